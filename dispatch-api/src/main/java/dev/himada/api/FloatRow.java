@@ -1,0 +1,28 @@
+package dev.himada.api;
+
+import dev.himada.spi.Spans;
+import java.util.Objects;
+
+/**
+ * A movable view of one row of a matrix, for walking the rows without a new view for each. Give each thread its own.
+ *
+ * @see FloatMatrix#row(int)
+ */
+public final class FloatRow extends Floats {
+    private final FloatMatrix matrix;
+
+    FloatRow(FloatMatrix matrix) {
+        super(Spans.memory(matrix), Spans.offset(matrix), matrix.cols());
+        this.matrix = matrix;
+    }
+
+    /**
+     * Moves this view to another row and returns it.
+     *
+     * @throws IndexOutOfBoundsException if the matrix has no such row
+     */
+    public FloatRow moveTo(int row) {
+        Spans.move(this, Spans.offset(matrix) + Objects.checkIndex(row, matrix.rows()) * Spans.rowStride(matrix));
+        return this;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.himada.spi;
+
+/** The checks made once, above every back end, before anything is written. None allocates unless it fails. */
+public final class Arguments {
+    private Arguments() {}
+
+    public static void sameLength(String first, long firstLength, String second, long secondLength) {
+        if (firstLength != secondLength) {
+            throw differ(first, firstLength, "elements", second, secondLength, "");
+        }
+    }
+
+    /** Checks that two sides agree, such as the columns of one matrix and the rows of another. */
+    public static void agree(String first, long a, String firstUnit, String second, long b, String secondUnit) {
+        if (a != b) {
+            throw differ(first, a, firstUnit, second, b, firstUnit.equals(secondUnit) ? "" : " " + secondUnit);
+        }
+    }
+
+    private static IllegalArgumentException differ(
+            String first, long a, String firstUnit, String second, long b, String secondUnit) {
+        return new IllegalArgumentException(
+                first + " has " + a + " " + firstUnit + " but " + second + " has " + b + secondUnit);
+    }
+
+    public static void notEmpty(String name, long length) {
+        if (length == 0) {
+            throw new IllegalArgumentException(name + " is empty, so it has no extreme element");
+        }
+    }
+
+    public static void sizes(int rows, int cols) {
+        if ((rows | cols) < 0) {
+            throw new IllegalArgumentException("sizes cannot be negative: " + rows + "x" + cols);
+        }
+    }
+
+    /** Checks that an operand has exactly the length that its shape says. */
+    public static void shape(String name, long length, int rows, int cols) {
+        if ((rows | cols) < 0 || length != (long) rows * cols) {
+            throw misshapen(name, length, rows, cols);
+        }
+    }
+
+    private static IllegalArgumentException misshapen(String name, long length, int rows, int cols) {
+        return new IllegalArgumentException(
+                (rows | cols) < 0
+                        ? name + " cannot be " + rows + "x" + cols + ": a size is negative"
+                        : name + " has " + length + " elements but " + rows + "x" + cols + " needs "
+                                + (long) rows * cols);
+    }
+
+    public static void sameShape(String first, Grid a, String second, Grid b) {
+        agree(first, a.rows, "rows", second, b.rows, "rows");
+        agree(first, a.cols, "columns", second, b.cols, "columns");
+    }
+
+    public static void contiguousRows(String name, Grid grid) {
+        if (grid.colStride != 1) {
+            throw new IllegalArgumentException(name + " is a transpose, but its rows must be contiguous here");
+        }
+    }
+
+    /** Checks the bounds of a clamp as {@link Math#clamp(double, double, double)} does. */
+    public static void bounds(double lo, double hi) {
+        if (!(lo < hi) && (Double.isNaN(lo) || Double.isNaN(hi) || Double.compare(lo, hi) > 0)) {
+            throw new IllegalArgumentException("lo is " + lo + " and hi is " + hi + ", but lo <= hi is required");
+        }
+    }
+
+    /** Checks an output. Native code would write to a read-only segment, or crash on it. */
+    public static void writable(String name, Span out) {
+        if (out.memory.segment.isReadOnly()) {
+            throw new IllegalArgumentException(name + " is read-only");
+        }
+    }
+
+    /** Checks that an output array is not also an input. */
+    public static void distinct(String output, Object out, String input, Object in, int length) {
+        if (out == in && length > 0) {
+            throw overlapping(output, input);
+        }
+    }
+
+    /** Checks that an output shares no element with an input. */
+    public static void disjoint(String output, Span out, String input, Span in, Element element) {
+        if (Overlap.between(out, in, element) != Overlap.NONE) {
+            throw overlapping(output, input);
+        }
+    }
+
+    /** Checks that an output is an input exactly, or shares no element with it. */
+    public static void inPlaceOrDisjoint(String output, Span out, String input, Span in, Element element) {
+        if (Overlap.between(out, in, element) == Overlap.PARTIAL) {
+            throw new IllegalArgumentException(
+                    output + " partly overlaps " + input + ": pass the same elements, or separate ones");
+        }
+    }
+
+    private static IllegalArgumentException overlapping(String output, String input) {
+        return new IllegalArgumentException(output + " overlaps " + input + ", but this family cannot work in place");
+    }
+}

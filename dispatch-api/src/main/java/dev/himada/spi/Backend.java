@@ -1,0 +1,28 @@
+package dev.himada.spi;
+
+import java.util.List;
+
+/** A source of variants, found by {@link java.util.ServiceLoader}. Its constructor must load nothing heavy. */
+public interface Backend {
+    /** Returns the name that starts the names of its variants. */
+    String name();
+
+    /**
+     * Probes the machine and loads what the kernels need. Each engine calls this at most once.
+     *
+     * @throws UnavailableException if the back end cannot run here
+     */
+    Library open() throws UnavailableException;
+
+    /** A back end that has passed its probe. */
+    interface Library {
+        /** Returns one line on what was found, such as the instruction sets. */
+        String description();
+
+        /** Returns a text that changes whenever saved timings of these variants stop being valid. */
+        String version();
+
+        /** Returns this back end's variants of a family, which may be none. Making them loads no kernel. */
+        <K> List<Variant<K>> variants(Family<K> family);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.himada.spi;
+
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.leaf.Toolkit;
+import java.util.List;
+
+/**
+ * The one description of an operation on a type, such as {@code dot.f32}. The tuner, the tests, the benchmarks and the
+ * command line all work from it, and so know nothing of types or back ends.
+ *
+ * @param <K> the contract that the family's kernels implement
+ */
+public abstract class Family<K> {
+    private final String name;
+    private final Element element;
+    private final Sizing sizing;
+
+    protected Family(String name, Element element, Sizing sizing) {
+        this.name = name;
+        this.element = element;
+        this.sizing = sizing;
+    }
+
+    public final String name() {
+        return name;
+    }
+
+    public final Element element() {
+        return element;
+    }
+
+    public final Sizing sizing() {
+        return sizing;
+    }
+
+    /** Returns the arithmetic operations in one call. */
+    public abstract double flops(Shape shape);
+
+    /** Returns the bytes that one call must read and write, which is also the size of its operands. */
+    public abstract double bytes(Shape shape);
+
+    /** Makes the operands of one call from {@code scratch}, filled as its pattern says. */
+    public abstract Trial<K> trial(Shape shape, Scratch scratch);
+
+    /** Returns the shapes at which a kernel is most likely to be wrong: tails, and the edges of tiles and blocks. */
+    public abstract List<Shape> edgeShapes(Depth depth);
+
+    /** Returns the variants of this family that can be built from one instruction set's leaf kernels. */
+    public abstract List<Variant<K>> assemble(Toolkit toolkit);
+
+    /** Returns a kernel with the same results as {@code kernel}, and less overhead, up to {@code maxWork}. */
+    public K shortcut(K kernel, long maxWork) {
+        return kernel;
+    }
+
+    @Override
+    public final String toString() {
+        return name;
+    }
+}

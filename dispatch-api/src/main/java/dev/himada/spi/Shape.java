@@ -1,0 +1,31 @@
+package dev.himada.spi;
+
+/**
+ * The size of a call. A product is m×k×n, a matrix of rows is m×1×n and a vector is 1×1×n.
+ *
+ * @param m the rows
+ * @param k the depth of a product
+ * @param n the columns, or the length
+ */
+public record Shape(long m, long k, long n) {
+    public static Shape vector(long n) {
+        return new Shape(1, 1, n);
+    }
+
+    public static Shape rows(long rows, long cols) {
+        return new Shape(rows, 1, cols);
+    }
+
+    /** Returns the quantity that a call's time is roughly proportional to. */
+    public double work() {
+        return (double) m * k * n;
+    }
+
+    /** Returns a like shape with about half the work, or an equal one if none is smaller. */
+    public Shape halved() {
+        if (m >= k && m >= n) {
+            return new Shape((m + 1) / 2, k, n);
+        }
+        return n >= k ? new Shape(m, k, (n + 1) / 2) : new Shape(m, (k + 1) / 2, n);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.himada.spi;
+
+import dev.himada.api.Storage;
+import java.util.Objects;
+
+/** Reads the state of views. Offsets and strides count elements. */
+public final class Spans {
+    private Spans() {}
+
+    public static Memory memory(Span span) {
+        return span.memory;
+    }
+
+    /** Returns what kernels for {@code storage} take as this operand. */
+    public static Object base(Span span, Storage storage) {
+        return span.memory.base(storage);
+    }
+
+    public static long offset(Span span) {
+        return span.offset;
+    }
+
+    public static long length(Span span) {
+        return span.length;
+    }
+
+    public static void move(Span span, long offset) {
+        span.offset = offset;
+    }
+
+    public static int rows(Grid grid) {
+        return grid.rows;
+    }
+
+    public static int cols(Grid grid) {
+        return grid.cols;
+    }
+
+    public static long rowStride(Grid grid) {
+        return grid.rowStride;
+    }
+
+    public static long colStride(Grid grid) {
+        return grid.colStride;
+    }
+
+    /** Returns the index in its memory of one element of a matrix, after checking that there is one. */
+    public static long index(Grid grid, int row, int col) {
+        return grid.offset
+                + Objects.checkIndex(row, grid.rows) * grid.rowStride
+                + Objects.checkIndex(col, grid.cols) * grid.colStride;
+    }
+
+    /** Returns the storage kind of a call on two operands. */
+    public static Storage storage(Span a, Span b) {
+        return storage(a.memory.traits | b.memory.traits);
+    }
+
+    /** Returns the storage kind of a call on up to four operands. Repeat one to pass fewer. */
+    public static Storage storage(Span a, Span b, Span c, Span d) {
+        return storage(a.memory.traits | b.memory.traits | c.memory.traits | d.memory.traits);
+    }
+
+    private static Storage storage(int traits) {
+        if (traits < Memory.SHARED) {
+            return traits == Memory.ARRAY ? Storage.HEAP : traits == Memory.SEGMENT ? Storage.OFF_HEAP : Storage.MIXED;
+        }
+        return traits < Memory.MAPPED ? Storage.SHARED : Storage.MAPPED;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.himada.spi;
+
+/**
+ * What is known of a variant before it is measured.
+ *
+ * @param code how it runs
+ * @param vectorBits the width of its registers; 0 for scalar code
+ * @param threads the most threads it keeps busy
+ * @param exact whether it gives the bits that deterministic mode promises
+ */
+public record Traits(Code code, int vectorBits, int threads, boolean exact) {
+    /** How a variant's code runs. */
+    public enum Code {
+        /** Ordinary Java: tolerable from the first call. */
+        JAVA,
+        /** The Vector API: hundreds of times too slow until the optimising compiler has compiled it. */
+        VECTOR_API,
+        /** Compiled ahead of time and reached through a downcall. */
+        NATIVE
+    }
+
+    /** Returns these traits with another thread count. */
+    public Traits withThreads(int count) {
+        return new Traits(code, vectorBits, count, exact);
+    }
+
+    /** Returns a model of power draw, not a measurement: wider registers and more threads rank hotter. */
+    public int heatRank() {
+        return threads * (2 + vectorBits / 128);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.himada.spi.kernel;
+
+/** Computes each output element from the input elements at the same position. */
+@FunctionalInterface
+public interface Elementwise<S> {
+    /** What is computed, from elements a and b and parameters p and q. */
+    enum Op {
+        /** {@code Math.clamp(a, p, q)}, bit for bit. */
+        CLAMP,
+        /** a·p. */
+        SCALE,
+        /** exp(a − p), where a ≤ p unless one is NaN: the middle step of softmax. */
+        EXP_SHIFTED
+    }
+
+    /** Writes {@code n} elements. The output may be an input exactly. An operation on one vector is passed it twice. */
+    void map(S a, long aOffset, S b, long bOffset, S out, long outOffset, long n, double p, double q);
+}

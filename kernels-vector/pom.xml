@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.himada</groupId>
+    <artifactId>himada-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>himada-kernels-vector</artifactId>
+  <description>Vector API kernels.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-dispatch-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
