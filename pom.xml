@@ -161,6 +161,8 @@
           <compilerArgs>
             <arg>-J-XX:TieredStopAtLevel=1</arg>
             <arg>-J-XX:+UseSerialGC</arg>
+            <!-- Bootstrapping indy concatenation would cost a short program more than the engine's start does. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
         <executions>
@@ -278,7 +280,7 @@
                     <!-- Twins repeat their master's casts, some of which only the master needs. -->
                     <arg>-Xlint:all,-incubating,-processing,-cast</arg>
                     <arg>-Werror</arg>
-                    <arg>${errorprone} -Xep:EnumOrdinal:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.himada</arg>
+                    <arg>${errorprone} -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.himada</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

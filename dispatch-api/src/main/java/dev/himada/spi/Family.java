@@ -5,6 +5,7 @@ import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.leaf.Toolkit;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The one description of an operation on a type, such as {@code dot.f32}. The tuner, the tests, the benchmarks and the
@@ -13,6 +14,9 @@ import java.util.List;
  * @param <K> the contract that the family's kernels implement
  */
 public abstract class Family<K> {
+    private static final AtomicInteger IDS = new AtomicInteger();
+
+    private final int id = IDS.getAndIncrement();
     private final String name;
     private final Element element;
     private final Sizing sizing;
@@ -21,6 +25,11 @@ public abstract class Family<K> {
         this.name = name;
         this.element = element;
         this.sizing = sizing;
+    }
+
+    /** Returns a small number that no other family in this JVM has, for indexing tables. */
+    public final int id() {
+        return id;
     }
 
     public final String name() {
