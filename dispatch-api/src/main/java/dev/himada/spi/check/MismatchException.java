@@ -1,5 +1,7 @@
 package dev.himada.spi.check;
 
+import org.jspecify.annotations.Nullable;
+
 /** Says how a kernel's result was wrong. */
 public final class MismatchException extends Exception {
     private static final long serialVersionUID = 1;
@@ -8,7 +10,12 @@ public final class MismatchException extends Exception {
         super(message);
     }
 
-    public MismatchException(String message, Throwable cause) {
+    public MismatchException(String message, @Nullable Throwable cause) {
         super(message, cause);
+    }
+
+    /** Returns this mismatch with more said before and after its message. */
+    MismatchException between(String before, String after) {
+        return new MismatchException(before + getMessage() + after, getCause());
     }
 }

@@ -7,7 +7,7 @@ public interface Trial<K> {
 
     /**
      * Resets the operands, makes the call and compares the result with the reference. A large output is sampled, its
-     * edges included, so that this costs a few milliseconds more than the call. May be repeated with other kernels.
+     * edges included, so that this costs two passes over the operands more than the call. May be repeated with other kernels.
      *
      * @return a hash of the bits that were compared, in which all NaNs count as one value
      * @throws MismatchException if a result is out of bounds, or an input or the padding was written

@@ -1,0 +1,134 @@
+package dev.himada.spi.check;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
+import dev.himada.spi.driver.Cells;
+import java.lang.foreign.MemorySegment;
+
+/** A vector or matrix in scratch memory, with an image of what it holds before a call. A vector is one row. */
+public final class Operand {
+    private final String name;
+    private final Element element;
+    private final Layout layout;
+    private final Memory memory;
+    private final Object base;
+    /** An array that repeats to fill the memory. Only large timing operands are longer than their image. */
+    private final Memory image;
+
+    private final Object imageArray;
+    private final long period;
+    private boolean written;
+
+    Operand(String name, Element element, Layout layout, Memory memory, Storage storage, Memory image) {
+        this.name = name;
+        this.element = element;
+        this.layout = layout;
+        this.memory = memory;
+        this.base = memory.base(storage);
+        this.image = image;
+        this.imageArray = image.base(Storage.HEAP);
+        this.period = image.segment.byteSize() / element.bytes();
+        reset();
+    }
+
+    /** Returns what a kernel takes for this operand. */
+    public Object base() {
+        return base;
+    }
+
+    public long offset() {
+        return layout.before();
+    }
+
+    public long rows() {
+        return layout.rows();
+    }
+
+    public long cols() {
+        return layout.cols();
+    }
+
+    public long rowStride() {
+        return layout.rowStride();
+    }
+
+    public long colStride() {
+        return layout.colStride();
+    }
+
+    /** Lets kernels write the elements, but still not the padding, and returns this. */
+    public Operand writable() {
+        written = true;
+        return this;
+    }
+
+    /** Returns an element as it was before the call. */
+    public double initial(long row, long col) {
+        long index = layout.index(row, col);
+        return Cells.get(element, imageArray, index < period ? index : index % period);
+    }
+
+    /** Returns after how many columns a row repeats itself or ends. A reference need read no further. */
+    public long distinctCols() {
+        return Math.min(cols(), period);
+    }
+
+    /** Returns how many columns of a row are repeats of {@code col}, itself included. */
+    public long repeats(long col) {
+        return cols() <= period ? 1 : Math.ceilDiv(cols() - col, period);
+    }
+
+    double current(long row, long col) {
+        return Cells.get(element, base, layout.index(row, col));
+    }
+
+    String describe(long row, long col) {
+        return name + (rows() == 1 ? "" : "[" + row + "]") + "[" + col + "]";
+    }
+
+    void reset() {
+        long size = memory.segment.byteSize();
+        long step = image.segment.byteSize();
+        for (long at = 0; at < size; at += step) {
+            MemorySegment.copy(image.segment, 0, memory.segment, at, Math.min(step, size - at));
+        }
+    }
+
+    /** Checks that every bit that a kernel may not write is as it was. */
+    void checkIntact() throws MismatchException {
+        long from = 0;
+        if (written && layout.lines() > 0) {
+            checkIntact(0, layout.before());
+            for (long line = 1; line < layout.lines() && layout.gap() > 0; line++) {
+                long start = layout.before() + line * layout.pitch();
+                checkIntact(start - layout.gap(), start);
+            }
+            from = layout.length() - layout.after();
+        }
+        checkIntact(from, layout.length());
+    }
+
+    private void checkIntact(long from, long to) throws MismatchException {
+        int bytes = element.bytes();
+        long at = from;
+        while (at < to) {
+            long phase = at % period;
+            long count = Math.min(to - at, period - phase);
+            long differs = MemorySegment.mismatch(
+                    memory.segment,
+                    at * bytes,
+                    (at + count) * bytes,
+                    image.segment,
+                    phase * bytes,
+                    (phase + count) * bytes);
+            if (differs >= 0) {
+                long index = differs / bytes;
+                throw new MismatchException(name + " was overwritten at offset " + (at + index - offset())
+                        + ": expected " + Cells.get(element, imageArray, phase + index)
+                        + " but got " + Cells.get(element, base, at + index));
+            }
+            at += count;
+        }
+    }
+}

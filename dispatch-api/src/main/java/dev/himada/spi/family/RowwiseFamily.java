@@ -1,0 +1,52 @@
+package dev.himada.spi.family;
+
+import dev.himada.spi.Element;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Rowwise;
+import dev.himada.spi.leaf.Toolkit;
+import java.util.List;
+
+/** Softmax, of one vector or of each row of a matrix. */
+final class RowwiseFamily extends LayeredFamily<Rowwise<Object>> {
+    private final Rowwise.Op op;
+
+    RowwiseFamily(String operation, Rowwise.Op op, Element element) {
+        super(operation, element, Sizing.ROWS);
+        this.op = op;
+    }
+
+    /** An exponential counts as one operation. */
+    @Override
+    public double flops(Shape shape) {
+        return shape.work()
+                * switch (op) {
+                    case SOFTMAX -> 5;
+                };
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return shape.work() * 2 * element().bytes();
+    }
+
+    @Override
+    public Trial<Rowwise<Object>> trial(Shape shape, Scratch scratch) {
+        return new RowwiseTrial(op, element(), shape, scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.rows(depth);
+    }
+
+    @Override
+    public List<Variant<Rowwise<Object>>> assemble(Toolkit toolkit) {
+        return new Assembly(toolkit, element()).rowwise(op);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.himada.spi.family;
+
+import dev.himada.spi.Element;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Search;
+import dev.himada.spi.leaf.Toolkit;
+import java.util.List;
+
+/** Argmax. */
+final class SearchFamily extends LayeredFamily<Search<Object>> {
+    private final Search.Op op;
+
+    SearchFamily(String operation, Search.Op op, Element element) {
+        super(operation, element, Sizing.VECTOR);
+        this.op = op;
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return shape.work() * element().bytes();
+    }
+
+    @Override
+    public Trial<Search<Object>> trial(Shape shape, Scratch scratch) {
+        return new SearchTrial(op, element(), Math.max(shape.n(), 1), scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.vectors(depth, 1);
+    }
+
+    @Override
+    public List<Variant<Search<Object>>> assemble(Toolkit toolkit) {
+        return new Assembly(toolkit, element()).search(op);
+    }
+}

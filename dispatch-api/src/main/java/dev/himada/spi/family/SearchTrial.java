@@ -1,0 +1,55 @@
+package dev.himada.spi.family;
+
+import dev.himada.spi.Element;
+import dev.himada.spi.check.Answer;
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.Operand;
+import dev.himada.spi.check.ReferenceTrial;
+import dev.himada.spi.check.Role;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.kernel.Search;
+import java.util.List;
+
+/** A call of a {@link Search}, and its reference. */
+final class SearchTrial extends ReferenceTrial<Search<Object>> {
+    private final Search.Op op;
+    private final Operand a;
+    private long result;
+
+    SearchTrial(Search.Op op, Element element, long n, Scratch scratch) {
+        this.op = op;
+        this.a = scratch.input("a", Role.ONLY, element, 1, n);
+    }
+
+    @Override
+    public void run(Search<Object> kernel) {
+        result = kernel.find(a.base(), a.offset(), a.cols(), 0);
+    }
+
+    @Override
+    protected List<Operand> operands() {
+        return List.of(a);
+    }
+
+    @Override
+    protected Answer answer() {
+        long position = switch (op) {
+            case ARGMAX -> firstGreatest();
+        };
+        return Answer.of(Expected.exactly((double) position), () -> (double) result);
+    }
+
+    private long firstGreatest() {
+        long best = 0;
+        for (long i = 0; i < a.distinctCols(); i++) {
+            double value = a.initial(0, i);
+            if (Double.isNaN(value)) {
+                return i;
+            }
+            if (value > a.initial(0, best)) {
+                best = i;
+            }
+        }
+        return best;
+    }
+}
