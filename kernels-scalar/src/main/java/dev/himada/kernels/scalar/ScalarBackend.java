@@ -1,0 +1,37 @@
+package dev.himada.kernels.scalar;
+
+import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.Variant;
+import dev.himada.spi.leaf.Toolkit;
+import java.util.List;
+
+/** The back end of last resort. It needs nothing of the machine, so it has no probe and is its own library. */
+public final class ScalarBackend implements Backend, Backend.Library {
+    private final Toolkit toolkit = new ScalarToolkit();
+
+    @Override
+    public String name() {
+        return toolkit.name();
+    }
+
+    @Override
+    public Library open() {
+        return this;
+    }
+
+    @Override
+    public String description() {
+        return "plain Java";
+    }
+
+    @Override
+    public String version() {
+        return "1";
+    }
+
+    @Override
+    public <K> List<Variant<K>> variants(Family<K> family) {
+        return family.assemble(toolkit);
+    }
+}

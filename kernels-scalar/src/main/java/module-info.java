@@ -1,0 +1,7 @@
+/** Plain Java kernels, which run on every JVM. */
+module dev.himada.kernels.scalar {
+    requires dev.himada.api;
+
+    provides dev.himada.spi.Backend with
+            dev.himada.kernels.scalar.ScalarBackend;
+}
