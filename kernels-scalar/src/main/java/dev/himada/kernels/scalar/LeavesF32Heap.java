@@ -15,10 +15,11 @@ final class LeavesF32Heap implements Leaves<float[]> {
         if (op == Reduction.Op.DOT) {
             return new SumF32Heap();
         }
-        return switch (op) {
-            case DOT, SUM -> Specializer.specialize(MethodHandles.lookup(), SumF32Heap.class, op);
-            case MIN, MAX -> Specializer.specialize(MethodHandles.lookup(), ExtremeF32Heap.class, op);
+        Class<? extends Reduction<float[]>> template = switch (op) {
+            case DOT, SUM -> SumF32Heap.class;
+            case MIN, MAX -> ExtremeF32Heap.class;
         };
+        return Specializer.specialize(MethodHandles.lookup(), template, op);
     }
 
     @Override
