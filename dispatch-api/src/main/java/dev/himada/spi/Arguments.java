@@ -89,6 +89,17 @@ public final class Arguments {
         }
     }
 
+    /** Checks that an output is writable, is as large as an input, and is that input exactly or apart from it. */
+    public static void outputFor(String input, Span in, String output, Span out, Element element) {
+        if (in instanceof Grid inGrid && out instanceof Grid outGrid) {
+            sameShape(input, inGrid, output, outGrid);
+        } else {
+            sameLength(input, in.length, output, out.length);
+        }
+        writable(output, out);
+        inPlaceOrDisjoint(output, out, input, in, element);
+    }
+
     /** Checks that an output is an input exactly, or shares no element with it. */
     public static void inPlaceOrDisjoint(String output, Span out, String input, Span in, Element element) {
         if (Overlap.between(out, in, element) == Overlap.PARTIAL) {
