@@ -1,0 +1,109 @@
+package dev.himada.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.Memory;
+import dev.himada.spi.check.Conformance;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.family.Families;
+import dev.himada.spi.family.FamiliesF32;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** Holds every variant of every family to its reference. Registering a variant is enough to bring it here. */
+class EveryVariantTest {
+    private static final int ONES = 1 << 25;
+
+    @TestFactory
+    Stream<DynamicTest> backEndsThatCannotRunHereAreSkipped() {
+        return Subjects.unavailable().entrySet().stream()
+                .map(entry -> dynamicTest(
+                        entry.getKey(),
+                        () -> abort(entry.getKey() + " is unavailable: "
+                                + entry.getValue().getMessage())));
+    }
+
+    @Test
+    void theLastResortServesEveryFamily() {
+        assertThat(Subjects.libraries()).containsKey("scalar");
+        assertThat(Families.all())
+                .allMatch(family ->
+                        !Subjects.libraries().get("scalar").variants(family).isEmpty());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> conforms() {
+        return each(
+                Families.all(),
+                Subjects.STORAGES,
+                (family, storage) -> verify(family, Scratch.forChecks(storage), Depth.FULL));
+    }
+
+    @TestFactory
+    @EnabledOnOs({OS.LINUX, OS.MAC})
+    Stream<DynamicTest> staysInsideItsOperands() {
+        return each(Families.all(), List.of(Storage.OFF_HEAP, Storage.MIXED), (family, storage) -> {
+            for (GuardPages.Side side : GuardPages.Side.values()) {
+                // Overruns depend on the length of the tail, so one combination sweeps them all.
+                boolean sweep = side == GuardPages.Side.BEHIND && storage == Storage.OFF_HEAP;
+                try (GuardPages pages = new GuardPages(side)) {
+                    verify(family, Scratch.forChecks(storage, pages), sweep ? Depth.FULL : Depth.QUICK);
+                }
+            }
+        });
+    }
+
+    /** One running f32 total would stop growing at 2^24. */
+    @Test
+    void aLongRunOfOnesSumsExactly() {
+        float[] array = new float[ONES];
+        Arrays.fill(array, 1);
+        try (Arena arena = Arena.ofShared()) {
+            Memory offHeap = Memory.of(arena.allocateFrom(ValueLayout.JAVA_FLOAT, array), Element.F32);
+            for (Storage storage : Subjects.STORAGES) {
+                Object a =
+                        storage == Storage.OFF_HEAP ? offHeap : Memory.of(array).base(storage);
+                Object b = storage == Storage.MIXED ? offHeap : a;
+                Subjects.kernels(FamiliesF32.SUM, storage)
+                        .forEach((name, sum) -> assertThat(sum.reduce(a, 0, a, 0, ONES))
+                                .as("sum by %s on %s", name, storage)
+                                .isEqualTo(ONES));
+                Subjects.kernels(FamiliesF32.DOT, storage)
+                        .forEach((name, dot) -> assertThat(dot.reduce(a, 0, b, 0, ONES))
+                                .as("dot by %s on %s", name, storage)
+                                .isEqualTo(ONES));
+            }
+        }
+    }
+
+    private static Stream<DynamicTest> each(
+            List<Family<?>> families, List<Storage> storages, BiConsumer<Family<?>, Storage> check) {
+        return families.stream()
+                .flatMap(family -> storages.stream()
+                        .filter(storage -> !Subjects.kernels(family, storage).isEmpty())
+                        .map(storage -> dynamicTest(family + " " + storage, () -> check.accept(family, storage))));
+    }
+
+    private static <K> void verify(Family<K> family, Scratch scratch, Depth depth) {
+        try (scratch) {
+            assertThat(Conformance.verifyAll(
+                            family, Subjects.kernels(family, scratch.storage()), scratch, depth, () -> {}))
+                    .isEmpty();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.himada.conformance;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.InputPattern;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.family.Families;
+import java.util.SplittableRandom;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+
+/** Checks every variant at shapes that no list of edges foresaw. */
+class RandomShapesTest {
+    @Property(seed = "1", tries = 60, shrinking = ShrinkingMode.OFF)
+    void conformsAtAnyShape(@ForAll InputPattern pattern, @ForAll long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        for (Family<?> family : Families.all()) {
+            Shape shape = switch (family.sizing()) {
+                case VECTOR -> Shape.vector(side(100_000, random));
+                case ROWS, MATRIX -> Shape.rows(side(60, random), side(3000, random));
+                case PRODUCT -> new Shape(side(100, random), side(600, random), side(300, random));
+            };
+            Storage storage = Subjects.STORAGES.get(random.nextInt(Subjects.STORAGES.size()));
+            try (Scratch scratch = Scratch.forChecks(storage)) {
+                check(family, shape, scratch.begin(pattern, seed));
+            }
+        }
+    }
+
+    /** Each order of magnitude is as likely as the next. */
+    private static long side(int longest, SplittableRandom random) {
+        return (long) Math.pow(longest, random.nextDouble());
+    }
+
+    private static <K> void check(Family<K> family, Shape shape, Scratch scratch) {
+        Trial<K> trial = family.trial(shape, scratch);
+        Subjects.kernels(family, scratch.storage())
+                .forEach((name, kernel) -> assertThatCode(() -> trial.check(kernel))
+                        .as("%s %s %s at %s", family, name, scratch.storage(), shape)
+                        .doesNotThrowAnyException());
+    }
+}

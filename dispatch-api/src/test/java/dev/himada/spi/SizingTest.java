@@ -1,0 +1,62 @@
+package dev.himada.spi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SizingTest {
+    @Property(seed = "1")
+    void aShapeFitsItsBucket(
+            @ForAll Sizing sizing,
+            @ForAll @LongRange(max = Integer.MAX_VALUE) long m,
+            @ForAll @LongRange(max = Integer.MAX_VALUE) long k,
+            @ForAll @LongRange(max = Integer.MAX_VALUE) long n) {
+        Shape shape = switch (sizing) {
+            case VECTOR -> sizing.shape(n);
+            case ROWS, MATRIX -> sizing.shape(m, n);
+            case PRODUCT -> sizing.shape(m, k, n);
+        };
+        int bucket = sizing.bucket(shape);
+        assertThat(bucket).isBetween(0, sizing.buckets() - 1);
+        assertThat((long) shape.work()).isLessThanOrEqualTo(sizing.limit(bucket));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Sizing.class)
+    void labelsAreDistinct(Sizing sizing) {
+        assertThat(IntStream.range(0, sizing.buckets()).mapToObj(sizing::label)).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "VECTOR, 1024, 2^10",
+        "VECTOR, 1025, 2^11",
+        "ROWS, 597x10, rows-16:2^13",
+        "PRODUCT, 16x16x16, tiny:2^12",
+        "PRODUCT, 192x192x192, square:2^24",
+        "PRODUCT, 597x64x50, tall:2^22",
+        "PRODUCT, 1x64x64, wide:2^12",
+        "PRODUCT, 8x1024x8, long-k:2^16"
+    })
+    void labelsKeepTheirMeaning(Sizing sizing, String size, String label) {
+        Shape shape = sizing.shape(
+                Stream.of(size.split("x")).mapToLong(Long::parseLong).toArray());
+        assertThat(sizing.label(sizing.bucket(shape))).isEqualTo(label);
+        assertThat(sizing.describe(shape)).isEqualTo(size);
+    }
+
+    @Test
+    void badShapesAreRefused() {
+        assertThatThrownBy(() -> Sizing.PRODUCT.shape(2, 3)).hasMessageContaining("takes 1 or 3");
+        assertThatThrownBy(() -> Sizing.VECTOR.shape(-1)).hasMessageContaining("size is -1");
+    }
+}
