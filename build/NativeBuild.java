@@ -1,0 +1,190 @@
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
+/**
+ * Compiles the C kernels into one shared library: {@code java NativeBuild.java SOURCES OBJECTS RESOURCES}.
+ *
+ * <p>Each file under {@code SOURCES/kernels} is compiled once for each instruction set and type, by {@code $CC} or else
+ * the first of cc, gcc and clang on the path. Without a compiler, or on a platform that has no kernels, this warns and
+ * succeeds, and the product runs on its other back ends. Maven may start this with the path's JDK, so it keeps to
+ * Java 17.
+ */
+final class NativeBuild {
+    private NativeBuild() {}
+
+    private record InstructionSet(String name, String flags) {}
+
+    /** The processor probe of an architecture, the flags that any of its processors can run, and its sets. */
+    private record Architecture(String name, String probe, String baseline, List<InstructionSet> sets) {}
+
+    /** An operating system as JNA names it, its library file, and how that is linked. */
+    private record Platform(String name, String library, String flags) {}
+
+    /** A command that makes {@code output} from {@code inputs}. */
+    private record Step(List<String> command, List<Path> inputs, Path output) {}
+
+    private static final Architecture X86_64 = new Architecture(
+            "x86-64",
+            "cpu_x86.c",
+            "-march=x86-64",
+            List.of(
+                    new InstructionSet("avx512", "-mavx2 -mfma -mavx512f -mavx512vl -mavx512dq -mavx512bw"),
+                    new InstructionSet("avx2", "-mavx2 -mfma"),
+                    new InstructionSet("sse", "-msse2")));
+
+    /** With no C library to link, {@code -z defs} fails the build if the compiler has slipped in a call to one. */
+    private static final Platform LINUX =
+            new Platform("linux", "libhimada.so", "-shared -nostdlib -Wl,-z,defs -Wl,-z,noexecstack");
+
+    private static final Platform MAC = new Platform("darwin", "libhimada.dylib", "-dynamiclib");
+
+    /** Contraction would fuse products where the source does not. The frame limit protects small thread stacks. */
+    private static final String FLAGS = "-std=c11 -O3 -ffp-contract=off -ffreestanding -fno-stack-protector -fPIC"
+            + " -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror -Wframe-larger-than=18000";
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+        String arch = System.getProperty("os.arch");
+        if (!(os.startsWith("linux") || os.startsWith("mac")) || !(arch.equals("amd64") || arch.equals("x86_64"))) {
+            warn("there are no C kernels for " + os + " on " + arch);
+            return;
+        }
+        Platform platform = os.startsWith("mac") ? MAC : LINUX;
+        Path library = Path.of(args[2], platform.name() + "-" + X86_64.name(), platform.library());
+        Optional<String> compiler = compiler();
+        if (compiler.isEmpty()) {
+            // A library from earlier sources might not match the Java that calls it.
+            Files.deleteIfExists(library);
+            warn("no C compiler was found (install gcc or clang, or point CC at one)");
+            return;
+        }
+        Path objects = Files.createDirectories(Path.of(args[1]));
+        List<Step> compiles = compiles(compiler.get(), X86_64, Path.of(args[0]), objects);
+        List<Path> inputs = compiles.stream().map(Step::output).toList();
+        List<String> link = words(compiler.get(), platform.flags());
+        inputs.forEach(object -> link.add(object.toString()));
+        Files.createDirectories(library.getParent());
+        if (!runAll(compiles, objects) || !run(new Step(link, inputs, library), objects)) {
+            System.exit(1);
+        }
+    }
+
+    private static void warn(String reason) {
+        System.out.println("[WARNING] Building without the native back end: " + reason + ".");
+    }
+
+    private static Optional<String> compiler() {
+        String chosen = System.getenv().getOrDefault("CC", "");
+        return (chosen.isBlank() ? Stream.of("cc", "gcc", "clang") : Stream.of(chosen))
+                .filter(command -> isInstalled(words(command).get(0)))
+                .findFirst();
+    }
+
+    private static boolean isInstalled(String program) {
+        return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+                .anyMatch(directory -> Files.isExecutable(Path.of(directory).resolve(program)));
+    }
+
+    private static List<Step> compiles(String compiler, Architecture architecture, Path sources, Path objects)
+            throws IOException {
+        String common = String.join(" ", compiler, FLAGS, architecture.baseline());
+        List<Path> headers = files(sources, ".h");
+        List<Step> steps = new ArrayList<>();
+        for (InstructionSet set : architecture.sets()) {
+            for (Path kernel : files(sources.resolve("kernels"), ".c")) {
+                for (int bits : new int[] {32, 64}) {
+                    String defines = "-DSET=" + set.name() + " -DTYPE=f" + bits + " -DBITS=" + bits;
+                    String name = kernel.getFileName().toString().replace(".c", "-" + set.name() + "-f" + bits + ".o");
+                    steps.add(compile(words(common, set.flags(), defines), kernel, headers, objects.resolve(name)));
+                }
+            }
+        }
+        steps.add(compile(words(common), sources.resolve(architecture.probe()), headers, objects.resolve("cpu.o")));
+        return steps;
+    }
+
+    private static Step compile(List<String> compiler, Path source, List<Path> headers, Path object) {
+        return new Step(
+                Stream.concat(compiler.stream(), Stream.of("-c", source.toString()))
+                        .toList(),
+                Stream.concat(headers.stream(), Stream.of(source)).toList(),
+                object);
+    }
+
+    private static boolean runAll(List<Step> steps, Path records) throws InterruptedException, IOException {
+        List<Callable<Boolean>> tasks = steps.stream()
+                .<Callable<Boolean>>map(step -> () -> run(step, records))
+                .toList();
+        ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+        try {
+            boolean succeeded = true;
+            for (Future<Boolean> result : pool.invokeAll(tasks)) {
+                succeeded &= result.get();
+            }
+            return succeeded;
+        } catch (ExecutionException e) {
+            throw new IOException("cannot run the C compiler", e.getCause());
+        } finally {
+            pool.shutdown();
+        }
+    }
+
+    /** Runs a step, unless the same command has succeeded since its inputs last changed. */
+    private static boolean run(Step step, Path records) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(step.command());
+        command.addAll(List.of("-o", step.output().toString()));
+        Path lastCommand = records.resolve(step.output().getFileName() + ".command");
+        if (Files.exists(lastCommand) && Files.readAllLines(lastCommand).equals(command) && isFresh(step)) {
+            return true;
+        }
+        Files.deleteIfExists(lastCommand);
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        byte[] messages = process.getInputStream().readAllBytes();
+        System.out.write(messages);
+        if (process.waitFor() != 0) {
+            System.out.println("[ERROR] Failed: " + String.join(" ", command));
+            return false;
+        }
+        Files.write(lastCommand, command);
+        return true;
+    }
+
+    private static boolean isFresh(Step step) throws IOException {
+        if (!Files.exists(step.output())) {
+            return false;
+        }
+        FileTime made = Files.getLastModifiedTime(step.output());
+        for (Path input : step.inputs()) {
+            if (Files.getLastModifiedTime(input).compareTo(made) > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static List<Path> files(Path root, String suffix) throws IOException {
+        try (Stream<Path> walk = Files.walk(root)) {
+            return walk.filter(file -> file.toString().endsWith(suffix))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private static List<String> words(String... texts) {
+        return new ArrayList<>(List.of(String.join(" ", texts).strip().split("\\s+")));
+    }
+}

@@ -1,0 +1,43 @@
+/* The scan that min, max, argmax and softmax share. */
+#pragma once
+
+#include "../simd/simd.h"
+
+struct extreme {
+    /* The extreme in every lane, unless there is a NaN. The zeros tie. */
+    vec value;
+    /* One comparison tests two vectors, and it disappears from callers that ignore this. */
+    bool has_nan;
+};
+
+/* Scans n >= 1 elements. Seeing one twice does no harm, so the ends overlap the aligned middle and need no mask. */
+INLINE struct extreme scan_extreme(bool greatest, const cell *a, int64_t n) {
+    if (n < WIDTH) {
+        vec x = v_load_padded(a, n, v_set(greatest ? -INFINITE : INFINITE));
+        return (struct extreme){v_fold_extreme(greatest, x), mask_bits(v_unordered(x, x)) != 0};
+    }
+    vec first = v_load(a);
+    vec last = v_load(a + n - WIDTH);
+    mask nans = v_unordered(first, last);
+    int64_t i = WIDTH;
+    if (n >= 9 * WIDTH) {
+        vec best[4] = {first, first, first, first};
+        for (i = before_boundary(a + 1) + 1; i + 8 * WIDTH <= n; i += 8 * WIDTH) {
+            mask found[4];
+            UNROLL for (int j = 0; j < 4; j++) {
+                vec x = v_load_once(a + i + 2 * j * WIDTH);
+                vec y = v_load_once(a + i + (2 * j + 1) * WIDTH);
+                found[j] = v_unordered(x, y);
+                best[j] = v_extreme(greatest, best[j], v_extreme(greatest, x, y));
+            }
+            nans = mask_or(nans, mask_or(mask_or(found[0], found[1]), mask_or(found[2], found[3])));
+        }
+        first = v_extreme(greatest, v_extreme(greatest, best[0], best[1]), v_extreme(greatest, best[2], best[3]));
+    }
+    for (; i + WIDTH < n; i += WIDTH) {
+        vec x = v_load(a + i);
+        nans = mask_or(nans, v_unordered(x, x));
+        first = v_extreme(greatest, first, x);
+    }
+    return (struct extreme){v_fold_extreme(greatest, v_extreme(greatest, first, last)), mask_bits(nans) != 0};
+}

@@ -1,0 +1,59 @@
+/* The loop that elementwise operations share. */
+#pragma once
+
+#include "exp.h"
+
+enum operation {
+    /* Right unless a bound is a zero that the other zero must become. */
+    CLAMP,
+    CLAMP_AT_ZERO,
+    SCALE,
+    EXP_SHIFTED
+};
+
+INLINE bool is_negative(real x) { return BY_TYPE(__builtin_signbitf, __builtin_signbit)(x); }
+
+INLINE vec apply(enum operation operation, vec x, real p, real q) {
+    switch (operation) {
+    case CLAMP:
+        return v_lesser(v_set(q), v_greater(v_set(p), x));
+    case CLAMP_AT_ZERO: {
+        /* Comparisons tie the zeros, so such a bound is tested by its neighbour, which both zeros are beyond. */
+        const real tiny = BY_TYPE(0x1p-149f, 0x1p-1074);
+        vec raised = v_select(v_below(x, v_set(p == 0 && !is_negative(p) ? tiny : p)), v_set(p), x);
+        return v_select(v_below(v_set(q == 0 && is_negative(q) ? -tiny : q), raised), v_set(q), raised);
+    }
+    case SCALE:
+        return x * v_set(p);
+    case EXP_SHIFTED:
+        return exp_nonpositive(x - v_set(p));
+    }
+    __builtin_unreachable();
+}
+
+/* The two ends overlap the aligned middle. They are read first and written last, so that out may be a. */
+INLINE void map(enum operation operation, const cell *a, cell *out, int64_t n, real p, real q) {
+    if (n <= WIDTH) {
+        if (n > 0) {
+            v_store_part(out, n, apply(operation, v_load_part(a, n), p, q));
+        }
+        return;
+    }
+    vec first = apply(operation, v_load(a), p, q);
+    vec last = apply(operation, v_load(a + n - WIDTH), p, q);
+    int64_t i = before_boundary(out + 1) + 1;
+    for (; i + 4 * WIDTH <= n; i += 4 * WIDTH) {
+        vec x[4];
+        UNROLL for (int j = 0; j < 4; j++) {
+            x[j] = v_load(a + i + j * WIDTH);
+        }
+        UNROLL for (int j = 0; j < 4; j++) {
+            v_store(out + i + j * WIDTH, apply(operation, x[j], p, q));
+        }
+    }
+    for (; i + WIDTH < n; i += WIDTH) {
+        v_store(out + i, apply(operation, v_load(a + i), p, q));
+    }
+    v_store(out, first);
+    v_store(out + n - WIDTH, last);
+}

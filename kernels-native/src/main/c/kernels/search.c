@@ -1,0 +1,46 @@
+/* The operations of dev.himada.spi.kernel.Search. */
+#include "extreme.h"
+
+/* Tracking a position in each lane would triple the work, so only the best chunk is noted, and then read again. */
+#define CHUNK (33 * WIDTH)
+
+INLINE unsigned matches(bool nan, vec x, vec wanted) { return mask_bits(nan ? v_unordered(x, x) : v_equal(x, wanted)); }
+
+/* Returns the position of the first match from i on. The last element stands in if another thread has removed it. */
+INLINE int64_t locate(bool nan, const cell *a, int64_t i, int64_t n, vec wanted) {
+    for (; i + 4 * WIDTH < n; i += 4 * WIDTH) {
+        uint64_t found = 0;
+        UNROLL for (int j = 0; j < 4; j++) {
+            found |= (uint64_t)matches(nan, v_load(a + i + j * WIDTH), wanted) << (j * WIDTH);
+        }
+        if (found != 0) {
+            return i + __builtin_ctzll(found);
+        }
+    }
+    for (; i < n; i += WIDTH) {
+        unsigned found = matches(nan, v_load_part(a + i, least(n - i, WIDTH)), wanted);
+        if (found != 0) {
+            return least(i + __builtin_ctz(found), n - 1);
+        }
+    }
+    return n - 1;
+}
+
+INLINE int64_t position_of_extreme(bool greatest, const cell *a, int64_t n) {
+    real best = greatest ? -INFINITE : INFINITE;
+    int64_t best_chunk = 0;
+    for (int64_t i = 0; i < n; i += CHUNK) {
+        struct extreme found = scan_extreme(greatest, a + i, least(n - i, CHUNK));
+        if (found.has_nan) {
+            return locate(true, a, i, n, found.value);
+        }
+        bool better = greatest ? found.value[0] > best : found.value[0] < best;
+        best_chunk = better ? i : best_chunk;
+        best = better ? found.value[0] : best;
+    }
+    return locate(false, a, best_chunk, n, v_set(best));
+}
+
+EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) {
+    return position_of_extreme(true, a + offset, n);
+}

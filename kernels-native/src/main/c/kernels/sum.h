@@ -1,0 +1,104 @@
+/*
+ * Sums, in one fixed shape. Element i of a block goes to lane i mod LANES, the lanes are folded by halving, and the
+ * sums of the blocks are added in order. Halving gives the same bits for every rotation of the lanes, so a block may
+ * rotate them to align its loads, and no result depends on an address.
+ */
+#pragma once
+
+#include "exp.h"
+
+#define ACCUMULATORS (EXACT ? 256 / (int)sizeof(vec) : SUM_VECTORS)
+#define LANES (ACCUMULATORS * WIDTH)
+/* No lane takes more than 128 terms, which keeps the rounding error within the contract. */
+#define BLOCK least(4096, 128 * LANES)
+/* Below this length the split cache lines cost less than the extra step that avoids them. */
+#define ALIGN_FROM (4 * LANES)
+
+enum term {
+    PRODUCT,
+    ELEMENT,
+    /* exp(a - shift), which is also stored. */
+    EXPONENTIAL
+};
+
+struct series {
+    enum term term;
+    const cell *a;
+    const cell *b;
+    cell *out;
+    vec shift;
+};
+
+INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
+    return s.term == PRODUCT ? v_multiply_add(a, b, sum) : sum + a;
+}
+
+INLINE vec add_whole(struct series s, vec sum, int64_t i) {
+    if (s.term == EXPONENTIAL) {
+        vec e = exp_nonpositive(v_load(s.a + i) - s.shift);
+        v_store(s.out + i, e);
+        return sum + e;
+    }
+    return add_loaded(s, sum, v_load(s.a + i), v_load(s.b + i));
+}
+
+INLINE vec add_part(struct series s, vec sum, int64_t i, int64_t n) {
+    if (s.term == EXPONENTIAL) {
+        vec e = exp_nonpositive(v_load_padded(s.a + i, n, v_set(-INFINITE)) - s.shift);
+        v_store_part(s.out + i, n, e);
+        return sum + e;
+    }
+    return add_loaded(s, sum, v_load_part(s.a + i, n), v_load_part(s.b + i, n));
+}
+
+INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
+    vec sums[ACCUMULATORS];
+    UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
+        sums[j] = v_set(0);
+    }
+#if HAS_HEAD_LOAD
+    int64_t head = before_boundary(s.a + i);
+    if (align && head != 0 && end - i >= WIDTH) {
+        sums[ACCUMULATORS - 1] = add_loaded(s, v_set(0), v_load_head(s.a + i, head), v_load_head(s.b + i, head));
+        i += head;
+    }
+#else
+    (void)align;
+#endif
+    for (; i + LANES <= end; i += LANES) {
+        UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
+            sums[j] = add_whole(s, sums[j], i + j * WIDTH);
+        }
+    }
+    bool more = i < end;
+    UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
+        if (more) {
+            int64_t at = i + j * WIDTH;
+            more = end - at > WIDTH;
+            sums[j] = more ? add_whole(s, sums[j], at) : add_part(s, sums[j], at, end - at);
+        }
+    }
+    UNROLL for (int shift = 3; shift >= 0; shift--) {
+        UNROLL for (int j = 0; j < ACCUMULATORS / 2; j++) {
+            if (j < 1 << shift && 1 << shift < ACCUMULATORS) {
+                sums[j] += sums[j + (1 << shift)];
+            }
+        }
+    }
+    return v_fold_sum(sums[0])[0];
+}
+
+INLINE real sum_series(struct series s, int64_t n) {
+    bool stores = s.term == EXPONENTIAL;
+    if (!stores && n < ALIGN_FROM) {
+        if (n > WIDTH) {
+            return sum_block(s, 0, n, false);
+        }
+        return n == 0 ? 0 : v_fold_sum(add_part(s, v_set(0), 0, n))[0];
+    }
+    real total = 0;
+    for (int64_t i = 0; i < n; i += BLOCK) {
+        total += sum_block(s, i, least(n, i + BLOCK), !stores);
+    }
+    return total;
+}

@@ -1,0 +1,172 @@
+/* The register tiles of a matrix product, as dev.himada.spi.leaf.Tiles describes them. */
+#include "../simd/simd.h"
+
+#define COLUMNS (TILE_VECTORS * WIDTH)
+/* The stack panel for a transposed a: 16 KB holds four rows at the greatest depth. */
+#define PANEL_ELEMENTS (16384 / (int64_t)sizeof(real))
+/* A shallower tile ends before a prefetch of c could arrive. */
+#define PREFETCH_DEPTH 32
+
+EXPORT const int32_t KERNEL(tile_rows) = TILE_ROWS;
+EXPORT const int32_t KERNEL(tile_columns) = COLUMNS;
+
+/* What the tiles along one strip of rows have in common. */
+struct strip {
+    int64_t k;
+    const cell *a;
+    int64_t a_row;
+    int64_t a_col;
+    int64_t b_row;
+    cell *c;
+    int64_t c_row;
+    real alpha;
+    real beta;
+    const cell *bias;
+    bool relu;
+};
+
+/* Only the last vector of a tile's row can be partial. */
+INLINE vec load_column(const cell *row, int j, int vectors, int64_t tail) {
+    return j == vectors - 1 ? v_load_part(row + j * WIDTH, tail) : v_load(row + j * WIDTH);
+}
+
+#define EACH_SUM UNROLL for (int i = 0; i < rows; i++) UNROLL for (int j = 0; j < vectors; j++)
+
+INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, int64_t column,
+                       int64_t tail) {
+    cell *c = s->c + column;
+    int64_t c_row = s->c_row;
+    if (s->alpha != 1) {
+        EACH_SUM { sums[i][j] *= v_set(s->alpha); }
+    }
+    if (s->beta != 0) {
+        EACH_SUM {
+            sums[i][j] = v_multiply_add(v_set(s->beta), load_column(c + i * c_row, j, vectors, tail), sums[i][j]);
+        }
+    }
+    if (s->bias) {
+        EACH_SUM { sums[i][j] += load_column(s->bias + column, j, vectors, tail); }
+    }
+    if (s->relu) {
+        /* The comparison lets NaN and -0 through, and adding +0 turns the second into +0. */
+        EACH_SUM { sums[i][j] = v_greater(v_set(0), sums[i][j]) + v_set(0); }
+    }
+    EACH_SUM {
+        if (j == vectors - 1) {
+            v_store_part(c + i * c_row + j * WIDTH, tail, sums[i][j]);
+        } else {
+            v_store(c + i * c_row + j * WIDTH, sums[i][j]);
+        }
+    }
+}
+
+INLINE void tile(int rows, int vectors, const struct strip *s, const cell *b, int64_t column, int64_t tail) {
+    vec sums[TILE_ROWS][TILE_VECTORS];
+    EACH_SUM { sums[i][j] = v_set(0); }
+    if (s->k >= PREFETCH_DEPTH) {
+        const cell *c = s->c + column;
+        for (int i = 0; i < rows; i++, c += s->c_row) {
+            UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) {
+                __builtin_prefetch(c + j, 1);
+            }
+            __builtin_prefetch(c + (vectors - 1) * WIDTH + tail - 1, 1);
+        }
+    }
+    const cell *a = s->a;
+    int64_t left = s->k;
+    do {
+        vec row[TILE_VECTORS];
+        UNROLL for (int j = 0; j < vectors; j++) {
+            row[j] = v_load(b + j * WIDTH);
+        }
+        EACH_SUM { sums[i][j] = v_multiply_add(v_set(a[i * s->a_row]), row[j], sums[i][j]); }
+        a += s->a_col;
+        b += s->b_row;
+    } while (--left > 0);
+    store_tile(rows, vectors, sums, s, column, tail);
+}
+
+/* Every tile size is a function of its own, so that each gets the registers to itself. */
+#define TILE_PARAMETERS const struct strip *s, const cell *b, int64_t column, int64_t tail
+#define TILE(r, v) NOINLINE void tile_##r##x##v(TILE_PARAMETERS) { tile(r, v, s, b, column, tail); }
+#define ENTRY(r, v) [r - 1][v - 1] = tile_##r##x##v,
+
+#if TILE_VECTORS == 4
+#define WIDTHS(each, r) each(r, 1) each(r, 2) each(r, 3) each(r, 4)
+#elif TILE_VECTORS == 2
+#define WIDTHS(each, r) each(r, 1) each(r, 2)
+#endif
+#if TILE_ROWS == 6
+#define SIZES(each) WIDTHS(each, 1) WIDTHS(each, 2) WIDTHS(each, 3) WIDTHS(each, 4) WIDTHS(each, 5) WIDTHS(each, 6)
+#elif TILE_ROWS == 4
+#define SIZES(each) WIDTHS(each, 1) WIDTHS(each, 2) WIDTHS(each, 3) WIDTHS(each, 4)
+#endif
+
+SIZES(TILE)
+static void (*const TILES[TILE_ROWS][TILE_VECTORS])(TILE_PARAMETERS) = {SIZES(ENTRY)};
+
+struct panels {
+    const cell *first;
+    int64_t stride;
+    int64_t columns;
+};
+
+INLINE void sweep(const struct strip *s, int64_t rows, const struct panels *b) {
+    const cell *panel = b->first;
+    int64_t within = 0;
+    for (int64_t j = 0; j < b->columns; j += COLUMNS) {
+        uint64_t last = (uint64_t)least(b->columns - j, COLUMNS) - 1;
+        TILES[rows - 1][last / WIDTH](s, panel + within, j, (int64_t)(last % WIDTH) + 1);
+        within += COLUMNS;
+        if (within == s->b_row) {
+            within = 0;
+            panel += b->stride;
+        }
+    }
+}
+
+/* Each step of a transposed a is on another cache line, and often in the same cache set, so its strip is copied. */
+NOINLINE void sweep_copy(struct strip s, int64_t rows, const struct panels *b) {
+    cell panel[PANEL_ELEMENTS + WIDTH];
+    for (int64_t p = 0; p < s.k; p++) {
+        for (int64_t i = 0; i < rows; i += WIDTH) {
+            v_store(panel + p * rows + i, v_load_part(s.a + p * s.a_col + i, least(rows - i, WIDTH)));
+        }
+    }
+    s.a = panel;
+    s.a_row = 1;
+    s.a_col = rows;
+    sweep(&s, rows, b);
+}
+
+EXPORT void KERNEL(multiply)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
+                             int64_t a_col, const cell *panels, int64_t panel_offset, int64_t width,
+                             int64_t panel_stride, cell *c, int64_t c_offset, int64_t c_row, double alpha, double beta,
+                             const cell *bias, int64_t bias_offset, bool has_bias, bool relu) {
+    struct strip s = {.k = k,
+                      .a = a + a_offset,
+                      .a_row = a_row,
+                      .a_col = a_col,
+                      .b_row = width,
+                      .c = c + c_offset,
+                      .c_row = c_row,
+                      .alpha = (real)alpha,
+                      .beta = (real)beta,
+                      .bias = has_bias ? bias + bias_offset : 0,
+                      .relu = relu};
+    struct panels b = {panels + panel_offset, panel_stride, n};
+    bool copies = a_col != 1 && n > COLUMNS;
+    int64_t tallest = copies ? least(TILE_ROWS, PANEL_ELEMENTS / k) : TILE_ROWS;
+    while (m > 0) {
+        /* A tile of one or two rows waits on its own sums, so the last two strips share their rows evenly. */
+        int64_t rows = m <= tallest ? m : m <= tallest + 2 ? (m + 1) / 2 : tallest;
+        if (copies) {
+            sweep_copy(s, rows, &b);
+        } else {
+            sweep(&s, rows, &b);
+        }
+        s.a += rows * a_row;
+        s.c += rows * c_row;
+        m -= rows;
+    }
+}

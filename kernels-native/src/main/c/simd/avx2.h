@@ -1,0 +1,80 @@
+/* AVX2 with FMA. simd.h describes the primitives. */
+#pragma once
+
+#include <immintrin.h>
+
+typedef real vec __attribute__((vector_size(32)));
+typedef vec mask;
+#define OP(name) BY_TYPE(_mm256_##name##_ps, _mm256_##name##_pd)
+
+/* 12 sums, 2 vectors of b and a broadcast of a take 15 of the 16 registers. */
+#define TILE_ROWS 6
+#define TILE_VECTORS 2
+/* Two additions a cycle, with a latency of up to 4. */
+#define SUM_VECTORS 8
+#define VECTOR_REGISTER "x"
+#define HAS_FMA 1
+#define HAS_HEAD_LOAD 1
+
+/* A window on this table is a mask of leading or of trailing lanes. */
+static const int32_t MASK_TABLE[24] __attribute__((aligned(64))) = {-1, -1, -1, -1, -1, -1, -1, -1, 0,  0,  0,  0,
+                                                                    0,  0,  0,  0,  -1, -1, -1, -1, -1, -1, -1, -1};
+
+INLINE __m256i mask_window(int64_t lanes) {
+    return _mm256_loadu_si256((const void *)(MASK_TABLE + 8 + lanes * (BITS / 32)));
+}
+INLINE mask mask_first(int64_t n) { return (mask)mask_window(-n); }
+INLINE mask mask_or(mask a, mask b) { return OP(or)(a, b); }
+INLINE unsigned mask_bits(mask m) { return (unsigned)OP(movemask)(m); }
+
+INLINE vec v_set(real x) { return OP(set1)(x); }
+INLINE vec v_load(const cell *p) { return OP(loadu)((const void *)p); }
+INLINE void v_store(cell *p, vec v) { OP(storeu)((void *)p, v); }
+INLINE vec v_load_part(const cell *p, int64_t n) { return OP(maskload)((const void *)p, mask_window(-n)); }
+INLINE vec v_load_head(const cell *p, int64_t n) { return OP(maskload)((const void *)(p + n - WIDTH), mask_window(n)); }
+
+/* A masked store is microcoded on AMD before Zen 4, and slower there than these three plain ones. */
+INLINE void v_store_part(cell *p, int64_t n, vec v) {
+    if (n == WIDTH) {
+        v_store(p, v);
+        return;
+    }
+    char *to = (char *)p;
+    int64_t bytes = n * (BITS / 8);
+    __m128i rest = _mm256_castsi256_si128((__m256i)v);
+    if (bytes & 16) {
+        _mm_storeu_si128((void *)to, rest);
+        rest = _mm256_extracti128_si256((__m256i)v, 1);
+    }
+    if (bytes & 8) {
+        _mm_storel_epi64((void *)(to + (bytes & 16)), rest);
+        rest = _mm_unpackhi_epi64(rest, rest);
+    }
+    if (bytes & 4) {
+        _mm_storeu_si32(to + (bytes & 24), rest);
+    }
+}
+
+INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
+INLINE vec v_greater(vec a, vec b) { return OP(max)(a, b); }
+INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
+
+INLINE mask v_below(vec a, vec b) { return OP(cmp)(a, b, _CMP_LT_OQ); }
+INLINE mask v_equal(vec a, vec b) { return OP(cmp)(a, b, _CMP_EQ_OQ); }
+INLINE mask v_unordered(vec a, vec b) { return OP(cmp)(a, b, _CMP_UNORD_Q); }
+INLINE vec v_select(mask m, vec yes, vec no) { return OP(blendv)(no, yes, m); }
+INLINE vec v_zero_where(mask m, vec v) { return OP(andnot)(m, v); }
+
+INLINE vec v_swap(vec v, int bytes) {
+    __m256 x = (__m256)v;
+    return (vec)(bytes == 16  ? _mm256_permute2f128_ps(x, x, 1)
+                 : bytes == 8 ? _mm256_permute_ps(x, 0x4E)
+                              : _mm256_permute_ps(x, 0xB1));
+}
+
+INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
+    vec even = OP(unpacklo)(a, b);
+    vec odd = OP(unpackhi)(a, b);
+    *low = OP(permute2f128)(even, odd, 0x20);
+    *high = OP(permute2f128)(even, odd, 0x31);
+}

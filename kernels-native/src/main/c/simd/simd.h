@@ -1,0 +1,111 @@
+/*
+ * Everything that a kernel knows of the machine. The build defines SET (sse, avx2, ...), TYPE (f32 or f64) and BITS.
+ *
+ * The header of an instruction set defines the types `vec` (which has + - * / and [lane]) and `mask`, and:
+ *
+ *   TILE_ROWS, TILE_VECTORS    the register tile of a matrix product
+ *   SUM_VECTORS                the accumulators of a sum: a power of two, at least 4
+ *   VECTOR_REGISTER            the constraint for a vector in inline assembly
+ *   HAS_FMA, v_fused           a * b + c with one rounding
+ *   HAS_HEAD_LOAD, v_load_head n elements into the last n lanes, and zeros before them
+ *   v_set, v_load, v_store     at any alignment
+ *   v_load_part, v_store_part  the first n lanes, 1 <= n <= WIDTH; the others load as zero and touch no memory
+ *   v_greater, v_lesser        a > b ? a : b and a < b ? a : b, so a NaN or a tie gives b
+ *   v_swap                     exchanges neighbouring groups of a constant number of bytes
+ *   v_zip                      interleaves two vectors
+ *   v_below, v_equal, v_unordered, mask_first, mask_or, mask_bits, v_select, v_zero_where
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "../export.h"
+
+/* An exact build gives the same bits on every instruction set: no fused multiply-add, and 256 bytes of sum lanes. */
+#ifndef EXACT
+#define EXACT 0
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define NOINLINE static __attribute__((noinline))
+#define QUOTE(text) #text
+
+/* Loops over registers must unroll fully, or their arrays live on the stack. */
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+
+/* KERNEL(dot) is himada_dot_avx2_f32, for example. */
+#define JOIN(name, set, type) himada_##name##_##set##_##type
+#define SYMBOL(name, set, type) JOIN(name, set, type)
+#define KERNEL(name) SYMBOL(name, SET, TYPE)
+
+#if BITS == 32
+typedef float real;
+typedef uint32_t word;
+#define BY_TYPE(f32, f64) f32
+#else
+typedef double real;
+typedef uint64_t word;
+#define BY_TYPE(f32, f64) f64
+#endif
+
+/* An element of an operand, which may start at any byte. */
+typedef real cell __attribute__((aligned(1)));
+
+#define WIDTH ((int64_t)(sizeof(vec) / sizeof(real)))
+#define INFINITE ((real)__builtin_inf())
+
+#define HEADER(set) QUOTE(set.h)
+#include HEADER(SET)
+
+typedef word words __attribute__((vector_size(sizeof(vec))));
+
+INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+
+/* Returns how many elements lie before the next vector boundary. */
+INLINE int64_t before_boundary(const cell *p) { return (int64_t)(-(uintptr_t)p % sizeof(vec) / sizeof(real)); }
+
+INLINE vec v_multiply_add(vec a, vec b, vec c) {
+#if HAS_FMA && !EXACT
+    return v_fused(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+/* Keeps the compiler from repeating the load in each instruction that uses it, in loops that loads bound. */
+INLINE vec v_load_once(const cell *p) {
+    vec v = v_load(p);
+    __asm__("" : "+" VECTOR_REGISTER(v));
+    return v;
+}
+
+INLINE vec v_load_padded(const cell *p, int64_t n, vec padding) {
+    return v_select(mask_first(n), v_load_part(p, n), padding);
+}
+
+INLINE vec v_extreme(bool greatest, vec a, vec b) { return greatest ? v_greater(a, b) : v_lesser(a, b); }
+
+/* Adds lane j + half to lane j until one is left, and gives the total in every lane. */
+INLINE vec v_fold_sum(vec v) {
+    UNROLL for (int shift = 5; shift >= 2; shift--) {
+        if (1u << shift < sizeof(vec) && 1u << shift >= sizeof(real)) {
+            v += v_swap(v, 1 << shift);
+        }
+    }
+    return v;
+}
+
+/* Gives the extreme in every lane, if none is NaN. The zeros tie. */
+INLINE vec v_fold_extreme(bool greatest, vec v) {
+    UNROLL for (int shift = 5; shift >= 2; shift--) {
+        if (1u << shift < sizeof(vec) && 1u << shift >= sizeof(real)) {
+            v = v_extreme(greatest, v, v_swap(v, 1 << shift));
+        }
+    }
+    return v;
+}

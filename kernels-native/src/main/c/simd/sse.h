@@ -1,0 +1,75 @@
+/* SSE2, which every x86-64 processor has. simd.h describes the primitives. */
+#pragma once
+
+#include <emmintrin.h>
+
+typedef real vec __attribute__((vector_size(16)));
+typedef vec mask;
+#define OP(name) BY_TYPE(_mm_##name##_ps, _mm_##name##_pd)
+
+/* Without a multiply-add each product needs a register too, so a taller tile would spill. */
+#define TILE_ROWS 4
+#define TILE_VECTORS 2
+/* Two additions a cycle, with a latency of up to 4. */
+#define SUM_VECTORS 8
+#define VECTOR_REGISTER "x"
+#define HAS_FMA 0
+#define HAS_HEAD_LOAD 0
+
+INLINE mask mask_first(int64_t n) {
+    return (mask)_mm_cmpgt_epi32(_mm_set1_epi32((int)n * (BITS / 32)), _mm_setr_epi32(0, 1, 2, 3));
+}
+INLINE mask mask_or(mask a, mask b) { return OP(or)(a, b); }
+INLINE unsigned mask_bits(mask m) { return (unsigned)OP(movemask)(m); }
+
+INLINE vec v_set(real x) { return OP(set1)(x); }
+INLINE vec v_load(const cell *p) { return OP(loadu)((const void *)p); }
+INLINE void v_store(cell *p, vec v) { OP(storeu)((void *)p, v); }
+
+INLINE vec v_load_part(const cell *p, int64_t n) {
+    if (n == WIDTH) {
+        return v_load(p);
+    }
+#if BITS == 32
+    if (n > 1) {
+        vec pair = (vec)_mm_loadl_epi64((const void *)p);
+        return n == 2 ? pair : (vec)_mm_movelh_ps(pair, _mm_set_ss(p[2]));
+    }
+#endif
+    return (vec){p[0]};
+}
+
+INLINE void v_store_part(cell *p, int64_t n, vec v) {
+    if (n == WIDTH) {
+        v_store(p, v);
+        return;
+    }
+#if BITS == 32
+    if (n > 1) {
+        _mm_storel_epi64((void *)p, (__m128i)v);
+        if (n == 3) {
+            p[2] = v[2];
+        }
+        return;
+    }
+#endif
+    p[0] = v[0];
+}
+
+INLINE vec v_greater(vec a, vec b) { return OP(max)(a, b); }
+INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
+
+INLINE mask v_below(vec a, vec b) { return OP(cmplt)(a, b); }
+INLINE mask v_equal(vec a, vec b) { return OP(cmpeq)(a, b); }
+INLINE mask v_unordered(vec a, vec b) { return OP(cmpunord)(a, b); }
+INLINE vec v_zero_where(mask m, vec v) { return OP(andnot)(m, v); }
+INLINE vec v_select(mask m, vec yes, vec no) { return OP(or)(OP(and)(m, yes), v_zero_where(m, no)); }
+
+INLINE vec v_swap(vec v, int bytes) {
+    return (vec)(bytes == 8 ? _mm_shuffle_epi32((__m128i)v, 0x4E) : _mm_shuffle_epi32((__m128i)v, 0xB1));
+}
+
+INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
+    *low = OP(unpacklo)(a, b);
+    *high = OP(unpackhi)(a, b);
+}

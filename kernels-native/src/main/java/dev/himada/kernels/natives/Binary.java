@@ -1,0 +1,86 @@
+package dev.himada.kernels.natives;
+
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
+import com.sun.jna.Pointer;
+import dev.himada.spi.UnavailableException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.zip.CRC32;
+
+/** The shared library from the jar, loaded. JNA unloads it when this is collected, so the loader keeps it. */
+final class Binary {
+    private final NativeLibrary library;
+    private final String hash;
+
+    private Binary(NativeLibrary library, String hash) {
+        this.library = library;
+        this.hash = hash;
+    }
+
+    static Binary load() throws IOException, UnavailableException {
+        String name = System.mapLibraryName("himada");
+        byte[] bytes = read(Platform.RESOURCE_PREFIX, name);
+        // Only its owner can enter a temporary directory, so nobody can swap the file before it is loaded.
+        Path parent = Path.of(System.getProperty("jna.tmpdir", System.getProperty("java.io.tmpdir")));
+        Path directory = Files.createTempDirectory(Files.createDirectories(parent), "himada");
+        Path file = directory.resolve(name).toAbsolutePath();
+        try {
+            Files.write(file, bytes);
+            return new Binary(NativeLibrary.getInstance(file.toString()), hash(bytes));
+        } finally {
+            delete(file);
+            delete(directory);
+        }
+    }
+
+    /** A platform folder is not a package name, so a module does not hide it. */
+    static byte[] read(String platform, String name) throws IOException, UnavailableException {
+        try (InputStream in = Binary.class.getResourceAsStream("/" + platform + "/" + name)) {
+            if (in == null) {
+                throw new UnavailableException(
+                        "this build has no kernel library for " + platform,
+                        "build Himada with a C compiler installed, on x86-64 Linux or macOS");
+            }
+            return in.readAllBytes();
+        }
+    }
+
+    /** A network file system may refuse while the library is mapped, which is no reason to do without it. */
+    private static void delete(Path path) {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            System.getLogger(Binary.class.getName()).log(System.Logger.Level.DEBUG, "cannot delete " + path, e);
+        }
+    }
+
+    /** This only tells builds apart, and a checksum is far quicker than a digest in a cold JVM. */
+    private static String hash(byte[] bytes) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes);
+        return HexFormat.of().toHexDigits((long) bytes.length << Integer.SIZE | checksum.getValue());
+    }
+
+    String hash() {
+        return hash;
+    }
+
+    /** Returns a function, for JNA to call where speed does not matter. */
+    com.sun.jna.Function function(String name) {
+        return library.getFunction("himada_" + name);
+    }
+
+    /** Returns the address of a function, for a downcall. */
+    MemorySegment address(String name) {
+        return MemorySegment.ofAddress(Pointer.nativeValue(function(name)));
+    }
+
+    int constant(String name) {
+        return library.getGlobalVariableAddress("himada_" + name).getInt(0);
+    }
+}

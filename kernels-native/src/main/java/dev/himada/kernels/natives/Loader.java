@@ -1,0 +1,45 @@
+package dev.himada.kernels.natives;
+
+import dev.himada.spi.UnavailableException;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the kernels once for each class loader, and explains a failure. */
+final class Loader {
+    private static @Nullable ProbedLibrary library;
+
+    private Loader() {}
+
+    static synchronized ProbedLibrary library() throws UnavailableException {
+        if (library == null) {
+            try {
+                library = ProbedLibrary.probe(Binary.load());
+            } catch (IOException | LinkageError e) {
+                throw explain(e);
+            }
+        }
+        return library;
+    }
+
+    private static UnavailableException explain(Throwable problem) {
+        for (Throwable cause = problem; cause != null; cause = cause.getCause()) {
+            // After the first attempt to initialise a class, only the text of the refusal is left.
+            if (cause.toString().contains(IllegalCallerException.class.getName())) {
+                Module module = Loader.class.getModule();
+                String modules = module.isNamed() ? "com.sun.jna," + module.getName() : "ALL-UNNAMED";
+                return new UnavailableException(
+                        "the JVM denies native access", "start Java with --enable-native-access=" + modules, problem);
+            }
+        }
+        String detail = problem.toString().lines().limit(2).collect(Collectors.joining(" "));
+        if (problem instanceof NoClassDefFoundError && problem.getCause() instanceof ClassNotFoundException) {
+            return new UnavailableException(
+                    "JNA is missing: " + detail, "add net.java.dev.jna:jna-jpms to the class path", problem);
+        }
+        return new UnavailableException(
+                "the kernel library cannot be unpacked and loaded: " + detail,
+                "set -Djna.tmpdir to a writable directory that is not mounted noexec",
+                problem);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.himada.kernels.natives;
+
+import dev.himada.spi.Backend;
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.Variant;
+import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.leaf.Toolkit;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The instruction sets that this machine reports, each of which has given a known answer. */
+record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) implements Backend.Library {
+    private static final int BRAND_BYTES = 48;
+
+    /** Long enough for whole vectors and a tail on every set. */
+    private static final int PROBE_LENGTH = 101;
+
+    static ProbedLibrary probe(Binary binary) throws UnavailableException {
+        List<Toolkit> toolkits = new ArrayList<>();
+        StringJoiner names = new StringJoiner(", ");
+        for (InstructionSet set : InstructionSet.values()) {
+            if (binary.function("runs_" + set.label()).invokeInt(new Object[0]) != 0) {
+                checkKnownAnswer(new Symbols(binary, set, Element.F32));
+                toolkits.add(new NativeToolkit(binary, set));
+                names.add(set.label());
+            }
+        }
+        String description = names + " on " + brand(binary) + " (L1d " + cacheKilobytes(binary, 1) + " KB, L2 "
+                + cacheKilobytes(binary, 2) + " KB)";
+        return new ProbedLibrary(binary, description, List.copyOf(toolkits));
+    }
+
+    private static void checkKnownAnswer(Symbols symbols) throws UnavailableException {
+        float[] counts = new float[PROBE_LENGTH + 1];
+        for (int i = 0; i < counts.length; i++) {
+            counts[i] = i;
+        }
+        int expected = PROBE_LENGTH * (PROBE_LENGTH + 1) * (2 * PROBE_LENGTH + 1) / 6;
+        double actual =
+                new LeavesF32Heap(symbols).reduction(Reduction.Op.DOT).reduce(counts, 1, counts, 1, PROBE_LENGTH);
+        if (actual != expected) {
+            throw new UnavailableException(
+                    "the " + symbols.set().label() + " dot product gave " + actual + " instead of " + expected,
+                    "rebuild Himada with another C compiler, named by CC");
+        }
+    }
+
+    private static String brand(Binary binary) {
+        byte[] text = new byte[BRAND_BYTES];
+        binary.function("brand").invokeVoid(new Object[] {text});
+        String brand = new String(text, StandardCharsets.US_ASCII).trim();
+        return brand.isEmpty() ? "an unnamed processor" : brand;
+    }
+
+    private static int cacheKilobytes(Binary binary, int level) {
+        return binary.function("cache_bytes").invokeInt(new Object[] {level}) / 1024;
+    }
+
+    @Override
+    public String version() {
+        return binary.hash();
+    }
+
+    @Override
+    public <K> List<Variant<K>> variants(Family<K> family) {
+        List<Variant<K>> variants = new ArrayList<>();
+        for (Toolkit toolkit : toolkits) {
+            variants.addAll(family.assemble(toolkit));
+        }
+        return List.copyOf(variants);
+    }
+}

@@ -1,0 +1,8 @@
+/** C kernels for each instruction set, loaded by JNA and called through the foreign function API. */
+module dev.himada.kernels.natives {
+    requires com.sun.jna;
+    requires dev.himada.api;
+
+    provides dev.himada.spi.Backend with
+            dev.himada.kernels.natives.NativeBackend;
+}

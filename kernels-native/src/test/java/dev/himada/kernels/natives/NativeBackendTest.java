@@ -1,0 +1,113 @@
+package dev.himada.kernels.natives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.jna.Platform;
+import dev.himada.spi.Backend;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.leaf.Toolkit;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class NativeBackendTest {
+    private static final String ALLOW = "--enable-native-access=ALL-UNNAMED";
+
+    @TempDir
+    Path temp;
+
+    private static void assumeBuilt() {
+        String resource = "/" + Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName("himada");
+        assumeTrue(Binary.class.getResource(resource) != null, "built without the C kernels");
+    }
+
+    @Test
+    void isFoundAsAService() {
+        assertThat(ServiceLoader.load(Backend.class)).extracting(Backend::name).containsExactly("native");
+    }
+
+    @Test
+    void enginesShareOneLibrary() throws Exception {
+        assumeBuilt();
+        Backend.Library library = new NativeBackend().open();
+        assertThat(new NativeBackend().open()).isSameAs(library);
+        assertThat(library.version()).matches("[0-9a-f]{16}");
+        assertThat(library.description()).matches("sse.* on .+ \\(L1d \\d+ KB, L2 \\d+ KB\\)");
+    }
+
+    @Test
+    void findsTheSetsThatLinuxReports() throws Exception {
+        assumeBuilt();
+        assumeTrue(Platform.isLinux());
+        List<String> flags = List.of(Files.readString(Path.of("/proc/cpuinfo")).split("\\s+"));
+        List<String> expected = new ArrayList<>(List.of("native-sse"));
+        if (flags.containsAll(List.of("avx2", "fma"))) {
+            expected.add("native-avx2");
+        }
+        if (flags.containsAll(List.of("avx512f", "avx512vl", "avx512dq", "avx512bw"))) {
+            expected.add("native-avx512");
+        }
+        assertThat(Loader.library().toolkits()).extracting(Toolkit::name).isEqualTo(expected);
+    }
+
+    @Test
+    void namesAPlatformWithoutALibrary() {
+        assertThatThrownBy(() -> Binary.read("sunos-sparc", "libhimada.so"))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("sunos-sparc");
+    }
+
+    @Test
+    void leavesNoFileBehindAndLoadsJnaOnlyWhenOpened() throws Exception {
+        assumeBuilt();
+        String output = open(ALLOW, "-Djna.tmpdir=" + temp, "-verbose:class");
+        assertThat(output).contains("opened sse", "com.sun.jna");
+        assertThat(output.substring(0, output.indexOf("opening native"))).doesNotContain("com.sun.jna");
+        assertThat(temp).isEmptyDirectory();
+    }
+
+    @Test
+    void explainsDeniedNativeAccess() throws Exception {
+        assumeBuilt();
+        assertThat(open("--illegal-native-access=deny", "-Djna.tmpdir=" + temp))
+                .contains("denies native access", ALLOW);
+    }
+
+    @Test
+    void explainsAnUnusableTemporaryDirectory() throws Exception {
+        assumeBuilt();
+        Path file = Files.createFile(temp.resolve("not-a-directory"));
+        assertThat(open(ALLOW, "-Djna.tmpdir=" + file)).contains("not-a-directory", "-Djna.tmpdir", "noexec");
+    }
+
+    private static String open(String... flags) throws Exception {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of(flags));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Open.class.getName()));
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+
+    /** Opens the back end in a JVM of its own. */
+    static final class Open {
+        public static void main(String[] args) {
+            Backend backend = new NativeBackend();
+            System.out.println("opening " + backend.name());
+            try {
+                System.out.println("opened " + backend.open().description());
+            } catch (UnavailableException e) {
+                System.out.println(e.getMessage() + "; " + e.remedy());
+            }
+        }
+    }
+}
