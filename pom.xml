@@ -33,6 +33,8 @@
     <build.scripts>${maven.multiModuleProjectDirectory}/build</build.scripts>
     <twins.directory>${project.build.directory}/twins</twins.directory>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone>
+    <!-- The compiler stops at the first file with a warning. -Dlint.warnings=-g lists them all. -->
+    <lint.warnings>-Werror</lint.warnings>
     <jna.version>5.19.1</jna.version>
     <test.jvm>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm>
   </properties>
@@ -279,7 +281,7 @@
                   <compilerArgs combine.children="append">
                     <!-- Twins repeat their master's casts, some of which only the master needs. -->
                     <arg>-Xlint:all,-incubating,-processing,-cast</arg>
-                    <arg>-Werror</arg>
+                    <arg>${lint.warnings}</arg>
                     <arg>${errorprone} -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.himada</arg>
                   </compilerArgs>
                 </configuration>

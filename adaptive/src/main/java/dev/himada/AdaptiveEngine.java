@@ -1,0 +1,133 @@
+package dev.himada;
+
+import dev.himada.api.Storage;
+import dev.himada.call.ElementwiseCalls;
+import dev.himada.call.ProductCalls;
+import dev.himada.call.RowCalls;
+import dev.himada.call.VectorCalls;
+import dev.himada.engine.Core;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs each numeric call on the fastest correct kernel for this machine, this size and this moment.
+ *
+ * {@snippet :
+ * try (AdaptiveEngine engine = AdaptiveEngine.start()) {
+ *     float dot = engine.compute(new float[] {1, 2, 3}, new float[] {4, 5, 6});
+ * }
+ * }
+ *
+ * <p>An engine is thread-safe and meant to live as long as the program. It verifies and races its variants on its own
+ * thread and its own data, and calls never wait for that. The kernels are listed by topic in its interfaces.
+ */
+public final class AdaptiveEngine
+        implements AutoCloseable,
+                FloatVectorKernels,
+                DoubleVectorKernels,
+                FloatElementwiseKernels,
+                DoubleElementwiseKernels,
+                FloatRowKernels,
+                DoubleRowKernels,
+                FloatProductKernels,
+                DoubleProductKernels {
+    private static @Nullable AdaptiveEngine sharedEngine;
+
+    final VectorCalls vectors;
+    final ElementwiseCalls elementwise;
+    final RowCalls rows;
+    final ProductCalls products;
+
+    private final Core core;
+    private final boolean shared;
+
+    AdaptiveEngine(Core core, boolean shared) {
+        this.core = core;
+        this.shared = shared;
+        this.vectors = new VectorCalls(core.table());
+        this.elementwise = new ElementwiseCalls(core.table());
+        this.rows = new RowCalls(core.table());
+        this.products = new ProductCalls(core.table());
+    }
+
+    /**
+     * Starts an engine with the settings of the system properties and the environment.
+     *
+     * @throws IllegalArgumentException if a setting has a bad value
+     */
+    public static AdaptiveEngine start() {
+        return builder().start();
+    }
+
+    /** Returns a builder, whose settings override the system properties and the environment. */
+    public static EngineBuilder builder() {
+        return new EngineBuilder();
+    }
+
+    /** Returns the process-wide engine, starting it on first use. Its {@link #close} leaves it running. */
+    public static synchronized AdaptiveEngine shared() {
+        if (sharedEngine == null) {
+            sharedEngine = new AdaptiveEngine(builder().startCore(), true);
+        }
+        return sharedEngine;
+    }
+
+    /**
+     * Blocks until every back end is loaded and every bucket used so far is measured.
+     *
+     * @throws IllegalStateException if the engine is closed
+     */
+    public void tune() {
+        core.tune();
+    }
+
+    /**
+     * Blocks until one bucket is measured, so that a service can warm up before traffic.
+     *
+     * @param family such as {@code matmul.f32}
+     * @param shape a length, rows and columns, or m, k and n; for a matrix, one size means a square
+     * @throws IllegalArgumentException if there is no such family, or the shape does not fit it
+     * @throws IllegalStateException if the engine is closed
+     */
+    public void tune(String family, Storage storage, long... shape) {
+        core.tune(family, storage, shape);
+    }
+
+    /** Returns the variant that a call on arrays runs now. For a matrix, the size is the side of a square. */
+    public String selectedName(String family, long size) {
+        return selectedName(family, Storage.HEAP, size);
+    }
+
+    /** Returns the variant that a call runs now. The arguments are those of {@link #tune(String, Storage, long...)}. */
+    public String selectedName(String family, Storage storage, long... shape) {
+        return explain(family, storage, shape).selected();
+    }
+
+    /** Returns what is known of a bucket now, without measuring it. */
+    public Explanation explain(String family, Storage storage, long... shape) {
+        return core.explain(family, storage, shape);
+    }
+
+    /** Returns the names of the families. */
+    public List<String> families() {
+        return core.families();
+    }
+
+    /** Returns the names of a family's variants, loading the back ends if need be. */
+    public List<String> variants(String family) {
+        return core.variants(family);
+    }
+
+    /** Returns the state of each back end, loading them if need be. */
+    public List<BackendStatus> backends() {
+        return core.backends();
+    }
+
+    /** Stops the engine's threads. Calls go on working, on the last selection. Closing again does nothing. */
+    @Override
+    public void close() {
+        if (!shared) {
+            core.close();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.himada;
+
+import dev.himada.api.Floats;
+import dev.himada.call.VectorCalls;
+import dev.himada.spi.family.FamiliesF32;
+
+/**
+ * The reductions and searches of {@link AdaptiveEngine} on f32 vectors.
+ *
+ * <p>Vectors of different lengths are refused with an {@link IllegalArgumentException}, and so is an empty vector where
+ * an extreme element is asked for. A sum is within 128·ε·Σ|term| of the true one at any length.
+ */
+public sealed interface FloatVectorKernels permits AdaptiveEngine {
+    /** Returns the dot product. Another name for {@code dot}. */
+    default float compute(float[] a, float[] b) {
+        return dot(a, b);
+    }
+
+    /** Returns the dot product. Another name for {@code dot}. */
+    default float compute(Floats a, Floats b) {
+        return dot(a, b);
+    }
+
+    /** Returns the dot product. */
+    default float dot(float[] a, float[] b) {
+        return (float) calls().reduce(FamiliesF32.DOT, a, a.length, b, b.length);
+    }
+
+    /** Returns the dot product. */
+    default float dot(Floats a, Floats b) {
+        return (float) calls().reduce(FamiliesF32.DOT, a, b);
+    }
+
+    /** Returns the sum, which is 0 for an empty vector. */
+    default float sum(float[] a) {
+        return (float) calls().reduce(FamiliesF32.SUM, a, a.length, a, a.length);
+    }
+
+    /** Returns the sum, which is 0 for an empty vector. */
+    default float sum(Floats a) {
+        return (float) calls().reduce(FamiliesF32.SUM, a, a);
+    }
+
+    /** Returns the least element as {@code Math.min} finds it: NaN wins, and −0 is less than +0. */
+    default float min(float[] a) {
+        return (float) calls().extreme(FamiliesF32.MIN, a, a.length);
+    }
+
+    /** Returns the least element as {@code Math.min} finds it: NaN wins, and −0 is less than +0. */
+    default float min(Floats a) {
+        return (float) calls().extreme(FamiliesF32.MIN, a);
+    }
+
+    /** Returns the greatest element as {@code Math.max} finds it: NaN wins, and +0 is greater than −0. */
+    default float max(float[] a) {
+        return (float) calls().extreme(FamiliesF32.MAX, a, a.length);
+    }
+
+    /** Returns the greatest element as {@code Math.max} finds it: NaN wins, and +0 is greater than −0. */
+    default float max(Floats a) {
+        return (float) calls().extreme(FamiliesF32.MAX, a);
+    }
+
+    /** Returns the index of the first NaN if there is one, else of the first greatest element. */
+    default int argmax(float[] a) {
+        return calls().locate(FamiliesF32.ARGMAX, a, a.length);
+    }
+
+    /** Returns the index of the first NaN if there is one, else of the first greatest element. */
+    default long argmax(Floats a) {
+        return calls().locate(FamiliesF32.ARGMAX, a);
+    }
+
+    private VectorCalls calls() {
+        return ((AdaptiveEngine) this).vectors;
+    }
+}

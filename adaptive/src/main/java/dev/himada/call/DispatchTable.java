@@ -1,0 +1,50 @@
+package dev.himada.call;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Maps a family, a storage kind and a bucket to a selection. Reading takes no lock and allocates nothing. */
+public final class DispatchTable {
+    private static final int KINDS = Storage.values().length;
+    private static final Selection<?>[] EMPTY = {};
+
+    /** Supplies the selection of a bucket that has had no call yet, and publishes it. */
+    public interface Resolver {
+        <K> Selection<K> firstUse(Family<K> family, Storage storage, Shape shape);
+    }
+
+    private final Resolver resolver;
+
+    /**
+     * By family, then by slot. Readers race with the writer on purpose: the fields of a selection that they rely on are
+     * final, and a null or a short array only sends them to the resolver.
+     */
+    private @Nullable Selection<?>[] @Nullable [] selections = new Selection<?>[0][];
+
+    public DispatchTable(Resolver resolver) {
+        this.resolver = resolver;
+    }
+
+    /** Returns the selection for a call of m×k×n, which lies in {@code bucket}. */
+    @SuppressWarnings("unchecked") // publish() files each selection under its own family.
+    public <K> Selection<K> select(Family<K> family, Storage storage, int bucket, long m, long k, long n) {
+        var families = selections;
+        int id = family.id();
+        var slots = id < families.length ? families[id] : EMPTY;
+        int slot = bucket * KINDS + storage.ordinal();
+        Selection<?> selection = slots != null && slot < slots.length ? slots[slot] : null;
+        return selection != null ? (Selection<K>) selection : resolver.firstUse(family, storage, new Shape(m, k, n));
+    }
+
+    public synchronized <K> void publish(Family<K> family, Storage storage, int bucket, Selection<K> selection) {
+        var families = family.id() < selections.length ? selections : Arrays.copyOf(selections, family.id() + 1);
+        if (families[family.id()] == null) {
+            families[family.id()] = new Selection<?>[family.sizing().buckets() * KINDS];
+        }
+        families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
+        selections = families;
+    }
+}

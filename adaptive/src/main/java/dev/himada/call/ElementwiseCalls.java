@@ -1,0 +1,69 @@
+package dev.himada.call;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Arguments;
+import dev.himada.spi.Family;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Span;
+import dev.himada.spi.Spans;
+import dev.himada.spi.kernel.Elementwise;
+
+/** Checks and dispatches elementwise calls. An {@code Object} operand is an array. */
+public final class ElementwiseCalls {
+    private final DispatchTable table;
+
+    public ElementwiseCalls(DispatchTable table) {
+        this.table = table;
+    }
+
+    public void unary(
+            Family<Elementwise<Object>> family,
+            Object in,
+            int inLength,
+            Object out,
+            int outLength,
+            double p,
+            double q) {
+        Arguments.sameLength("in", inLength, "out", outLength);
+        map(family, Storage.HEAP, in, 0, in, 0, out, 0, inLength, p, q);
+    }
+
+    public void unary(Family<Elementwise<Object>> family, Span in, Span out, double p, double q) {
+        Arguments.outputFor("in", in, "out", out, family.element());
+        map(family, in, in, out, p, q);
+    }
+
+    private void map(Family<Elementwise<Object>> family, Span a, Span b, Span out, double p, double q) {
+        Storage storage = Spans.storage(a, b, out, out);
+        map(
+                family,
+                storage,
+                Spans.base(a, storage),
+                Spans.offset(a),
+                Spans.base(b, storage),
+                Spans.offset(b),
+                Spans.base(out, storage),
+                Spans.offset(out),
+                Spans.length(a),
+                p,
+                q);
+    }
+
+    private void map(
+            Family<Elementwise<Object>> family,
+            Storage storage,
+            Object a,
+            long aOffset,
+            Object b,
+            long bOffset,
+            Object out,
+            long outOffset,
+            long n,
+            double p,
+            double q) {
+        var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = selection.begin();
+        selection.kernel.map(a, aOffset, b, bOffset, out, outOffset, n, p, q);
+        selection.end(start, (double) n);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.himada.call;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Arguments;
+import dev.himada.spi.Family;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Span;
+import dev.himada.spi.Spans;
+import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.kernel.Search;
+
+/** Checks and dispatches the calls that fold or search a vector. An {@code Object} operand is an array. */
+public final class VectorCalls {
+    private final DispatchTable table;
+
+    public VectorCalls(DispatchTable table) {
+        this.table = table;
+    }
+
+    public double reduce(Family<Reduction<Object>> family, Object a, int aLength, Object b, int bLength) {
+        Arguments.sameLength("a", aLength, "b", bLength);
+        return reduce(family, Storage.HEAP, a, 0, b, 0, aLength);
+    }
+
+    public double reduce(Family<Reduction<Object>> family, Span a, Span b) {
+        long n = Spans.length(a);
+        Arguments.sameLength("a", n, "b", Spans.length(b));
+        Storage storage = Spans.storage(a, b);
+        return reduce(
+                family, storage, Spans.base(a, storage), Spans.offset(a), Spans.base(b, storage), Spans.offset(b), n);
+    }
+
+    public double extreme(Family<Reduction<Object>> family, Object a, int length) {
+        Arguments.notEmpty("a", length);
+        return reduce(family, a, length, a, length);
+    }
+
+    public double extreme(Family<Reduction<Object>> family, Span a) {
+        Arguments.notEmpty("a", Spans.length(a));
+        return reduce(family, a, a);
+    }
+
+    public int locate(Family<Search<Object>> family, Object a, int length) {
+        Arguments.notEmpty("a", length);
+        return (int) find(family, Storage.HEAP, a, 0, length, 0);
+    }
+
+    public long locate(Family<Search<Object>> family, Span a) {
+        Arguments.notEmpty("a", Spans.length(a));
+        Storage storage = Spans.storage(a, a);
+        return find(family, storage, Spans.base(a, storage), Spans.offset(a), Spans.length(a), 0);
+    }
+
+    private double reduce(
+            Family<Reduction<Object>> family, Storage storage, Object a, long aOffset, Object b, long bOffset, long n) {
+        var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = selection.begin();
+        double result = selection.kernel.reduce(a, aOffset, b, bOffset, n);
+        selection.end(start, (double) n);
+        return result;
+    }
+
+    private long find(Family<Search<Object>> family, Storage storage, Object a, long offset, long n, int key) {
+        var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = selection.begin();
+        long result = selection.kernel.find(a, offset, n, key);
+        selection.end(start, (double) n);
+        return result;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.himada.engine;
+
+/** The reasons for a choice, as an explanation gives them. */
+final class Reasons {
+    static final String UNMEASURED = "the likeliest verified variant, until this bucket is measured";
+    static final String PINNED = "pinned by himada.pin";
+    static final String FASTEST = "the fastest verified variant";
+    static final String ON_TRIAL = "being timed on live calls, because the race had to use a smaller shape";
+
+    private Reasons() {}
+}

@@ -1,0 +1,28 @@
+package dev.himada.engine;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Family;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.family.Families;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The buckets that are tuned at the start, in the order in which they get the budget. */
+final class Startup {
+    private static final long[] LENGTHS = {1024, 128, 16_384};
+    private static final long[] SIDES = {64, 16, 256};
+
+    private Startup() {}
+
+    static List<Route<?>> routes(Router router) {
+        List<Route<?>> routes = new ArrayList<>();
+        for (Family<?> family : Families.core()) {
+            for (long size : family.sizing() == Sizing.PRODUCT ? SIDES : LENGTHS) {
+                routes.add(router.route(family, Storage.HEAP, family.sizing().shape(size)));
+            }
+        }
+        routes.sort(Comparator.comparing(route -> route.family.element()));
+        return routes;
+    }
+}

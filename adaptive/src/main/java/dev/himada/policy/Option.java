@@ -1,0 +1,10 @@
+package dev.himada.policy;
+
+/**
+ * A variant that a bucket may run, as the policy sees it.
+ *
+ * @param nanos the median time of a call
+ * @param spread the median deviation, as a fraction of that time
+ * @param heatRank higher is hotter
+ */
+public record Option(String name, double nanos, double spread, int heatRank) {}

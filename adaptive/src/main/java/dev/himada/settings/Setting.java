@@ -1,0 +1,26 @@
+package dev.himada.settings;
+
+import java.util.Locale;
+
+/** The names of the settings. */
+public enum Setting {
+    HOME,
+    INTERVAL,
+    THREADS,
+    BACKENDS,
+    PIN,
+    SCRATCH,
+    STARTUP_BUDGET,
+    STARTUP_WAIT,
+    MAPPED_NATIVE;
+
+    /** Returns the system property, such as {@code himada.startup.budget}. */
+    public String property() {
+        return "himada." + name().toLowerCase(Locale.ROOT).replace('_', '.');
+    }
+
+    /** Returns the environment variable, such as {@code HIMADA_STARTUP_BUDGET}. */
+    public String variable() {
+        return "HIMADA_" + name();
+    }
+}

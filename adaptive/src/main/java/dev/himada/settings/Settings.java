@@ -1,0 +1,94 @@
+package dev.himada.settings;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The checked settings of one engine. {@link dev.himada.EngineBuilder} says what each means. */
+public final class Settings {
+    /** The names that may start a variant's name, whether or not that back end is installed. */
+    private static final List<String> BACKENDS = List.of("scalar", "vector", "native", "blas", "cuda", "opencl");
+
+    public final Path home;
+    public final Duration interval;
+    public final int threads;
+    public final long scratchBytes;
+    public final Duration startupBudget;
+    public final boolean awaitStartup;
+    public final boolean nativeOnMapped;
+
+    /** The pinned variant, or the start of its name, by family. */
+    public final Map<String, String> pins;
+
+    private final List<String> backends;
+
+    /** Reads every setting, so that a bad one fails now. */
+    public Settings(Sources sources) {
+        int processors = Runtime.getRuntime().availableProcessors();
+        home = home(sources);
+        interval = sources.duration(Setting.INTERVAL, Duration.ofSeconds(1), Duration.ofMillis(1));
+        threads = Math.min(processors, sources.integer(Setting.THREADS, processors, 1, Integer.MAX_VALUE));
+        scratchBytes = Math.min(
+                sources.bytes(Setting.SCRATCH, 256L << 20, 64L << 10),
+                Runtime.getRuntime().maxMemory() / 8);
+        startupBudget = sources.duration(Setting.STARTUP_BUDGET, Duration.ofSeconds(3), Duration.ZERO);
+        awaitStartup = sources.flag(Setting.STARTUP_WAIT, false);
+        nativeOnMapped = sources.flag(Setting.MAPPED_NATIVE, true);
+        pins = pins(sources);
+        backends = sources.list(Setting.BACKENDS);
+        if (!BACKENDS.containsAll(backends)) {
+            throw sources.bad(Setting.BACKENDS, "a comma-separated list from " + String.join(", ", BACKENDS));
+        }
+    }
+
+    /** Returns whether the user lets this back end compete. */
+    public boolean allows(String backend) {
+        return backends.isEmpty() || backends.contains(backend);
+    }
+
+    private static Path home(Sources sources) {
+        try {
+            String home = sources.text(Setting.HOME);
+            if (home != null) {
+                return Path.of(home).toAbsolutePath();
+            }
+            String parent = sources.variable("HWDNA_HOME");
+            if (parent == null) {
+                parent = Objects.requireNonNullElse(sources.property("user.home"), "");
+            }
+            return Path.of(parent, ".himada").toAbsolutePath();
+        } catch (InvalidPathException e) {
+            throw sources.bad(Setting.HOME, "a path (" + e.getReason() + ")");
+        }
+    }
+
+    private static Map<String, String> pins(Sources sources) {
+        Map<String, String> pins = new HashMap<>();
+        for (String pin : sources.list(Setting.PIN)) {
+            String[] sides = pin.split("=", -1);
+            if (sides.length != 2 || sides[0].isBlank() || sides[1].isBlank()) {
+                throw sources.bad(Setting.PIN, "a comma-separated list of FAMILY=VARIANT, such as dot.f32=scalar");
+            }
+            pins.put(sides[0].strip(), sides[1].strip());
+        }
+        return Map.copyOf(pins);
+    }
+
+    /** Checks the pins against the families and the back ends that exist. */
+    public void checkPins(List<String> families) {
+        for (Map.Entry<String, String> pin : pins.entrySet()) {
+            if (!families.contains(pin.getKey())) {
+                throw new IllegalArgumentException(Setting.PIN.property() + " names the family '" + pin.getKey()
+                        + "' but must name one of " + String.join(", ", families));
+            }
+            if (!BACKENDS.contains(pin.getValue().split("-", -1)[0])) {
+                throw new IllegalArgumentException(Setting.PIN.property() + " names the variant '" + pin.getValue()
+                        + "' but a variant's name starts with one of " + String.join(", ", BACKENDS));
+            }
+        }
+    }
+}

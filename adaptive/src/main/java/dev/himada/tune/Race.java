@@ -1,0 +1,75 @@
+package dev.himada.tune;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+
+/** Times warm kernels in interleaved rounds, so that a change in the machine's speed falls on all alike. */
+final class Race<K> {
+    private static final int MIN_ROUNDS = 3;
+
+    /** A kernel whose best time is this many times the leader's median has lost, and stops running. */
+    private static final double CLEAR_LOSS = 1.3;
+
+    /** Samples this many times a kernel's latest one are from before the JIT last improved it. */
+    private static final double STALE = 1.5;
+
+    private final Map<Runner<K>, List<Double>> samples = new LinkedHashMap<>();
+
+    private Race(List<Runner<K>> runners) {
+        runners.forEach(runner -> samples.put(runner, new ArrayList<>()));
+    }
+
+    /** Returns the timing of each runner that did not fail. */
+    static <K> Map<Contender<K>, Timing> run(List<Runner<K>> runners, Effort effort, Runnable checkpoint) {
+        return new Race<>(runners).run(effort, checkpoint);
+    }
+
+    private Map<Contender<K>, Timing> run(Effort effort, Runnable checkpoint) {
+        List<Runner<K>> running = new ArrayList<>(samples.keySet());
+        long deadline = System.nanoTime() + effort.budgetNanos;
+        for (int round = 1; round <= effort.rounds && !running.isEmpty(); round++) {
+            for (Runner<K> runner : running) {
+                checkpoint.run();
+                samplesOf(runner).add(runner.calibrate());
+            }
+            running.removeIf(Runner::failed);
+            // Each follows a different one, and so inherits a different state of the caches and the clock.
+            Collections.shuffle(running, new Random(round));
+            if (round >= MIN_ROUNDS) {
+                double leader = running.stream()
+                        .mapToDouble(runner -> timing(runner).nanos())
+                        .min()
+                        .orElse(0);
+                running.removeIf(runner -> Collections.min(samplesOf(runner)) > leader * CLEAR_LOSS);
+                if (running.size() == 1 || System.nanoTime() - deadline > 0) {
+                    break;
+                }
+            }
+        }
+        Map<Contender<K>, Timing> timings = new LinkedHashMap<>();
+        for (Runner<K> runner : samples.keySet()) {
+            if (!runner.failed()) {
+                timings.put(runner.contender, timing(runner));
+            }
+        }
+        return timings;
+    }
+
+    private Timing timing(Runner<K> runner) {
+        List<Double> all = samplesOf(runner);
+        double latest = Math.max(all.getLast(), all.get(Math.max(0, all.size() - 2)));
+        return Timing.of(all.stream()
+                .mapToDouble(Double::doubleValue)
+                .dropWhile(nanos -> nanos > latest * STALE)
+                .toArray());
+    }
+
+    private List<Double> samplesOf(Runner<K> runner) {
+        return Objects.requireNonNull(samples.get(runner));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.himada.tune;
+
+import dev.himada.spi.check.Trial;
+
+/** Times one kernel on one trial, in batches. A kernel that throws or is wrong is quarantined. */
+final class Runner<K> {
+    private static final int MAX_BATCH = 1 << 20;
+
+    final Contender<K> contender;
+    private final K kernel;
+    private final Trial<K> trial;
+    private final long sampleNanos;
+    private int batch = 1;
+    private long calls;
+    private boolean allocated;
+
+    Runner(Contender<K> contender, K kernel, Trial<K> trial, long sampleNanos) {
+        this.contender = contender;
+        this.kernel = kernel;
+        this.trial = trial;
+        this.sampleNanos = sampleNanos;
+    }
+
+    /** Runs one batch and returns the time of a call. Then sizes the next batch to fill a sample. */
+    double sample() {
+        long bytes = Allocation.bytes();
+        long start = System.nanoTime();
+        try {
+            repeat(trial, kernel, batch);
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable e) {
+            contender.quarantine(e);
+        }
+        double nanos = Math.max(1, System.nanoTime() - start) / (double) batch;
+        allocated = Allocation.bytes() - bytes >= 16L * batch;
+        calls += batch;
+        batch = (int) Math.clamp(sampleNanos / nanos, 1, Math.min(MAX_BATCH, batch * 8));
+        return nanos;
+    }
+
+    /** Samples until a batch is long enough to time, and returns the last sample. */
+    double calibrate() {
+        int before;
+        double nanos;
+        do {
+            before = batch;
+            nanos = sample();
+        } while (batch > 2 * before && !failed());
+        return nanos;
+    }
+
+    private static <K> void repeat(Trial<K> trial, K kernel, int count) {
+        for (int i = 0; i < count; i++) {
+            trial.run(kernel);
+        }
+    }
+
+    /** Checks the result at the trial's own size. */
+    void check() {
+        try {
+            trial.check(kernel);
+        } catch (OutOfMemoryError e) {
+            throw e;
+        } catch (Throwable e) {
+            contender.quarantine(e);
+        }
+    }
+
+    boolean failed() {
+        return contender.quarantine() != null;
+    }
+
+    /** Returns whether the last batch allocated on every call. */
+    boolean allocated() {
+        return allocated;
+    }
+
+    long calls() {
+        return calls;
+    }
+}

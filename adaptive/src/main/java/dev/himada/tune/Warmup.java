@@ -1,0 +1,80 @@
+package dev.himada.tune;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+
+/** Runs kernels until the JIT has finished with them. They take turns, so that their compilations overlap. */
+final class Warmup<K> {
+    /** The calls after which the JIT has queued a method for its optimising compiler. */
+    private static final int HOT_CALLS = 12_000;
+
+    /** The time after which a kernel's loops have made it hot, however few the calls. */
+    private static final long HOT_NANOS = 15_000_000;
+
+    /** A kernel has settled when it has gained less than a tenth for this long. */
+    private static final long QUIET_NANOS = 12_000_000;
+
+    private static final double GAIN = 0.9;
+
+    /** Other code may allocate for good, as a downcall does without the optimising compiler. */
+    private static final long PATIENCE_NANOS = 200_000_000;
+
+    /** Vector API code is useless until it stops allocating, and the compiler's queue may be long. */
+    private static final long VECTOR_PATIENCE_NANOS = 4_000_000_000L;
+
+    private final Runner<K> runner;
+    private final long start = System.nanoTime();
+    private double best = Double.POSITIVE_INFINITY;
+    private long lastGain = start;
+    private long busy;
+
+    private Warmup(Runner<K> runner) {
+        this.runner = runner;
+    }
+
+    /** Warms the runners, and returns the contenders that are still uncompiled Vector API code at the end. */
+    static <K> Set<Contender<K>> settle(List<Runner<K>> runners, Runnable checkpoint) {
+        List<Warmup<K>> warming = new ArrayList<>();
+        runners.forEach(runner -> warming.add(new Warmup<>(runner)));
+        while (!warming.isEmpty()) {
+            checkpoint.run();
+            warming.removeIf(Warmup::step);
+            if (warming.stream().allMatch(Warmup::hot)) {
+                // What is left to do is the compiler's, which may need this core.
+                LockSupport.parkNanos(1_000_000);
+            }
+        }
+        Set<Contender<K>> cold = new HashSet<>();
+        for (Runner<K> runner : runners) {
+            if (runner.contender.needsCompiling() && runner.allocated()) {
+                cold.add(runner.contender);
+            }
+        }
+        return cold;
+    }
+
+    /** Takes one sample, and returns whether this kernel is done. */
+    private boolean step() {
+        long before = System.nanoTime();
+        double nanos = runner.sample();
+        long now = System.nanoTime();
+        busy += now - before;
+        if (nanos < best * GAIN || !reachedThreshold()) {
+            best = Math.min(best, nanos);
+            lastGain = now;
+        }
+        long patience = runner.contender.needsCompiling() ? VECTOR_PATIENCE_NANOS : PATIENCE_NANOS;
+        return runner.failed() || now - start > patience || (!runner.allocated() && now - lastGain > QUIET_NANOS);
+    }
+
+    private boolean reachedThreshold() {
+        return runner.calls() >= HOT_CALLS || busy >= HOT_NANOS;
+    }
+
+    private boolean hot() {
+        return runner.allocated() ? runner.calls() >= HOT_CALLS : reachedThreshold();
+    }
+}

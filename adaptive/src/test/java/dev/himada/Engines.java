@@ -1,0 +1,62 @@
+package dev.himada;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.api.Floats;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** Helpers for tests of whole engines. */
+public final class Engines {
+    private Engines() {}
+
+    /** Returns a builder for an engine that tunes only what a test uses. */
+    public static EngineBuilder quiet(Path home) {
+        return AdaptiveEngine.builder().home(home).startupBudget(Duration.ZERO);
+    }
+
+    public static Explanation.Candidate candidate(Explanation explanation, String name) {
+        return explanation.candidates().stream()
+                .filter(one -> one.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Repeats an action until a condition holds, and fails after a minute. */
+    public static void repeatUntil(BooleanSupplier condition, Runnable action) {
+        long deadline = System.nanoTime() + 60_000_000_000L;
+        while (!condition.getAsBoolean()) {
+            assertThat(deadline - System.nanoTime()).as("time left to wait").isPositive();
+            action.run();
+        }
+    }
+
+    public static void await(BooleanSupplier condition) {
+        repeatUntil(condition, () -> LockSupport.parkNanos(2_000_000));
+    }
+
+    /** Returns small integers, whose sums and products are exact. */
+    public static float[] integers(int length, long seed) {
+        Random random = new Random(seed);
+        float[] values = new float[length];
+        for (int i = 0; i < length; i++) {
+            values[i] = random.nextInt(9) - 4;
+        }
+        return values;
+    }
+
+    public static float dot(float[] a, float[] b) {
+        return (float)
+                IntStream.range(0, a.length).mapToDouble(i -> a[i] * b[i]).sum();
+    }
+
+    public static Floats offHeap(Arena arena, float... values) {
+        return Floats.of(arena.allocateFrom(ValueLayout.JAVA_FLOAT, values));
+    }
+}

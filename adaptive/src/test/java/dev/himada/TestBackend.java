@@ -1,0 +1,83 @@
+package dev.himada;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.Traits;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.Variant;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/** A back end of hand-made variants on arrays. */
+public final class TestBackend implements Backend, Backend.Library {
+    private final Map<Family<?>, List<Variant<?>>> variants = new HashMap<>();
+
+    public <K> TestBackend add(Family<K> family, String name, K kernel) {
+        return add(family, name, new Traits(Traits.Code.JAVA, 0, 1, false), kernel);
+    }
+
+    public <K> TestBackend add(Family<K> family, String name, Traits traits, K kernel) {
+        variants.computeIfAbsent(family, key -> new ArrayList<>())
+                .add(new Variant<>(name, traits, storage -> storage == Storage.HEAP ? kernel : null));
+        return this;
+    }
+
+    /** Returns the scalar back end's kernel, for wrapping. */
+    public static <K> K scalar(Family<K> family) {
+        for (Backend backend : ServiceLoader.load(Backend.class)) {
+            if (backend.name().equals("scalar")) {
+                try {
+                    return backend.open().variants(family).getFirst().kernels().apply(Storage.HEAP);
+                } catch (UnavailableException e) {
+                    throw new AssertionError(e);
+                }
+            }
+        }
+        throw new AssertionError("no scalar back end");
+    }
+
+    public static void spin(long nanos) {
+        long end = System.nanoTime() + nanos;
+        while (System.nanoTime() < end) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** Returns a builder for an engine with these variants and the scalar ones. */
+    public EngineBuilder builder(Path home) {
+        EngineBuilder builder = Engines.quiet(home).backends("opencl");
+        builder.parts().backends.add(this);
+        return builder;
+    }
+
+    @Override
+    public String name() {
+        return "opencl";
+    }
+
+    @Override
+    public Library open() {
+        return this;
+    }
+
+    @Override
+    public String description() {
+        return "test variants";
+    }
+
+    @Override
+    public String version() {
+        return "1";
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <K> List<Variant<K>> variants(Family<K> family) {
+        return (List<Variant<K>>) (List<?>) variants.getOrDefault(family, List.of());
+    }
+}

@@ -1,0 +1,232 @@
+package dev.himada;
+
+import static dev.himada.Engines.candidate;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Traits;
+import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.kernel.Reduction;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TunerTest {
+    private static final Reduction<Object> DOT = TestBackend.scalar(FamiliesF32.DOT);
+    private static final Matmul<Object> MATMUL = TestBackend.scalar(FamiliesF32.MATMUL);
+
+    @TempDir
+    Path home;
+
+    private Explanation tuned(TestBackend backend, String family, long size) {
+        try (AdaptiveEngine engine = backend.builder(home).start()) {
+            engine.tune(family, Storage.HEAP, size);
+            return engine.explain(family, Storage.HEAP, size);
+        }
+    }
+
+    private static void assertQuarantined(Explanation explanation, String name) {
+        assertThat(candidate(explanation, name).exclusion()).get().asString().startsWith("quarantined");
+        assertThat(explanation.selected()).startsWith("scalar");
+    }
+
+    @Test
+    void quarantinesADroppedTail() {
+        var backend =
+                new TestBackend().add(FamiliesF32.DOT, "opencl-x", (a, i, b, j, n) -> DOT.reduce(a, i, b, j, n & -8));
+        assertQuarantined(tuned(backend, "dot.f32", 1024), "opencl-x");
+    }
+
+    @Test
+    void quarantinesADroppedDepthStep() {
+        Matmul<Object> wrong =
+                (m, k, n, a, ao, ar, ac, b, bo, br, bc, c, co, cr, alpha, beta, bias, bio, act) -> MATMUL.multiply(
+                        m, k > 8 ? k - 1 : k, n, a, ao, ar, ac, b, bo, br, bc, c, co, cr, alpha, beta, bias, bio, act);
+        assertQuarantined(
+                tuned(new TestBackend().add(FamiliesF32.MATMUL, "opencl-x", wrong), "matmul.f32", 64), "opencl-x");
+    }
+
+    @Test
+    void quarantinesInputsRoundedToTenBits() {
+        Matmul<Object> product =
+                (m, k, n, a, ao, ar, ac, b, bo, br, bc, c, co, cr, alpha, beta, bias, bio, act) -> MATMUL.multiply(
+                        m, k, n, coarse(a), ao, ar, ac, coarse(b), bo, br, bc, c, co, cr, alpha, beta, bias, bio, act);
+        var backend = new TestBackend()
+                .add(FamiliesF32.MATMUL, "opencl-x", product)
+                .add(FamiliesF32.DOT, "opencl-x", (a, i, b, j, n) -> DOT.reduce(coarse(a), i, coarse(b), j, n));
+        assertQuarantined(tuned(backend, "matmul.f32", 64), "opencl-x");
+        assertQuarantined(tuned(backend, "dot.f32", 64), "opencl-x");
+    }
+
+    private static float[] coarse(Object array) {
+        float[] values = ((float[]) array).clone();
+        for (int i = 0; i < values.length; i++) {
+            if (Math.abs(values[i]) >= Float.MIN_NORMAL && Math.abs(values[i]) < 1e38) {
+                values[i] = Float.intBitsToFloat(Float.floatToIntBits(values[i]) + (1 << 12) & -(1 << 13));
+            }
+        }
+        return values;
+    }
+
+    @Test
+    void quarantinesAVariantThatThrows() {
+        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-x", (a, i, b, j, n) -> {
+            throw new UnsatisfiedLinkError("no such symbol");
+        });
+        Explanation explanation = tuned(backend, "dot.f32", 100);
+        assertQuarantined(explanation, "opencl-x");
+        assertThat(candidate(explanation, "opencl-x").exclusion())
+                .get()
+                .asString()
+                .contains("no such symbol");
+    }
+
+    @Test
+    void quarantinesAVariantThatIsWrongOnlyAtTheBucketsSize() {
+        var backend = new TestBackend()
+                .add(FamiliesF32.DOT, "opencl-x", (a, i, b, j, n) -> n > 200_000 ? 1e9 : DOT.reduce(a, i, b, j, n));
+        assertQuarantined(tuned(backend, "dot.f32", 300_000), "opencl-x");
+    }
+
+    @Test
+    void aSlowVariantLoses() {
+        var backend = new TestBackend()
+                .add(FamiliesF32.DOT, "opencl-slow", new Traits(Traits.Code.NATIVE, 512, 1, false), (a, i, b, j, n) -> {
+                    TestBackend.spin(50_000);
+                    return DOT.reduce(a, i, b, j, n);
+                });
+        Explanation explanation = tuned(backend, "dot.f32", 256);
+        assertThat(explanation.selected()).startsWith("scalar");
+        assertThat(candidate(explanation, "opencl-slow").exclusion()).isEmpty();
+        assertThat(candidate(explanation, "opencl-slow").nanos()).isPresent();
+    }
+
+    @Test
+    void neverTouchesTheCallersArrays() {
+        float[] mine = Engines.integers(500, 1);
+        Thread caller = Thread.currentThread();
+        AtomicBoolean touched = new AtomicBoolean();
+        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-spy", (a, i, b, j, n) -> {
+            if (a == mine && Thread.currentThread() != caller) {
+                touched.set(true);
+            }
+            return DOT.reduce(a, i, b, j, n);
+        });
+        try (AdaptiveEngine engine = backend.builder(home).start()) {
+            engine.dot(mine, mine);
+            engine.tune();
+            assertThat(candidate(engine.explain("dot.f32", Storage.HEAP, 500), "opencl-spy")
+                            .nanos())
+                    .isPresent();
+        }
+        assertThat(touched).isFalse();
+    }
+
+    @Test
+    void aBucketAboveTheCapIsExtrapolatedThenCorrectedOnLiveCalls() {
+        // It wins on anything that the tuner can afford, and loses on the real size.
+        AtomicLong longest = new AtomicLong();
+        Thread caller = Thread.currentThread();
+        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-cliff", (a, i, b, j, n) -> {
+            if (Thread.currentThread() != caller) {
+                longest.accumulateAndGet(n, Math::max);
+            }
+            TestBackend.spin(n > 500_000 ? 30_000_000 : 0);
+            return DOT.reduce(a, i, b, j, n);
+        });
+        float[] a = Engines.integers(1_000_000, 2);
+        try (AdaptiveEngine engine = backend.builder(home)
+                .scratchBytes(1 << 20)
+                .interval(Duration.ofMillis(5))
+                .start()) {
+            engine.tune("dot.f32", Storage.HEAP, a.length);
+            assertThat(engine.explain("dot.f32", Storage.HEAP, a.length).extrapolated())
+                    .isTrue();
+            assertThat(longest.get() * 2 * Float.BYTES).isLessThanOrEqualTo(1 << 20);
+            float expected = Engines.dot(a, a);
+            Engines.repeatUntil(
+                    () -> !engine.explain("dot.f32", Storage.HEAP, a.length).extrapolated(),
+                    () -> assertThat(engine.dot(a, a)).isEqualTo(expected));
+            Engines.await(() -> engine.selectedName("dot.f32", a.length).startsWith("scalar"));
+        }
+    }
+
+    @Test
+    void theTunersLackOfMemoryNeverReachesACaller() {
+        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-greedy", (a, i, b, j, n) -> {
+            throw new OutOfMemoryError("planted");
+        });
+        try (AdaptiveEngine engine = backend.builder(home).start()) {
+            engine.tune("dot.f32", Storage.HEAP, 3);
+            assertThat(engine.compute(new float[] {1, 2, 3}, new float[] {4, 5, 6}))
+                    .isEqualTo(32);
+            engine.tune("sum.f32", Storage.HEAP, 3);
+            assertThat(engine.explain("sum.f32", Storage.HEAP, 3)
+                            .candidates()
+                            .getFirst()
+                            .nanos())
+                    .isPresent();
+        }
+    }
+
+    @Test
+    void callsDoNotWaitForTheTuner() throws Exception {
+        CountDownLatch entered = new CountDownLatch(1);
+        CompletableFuture<Boolean> release = new CompletableFuture<>();
+        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-stuck", (a, i, b, j, n) -> {
+            entered.countDown();
+            release.join();
+            return DOT.reduce(a, i, b, j, n);
+        });
+        try (AdaptiveEngine engine = backend.builder(home).start()) {
+            engine.dot(new float[5], new float[5]);
+            entered.await();
+            float[] a = Engines.integers(5000, 3);
+            assertThat(engine.dot(a, a)).isEqualTo(Engines.dot(a, a));
+            release.complete(true);
+        }
+    }
+
+    @Test
+    void startCanWaitForTheStartupTuning() {
+        try (AdaptiveEngine engine = Engines.quiet(home)
+                .backends("scalar")
+                .startupBudget(Duration.ofMinutes(1))
+                .awaitStartup(true)
+                .start()) {
+            for (String family : List.of("dot.f32", "softmax.f64", "clamp.f64")) {
+                assertThat(engine.explain(family, Storage.HEAP, 1024)
+                                .candidates()
+                                .getFirst()
+                                .nanos())
+                        .isPresent();
+            }
+        }
+    }
+
+    @Test
+    void aPinOverridesSpeedButNotQuarantine() {
+        var backend = new TestBackend()
+                .add(FamiliesF32.DOT, "opencl-slow", (a, i, b, j, n) -> {
+                    TestBackend.spin(20_000);
+                    return DOT.reduce(a, i, b, j, n);
+                })
+                .add(FamiliesF32.SUM, "opencl-wrong", (a, i, b, j, n) -> 7);
+        try (AdaptiveEngine engine = backend.builder(home)
+                .pin("dot.f32", "opencl")
+                .pin("sum.f32", "opencl-wrong")
+                .start()) {
+            engine.tune("dot.f32", Storage.HEAP, 64);
+            engine.tune("sum.f32", Storage.HEAP, 64);
+            assertThat(engine.selectedName("dot.f32", 64)).isEqualTo("opencl-slow");
+            assertThat(engine.selectedName("sum.f32", 64)).startsWith("scalar");
+        }
+    }
+}
