@@ -1,15 +1,26 @@
 package dev.himada.kernels.natives;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.himada.spi.kernel.Elementwise;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.kernel.Rowwise;
 import dev.himada.spi.kernel.Search;
 import dev.himada.spi.leaf.Leaves;
 import dev.himada.spi.leaf.Tiles;
+import java.lang.foreign.AddressLayout;
+import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 
-/** The calls into C. Offsets travel as arguments, because a slice would be an allocation and a bounds check. */
+/**
+ * The calls into C. Linking costs milliseconds, so each signature has a class that links it on first use. Offsets travel
+ * as arguments, because a slice would be an allocation and a bounds check.
+ */
 record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
+    private static final AddressLayout POINTER = Downcalls.pointer(float[].class);
+
     @Override
     public Reduction<float[]> reduction(Reduction.Op op) {
         return switch (op) {
@@ -49,11 +60,13 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private record Pair(MemorySegment kernel) implements Reduction<float[]> {
+        private static final MethodHandle HANDLE =
+                Downcalls.link(FunctionDescriptor.of(JAVA_DOUBLE, POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG));
+
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
             try {
-                return (double)
-                        Downcalls.Pair.HANDLE.invokeExact(kernel, Segments.of(a), aOffset, Segments.of(b), bOffset, n);
+                return (double) HANDLE.invokeExact(kernel, Segments.of(a), aOffset, Segments.of(b), bOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -61,10 +74,13 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private record Fold(MemorySegment kernel) implements Reduction<float[]> {
+        private static final MethodHandle HANDLE =
+                Downcalls.link(FunctionDescriptor.of(JAVA_DOUBLE, POINTER, JAVA_LONG, JAVA_LONG));
+
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
             try {
-                return (double) Downcalls.Fold.HANDLE.invokeExact(kernel, Segments.of(a), aOffset, n);
+                return (double) HANDLE.invokeExact(kernel, Segments.of(a), aOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -72,10 +88,13 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private record Find(MemorySegment kernel) implements Search<float[]> {
+        private static final MethodHandle HANDLE =
+                Downcalls.link(FunctionDescriptor.of(JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG));
+
         @Override
         public long find(float[] a, long offset, long n, int key) {
             try {
-                return (long) Downcalls.Find.HANDLE.invokeExact(kernel, Segments.of(a), offset, n);
+                return (long) HANDLE.invokeExact(kernel, Segments.of(a), offset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -83,6 +102,9 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private record Unary(MemorySegment kernel) implements Elementwise<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(
+                FunctionDescriptor.ofVoid(POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE));
+
         @Override
         public void map(
                 float[] a,
@@ -95,8 +117,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 double p,
                 double q) {
             try {
-                Downcalls.Unary.HANDLE.invokeExact(
-                        kernel, Segments.of(a), aOffset, Segments.of(out), outOffset, n, p, q);
+                HANDLE.invokeExact(kernel, Segments.of(a), aOffset, Segments.of(out), outOffset, n, p, q);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -104,6 +125,9 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private record Rows(MemorySegment kernel) implements Rowwise<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
+                POINTER, JAVA_LONG, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
         @Override
         public void apply(
                 float[] in,
@@ -115,7 +139,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 int rows,
                 long cols) {
             try {
-                Downcalls.Rows.HANDLE.invokeExact(
+                HANDLE.invokeExact(
                         kernel,
                         Segments.of(in),
                         inOffset,

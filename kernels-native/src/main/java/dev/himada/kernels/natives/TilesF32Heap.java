@@ -1,13 +1,48 @@
 package dev.himada.kernels.natives;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.himada.api.Activation;
 import dev.himada.spi.Memory;
 import dev.himada.spi.leaf.Tiles;
+import java.lang.foreign.AddressLayout;
+import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /** The calls into the C tiles of a matrix product. */
 record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment multiplier) implements Tiles<float[]> {
+    private static final AddressLayout POINTER = Downcalls.pointer(float[].class);
+
+    private static final MethodHandle PACK = Downcalls.link(
+            FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+
+    private static final MethodHandle MULTIPLY = Downcalls.link(FunctionDescriptor.ofVoid(
+            JAVA_LONG,
+            JAVA_LONG,
+            JAVA_LONG,
+            POINTER,
+            JAVA_LONG,
+            JAVA_LONG,
+            JAVA_LONG,
+            ADDRESS,
+            JAVA_LONG,
+            JAVA_LONG,
+            JAVA_LONG,
+            POINTER,
+            JAVA_LONG,
+            JAVA_LONG,
+            JAVA_DOUBLE,
+            JAVA_DOUBLE,
+            POINTER,
+            JAVA_LONG,
+            JAVA_BOOLEAN,
+            JAVA_BOOLEAN));
+
     @Override
     public boolean packsOffHeap() {
         return true;
@@ -16,8 +51,7 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
     @Override
     public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
         try {
-            Downcalls.Pack.HANDLE.invokeExact(
-                    packer, (long) k, (long) n, Segments.of(b), bOffset, bRow, bCol, panels.segment);
+            PACK.invokeExact(packer, (long) k, (long) n, Segments.of(b), bOffset, bRow, bCol, panels.segment);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }
@@ -50,7 +84,7 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
         boolean hasBias = bias != null;
         boolean relu = activation == Activation.RELU;
         try {
-            Downcalls.Multiply.HANDLE.invokeExact(
+            MULTIPLY.invokeExact(
                     multiplier,
                     (long) m,
                     (long) k,
