@@ -24,6 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Holds every variant of every family to its reference. Registering a variant is enough to bring it here. */
 class EveryVariantTest {
@@ -47,6 +49,7 @@ class EveryVariantTest {
     }
 
     @TestFactory
+    @Execution(ExecutionMode.CONCURRENT)
     Stream<DynamicTest> conforms() {
         return each(
                 Families.all(),
@@ -55,6 +58,7 @@ class EveryVariantTest {
     }
 
     @TestFactory
+    @Execution(ExecutionMode.CONCURRENT)
     @EnabledOnOs({OS.LINUX, OS.MAC})
     Stream<DynamicTest> staysInsideItsOperands() {
         return each(Families.all(), List.of(Storage.OFF_HEAP, Storage.MIXED), (family, storage) -> {

@@ -3,17 +3,18 @@ package dev.himada.spi.check;
 import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Checks kernels against their family's reference, over its edge shapes and the input patterns. */
 public final class Conformance {
-    /** A quick check gives shapes with more work than this only the patterns that expose a lost element. */
-    private static final int QUICK_WORK = 4096;
+    /** Shapes with more work than this take most of the time, so they do not get every pattern. */
+    private static final int LIGHT_WORK = 4100;
 
-    private static final List<InputPattern> ALL = List.of(InputPattern.values());
-    private static final List<InputPattern> FEW = List.of(InputPattern.INTEGERS, InputPattern.LAST_HOT);
+    /** The sizes just below, at and just above an edge share the patterns among them. */
+    private static final int SHARERS = 3;
 
     private Conformance() {}
 
@@ -46,8 +47,9 @@ public final class Conformance {
     public static <K> Map<String, MismatchException> verifyAll(
             Family<K> family, Map<String, K> kernels, Scratch scratch, Depth depth, Runnable checkpoint) {
         Map<String, MismatchException> failures = new LinkedHashMap<>();
+        int turn = 0;
         for (Shape shape : family.edgeShapes(depth)) {
-            for (InputPattern pattern : depth == Depth.QUICK && shape.work() > QUICK_WORK ? FEW : ALL) {
+            for (InputPattern pattern : patterns(shape, depth, turn++ % SHARERS)) {
                 if (failures.size() == kernels.size()) {
                     return failures;
                 }
@@ -68,5 +70,17 @@ public final class Conformance {
             }
         }
         return failures;
+    }
+
+    private static List<InputPattern> patterns(Shape shape, Depth depth, int share) {
+        List<InputPattern> patterns = new ArrayList<>();
+        for (InputPattern pattern : InputPattern.values()) {
+            boolean showsLostElement = pattern == InputPattern.INTEGERS || pattern == InputPattern.LAST_HOT;
+            boolean inShare = depth == Depth.FULL && pattern.ordinal() % SHARERS == share;
+            if (shape.work() <= LIGHT_WORK || showsLostElement || inShare) {
+                patterns.add(pattern);
+            }
+        }
+        return patterns;
     }
 }
