@@ -1,0 +1,37 @@
+package dev.himada.bench;
+
+import dev.himada.api.Storage;
+import dev.himada.cli.baseline.Workload;
+import dev.himada.cli.shell.Text;
+import dev.himada.cli.tensor.ElementType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+
+/** One row of the grid: a workload, and where its operands live. */
+record Cell(Workload work, Storage storage) {
+    /** Returns the text that carries this cell to a forked JVM. */
+    String encode() {
+        return String.join("/", work.operation(), work.type().name(), Text.shape(work.shape()), storage.name());
+    }
+
+    static Cell decode(String text) {
+        String[] parts = text.split("/", -1);
+        List<Integer> shape =
+                Arrays.stream(parts[2].split("x", -1)).map(Integer::valueOf).toList();
+        return new Cell(new Workload(parts[0], ElementType.valueOf(parts[1]), shape), Storage.valueOf(parts[3]));
+    }
+
+    static String label(Storage storage) {
+        return storage.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Returns the arithmetic in one call, for the work that is limited by it. */
+    OptionalDouble flops() {
+        return work.operation().equals("matmul")
+                ? OptionalDouble.of(
+                        work.shape().stream().mapToDouble(Integer::doubleValue).reduce(2, (a, b) -> a * b))
+                : OptionalDouble.empty();
+    }
+}

@@ -1,0 +1,40 @@
+# shellcheck shell=sh
+# What the launchers at the root share. Set $root to the checkout, source this file, then call build_if_stale.
+
+# shellcheck source=../cli/src/dist/bin/find-java.sh
+. "$root/cli/src/dist/bin/find-java.sh"
+
+# Succeeds if no source is newer than the folder $2, which each build of the module $1 makes anew.
+# Folders count as sources, because a deleted file leaves no other trace.
+is_fresh() {
+  [ -d "$2" ] && [ -d cli/target/himada ] || return 1
+  for source in pom.xml build */pom.xml */src/main */src/dist; do
+    case $1:$source in cli:bench/*) continue ;; esac
+    [ -z "$(find "$source" -newer "$2" | head -n 1)" ] || return 1
+  done
+}
+
+# build_if_stale MODULE OUTPUT_FOLDER. Exits if the build fails.
+build_if_stale() {
+  (
+    cd "$root" || exit 1
+    is_fresh "$@" && exit 0
+    # Two launchers started together must not both write to target/.
+    if command -v flock >/dev/null; then
+      exec 9<pom.xml
+      flock 9
+      is_fresh "$@" && exit 0
+    fi
+    JAVA_HOME=$(find_java_home javac) || exit 1
+    export JAVA_HOME
+    if ! command -v mvn >/dev/null; then
+      echo "himada: Maven is needed to build this checkout, and mvn is not on PATH." >&2
+      exit 1
+    fi
+    [ -t 2 ] && echo "himada: building..." >&2
+    if ! log=$(mvn -B -q -ntp -Dquick -Dmaven.test.skip -pl "$1" -am package 2>&1 </dev/null); then
+      printf '%s\nhimada: the build failed.\n' "$log" >&2
+      exit 1
+    fi
+  ) || exit 1
+}

@@ -1,0 +1,34 @@
+package dev.himada.cli;
+
+import dev.himada.cli.demo.DemoCommand;
+import dev.himada.cli.run.RunCommand;
+import dev.himada.cli.shell.Shell;
+import java.util.ResourceBundle;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code himada} command, which is a list of subcommands. */
+@Command(
+        name = "himada",
+        description = "Runs the fastest correct numeric kernel for this machine, and shows why it was chosen.",
+        subcommands = {DemoCommand.class, RunCommand.class, BenchCommand.class},
+        mixinStandardHelpOptions = true,
+        versionProvider = Himada.Version.class,
+        scope = ScopeType.INHERIT)
+public final class Himada {
+    Himada() {}
+
+    public static void main(String[] args) {
+        System.exit(Shell.execute(new Himada(), args));
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "himada " + ResourceBundle.getBundle("dev.himada.cli.build").getString("version")
+            };
+        }
+    }
+}

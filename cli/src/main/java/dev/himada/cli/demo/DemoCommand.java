@@ -1,0 +1,83 @@
+package dev.himada.cli.demo;
+
+import static dev.himada.cli.tensor.ElementType.F32;
+import static dev.himada.cli.tensor.ElementType.F64;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.BackendStatus;
+import dev.himada.api.Storage;
+import dev.himada.cli.baseline.Workload;
+import dev.himada.cli.shell.Progress;
+import dev.himada.cli.shell.Table;
+import dev.himada.cli.tensor.ElementType;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** Tunes the core families in view. */
+@Command(name = "demo", description = "Races the variants of the core families on this machine, and shows the winners.")
+@SuppressWarnings("NullAway.Init") // picocli sets the field.
+public final class DemoCommand implements Runnable {
+    private static final List<Workload> WORKLOADS = Stream.of(
+                    sizes("dot", F32, 16, 768, 65_536),
+                    sizes("dot", F64, 768),
+                    sizes("sum", F32, 768, 65_536),
+                    sizes("min", F32, 768, 65_536),
+                    sizes("max", F32, 768, 65_536),
+                    sizes("argmax", F32, 768, 65_536),
+                    sizes("clamp", F32, 768, 65_536),
+                    sizes("softmax", F32, 1024, 65_536),
+                    sizes("matmul", F32, 8, 48, 192))
+            .flatMap(List::stream)
+            .toList();
+
+    @Spec
+    private CommandSpec spec;
+
+    private static List<Workload> sizes(String operation, ElementType type, int... sizes) {
+        return Arrays.stream(sizes)
+                .mapToObj(size -> Workload.of(operation, type, size))
+                .toList();
+    }
+
+    @Override
+    public void run() {
+        PrintWriter out = spec.commandLine().getOut();
+        // A demonstration leaves nothing in the user's home.
+        System.setProperty("himada.persist", "false");
+        Standings standings = new Standings();
+        // One thread, like the plain loop that the speed-up is against.
+        try (AdaptiveEngine engine =
+                AdaptiveEngine.builder().startupBudget(Duration.ZERO).threads(1).start()) {
+            printBackends(engine.backends(), out);
+            try (Progress progress = new Progress(spec.commandLine(), WORKLOADS.size())) {
+                for (Workload work : WORKLOADS) {
+                    progress.step(work.toString());
+                    engine.tune(work.family(), Storage.HEAP, work.sides());
+                    standings.add(
+                            work,
+                            engine.explain(work.family(), Storage.HEAP, work.sides()),
+                            Stopwatch.nanosPerCall(work.plainLoop()));
+                }
+            }
+        }
+        standings.print(out);
+    }
+
+    private static void printBackends(List<BackendStatus> backends, PrintWriter out) {
+        Table table = new Table().text("back end", "state", "detail");
+        for (BackendStatus backend : backends) {
+            table.row(List.of(backend.name(), backend.available() ? "ready" : "missing", backend.detail()));
+            if (!backend.remedy().isEmpty()) {
+                table.row(List.of("", "remedy", backend.remedy()));
+            }
+        }
+        table.print(out);
+        out.flush();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.himada.cli.shell;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Formats values for a terminal, the same way in every locale. */
+public final class Text {
+    private static final String[] TIME_UNITS = {"ns", "us", "ms", "s"};
+
+    private Text() {}
+
+    /** Returns one line in which whatever a terminal would act on, or hide, is written as an escape. */
+    public static String safe(String text) {
+        StringBuilder safe = new StringBuilder();
+        text.codePoints().forEach(c -> {
+            switch (Character.getType(c)) {
+                case Character.CONTROL,
+                        Character.FORMAT,
+                        Character.LINE_SEPARATOR,
+                        Character.PARAGRAPH_SEPARATOR,
+                        Character.SURROGATE -> safe.append(String.format(Locale.ROOT, "\\u%04x", c));
+                default -> safe.appendCodePoint(c);
+            }
+        });
+        return safe.toString();
+    }
+
+    /** Returns a time in the unit that suits it, such as {@code 48.2 ns}. */
+    public static String time(double nanos) {
+        double value = nanos;
+        int unit = 0;
+        while (value >= 999.5 && unit < TIME_UNITS.length - 1) {
+            value /= 1000;
+            unit++;
+        }
+        return figure(value) + " " + TIME_UNITS[unit];
+    }
+
+    /** Returns a measurement with about three significant digits. */
+    public static String figure(double value) {
+        return String.format(Locale.ROOT, value < 9.995 ? "%.2f" : value < 99.95 ? "%.1f" : "%.0f", value);
+    }
+
+    /** Returns a fraction as a whole percentage. */
+    public static String percent(double fraction) {
+        return Math.round(100 * fraction) + "%";
+    }
+
+    /** Returns sides as users write them, such as {@code 597x64}. */
+    public static String shape(List<? extends Number> sides) {
+        return sides.isEmpty() ? "scalar" : sides.stream().map(Object::toString).collect(Collectors.joining("x"));
+    }
+}

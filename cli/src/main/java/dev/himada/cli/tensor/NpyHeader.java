@@ -1,0 +1,107 @@
+package dev.himada.cli.tensor;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The Python dictionary that describes the array in a {@code .npy} file. */
+record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<Integer> shape) {
+    /** The first bytes of every file, in ISO 8859-1. */
+    static final String MAGIC = "\u0093NUMPY";
+
+    /** NumPy's own limit. */
+    private static final int MAX_SIDES = 64;
+
+    private static final Pattern DESCR = entry("descr", "['\"]([<>=|]?)([^'\"]{0,40})['\"]");
+    private static final Pattern FIELDS = entry("descr", "\\[");
+    private static final Pattern FORTRAN_ORDER = entry("fortran_order", "(True|False)\\b");
+    private static final Pattern SHAPE = entry("shape", "\\(([^)]*)\\)");
+
+    /** Python 2 wrote an L after long integers. */
+    private static final Pattern SIDE = Pattern.compile("\\s*+(\\d{1,30})L?\\s*+");
+
+    private static Pattern entry(String key, String value) {
+        return Pattern.compile("['\"]" + key + "['\"]\\s*+:\\s*+" + value);
+    }
+
+    /**
+     * Parses the header of an f32 or f64 array.
+     *
+     * @throws IOException saying what is wrong, if it is anything else
+     */
+    static NpyHeader parse(String text) throws IOException {
+        if (FIELDS.matcher(text).find()) {
+            throw unsupported("with named fields");
+        }
+        MatchResult descr = find(DESCR, text, "descr");
+        ElementType type = switch (descr.group(2)) {
+            case "f4" -> ElementType.F32;
+            case "f8" -> ElementType.F64;
+            default -> throw unsupported("'" + descr.group(1) + descr.group(2) + "'");
+        };
+        ByteOrder order = switch (descr.group(1)) {
+            case "<" -> ByteOrder.LITTLE_ENDIAN;
+            case ">" -> ByteOrder.BIG_ENDIAN;
+            default -> ByteOrder.nativeOrder();
+        };
+        boolean fortranOrder =
+                find(FORTRAN_ORDER, text, "fortran_order").group(1).equals("True");
+        return new NpyHeader(
+                type, order, fortranOrder, sides(find(SHAPE, text, "shape").group(1)));
+    }
+
+    private static List<Integer> sides(String tuple) throws IOException {
+        String[] items = tuple.split(",", -1);
+        int count = items[items.length - 1].isBlank() ? items.length - 1 : items.length;
+        if (count > MAX_SIDES) {
+            throw malformed("shape");
+        }
+        List<Integer> shape = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Matcher side = SIDE.matcher(items[i]);
+            if (!side.matches()) {
+                throw malformed("shape");
+            }
+            BigInteger length = new BigInteger(side.group(1));
+            if (length.bitLength() >= Integer.SIZE) {
+                throw tooLarge(tuple);
+            }
+            shape.add(length.intValue());
+        }
+        if (!Tensor.fits(shape)) {
+            throw tooLarge(tuple);
+        }
+        return shape;
+    }
+
+    private static MatchResult find(Pattern entry, String text, String key) throws IOException {
+        return entry.matcher(text).results().findFirst().orElseThrow(() -> malformed(key));
+    }
+
+    private static IOException malformed(String key) {
+        return new IOException("damaged header: it has no valid '" + key + "'");
+    }
+
+    private static IOException unsupported(String type) {
+        return new IOException("unsupported type " + type + ": only float32 and float64 are read");
+    }
+
+    private static IOException tooLarge(String tuple) {
+        return new IOException(
+                "shape (" + tuple.strip() + ") is too large: the limit is " + Tensor.MAX_SIZE + " elements");
+    }
+
+    /** Returns the dictionary as NumPy writes it. */
+    String text() {
+        String sides = shape.stream().map(Object::toString).collect(Collectors.joining(", "));
+        return "{'descr': '" + (order.equals(ByteOrder.BIG_ENDIAN) ? ">" : "<") + (type == ElementType.I64 ? "i" : "f")
+                + type.bytes() + "', 'fortran_order': " + (fortranOrder ? "True" : "False") + ", 'shape': (" + sides
+                + (shape.size() == 1 ? "," : "") + "), }";
+    }
+}

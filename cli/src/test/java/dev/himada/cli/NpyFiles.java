@@ -1,0 +1,40 @@
+package dev.himada.cli;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Makes {@code .npy} files without the product's writer. */
+record NpyFiles(Path folder) {
+    Path f32(String name, String shape, double... values) throws IOException {
+        return file(name, 1, "<f4", false, shape, values);
+    }
+
+    Path file(String name, int version, String descr, boolean fortran, String shape, double... values)
+            throws IOException {
+        String header = "{'shape': (" + shape + "), 'descr': '" + descr + "', 'fortran_order': "
+                + (fortran ? "True" : "False") + "}\n";
+        ByteBuffer bytes =
+                ByteBuffer.allocate(12 + header.length() + 8 * values.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.put("\u0093NUMPY".getBytes(StandardCharsets.ISO_8859_1)).putShort((short) version);
+        if (version == 1) {
+            bytes.putShort((short) header.length());
+        } else {
+            bytes.putInt(header.length());
+        }
+        bytes.put(header.getBytes(StandardCharsets.ISO_8859_1));
+        bytes.order(descr.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+        for (double value : values) {
+            if (descr.endsWith("4")) {
+                bytes.putFloat((float) value);
+            } else {
+                bytes.putDouble(value);
+            }
+        }
+        return Files.write(folder.resolve(name), Arrays.copyOf(bytes.array(), bytes.position()));
+    }
+}

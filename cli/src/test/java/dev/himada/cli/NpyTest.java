@@ -1,0 +1,75 @@
+package dev.himada.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.cli.tensor.NpyReader;
+import dev.himada.cli.tensor.NpyWriter;
+import dev.himada.cli.tensor.Tensor;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NpyTest {
+    @TempDir
+    Path folder;
+
+    private static double[] values(Tensor tensor) {
+        return IntStream.range(0, tensor.size()).mapToDouble(tensor::get).toArray();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,<f4", "2,>f4", "3,<f8", "1,>f8"})
+    void readsEveryVersionAndOrder(int version, String descr) throws IOException {
+        NpyFiles npy = new NpyFiles(folder);
+        Tensor c = NpyReader.read(npy.file("c", version, descr, false, "2, 3", 1, 2, 3, 4, 5, 6));
+        assertThat(c.shape()).containsExactly(2, 3);
+        assertThat(values(c)).containsExactly(1, 2, 3, 4, 5, 6);
+        Tensor fortran =
+                NpyReader.read(npy.file("f", version, descr, true, "2, 3, 2", 0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11));
+        assertThat(values(fortran)).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
+    }
+
+    @Test
+    void whatIsWrittenReadsBack() throws IOException {
+        double[] values = new SplittableRandom(1).doubles(20_001).toArray();
+        Tensor tensor = NpyReader.read(new NpyFiles(folder).file("in", 1, ">f8", false, "20001,", values));
+        try (OutputStream out = Files.newOutputStream(folder.resolve("out"))) {
+            NpyWriter.write(tensor, out);
+        }
+        assertThat(values(NpyReader.read(folder.resolve("out")))).isEqualTo(values);
+    }
+
+    @Test
+    void aFileCutAnywhereIsRefused() throws IOException {
+        byte[] whole = Files.readAllBytes(new NpyFiles(folder).f32("whole", "2,", 1, 2));
+        for (int length = 1; length < whole.length; length++) {
+            Path cut = Files.write(folder.resolve("cut.npy"), Arrays.copyOf(whole, length));
+            Outcome.of("run", "sum", cut).assertRefused("cut.npy: truncated");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "1;<i4;1,;unsupported type '<i4'",
+                "4;<f4;1,;unsupported .npy version 4.0",
+                "1;<f4;-1,;damaged header",
+                "1;<f4;0,;too long",
+                "1;<f8;2000000000,;truncated",
+                "1;<f4;65536, 65536, 65536, 65536;too large",
+                "1;<f4;99999999999999999999,;too large"
+            })
+    void aBadHeaderIsRefused(int version, String descr, String shape, String cause) throws IOException {
+        Outcome.of("run", "sum", new NpyFiles(folder).file("bad.npy", version, descr, false, shape, 1))
+                .assertRefused("bad.npy", cause);
+    }
+}
