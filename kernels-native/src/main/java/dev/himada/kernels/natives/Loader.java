@@ -9,13 +9,21 @@ import org.jspecify.annotations.Nullable;
 final class Loader {
     private static @Nullable ProbedLibrary library;
 
+    /** A class that failed to initialise says why only once, so later engines are told of the first failure. */
+    private static @Nullable Throwable failure;
+
     private Loader() {}
 
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It is only ever the cause of a new exception.
     static synchronized ProbedLibrary library() throws UnavailableException {
+        if (failure != null) {
+            throw explain(failure);
+        }
         if (library == null) {
             try {
                 library = ProbedLibrary.probe(Binary.load());
             } catch (IOException | LinkageError e) {
+                failure = e;
                 throw explain(e);
             }
         }
@@ -24,7 +32,7 @@ final class Loader {
 
     private static UnavailableException explain(Throwable problem) {
         for (Throwable cause = problem; cause != null; cause = cause.getCause()) {
-            // After the first attempt to initialise a class, only the text of the refusal is left.
+            // If other code met the refusal first, at most its text is left.
             if (cause.toString().contains(IllegalCallerException.class.getName())) {
                 Module module = Loader.class.getModule();
                 String modules = module.isNamed() ? "com.sun.jna," + module.getName() : "ALL-UNNAMED";
