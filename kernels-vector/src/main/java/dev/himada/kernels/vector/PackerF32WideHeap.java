@@ -1,0 +1,35 @@
+package dev.himada.kernels.vector;
+
+import dev.himada.spi.Memory;
+import dev.himada.spi.leaf.AccessF32Heap;
+import jdk.incubator.vector.FloatVector;
+
+/** Copies blocks of an operand into a workspace. */
+final class PackerF32WideHeap {
+    private static final int LANES = FloatVector.SPECIES_PREFERRED.length();
+
+    private PackerF32WideHeap() {}
+
+    /** Copies element (i, j), at {@code from + i·row + j·col}, to {@code to + i·pitch + j}. */
+    static void copy(
+            int rows, int cols, float[] source, long from, long row, long col, Memory target, int to, int pitch) {
+        int vectors = col == 1 ? cols & -LANES : 0;
+        for (int j = 0; j < vectors; j += LANES) {
+            strip(rows, source, from + j, row, target, to + j, pitch);
+        }
+        var packed = PackedF32.array(target);
+        for (int j = vectors; j < cols; j++) {
+            for (int i = 0; i < rows; i++) {
+                packed[to + i * pitch + j] = AccessF32Heap.get(source, from + i * row + j * col);
+            }
+        }
+    }
+
+    /** Copies one vector from each row. */
+    private static void strip(int rows, float[] source, long from, long row, Memory target, int to, int pitch) {
+        var packed = PackedF32.array(target);
+        for (int i = 0; i < rows; i++) {
+            LanesF32WideHeap.load(source, AccessF32Heap.index(from + i * row)).intoArray(packed, to + i * pitch);
+        }
+    }
+}

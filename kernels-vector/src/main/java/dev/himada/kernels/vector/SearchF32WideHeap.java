@@ -1,0 +1,40 @@
+package dev.himada.kernels.vector;
+
+import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.kernel.Search;
+import dev.himada.spi.leaf.AccessF32Heap;
+import dev.himada.spi.leaf.Specializer;
+import java.lang.invoke.MethodHandles;
+import jdk.incubator.vector.FloatVector;
+
+/** The template of the searches for an extreme element: one pass finds its value, and a second its position. */
+final class SearchF32WideHeap implements Search<float[]> {
+    private static final Op OP = Specializer.operation(MethodHandles.lookup(), Op.class);
+    private static final Reduction<float[]> EXTREME =
+            new LeavesF32WideHeap().reduction(OP == Op.ARGMAX ? Reduction.Op.MAX : Reduction.Op.MIN);
+    private static final int LANES = FloatVector.SPECIES_PREFERRED.length();
+
+    @Override
+    public long find(float[] a, long offset, long n, int key) {
+        float best = (float) EXTREME.reduce(a, offset, a, offset, n);
+        int i = n < LANES || Float.isNaN(best) ? 0 : skip(a, offset, (int) n & -LANES, best);
+        for (; i < n - 1; i++) {
+            float x = AccessF32Heap.get(a, offset + i);
+            if (x == best || Float.isNaN(x)) {
+                return i;
+            }
+        }
+        return n - 1;
+    }
+
+    /** Returns the start of the first vector that holds the value, or n. */
+    private static int skip(float[] a, long offset, int n, float value) {
+        var at = AccessF32Heap.index(offset);
+        for (int i = 0; i < n; i += LANES) {
+            if (LanesF32WideHeap.load(a, at + i).eq(value).anyTrue()) {
+                return i;
+            }
+        }
+        return n;
+    }
+}
