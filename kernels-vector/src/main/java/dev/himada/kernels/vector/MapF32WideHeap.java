@@ -64,7 +64,8 @@ final class MapF32WideHeap implements Elementwise<float[]> {
         FloatVector floor = FloatVector.broadcast(SPECIES, -ExpTermsF32.LIMIT);
         for (int i = 0; i < n; i += LANES) {
             FloatVector x = LanesF32WideHeap.load(a, from + i).sub(shift);
-            x = x.blend(floor, x.lt(floor));
+            // A blend is cheaper than max, but C2 boxes masks of two lanes on x86.
+            x = LANES > 2 ? x.blend(floor, x.lt(floor)) : x.max(floor);
             FloatVector rounded = x.mul(ExpTermsF32.LOG2_E).add(ExpTermsF32.ROUNDER);
             FloatVector k = rounded.sub(ExpTermsF32.ROUNDER);
             FloatVector r = x.sub(k.mul(ExpTermsF32.LN2_HIGH)).sub(k.mul(ExpTermsF32.LN2_LOW));

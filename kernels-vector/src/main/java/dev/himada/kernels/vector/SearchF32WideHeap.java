@@ -17,7 +17,8 @@ final class SearchF32WideHeap implements Search<float[]> {
     @Override
     public long find(float[] a, long offset, long n, int key) {
         float best = (float) EXTREME.reduce(a, offset, a, offset, n);
-        int i = n < LANES || Float.isNaN(best) ? 0 : skip(a, offset, (int) n & -LANES, best);
+        // C2 boxes masks of two lanes on x86.
+        int i = LANES == 2 || n < LANES || Float.isNaN(best) ? 0 : skip(a, offset, (int) n & -LANES, best);
         for (; i < n - 1; i++) {
             float x = AccessF32Heap.get(a, offset + i);
             if (x == best || Float.isNaN(x)) {

@@ -21,7 +21,9 @@ final class SumF32WideHeap implements Reduction<float[]> {
 
     @Override
     public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
-        int steps = (int) n & -STEP;
+        // The second loop always gets a vector. If it ran less often than this method, C2 would inline it here before
+        // it had a profile, take its loads for rare calls, and box them.
+        int steps = Math.max((int) n - LANES, 0) & -STEP;
         int vectors = (int) n & -LANES;
         float total = 0;
         for (int done = 0; done < steps; done += BLOCK) {
