@@ -21,6 +21,7 @@
     <module>kernels-scalar</module>
     <module>kernels-vector</module>
     <module>kernels-native</module>
+    <module>thermal</module>
     <module>adaptive</module>
     <module>cli</module>
     <module>bench</module>
@@ -52,6 +53,12 @@
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna-jpms</artifactId>
         <version>${jna.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <!-- Spark 4 supplies 2.21, so nothing newer may be used. -->
+        <version>2.21.9</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

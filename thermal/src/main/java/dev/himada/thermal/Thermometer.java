@@ -1,0 +1,78 @@
+package dev.himada.thermal;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a sensor on a thread of its own, so that one that hangs costs its reader only a short wait. */
+public final class Thermometer implements AutoCloseable {
+    /** A reading that takes longer is picked up by a later call. */
+    private static final long PATIENCE_MILLIS = 50;
+
+    /** A reading that has been awaited for this long is hanging. Starting OSHI takes a fraction of it. */
+    private static final long HANGING_NANOS = 2_000_000_000L;
+
+    private static final long CLOSE_MILLIS = 1000;
+
+    private final Sensor sensor;
+    private final Gauge gauge = new Gauge();
+    private final ExecutorService reader = Executors.newSingleThreadExecutor(this::newThread);
+    private volatile @Nullable Thread thread;
+    private @Nullable Future<Sensor.Reading> awaited;
+    private long asked;
+    private Pressure latest = Pressure.unknown("the sensor has not answered yet");
+
+    public Thermometer(Sensor sensor) {
+        this.sensor = sensor;
+    }
+
+    private Thread newThread(Runnable task) {
+        Thread made = Thread.ofPlatform()
+                .name("himada-sensor")
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .unstarted(task);
+        thread = made;
+        return made;
+    }
+
+    /** Returns the pressure now, or the last one if the sensor is slow. One thread calls this. */
+    public Pressure read() {
+        long patience = 0;
+        if (awaited == null) {
+            awaited = reader.submit(sensor::read);
+            asked = System.nanoTime();
+            patience = PATIENCE_MILLIS;
+        }
+        try {
+            latest = gauge.judge(awaited.get(patience, TimeUnit.MILLISECONDS), System.nanoTime());
+            awaited = null;
+        } catch (java.util.concurrent.ExecutionException e) {
+            latest = Pressure.unknown("the sensor failed: " + e.getCause());
+            awaited = null;
+        } catch (java.util.concurrent.TimeoutException e) {
+            if (System.nanoTime() - asked > HANGING_NANOS) {
+                latest = Pressure.unknown("the sensor does not answer");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return latest;
+    }
+
+    /** Ends the thread. One that hangs where no interrupt reaches it is a daemon, and is left behind. */
+    @Override
+    public void close() {
+        reader.shutdownNow();
+        Thread running = thread;
+        try {
+            if (running != null) {
+                running.join(CLOSE_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
