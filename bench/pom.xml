@@ -28,7 +28,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.21.9</version>
     </dependency>
   </dependencies>
 

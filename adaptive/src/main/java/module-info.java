@@ -1,9 +1,20 @@
 /** The engine that gives each call the fastest correct kernel. Start at {@link dev.himada.AdaptiveEngine}. */
+@SuppressWarnings("module") // The friend is built after this module.
 module dev.himada {
     requires transitive dev.himada.api;
+    requires dev.himada.thermal;
+    requires com.fasterxml.jackson.databind;
     requires static jdk.management;
 
     exports dev.himada;
+    exports dev.himada.engine to
+            dev.himada.cli;
+    exports dev.himada.settings to
+            dev.himada.cli;
+    exports dev.himada.store to
+            dev.himada.cli;
+    exports dev.himada.tune to
+            dev.himada.cli;
 
     uses dev.himada.spi.Backend;
 }

@@ -6,7 +6,10 @@ import dev.himada.call.ProductCalls;
 import dev.himada.call.RowCalls;
 import dev.himada.call.VectorCalls;
 import dev.himada.engine.Core;
+import dev.himada.engine.Exposed;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * <p>An engine is thread-safe and meant to live as long as the program. It verifies and races its variants on its own
  * thread and its own data, and calls never wait for that. The kernels are listed by topic in its interfaces.
  */
-public final class AdaptiveEngine
+@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
+public final class AdaptiveEngine extends Exposed<Core>
         implements AutoCloseable,
                 FloatVectorKernels,
                 DoubleVectorKernels,
@@ -42,6 +46,7 @@ public final class AdaptiveEngine
     private final boolean shared;
 
     AdaptiveEngine(Core core, boolean shared) {
+        super(core);
         this.core = core;
         this.shared = shared;
         this.vectors = new VectorCalls(core.table());
@@ -121,6 +126,26 @@ public final class AdaptiveEngine
     /** Returns the state of each back end, loading them if need be. */
     public List<BackendStatus> backends() {
         return core.backends();
+    }
+
+    /** Suspends background tuning and adaptation. Calls keep their variants, and {@link #tune()} still works. */
+    public void pause() {
+        core.pause(true);
+    }
+
+    /** Ends a {@link #pause}. */
+    public void resume() {
+        core.pause(false);
+    }
+
+    /** Calls a listener on the adaptation thread for each change of variant. It should be quick, and may throw. */
+    public void addListener(Consumer<? super AdaptationEvent> listener) {
+        core.listeners().add(Objects.requireNonNull(listener, "listener"));
+    }
+
+    /** Stops calling a listener. */
+    public void removeListener(Consumer<? super AdaptationEvent> listener) {
+        core.listeners().remove(listener);
     }
 
     /** Stops the engine's threads. Calls go on working, on the last selection. Closing again does nothing. */

@@ -1,6 +1,8 @@
 package dev.himada;
 
 import dev.himada.engine.Core;
+import dev.himada.engine.Exposed;
+import dev.himada.engine.Internals;
 import dev.himada.engine.Parts;
 import dev.himada.settings.Setting;
 import dev.himada.settings.Settings;
@@ -9,17 +11,21 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * The settings of an engine. Each is also a system property and an environment variable, such as {@code himada.home}
  * and {@code HIMADA_HOME}, which apply in that order when the builder leaves it unset. A bad value fails at {@link
  * #start}.
  */
-public final class EngineBuilder {
+@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
+public final class EngineBuilder extends Exposed<Parts> {
     private final Map<Setting, String> values = new EnumMap<>(Setting.class);
-    private final Parts parts = new Parts();
 
-    EngineBuilder() {}
+    EngineBuilder() {
+        super(new Parts());
+    }
 
     /** Sets {@code himada.home}, the folder of the log and the profiles. The default is {@code ~/.himada}. */
     public EngineBuilder home(Path home) {
@@ -76,6 +82,60 @@ public final class EngineBuilder {
         return set(Setting.MAPPED_NATIVE, allowed);
     }
 
+    /** Sets {@code himada.persist}: whether the log and the profile are written, as they are by default. */
+    public EngineBuilder persist(boolean persist) {
+        return set(Setting.PERSIST, persist);
+    }
+
+    /** Sets {@code himada.log.archives}, the number of full logs that are kept. The default is 20. */
+    public EngineBuilder logArchives(int count) {
+        return set(Setting.LOG_ARCHIVES, count);
+    }
+
+    /** Sets {@code himada.profile}, a shipped profile to start from. It is only ever read. */
+    public EngineBuilder profile(Path file) {
+        return set(Setting.PROFILE, file);
+    }
+
+    /**
+     * Sets {@code himada.frozen}: whether the engine takes its timings from the profile alone and never races. Variants
+     * are still verified before they get calls, and heat still applies.
+     */
+    public EngineBuilder frozen(boolean frozen) {
+        return set(Setting.FROZEN, frozen);
+    }
+
+    /** Sets {@code himada.thermal.policy}. The default is {@link ThermalPolicy#BALANCED}. */
+    public EngineBuilder thermalPolicy(ThermalPolicy policy) {
+        return set(Setting.THERMAL_POLICY, policy);
+    }
+
+    /** Sets {@code himada.thermal.slowdown}: how many times slower a cooler variant may be. The default is 2.5. */
+    public EngineBuilder maxSlowdown(double factor) {
+        return set(Setting.THERMAL_SLOWDOWN, factor);
+    }
+
+    /** Sets {@code himada.drift.threshold}, the slowdown at which a bucket is measured again. The default is 0.05. */
+    public EngineBuilder driftThreshold(double fraction) {
+        return set(Setting.DRIFT_THRESHOLD, fraction);
+    }
+
+    /** Sets {@code himada.drift.samples}, the fewest timed calls that drift is judged on. The default is 8. */
+    public EngineBuilder driftSamples(int count) {
+        return set(Setting.DRIFT_SAMPLES, count);
+    }
+
+    /** Sets {@code himada.drift.observations}, the timed calls after which a bucket is measured anyway: 10,000. */
+    public EngineBuilder driftObservations(int count) {
+        return set(Setting.DRIFT_OBSERVATIONS, count);
+    }
+
+    /** Adds a listener that hears every event from the first. See {@link AdaptiveEngine#addListener}. */
+    public EngineBuilder listener(Consumer<? super AdaptationEvent> listener) {
+        Internals.of(this).listeners.add(Objects.requireNonNull(listener, "listener"));
+        return this;
+    }
+
     /**
      * Starts an engine.
      *
@@ -86,12 +146,8 @@ public final class EngineBuilder {
     }
 
     Core startCore() {
-        return Core.start(new Settings(new Sources(values, System.getProperties(), System.getenv())), parts);
-    }
-
-    /** Returns what tests may replace. */
-    Parts parts() {
-        return parts;
+        return Core.start(
+                new Settings(new Sources(values, System.getProperties(), System.getenv())), Internals.of(this));
     }
 
     private EngineBuilder set(Setting setting, Object value) {

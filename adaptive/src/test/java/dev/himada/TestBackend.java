@@ -1,6 +1,7 @@
 package dev.himada;
 
 import dev.himada.api.Storage;
+import dev.himada.engine.Internals;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Traits;
@@ -8,6 +9,7 @@ import dev.himada.spi.UnavailableException;
 import dev.himada.spi.Variant;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +31,27 @@ public final class TestBackend implements Backend, Backend.Library {
 
     /** Returns the scalar back end's kernel, for wrapping. */
     public static <K> K scalar(Family<K> family) {
-        for (Backend backend : ServiceLoader.load(Backend.class)) {
-            if (backend.name().equals("scalar")) {
-                try {
-                    return backend.open().variants(family).getFirst().kernels().apply(Storage.HEAP);
-                } catch (UnavailableException e) {
-                    throw new AssertionError(e);
+        return kernel("scalar", family);
+    }
+
+    /** Returns a back end's widest single-threaded kernel, or null if it is not available. */
+    public static <K> K kernel(String name, Family<K> family) {
+        try {
+            for (Backend backend : ServiceLoader.load(Backend.class)) {
+                if (backend.name().equals(name)) {
+                    return backend.open().variants(family).stream()
+                            .max(Comparator.comparingInt(
+                                    variant -> variant.traits().vectorBits()
+                                            - variant.traits().threads()))
+                            .orElseThrow()
+                            .kernels()
+                            .apply(Storage.HEAP);
                 }
             }
+        } catch (UnavailableException e) {
+            // The test that asked skips itself.
         }
-        throw new AssertionError("no scalar back end");
+        return null;
     }
 
     public static void spin(long nanos) {
@@ -51,7 +64,7 @@ public final class TestBackend implements Backend, Backend.Library {
     /** Returns a builder for an engine with these variants and the scalar ones. */
     public EngineBuilder builder(Path home) {
         EngineBuilder builder = Engines.quiet(home).backends("opencl");
-        builder.parts().backends.add(this);
+        Internals.of(builder).backends.add(this);
         return builder;
     }
 

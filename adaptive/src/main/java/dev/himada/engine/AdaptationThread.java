@@ -1,5 +1,8 @@
 package dev.himada.engine;
 
+import dev.himada.ThermalPolicy;
+import dev.himada.thermal.Pressure;
+import dev.himada.thermal.Thermometer;
 import dev.himada.tune.Cancelled;
 import java.time.Duration;
 import java.util.Queue;
@@ -20,7 +23,9 @@ final class AdaptationThread extends Thread {
     private final Core core;
     private final long intervalNanos;
     private volatile boolean closed;
+    private volatile boolean paused;
     private @Nullable Adapter adapter;
+    private @Nullable Thermometer thermometer;
 
     AdaptationThread(Core core, Duration interval) {
         super(null, null, "himada-adapt", 0, false);
@@ -41,6 +46,8 @@ final class AdaptationThread extends Thread {
                 Task task = tasks.poll();
                 if (task != null) {
                     perform(task);
+                } else if (paused) {
+                    idle(System.nanoTime() + intervalNanos);
                 } else if (System.nanoTime() - nextTick >= 0) {
                     nextTick = System.nanoTime() + intervalNanos;
                     adapter().tick();
@@ -52,13 +59,33 @@ final class AdaptationThread extends Thread {
                 survive(e, nextTick);
             }
         }
-        tasks.forEach(task -> task.done().complete(false));
+        finish();
+    }
+
+    private void finish() {
+        try {
+            if (adapter != null) {
+                adapter.flush();
+            }
+        } catch (RuntimeException | Error e) {
+            Log.warn("The last events could not be written", e);
+        } finally {
+            for (Task task : tasks) {
+                task.done().complete(false);
+            }
+            if (thermometer != null) {
+                thermometer.close();
+            }
+        }
     }
 
     /** The work just done may have used up the permit of a wake-up, so this looks again before it parks. */
     private void idle(long until) {
         Thread.interrupted();
-        if (!closed && tasks.isEmpty() && !core.hasPending()) {
+        if (adapter != null) {
+            adapter.flush();
+        }
+        if (!closed && tasks.isEmpty() && (paused || !core.hasPending())) {
             LockSupport.parkNanos(until - System.nanoTime());
         }
     }
@@ -70,15 +97,26 @@ final class AdaptationThread extends Thread {
             } catch (Throwable e) {
                 // Logging needs memory too, and this thread must outlive the lack of it.
             }
-            idle(nextTick);
+            LockSupport.parkNanos(nextTick - System.nanoTime());
         }
     }
 
     private Adapter adapter() {
         if (adapter == null) {
-            adapter = core.newAdapter(this::checkpoint);
+            adapter = new Adapter(core, Measurer.real(core.settings.scratchBytes), this::pressure, this::checkpoint);
+            adapter.tick();
         }
         return adapter;
+    }
+
+    private Pressure pressure() {
+        if (core.settings.thermalPolicy == ThermalPolicy.OFF) {
+            return Pressure.unknown("the thermal policy is off");
+        }
+        if (thermometer == null) {
+            thermometer = core.newThermometer();
+        }
+        return thermometer.read();
     }
 
     private void checkpoint() {
@@ -90,6 +128,7 @@ final class AdaptationThread extends Thread {
     private void perform(Task task) {
         try {
             task.action().accept(adapter());
+            adapter().flush();
             task.done().complete(true);
         } catch (Cancelled e) {
             task.done().complete(false);
@@ -113,6 +152,12 @@ final class AdaptationThread extends Thread {
             tasks.remove(task);
             throw new IllegalStateException("the engine is closed, so it tunes no more");
         }
+    }
+
+    /** Sets whether ticks and background tuning are suspended. A race in progress is finished first. */
+    void pause(boolean suspend) {
+        paused = suspend;
+        wake();
     }
 
     void wake() {

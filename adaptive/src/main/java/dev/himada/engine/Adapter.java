@@ -1,42 +1,81 @@
 package dev.himada.engine;
 
 import dev.himada.settings.Settings;
+import dev.himada.thermal.Pressure;
+import dev.himada.tune.Effort;
+import java.util.function.Supplier;
 
 /** Everything that the adaptation thread does, free of that thread and its clock. */
 final class Adapter {
-    private final Backends backends;
-    private final Router router;
-    private final Selector selector;
-    private final FirstTuning first;
+    /** The files are rewritten whole, so a burst of tuning writes them once in this long. */
+    private static final long FLUSH_NANOS = 500_000_000;
 
-    Adapter(Settings settings, Backends backends, Router router, Rules rules, Measurer measurer, Runnable checkpoint) {
-        this.backends = backends;
-        this.router = router;
-        this.selector = new Selector(router, rules);
-        this.first = new FirstTuning(backends, router, rules, selector, measurer, checkpoint);
-        first.planStartup(settings.startupBudget);
+    private final Settings settings;
+    private final Backends backends;
+    private final Rules rules;
+    private final Runnable checkpoint;
+    private final Climate climate;
+    private final Journal journal;
+    private final Recall recall;
+    private final Selector selector;
+    private final Referee referee;
+    private final FirstTuning first;
+    private final Retuning retuning;
+    private long flushed = System.nanoTime();
+
+    Adapter(Core core, Measurer measurer, Supplier<Pressure> thermometer, Runnable checkpoint) {
+        this.settings = core.settings;
+        this.backends = core.backends;
+        this.rules = core.rules;
+        this.checkpoint = checkpoint;
+        Disk disk = new Disk(settings);
+        this.climate = new Climate(settings.thermalPolicy, thermometer);
+        this.journal = new Journal(core.listeners, disk);
+        this.recall = new Recall(settings, backends, disk);
+        this.selector = new Selector(settings, core.router, rules, climate, journal);
+        this.referee = new Referee(core.router, rules, selector, measurer, climate, recall);
+        this.first = new FirstTuning(settings, backends, core.router, rules, referee, recall, checkpoint);
+        this.retuning = new Retuning(settings, core.router, rules, referee, measurer, checkpoint);
     }
 
     /** Does one piece of the work that does not wait for a tick. Returns false if there is none. */
     boolean work() {
-        return first.step();
+        boolean worked = first.stepUsed() || (!climate.hot() && first.stepStartup());
+        if (System.nanoTime() - flushed > FLUSH_NANOS) {
+            flush();
+        }
+        return worked;
     }
 
     void tick() {
-        for (Route<?> route : router.routes()) {
-            if (route.used && route.extrapolated) {
-                selector.stepLiveRace(route);
-            }
+        if (climate.update()) {
+            selector.onHeatChange();
+        }
+        if (!settings.frozen) {
+            retuning.tick(climate.hot());
         }
     }
 
-    /** Measures every bucket in use. */
+    /** Measures every bucket in use that has not been. */
     void tuneUsed() {
         backends.openAll();
         while (first.stepUsed()) {}
     }
 
+    /** Races all of a route's variants afresh, whatever is known of them. */
+    <K> void retune(Route<K> route, Effort effort) {
+        backends.openAll();
+        recall.restore(route);
+        referee.open(route, rules.allowed(route), effort, checkpoint);
+    }
+
     void finishStartup() {
         while (work()) {}
+    }
+
+    void flush() {
+        flushed = System.nanoTime();
+        journal.flush();
+        recall.flush();
     }
 }

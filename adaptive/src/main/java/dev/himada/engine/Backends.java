@@ -4,8 +4,12 @@ import dev.himada.BackendStatus;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
 import dev.himada.spi.UnavailableException;
+import dev.himada.store.Fingerprint;
+import dev.himada.store.Machine;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 
 /** The back ends of one engine. Scalar opens at once; the others take long enough to be left until they are needed. */
@@ -15,6 +19,7 @@ final class Backends {
     private final Settings settings;
     private final List<Backend> others = new ArrayList<>();
     private final List<BackendStatus> statuses = new ArrayList<>();
+    private final Map<String, String> versions = new HashMap<>();
     private volatile List<Backend.Library> libraries = List.of();
 
     Backends(Settings settings, List<Backend> extra) {
@@ -52,12 +57,22 @@ final class Backends {
         return List.copyOf(statuses);
     }
 
+    /** Returns what this engine's timings depend on. */
+    Fingerprint fingerprint() {
+        Map<String, String> machine = Machine.describe();
+        machine.put("threads", Integer.toString(settings.threads));
+        machine.put("mode", "fast");
+        openAll();
+        return new Fingerprint(machine, versions);
+    }
+
     private void open(Backend backend) {
         try {
             Backend.Library library = backend.open();
             List<Backend.Library> more = new ArrayList<>(libraries);
             more.add(library);
             libraries = List.copyOf(more);
+            versions.put(backend.name(), library.version());
             statuses.add(new BackendStatus(backend.name(), true, library.description(), ""));
         } catch (UnavailableException e) {
             unavailable(backend, String.valueOf(e.getMessage()), e.remedy());

@@ -1,27 +1,42 @@
 package dev.himada.engine;
 
+import dev.himada.AdaptationEvent;
 import dev.himada.BackendStatus;
 import dev.himada.Explanation;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
 import dev.himada.spi.family.Families;
+import dev.himada.store.Fingerprint;
+import dev.himada.thermal.CpuSensor;
+import dev.himada.thermal.Sensor;
+import dev.himada.thermal.Thermometer;
 import dev.himada.tune.Contender;
+import dev.himada.tune.Effort;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Wires the parts of an engine together, and serves everything on it that is not a kernel call. */
 public final class Core {
-    private final Settings settings;
-    private final Backends backends;
-    private final Rules rules;
-    private final Router router;
+    final Settings settings;
+    final Backends backends;
+    final Rules rules;
+    final Router router;
+    final List<Consumer<? super AdaptationEvent>> listeners;
+
+    private final @Nullable Sensor sensor;
     private final AdaptationThread thread;
 
-    private Core(Settings settings, Parts parts) {
+    Core(Settings settings, Parts parts) {
         this.settings = settings;
         this.backends = new Backends(settings, parts.backends);
         this.rules = new Rules(settings);
+        this.listeners = new CopyOnWriteArrayList<>(parts.listeners);
+        this.sensor = parts.sensor;
         this.thread = new AdaptationThread(this, settings.interval);
         this.router = new Router(backends, rules, thread::wake);
     }
@@ -38,8 +53,8 @@ public final class Core {
         return core;
     }
 
-    Adapter newAdapter(Runnable checkpoint) {
-        return new Adapter(settings, backends, router, rules, Measurer.real(settings.scratchBytes), checkpoint);
+    Thermometer newThermometer() {
+        return new Thermometer(sensor != null ? sensor : new CpuSensor());
     }
 
     boolean hasPending() {
@@ -58,6 +73,29 @@ public final class Core {
         Family<?> family = Families.named(name);
         router.use(router.route(family, storage, family.sizing().shape(sides)));
         tune();
+    }
+
+    /** Races a bucket afresh, even if it has been measured. */
+    public void retune(Family<?> family, Storage storage, Shape shape, Effort effort) {
+        Route<?> route = router.route(family, storage, shape);
+        thread.call(adapter -> adapter.retune(route, effort));
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Returns what this engine's timings depend on, loading the back ends if need be. */
+    public Fingerprint fingerprint() {
+        return backends.fingerprint();
+    }
+
+    public List<Consumer<? super AdaptationEvent>> listeners() {
+        return listeners;
+    }
+
+    public void pause(boolean paused) {
+        thread.pause(paused);
     }
 
     public Explanation explain(String name, Storage storage, long... sides) {

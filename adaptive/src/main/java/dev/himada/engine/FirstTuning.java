@@ -1,125 +1,151 @@
 package dev.himada.engine;
 
-import dev.himada.tune.Cancelled;
 import dev.himada.tune.Contender;
+
+import dev.himada.settings.Settings;
+import dev.himada.tune.Cancelled;
 import dev.himada.tune.Effort;
-import dev.himada.tune.Tuner;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Gives each bucket its first measurement: those that the program uses, then those of the start-up list. */
+/** Brings each bucket to its first measured choice: those that the program uses, then those of the start-up list. */
 final class FirstTuning {
+    private final Settings settings;
     private final Backends backends;
     private final Router router;
     private final Rules rules;
-    private final Selector selector;
-    private final Measurer measurer;
+    private final Referee referee;
+    private final Recall recall;
     private final Runnable checkpoint;
     private final Deque<Route<?>> queue = new ArrayDeque<>();
-    private final Deque<Route<?>> firstPass = new ArrayDeque<>();
-    private final Deque<Route<?>> secondPass = new ArrayDeque<>();
+    private @Nullable Deque<Consumer<Runnable>> startup;
     private long startupNanos;
 
     FirstTuning(
-            Backends backends, Router router, Rules rules, Selector selector, Measurer measurer, Runnable checkpoint) {
+            Settings settings,
+            Backends backends,
+            Router router,
+            Rules rules,
+            Referee referee,
+            Recall recall,
+            Runnable checkpoint) {
+        this.settings = settings;
         this.backends = backends;
         this.router = router;
         this.rules = rules;
-        this.selector = selector;
-        this.measurer = measurer;
+        this.referee = referee;
+        this.recall = recall;
         this.checkpoint = checkpoint;
+        this.startupNanos = settings.startupBudget.toNanos();
     }
 
-    /** Plans the start-up tuning. Vector API code is slow to warm, so it waits for a second pass. */
-    void planStartup(Duration budget) {
-        startupNanos = budget.toNanos();
-        if (startupNanos > 0) {
-            firstPass.addAll(Startup.routes(router));
-            secondPass.addAll(firstPass);
-        }
-    }
-
-    /** Does the most urgent piece of work. Returns false if there is none. */
-    boolean step() {
-        return stepUsed() || stepStartup();
-    }
-
-    /** Does one piece of work for the buckets in use. Each gets a fast default before any is raced. */
+    /** Does one piece of work for the buckets in use, if there is any. Each gets a fast default before any is raced. */
     boolean stepUsed() {
         Route<?> fresh = router.pending.poll();
         if (fresh != null) {
             queue.add(fresh);
-            improveDefault(fresh);
+            prepareFavourite(fresh, checkpoint);
             return true;
         }
         Route<?> route = queue.poll();
         if (route != null) {
-            measure(route, true, Effort.NORMAL, checkpoint);
+            complete(route);
         }
         return route != null;
     }
 
-    private boolean stepStartup() {
-        boolean second = firstPass.isEmpty();
-        Route<?> route = (second ? secondPass : firstPass).poll();
-        if (route == null || startupNanos <= 0) {
+    /** Does one piece of the start-up tuning, if any is left and the budget allows. */
+    boolean stepStartup() {
+        if (startupNanos <= 0) {
             return false;
         }
         long deadline = System.nanoTime() + startupNanos;
+        if (startup == null) {
+            startup = planStartup();
+        }
+        Consumer<Runnable> step = startup.poll();
         try {
-            measure(route, second, Effort.QUICK, () -> {
-                checkpoint.run();
-                if (System.nanoTime() - deadline > 0) {
-                    throw new Cancelled();
-                }
-            });
+            if (step != null) {
+                step.accept(() -> {
+                    checkpoint.run();
+                    if (System.nanoTime() - deadline > 0) {
+                        throw new Cancelled();
+                    }
+                });
+            }
         } catch (Cancelled e) {
             checkpoint.run();
         } finally {
-            startupNanos = deadline - System.nanoTime();
+            startupNanos = step == null ? 0 : deadline - System.nanoTime();
         }
-        return true;
+        return step != null;
     }
 
-    private <K> void improveDefault(Route<K> route) {
+    /** Saved winners are made ready first. Vector API code is slow to warm, so it waits for a second pass. */
+    private Deque<Consumer<Runnable>> planStartup() {
         backends.openAll();
-        if (rules.options(route).isEmpty()) {
-            Contender<K> likeliest = rules.guess(route, false);
-            if (likeliest.needsCompiling()) {
-                measurer.prepare(route, List.of(likeliest), checkpoint);
-            } else {
-                likeliest.verify(route.storage, checkpoint);
-            }
-            selector.enforceQuarantine(route.lineup);
-            selector.select(route);
+        Deque<Consumer<Runnable>> steps = new ArrayDeque<>();
+        for (Route<?> route : Startup.saved(router, recall.entries())) {
+            recall.restore(route);
+            steps.add(limit -> prepareFavourite(route, limit));
+        }
+        List<Route<?>> unknown = settings.frozen
+                ? List.of()
+                : Startup.routes(router).stream()
+                        .filter(route -> !route.decided)
+                        .toList();
+        unknown.forEach(route -> steps.add(limit -> raceNewcomers(route, false, Effort.QUICK, limit)));
+        unknown.forEach(route -> steps.add(limit -> raceNewcomers(route, true, Effort.QUICK, limit)));
+        return steps;
+    }
+
+    /** Readies the one variant most likely to run: the pinned one, the saved winner, or else a guess. */
+    private <K> void prepareFavourite(Route<K> route, Runnable limit) {
+        backends.openAll();
+        recall.restore(route);
+        Contender<K> guess = rules.guess(route, false);
+        Contender<K> favourite = rules.allowed(route).stream()
+                .filter(one -> one.name().equals(route.champion) && !rules.pinned(route, guess.name()))
+                .findAny()
+                .orElse(guess);
+        if (!favourite.needsCompiling()) {
+            // Warming would only delay it: such code is fast enough from its first call.
+            favourite.verify(route.storage, limit);
+        }
+        referee.prepare(route, favourite.needsCompiling() ? List.of(favourite) : List.of(), limit);
+    }
+
+    /** Measures what has not been, and readies the rest so that heat or a quarantine can switch to it at once. */
+    private <K> void complete(Route<K> route) {
+        if (!settings.frozen) {
+            raceNewcomers(route, true, Effort.NORMAL, checkpoint);
+        }
+        List<Contender<K>> waiting = rules.allowed(route).stream()
+                .filter(one -> route.timings.containsKey(one.name()) && !one.ready(route.storage))
+                .toList();
+        if (!waiting.isEmpty()) {
+            referee.prepare(route, waiting, checkpoint);
         }
     }
 
     /** Races the variants that have no timing yet, beside the champion if there is one. */
-    private <K> void measure(Route<K> route, boolean withVectorApi, Effort effort, Runnable limit) {
-        backends.openAll();
+    private <K> void raceNewcomers(Route<K> route, boolean withVectorApi, Effort effort, Runnable limit) {
         List<Contender<K>> field = new ArrayList<>(rules.allowed(route));
         field.removeIf(one -> route.entered.contains(one.name()) || (one.needsCompiling() && !withVectorApi));
         if (field.isEmpty()) {
             return;
         }
-        if (route.champion != null) {
-            field.add(route.lineup.named(route.champion));
-        }
-        try {
-            Tuner.Result result = measurer.race(route, field, effort, limit);
-            field.forEach(contender -> route.entered.add(contender.name()));
-            route.merge(result.timings());
-            route.extrapolated = result.extrapolated();
-            route.liveRace = null;
-            selector.crown(route);
-        } catch (OutOfMemoryError e) {
-            Log.debug("No memory to tune " + route.family + " " + route.label() + "; it keeps its default");
-        } finally {
-            selector.enforceQuarantine(route.lineup);
+        rules.allowed(route).stream()
+                .filter(one -> one.name().equals(route.champion) && !field.contains(one))
+                .forEach(field::add);
+        if (route.decided) {
+            referee.challenge(route, field, "new variants", limit);
+        } else {
+            referee.open(route, field, effort, limit);
         }
     }
 }

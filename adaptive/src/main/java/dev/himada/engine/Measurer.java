@@ -12,6 +12,11 @@ interface Measurer {
 
     <K> Tuner.Result race(Route<K> route, List<Contender<K>> field, Effort effort, Runnable checkpoint);
 
+    /** Returns the clock that the cost of measuring is read from. */
+    default long nanoTime() {
+        return System.nanoTime();
+    }
+
     /** Returns the measurer that runs real kernels. */
     static Measurer real(long scratchBytes) {
         return new Measurer() {

@@ -1,11 +1,20 @@
 package dev.himada.engine;
 
+import dev.himada.AdaptationEvent;
 import dev.himada.spi.Backend;
+import dev.himada.thermal.Sensor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What an engine is built from besides its settings. */
 public final class Parts {
     /** Back ends to use as well as those that the service loader finds. */
     public final List<Backend> backends = new ArrayList<>();
+
+    public final List<Consumer<? super AdaptationEvent>> listeners = new ArrayList<>();
+
+    /** A sensor to read in place of the machine's. */
+    public @Nullable Sensor sensor;
 }

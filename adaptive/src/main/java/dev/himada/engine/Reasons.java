@@ -1,5 +1,7 @@
 package dev.himada.engine;
 
+import dev.himada.thermal.Pressure;
+
 /** The reasons for a choice, as an explanation gives them. */
 final class Reasons {
     static final String UNMEASURED = "the likeliest verified variant, until this bucket is measured";
@@ -8,4 +10,8 @@ final class Reasons {
     static final String ON_TRIAL = "being timed on live calls, because the race had to use a smaller shape";
 
     private Reasons() {}
+
+    static String coolest(Pressure pressure) {
+        return "the coolest variant that the thermal policy allows (" + pressure.describe() + ")";
+    }
 }

@@ -2,6 +2,7 @@ package dev.himada.engine;
 
 import dev.himada.api.Storage;
 import dev.himada.call.Selection;
+import dev.himada.policy.Option;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.tune.Contender;
@@ -23,8 +24,8 @@ final class Route<K> {
     final Storage storage;
     final int bucket;
 
-    /** The shape that is raced: the first that the bucket saw. */
-    final Shape shape;
+    /** The shape that is raced: the profile's, or else the first that the bucket saw. */
+    volatile Shape shape;
 
     /** Written by the router alone. */
     volatile @Nullable Choice<K> choice;
@@ -40,6 +41,20 @@ final class Route<K> {
     /** The variant that has earned the bucket on speed. It runs unless a pin or heat says otherwise. */
     @Nullable
     String champion;
+
+    /** The best that any champion has been, so that a deposed one can be tried again. */
+    @Nullable
+    Option formerBest;
+
+    /** The variant that the log last gave this bucket. A live race tries others without changing it. */
+    @Nullable
+    String settledOn;
+
+    /** Whether the bucket has had a measured choice, here or in the profile. */
+    boolean decided;
+
+    /** Whether any of the timings was taken while hot. */
+    boolean takenHot;
 
     /** The variants that have been given their race, even if they could not finish it. */
     final Set<String> entered = new HashSet<>();
@@ -58,6 +73,11 @@ final class Route<K> {
     /** Returns the bucket's name, such as {@code heap:2^10}. */
     String label() {
         return label(family, storage, bucket);
+    }
+
+    /** Returns what no other route of an engine has, and what its entry in a profile has too. */
+    String key() {
+        return family.name() + " " + label();
     }
 
     static String label(Family<?> family, Storage storage, int bucket) {

@@ -103,7 +103,7 @@ final class Router implements DispatchTable.Resolver {
     /** Returns the route of a shape's bucket, and makes it with that shape if it is new. */
     synchronized <K> Route<K> route(Family<K> family, Storage storage, Shape shape) {
         Route<K> route = peek(family, storage, shape);
-        routes.put(family.name() + " " + route.label(), route);
+        routes.put(route.key(), route);
         return route;
     }
 

@@ -1,74 +1,128 @@
 package dev.himada.engine;
 
+import dev.himada.tune.Contender;
+
+import dev.himada.ThermalPolicy;
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
-import dev.himada.tune.Contender;
+import dev.himada.settings.Settings;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a route's measurements into its choice. The order of the rules is quarantine, pin, speed. */
+/** Turns a route's measurements into its choice, and logs each change. The rules rank: quarantine, pin, heat, speed. */
 final class Selector {
+    private record Pick(String name, String reason) {}
+
     private final Router router;
     private final Rules rules;
+    private final Climate climate;
+    private final Journal journal;
+    private final double maxSlowdown;
 
-    Selector(Router router, Rules rules) {
+    Selector(Settings settings, Router router, Rules rules, Climate climate, Journal journal) {
         this.router = router;
         this.rules = rules;
+        this.climate = climate;
+        this.journal = journal;
+        this.maxSlowdown =
+                settings.thermalPolicy == ThermalPolicy.COOL ? Double.POSITIVE_INFINITY : settings.maxSlowdown;
     }
 
-    /** Makes the fastest ready variant the champion, and publishes what follows from that. */
-    void crown(Route<?> route) {
+    /** Makes the fastest ready variant the champion, with no margin, and publishes what follows from that. */
+    void crown(Route<?> route, Cause cause) {
         List<Option> options = rules.options(route);
-        route.champion = options.isEmpty() ? null : Policy.fastest(options).name();
-        select(route);
+        if (!options.isEmpty()) {
+            route.champion = Policy.fastest(options).name();
+            route.formerBest = null;
+            select(route, cause);
+        }
     }
 
-    <K> void select(Route<K> route) {
+    /** Publishes the choice that follows from the route as it stands. Without a cause, a change is not an event. */
+    <K> void select(Route<K> route, @Nullable Cause cause) {
+        String before = route.settledOn != null
+                ? route.settledOn
+                : rules.guess(route, true).name();
         List<Option> options = rules.options(route);
+        if (options.isEmpty()) {
+            route.settledOn = router.guess(route).contender().name();
+            log(route, before, route.settledOn, cause);
+            return;
+        }
+        boolean first = !route.decided && cause != null;
+        Pick pick = pick(route, options, false);
+        Pick actual = pick(route, options, climate.hot());
+        router.publish(route, route.lineup.named(actual.name()), actual.reason());
+        route.settledOn = actual.name();
+        if (first) {
+            route.decided = true;
+            journal.record(route, before, pick.name(), Objects.requireNonNull(cause), climate.pressure());
+            log(route, pick.name(), actual.name(), Cause.heat(true, climate.pressure()));
+        } else if (cause == null && climate.hot() && !actual.name().equals(pick.name())) {
+            log(route, before, actual.name(), Cause.heat(true, climate.pressure()));
+        } else {
+            log(route, before, actual.name(), cause);
+        }
+    }
+
+    private void log(Route<?> route, String before, String after, @Nullable Cause cause) {
+        if (cause != null && !before.equals(after)) {
+            journal.record(route, before, after, cause, climate.pressure());
+        }
+    }
+
+    private Pick pick(Route<?> route, List<Option> options, boolean hot) {
         List<Option> pinned = options.stream()
                 .filter(option -> rules.pinned(route, option.name()))
                 .toList();
-        if (options.isEmpty()) {
-            router.guess(route);
-        } else if (!pinned.isEmpty()) {
-            router.publish(route, route.lineup.named(Policy.fastest(pinned).name()), Reasons.PINNED);
-        } else {
-            if (options.stream().noneMatch(option -> option.name().equals(route.champion))) {
-                route.champion = Policy.fastest(options).name();
-            }
-            router.publish(route, route.lineup.named(Objects.requireNonNull(route.champion)), Reasons.FASTEST);
+        List<Option> field = pinned.isEmpty() ? options : pinned;
+        // A champion from the profile may still be warming up. The fastest of the rest stands in until then.
+        Option champion = Policy.named(field, route.champion).orElseGet(() -> Policy.fastest(field));
+        if (!pinned.isEmpty()) {
+            return new Pick(champion.name(), Reasons.PINNED);
         }
+        Option coolest = hot ? Policy.coolest(field, maxSlowdown) : champion;
+        return coolest.heatRank() < champion.heatRank()
+                ? new Pick(coolest.name(), Reasons.coolest(climate.pressure()))
+                : new Pick(champion.name(), Reasons.FASTEST);
     }
 
-    /** Moves an extrapolated route's live race one step on. */
-    <K> void stepLiveRace(Route<K> route) {
-        List<Option> options = rules.options(route);
-        if (options.isEmpty() || options.stream().anyMatch(option -> rules.pinned(route, option.name()))) {
-            return;
-        }
-        LiveRace<K> race = route.liveRace != null ? route.liveRace : new LiveRace<>(route, options);
-        String next = race.step();
-        route.liveRace = next == null ? null : race;
-        if (next == null) {
-            route.merge(race.timings());
-            route.extrapolated = false;
-            crown(route);
-        } else if (!next.equals(route.champion)) {
-            router.publish(route, route.lineup.named(next), Reasons.ON_TRIAL);
-        } else {
-            select(route);
+    /** Acts on a change between hot and not. Buckets that no program has called are not worth an event. */
+    void onHeatChange() {
+        Cause cause = Cause.heat(climate.hot(), climate.pressure());
+        for (Route<?> route : router.routes()) {
+            route.liveRace = null;
+            if (route.used && route.decided) {
+                select(route, cause);
+            }
         }
     }
 
     /** Takes newly quarantined variants out of every bucket of their family. */
-    void enforceQuarantine(Lineup<?> lineup) {
-        for (Contender<?> contender : lineup.contenders()) {
-            if (contender.quarantine() != null && lineup.reported.add(contender.name())) {
-                Log.warn(contender.name() + " is quarantined for " + lineup.family + ": " + contender.quarantine());
-                router.routes().stream()
-                        .filter(route -> route.lineup == lineup && route.choice != null)
-                        .forEach(this::select);
+    void enforceQuarantine(Route<?> where) {
+        for (Contender<?> contender : where.lineup.contenders()) {
+            if (contender.quarantine() != null && where.lineup.reported.add(contender.name())) {
+                Log.warn(contender.name() + " is quarantined for " + where.family + ": " + contender.quarantine());
+                for (Route<?> route : router.routes()) {
+                    if (route.lineup == where.lineup && (route == where || route.choice != null)) {
+                        evict(route, contender, route == where);
+                    }
+                }
             }
+        }
+    }
+
+    private void evict(Route<?> route, Contender<?> contender, boolean foundHere) {
+        boolean ranIt = contender.name().equals(route.settledOn);
+        select(route, null);
+        if (ranIt || foundHere) {
+            journal.record(
+                    route,
+                    contender.name(),
+                    Objects.requireNonNull(route.settledOn),
+                    Cause.quarantine(contender),
+                    climate.pressure());
         }
     }
 }

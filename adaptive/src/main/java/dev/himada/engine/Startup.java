@@ -4,9 +4,13 @@ import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.family.Families;
+import dev.himada.store.Profile;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The buckets that are tuned at the start, in the order in which they get the budget. */
 final class Startup {
@@ -23,6 +27,20 @@ final class Startup {
             }
         }
         routes.sort(Comparator.comparing(route -> route.family.element()));
+        return routes;
+    }
+
+    /** Returns the routes of a profile's entries. Those of families that this engine lacks stay in the file. */
+    static List<Route<?>> saved(Router router, Collection<Profile.Entry> entries) {
+        Map<String, Family<?>> families = new HashMap<>();
+        Families.all().forEach(family -> families.put(family.name(), family));
+        List<Route<?>> routes = new ArrayList<>();
+        for (Profile.Entry entry : entries) {
+            Family<?> family = families.get(entry.family());
+            if (family != null && family.sizing().fits(entry.shape())) {
+                routes.add(router.route(family, entry.storage(), entry.shape()));
+            }
+        }
         return routes;
     }
 }

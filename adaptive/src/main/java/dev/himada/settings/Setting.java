@@ -12,7 +12,16 @@ public enum Setting {
     SCRATCH,
     STARTUP_BUDGET,
     STARTUP_WAIT,
-    MAPPED_NATIVE;
+    MAPPED_NATIVE,
+    PERSIST,
+    LOG_ARCHIVES,
+    PROFILE,
+    FROZEN,
+    THERMAL_POLICY,
+    THERMAL_SLOWDOWN,
+    DRIFT_THRESHOLD,
+    DRIFT_SAMPLES,
+    DRIFT_OBSERVATIONS;
 
     /** Returns the system property, such as {@code himada.startup.budget}. */
     public String property() {

@@ -1,12 +1,14 @@
 package dev.himada.settings;
 
-import java.nio.file.InvalidPathException;
+import dev.himada.ThermalPolicy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The checked settings of one engine. {@link dev.himada.EngineBuilder} says what each means. */
 public final class Settings {
@@ -20,6 +22,15 @@ public final class Settings {
     public final Duration startupBudget;
     public final boolean awaitStartup;
     public final boolean nativeOnMapped;
+    public final boolean persist;
+    public final int logArchives;
+    public final @Nullable Path profile;
+    public final boolean frozen;
+    public final ThermalPolicy thermalPolicy;
+    public final double maxSlowdown;
+    public final double driftThreshold;
+    public final int driftSamples;
+    public final int driftObservations;
 
     /** The pinned variant, or the start of its name, by family. */
     public final Map<String, String> pins;
@@ -38,6 +49,18 @@ public final class Settings {
         startupBudget = sources.duration(Setting.STARTUP_BUDGET, Duration.ofSeconds(3), Duration.ZERO);
         awaitStartup = sources.flag(Setting.STARTUP_WAIT, false);
         nativeOnMapped = sources.flag(Setting.MAPPED_NATIVE, true);
+        persist = sources.flag(Setting.PERSIST, true);
+        logArchives = sources.integer(Setting.LOG_ARCHIVES, 20, 0, 100_000);
+        profile = sources.path(Setting.PROFILE);
+        if (profile != null && !Files.isRegularFile(profile)) {
+            throw sources.bad(Setting.PROFILE, "a file, such as one written by 'himada profile export'");
+        }
+        frozen = sources.flag(Setting.FROZEN, false);
+        thermalPolicy = sources.choice(Setting.THERMAL_POLICY, ThermalPolicy.BALANCED, ThermalPolicy.values());
+        maxSlowdown = sources.number(Setting.THERMAL_SLOWDOWN, 2.5, 1);
+        driftThreshold = sources.number(Setting.DRIFT_THRESHOLD, 0.05, 0.001);
+        driftSamples = sources.integer(Setting.DRIFT_SAMPLES, 8, 3, 1000);
+        driftObservations = sources.integer(Setting.DRIFT_OBSERVATIONS, 10_000, 1, Integer.MAX_VALUE);
         pins = pins(sources);
         backends = sources.list(Setting.BACKENDS);
         if (!BACKENDS.containsAll(backends)) {
@@ -51,19 +74,15 @@ public final class Settings {
     }
 
     private static Path home(Sources sources) {
-        try {
-            String home = sources.text(Setting.HOME);
-            if (home != null) {
-                return Path.of(home).toAbsolutePath();
-            }
-            String parent = sources.variable("HWDNA_HOME");
-            if (parent == null) {
-                parent = Objects.requireNonNullElse(sources.property("user.home"), "");
-            }
-            return Path.of(parent, ".himada").toAbsolutePath();
-        } catch (InvalidPathException e) {
-            throw sources.bad(Setting.HOME, "a path (" + e.getReason() + ")");
+        Path home = sources.path(Setting.HOME);
+        if (home != null) {
+            return home;
         }
+        String parent = sources.variable("HWDNA_HOME");
+        if (parent == null) {
+            parent = Objects.requireNonNullElse(sources.property("user.home"), "");
+        }
+        return Path.of(parent, ".himada").toAbsolutePath();
     }
 
     private static Map<String, String> pins(Sources sources) {

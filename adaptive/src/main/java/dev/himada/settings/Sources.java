@@ -1,7 +1,10 @@
 package dev.himada.settings;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -66,6 +69,35 @@ public final class Sources {
             throw bad(setting, "a whole number from " + min + " to " + max);
         }
         return (int) value;
+    }
+
+    double number(Setting setting, double fallback, double min) {
+        String text = text(setting);
+        double value = text == null ? fallback : parse(text);
+        if (!(value >= min)) {
+            throw bad(setting, "a number of at least " + min);
+        }
+        return value;
+    }
+
+    <E extends Enum<E>> E choice(Setting setting, E fallback, E[] values) {
+        String text = text(setting);
+        for (E value : values) {
+            if (text == null ? value == fallback : value.name().equalsIgnoreCase(text)) {
+                return value;
+            }
+        }
+        throw bad(setting, "one of " + Arrays.toString(values).toLowerCase(Locale.ROOT));
+    }
+
+    @Nullable
+    Path path(Setting setting) {
+        String text = text(setting);
+        try {
+            return text == null ? null : Path.of(text).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            throw bad(setting, "a path (" + e.getReason() + ")");
+        }
     }
 
     /** Reads {@code 65536}, {@code 64k}, {@code 256m} or {@code 1g}, with or without a final {@code b}. */

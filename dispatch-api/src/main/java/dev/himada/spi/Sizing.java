@@ -112,6 +112,15 @@ public enum Sizing {
         return shape;
     }
 
+    /** Returns whether a call of this kind can have the shape. */
+    public boolean fits(Shape shape) {
+        boolean oneRow = shape.m() == 1 && shape.k() == 1;
+        if (this == VECTOR || (this == ROWS && oneRow)) {
+            return oneRow;
+        }
+        return (this == PRODUCT || shape.k() == 1) && (shape.m() | shape.k() | shape.n()) <= Integer.MAX_VALUE;
+    }
+
     /** Returns a shape as users write it: {@code 768}, {@code 597x10} or {@code 597x64x50}. */
     public String describe(Shape shape) {
         if (this == PRODUCT) {

@@ -1,0 +1,112 @@
+package dev.himada.engine;
+
+import dev.himada.settings.Settings;
+import dev.himada.spi.Sizing;
+import dev.himada.store.Fingerprint;
+import dev.himada.store.Profile;
+import dev.himada.store.ProfileStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives routes their saved timings, and saves the new ones. */
+final class Recall {
+    private final Settings settings;
+    private final Backends backends;
+    private final Disk disk;
+    private final Map<String, Profile.Entry> saved = new LinkedHashMap<>();
+    private final Map<String, Profile.Entry> unsaved = new LinkedHashMap<>();
+    private @Nullable Fingerprint fingerprint;
+    private boolean loaded;
+
+    Recall(Settings settings, Backends backends, Disk disk) {
+        this.settings = settings;
+        this.backends = backends;
+        this.disk = disk;
+    }
+
+    /** Returns the profile's entries, reading it on first use. */
+    Collection<Profile.Entry> entries() {
+        if (!loaded) {
+            loaded = true;
+            if (settings.profile != null) {
+                read(settings.profile);
+            }
+            if (settings.profile == null || !settings.frozen) {
+                ProfileStore store = new ProfileStore(settings.home, fingerprint());
+                if (read(store.file()) && !settings.frozen) {
+                    disk.write(home -> store.save(List.of(), Log::warn));
+                }
+            }
+        }
+        return saved.values();
+    }
+
+    /** Takes what is usable from a profile. Returns whether it should be set aside. */
+    private boolean read(Path file) {
+        try {
+            ProfileStore.Loaded found = ProfileStore.load(file, fingerprint());
+            found.profile().entries().forEach(entry -> saved.put(entry.key(), entry));
+            found.problem()
+                    .ifPresent(problem -> Log.warn("Not using a " + problem.kind() + " profile, " + problem.reason()));
+            return found.problem().isPresent();
+        } catch (IOException e) {
+            Log.warn("Cannot read the profile " + file + ": " + e);
+            return false;
+        }
+    }
+
+    private Fingerprint fingerprint() {
+        if (fingerprint == null) {
+            fingerprint = backends.fingerprint();
+        }
+        return fingerprint;
+    }
+
+    /** Gives a route that has no timings those of the profile, if it has any. Only known variants' are ever used. */
+    void restore(Route<?> route) {
+        if (!route.timings.isEmpty() || entries().isEmpty()) {
+            return;
+        }
+        Sizing sizing = route.family.sizing();
+        Profile.Entry entry = saved.get(route.key());
+        if (entry != null && sizing.fits(entry.shape()) && sizing.bucket(entry.shape()) == route.bucket) {
+            route.shape = entry.shape();
+            route.merge(entry.timings());
+            route.entered.addAll(entry.timings().keySet());
+            route.extrapolated = entry.extrapolated();
+            route.champion = entry.champion();
+            route.decided = true;
+        }
+    }
+
+    /** Notes a route's timings for the next flush, unless any was taken while hot. */
+    void remember(Route<?> route) {
+        if (!route.takenHot && !settings.frozen && route.champion != null) {
+            unsaved.put(
+                    route.key(),
+                    new Profile.Entry(
+                            route.family.name(),
+                            route.storage,
+                            route.label(),
+                            route.shape,
+                            route.champion,
+                            route.extrapolated,
+                            route.timings,
+                            Instant.now()));
+        }
+    }
+
+    void flush() {
+        if (!unsaved.isEmpty()) {
+            List<Profile.Entry> batch = List.copyOf(unsaved.values());
+            unsaved.clear();
+            disk.write(home -> new ProfileStore(home, fingerprint()).save(batch, Log::warn));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.himada.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.himada.AdaptationEvent;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One element of {@code adapt.json}. Other programs write that file too, so any field may be absent or unknown. */
+public final class LogEvent {
+    /** The version of the events that this release writes. Those of the Rust crate have none. */
+    private static final int VERSION = 1;
+
+    private static final Pattern RUST_TIME =
+            Pattern.compile("SystemTime \\{ tv_sec: (-?\\d{1,15}), tv_nsec: (\\d{1,9}) }");
+
+    private final JsonNode json;
+
+    LogEvent(JsonNode json) {
+        this.json = json;
+    }
+
+    /** Returns an event of this process. The evidence holds strings, numbers, booleans and maps of them. */
+    public static LogEvent of(AdaptationEvent event, Map<String, Object> evidence) {
+        ObjectNode json = Json.MAPPER
+                .createObjectNode()
+                .put("timestamp", event.timestamp().toString())
+                .put("kernel_before", event.kernelBefore())
+                .put("kernel_after", event.kernelAfter())
+                .put("reason", event.reason())
+                .put("version", VERSION)
+                .put("family", event.family())
+                .put("bucket", event.bucket())
+                .put("pid", ProcessHandle.current().pid());
+        return new LogEvent(json.set("evidence", Json.MAPPER.valueToTree(evidence)));
+    }
+
+    /** Returns a field as text, which is empty if the field is absent. */
+    public String text(String field) {
+        JsonNode value = json.path(field);
+        return value.isContainerNode() ? value.toString() : value.asText("");
+    }
+
+    /** Returns the time, if it is in ISO-8601 or in the form that Rust prints. */
+    public Optional<Instant> time() {
+        String text = text("timestamp");
+        Matcher rust = RUST_TIME.matcher(text);
+        try {
+            return Optional.of(
+                    rust.matches()
+                            ? Instant.ofEpochSecond(Long.parseLong(rust.group(1)), Long.parseLong(rust.group(2)))
+                            : Instant.parse(text));
+        } catch (java.time.DateTimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Returns the word that starts the reason, such as {@code thermal}. */
+    public String kind() {
+        return text("reason").split("\\(", -1)[0].strip();
+    }
+
+    /** Returns the event as it is stored, unknown fields included. */
+    public JsonNode json() {
+        return json.deepCopy();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LogEvent event && json.equals(event.json);
+    }
+
+    @Override
+    public int hashCode() {
+        return json.hashCode();
+    }
+
+    /** Returns the event as JSON on one line. */
+    @Override
+    public String toString() {
+        return json.toString();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.himada.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.himada.api.Storage;
+import dev.himada.spi.Shape;
+import dev.himada.tune.Timing;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The JSON form of a profile. */
+public final class ProfileFormat {
+    private static final int VERSION = 1;
+
+    private ProfileFormat() {}
+
+    public static byte[] write(Profile profile) {
+        ObjectNode root = Json.MAPPER.createObjectNode().put("version", VERSION);
+        profile.fingerprint().machine().forEach(root.putObject("machine")::put);
+        profile.fingerprint().backends().forEach(root.putObject("backends")::put);
+        ArrayNode buckets = root.putArray("buckets");
+        for (Profile.Entry entry : profile.entries()) {
+            ObjectNode bucket = buckets.addObject()
+                    .put("family", entry.family())
+                    .put("storage", entry.storage().name())
+                    .put("bucket", entry.bucket())
+                    .put("selected", entry.champion())
+                    .put("extrapolated", entry.extrapolated())
+                    .put("measured", entry.measured().toString());
+            bucket.putArray("shape")
+                    .add(entry.shape().m())
+                    .add(entry.shape().k())
+                    .add(entry.shape().n());
+            ObjectNode variants = bucket.putObject("variants");
+            new TreeMap<>(entry.timings())
+                    .forEach((name, timing) -> variants.putObject(name)
+                            .put("nanos", (float) timing.nanos())
+                            .put("spread", (float) timing.spread())
+                            .put("estimated", timing.estimated()));
+        }
+        return (root.toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
+    }
+
+    /**
+     * Reads a profile.
+     *
+     * @throws DamagedFileException if the file is not a profile that this release knows
+     */
+    public static Profile read(Path file) throws IOException {
+        JsonNode root = Json.read(file);
+        try {
+            int version = field(root, "version", JsonNode::isInt).intValue();
+            if (version != VERSION) {
+                throw new IllegalArgumentException(
+                        "it has format version " + version + ", but this release reads " + VERSION);
+            }
+            List<Profile.Entry> entries = new ArrayList<>();
+            field(root, "buckets", JsonNode::isArray).forEach(bucket -> entries.add(entry(bucket)));
+            return new Profile(new Fingerprint(texts(root, "machine"), texts(root, "backends")), entries);
+        } catch (IllegalArgumentException | java.time.DateTimeException e) {
+            throw new DamagedFileException(file, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Profile.Entry entry(JsonNode bucket) {
+        JsonNode sides = field(
+                bucket,
+                "shape",
+                node -> node.isArray()
+                        && node.size() == 3
+                        && node.valueStream()
+                                .allMatch(side ->
+                                        side.isIntegralNumber() && side.canConvertToLong() && side.longValue() > 0));
+        Map<String, Timing> timings = new HashMap<>();
+        field(bucket, "variants", JsonNode::isObject)
+                .forEachEntry((name, timing) -> timings.put(
+                        name,
+                        new Timing(
+                                field(
+                                                timing,
+                                                "nanos",
+                                                node -> node.floatValue() > 0 && Float.isFinite(node.floatValue()))
+                                        .doubleValue(),
+                                field(
+                                                timing,
+                                                "spread",
+                                                node -> node.isNumber()
+                                                        && node.doubleValue() >= 0
+                                                        && node.doubleValue() < 100)
+                                        .doubleValue(),
+                                timing.path("estimated").asBoolean())));
+        return new Profile.Entry(
+                text(bucket, "family"),
+                Storage.valueOf(text(bucket, "storage")),
+                text(bucket, "bucket"),
+                new Shape(
+                        sides.get(0).longValue(),
+                        sides.get(1).longValue(),
+                        sides.get(2).longValue()),
+                text(bucket, "selected"),
+                bucket.path("extrapolated").asBoolean(),
+                Map.copyOf(timings),
+                Instant.parse(text(bucket, "measured")));
+    }
+
+    private static Map<String, String> texts(JsonNode parent, String name) {
+        Map<String, String> texts = new HashMap<>();
+        field(parent, name, JsonNode::isObject).forEachEntry((key, value) -> texts.put(key, value.asText()));
+        return texts;
+    }
+
+    private static String text(JsonNode parent, String name) {
+        return field(parent, name, JsonNode::isTextual).textValue();
+    }
+
+    private static JsonNode field(JsonNode parent, String name, Predicate<JsonNode> valid) {
+        JsonNode value = parent.path(name);
+        if (!valid.test(value)) {
+            throw new IllegalArgumentException(
+                    "it is not a profile: \"" + name + "\" is " + (value.isMissingNode() ? "missing" : "invalid"));
+        }
+        return value;
+    }
+}
