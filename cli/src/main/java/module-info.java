@@ -1,6 +1,9 @@
 /** The {@code himada} command. */
 module dev.himada.cli {
     requires dev.himada;
+    requires dev.himada.thermal;
+    requires com.fasterxml.jackson.databind;
+    requires org.apache.commons.csv;
     requires info.picocli;
     requires java.management;
     requires static org.jspecify;
@@ -8,6 +11,12 @@ module dev.himada.cli {
     opens dev.himada.cli to
             info.picocli;
     opens dev.himada.cli.demo to
+            info.picocli;
+    opens dev.himada.cli.log to
+            info.picocli;
+    opens dev.himada.cli.shell to
+            info.picocli;
+    opens dev.himada.cli.tuning to
             info.picocli;
     opens dev.himada.cli.run to
             info.picocli;

@@ -24,6 +24,7 @@ final class AdaptationThread extends Thread {
     private final long intervalNanos;
     private volatile boolean closed;
     private volatile boolean paused;
+    private volatile @Nullable Pressure pressure;
     private @Nullable Adapter adapter;
     private @Nullable Thermometer thermometer;
 
@@ -110,13 +111,18 @@ final class AdaptationThread extends Thread {
     }
 
     private Pressure pressure() {
-        if (core.settings.thermalPolicy == ThermalPolicy.OFF) {
-            return Pressure.unknown("the thermal policy is off");
+        if (core.settings.thermalPolicy != ThermalPolicy.OFF) {
+            if (thermometer == null) {
+                thermometer = core.newThermometer();
+            }
+            pressure = thermometer.read();
         }
-        if (thermometer == null) {
-            thermometer = core.newThermometer();
-        }
-        return thermometer.read();
+        return lastPressure();
+    }
+
+    Pressure lastPressure() {
+        Pressure last = pressure;
+        return last != null ? last : Pressure.unknown("no sensor has been read");
     }
 
     private void checkpoint() {

@@ -11,18 +11,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The back ends of one engine. Scalar opens at once; the others take long enough to be left until they are needed. */
 final class Backends {
     private static final String SCALAR = "scalar";
 
     private final Settings settings;
+    private final @Nullable UnaryOperator<Backend.Library> decorator;
     private final List<Backend> others = new ArrayList<>();
     private final List<BackendStatus> statuses = new ArrayList<>();
     private final Map<String, String> versions = new HashMap<>();
     private volatile List<Backend.Library> libraries = List.of();
 
-    Backends(Settings settings, List<Backend> extra) {
+    Backends(Settings settings, Parts parts) {
+        this.decorator = parts.decorator;
         this.settings = settings;
         for (Backend backend : ServiceLoader.load(Backend.class, Backends.class.getClassLoader())) {
             if (backend.name().equals(SCALAR)) {
@@ -31,7 +35,7 @@ final class Backends {
                 others.add(backend);
             }
         }
-        others.addAll(extra);
+        others.addAll(parts.backends);
         if (libraries.isEmpty()) {
             throw new IllegalStateException("the scalar back end is missing: put himada-kernels-scalar on the class "
                     + "path or module path, and merge META-INF/services if the jars are shaded");
@@ -68,7 +72,7 @@ final class Backends {
 
     private void open(Backend backend) {
         try {
-            Backend.Library library = backend.open();
+            Backend.Library library = decorator == null ? backend.open() : decorator.apply(backend.open());
             List<Backend.Library> more = new ArrayList<>(libraries);
             more.add(library);
             libraries = List.copyOf(more);

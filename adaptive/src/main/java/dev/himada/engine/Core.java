@@ -11,6 +11,7 @@ import dev.himada.spi.Shape;
 import dev.himada.spi.family.Families;
 import dev.himada.store.Fingerprint;
 import dev.himada.thermal.CpuSensor;
+import dev.himada.thermal.Pressure;
 import dev.himada.thermal.Sensor;
 import dev.himada.thermal.Thermometer;
 import dev.himada.tune.Contender;
@@ -33,7 +34,7 @@ public final class Core {
 
     Core(Settings settings, Parts parts) {
         this.settings = settings;
-        this.backends = new Backends(settings, parts.backends);
+        this.backends = new Backends(settings, parts);
         this.rules = new Rules(settings);
         this.listeners = new CopyOnWriteArrayList<>(parts.listeners);
         this.sensor = parts.sensor;
@@ -76,9 +77,15 @@ public final class Core {
     }
 
     /** Races a bucket afresh, even if it has been measured. */
-    public void retune(Family<?> family, Storage storage, Shape shape, Effort effort) {
+    public Explanation retune(Family<?> family, Storage storage, Shape shape, Effort effort) {
         Route<?> route = router.route(family, storage, shape);
         thread.call(adapter -> adapter.retune(route, effort));
+        return RouteExplanation.of(route, rules);
+    }
+
+    /** Returns the thermal pressure at the last tick. */
+    public Pressure pressure() {
+        return thread.lastPressure();
     }
 
     public Settings settings() {

@@ -1,9 +1,8 @@
 package dev.himada.engine;
 
-import dev.himada.tune.Contender;
-
 import dev.himada.settings.Settings;
 import dev.himada.tune.Cancelled;
+import dev.himada.tune.Contender;
 import dev.himada.tune.Effort;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -6,6 +6,7 @@ import dev.himada.thermal.Sensor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What an engine is built from besides its settings. */
@@ -17,4 +18,7 @@ public final class Parts {
 
     /** A sensor to read in place of the machine's. */
     public @Nullable Sensor sensor;
+
+    /** Wraps each back end as it opens. */
+    public @Nullable UnaryOperator<Backend.Library> decorator;
 }

@@ -1,9 +1,8 @@
 package dev.himada.engine;
 
-import dev.himada.tune.Contender;
-
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
+import dev.himada.tune.Contender;
 import dev.himada.tune.Effort;
 import dev.himada.tune.Tuner;
 import java.util.List;

@@ -1,11 +1,10 @@
 package dev.himada.engine;
 
-import dev.himada.tune.Contender;
-
 import dev.himada.ThermalPolicy;
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
 import dev.himada.settings.Settings;
+import dev.himada.tune.Contender;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

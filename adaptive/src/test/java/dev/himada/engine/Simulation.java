@@ -1,7 +1,5 @@
 package dev.himada.engine;
 
-import dev.himada.tune.Contender;
-
 import dev.himada.AdaptationEvent;
 import dev.himada.TestBackend;
 import dev.himada.api.Storage;
@@ -14,6 +12,7 @@ import dev.himada.spi.Traits;
 import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.thermal.Pressure;
+import dev.himada.tune.Contender;
 import dev.himada.tune.Effort;
 import dev.himada.tune.Timing;
 import dev.himada.tune.Tuner;

@@ -1,8 +1,12 @@
 package dev.himada.cli;
 
 import dev.himada.cli.demo.DemoCommand;
+import dev.himada.cli.log.AdaptLogCommand;
 import dev.himada.cli.run.RunCommand;
 import dev.himada.cli.shell.Shell;
+import dev.himada.cli.tuning.ExplainCommand;
+import dev.himada.cli.tuning.ProfileCommand;
+import dev.himada.cli.tuning.TuneCommand;
 import java.util.ResourceBundle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -12,7 +16,15 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "himada",
         description = "Runs the fastest correct numeric kernel for this machine, and shows why it was chosen.",
-        subcommands = {DemoCommand.class, RunCommand.class, BenchCommand.class},
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            TuneCommand.class,
+            ExplainCommand.class,
+            ProfileCommand.class,
+            AdaptLogCommand.class,
+            BenchCommand.class
+        },
         mixinStandardHelpOptions = true,
         versionProvider = Himada.Version.class,
         scope = ScopeType.INHERIT)

@@ -10,19 +10,26 @@ import dev.himada.cli.baseline.Workload;
 import dev.himada.cli.shell.Progress;
 import dev.himada.cli.shell.Table;
 import dev.himada.cli.tensor.ElementType;
+import dev.himada.engine.Internals;
+import dev.himada.spi.Family;
+import dev.himada.spi.family.Families;
+import dev.himada.tune.Effort;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Tunes the core families in view. */
 @Command(name = "demo", description = "Races the variants of the core families on this machine, and shows the winners.")
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
-public final class DemoCommand implements Runnable {
+public final class DemoCommand implements Callable<Integer> {
     private static final List<Workload> WORKLOADS = Stream.of(
                     sizes("dot", F32, 16, 768, 65_536),
                     sizes("dot", F64, 768),
@@ -39,6 +46,11 @@ public final class DemoCommand implements Runnable {
     @Spec
     private CommandSpec spec;
 
+    @Option(
+            names = "--adapt",
+            description = "Shows the engine meet a simulated heat wave and a slowed variant instead.")
+    private boolean adapt;
+
     private static List<Workload> sizes(String operation, ElementType type, int... sizes) {
         return Arrays.stream(sizes)
                 .mapToObj(size -> Workload.of(operation, type, size))
@@ -46,22 +58,37 @@ public final class DemoCommand implements Runnable {
     }
 
     @Override
-    public void run() {
+    public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
-        // A demonstration leaves nothing in the user's home.
-        System.setProperty("himada.persist", "false");
+        if (adapt) {
+            new AdaptDemo(out).run();
+        } else {
+            race(out);
+        }
+        return 0;
+    }
+
+    private void race(PrintWriter out) {
         Standings standings = new Standings();
         // One thread, like the plain loop that the speed-up is against.
-        try (AdaptiveEngine engine =
-                AdaptiveEngine.builder().startupBudget(Duration.ZERO).threads(1).start()) {
+        try (AdaptiveEngine engine = AdaptiveEngine.builder()
+                .startupBudget(Duration.ZERO)
+                .persist(false)
+                .threads(1)
+                .start()) {
             printBackends(engine.backends(), out);
             try (Progress progress = new Progress(spec.commandLine(), WORKLOADS.size())) {
                 for (Workload work : WORKLOADS) {
                     progress.step(work.toString());
-                    engine.tune(work.family(), Storage.HEAP, work.sides());
+                    Family<?> family = Families.named(work.family());
                     standings.add(
                             work,
-                            engine.explain(work.family(), Storage.HEAP, work.sides()),
+                            Internals.of(engine)
+                                    .retune(
+                                            family,
+                                            Storage.HEAP,
+                                            family.sizing().shape(work.sides()),
+                                            Effort.NORMAL),
                             Stopwatch.nanosPerCall(work.plainLoop()));
                 }
             }

@@ -1,5 +1,6 @@
 package dev.himada.cli.shell;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -35,6 +36,23 @@ public final class Text {
             unit++;
         }
         return figure(value) + " " + TIME_UNITS[unit];
+    }
+
+    /** Returns a long time in the unit that suits it, such as {@code 3.50 h}. */
+    public static String duration(Duration time) {
+        double seconds = time.toSeconds() + time.toNanosPart() / 1e9;
+        if (seconds < 3600) {
+            return seconds < 60 ? figure(seconds) + " s" : figure(seconds / 60) + " min";
+        }
+        return seconds < 172_800 ? figure(seconds / 3600) + " h" : figure(seconds / 86_400) + " days";
+    }
+
+    /** Returns the same JSON with nothing beyond printable ASCII, and so nothing for a terminal to act on. */
+    public static String asciiJson(String json) {
+        StringBuilder ascii = new StringBuilder();
+        json.chars()
+                .forEach(c -> ascii.append(c > '~' ? String.format(Locale.ROOT, "\\u%04x", c) : Character.toString(c)));
+        return ascii.toString();
     }
 
     /** Returns a measurement with about three significant digits. */

@@ -1,0 +1,59 @@
+package dev.himada.cli.demo;
+
+import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.Variant;
+import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.kernel.Reduction;
+import java.util.List;
+
+/** Slows one variant of the f32 dot product on demand, by making it do its work several times. */
+final class Brake {
+    static final int FACTOR = 4;
+
+    private volatile String slowed = "";
+
+    void apply(String variant) {
+        slowed = variant;
+    }
+
+    Backend.Library fit(Backend.Library library) {
+        return new Backend.Library() {
+            @Override
+            public String description() {
+                return library.description();
+            }
+
+            @Override
+            public String version() {
+                return library.version();
+            }
+
+            @Override
+            @SuppressWarnings("unchecked") // K is the contract of the dot product when the family is that one.
+            public <K> List<Variant<K>> variants(Family<K> family) {
+                return family != FamiliesF32.DOT
+                        ? library.variants(family)
+                        : library.variants(FamiliesF32.DOT).stream()
+                                .map(variant -> (Variant<K>) fit(variant))
+                                .toList();
+            }
+        };
+    }
+
+    private Variant<Reduction<Object>> fit(Variant<Reduction<Object>> variant) {
+        return new Variant<>(variant.name(), variant.traits(), storage -> {
+            Reduction<Object> kernel = variant.kernels().apply(storage);
+            return kernel == null
+                    ? null
+                    : (a, aOffset, b, bOffset, n) -> {
+                        double total = 0;
+                        int times = variant.name().equals(slowed) ? FACTOR : 1;
+                        for (int i = 0; i < times; i++) {
+                            total += kernel.reduce(a, aOffset, b, bOffset, n) / times;
+                        }
+                        return total;
+                    };
+        });
+    }
+}

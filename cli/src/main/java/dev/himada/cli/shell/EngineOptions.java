@@ -1,0 +1,30 @@
+package dev.himada.cli.shell;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.EngineBuilder;
+import dev.himada.engine.Internals;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of commands that start an engine or read its home. Other settings come from the environment. */
+public final class EngineOptions {
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            description = "The folder of the log and profiles. Default: himada.home, else ~/.himada.")
+    private @Nullable Path home;
+
+    /** Returns a builder for an engine that tunes only what it is asked to. */
+    public EngineBuilder builder() {
+        EngineBuilder builder = AdaptiveEngine.builder().startupBudget(Duration.ZERO);
+        return home == null ? builder : builder.home(home);
+    }
+
+    public Path home() {
+        try (AdaptiveEngine engine = builder().start()) {
+            return Internals.of(engine).settings().home;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.himada.cli.tuning;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.OutputFile;
+import dev.himada.cli.shell.Table;
+import dev.himada.cli.shell.Text;
+import dev.himada.engine.Core;
+import dev.himada.engine.Internals;
+import dev.himada.store.DamagedFileException;
+import dev.himada.store.Fingerprint;
+import dev.himada.store.Profile;
+import dev.himada.store.ProfileFormat;
+import dev.himada.store.ProfileStore;
+import dev.himada.tune.Timing;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Manages the profile of this machine. */
+@Command(name = "profile", description = "Shows, exports, imports or resets this machine's saved measurements.")
+@SuppressWarnings("NullAway.Init") // picocli sets the field.
+public final class ProfileCommand {
+    private record Local(Fingerprint fingerprint, ProfileStore store) {
+        static Local of(EngineOptions options) {
+            try (AdaptiveEngine engine = options.builder().start()) {
+                Core core = Internals.of(engine);
+                Fingerprint fingerprint = core.fingerprint();
+                return new Local(fingerprint, new ProfileStore(core.settings().home, fingerprint));
+            }
+        }
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Command(description = "Lists the fingerprint and each bucket's winner.")
+    void show(@Mixin EngineOptions options) throws IOException {
+        Local local = Local.of(options);
+        ProfileStore.Loaded loaded = ProfileStore.load(local.store().file(), local.fingerprint());
+        Table about = new Table().text("profile", local.store().file().toString());
+        local.fingerprint().machine().forEach((key, value) -> about.row(List.of(key, value)));
+        local.fingerprint().backends().forEach((name, version) -> about.row(List.of(name + " back end", version)));
+        loaded.problem().ifPresent(problem -> about.row(List.of(problem.kind(), problem.reason())));
+        about.print(out());
+        out().println();
+        if (loaded.profile().entries().isEmpty()) {
+            say("Nothing is saved for this fingerprint yet. 'himada tune' fills it.");
+            return;
+        }
+        Table table = new Table()
+                .text("family", "bucket", "winner")
+                .numbers("time", "variants")
+                .text("measured");
+        for (Profile.Entry entry : loaded.profile().entries()) {
+            Timing timing = entry.timings().get(entry.champion());
+            table.row(List.of(
+                    entry.family(),
+                    entry.bucket(),
+                    entry.champion(),
+                    timing == null ? "-" : Text.time(timing.nanos()),
+                    Integer.toString(entry.timings().size()),
+                    Text.duration(Duration.between(entry.measured(), Instant.now())) + " ago"));
+        }
+        table.print(out());
+    }
+
+    @Command(description = "Copies the profile to a file, or to standard output.")
+    void export(@Mixin EngineOptions options, @Parameters(arity = "0..1", paramLabel = "FILE") @Nullable Path file) {
+        Path source = Local.of(options).store().file();
+        Profile profile = read(source, true)
+                .orElseThrow(() ->
+                        CommandException.failed("there is no profile for this machine yet: run 'himada tune' first"));
+        if (file == null) {
+            out().print(Text.asciiJson(new String(ProfileFormat.write(profile), StandardCharsets.UTF_8)));
+        } else {
+            new OutputFile(file).write(stream -> stream.write(ProfileFormat.write(profile)));
+            say("Wrote " + profile.entries().size() + " buckets to " + file);
+        }
+    }
+
+    @Command(name = "import", description = "Adds an exported profile's buckets to this machine's.")
+    void importFrom(
+            @Mixin EngineOptions options,
+            @Parameters(paramLabel = "FILE") Path file,
+            @Option(names = "--force", description = "Takes the timings of another machine too.") boolean force) {
+        Profile profile = read(file, false).orElseThrow();
+        Local local = Local.of(options);
+        List<String> differences = local.fingerprint().differences(profile.fingerprint());
+        if (!differences.isEmpty() && !force) {
+            throw CommandException.badFile(
+                    file,
+                    "it is from another machine or mode (" + String.join("; ", differences)
+                            + "): --force takes it anyway");
+        }
+        List<Profile.Entry> entries = profile.adoptedBy(local.fingerprint()).entries();
+        try {
+            local.store().save(entries, this::say);
+        } catch (IOException e) {
+            throw CommandException.failed(local.store().file() + ": cannot write: " + CommandException.reason(e));
+        }
+        say("Imported " + entries.size() + " of " + profile.entries().size() + " buckets into "
+                + local.store().file());
+    }
+
+    @Command(description = "Sets the profile aside, so that the next start tunes afresh.")
+    void reset(@Mixin EngineOptions options) throws IOException {
+        say(Local.of(options)
+                .store()
+                .reset()
+                .map(kept -> "The profile is set aside as " + kept)
+                .orElse("There is no profile for this machine."));
+    }
+
+    static Optional<Profile> read(Path file, boolean mayBeMissing) {
+        try {
+            return mayBeMissing && !Files.exists(file) ? Optional.empty() : Optional.of(ProfileFormat.read(file));
+        } catch (DamagedFileException e) {
+            throw CommandException.badInput(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw CommandException.badFile(file, CommandException.reason(e));
+        }
+    }
+
+    private void say(String line) {
+        out().println(Text.safe(line));
+    }
+
+    private PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+}

@@ -1,0 +1,132 @@
+package dev.himada.cli.tuning;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.Explanation;
+import dev.himada.api.Storage;
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Names;
+import dev.himada.cli.shell.Progress;
+import dev.himada.cli.shell.Table;
+import dev.himada.cli.shell.Text;
+import dev.himada.engine.Core;
+import dev.himada.engine.Internals;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import dev.himada.spi.family.Families;
+import dev.himada.store.ProfileStore;
+import dev.himada.tune.Effort;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Fills the profile ahead of time. */
+@Command(name = "tune", description = "Races the variants now and saves the profile, so that programs start tuned.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class TuneCommand implements Runnable {
+    static final class Depth {
+        @Option(names = "--quick", description = "Three sizes of each family, in short races.")
+        boolean quick;
+
+        @Option(names = "--thorough", description = "Every size to 16M elements, and skinny shapes, in long races.")
+        boolean thorough;
+    }
+
+    private record Job(Family<?> family, Storage storage, Shape shape) {}
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private EngineOptions options;
+
+    @ArgGroup
+    private Depth depth = new Depth();
+
+    @Option(
+            names = "--family",
+            paramLabel = "FAMILY",
+            split = ",",
+            description = "Such as dot or dot.f32. Default: the core families.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--size",
+            paramLabel = "SIZE",
+            split = ",",
+            description = "These sizes, such as 768 or 597x64x50, in place of the usual ones.")
+    private List<String> sizes = new ArrayList<>();
+
+    @Option(
+            names = "--storage",
+            paramLabel = "KIND",
+            split = ",",
+            defaultValue = "heap",
+            description = "heap (default), off-heap, mixed, shared or mapped.")
+    private List<String> storages;
+
+    @Override
+    public void run() {
+        Effort effort = depth.quick ? Effort.QUICK : depth.thorough ? Effort.THOROUGH : Effort.NORMAL;
+        List<Job> jobs = jobs(effort);
+        Table table = new Table()
+                .text("family", "bucket")
+                .numbers("size")
+                .text("winner")
+                .numbers("time");
+        Path profile;
+        Instant start = Instant.now();
+        try (AdaptiveEngine engine =
+                        options.builder().frozen(false).persist(true).start();
+                Progress progress = new Progress(spec.commandLine(), jobs.size())) {
+            Core core = Internals.of(engine);
+            for (Job job : jobs) {
+                progress.step(job.family() + " " + job.family().sizing().describe(job.shape()));
+                Explanation result = core.retune(job.family(), job.storage(), job.shape(), effort);
+                Explanation.Candidate best = result.candidates().getFirst();
+                table.row(List.of(
+                        result.family(), result.bucket(), result.shape(), best.name(), ExplainCommand.time(best)));
+            }
+            profile = new ProfileStore(core.settings().home, core.fingerprint()).file();
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        table.print(out);
+        out.flush();
+        long saved = ProfileCommand.read(profile, true).stream()
+                .flatMap(found -> found.entries().stream())
+                .filter(entry -> !entry.measured().isBefore(start))
+                .count();
+        if (saved == 0) {
+            throw CommandException.failed("nothing was saved to " + profile
+                    + ": it cannot be written, or the machine was too hot for the timings to be kept");
+        }
+        out.println("Saved " + saved + " buckets to " + Text.safe(profile.toString()));
+    }
+
+    private List<Job> jobs(Effort effort) {
+        List<Family<?>> families = names.isEmpty()
+                ? Families.core()
+                : names.stream()
+                        .flatMap(name -> Names.families(name).stream())
+                        .distinct()
+                        .toList();
+        List<Job> jobs = new ArrayList<>();
+        for (Family<?> family : families) {
+            for (String storage : storages) {
+                for (String size : sizes.isEmpty() ? UsualSizes.of(family.sizing(), effort) : sizes) {
+                    jobs.add(new Job(
+                            family, Names.storage(storage), family.sizing().shape(Names.sides(size))));
+                }
+            }
+        }
+        return jobs;
+    }
+}

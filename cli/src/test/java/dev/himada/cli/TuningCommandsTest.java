@@ -1,0 +1,58 @@
+package dev.himada.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TuningCommandsTest {
+    @TempDir
+    Path home;
+
+    @Test
+    void aProfileIsTunedExportedResetAndImported() throws IOException {
+        Path file = home.resolve("shipped.json");
+        assertThat(Outcome.of("tune", "--home", home, "--family", "sum.f32", "--quick")
+                        .out())
+                .contains("Saved 3 buckets");
+        assertThat(Outcome.of("profile", "export", "--home", home, file).status())
+                .isZero();
+        assertThat(Outcome.of("profile", "reset", "--home", home).out()).contains("set aside");
+        assertThat(Outcome.of("profile", "show", "--home", home).out()).contains("Nothing is saved");
+        assertThat(Outcome.of("profile", "import", "--home", home, file).out()).contains("Imported 3 of 3");
+        assertThat(Outcome.of("profile", "show", "--home", home).out()).containsPattern("sum.f32 +heap:2\\^10");
+
+        Files.writeString(file, Files.readString(file).replace("\"cores\" : \"", "\"cores\" : \"9"));
+        Outcome.of("profile", "import", "--home", home, file).assertRefused("another machine", "cores", "--force");
+        assertThat(Outcome.of("profile", "import", "--home", home, file, "--force")
+                        .status())
+                .isZero();
+        Outcome.of("profile", "import", "--home", home, Files.writeString(file, "[]"))
+                .assertRefused("shipped.json", "not a profile");
+    }
+
+    @Test
+    void explainShowsTimesExclusionsAndAPin() {
+        System.setProperty("himada.pin", "dot.f32=scalar");
+        System.setProperty("himada.backends", "native");
+        try {
+            assertThat(Outcome.of("explain", "dot", 768, "--home", home).out())
+                    .contains("Runs scalar: pinned", "excluded: left out by himada.backends")
+                    .containsPattern("scalar +[0-9.]+ .s +[0-9.]+% +2 +selected");
+        } finally {
+            System.clearProperty("himada.pin");
+            System.clearProperty("himada.backends");
+        }
+        Outcome.of("explain", "dot", "3x4", "--home", home).assertRefused("2 sides");
+        Outcome.of("explain", "dit", 3, "--home", home).assertRefused("dit", "dot.f32");
+    }
+
+    @Test
+    void theAdaptDemoSaysThatItsSensorIsSimulatedAndEndsWithTheLog() {
+        assertThat(Outcome.of("demo", "--adapt").out())
+                .containsSubsequence("simulated", "Heat wave", "Recovery", "Slowdown", "time (UTC)", "startup(");
+    }
+}
