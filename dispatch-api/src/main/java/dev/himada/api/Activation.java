@@ -5,5 +5,9 @@ public enum Activation {
     /** The identity. */
     NONE,
     /** {@code Math.max(x, 0)}. */
-    RELU
+    RELU,
+    /** x·Φ(x), where Φ is the normal distribution function. This is the erf form, not the tanh approximation. */
+    GELU,
+    /** x·sigmoid(x). */
+    SILU
 }

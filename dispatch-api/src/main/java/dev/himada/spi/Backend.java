@@ -23,6 +23,6 @@ public interface Backend {
         String version();
 
         /** Returns this back end's variants of a family, which may be none. Making them loads no kernel. */
-        <K> List<Variant<K>> variants(Family<K> family);
+        <K> List<Variant<K>> variants(Family<K> family, Workers workers);
     }
 }

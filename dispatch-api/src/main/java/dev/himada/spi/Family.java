@@ -57,7 +57,7 @@ public abstract class Family<K> {
     public abstract List<Shape> edgeShapes(Depth depth);
 
     /** Returns the variants of this family that can be built from one instruction set's leaf kernels. */
-    public abstract List<Variant<K>> assemble(Toolkit toolkit);
+    public abstract List<Variant<K>> assemble(Toolkit toolkit, Workers workers);
 
     /** Returns a kernel with the same results as {@code kernel}, and less overhead, up to {@code maxWork}. */
     public K shortcut(K kernel, long maxWork) {

@@ -25,10 +25,14 @@ public final class Memory {
     /** What decides the {@link Storage} of a call: the union of these bits over its operands. */
     final int traits;
 
+    /** Whether only the thread that owns it may touch it, so that a call on it cannot be shared out. */
+    public final boolean confined;
+
     private Memory(@Nullable Object array, MemorySegment segment, int traits) {
         this.array = array;
         this.segment = segment;
         this.traits = traits;
+        this.confined = array == null && segment.scope().getClass() == Scopes.CONFINED;
     }
 
     public static Memory of(float[] array) {
@@ -53,7 +57,7 @@ public final class Memory {
                     + "number of " + element.label() + " elements");
         }
         if (segment.isNative()) {
-            int shared = segment.scope().getClass() == SharedScope.TYPE ? SHARED : 0;
+            int shared = segment.scope().getClass() == Scopes.SHARED ? SHARED : 0;
             return new Memory(null, segment, SEGMENT | shared | (segment.isMapped() ? MAPPED : 0));
         }
         Object base =
@@ -92,8 +96,9 @@ public final class Memory {
         return storage == Storage.HEAP ? Objects.requireNonNull(array) : this;
     }
 
-    /** The API cannot say whether an arena is shared, but the class of its scope can. */
-    private static final class SharedScope {
-        static final Class<?> TYPE = Arena.ofShared().scope().getClass();
+    /** The API cannot say whether an arena is shared or confined, but the class of its scope can. */
+    private static final class Scopes {
+        static final Class<?> SHARED = Arena.ofShared().scope().getClass();
+        static final Class<?> CONFINED = Arena.ofConfined().scope().getClass();
     }
 }

@@ -7,6 +7,22 @@ public interface Elementwise<S> {
     enum Op {
         /** {@code Math.clamp(a, p, q)}, bit for bit. */
         CLAMP,
+        ADD,
+        SUBTRACT,
+        MULTIPLY,
+        DIVIDE,
+        /** p·a + b, with the product rounded first. */
+        AXPY,
+        /** {@code Math.max(a, 0)}. */
+        RELU,
+        ABS,
+        NEGATE,
+        SQRT,
+        EXP,
+        SIGMOID,
+        TANH,
+        /** a + p: a step of layer normalisation. */
+        SHIFT,
         /** a·p. */
         SCALE,
         /** exp(a − p), where a ≤ p unless one is NaN: the middle step of softmax. */

@@ -7,6 +7,8 @@ public interface Reduction<S> {
     enum Op {
         /** Σ a·b. */
         DOT,
+        /** Σ (a − b)². */
+        SQUARED_DISTANCE,
         /** Σ a. */
         SUM,
         /** A fold of {@code Math.min} over a, which is not empty. */

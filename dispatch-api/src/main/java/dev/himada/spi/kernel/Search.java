@@ -6,7 +6,9 @@ public interface Search<S> {
     /** What is sought. */
     enum Op {
         /** The first NaN, else the first greatest element; the zeros tie. The vector is not empty. */
-        ARGMAX
+        ARGMAX,
+        /** The same for the least element. */
+        ARGMIN
     }
 
     /** Returns a position counted from {@code offset}. Operations that seek no given value ignore {@code key}. */

@@ -2,7 +2,12 @@ package dev.himada.spi.leaf;
 
 import dev.himada.api.Storage;
 import dev.himada.spi.Element;
+import dev.himada.spi.Family;
 import dev.himada.spi.Traits;
+import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One instruction set of a CPU back end. Registering one gives every family its variants for that set. */
 public abstract class Toolkit {
@@ -28,4 +33,24 @@ public abstract class Toolkit {
      * any mixture for the other kinds.
      */
     public abstract Leaves<?> leaves(Element element, Storage storage);
+
+    /** Returns the leaves on bytes, whose base is {@code byte[]} on the heap. */
+    public abstract ByteLeaves<?> bytes(Storage storage);
+
+    /**
+     * Returns a family's variants for a back end's toolkits. Threads pay only on large calls, which narrow registers do
+     * not win, so only the widest toolkit, and the widest exact one, get multi-threaded variants.
+     */
+    public static <K> List<Variant<K>> variants(List<? extends Toolkit> toolkits, Family<K> family, Workers workers) {
+        List<Variant<K>> variants = new ArrayList<>();
+        for (Toolkit toolkit : toolkits) {
+            boolean widest = true;
+            for (Toolkit other : toolkits) {
+                widest &= other.traits.exact() != toolkit.traits.exact()
+                        || other.traits.vectorBits() <= toolkit.traits.vectorBits();
+            }
+            variants.addAll(family.assemble(toolkit, widest ? workers : Workers.NONE));
+        }
+        return variants;
+    }
 }

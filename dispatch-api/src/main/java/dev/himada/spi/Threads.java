@@ -1,4 +1,4 @@
-package dev.himada.engine;
+package dev.himada.spi;
 
 /** Waiting for the engine's own threads. */
 public final class Threads {
