@@ -65,6 +65,8 @@ public final class TermsF32 {
     static float scaleTwice(float x, float biased) {
         int both = Float.floatToRawIntBits(biased);
         int half = both >>> 1;
-        return x * Float.intBitsToFloat(half << (Float.PRECISION - 1)) * Float.intBitsToFloat((both - half) << (Float.PRECISION - 1));
+        return x
+                * Float.intBitsToFloat(half << (Float.PRECISION - 1))
+                * Float.intBitsToFloat((both - half) << (Float.PRECISION - 1));
     }
 }

@@ -87,6 +87,8 @@ public final class TermsF64 {
     static double scaleTwice(double x, double biased) {
         long both = Double.doubleToRawLongBits(biased);
         long half = both >>> 1;
-        return x * Double.longBitsToDouble(half << (Double.PRECISION - 1)) * Double.longBitsToDouble((both - half) << (Double.PRECISION - 1));
+        return x
+                * Double.longBitsToDouble(half << (Double.PRECISION - 1))
+                * Double.longBitsToDouble((both - half) << (Double.PRECISION - 1));
     }
 }

@@ -3,11 +3,23 @@ package dev.himada.kernels.scalar;
 import dev.himada.spi.Memory;
 import java.util.Objects;
 
-/** Reaches the arrays of a workspace, which are arrays in every storage twin. */
+/** Reaches packed panels and scratch arrays, whose storage is the same in every storage twin. */
 final class PackedF32 {
+    /** Where the two interleaved rows of a start in the spare array. The tile's sums lie before them. */
+    static final int A = 8;
+
     private PackedF32() {}
 
     static float[] array(Memory memory) {
         return (float[]) Objects.requireNonNull(memory.array);
+    }
+
+    /** Sums one tile into {@code spare}. A workspace's panels are an array, but weights packed once are native memory. */
+    static void multiply(int k, Memory spare, Memory panels, long panel, int width) {
+        if (panels.array instanceof float[] array) {
+            MicroKernelF32Heap.multiply(k, spare, array, panel, width);
+        } else {
+            MicroKernelF32OffHeap.multiply(k, spare, panels, panel, width);
+        }
     }
 }

@@ -3,16 +3,17 @@ package dev.himada.kernels.scalar;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
 import dev.himada.spi.leaf.Toolkit;
 import java.util.List;
 
 /** The back end of last resort. It needs nothing of the machine, so it has no probe and is its own library. */
 public final class ScalarBackend implements Backend, Backend.Library {
-    private final Toolkit toolkit = new ScalarToolkit();
+    private final List<Toolkit> toolkits = List.of(new ScalarToolkit(false), new ScalarToolkit(true));
 
     @Override
     public String name() {
-        return toolkit.name();
+        return "scalar";
     }
 
     @Override
@@ -27,11 +28,11 @@ public final class ScalarBackend implements Backend, Backend.Library {
 
     @Override
     public String version() {
-        return "1";
+        return "2";
     }
 
     @Override
-    public <K> List<Variant<K>> variants(Family<K> family) {
-        return family.assemble(toolkit);
+    public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
+        return Toolkit.variants(toolkits, family, workers);
     }
 }

@@ -8,7 +8,7 @@ import java.lang.invoke.MethodHandles;
 /**
  * The template of the reductions that add up one term for each element.
  *
- * <p>The order is fixed. In each block of 256 terms, term i of the whole groups of eight goes to lane i mod 8. The
+ * <p>In each block of 256 terms, term i of the whole groups of eight goes to lane i mod 8. The
  * lanes are folded in halves, as a vector register would be, and the remaining terms are added one by one. The blocks'
  * sums are added in order. Every sum starts at +0.
  */
@@ -25,7 +25,11 @@ final class SumF32Heap implements Reduction<float[]> {
 
     private static float term(float[] a, long i, float[] b, long j) {
         float x = AccessF32Heap.get(a, i);
-        return OP == Op.DOT ? x * AccessF32Heap.get(b, j) : x;
+        if (OP == Op.SUM) {
+            return x;
+        }
+        float y = AccessF32Heap.get(b, j);
+        return OP == Op.DOT ? x * y : (x - y) * (x - y);
     }
 
     @Override

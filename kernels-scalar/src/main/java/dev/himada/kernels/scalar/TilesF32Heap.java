@@ -3,6 +3,7 @@ package dev.himada.kernels.scalar;
 import dev.himada.api.Activation;
 import dev.himada.spi.Memory;
 import dev.himada.spi.leaf.AccessF32Heap;
+import dev.himada.spi.leaf.MathF32;
 import dev.himada.spi.leaf.Tiles;
 import org.jspecify.annotations.Nullable;
 
@@ -66,12 +67,12 @@ final class TilesF32Heap implements Tiles<float[]> {
             int rows = Math.min(m - i, ROWS);
             for (int p = 0; p < k; p++) {
                 long from = aOffset + i * aRow + p * aCol;
-                scratch[MicroKernelF32.A + p * ROWS] = AccessF32Heap.get(a, from);
-                scratch[MicroKernelF32.A + p * ROWS + 1] = rows > 1 ? AccessF32Heap.get(a, from + aRow) : 0;
+                scratch[PackedF32.A + p * ROWS] = AccessF32Heap.get(a, from);
+                scratch[PackedF32.A + p * ROWS + 1] = rows > 1 ? AccessF32Heap.get(a, from + aRow) : 0;
             }
             for (int j = 0; j < n; j += COLUMNS) {
-                int panel = (int) (panelOffset + j / width * panelStride + j % width);
-                MicroKernelF32.multiply(k, scratch, PackedF32.array(panels), panel, width);
+                long panel = panelOffset + j / width * panelStride + j % width;
+                PackedF32.multiply(k, spare, panels, panel, width);
                 for (int row = 0; row < rows; row++) {
                     long to = cOffset + (i + row) * cRow + j;
                     for (int column = 0; column < Math.min(n - j, COLUMNS); column++) {
@@ -82,7 +83,7 @@ final class TilesF32Heap implements Tiles<float[]> {
                         if (bias != null) {
                             value += AccessF32Heap.get(bias, biasOffset + j + column);
                         }
-                        AccessF32Heap.set(c, to + column, activation == Activation.RELU ? Math.max(value, 0) : value);
+                        AccessF32Heap.set(c, to + column, MathF32.activate(activation, value));
                     }
                 }
             }
