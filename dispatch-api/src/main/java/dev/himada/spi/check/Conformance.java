@@ -1,5 +1,7 @@
 package dev.himada.spi.check;
 
+import java.util.Objects;
+
 import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
@@ -21,63 +23,67 @@ public final class Conformance {
     /**
      * Checks one kernel. An {@link OutOfMemoryError} propagates.
      *
+     * @return a hash of all checked bits, which at one depth is the same for every exact variant on every storage
      * @throws MismatchException if the kernel gives a wrong result, writes where it may not, or throws
      */
-    public static <K> void verify(Family<K> family, K kernel, Storage storage, Depth depth) throws MismatchException {
-        verify(family, kernel, storage, depth, () -> {});
+    public static <K> long verify(Family<K> family, K kernel, Storage storage, Depth depth) throws MismatchException {
+        return verify(family, kernel, storage, depth, () -> {});
     }
 
     /** Checks one kernel, and runs {@code checkpoint} before each trial. It may throw to cancel. */
-    public static <K> void verify(Family<K> family, K kernel, Storage storage, Depth depth, Runnable checkpoint)
+    public static <K> long verify(Family<K> family, K kernel, Storage storage, Depth depth, Runnable checkpoint)
             throws MismatchException {
         try (Scratch scratch = Scratch.forChecks(storage)) {
-            MismatchException failure = verifyAll(family, Map.of("", kernel), scratch, depth, checkpoint)
-                    .get("");
-            if (failure != null) {
-                throw failure;
+            Verdict verdict = verifyAll(family, Map.of("", kernel), scratch, depth, checkpoint).values().iterator().next();
+            if (verdict.failure() != null) {
+                throw verdict.failure();
             }
+            return verdict.hash();
         }
     }
 
-    /**
-     * Checks several named kernels, making each trial and its reference only once.
-     *
-     * @return the first mismatch of each kernel that has one
-     */
-    public static <K> Map<String, MismatchException> verifyAll(
+    /** Checks several named kernels, making each trial and its reference only once. */
+    public static <K> Map<String, Verdict> verifyAll(
             Family<K> family, Map<String, K> kernels, Scratch scratch, Depth depth, Runnable checkpoint) {
-        Map<String, MismatchException> failures = new LinkedHashMap<>();
+        Map<String, Verdict> verdicts = new LinkedHashMap<>();
+        for (String name : kernels.keySet()) {
+            verdicts.put(name, new Verdict(0, null));
+        }
         int turn = 0;
+        int sound = kernels.size();
         for (Shape shape : family.edgeShapes(depth)) {
             for (InputPattern pattern : patterns(shape, depth, turn++ % SHARERS)) {
-                if (failures.size() == kernels.size()) {
-                    return failures;
+                if (sound == 0) {
+                    return verdicts;
                 }
                 checkpoint.run();
                 long seed = ((shape.m() * 1009 + shape.k()) * 100_003 + shape.n()) * 101 + pattern.ordinal();
                 Trial<K> trial = family.trial(shape, scratch.begin(pattern, seed));
-                for (Map.Entry<String, K> kernel : kernels.entrySet()) {
+                for (Map.Entry<String, Verdict> entry : verdicts.entrySet()) {
                     try {
-                        if (!failures.containsKey(kernel.getKey())) {
-                            trial.check(kernel.getValue());
+                        if (entry.getValue().failure() == null) {
+                            long hash = trial.check(Objects.requireNonNull(kernels.get(entry.getKey())));
+                            entry.setValue(new Verdict(Hashes.add(entry.getValue().hash(), hash), null));
                         }
                     } catch (MismatchException e) {
                         String where = family + " at size " + family.sizing().describe(shape) + " on "
                                 + scratch.storage() + ", pattern " + pattern + ", seed " + seed + ": ";
-                        failures.put(kernel.getKey(), e.between(where, ""));
+                        entry.setValue(new Verdict(0, e.between(where, "")));
+                        sound--;
                     }
                 }
             }
         }
-        return failures;
+        return verdicts;
     }
 
     private static List<InputPattern> patterns(Shape shape, Depth depth, int share) {
         List<InputPattern> patterns = new ArrayList<>();
         for (InputPattern pattern : InputPattern.values()) {
             boolean showsLostElement = pattern == InputPattern.INTEGERS || pattern == InputPattern.LAST_HOT;
+            boolean showsOrder = pattern == InputPattern.RANDOM;
             boolean inShare = depth == Depth.FULL && pattern.ordinal() % SHARERS == share;
-            if (shape.work() <= LIGHT_WORK || showsLostElement || inShare) {
+            if (shape.work() <= LIGHT_WORK || showsLostElement || showsOrder || inShare) {
                 patterns.add(pattern);
             }
         }

@@ -29,7 +29,12 @@ public record Expected(double value, double low, double error) {
         return value + error <= 0 ? exactly(0) : this;
     }
 
-    boolean accepts(double actual) {
+    /** Returns whether there is only one right number. */
+    public boolean exact() {
+        return error <= 0;
+    }
+
+    public boolean accepts(double actual) {
         if (error < 0) {
             return Double.doubleToLongBits(actual) == Double.doubleToLongBits(value);
         }

@@ -1,5 +1,7 @@
 package dev.himada.spi.check;
 
+import dev.himada.spi.Element;
+
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -23,7 +25,8 @@ enum Fill {
     SUBNORMAL,
     LARGE,
     MASKED,
-    SPECIAL;
+    SPECIAL,
+    SPREAD;
 
     private static final double INFINITY = Double.POSITIVE_INFINITY;
 
@@ -56,6 +59,18 @@ enum Fill {
         }
     }
 
+    /** Fills a row of signed bytes. Their extremes stand in for the special values that they lack. */
+    void bytes(double[] row, int index, SplittableRandom random) {
+        switch (this) {
+            case INTEGERS, SIGNS, TERNARY, ZERO, HOT_EDGE, HOT_LAST, DIAGONAL, SIGNED_ZEROS ->
+                row(row, index, Precision.of(Element.F32), 1, random);
+            case CLOSE -> Arrays.fill(row, Byte.MIN_VALUE);
+            case LARGE -> Arrays.fill(row, Byte.MAX_VALUE);
+            case SPECIAL -> Arrays.setAll(row, i -> random.nextBoolean() ? Byte.MIN_VALUE : Byte.MAX_VALUE);
+            default -> Arrays.setAll(row, i -> (byte) random.nextInt());
+        }
+    }
+
     private double background(Precision precision, double sign, SplittableRandom random) {
         return switch (this) {
             case UNIFORM, SOME_NANS, SOME_INFINITIES, MASKED -> uniform(random);
@@ -67,6 +82,7 @@ enum Fill {
             case SIGNED_ZEROS -> sign * 0.0;
             case SUBNORMAL -> (random.nextInt(64) - 32) * 4 * precision.minValue();
             case LARGE -> sign * 1000 + 60 * uniform(random);
+            case SPREAD -> sign(random) * (1 + random.nextDouble()) * (1 << random.nextInt(31)) * 0x1p-24;
             case SPECIAL -> Math.copySign(special(precision, random), sign(random));
         };
     }
@@ -94,7 +110,7 @@ enum Fill {
     }
 
     /** Returns a position just before or at the start of a block of some power-of-two size, often the last block. */
-    private static int edge(int n, SplittableRandom random) {
+    static int edge(int n, SplittableRandom random) {
         int block = 1 << random.nextInt(Integer.SIZE - Integer.numberOfLeadingZeros(n));
         int start = (random.nextBoolean() ? n - 1 : random.nextInt(n)) & -block;
         return Math.max(0, start - random.nextInt(2));

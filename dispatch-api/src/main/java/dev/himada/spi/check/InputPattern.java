@@ -26,7 +26,9 @@ public enum InputPattern {
     /** Runs and whole rows of −∞. */
     MASKED(Fill.MASKED, Fill.SIGNS, Fill.UNIFORM),
     /** Every kind of special value, side by side. */
-    SPECIALS(Fill.SPECIAL, Fill.SPECIAL, Fill.SPECIAL);
+    SPECIALS(Fill.SPECIAL, Fill.SPECIAL, Fill.SPECIAL),
+    /** Magnitudes from 2<sup>−24</sup> to 2<sup>7</sup>, which reach every branch of an approximation. */
+    MAGNITUDES(Fill.SPREAD, Fill.SPREAD, Fill.SPREAD);
 
     private final Fill first;
     private final Fill second;

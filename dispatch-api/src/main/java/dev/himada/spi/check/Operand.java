@@ -3,8 +3,8 @@ package dev.himada.spi.check;
 import dev.himada.api.Storage;
 import dev.himada.spi.Element;
 import dev.himada.spi.Memory;
-import dev.himada.spi.driver.Cells;
 import java.lang.foreign.MemorySegment;
+import java.util.function.DoubleUnaryOperator;
 
 /** A vector or matrix in scratch memory, with an image of what it holds before a call. A vector is one row. */
 public final class Operand {
@@ -37,6 +37,11 @@ public final class Operand {
         return base;
     }
 
+    /** Returns the memory, for a contract that takes it on every kind of storage. */
+    public Memory memory() {
+        return memory;
+    }
+
     public long offset() {
         return layout.before();
     }
@@ -66,7 +71,7 @@ public final class Operand {
     /** Returns an element as it was before the call. */
     public double initial(long row, long col) {
         long index = layout.index(row, col);
-        return Cells.get(element, imageArray, index < period ? index : index % period);
+        return Elements.get(element, imageArray, index < period ? index : index % period);
     }
 
     /** Returns after how many columns a row repeats itself or ends. A reference need read no further. */
@@ -79,8 +84,26 @@ public final class Operand {
         return cols() <= period ? 1 : Math.ceilDiv(cols() - col, period);
     }
 
-    double current(long row, long col) {
-        return Cells.get(element, base, layout.index(row, col));
+    /** Changes what an element holds before each call. Timing operands repeat, so they cannot be changed singly. */
+    public void set(long row, long col, double value) {
+        Elements.set(element, imageArray, layout.index(row, col), value);
+        Elements.set(element, base, layout.index(row, col), value);
+    }
+
+    /** Changes what every element holds before each call. */
+    public void replaceAll(DoubleUnaryOperator change) {
+        for (long line = 0; line < layout.lines(); line++) {
+            long start = layout.before() + line * layout.pitch();
+            for (long i = start; i < Math.min(period, start + layout.width()); i++) {
+                Elements.set(element, imageArray, i, change.applyAsDouble(Elements.get(element, imageArray, i)));
+            }
+        }
+        reset();
+    }
+
+    /** Returns an element as it is now. */
+    public double current(long row, long col) {
+        return Elements.get(element, base, layout.index(row, col));
     }
 
     String describe(long row, long col) {
@@ -125,8 +148,8 @@ public final class Operand {
             if (differs >= 0) {
                 long index = differs / bytes;
                 throw new MismatchException(name + " was overwritten at offset " + (at + index - offset())
-                        + ": expected " + Cells.get(element, imageArray, phase + index)
-                        + " but got " + Cells.get(element, base, at + index));
+                        + ": expected " + Elements.get(element, imageArray, phase + index)
+                        + " but got " + Elements.get(element, base, at + index));
             }
             at += count;
         }

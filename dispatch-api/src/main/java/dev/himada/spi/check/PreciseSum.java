@@ -100,7 +100,7 @@ public final class PreciseSum {
     }
 
     /** Returns a·b − product exactly (Dekker), or 0 at the ends of the range, where the method fails. */
-    private static double productError(double a, double b, double product) {
+    public static double productError(double a, double b, double product) {
         if (Math.abs(product) < 0x1p-960) {
             return 0;
         }

@@ -13,6 +13,16 @@ public record Precision(double epsilon, double minValue, double maxValue) {
     private static final Precision SINGLE = new Precision(Math.ulp(1f), Float.MIN_VALUE, Float.MAX_VALUE);
     private static final Precision DOUBLE = new Precision(Math.ulp(1d), Double.MIN_VALUE, Double.MAX_VALUE);
 
+    /** Returns the least positive value that has a whole mantissa. */
+    public double minNormal() {
+        return minValue / epsilon;
+    }
+
+    /** Returns the gap between the values around {@code x}, which is finite. */
+    public double ulp(double x) {
+        return Math.max(minValue, Math.ulp(x) * (epsilon / Math.ulp(1d)));
+    }
+
     public static Precision of(Element element) {
         return switch (element) {
             case F32 -> SINGLE;

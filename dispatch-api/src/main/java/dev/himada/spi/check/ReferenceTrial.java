@@ -17,6 +17,9 @@ public abstract class ReferenceTrial<K> implements Trial<K> {
     /** Works out the reference from the initial values. A trial that is only timed never pays for this. */
     protected abstract Answer answer();
 
+    /** Forgets the results that are kept outside the operands, so that no kernel inherits those of another. */
+    protected void clear() {}
+
     /** Returns what a report of a mismatch should add about the call's other arguments. */
     protected String parameters() {
         return "";
@@ -39,6 +42,7 @@ public abstract class ReferenceTrial<K> implements Trial<K> {
         for (Operand operand : operands) {
             operand.reset();
         }
+        clear();
         try {
             run(kernel);
         } catch (OutOfMemoryError e) {

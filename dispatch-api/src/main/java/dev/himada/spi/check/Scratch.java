@@ -3,7 +3,6 @@ package dev.himada.spi.check;
 import dev.himada.api.Storage;
 import dev.himada.spi.Element;
 import dev.himada.spi.Memory;
-import dev.himada.spi.driver.Cells;
 import java.lang.foreign.SegmentAllocator;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -20,6 +19,8 @@ public final class Scratch implements AutoCloseable {
     /** The least padding after an operand, in elements: four of the widest vectors. */
     private static final int PADDING = 64;
 
+    private static final int ALTERNATING = 0xAAAAAAAA;
+
     private final Storage storage;
     private final boolean timing;
     private final boolean sharedArena;
@@ -29,8 +30,9 @@ public final class Scratch implements AutoCloseable {
     private SplittableRandom random = new SplittableRandom(0);
     private int direction = 1;
     private int operands;
+    private boolean anywhere;
     /** One bit for each operand of a mixed call, set if it is native. */
-    private int placement = 0xAAAAAAAA;
+    private int placement = ALTERNATING;
 
     private Scratch(Storage storage, boolean timing, @Nullable SegmentAllocator allocator) {
         this.storage = storage;
@@ -61,7 +63,9 @@ public final class Scratch implements AutoCloseable {
         random = new SplittableRandom(seed);
         direction = 1;
         operands = 0;
-        placement = choose(2) == 0 ? 0xAAAAAAAA : 0x55555555;
+        anywhere = false;
+        // The first two operands always lie apart.
+        placement = timing ? ALTERNATING : (random.nextInt() << 2) | (1 + choose(2));
         return this;
     }
 
@@ -83,6 +87,36 @@ public final class Scratch implements AutoCloseable {
         return timing ? 0 : random.nextInt(count);
     }
 
+    /** Picks a position below {@code n}, just before or at the start of a block. */
+    public int edge(int n) {
+        return Fill.edge(n, random);
+    }
+
+    /**
+     * Returns the positions below {@code count} to check: all of them, or for timing operands at most {@code most}, which
+     * is at least 2. A quarter of those lie at each end, where the tails are.
+     */
+    public long[] sample(long count, int most) {
+        int limit = timing ? most : Integer.MAX_VALUE;
+        long[] positions = new long[(int) Math.min(count, limit)];
+        int end = Math.max(1, limit / 4);
+        for (int i = 0; i < positions.length; i++) {
+            if (count <= limit || i < end) {
+                positions[i] = i;
+            } else if (i >= limit - end) {
+                positions[i] = count - (limit - i);
+            } else {
+                positions[i] = end + (count - 2L * end) * (i - end + 1) / (limit - 2L * end + 1);
+            }
+        }
+        return positions;
+    }
+
+    /** Puts the remaining operands of this trial on or off the heap, whatever the storage kind. */
+    public void placeAnywhere() {
+        anywhere = true;
+    }
+
     /** Makes the hot elements and the poison of this trial negative, so that they decide a minimum. */
     public void seekLeast() {
         direction = -1;
@@ -95,17 +129,29 @@ public final class Scratch implements AutoCloseable {
 
     /** Returns an input whose columns are contiguous if it is {@code transposed}. Patterns run along its rows. */
     public Operand input(String name, Role role, Element element, long rows, long cols, boolean transposed) {
-        Layout layout = layout(rows, cols, transposed);
         // A maximum instruction may drop a NaN, and a masked product hides anything else, so both poisons are needed.
         double poison =
                 choose(2) == 0 ? Double.NaN : direction * Precision.of(element).maxValue();
+        return input(name, role, element, layout(rows, cols, transposed), poison);
+    }
+
+    /** Returns an input of signed bytes, with contiguous rows and {@code poison} around them. */
+    public Operand bytes(String name, Role role, long rows, long cols, byte poison) {
+        return input(name, role, Element.I8, layout(rows, cols, false), poison);
+    }
+
+    private Operand input(String name, Role role, Element element, Layout layout, double poison) {
         Memory image = image(element, layout, poison);
         Object array = image.base(Storage.HEAP);
         // A timing image is filled as one row, whatever the shape.
         Layout filled = timing ? new Layout(1, imageLength(layout), false, 0, 0, 0) : layout;
         double[] values = new double[Math.toIntExact(filled.cols())];
         for (int row = 0; row < filled.rows() && values.length > 0; row++) {
-            pattern.fill(role).row(values, row, Precision.of(element), direction, random);
+            if (element == Element.I8) {
+                pattern.fill(role).bytes(values, row, random);
+            } else {
+                pattern.fill(role).row(values, row, Precision.of(element), direction, random);
+            }
             store(element, array, filled, row, values);
         }
         return operand(name, element, layout, image, role == Role.ONLY);
@@ -145,6 +191,8 @@ public final class Scratch implements AutoCloseable {
         Memory image = Memory.onHeap(element, imageLength(layout));
         if (image.array instanceof float[] floats) {
             Arrays.fill(floats, (float) value);
+        } else if (image.array instanceof byte[] bytes) {
+            Arrays.fill(bytes, (byte) value);
         } else {
             Arrays.fill((double[]) image.base(Storage.HEAP), value);
         }
@@ -155,13 +203,14 @@ public final class Scratch implements AutoCloseable {
         long start = layout.index(row, 0);
         long step = layout.colStride();
         for (int col = 0; col < values.length; col++) {
-            Cells.set(element, array, start + col * step, values[col]);
+            Elements.set(element, array, start + col * step, values[col]);
         }
     }
 
     private Operand operand(String name, Element element, Layout layout, Memory image, boolean alone) {
         int slot = operands++;
-        boolean offHeap = switch (storage) {
+        Storage kind = anywhere ? Storage.MIXED : storage;
+        boolean offHeap = switch (kind) {
             case HEAP -> false;
             case OFF_HEAP -> true;
             case MIXED, SHARED, MAPPED -> (alone && sharedArena) || (placement >>> slot & 1) != 0;
@@ -174,7 +223,7 @@ public final class Scratch implements AutoCloseable {
         } else {
             memory = Memory.onHeap(element, Math.toIntExact(layout.length()));
         }
-        return new Operand(name, element, layout, memory, storage, image);
+        return new Operand(name, element, layout, memory, kind, image);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.himada.spi.family;
 
+import dev.himada.spi.leaf.ScoreBlock;
+
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.leaf.Leaves;
@@ -13,35 +15,86 @@ final class EdgeShapes {
     private static final int PIECE = Leaves.PIECE;
     private static final int LONGEST_SWEPT = 130;
 
+    /** Elementwise calls are shared among threads from this length. */
+    private static final int SHARED = 8192;
+
     private EdgeShapes() {}
 
+    /** Returns the lengths for a fold. Five pieces and a bit tell a pairwise join from any other. */
     static List<Shape> vectors(Depth depth, int shortest) {
-        List<Shape> shapes = new ArrayList<>();
-        if (depth == Depth.QUICK) {
-            // 255 leaves a remainder at every width and unroll factor.
-            for (int n : new int[] {shortest, 3, 16, 37, 255, 4096 + 45, PIECE + 3}) {
-                shapes.add(Shape.vector(n));
-            }
-            return shapes;
-        }
-        for (int n = shortest; n <= LONGEST_SWEPT; n++) {
-            shapes.add(Shape.vector(n));
-        }
-        for (int n : around(256, 512, 1024, 2048, 4096, PIECE, 2 * PIECE)) {
-            shapes.add(Shape.vector(n));
+        List<Shape> shapes = lengths(depth, shortest, 256, 1024, 4096, PIECE);
+        if (depth == Depth.FULL) {
+            shapes.addAll(List.of(Shape.vector(2 * PIECE), Shape.vector(5 * PIECE + 7)));
         }
         return shapes;
     }
 
+    static List<Shape> maps(Depth depth) {
+        List<Shape> shapes = lengths(depth, 0, 256, SHARED);
+        if (depth == Depth.FULL) {
+            shapes.add(Shape.vector(PIECE + 1));
+        }
+        return shapes;
+    }
+
+    /** Four of the widest vectors hold 256 bytes, and four pieces of products of −128 overflow an int. */
+    static List<Shape> bytes(Depth depth) {
+        List<Shape> shapes = lengths(depth, 0, 192, 256, 320, 384, 512, PIECE, 4 * PIECE + 1);
+        shapes.add(Shape.vector(1023));
+        return shapes;
+    }
+
+    private static List<Shape> lengths(Depth depth, int shortest, int... edges) {
+        // 255 leaves a remainder at every width and unroll factor.
+        IntStream lengths = depth == Depth.QUICK
+                ? IntStream.of(shortest, 3, 16, 37, 255, 4096 + 45, PIECE + 3)
+                : IntStream.concat(IntStream.rangeClosed(shortest, LONGEST_SWEPT), Arrays.stream(around(edges)));
+        return new ArrayList<>(lengths.mapToObj(Shape::vector).toList());
+    }
+
     static List<Shape> rows(Depth depth) {
-        List<Shape> shapes = vectors(depth, 0);
+        List<Shape> shapes = lengths(depth, 0, 256);
         shapes.addAll(List.of(Shape.rows(0, 5), Shape.rows(3, 0), Shape.rows(19, 3), Shape.rows(5, 21)));
         if (depth == Depth.FULL) {
             for (int cols = 1; cols <= 34; cols++) {
                 shapes.add(Shape.rows(2 + cols * 7 % 18, cols));
             }
             // The driver cuts these into several calls of a leaf.
-            shapes.addAll(List.of(Shape.rows(PIECE / 16 + 1, 3), Shape.rows(33, 1025), Shape.rows(2, PIECE + 1)));
+            shapes.addAll(List.of(Shape.rows(PIECE / 16 + 1, 3), Shape.rows(33, 1025), Shape.vector(4097), Shape.vector(PIECE), Shape.rows(2, PIECE + 1)));
+        }
+        return shapes;
+    }
+
+    static List<Shape> matrices(Depth depth) {
+        List<Shape> shapes = new ArrayList<>(List.of(Shape.rows(0, 5), Shape.rows(3, 0), Shape.rows(1, 1), Shape.rows(19, 3), Shape.rows(7, 255), Shape.rows(33, 1025)));
+        if (depth == Depth.FULL) {
+            for (int cols = 1; cols <= LONGEST_SWEPT; cols++) {
+                shapes.add(Shape.rows(1 + cols * 5 % 11, cols));
+            }
+            shapes.addAll(List.of(Shape.rows(1100, 7), Shape.rows(35, 4097), Shape.rows(3, PIECE + 1)));
+        }
+        return shapes;
+    }
+
+    static List<Shape> scores(Depth depth) {
+        List<Shape> shapes = new ArrayList<>(List.of(new Shape(0, 2, 3), new Shape(2, 3, 0), new Shape(2, 0, 3), new Shape(1, 37, 13), new Shape(5, 19, 7), new Shape(1, 3, ScoreBlock.ROWS + 3), new Shape(2, 255, 70)));
+        if (depth == Depth.FULL) {
+            for (int cols = 1; cols <= 70; cols++) {
+                shapes.add(new Shape(1 + cols % 3 * (cols % 5) / 2, cols, 1 + cols * 5 % 11));
+            }
+            shapes.addAll(List.of(new Shape(1, 128, 9), new Shape(4, 129, 5), new Shape(9, 2, ScoreBlock.ROWS), new Shape(1, 33, 4 * ScoreBlock.ROWS + 1), new Shape(2, 4097, 5), new Shape(1, PIECE + 1, 2)));
+        }
+        return shapes;
+    }
+
+    /** Returns the shapes for a product whose tiles {@link #products} has already swept. */
+    static List<Shape> fewProducts(Depth depth) {
+        List<Shape> shapes = products(Depth.QUICK);
+        if (depth == Depth.FULL) {
+            for (int n : around(32, 64, 128)) {
+                shapes.add(new Shape(1 + n % 7, 1 + n % 4, n));
+            }
+            shapes.addAll(List.of(new Shape(2, 513, 65), new Shape(1, 257, 257), new Shape(3, 2, 1025), new Shape(67, 33, 35)));
         }
         return shapes;
     }

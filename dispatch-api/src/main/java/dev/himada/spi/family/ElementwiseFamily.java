@@ -9,10 +9,9 @@ import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.driver.Assembly;
 import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.leaf.Toolkit;
 import java.util.List;
 
-/** Clamp. */
+/** The operations that map each element, or each pair, to one. */
 final class ElementwiseFamily extends LayeredFamily<Elementwise<Object>> {
     private final Elementwise.Op op;
 
@@ -21,32 +20,41 @@ final class ElementwiseFamily extends LayeredFamily<Elementwise<Object>> {
         this.op = op;
     }
 
+    private int inputs() {
+        return switch (op) {
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, AXPY -> 2;
+            default -> 1;
+        };
+    }
+
+    /** An exponential or a tanh counts as one operation. */
     @Override
     public double flops(Shape shape) {
         return shape.work()
                 * switch (op) {
-                    case CLAMP, EXP_SHIFTED -> 2;
-                    case SCALE -> 1;
+                    case CLAMP, AXPY, EXP_SHIFTED -> 2;
+case SIGMOID -> 3;
+                    case ADD, SUBTRACT, MULTIPLY, DIVIDE, RELU, ABS, NEGATE, SQRT, EXP, TANH, SHIFT, SCALE -> 1;
                 };
     }
 
     @Override
     public double bytes(Shape shape) {
-        return shape.work() * 2 * element().bytes();
+        return shape.work() * (inputs() + 1) * element().bytes();
     }
 
     @Override
     public Trial<Elementwise<Object>> trial(Shape shape, Scratch scratch) {
-        return new ElementwiseTrial(op, element(), shape.n(), scratch);
+        return new ElementwiseTrial(op, element(), inputs(), shape.n(), scratch);
     }
 
     @Override
     public List<Shape> edgeShapes(Depth depth) {
-        return EdgeShapes.vectors(depth, 0);
+        return EdgeShapes.maps(depth);
     }
 
     @Override
-    public List<Variant<Elementwise<Object>>> assemble(Toolkit toolkit) {
-        return new Assembly(toolkit, element()).elementwise(op);
+    List<Variant<Elementwise<Object>>> assemble(Assembly assembly) {
+        return assembly.elementwise(op);
     }
 }

@@ -9,9 +9,9 @@ import java.util.StringJoiner;
 public final class Families {
     private Families() {}
 
-    /** Returns every family. */
+    /** Returns every family, each f32 one before its f64 twin. */
     public static List<Family<?>> all() {
-        return join(FamiliesF32.all(), FamiliesF64.all());
+        return join(join(FamiliesF32.all(), FamiliesF64.all()), FamiliesI8.all());
     }
 
     /** Returns the families that are tuned at start-up. */

@@ -1,5 +1,11 @@
 package dev.himada.spi.family;
 
+import dev.himada.spi.driver.Assembly;
+import java.util.List;
+import dev.himada.spi.leaf.Toolkit;
+import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
+
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
@@ -8,8 +14,19 @@ import dev.himada.spi.driver.Layered;
 /** A family whose kernels are drivers around the leaves of an instruction set. */
 abstract class LayeredFamily<K> extends Family<K> {
     LayeredFamily(String operation, Element element, Sizing sizing) {
+        this(operation, element.label(), element, sizing);
+    }
+
+    LayeredFamily(String operation, String suffix, Element element, Sizing sizing) {
         // The first + on strings costs milliseconds of linking, and this runs before a program's first call.
-        super(operation.concat(".").concat(element.label()), element, sizing);
+        super(operation.concat(".").concat(suffix), element, sizing);
+    }
+
+    abstract List<Variant<K>> assemble(Assembly assembly);
+
+    @Override
+    public final List<Variant<K>> assemble(Toolkit toolkit, Workers workers) {
+        return assemble(new Assembly(toolkit, element(), workers));
     }
 
     @Override

@@ -1,22 +1,31 @@
 package dev.himada.spi.family;
 
+import dev.himada.api.Activation;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
+import java.util.List;
+import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.check.Scratch;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.kernel.Matmul;
-import dev.himada.spi.leaf.Toolkit;
-import java.util.List;
+import dev.himada.spi.Variant;
+
+import dev.himada.spi.leaf.Panels;
 
 /** The matrix product, with transposes, strides, scaling, a bias and an activation. */
 final class MatmulFamily extends LayeredFamily<Matmul<Object>> {
-    MatmulFamily(String operation, Element element) {
-        super(operation, element, Sizing.PRODUCT);
-    }
+    private final Activation usual;
+    private final boolean packed;
+
+    /**
+     * Describes one use of the product.
+     *
+     * @param usual the activation that is timed, with a bias unless it is none
+     * @param packed whether b is always {@link Panels}
+     */
+    MatmulFamily(String operation, Activation usual, boolean packed, Element element) { super(operation, element, Sizing.PRODUCT); this.usual = usual; this.packed = packed; }
 
     @Override
     public double flops(Shape shape) {
@@ -33,16 +42,16 @@ final class MatmulFamily extends LayeredFamily<Matmul<Object>> {
 
     @Override
     public Trial<Matmul<Object>> trial(Shape shape, Scratch scratch) {
-        return new MatmulTrial(element(), shape, scratch);
+        return new MatmulTrial(element(), usual, packed, shape, scratch);
     }
 
     @Override
     public List<Shape> edgeShapes(Depth depth) {
-        return EdgeShapes.products(depth);
+        return usual == Activation.NONE && !packed ? EdgeShapes.products(depth) : EdgeShapes.fewProducts(depth);
     }
 
     @Override
-    public List<Variant<Matmul<Object>>> assemble(Toolkit toolkit) {
-        return new Assembly(toolkit, element()).matmul();
+    List<Variant<Matmul<Object>>> assemble(Assembly assembly) {
+        return packed ? assembly.packedMatmul() : assembly.matmul();
     }
 }

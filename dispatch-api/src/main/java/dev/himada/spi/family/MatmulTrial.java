@@ -1,11 +1,12 @@
 package dev.himada.spi.family;
 
+import dev.himada.spi.leaf.Panels;
+
 import dev.himada.api.Activation;
 import dev.himada.spi.Element;
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.Answer;
 import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.InputPattern;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.OutputAnswer;
 import dev.himada.spi.check.PreciseSum;
@@ -18,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A call of a {@link Matmul}, and its reference. */
 final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
-    private static final double[] ALPHAS = {1, 1, 1, -1, 2, 0.5, 0.3};
-    private static final double[] BETAS = {0, 0, 0, 1, 1, -0.5, 0.7};
-
     /** The products that the reference of a timing trial can afford. */
     private static final double SAMPLED_PRODUCTS = 250_000;
 
@@ -29,33 +27,40 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
     private final int m;
     private final int k;
     private final int n;
-    private final double alpha;
-    private final double beta;
+    private final Factors factors;
     private final Activation activation;
     private final Operand a;
     /** The transpose of b, so that patterns run along the depth in both factors. */
     private final Operand bT;
 
+    private final Object b;
+    private final long bOffset;
+    private final long bRow;
+    private final long bCol;
     private final Operand c;
     private final @Nullable Operand bias;
 
-    MatmulTrial(Element element, Shape shape, Scratch scratch) {
+    MatmulTrial(Element element, Activation usual, boolean packed, Shape shape, Scratch scratch) {
         this.element = element;
         this.scratch = scratch;
         this.m = Math.toIntExact(shape.m());
         this.k = Math.toIntExact(shape.k());
         this.n = Math.toIntExact(shape.n());
-        // The last factor of each list rounds, which would spoil the patterns that have exact answers.
-        int spared = scratch.pattern() == InputPattern.RANDOM ? 0 : 1;
-        this.alpha = element.round(ALPHAS[scratch.choose(ALPHAS.length - spared)]);
-        this.beta = element.round(BETAS[scratch.choose(BETAS.length - spared)]);
-        this.activation = scratch.choose(4) == 1 ? Activation.RELU : Activation.NONE;
+        this.factors = Factors.choose(element, scratch);
+        // Half the calls of the plain product have no activation, which would hide the exact answers.
+        boolean varied = usual == Activation.NONE && scratch.choose(3) != 0;
+        this.activation = varied ? Activation.values()[scratch.choose(Activation.values().length)] : usual;
         this.a = scratch.input("a", Role.FIRST, element, m, k, scratch.choose(3) == 1);
+        // Mixed storage sets the first two operands apart, and a packed b is not one.
+        Operand early = packed ? factors.output("c", element, m, n, scratch) : null;
         this.bT = scratch.input("b", Role.SECOND, element, n, k, scratch.choose(3) != 1);
-        this.c = beta == 0
-                ? scratch.output("c", element, m, n)
-                : scratch.input("c", Role.ADDEND, element, m, n).writable();
-        this.bias = scratch.choose(3) == 1 ? scratch.input("bias", Role.ADDEND, element, 1, n) : null;
+        this.c = early == null ? factors.output("c", element, m, n, scratch) : early;
+        boolean biased = (scratch.choose(3) == 1) == (usual == Activation.NONE);
+        this.bias = biased ? scratch.input("bias", Role.ADDEND, element, 1, n) : null;
+        this.b = packed ? Panels.pack(element, k, n, bT.base(), bT.offset(), bT.colStride(), bT.rowStride()) : bT.base();
+        this.bOffset = packed ? 0 : bT.offset();
+        this.bRow = packed ? Panels.width(element) : bT.colStride();
+        this.bCol = packed ? k * bRow : bT.rowStride();
     }
 
     @Override
@@ -68,15 +73,11 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
                 a.offset(),
                 a.rowStride(),
                 a.colStride(),
-                bT.base(),
-                bT.offset(),
-                bT.colStride(),
-                bT.rowStride(),
+                b, bOffset, bRow, bCol,
                 c.base(),
                 c.offset(),
                 c.rowStride(),
-                alpha,
-                beta,
+factors.alpha(), factors.beta(),
                 bias == null ? null : bias.base(),
                 bias == null ? 0 : bias.offset(),
                 activation);
@@ -94,29 +95,18 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
     }
 
     private Expected expected(long i, long j) {
-        PreciseSum sum = new PreciseSum(element);
-        for (long p = 0, depth = a.distinctCols(); p < depth; p++) {
-            sum.add(a.initial(i, p), bT.initial(j, p), a.repeats(p));
-        }
-        sum.scale(alpha);
-        if (beta != 0) {
-            sum.add(beta, c.initial(i, j), 1);
-        }
+        PreciseSum sum = factors.apply(Sums.dot(element, a, i, bT, j), c.initial(i, j));
         if (bias != null) {
             sum.add(bias.initial(0, j), 1, 1);
         }
-        Expected product = sum.within(k + 2.0);
-        return switch (activation) {
-            case NONE -> product;
-            case RELU -> product.rectified();
-        };
+        return Functions.activated(element, activation, sum.within(k + 2.0));
     }
 
     @Override
     protected String parameters() {
-        return ", with alpha " + alpha + ", beta " + beta + (bias == null ? "" : ", bias") + ", activation "
+        return ", with " + factors + (bias == null ? "" : ", bias") + ", activation "
                 + activation
                 + ", strides of a " + a.rowStride() + " and " + a.colStride()
-                + ", of b " + bT.colStride() + " and " + bT.rowStride();
+                + ", of b " + bRow + " and " + bCol;
     }
 }

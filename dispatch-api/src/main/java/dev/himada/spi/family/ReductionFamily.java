@@ -1,5 +1,8 @@
 package dev.himada.spi.family;
 
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.Operand;
+
 import dev.himada.spi.Element;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
@@ -9,10 +12,10 @@ import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.driver.Assembly;
 import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.leaf.Toolkit;
 import java.util.List;
+import java.util.function.DoubleBinaryOperator;
 
-/** Dot, sum, min and max. */
+/** Dot, squared distance, sum, min and max. */
 final class ReductionFamily extends LayeredFamily<Reduction<Object>> {
     private final Reduction.Op op;
 
@@ -23,7 +26,7 @@ final class ReductionFamily extends LayeredFamily<Reduction<Object>> {
 
     private int inputs() {
         return switch (op) {
-            case DOT -> 2;
+            case DOT, SQUARED_DISTANCE -> 2;
             case SUM, MIN, MAX -> 1;
         };
     }
@@ -37,6 +40,7 @@ final class ReductionFamily extends LayeredFamily<Reduction<Object>> {
         return shape.work()
                 * switch (op) {
                     case DOT -> 2;
+case SQUARED_DISTANCE -> 3;
                     case SUM, MIN, MAX -> 1;
                 };
     }
@@ -48,7 +52,28 @@ final class ReductionFamily extends LayeredFamily<Reduction<Object>> {
 
     @Override
     public Trial<Reduction<Object>> trial(Shape shape, Scratch scratch) {
-        return new ReductionTrial(op, element(), inputs(), Math.max(shape.n(), shortest()), scratch);
+        if (op == Reduction.Op.MIN) {
+            scratch.seekLeast();
+        }
+        return new ReductionTrial(element(), inputs(), Math.max(shape.n(), shortest()), scratch, this::expected);
+    }
+
+    private Expected expected(Operand a, Operand b) {
+        return switch (op) {
+            case DOT -> Sums.dot(element(), a, 0, b, 0).within(Sums.EPSILONS);
+            case SQUARED_DISTANCE -> Sums.squaredDistance(element(), a, 0, b, 0).within(Sums.EPSILONS);
+            case SUM -> Sums.sum(element(), a, 0, x -> x).within(Sums.EPSILONS);
+            case MIN -> fold(a, Math::min);
+            case MAX -> fold(a, Math::max);
+        };
+    }
+
+    private static Expected fold(Operand a, DoubleBinaryOperator step) {
+        double value = a.initial(0, 0);
+        for (long i = 1; i < a.distinctCols(); i++) {
+            value = step.applyAsDouble(value, a.initial(0, i));
+        }
+        return Expected.exactly(value);
     }
 
     @Override
@@ -57,7 +82,7 @@ final class ReductionFamily extends LayeredFamily<Reduction<Object>> {
     }
 
     @Override
-    public List<Variant<Reduction<Object>>> assemble(Toolkit toolkit) {
-        return new Assembly(toolkit, element()).reduction(op);
+    List<Variant<Reduction<Object>>> assemble(Assembly assembly) {
+        return assembly.reduction(op);
     }
 }

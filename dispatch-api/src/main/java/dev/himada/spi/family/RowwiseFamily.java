@@ -9,10 +9,9 @@ import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.driver.Assembly;
 import dev.himada.spi.kernel.Rowwise;
-import dev.himada.spi.leaf.Toolkit;
 import java.util.List;
 
-/** Softmax, of one vector or of each row of a matrix. */
+/** Softmax and the normalisations, of one vector or of each row of a matrix. */
 final class RowwiseFamily extends LayeredFamily<Rowwise<Object>> {
     private final Rowwise.Op op;
 
@@ -27,6 +26,9 @@ final class RowwiseFamily extends LayeredFamily<Rowwise<Object>> {
         return shape.work()
                 * switch (op) {
                     case SOFTMAX -> 5;
+case NORMALIZE -> 3;
+case LAYER_NORM -> 7;
+case RMS_NORM -> 4;
                 };
     }
 
@@ -46,7 +48,7 @@ final class RowwiseFamily extends LayeredFamily<Rowwise<Object>> {
     }
 
     @Override
-    public List<Variant<Rowwise<Object>>> assemble(Toolkit toolkit) {
-        return new Assembly(toolkit, element()).rowwise(op);
+    List<Variant<Rowwise<Object>>> assemble(Assembly assembly) {
+        return assembly.rowwise(op);
     }
 }

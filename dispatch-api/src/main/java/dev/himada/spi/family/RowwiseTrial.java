@@ -1,5 +1,8 @@
 package dev.himada.spi.family;
 
+import org.jspecify.annotations.Nullable;
+import dev.himada.spi.check.Precision;
+
 import dev.himada.spi.Element;
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.Answer;
@@ -19,6 +22,8 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
     /** The relative bound of softmax holds for results above this. */
     private static final double NEGLIGIBLE = 1e-30;
 
+    private static final double[] EPSILONS = {1e-5, 1e-5, 1e-12, 0.25, 0};
+
     private static final int SAMPLED_ROWS = 8;
     private static final int SAMPLED_COLS = 512;
 
@@ -27,6 +32,9 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
     private final Scratch scratch;
     private final Operand in;
     private final Operand out;
+    private final @Nullable Operand gain;
+    private final @Nullable Operand shift;
+    private final double epsilon;
     private final int rows;
     private final long inStride;
     private final long outStride;
@@ -40,16 +48,27 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
         this.out = scratch.outputOrInPlace("out", element, in);
         this.inStride = in.rowStride();
         this.outStride = out.rowStride();
+        boolean layer = op == Rowwise.Op.LAYER_NORM;
+        boolean gained = (layer || op == Rowwise.Op.RMS_NORM) && scratch.choose(3) != 1;
+        this.gain = gained ? scratch.input("gain", Role.SECOND, element, 1, shape.n()) : null;
+        this.shift = layer && scratch.choose(3) != 1 ? scratch.input("shift", Role.ADDEND, element, 1, shape.n()) : null;
+        this.epsilon = element.round(EPSILONS[scratch.choose(EPSILONS.length)]);
+        if (op == Rowwise.Op.NORMALIZE) {
+            Ranges.forSquares(in, element, scratch);
+        } else if (layer) {
+            // With a mean of thousands of deviations, E[x²] − mean² cancels to noise.
+            Ranges.moveLarge(in, scratch, 1000, 0.3);
+        }
     }
 
     @Override
     public void run(Rowwise<Object> kernel) {
-        kernel.apply(in.base(), in.offset(), inStride, out.base(), out.offset(), outStride, rows, in.cols());
+        kernel.apply(in.base(), in.offset(), inStride, out.base(), out.offset(), outStride, rows, in.cols(), gain == null ? null : gain.base(), gain == null ? 0 : gain.offset(), shift == null ? null : shift.base(), shift == null ? 0 : shift.offset(), epsilon);
     }
 
     @Override
     protected List<Operand> operands() {
-        return List.of(in, out);
+        return List.of(in, out, gain == null ? in : gain, shift == null ? in : shift);
     }
 
     @Override
@@ -61,7 +80,36 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
                 SAMPLED_COLS,
                 switch (op) {
                     case SOFTMAX -> this::softmax;
+                    case NORMALIZE -> this::normalize;
+                    case LAYER_NORM, RMS_NORM -> this::standardize;
                 });
+    }
+
+    @Override
+    protected String parameters() {
+        return ", with epsilon " + epsilon + (gain == null ? "" : ", gain") + (shift == null ? "" : ", shift");
+    }
+
+    private LongFunction<Expected> normalize(long row) {
+        Precision precision = Precision.of(element);
+        Length length = Length.of(element, in, row);
+        double norm = length.value();
+        if (length.degenerate()) {
+            return col -> Expected.exactly(in.initial(row, col) / (norm == 0 ? 1 : norm));
+        }
+        if (Math.min(norm, 1 / norm) < precision.minNormal()) {
+            return col -> Expected.ANYTHING;
+        }
+        double relative = (Sums.EPSILONS + 2) * precision.epsilon();
+        return col -> {
+            double value = in.initial(row, col) / norm;
+            return Expected.near(value, relative * Math.abs(value) + precision.minValue());
+        };
+    }
+
+    private LongFunction<Expected> standardize(long row) {
+        Moments moments = new Moments(element, in, row, op == Rowwise.Op.LAYER_NORM, epsilon);
+        return col -> moments.expected(in.initial(row, col), gain == null ? 1 : gain.initial(0, col), shift == null ? 0 : shift.initial(0, col));
     }
 
     private LongFunction<Expected> softmax(long row) {

@@ -9,10 +9,9 @@ import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.driver.Assembly;
 import dev.himada.spi.kernel.Search;
-import dev.himada.spi.leaf.Toolkit;
 import java.util.List;
 
-/** Argmax. */
+/** Argmax and argmin. */
 final class SearchFamily extends LayeredFamily<Search<Object>> {
     private final Search.Op op;
 
@@ -42,7 +41,7 @@ final class SearchFamily extends LayeredFamily<Search<Object>> {
     }
 
     @Override
-    public List<Variant<Search<Object>>> assemble(Toolkit toolkit) {
-        return new Assembly(toolkit, element()).search(op);
+    List<Variant<Search<Object>>> assemble(Assembly assembly) {
+        return assembly.search(op);
     }
 }

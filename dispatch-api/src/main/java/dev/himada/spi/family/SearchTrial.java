@@ -17,6 +17,9 @@ final class SearchTrial extends ReferenceTrial<Search<Object>> {
     private long result;
 
     SearchTrial(Search.Op op, Element element, long n, Scratch scratch) {
+        if (op == Search.Op.ARGMIN) {
+            scratch.seekLeast();
+        }
         this.op = op;
         this.a = scratch.input("a", Role.ONLY, element, 1, n);
     }
@@ -33,20 +36,19 @@ final class SearchTrial extends ReferenceTrial<Search<Object>> {
 
     @Override
     protected Answer answer() {
-        long position = switch (op) {
-            case ARGMAX -> firstGreatest();
-        };
-        return Answer.of(Expected.exactly((double) position), () -> (double) result);
+        return Answer.of(Expected.exactly((double) position(op, a, 0)), () -> (double) result);
     }
 
-    private long firstGreatest() {
+    /** Returns the position that is sought in one row. */
+    static long position(Search.Op op, Operand a, long row) {
+        int sign = op == Search.Op.ARGMAX ? 1 : -1;
         long best = 0;
         for (long i = 0; i < a.distinctCols(); i++) {
-            double value = a.initial(0, i);
+            double value = a.initial(row, i);
             if (Double.isNaN(value)) {
                 return i;
             }
-            if (value > a.initial(0, best)) {
+            if (sign * value > sign * a.initial(row, best)) {
                 best = i;
             }
         }

@@ -1,0 +1,18 @@
+package dev.himada.spi.family;
+
+import dev.himada.spi.kernel.ByteDot;
+import dev.himada.spi.Family;
+import java.util.List;
+import dev.himada.spi.kernel.Search;
+
+/** The families on bytes. */
+public final class FamiliesI8 {
+    public static final Family<Search<Object>> MEMCHR = new MemchrFamily();
+    public static final Family<ByteDot<Object>> DOT = new ByteDotFamily();
+
+    private FamiliesI8() {}
+
+    static List<Family<?>> all() {
+        return List.of(MEMCHR, DOT);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.himada.spi.family;
+
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.Element;
+import java.util.List;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.kernel.Search;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.Variant;
+
+/** The search for a byte. */
+final class MemchrFamily extends LayeredFamily<Search<Object>> {
+
+    MemchrFamily() { super("memchr", "u8", Element.I8, Sizing.VECTOR); }
+
+    @Override
+    public double flops(Shape shape) {
+        return shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return shape.work();
+    }
+
+    @Override
+    public Trial<Search<Object>> trial(Shape shape, Scratch scratch) {
+        return new MemchrTrial(shape.n(), scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.bytes(depth);
+    }
+
+    @Override
+    List<Variant<Search<Object>>> assemble(Assembly assembly) {
+        return assembly.indexOf();
+    }
+}
