@@ -2,9 +2,12 @@ package dev.himada.spi.driver;
 
 import dev.himada.api.Activation;
 import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
 import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.leaf.Panels;
 import dev.himada.spi.leaf.Tiles;
 import dev.himada.spi.leaf.Workspace;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,16 +29,21 @@ final class BlockedMatmul<S> implements Matmul<S> {
     private final Tiles<S> tiles;
     private final Pool<Workspace> workspaces;
     private final int tileRows;
-    private final int tileColumns;
+    private final boolean prepacked;
+
+    /** The columns in a panel of b. */
+    private final int width;
+
     private final int blockElements;
     private final int productsPerCall;
 
-    BlockedMatmul(Element element, Tiles<S> tiles, int vectorBits) {
+    BlockedMatmul(Element element, Tiles<S> tiles, int vectorBits, boolean prepacked) {
+        this.prepacked = prepacked;
         this.element = element;
         this.tiles = tiles;
         this.workspaces = WORKSPACES.get(element.ordinal() * 2 + (tiles.packsOffHeap() ? 1 : 0));
         this.tileRows = tiles.rows();
-        this.tileColumns = tiles.columns();
+        this.width = prepacked ? Panels.width(element) : tiles.columns();
         this.blockElements = Workspace.PANEL_BYTES / 2 / element.bytes();
         this.productsPerCall = STEPS_PER_CALL * Math.max(1, vectorBits / Byte.SIZE / element.bytes());
     }
@@ -65,10 +73,10 @@ final class BlockedMatmul<S> implements Matmul<S> {
             return;
         }
         if (k == 0) {
-            EmptyProduct.store(element, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
+            Epilogue.apply(element, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
             return;
         }
-        int blockColumns = blockElements / Math.min(k, DEPTH) & -tileColumns;
+        int blockColumns = blockElements / Math.min(k, DEPTH) & -width;
         Workspace workspace = workspaces.take();
         try {
             for (long j = 0; j < n; j += blockColumns) {
@@ -76,7 +84,13 @@ final class BlockedMatmul<S> implements Matmul<S> {
                 for (long p = 0; p < k; p += DEPTH) {
                     int depth = (int) Math.min(k - p, DEPTH);
                     boolean last = p + depth == k;
-                    tiles.pack(depth, columns, b, bOffset + p * bRow + j * bCol, bRow, bCol, workspace.panels);
+                    long start = bOffset + p * bRow + (prepacked ? j / width : j) * bCol;
+                    boolean inPlace = prepacked && tiles.packsOffHeap();
+                    if (!prepacked) {
+                        tiles.pack(depth, columns, b, start, bRow, bCol, workspace.panels);
+                    } else if (!inPlace) {
+                        copyPanels((Memory) b, start, bCol, depth, columns, workspace.panels);
+                    }
                     int slab = slabRows(depth, columns);
                     for (long i = 0; i < m; i += slab) {
                         tiles.multiply(
@@ -87,10 +101,10 @@ final class BlockedMatmul<S> implements Matmul<S> {
                                 aOffset + i * aRow + p * aCol,
                                 aRow,
                                 aCol,
-                                workspace.panels,
-                                0,
-                                tileColumns,
-                                (long) depth * tileColumns,
+                                inPlace ? (Memory) b : workspace.panels,
+                                inPlace ? start : 0,
+                                width,
+                                inPlace ? bCol : (long) depth * width,
                                 c,
                                 cOffset + i * cRow + j,
                                 cRow,
@@ -108,9 +122,22 @@ final class BlockedMatmul<S> implements Matmul<S> {
         }
     }
 
+    /** Brings a block of packed weights into the array that Java tiles need. */
+    private void copyPanels(Memory weights, long start, long panelStride, int depth, int columns, Memory panels) {
+        long bytes = (long) depth * width * element.bytes();
+        for (int panel = 0; panel * width < columns; panel++) {
+            MemorySegment.copy(
+                    weights.segment,
+                    (start + panel * panelStride) * element.bytes(),
+                    panels.segment,
+                    panel * bytes,
+                    bytes);
+        }
+    }
+
     /** Returns how many rows make one short call. Shallow or narrow blocks still pay for whole tiles and stores. */
     private int slabRows(int depth, int columns) {
-        int productsPerRow = (depth + 32) * Math.max(columns, tileColumns);
+        int productsPerRow = (depth + 32) * Math.max(columns, width);
         return Math.max(1, productsPerCall / productsPerRow / tileRows) * tileRows;
     }
 }

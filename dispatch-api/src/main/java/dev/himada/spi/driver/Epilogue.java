@@ -1,14 +1,18 @@
 package dev.himada.spi.driver;
 
+import dev.himada.spi.leaf.MathF32;
+import dev.himada.spi.leaf.MathF64;
+
 import dev.himada.api.Activation;
 import dev.himada.spi.Element;
 import org.jspecify.annotations.Nullable;
 
-/** The result of a matrix product of depth 0, which no tile has to handle. */
-final class EmptyProduct {
-    private EmptyProduct() {}
+/** The last steps of a matrix product, element by element, for products that no tile has stored. */
+public final class Epilogue {
+    private Epilogue() {}
 
-    static void store(
+    /** Writes {@code c = activation(beta·c + bias)}. */
+    public static void apply(
             Element element,
             int m,
             int n,
@@ -26,7 +30,13 @@ final class EmptyProduct {
                 if (bias != null) {
                     value += Cells.get(element, bias, biasOffset + j);
                 }
-                Cells.set(element, c, at, activation == Activation.RELU ? Math.max(value, 0) : value);
+                Cells.set(
+                        element,
+                        c,
+                        at,
+                        element == Element.F32
+                                ? MathF32.activate(activation, (float) value)
+                                : MathF64.activate(activation, value));
             }
         }
     }

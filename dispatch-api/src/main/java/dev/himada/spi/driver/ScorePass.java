@@ -1,0 +1,157 @@
+package dev.himada.spi.driver;
+
+import dev.himada.api.Metric;
+import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
+import dev.himada.spi.kernel.Corpus;
+import dev.himada.spi.leaf.ScoreBlock;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's sweep of a group of queries over a range of candidates, a cache-sized block of rows at a time. */
+final class ScorePass {
+    /** The most queries in a group. They and a block of rows stay in the second-level cache together. */
+    static final int GROUP = 64;
+
+    private static final int BLOCK_BYTES = 128 << 10;
+
+    private final ScoreBlock block = new ScoreBlock();
+
+    /** The candidate that each row of the block is. */
+    private final int[] positions = new int[ScoreBlock.ROWS];
+
+    private final double[] rowNorms = new double[ScoreBlock.ROWS];
+    private final double[] queryNorms = new double[GROUP];
+    private final @Nullable Podium[] podiums = new Podium[GROUP];
+
+    Podium podium(int query) {
+        Podium podium = podiums[query];
+        if (podium == null) {
+            podium = new Podium();
+            podiums[query] = podium;
+        }
+        return podium;
+    }
+
+    /** Sweeps, into {@code out} if there is one, and else into podiums of {@code k} places. */
+    void sweep(
+            Scoring scoring,
+            Memory queries,
+            long offset,
+            long stride,
+            int count,
+            Corpus corpus,
+            int from,
+            int to,
+            @Nullable Memory out,
+            long outOffset,
+            long outStride,
+            int k) {
+        boolean cosine = scoring.metric() == Metric.COSINE;
+        for (int q = 0; q < count; q++) {
+            if (cosine) {
+                Object base = queries.base(scoring.storage());
+                queryNorms[q] = Math.sqrt(
+                        scoring.dot().reduce(base, offset + q * stride, base, offset + q * stride, corpus.cols()));
+            }
+            if (out == null) {
+                podium(q).reset(k);
+            } else if (corpus.filter() != null) {
+                for (int position = from; position < to; position++) {
+                    Cells.set(scoring.element(), out, outOffset + q * outStride + position, Double.NaN);
+                }
+            }
+        }
+        long rowBytes = Math.max(1L, (long) corpus.cols() * scoring.element().bytes());
+        int limit = Math.clamp((BLOCK_BYTES / rowBytes) & -8, 8, ScoreBlock.ROWS);
+        int rows;
+        for (int next = from; (rows = gather(corpus, next, to, limit)) > 0; next = positions[rows - 1] + 1) {
+            for (int first = 0; first < count; first += ScoreBlock.QUERIES) {
+                int some = Math.min(count - first, ScoreBlock.QUERIES);
+                boolean needsNorms = cosine && first == 0;
+                if (corpus.cols() == 0) {
+                    Arrays.fill(block.scores, 0);
+                } else {
+                    (needsNorms && corpus.norms() == null ? scoring.withNorms() : scoring.plain())
+                            .score(
+                                    queries,
+                                    offset + first * stride,
+                                    stride,
+                                    some,
+                                    corpus.memory(),
+                                    corpus.offset(),
+                                    corpus.stride(),
+                                    corpus.cols(),
+                                    rows,
+                                    block);
+                }
+                if (needsNorms) {
+                    takeRowNorms(scoring.element(), corpus, rows);
+                }
+                for (int q = 0; q < some; q++) {
+                    deliver(scoring, first + q, q * ScoreBlock.ROWS, rows, out, outOffset + (first + q) * outStride);
+                }
+            }
+        }
+    }
+
+    /** Fills the block with the next candidates that the filter accepts, and returns how many. */
+    private int gather(Corpus corpus, int from, int to, int limit) {
+        int[] ids = corpus.ids();
+        BitSet filter = corpus.filter();
+        int rows = 0;
+        for (int position = from; position < to && rows < limit; position++) {
+            if (ids == null && filter != null) {
+                position = filter.nextSetBit(position);
+                if (position < 0 || position >= to) {
+                    break;
+                }
+            }
+            // Checked again here, because native code must not be handed an id that another thread has since changed.
+            int id = ids == null ? position : Objects.checkIndex(ids[position], corpus.rows());
+            if (filter == null || filter.get(id)) {
+                positions[rows] = position;
+                block.ids[rows++] = id;
+            }
+        }
+        return rows;
+    }
+
+    private void takeRowNorms(Element element, Corpus corpus, int rows) {
+        Memory stored = corpus.norms();
+        for (int i = 0; i < rows; i++) {
+            rowNorms[i] = stored == null
+                    ? Math.sqrt(block.scores[ScoreBlock.NORMS + i])
+                    : Cells.get(element, stored, corpus.normsOffset() + block.ids[i]);
+        }
+    }
+
+    private void deliver(Scoring scoring, int query, int start, int rows, @Nullable Memory out, long outOffset) {
+        double[] scores = block.scores;
+        if (scoring.metric() == Metric.COSINE) {
+            for (int i = 0; i < rows; i++) {
+                scores[start + i] =
+                        ComposedCosine.cosine(scoring.element(), scores[start + i], queryNorms[query] * rowNorms[i]);
+            }
+        }
+        if (out != null) {
+            Object base = out.array != null ? out.array : out;
+            for (int i = 0; i < rows; i++) {
+                Cells.set(scoring.element(), base, outOffset + positions[i], scores[start + i]);
+            }
+            return;
+        }
+        Podium podium = podium(query);
+        double sign = scoring.sign();
+        double threshold = podium.threshold();
+        for (int i = 0; i < rows; i++) {
+            double key = sign * scores[start + i];
+            if (!(key < threshold)) {
+                podium.offer(key, block.ids[i]);
+                threshold = podium.threshold();
+            }
+        }
+    }
+}

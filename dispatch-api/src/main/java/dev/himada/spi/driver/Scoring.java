@@ -1,0 +1,27 @@
+package dev.himada.spi.driver;
+
+import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import dev.himada.spi.Element;
+import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.leaf.ScoreTiles;
+
+/**
+ * The arithmetic of one metric on one instruction set.
+ *
+ * @param plain gives dot products or squared distances
+ * @param withNorms also gives the rows' squared norms, for a cosine without stored ones
+ * @param dot takes the queries' own squared norms, on the bases of {@code storage}
+ */
+record Scoring(
+        Element element,
+        Metric metric,
+        Storage storage,
+        ScoreTiles plain,
+        ScoreTiles withNorms,
+        Reduction<Object> dot) {
+    /** Returns the factor that turns a score into a key of which the greater is better, and back. */
+    double sign() {
+        return metric == Metric.SQUARED_DISTANCE ? -1 : 1;
+    }
+}
