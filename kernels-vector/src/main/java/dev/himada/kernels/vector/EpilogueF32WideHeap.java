@@ -1,5 +1,7 @@
 package dev.himada.kernels.vector;
 
+import static dev.himada.kernels.vector.ExactF32Wide.EXACT;
+
 import dev.himada.api.Activation;
 import dev.himada.spi.Memory;
 import dev.himada.spi.leaf.AccessF32Heap;
@@ -30,13 +32,8 @@ final class EpilogueF32WideHeap {
 
     static void store(int rows, int cols, Memory spare, Activation activation, float[] c, long to, long row) {
         var tile = PackedF32.array(spare);
-        if (activation == Activation.RELU) {
-            for (int i = 0; i < MicroKernelF32Wide.ROWS * COLUMNS; i += LANES) {
-                ExactF32Wide.TYPE
-                        .cast(FloatVector.fromArray(SPECIES, tile, i))
-                        .max(0)
-                        .intoArray(tile, i);
-            }
+        if (activation != Activation.NONE) {
+            ActivationF32Wide.apply(activation, tile, rows * COLUMNS);
         }
         int j = 0;
         for (; j + LANES <= cols; j += LANES) {
@@ -52,7 +49,8 @@ final class EpilogueF32WideHeap {
     private static void addStrip(int rows, Memory spare, int j, float factor, float[] source, long from, long row) {
         var tile = PackedF32.array(spare);
         for (int i = 0; i < rows; i++) {
-            FloatVector x = LanesF32WideHeap.load(source, AccessF32Heap.index(from + i * row));
+            var at = AccessF32Heap.index(from + i * row);
+            FloatVector x = EXACT.cast(FloatVector.fromArray(SPECIES, source, at));
             x.mul(factor)
                     .add(FloatVector.fromArray(SPECIES, tile, i * COLUMNS + j))
                     .intoArray(tile, i * COLUMNS + j);
@@ -62,8 +60,9 @@ final class EpilogueF32WideHeap {
     private static void storeStrip(int rows, Memory spare, int j, float[] c, long to, long row) {
         var tile = PackedF32.array(spare);
         for (int i = 0; i < rows; i++) {
-            FloatVector x = ExactF32Wide.TYPE.cast(FloatVector.fromArray(SPECIES, tile, i * COLUMNS + j));
-            LanesF32WideHeap.store(c, AccessF32Heap.index(to + i * row), x);
+            FloatVector x = EXACT.cast(FloatVector.fromArray(SPECIES, tile, i * COLUMNS + j));
+            var at = AccessF32Heap.index(to + i * row);
+            x.intoArray(c, at);
         }
     }
 }

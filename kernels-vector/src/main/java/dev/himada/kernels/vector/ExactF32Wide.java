@@ -8,7 +8,7 @@ import jdk.incubator.vector.FloatVector;
  * constant before such a vector receives a call costs nothing.
  */
 final class ExactF32Wide {
-    static final Class<? extends FloatVector> TYPE =
+    static final Class<? extends FloatVector> EXACT =
             FloatVector.zero(FloatVector.SPECIES_PREFERRED).getClass();
 
     private ExactF32Wide() {}

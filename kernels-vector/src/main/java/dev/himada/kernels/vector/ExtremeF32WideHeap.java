@@ -1,5 +1,7 @@
 package dev.himada.kernels.vector;
 
+import static dev.himada.kernels.vector.ExactF32Wide.EXACT;
+
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.leaf.AccessF32Heap;
 import dev.himada.spi.leaf.Specializer;
@@ -35,12 +37,12 @@ final class ExtremeF32WideHeap implements Reduction<float[]> {
         int last = n - LANES;
         FloatVector best = FloatVector.broadcast(SPECIES, IDENTITY);
         for (int i = 0; i < n; i += 4 * LANES) {
-            FloatVector x0 = LanesF32WideHeap.load(a, at + Math.min(i, last));
-            FloatVector x1 = LanesF32WideHeap.load(a, at + Math.min(i + LANES, last));
-            FloatVector x2 = LanesF32WideHeap.load(a, at + Math.min(i + 2 * LANES, last));
-            FloatVector x3 = LanesF32WideHeap.load(a, at + Math.min(i + 3 * LANES, last));
+            FloatVector x0 = EXACT.cast(FloatVector.fromArray(SPECIES, a, at + Math.min(i, last)));
+            FloatVector x1 = EXACT.cast(FloatVector.fromArray(SPECIES, a, at + Math.min(i + LANES, last)));
+            FloatVector x2 = EXACT.cast(FloatVector.fromArray(SPECIES, a, at + Math.min(i + 2 * LANES, last)));
+            FloatVector x3 = EXACT.cast(FloatVector.fromArray(SPECIES, a, at + Math.min(i + 3 * LANES, last)));
             best = x0.lanewise(FOLD, x1).lanewise(FOLD, x2.lanewise(FOLD, x3)).lanewise(FOLD, best);
         }
-        return ExactF32Wide.TYPE.cast(best).reduceLanes(FOLD);
+        return EXACT.cast(best).reduceLanes(FOLD);
     }
 }

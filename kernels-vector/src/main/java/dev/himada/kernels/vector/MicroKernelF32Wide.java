@@ -1,5 +1,7 @@
 package dev.himada.kernels.vector;
 
+import static dev.himada.kernels.vector.ExactF32Wide.EXACT;
+
 import dev.himada.spi.leaf.Tiles;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
@@ -30,37 +32,37 @@ final class MicroKernelF32Wide {
         for (int p = 0, at = panel; p < k; p++, at += width) {
             FloatVector b0 = FloatVector.fromArray(SPECIES, panels, at);
             FloatVector b1 = FloatVector.fromArray(SPECIES, panels, at + LANES);
-            FloatVector a = ExactF32Wide.TYPE.cast(FloatVector.broadcast(SPECIES, scratch[A + p]));
+            FloatVector a = EXACT.cast(FloatVector.broadcast(SPECIES, scratch[A + p]));
             s00 = Fma.USABLE ? a.fma(b0, s00) : a.mul(b0).add(s00);
             s01 = Fma.USABLE ? a.fma(b1, s01) : a.mul(b1).add(s01);
-            a = ExactF32Wide.TYPE.cast(FloatVector.broadcast(SPECIES, scratch[A + PITCH + p]));
+            a = EXACT.cast(FloatVector.broadcast(SPECIES, scratch[A + PITCH + p]));
             s10 = Fma.USABLE ? a.fma(b0, s10) : a.mul(b0).add(s10);
             s11 = Fma.USABLE ? a.fma(b1, s11) : a.mul(b1).add(s11);
-            a = ExactF32Wide.TYPE.cast(FloatVector.broadcast(SPECIES, scratch[A + 2 * PITCH + p]));
+            a = EXACT.cast(FloatVector.broadcast(SPECIES, scratch[A + 2 * PITCH + p]));
             s20 = Fma.USABLE ? a.fma(b0, s20) : a.mul(b0).add(s20);
             s21 = Fma.USABLE ? a.fma(b1, s21) : a.mul(b1).add(s21);
-            a = ExactF32Wide.TYPE.cast(FloatVector.broadcast(SPECIES, scratch[A + 3 * PITCH + p]));
+            a = EXACT.cast(FloatVector.broadcast(SPECIES, scratch[A + 3 * PITCH + p]));
             s30 = Fma.USABLE ? a.fma(b0, s30) : a.mul(b0).add(s30);
             s31 = Fma.USABLE ? a.fma(b1, s31) : a.mul(b1).add(s31);
-            a = ExactF32Wide.TYPE.cast(FloatVector.broadcast(SPECIES, scratch[A + 4 * PITCH + p]));
+            a = EXACT.cast(FloatVector.broadcast(SPECIES, scratch[A + 4 * PITCH + p]));
             s40 = Fma.USABLE ? a.fma(b0, s40) : a.mul(b0).add(s40);
             s41 = Fma.USABLE ? a.fma(b1, s41) : a.mul(b1).add(s41);
-            a = ExactF32Wide.TYPE.cast(FloatVector.broadcast(SPECIES, scratch[A + 5 * PITCH + p]));
+            a = EXACT.cast(FloatVector.broadcast(SPECIES, scratch[A + 5 * PITCH + p]));
             s50 = Fma.USABLE ? a.fma(b0, s50) : a.mul(b0).add(s50);
             s51 = Fma.USABLE ? a.fma(b1, s51) : a.mul(b1).add(s51);
         }
-        ExactF32Wide.TYPE.cast(s00).intoArray(scratch, 0);
-        ExactF32Wide.TYPE.cast(s01).intoArray(scratch, LANES);
-        ExactF32Wide.TYPE.cast(s10).intoArray(scratch, 2 * LANES);
-        ExactF32Wide.TYPE.cast(s11).intoArray(scratch, 3 * LANES);
-        ExactF32Wide.TYPE.cast(s20).intoArray(scratch, 4 * LANES);
-        ExactF32Wide.TYPE.cast(s21).intoArray(scratch, 5 * LANES);
-        ExactF32Wide.TYPE.cast(s30).intoArray(scratch, 6 * LANES);
-        ExactF32Wide.TYPE.cast(s31).intoArray(scratch, 7 * LANES);
-        ExactF32Wide.TYPE.cast(s40).intoArray(scratch, 8 * LANES);
-        ExactF32Wide.TYPE.cast(s41).intoArray(scratch, 9 * LANES);
-        ExactF32Wide.TYPE.cast(s50).intoArray(scratch, 10 * LANES);
-        ExactF32Wide.TYPE.cast(s51).intoArray(scratch, 11 * LANES);
+        EXACT.cast(s00).intoArray(scratch, 0);
+        EXACT.cast(s01).intoArray(scratch, LANES);
+        EXACT.cast(s10).intoArray(scratch, 2 * LANES);
+        EXACT.cast(s11).intoArray(scratch, 3 * LANES);
+        EXACT.cast(s20).intoArray(scratch, 4 * LANES);
+        EXACT.cast(s21).intoArray(scratch, 5 * LANES);
+        EXACT.cast(s30).intoArray(scratch, 6 * LANES);
+        EXACT.cast(s31).intoArray(scratch, 7 * LANES);
+        EXACT.cast(s40).intoArray(scratch, 8 * LANES);
+        EXACT.cast(s41).intoArray(scratch, 9 * LANES);
+        EXACT.cast(s50).intoArray(scratch, 10 * LANES);
+        EXACT.cast(s51).intoArray(scratch, 11 * LANES);
         for (int i = 0; alpha != 1 && i < ROWS * COLUMNS; i++) {
             scratch[i] *= alpha;
         }

@@ -1,12 +1,16 @@
 package dev.himada.kernels.vector;
 
+import static dev.himada.kernels.vector.ExactF32Wide.EXACT;
+
 import dev.himada.spi.Memory;
 import dev.himada.spi.leaf.AccessF32Heap;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
 
 /** Copies blocks of an operand into a workspace. */
 final class PackerF32WideHeap {
-    private static final int LANES = FloatVector.SPECIES_PREFERRED.length();
+    private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+    private static final int LANES = SPECIES.length();
 
     private PackerF32WideHeap() {}
 
@@ -29,7 +33,9 @@ final class PackerF32WideHeap {
     private static void strip(int rows, float[] source, long from, long row, Memory target, int to, int pitch) {
         var packed = PackedF32.array(target);
         for (int i = 0; i < rows; i++) {
-            LanesF32WideHeap.load(source, AccessF32Heap.index(from + i * row)).intoArray(packed, to + i * pitch);
+            var at = AccessF32Heap.index(from + i * row);
+            FloatVector x = EXACT.cast(FloatVector.fromArray(SPECIES, source, at));
+            x.intoArray(packed, to + i * pitch);
         }
     }
 }

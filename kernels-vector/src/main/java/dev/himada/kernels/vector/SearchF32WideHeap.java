@@ -1,18 +1,22 @@
 package dev.himada.kernels.vector;
 
+import static dev.himada.kernels.vector.ExactF32Wide.EXACT;
+
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.kernel.Search;
 import dev.himada.spi.leaf.AccessF32Heap;
 import dev.himada.spi.leaf.Specializer;
 import java.lang.invoke.MethodHandles;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
 
 /** The template of the searches for an extreme element: one pass finds its value, and a second its position. */
 final class SearchF32WideHeap implements Search<float[]> {
     private static final Op OP = Specializer.operation(MethodHandles.lookup(), Op.class);
     private static final Reduction<float[]> EXTREME =
             new LeavesF32WideHeap().reduction(OP == Op.ARGMAX ? Reduction.Op.MAX : Reduction.Op.MIN);
-    private static final int LANES = FloatVector.SPECIES_PREFERRED.length();
+    private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+    private static final int LANES = SPECIES.length();
 
     @Override
     public long find(float[] a, long offset, long n, int key) {
@@ -32,7 +36,8 @@ final class SearchF32WideHeap implements Search<float[]> {
     private static int skip(float[] a, long offset, int n, float value) {
         var at = AccessF32Heap.index(offset);
         for (int i = 0; i < n; i += LANES) {
-            if (LanesF32WideHeap.load(a, at + i).eq(value).anyTrue()) {
+            FloatVector x = EXACT.cast(FloatVector.fromArray(SPECIES, a, at + i));
+            if (x.eq(value).anyTrue()) {
                 return i;
             }
         }

@@ -1,5 +1,7 @@
 package dev.himada.kernels.vector;
 
+import static dev.himada.kernels.vector.ExactF32Wide.EXACT;
+
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.leaf.AccessF32Heap;
 import dev.himada.spi.leaf.Specializer;
@@ -21,9 +23,7 @@ final class SumF32WideHeap implements Reduction<float[]> {
 
     @Override
     public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
-        // The second loop always gets a vector. If it ran less often than this method, C2 would inline it here before
-        // it had a profile, take its loads for rare calls, and box them.
-        int steps = Math.max((int) n - LANES, 0) & -STEP;
+        int steps = (int) n & -STEP;
         int vectors = (int) n & -LANES;
         float total = 0;
         for (int done = 0; done < steps; done += BLOCK) {
@@ -35,7 +35,12 @@ final class SumF32WideHeap implements Reduction<float[]> {
         float tail = 0;
         for (int i = vectors; i < (int) n; i++) {
             float x = AccessF32Heap.get(a, aOffset + i);
-            tail += OP == Op.DOT ? x * AccessF32Heap.get(b, bOffset + i) : x;
+            if (OP == Op.SUM) {
+                tail += x;
+            } else {
+                float y = AccessF32Heap.get(b, bOffset + i);
+                tail += OP == Op.DOT ? x * y : (x - y) * (x - y);
+            }
         }
         return total + tail;
     }
@@ -45,30 +50,33 @@ final class SumF32WideHeap implements Reduction<float[]> {
         var bAt = AccessF32Heap.index(bOffset);
         FloatVector s0 = FloatVector.zero(SPECIES), s1 = s0, s2 = s0, s3 = s0;
         for (int i = 0; i < n; i += STEP) {
-            FloatVector x0 = LanesF32WideHeap.load(a, aAt + i);
-            FloatVector x1 = LanesF32WideHeap.load(a, aAt + i + LANES);
-            FloatVector x2 = LanesF32WideHeap.load(a, aAt + i + 2 * LANES);
-            FloatVector x3 = LanesF32WideHeap.load(a, aAt + i + 3 * LANES);
+            FloatVector x0 = EXACT.cast(FloatVector.fromArray(SPECIES, a, aAt + i));
+            FloatVector x1 = EXACT.cast(FloatVector.fromArray(SPECIES, a, aAt + i + LANES));
+            FloatVector x2 = EXACT.cast(FloatVector.fromArray(SPECIES, a, aAt + i + 2 * LANES));
+            FloatVector x3 = EXACT.cast(FloatVector.fromArray(SPECIES, a, aAt + i + 3 * LANES));
             if (OP == Op.SUM) {
                 s0 = x0.add(s0);
                 s1 = x1.add(s1);
                 s2 = x2.add(s2);
                 s3 = x3.add(s3);
             } else {
-                FloatVector y0 = LanesF32WideHeap.load(b, bAt + i);
-                FloatVector y1 = LanesF32WideHeap.load(b, bAt + i + LANES);
-                FloatVector y2 = LanesF32WideHeap.load(b, bAt + i + 2 * LANES);
-                FloatVector y3 = LanesF32WideHeap.load(b, bAt + i + 3 * LANES);
+                FloatVector y0 = EXACT.cast(FloatVector.fromArray(SPECIES, b, bAt + i));
+                FloatVector y1 = EXACT.cast(FloatVector.fromArray(SPECIES, b, bAt + i + LANES));
+                FloatVector y2 = EXACT.cast(FloatVector.fromArray(SPECIES, b, bAt + i + 2 * LANES));
+                FloatVector y3 = EXACT.cast(FloatVector.fromArray(SPECIES, b, bAt + i + 3 * LANES));
+                if (OP == Op.SQUARED_DISTANCE) {
+                    x0 = y0 = x0.sub(y0);
+                    x1 = y1 = x1.sub(y1);
+                    x2 = y2 = x2.sub(y2);
+                    x3 = y3 = x3.sub(y3);
+                }
                 s0 = Fma.USABLE ? x0.fma(y0, s0) : x0.mul(y0).add(s0);
                 s1 = Fma.USABLE ? x1.fma(y1, s1) : x1.mul(y1).add(s1);
                 s2 = Fma.USABLE ? x2.fma(y2, s2) : x2.mul(y2).add(s2);
                 s3 = Fma.USABLE ? x3.fma(y3, s3) : x3.mul(y3).add(s3);
             }
         }
-        FloatVector sum = ExactF32Wide.TYPE
-                .cast(s0)
-                .add(s1)
-                .add(ExactF32Wide.TYPE.cast(s2).add(s3));
+        FloatVector sum = EXACT.cast(s0).add(s1).add(EXACT.cast(s2).add(s3));
         sum = LANES > 8 ? sum.add(sum.rearrange(FoldF32Wide.BY_8)) : sum;
         sum = LANES > 4 ? sum.add(sum.rearrange(FoldF32Wide.BY_4)) : sum;
         sum = LANES > 2 ? sum.add(sum.rearrange(FoldF32Wide.BY_2)) : sum;
@@ -80,10 +88,17 @@ final class SumF32WideHeap implements Reduction<float[]> {
         var bAt = AccessF32Heap.index(bOffset);
         FloatVector sum = FloatVector.zero(SPECIES);
         for (int i = 0; i < n; i += LANES) {
-            FloatVector x = LanesF32WideHeap.load(a, aAt + i);
-            sum = (OP == Op.DOT ? x.mul(LanesF32WideHeap.load(b, bAt + i)) : x).add(sum);
+            FloatVector x = EXACT.cast(FloatVector.fromArray(SPECIES, a, aAt + i));
+            if (OP != Op.SUM) {
+                FloatVector y = EXACT.cast(FloatVector.fromArray(SPECIES, b, bAt + i));
+                if (OP == Op.SQUARED_DISTANCE) {
+                    x = y = x.sub(y);
+                }
+                x = x.mul(y);
+            }
+            sum = x.add(sum);
         }
-        sum = ExactF32Wide.TYPE.cast(sum);
+        sum = EXACT.cast(sum);
         sum = LANES > 8 ? sum.add(sum.rearrange(FoldF32Wide.BY_8)) : sum;
         sum = LANES > 4 ? sum.add(sum.rearrange(FoldF32Wide.BY_4)) : sum;
         sum = LANES > 2 ? sum.add(sum.rearrange(FoldF32Wide.BY_2)) : sum;

@@ -3,6 +3,7 @@ package dev.himada.kernels.vector;
 import dev.himada.api.Storage;
 import dev.himada.spi.Element;
 import dev.himada.spi.Traits;
+import dev.himada.spi.leaf.ByteLeaves;
 import dev.himada.spi.leaf.Leaves;
 import dev.himada.spi.leaf.Toolkit;
 
@@ -25,5 +26,12 @@ final class ToolkitWide extends Toolkit {
                     : storage == Storage.OFF_HEAP ? new LeavesF64WideOffHeap() : new LeavesF64WideMixed();
         }
         throw new IllegalArgumentException("there are no vector leaves for " + element.label());
+    }
+
+    @Override
+    public ByteLeaves<?> bytes(Storage storage) {
+        return storage == Storage.HEAP
+                ? new LeavesI8WideHeap()
+                : storage == Storage.OFF_HEAP ? new LeavesI8WideOffHeap() : new LeavesI8WideMixed();
     }
 }

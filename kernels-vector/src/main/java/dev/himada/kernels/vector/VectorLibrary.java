@@ -3,8 +3,8 @@ package dev.himada.kernels.vector;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
 import dev.himada.spi.leaf.Toolkit;
-import java.util.ArrayList;
 import java.util.List;
 import jdk.incubator.vector.VectorShape;
 
@@ -32,11 +32,7 @@ final class VectorLibrary implements Backend.Library {
     }
 
     @Override
-    public <K> List<Variant<K>> variants(Family<K> family) {
-        List<Variant<K>> variants = new ArrayList<>();
-        for (Toolkit toolkit : toolkits) {
-            variants.addAll(family.assemble(toolkit));
-        }
-        return variants;
+    public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
+        return Toolkit.variants(toolkits, family, workers);
     }
 }
