@@ -91,6 +91,7 @@ final class Twins {
     private static final String SEGMENT_STORE = "${vector}.intoMemorySegment(SEGMENT);";
 
     private static final List<Axis> AXES = List.of(
+            Axis.of("^Float(s|Matrix|Row)\\.java", "F32", "I8", "\\bfloat\\b", "byte", "Float", "Byte"),
             Axis.of(
                     "F32|Float",
                     "F32",

@@ -21,6 +21,9 @@ module dev.himada.api {
             dev.himada.kernels.scalar,
             dev.himada.kernels.vector,
             dev.himada.kernels.natives;
+    exports dev.himada.spi.driver to
+            dev.himada,
+            dev.himada.kernels.natives;
     exports dev.himada.spi.family to
             dev.himada,
             dev.himada.cli;

@@ -4,12 +4,17 @@ import dev.himada.api.Storage;
 import dev.himada.call.ElementwiseCalls;
 import dev.himada.call.ProductCalls;
 import dev.himada.call.RowCalls;
+import dev.himada.call.ScoringCalls;
+import dev.himada.call.Selection;
 import dev.himada.call.VectorCalls;
 import dev.himada.engine.Core;
 import dev.himada.engine.Exposed;
+import dev.himada.engine.Internals;
+import dev.himada.spi.Sizing;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +39,17 @@ public final class AdaptiveEngine extends Exposed<Core>
                 FloatRowKernels,
                 DoubleRowKernels,
                 FloatProductKernels,
-                DoubleProductKernels {
+                DoubleProductKernels,
+                FloatScoringKernels,
+                DoubleScoringKernels,
+                ByteKernels {
     private static @Nullable AdaptiveEngine sharedEngine;
 
     final VectorCalls vectors;
     final ElementwiseCalls elementwise;
     final RowCalls rows;
     final ProductCalls products;
+    final ScoringCalls scoring;
 
     private final Core core;
     private final boolean shared;
@@ -53,6 +62,7 @@ public final class AdaptiveEngine extends Exposed<Core>
         this.elementwise = new ElementwiseCalls(core.table());
         this.rows = new RowCalls(core.table());
         this.products = new ProductCalls(core.table());
+        this.scoring = new ScoringCalls(core.table());
     }
 
     /**
@@ -75,6 +85,24 @@ public final class AdaptiveEngine extends Exposed<Core>
             sharedEngine = new AdaptiveEngine(builder().startCore(), true);
         }
         return sharedEngine;
+    }
+
+    /** Runs {@code call} on the best variant of a family of your own, and times it now and then, as for any family. */
+    public <K, R extends @Nullable Object> R call(CustomFamily<K> family, long size, Function<? super K, R> call) {
+        Selection<K> selection = selection(family, size);
+        long start = selection.begin();
+        R result = call.apply(selection.kernel);
+        selection.end(start, (double) size);
+        return result;
+    }
+
+    /** Returns the best variant of a family of your own. Ask for each call. Calls made this way cannot show drift. */
+    public <K> K select(CustomFamily<K> family, long size) {
+        return selection(family, size).kernel;
+    }
+
+    private <K> Selection<K> selection(CustomFamily<K> family, long size) {
+        return core.table().select(Internals.of(family), Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
     }
 
     /**

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /**
@@ -40,6 +41,41 @@ public final class EngineBuilder extends Exposed<Parts> {
     /** Sets {@code himada.threads}, the most threads that work on one call. The default is every processor. */
     public EngineBuilder threads(int threads) {
         return set(Setting.THREADS, threads);
+    }
+
+    /**
+     * Runs the parts of large calls on an executor, in place of the engine's own threads. The caller works too, and
+     * finishes alone if the executor is busy or refuses. The engine does not shut it down.
+     */
+    public EngineBuilder executor(Executor executor) {
+        Internals.of(this).executor = Objects.requireNonNull(executor, "executor");
+        return this;
+    }
+
+    /**
+     * Sets {@code himada.deterministic}: whether the same input must give the same bits on every run, thread count,
+     * storage kind, machine and release. The engine then tunes among the variants that do.
+     */
+    public EngineBuilder deterministic(boolean deterministic) {
+        return set(Setting.DETERMINISTIC, deterministic);
+    }
+
+    /** Adds a variant of your own to a built-in family. It is verified, raced and logged like the others. */
+    public EngineBuilder variant(FloatVariant variant) {
+        Internals.of(this).variants.add(Internals.of(variant));
+        return this;
+    }
+
+    /** Adds a variant of your own to a built-in family. It is verified, raced and logged like the others. */
+    public EngineBuilder variant(DoubleVariant variant) {
+        Internals.of(this).variants.add(Internals.of(variant));
+        return this;
+    }
+
+    /** Declares a family of your own, so that it can be pinned or tuned by name before its first call. */
+    public EngineBuilder family(CustomFamily<?> family) {
+        Internals.of(this).families.add(Internals.of(family));
+        return this;
     }
 
     /** Sets {@code himada.backends}, the back ends that may be used. Scalar always stays, as the last resort. */

@@ -2,9 +2,14 @@ package dev.himada;
 
 import dev.himada.api.Activation;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.FloatWeights;
+import dev.himada.api.Floats;
 import dev.himada.call.ProductCalls;
 import dev.himada.spi.Arguments;
+import dev.himada.spi.Family;
 import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.kernel.Matmul;
+import java.util.Objects;
 
 /**
  * The matrix products of {@link AdaptiveEngine} on f32 matrices, which are row-major.
@@ -28,7 +33,82 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
 
     /** Writes {@code c = a·b}. Any of the three may be strided or transposed. */
     default void matmul(FloatMatrix a, FloatMatrix b, FloatMatrix c) {
-        calls().general(FamiliesF32.MATMUL, 1, a, b, 0, c, null, Activation.NONE);
+        matmul(1, a, b, 0, c);
+    }
+
+    /** Writes {@code c = alpha·a·b + beta·c}. When beta is 0, c is not read. */
+    default void matmul(float alpha, FloatMatrix a, FloatMatrix b, float beta, FloatMatrix c) {
+        calls().general(FamiliesF32.MATMUL, alpha, a, b, beta, c, null, Activation.NONE);
+    }
+
+    /** Writes {@code c = a·w} with packed weights. Here c must not be a transpose. */
+    default void matmul(FloatMatrix a, FloatWeights w, FloatMatrix c) {
+        matmul(1, a, w, 0, c);
+    }
+
+    /** Writes {@code c = alpha·a·w + beta·c} with packed weights. Here c must not be a transpose. */
+    default void matmul(float alpha, FloatMatrix a, FloatWeights w, float beta, FloatMatrix c) {
+        calls().packed(FamiliesF32.MATMUL_PACKED, alpha, a, w, w.rows(), w.cols(), beta, c, null, Activation.NONE);
+    }
+
+    /** Writes {@code c = relu(a·w + bias)}, where a is m×k, w is k×n and the bias has n elements. */
+    default void matmulBiasRelu(float[] a, float[] w, float[] bias, float[] c, int m, int k, int n) {
+        matmulBias(a, w, bias, Activation.RELU, c, m, k, n);
+    }
+
+    /** Writes {@code c = activation(a·w + bias)}, where a is m×k, w is k×n and the bias has n elements. */
+    default void matmulBias(float[] a, float[] w, float[] bias, Activation activation, float[] c, int m, int k, int n) {
+        Arguments.shape("a", a.length, m, k);
+        Arguments.shape("w", w.length, k, n);
+        Arguments.shape("c", c.length, m, n);
+        Arguments.agree("bias", bias.length, "elements", "c", n, "columns");
+        Arguments.distinct("c", c, "bias", bias, n);
+        calls().dense(fused(activation), a, w, c, m, k, n, bias, activation);
+    }
+
+    /** Writes {@code c = activation(a·w + bias)}. Here c must not be a transpose. */
+    default void matmulBias(FloatMatrix a, FloatMatrix w, Floats bias, Activation activation, FloatMatrix c) {
+        calls().general(fused(activation), 1, a, w, 0, c, Objects.requireNonNull(bias, "bias"), activation);
+    }
+
+    /** Writes {@code c = activation(a·w + bias)} with packed weights. Here c must not be a transpose. */
+    default void matmulBias(FloatMatrix a, FloatWeights w, Floats bias, Activation activation, FloatMatrix c) {
+        calls().packed(
+                        FamiliesF32.MATMUL_PACKED,
+                        1,
+                        a,
+                        w,
+                        w.rows(),
+                        w.cols(),
+                        0,
+                        c,
+                        Objects.requireNonNull(bias, "bias"),
+                        Objects.requireNonNull(activation, "activation"));
+    }
+
+    /** Writes {@code y = matrix·x}, where x has {@code cols} elements and y has {@code rows}. */
+    default void gemv(float[] matrix, float[] x, float[] y, int rows, int cols) {
+        Arguments.shape("matrix", matrix.length, rows, cols);
+        calls().gemv(FamiliesF32.GEMV, matrix, x, x.length, y, y.length, rows, cols);
+    }
+
+    /** Writes {@code y = matrix·x}. The matrix may be strided or transposed. */
+    default void gemv(FloatMatrix matrix, Floats x, Floats y) {
+        gemv(1, matrix, x, 0, y);
+    }
+
+    /** Writes {@code y = alpha·matrix·x + beta·y}. When beta is 0, y is not read. */
+    default void gemv(float alpha, FloatMatrix matrix, Floats x, float beta, Floats y) {
+        calls().gemv(FamiliesF32.GEMV, FamiliesF32.MATMUL, alpha, matrix, x, beta, y);
+    }
+
+    private static Family<Matmul<Object>> fused(Activation activation) {
+        return switch (activation) {
+            case NONE -> FamiliesF32.MATMUL;
+            case RELU -> FamiliesF32.MATMUL_BIAS_RELU;
+            case GELU -> FamiliesF32.MATMUL_BIAS_GELU;
+            case SILU -> FamiliesF32.MATMUL_BIAS_SILU;
+        };
     }
 
     private ProductCalls calls() {

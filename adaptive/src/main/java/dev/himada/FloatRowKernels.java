@@ -5,6 +5,7 @@ import dev.himada.api.Floats;
 import dev.himada.call.RowCalls;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.family.FamiliesF32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The kernels of {@link AdaptiveEngine} that work on a whole f32 vector, or on each row of a matrix.
@@ -26,12 +27,74 @@ public sealed interface FloatRowKernels permits AdaptiveEngine {
 
     /** Writes the softmax of each row. */
     default void softmax(float[] in, float[] out, int rows, int cols) {
-        calls().byRow(FamiliesF32.SOFTMAX, in, in.length, out, out.length, rows, cols);
+        calls().byRow(FamiliesF32.SOFTMAX, in, in.length, out, out.length, rows, cols, null, null, 0);
     }
 
     /** Writes the softmax of each row. */
     default void softmax(FloatMatrix in, FloatMatrix out) {
-        calls().byRow(FamiliesF32.SOFTMAX, in, out);
+        calls().byRow(FamiliesF32.SOFTMAX, in, out, null, null, 0);
+    }
+
+    /** Writes the vector divided by its L2 norm. A zero vector stays zero. */
+    default void normalize(float[] in, float[] out) {
+        Arguments.sameLength("in", in.length, "out", out.length);
+        normalize(in, out, 1, in.length);
+    }
+
+    /** Writes the vector divided by its L2 norm. A zero vector stays zero. */
+    default void normalize(Floats in, Floats out) {
+        calls().whole(FamiliesF32.NORMALIZE, in, out);
+    }
+
+    /** Writes each row divided by its L2 norm. A zero row stays zero. */
+    default void normalize(float[] in, float[] out, int rows, int cols) {
+        calls().byRow(FamiliesF32.NORMALIZE, in, in.length, out, out.length, rows, cols, null, null, 0);
+    }
+
+    /** Writes each row divided by its L2 norm. A zero row stays zero. */
+    default void normalize(FloatMatrix in, FloatMatrix out) {
+        calls().byRow(FamiliesF32.NORMALIZE, in, out, null, null, 0);
+    }
+
+    /** Writes (x − mean) / √(variance + epsilon) · gain + shift for each row. The gain and the shift may be null. */
+    default void layerNorm(
+            float[] in,
+            float @Nullable [] gain,
+            float @Nullable [] shift,
+            float epsilon,
+            float[] out,
+            int rows,
+            int cols) {
+        Arguments.agree("gain", gain == null ? cols : gain.length, "elements", "in", cols, "columns");
+        Arguments.agree("shift", shift == null ? cols : shift.length, "elements", "in", cols, "columns");
+        calls().byRow(FamiliesF32.LAYER_NORM, in, in.length, out, out.length, rows, cols, gain, shift, epsilon);
+    }
+
+    /** Writes (x − mean) / √(variance + epsilon) · gain + shift for each row. The gain and the shift may be null. */
+    default void layerNorm(
+            FloatMatrix in, @Nullable Floats gain, @Nullable Floats shift, float epsilon, FloatMatrix out) {
+        calls().byRow(FamiliesF32.LAYER_NORM, in, out, gain, shift, epsilon);
+    }
+
+    /** Writes x / √(mean of x² + epsilon) · gain for each row. The gain may be null. */
+    default void rmsNorm(float[] in, float @Nullable [] gain, float epsilon, float[] out, int rows, int cols) {
+        Arguments.agree("gain", gain == null ? cols : gain.length, "elements", "in", cols, "columns");
+        calls().byRow(FamiliesF32.RMS_NORM, in, in.length, out, out.length, rows, cols, gain, null, epsilon);
+    }
+
+    /** Writes x / √(mean of x² + epsilon) · gain for each row. The gain may be null. */
+    default void rmsNorm(FloatMatrix in, @Nullable Floats gain, float epsilon, FloatMatrix out) {
+        calls().byRow(FamiliesF32.RMS_NORM, in, out, gain, null, epsilon);
+    }
+
+    /** Writes the index of each row's first NaN if it has one, else of its first greatest element. */
+    default void argmax(float[] in, int[] out, int rows, int cols) {
+        calls().search(FamiliesF32.ARGMAX_ROWS, in, in.length, out, rows, cols);
+    }
+
+    /** Writes the index of each row's first NaN if it has one, else of its first greatest element. */
+    default void argmax(FloatMatrix in, int[] out) {
+        calls().search(FamiliesF32.ARGMAX_ROWS, in, out);
     }
 
     private RowCalls calls() {

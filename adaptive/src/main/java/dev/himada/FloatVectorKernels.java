@@ -71,6 +71,46 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
         return calls().locate(FamiliesF32.ARGMAX, a);
     }
 
+    /** Returns the cosine of the angle, within [−1, 1]. It is NaN if either vector is zero. */
+    default float cosine(float[] a, float[] b) {
+        return (float) calls().reduce(FamiliesF32.COSINE, a, a.length, b, b.length);
+    }
+
+    /** Returns the cosine of the angle, within [−1, 1]. It is NaN if either vector is zero. */
+    default float cosine(Floats a, Floats b) {
+        return (float) calls().reduce(FamiliesF32.COSINE, a, b);
+    }
+
+    /** Returns the squared Euclidean distance. */
+    default float squaredDistance(float[] a, float[] b) {
+        return (float) calls().reduce(FamiliesF32.SQUARED_DISTANCE, a, a.length, b, b.length);
+    }
+
+    /** Returns the squared Euclidean distance. */
+    default float squaredDistance(Floats a, Floats b) {
+        return (float) calls().reduce(FamiliesF32.SQUARED_DISTANCE, a, b);
+    }
+
+    /** Returns the L2 norm. It neither overflows nor underflows unless the result does. */
+    default float norm(float[] a) {
+        return (float) calls().reduce(FamiliesF32.NORM, a, a.length, a, a.length);
+    }
+
+    /** Returns the L2 norm. It neither overflows nor underflows unless the result does. */
+    default float norm(Floats a) {
+        return (float) calls().reduce(FamiliesF32.NORM, a, a);
+    }
+
+    /** Returns the index of the first NaN if there is one, else of the first least element. */
+    default int argmin(float[] a) {
+        return calls().locate(FamiliesF32.ARGMIN, a, a.length);
+    }
+
+    /** Returns the index of the first NaN if there is one, else of the first least element. */
+    default long argmin(Floats a) {
+        return calls().locate(FamiliesF32.ARGMIN, a);
+    }
+
     private VectorCalls calls() {
         return ((AdaptiveEngine) this).vectors;
     }

@@ -7,6 +7,7 @@ import dev.himada.spi.Family;
 import dev.himada.spi.Traits;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,10 +40,10 @@ public final class TestBackend implements Backend, Backend.Library {
         try {
             for (Backend backend : ServiceLoader.load(Backend.class)) {
                 if (backend.name().equals(name)) {
-                    return backend.open().variants(family).stream()
+                    return backend.open().variants(family, Workers.NONE).stream()
+                            .filter(variant -> !variant.traits().exact())
                             .max(Comparator.comparingInt(
-                                    variant -> variant.traits().vectorBits()
-                                            - variant.traits().threads()))
+                                    variant -> variant.traits().vectorBits()))
                             .orElseThrow()
                             .kernels()
                             .apply(Storage.HEAP);
@@ -90,7 +91,7 @@ public final class TestBackend implements Backend, Backend.Library {
 
     @Override
     @SuppressWarnings("unchecked")
-    public <K> List<Variant<K>> variants(Family<K> family) {
+    public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
         return (List<Variant<K>>) (List<?>) variants.getOrDefault(family, List.of());
     }
 }

@@ -33,7 +33,29 @@ public final class ElementwiseCalls {
         map(family, in, in, out, p, q);
     }
 
-    private void map(Family<Elementwise<Object>> family, Span a, Span b, Span out, double p, double q) {
+    public void binary(
+            Family<Elementwise<Object>> family,
+            Object a,
+            int aLength,
+            Object b,
+            int bLength,
+            Object out,
+            int outLength,
+            double p) {
+        Arguments.sameLength("a", aLength, "b", bLength);
+        Arguments.sameLength("a", aLength, "out", outLength);
+        map(family, Storage.HEAP, a, 0, b, 0, out, 0, aLength, p, 0);
+    }
+
+    public void binary(Family<Elementwise<Object>> family, Span a, Span b, Span out, double p) {
+        Arguments.sameLength("a", Spans.length(a), "b", Spans.length(b));
+        Arguments.outputFor("a", a, "out", out, family.element());
+        Arguments.inPlaceOrDisjoint("out", out, "b", b, family.element());
+        map(family, a, b, out, p, 0);
+    }
+
+    /** Dispatches a call whose views have been checked. */
+    public void map(Family<Elementwise<Object>> family, Span a, Span b, Span out, double p, double q) {
         Storage storage = Spans.storage(a, b, out, out);
         map(
                 family,

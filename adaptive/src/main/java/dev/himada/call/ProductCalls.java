@@ -8,7 +8,9 @@ import dev.himada.spi.Grid;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
+import dev.himada.spi.kernel.Gemv;
 import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.leaf.Panels;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches matrix products. An {@code Object} operand is an array. */
@@ -47,11 +49,7 @@ public final class ProductCalls {
             Grid c,
             @Nullable Span bias,
             Activation activation) {
-        Arguments.agree("a", Spans.cols(a), "columns", "b", Spans.rows(b), "rows");
-        Arguments.agree("a", Spans.rows(a), "rows", "c", Spans.rows(c), "rows");
-        Arguments.agree("b", Spans.cols(b), "columns", "c", Spans.cols(c), "columns");
-        Arguments.writable("c", c);
-        Arguments.disjoint("c", c, "a", a, family.element());
+        check(family, a, Spans.rows(b), Spans.cols(b), c, bias);
         Arguments.disjoint("c", c, "b", b, family.element());
         // Kernels write rows. A transposed output is the product of the transposes, in the other order.
         boolean flip = Spans.colStride(c) != 1;
@@ -84,6 +82,147 @@ public final class ProductCalls {
                 bias == null ? 0 : Spans.offset(bias),
                 activation);
         selection.end(start, (double) m * k * n);
+    }
+
+    /** Multiplies by k×n weights that {@link Panels} has laid out. Their storage is no part of the bucket. */
+    public void packed(
+            Family<Matmul<Object>> family,
+            double alpha,
+            Grid a,
+            Span weights,
+            int k,
+            int n,
+            double beta,
+            Grid c,
+            @Nullable Span bias,
+            Activation activation) {
+        check(family, a, k, n, c, bias);
+        Arguments.contiguousRows("c", c);
+        int m = Spans.rows(a);
+        long width = Panels.width(family.element());
+        Storage storage = Spans.storage(a, c, c, bias == null ? c : bias);
+        var selection = table.select(family, storage, Sizing.productBucket(m, k, n), m, k, n);
+        long start = selection.begin();
+        selection.kernel.multiply(
+                m,
+                k,
+                n,
+                Spans.base(a, storage),
+                Spans.offset(a),
+                Spans.rowStride(a),
+                Spans.colStride(a),
+                Spans.memory(weights),
+                0,
+                width,
+                k * width,
+                Spans.base(c, storage),
+                Spans.offset(c),
+                Spans.rowStride(c),
+                alpha,
+                beta,
+                bias == null ? null : Spans.base(bias, storage),
+                bias == null ? 0 : Spans.offset(bias),
+                activation);
+        selection.end(start, (double) m * k * n);
+    }
+
+    private static void check(Family<?> family, Grid a, int k, int n, Grid c, @Nullable Span bias) {
+        Arguments.agree("a", Spans.cols(a), "columns", "b", k, "rows");
+        Arguments.agree("a", Spans.rows(a), "rows", "c", Spans.rows(c), "rows");
+        Arguments.agree("b", n, "columns", "c", Spans.cols(c), "columns");
+        Arguments.writable("c", c);
+        Arguments.disjoint("c", c, "a", a, family.element());
+        if (bias != null) {
+            Arguments.agree("bias", Spans.length(bias), "elements", "c", n, "columns");
+            Arguments.contiguousRows("c", c);
+            Arguments.disjoint("c", c, "bias", bias, family.element());
+        }
+    }
+
+    /** Multiplies a whole array, whose length has been checked, by a vector. */
+    public void gemv(
+            Family<Gemv<Object>> family,
+            Object matrix,
+            Object x,
+            int xLength,
+            Object y,
+            int yLength,
+            int rows,
+            int cols) {
+        checkGemv(rows, cols, xLength, yLength);
+        Arguments.distinct("y", y, "matrix", matrix, rows);
+        Arguments.distinct("y", y, "x", x, rows);
+        var selection = table.select(family, Storage.HEAP, Sizing.rowsBucket(rows, cols), rows, 1, cols);
+        long start = selection.begin();
+        selection.kernel.multiply(rows, cols, matrix, 0, cols, x, 0, y, 0, 1, 0);
+        selection.end(start, (double) rows * cols);
+    }
+
+    /** A transposed matrix has no rows to take dot products with, so it becomes the b of a one-row {@code matmul}. */
+    public void gemv(
+            Family<Gemv<Object>> family,
+            Family<Matmul<Object>> matmul,
+            double alpha,
+            Grid matrix,
+            Span x,
+            double beta,
+            Span y) {
+        int rows = Spans.rows(matrix);
+        int cols = Spans.cols(matrix);
+        checkGemv(rows, cols, Spans.length(x), Spans.length(y));
+        Arguments.writable("y", y);
+        Arguments.disjoint("y", y, "matrix", matrix, family.element());
+        Arguments.disjoint("y", y, "x", x, family.element());
+        Storage storage = Spans.storage(matrix, x, y, y);
+        Object a = Spans.base(matrix, storage);
+        Object in = Spans.base(x, storage);
+        Object out = Spans.base(y, storage);
+        if (Spans.colStride(matrix) == 1) {
+            var selection = table.select(family, storage, Sizing.rowsBucket(rows, cols), rows, 1, cols);
+            long start = selection.begin();
+            selection.kernel.multiply(
+                    rows,
+                    cols,
+                    a,
+                    Spans.offset(matrix),
+                    Spans.rowStride(matrix),
+                    in,
+                    Spans.offset(x),
+                    out,
+                    Spans.offset(y),
+                    alpha,
+                    beta);
+            selection.end(start, (double) rows * cols);
+        } else {
+            var selection = table.select(matmul, storage, Sizing.productBucket(1, cols, rows), 1, cols, rows);
+            long start = selection.begin();
+            selection.kernel.multiply(
+                    1,
+                    cols,
+                    rows,
+                    in,
+                    Spans.offset(x),
+                    cols,
+                    1,
+                    a,
+                    Spans.offset(matrix),
+                    Spans.colStride(matrix),
+                    1,
+                    out,
+                    Spans.offset(y),
+                    rows,
+                    alpha,
+                    beta,
+                    null,
+                    0,
+                    Activation.NONE);
+            selection.end(start, (double) rows * cols);
+        }
+    }
+
+    private static void checkGemv(int rows, int cols, long xLength, long yLength) {
+        Arguments.agree("x", xLength, "elements", "matrix", cols, "columns");
+        Arguments.agree("y", yLength, "elements", "matrix", rows, "rows");
     }
 
     private static long stride(Grid grid, boolean ofColumns) {

@@ -6,6 +6,7 @@ import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
+import dev.himada.spi.family.FamiliesI8;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.kernel.Search;
 
@@ -49,6 +50,41 @@ public final class VectorCalls {
         Arguments.notEmpty("a", Spans.length(a));
         Storage storage = Spans.storage(a, a);
         return find(family, storage, Spans.base(a, storage), Spans.offset(a), Spans.length(a), 0);
+    }
+
+    public int indexOf(byte[] data, byte value) {
+        return (int) find(FamiliesI8.MEMCHR, Storage.HEAP, data, 0, data.length, value);
+    }
+
+    public long indexOf(Span data, byte value) {
+        Storage storage = Spans.storage(data, data);
+        return find(
+                FamiliesI8.MEMCHR, storage, Spans.base(data, storage), Spans.offset(data), Spans.length(data), value);
+    }
+
+    public long byteDot(byte[] a, byte[] b) {
+        Arguments.sameLength("a", a.length, "b", b.length);
+        return byteDot(Storage.HEAP, a, 0, b, 0, a.length);
+    }
+
+    public long byteDot(Span a, Span b) {
+        Arguments.sameLength("a", Spans.length(a), "b", Spans.length(b));
+        Storage storage = Spans.storage(a, b);
+        return byteDot(
+                storage,
+                Spans.base(a, storage),
+                Spans.offset(a),
+                Spans.base(b, storage),
+                Spans.offset(b),
+                Spans.length(a));
+    }
+
+    private long byteDot(Storage storage, Object a, long aOffset, Object b, long bOffset, long n) {
+        var selection = table.select(FamiliesI8.DOT, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = selection.begin();
+        long result = selection.kernel.dot(a, aOffset, b, bOffset, n);
+        selection.end(start, (double) n);
+        return result;
     }
 
     private double reduce(

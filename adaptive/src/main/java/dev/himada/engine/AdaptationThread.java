@@ -1,6 +1,7 @@
 package dev.himada.engine;
 
 import dev.himada.ThermalPolicy;
+import dev.himada.spi.Threads;
 import dev.himada.thermal.Pressure;
 import dev.himada.thermal.Thermometer;
 import dev.himada.tune.Cancelled;

@@ -65,7 +65,7 @@ final class Backends {
     Fingerprint fingerprint() {
         Map<String, String> machine = Machine.describe();
         machine.put("threads", Integer.toString(settings.threads));
-        machine.put("mode", "fast");
+        machine.put("mode", settings.deterministic ? "deterministic" : "fast");
         openAll();
         return new Fingerprint(machine, versions);
     }

@@ -8,7 +8,7 @@ import dev.himada.call.DispatchTable;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
-import dev.himada.spi.family.Families;
+import dev.himada.spi.Workers;
 import dev.himada.store.Fingerprint;
 import dev.himada.thermal.CpuSensor;
 import dev.himada.thermal.Pressure;
@@ -29,6 +29,8 @@ public final class Core {
     final Router router;
     final List<Consumer<? super AdaptationEvent>> listeners;
 
+    private final Workers workers;
+    private final Catalog catalog;
     private final @Nullable Sensor sensor;
     private final AdaptationThread thread;
 
@@ -39,13 +41,15 @@ public final class Core {
         this.listeners = new CopyOnWriteArrayList<>(parts.listeners);
         this.sensor = parts.sensor;
         this.thread = new AdaptationThread(this, settings.interval);
-        this.router = new Router(backends, rules, thread::wake);
+        this.workers = new Workers(settings.threads, parts.executor);
+        this.catalog = new Catalog(settings.deterministic, workers, parts);
+        this.router = new Router(backends, catalog, rules, thread::wake);
     }
 
     public static Core start(Settings settings, Parts parts) {
         Core core = new Core(settings, parts);
         if (!settings.pins.isEmpty()) {
-            settings.checkPins(core.families());
+            settings.checkPins(core.families(), core.catalog.ownVariantNames());
         }
         core.thread.start();
         if (settings.awaitStartup) {
@@ -71,7 +75,7 @@ public final class Core {
     }
 
     public void tune(String name, Storage storage, long... sides) {
-        Family<?> family = Families.named(name);
+        Family<?> family = catalog.named(name);
         router.use(router.route(family, storage, family.sizing().shape(sides)));
         tune();
     }
@@ -106,16 +110,16 @@ public final class Core {
     }
 
     public Explanation explain(String name, Storage storage, long... sides) {
-        Family<?> family = Families.named(name);
+        Family<?> family = catalog.named(name);
         return RouteExplanation.of(router.peek(family, storage, family.sizing().shape(sides)), rules);
     }
 
     public List<String> families() {
-        return Families.all().stream().map(Family::name).toList();
+        return catalog.families().stream().map(Family::name).toList();
     }
 
     public List<String> variants(String name) {
-        Family<?> family = Families.named(name);
+        Family<?> family = catalog.named(name);
         backends.openAll();
         return router.lineup(family).contenders().stream().map(Contender::name).toList();
     }
@@ -126,5 +130,6 @@ public final class Core {
 
     public void close() {
         thread.close();
+        workers.close();
     }
 }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** The contenders of one family. It grows as back ends open. */
 final class Lineup<K> {
@@ -17,10 +18,12 @@ final class Lineup<K> {
     final Set<String> reported = new HashSet<>();
 
     private final Backends backends;
+    private final Catalog catalog;
     private final List<Contender<K>> contenders = new CopyOnWriteArrayList<>();
     private volatile int libraries;
 
-    Lineup(Family<K> family, Backends backends) {
+    Lineup(Family<K> family, Backends backends, Catalog catalog) {
+        this.catalog = catalog;
         this.family = family;
         this.backends = backends;
     }
@@ -36,11 +39,21 @@ final class Lineup<K> {
     private synchronized void catchUp() {
         List<Backend.Library> open = backends.libraries();
         for (Backend.Library library : open.subList(libraries, open.size())) {
-            for (Variant<K> variant : library.variants(family)) {
-                contenders.add(new Contender<>(family, variant));
+            for (Variant<K> variant : catalog.variants(family, library, library == open.getFirst())) {
+                contenders.add(new Contender<>(family, variant, variant.traits().exact() ? firstExact() : null));
             }
         }
         libraries = open.size();
+    }
+
+    /** Returns the scalar variant that defines the deterministic bits, once it has been added. */
+    private @Nullable Contender<K> firstExact() {
+        for (Contender<K> contender : contenders) {
+            if (contender.traits().exact()) {
+                return contender;
+            }
+        }
+        return null;
     }
 
     Contender<K> named(String name) {

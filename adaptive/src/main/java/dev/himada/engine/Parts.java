@@ -1,10 +1,13 @@
 package dev.himada.engine;
 
 import dev.himada.AdaptationEvent;
+import dev.himada.own.OwnVariant;
 import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
 import dev.himada.thermal.Sensor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -21,4 +24,8 @@ public final class Parts {
 
     /** Wraps each back end as it opens. */
     public @Nullable UnaryOperator<Backend.Library> decorator;
+
+    public final List<OwnVariant<?>> variants = new ArrayList<>();
+    public final List<Family<?>> families = new ArrayList<>();
+    public @Nullable Executor executor;
 }

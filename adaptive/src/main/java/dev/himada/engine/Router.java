@@ -31,10 +31,12 @@ final class Router implements DispatchTable.Resolver {
     private final Map<Family<?>, Lineup<?>> lineups = new HashMap<>();
     private final Map<String, Route<?>> routes = new LinkedHashMap<>();
     private final Backends backends;
+    private final Catalog catalog;
     private final Rules rules;
     private final Runnable wake;
 
-    Router(Backends backends, Rules rules, Runnable wake) {
+    Router(Backends backends, Catalog catalog, Rules rules, Runnable wake) {
+        this.catalog = catalog;
         this.backends = backends;
         this.rules = rules;
         this.wake = wake;
@@ -119,7 +121,8 @@ final class Router implements DispatchTable.Resolver {
     synchronized <K> Lineup<K> lineup(Family<K> family) {
         Lineup<?> lineup = lineups.get(family);
         if (lineup == null) {
-            lineup = new Lineup<>(family, backends);
+            catalog.admit(family);
+            lineup = new Lineup<>(family, backends, catalog);
             lineups.put(family, lineup);
         }
         return (Lineup<K>) lineup;

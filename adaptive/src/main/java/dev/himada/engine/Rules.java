@@ -4,6 +4,7 @@ import dev.himada.api.Storage;
 import dev.himada.policy.Option;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Traits;
+import dev.himada.spi.driver.Assembly;
 import dev.himada.tune.Contender;
 import dev.himada.tune.Timing;
 import java.util.ArrayList;
@@ -17,6 +18,11 @@ final class Rules {
      * cannot see it.
      */
     private static final double CONTENTION_NANOS = 60;
+
+    /** A call below both of these is over before another thread could see it, so threads are not worth a race. */
+    private static final double SHARING_BYTES = 64 << 10;
+
+    private static final double SHARING_FLOPS = 200_000;
 
     private final Settings settings;
 
@@ -32,6 +38,14 @@ final class Rules {
         }
         if (contender.unsupported(route.storage)) {
             return "it has no kernel for this storage";
+        }
+        if (settings.deterministic && !contender.traits().exact()) {
+            return "deterministic mode needs other bits";
+        }
+        if (contender.name().endsWith(Assembly.THREADED)
+                && route.family.bytes(route.shape) < SHARING_BYTES
+                && route.family.flops(route.shape) < SHARING_FLOPS) {
+            return "the call is too short to share out";
         }
         if (route.storage == Storage.MAPPED && isNative(contender) && !settings.nativeOnMapped) {
             return "himada.mapped.native is false";

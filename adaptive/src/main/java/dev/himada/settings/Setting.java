@@ -7,6 +7,7 @@ public enum Setting {
     HOME,
     INTERVAL,
     THREADS,
+    DETERMINISTIC,
     BACKENDS,
     PIN,
     SCRATCH,

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The checked settings of one engine. {@link dev.himada.EngineBuilder} says what each means. */
@@ -18,6 +19,7 @@ public final class Settings {
     public final Path home;
     public final Duration interval;
     public final int threads;
+    public final boolean deterministic;
     public final long scratchBytes;
     public final Duration startupBudget;
     public final boolean awaitStartup;
@@ -43,6 +45,7 @@ public final class Settings {
         home = home(sources);
         interval = sources.duration(Setting.INTERVAL, Duration.ofSeconds(1), Duration.ofMillis(1));
         threads = Math.min(processors, sources.integer(Setting.THREADS, processors, 1, Integer.MAX_VALUE));
+        deterministic = sources.flag(Setting.DETERMINISTIC, false);
         scratchBytes = Math.min(
                 sources.bytes(Setting.SCRATCH, 256L << 20, 64L << 10),
                 Runtime.getRuntime().maxMemory() / 8);
@@ -97,14 +100,15 @@ public final class Settings {
         return Map.copyOf(pins);
     }
 
-    /** Checks the pins against the families and the back ends that exist. */
-    public void checkPins(List<String> families) {
+    /** Checks the pins against the families, the back ends and the user's own variants. */
+    public void checkPins(List<String> families, Set<String> ownVariants) {
         for (Map.Entry<String, String> pin : pins.entrySet()) {
             if (!families.contains(pin.getKey())) {
                 throw new IllegalArgumentException(Setting.PIN.property() + " names the family '" + pin.getKey()
                         + "' but must name one of " + String.join(", ", families));
             }
-            if (!BACKENDS.contains(pin.getValue().split("-", -1)[0])) {
+            if (!ownVariants.contains(pin.getValue())
+                    && !BACKENDS.contains(pin.getValue().split("-", -1)[0])) {
                 throw new IllegalArgumentException(Setting.PIN.property() + " names the variant '" + pin.getValue()
                         + "' but a variant's name starts with one of " + String.join(", ", BACKENDS));
             }

@@ -32,7 +32,14 @@ public final class Contender<K> {
     private final Set<Storage> warmed = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String quarantine;
 
-    public Contender(Family<K> family, Variant<K> variant) {
+    private final @Nullable Contender<K> model;
+
+    /** The hash of its results in verification. An exact variant's is the same on every storage kind. */
+    private volatile long digest;
+
+    /** Makes a contender, which must give the very bits of {@code model} if there is one. */
+    public Contender(Family<K> family, Variant<K> variant, @Nullable Contender<K> model) {
+        this.model = model;
         this.family = family;
         this.variant = variant;
     }
@@ -78,7 +85,10 @@ public final class Contender<K> {
             try {
                 K kernel = load(storage);
                 if (kernel != null) {
-                    Conformance.verify(family, kernel, storage, Depth.QUICK, checkpoint);
+                    digest = Conformance.verify(family, kernel, storage, Depth.QUICK, checkpoint);
+                    if (model != null && model.verify(storage, checkpoint) && model.digest != digest) {
+                        throw new MismatchException("its bits differ from those of " + model.name());
+                    }
                 }
                 stages.compareAndSet(
                         storage.ordinal(),

@@ -1,5 +1,7 @@
 package dev.himada.spi;
 
+import org.jspecify.annotations.Nullable;
+
 /** The checks made once, above every back end, before anything is written. None allocates unless it fails. */
 public final class Arguments {
     private Arguments() {}
@@ -68,6 +70,12 @@ public final class Arguments {
         }
     }
 
+    public static void epsilon(double epsilon) {
+        if (!(epsilon >= 0 && epsilon < Double.POSITIVE_INFINITY)) {
+            throw new IllegalArgumentException("epsilon is " + epsilon + " but must be finite and at least 0");
+        }
+    }
+
     /** Checks an output. Native code would write to a read-only segment, or crash on it. */
     public static void writable(String name, Span out) {
         if (out.memory.segment.isReadOnly()) {
@@ -76,7 +84,7 @@ public final class Arguments {
     }
 
     /** Checks that an output array is not also an input. */
-    public static void distinct(String output, Object out, String input, Object in, int length) {
+    public static void distinct(String output, Object out, String input, @Nullable Object in, int length) {
         if (out == in && length > 0) {
             throw overlapping(output, input);
         }
@@ -84,7 +92,12 @@ public final class Arguments {
 
     /** Checks that an output shares no element with an input. */
     public static void disjoint(String output, Span out, String input, Span in, Element element) {
-        if (Overlap.between(out, in, element) != Overlap.NONE) {
+        disjoint(output, out, element, input, in, element);
+    }
+
+    /** Checks the same of operands of different types. */
+    public static void disjoint(String output, Span out, Element outType, String input, Span in, Element inType) {
+        if (Overlap.between(out, outType.bytes(), in, inType.bytes()) != Overlap.NONE) {
             throw overlapping(output, input);
         }
     }
@@ -102,7 +115,7 @@ public final class Arguments {
 
     /** Checks that an output is an input exactly, or shares no element with it. */
     public static void inPlaceOrDisjoint(String output, Span out, String input, Span in, Element element) {
-        if (Overlap.between(out, in, element) == Overlap.PARTIAL) {
+        if (Overlap.between(out, element.bytes(), in, element.bytes()) == Overlap.PARTIAL) {
             throw new IllegalArgumentException(
                     output + " partly overlaps " + input + ": pass the same elements, or separate ones");
         }

@@ -6,20 +6,19 @@ enum Overlap {
     SAME,
     PARTIAL;
 
-    static Overlap between(Span a, Span b, Element element) {
+    static Overlap between(Span a, int bytesA, Span b, int bytesB) {
         if (a.length == 0 || b.length == 0 || !sameAddressSpace(a.memory, b.memory)) {
             return NONE;
         }
-        int bytes = element.bytes();
-        long startA = a.memory.segment.address() + a.offset * bytes;
-        long startB = b.memory.segment.address() + b.offset * bytes;
-        if (startA + a.length * bytes <= startB || startB + b.length * bytes <= startA) {
+        long startA = a.memory.segment.address() + a.offset * bytesA;
+        long startB = b.memory.segment.address() + b.offset * bytesB;
+        if (startA + a.length * bytesA <= startB || startB + b.length * bytesB <= startA) {
             return NONE;
         }
         if (startA == startB && a.length == b.length && pitch(a) == pitch(b)) {
             return SAME;
         }
-        return linesMeet(a, startA, b, startB, bytes) ? PARTIAL : NONE;
+        return linesMeet(a, startA, bytesA, b, startB, bytesB) ? PARTIAL : NONE;
     }
 
     private static boolean sameAddressSpace(Memory a, Memory b) {
@@ -33,14 +32,14 @@ enum Overlap {
     }
 
     /** Blocks of one larger matrix interleave without sharing an element, so this walks the lines of both. */
-    private static boolean linesMeet(Span a, long firstA, Span b, long firstB, int bytes) {
+    private static boolean linesMeet(Span a, long firstA, int bytesA, Span b, long firstB, int bytesB) {
         long lineA = firstA;
         long lineB = firstB;
-        while (lineA < firstA + a.length * bytes && lineB < firstB + b.length * bytes) {
-            if (lineA + line(a) * bytes <= lineB) {
-                lineA += pitch(a) * bytes;
-            } else if (lineB + line(b) * bytes <= lineA) {
-                lineB += pitch(b) * bytes;
+        while (lineA < firstA + a.length * bytesA && lineB < firstB + b.length * bytesB) {
+            if (lineA + line(a) * bytesA <= lineB) {
+                lineA += pitch(a) * bytesA;
+            } else if (lineB + line(b) * bytesB <= lineA) {
+                lineB += pitch(b) * bytesB;
             } else {
                 return true;
             }

@@ -1,7 +1,9 @@
 package dev.himada.spi;
 
 import dev.himada.api.Storage;
+import dev.himada.spi.kernel.Corpus;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the state of views. Offsets and strides count elements. */
 public final class Spans {
@@ -42,6 +44,18 @@ public final class Spans {
 
     public static long colStride(Grid grid) {
         return grid.colStride;
+    }
+
+    public static Corpus corpus(CorpusView view) {
+        return view.corpus;
+    }
+
+    public static Grid matrix(CorpusView view) {
+        return view.rows;
+    }
+
+    public static @Nullable Span norms(CorpusView view) {
+        return view.norms;
     }
 
     /** Returns the index in its memory of one element of a matrix, after checking that there is one. */

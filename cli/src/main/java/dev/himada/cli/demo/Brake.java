@@ -1,5 +1,7 @@
 package dev.himada.cli.demo;
 
+import dev.himada.spi.Workers;
+
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
@@ -31,10 +33,10 @@ final class Brake {
 
             @Override
             @SuppressWarnings("unchecked") // K is the contract of the dot product when the family is that one.
-            public <K> List<Variant<K>> variants(Family<K> family) {
+            public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
                 return family != FamiliesF32.DOT
-                        ? library.variants(family)
-                        : library.variants(FamiliesF32.DOT).stream()
+                        ? library.variants(family, workers)
+                        : library.variants(FamiliesF32.DOT, workers).stream()
                                 .map(variant -> (Variant<K>) fit(variant))
                                 .toList();
             }

@@ -1,7 +1,5 @@
 package dev.himada.spi.check;
 
-import java.util.Objects;
-
 import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Checks kernels against their family's reference, over its edge shapes and the input patterns. */
 public final class Conformance {
@@ -34,7 +33,10 @@ public final class Conformance {
     public static <K> long verify(Family<K> family, K kernel, Storage storage, Depth depth, Runnable checkpoint)
             throws MismatchException {
         try (Scratch scratch = Scratch.forChecks(storage)) {
-            Verdict verdict = verifyAll(family, Map.of("", kernel), scratch, depth, checkpoint).values().iterator().next();
+            Verdict verdict = verifyAll(family, Map.of("", kernel), scratch, depth, checkpoint)
+                    .values()
+                    .iterator()
+                    .next();
             if (verdict.failure() != null) {
                 throw verdict.failure();
             }
@@ -63,7 +65,8 @@ public final class Conformance {
                     try {
                         if (entry.getValue().failure() == null) {
                             long hash = trial.check(Objects.requireNonNull(kernels.get(entry.getKey())));
-                            entry.setValue(new Verdict(Hashes.add(entry.getValue().hash(), hash), null));
+                            entry.setValue(
+                                    new Verdict(Hashes.add(entry.getValue().hash(), hash), null));
                         }
                     } catch (MismatchException e) {
                         String where = family + " at size " + family.sizing().describe(shape) + " on "

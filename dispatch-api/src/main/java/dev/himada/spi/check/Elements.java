@@ -13,7 +13,9 @@ final class Elements {
         if (element != Element.I8) {
             return Cells.get(element, base, index);
         }
-        return base instanceof byte[] bytes ? bytes[(int) index] : ((Memory) base).segment.get(ValueLayout.JAVA_BYTE, index);
+        return base instanceof byte[] bytes
+                ? bytes[(int) index]
+                : ((Memory) base).segment.get(ValueLayout.JAVA_BYTE, index);
     }
 
     static void set(Element element, Object base, long index, double value) {

@@ -1,7 +1,6 @@
 package dev.himada.spi.check;
 
 import dev.himada.spi.Element;
-
 import java.util.Arrays;
 import java.util.SplittableRandom;
 

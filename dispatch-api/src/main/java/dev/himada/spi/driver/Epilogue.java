@@ -1,10 +1,9 @@
 package dev.himada.spi.driver;
 
-import dev.himada.spi.leaf.MathF32;
-import dev.himada.spi.leaf.MathF64;
-
 import dev.himada.api.Activation;
 import dev.himada.spi.Element;
+import dev.himada.spi.leaf.MathF32;
+import dev.himada.spi.leaf.MathF64;
 import org.jspecify.annotations.Nullable;
 
 /** The last steps of a matrix product, element by element, for products that no tile has stored. */

@@ -1,20 +1,22 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.kernel.ByteDot;
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
-import java.util.List;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.ByteDot;
+import java.util.List;
 
 /** The exact dot product of signed bytes. */
 final class ByteDotFamily extends LayeredFamily<ByteDot<Object>> {
 
-    ByteDotFamily() { super("dot", Element.I8, Sizing.VECTOR); }
+    ByteDotFamily() {
+        super("dot", Element.I8, Sizing.VECTOR);
+    }
 
     @Override
     public double flops(Shape shape) {

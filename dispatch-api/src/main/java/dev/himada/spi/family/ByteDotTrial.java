@@ -1,14 +1,14 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.check.Answer;
-import dev.himada.spi.kernel.ByteDot;
 import dev.himada.spi.Element;
+import dev.himada.spi.check.Answer;
 import dev.himada.spi.check.Expected;
-import java.util.List;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.ReferenceTrial;
 import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
+import dev.himada.spi.kernel.ByteDot;
+import java.util.List;
 
 /** A call of a {@link ByteDot}, and its reference. */
 final class ByteDotTrial extends ReferenceTrial<ByteDot<Object>> {

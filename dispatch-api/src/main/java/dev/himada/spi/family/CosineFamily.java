@@ -1,20 +1,22 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
-import java.util.List;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Reduction;
+import java.util.List;
 
 /** The cosine of the angle between two vectors. */
 final class CosineFamily extends LayeredFamily<Reduction<Object>> {
 
-    CosineFamily(Element element) { super("cosine", element, Sizing.VECTOR); }
+    CosineFamily(Element element) {
+        super("cosine", element, Sizing.VECTOR);
+    }
 
     @Override
     public double flops(Shape shape) {
@@ -28,7 +30,12 @@ final class CosineFamily extends LayeredFamily<Reduction<Object>> {
 
     @Override
     public Trial<Reduction<Object>> trial(Shape shape, Scratch scratch) {
-        return new ReductionTrial(element(), 2, shape.n(), scratch, (a, b) -> Sums.cosine(element(), a, 0, Length.of(element(), a, 0), b, 0, Length.of(element(), b, 0)));
+        return new ReductionTrial(
+                element(),
+                2,
+                shape.n(),
+                scratch,
+                (a, b) -> Sums.cosine(element(), a, 0, Length.of(element(), a, 0), b, 0, Length.of(element(), b, 0)));
     }
 
     @Override

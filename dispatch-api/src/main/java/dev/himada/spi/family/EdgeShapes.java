@@ -1,10 +1,9 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.leaf.ScoreBlock;
-
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.leaf.Leaves;
+import dev.himada.spi.leaf.ScoreBlock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -60,13 +59,24 @@ final class EdgeShapes {
                 shapes.add(Shape.rows(2 + cols * 7 % 18, cols));
             }
             // The driver cuts these into several calls of a leaf.
-            shapes.addAll(List.of(Shape.rows(PIECE / 16 + 1, 3), Shape.rows(33, 1025), Shape.vector(4097), Shape.vector(PIECE), Shape.rows(2, PIECE + 1)));
+            shapes.addAll(List.of(
+                    Shape.rows(PIECE / 16 + 1, 3),
+                    Shape.rows(33, 1025),
+                    Shape.vector(4097),
+                    Shape.vector(PIECE),
+                    Shape.rows(2, PIECE + 1)));
         }
         return shapes;
     }
 
     static List<Shape> matrices(Depth depth) {
-        List<Shape> shapes = new ArrayList<>(List.of(Shape.rows(0, 5), Shape.rows(3, 0), Shape.rows(1, 1), Shape.rows(19, 3), Shape.rows(7, 255), Shape.rows(33, 1025)));
+        List<Shape> shapes = new ArrayList<>(List.of(
+                Shape.rows(0, 5),
+                Shape.rows(3, 0),
+                Shape.rows(1, 1),
+                Shape.rows(19, 3),
+                Shape.rows(7, 255),
+                Shape.rows(33, 1025)));
         if (depth == Depth.FULL) {
             for (int cols = 1; cols <= LONGEST_SWEPT; cols++) {
                 shapes.add(Shape.rows(1 + cols * 5 % 11, cols));
@@ -77,12 +87,25 @@ final class EdgeShapes {
     }
 
     static List<Shape> scores(Depth depth) {
-        List<Shape> shapes = new ArrayList<>(List.of(new Shape(0, 2, 3), new Shape(2, 3, 0), new Shape(2, 0, 3), new Shape(1, 37, 13), new Shape(5, 19, 7), new Shape(1, 3, ScoreBlock.ROWS + 3), new Shape(2, 255, 70)));
+        List<Shape> shapes = new ArrayList<>(List.of(
+                new Shape(0, 2, 3),
+                new Shape(2, 3, 0),
+                new Shape(2, 0, 3),
+                new Shape(1, 37, 13),
+                new Shape(5, 19, 7),
+                new Shape(1, 3, ScoreBlock.ROWS + 3),
+                new Shape(2, 255, 70)));
         if (depth == Depth.FULL) {
             for (int cols = 1; cols <= 70; cols++) {
                 shapes.add(new Shape(1 + cols % 3 * (cols % 5) / 2, cols, 1 + cols * 5 % 11));
             }
-            shapes.addAll(List.of(new Shape(1, 128, 9), new Shape(4, 129, 5), new Shape(9, 2, ScoreBlock.ROWS), new Shape(1, 33, 4 * ScoreBlock.ROWS + 1), new Shape(2, 4097, 5), new Shape(1, PIECE + 1, 2)));
+            shapes.addAll(List.of(
+                    new Shape(1, 128, 9),
+                    new Shape(4, 129, 5),
+                    new Shape(9, 2, ScoreBlock.ROWS),
+                    new Shape(1, 33, 4 * ScoreBlock.ROWS + 1),
+                    new Shape(2, 4097, 5),
+                    new Shape(1, PIECE + 1, 2)));
         }
         return shapes;
     }
@@ -94,7 +117,8 @@ final class EdgeShapes {
             for (int n : around(32, 64, 128)) {
                 shapes.add(new Shape(1 + n % 7, 1 + n % 4, n));
             }
-            shapes.addAll(List.of(new Shape(2, 513, 65), new Shape(1, 257, 257), new Shape(3, 2, 1025), new Shape(67, 33, 35)));
+            shapes.addAll(List.of(
+                    new Shape(2, 513, 65), new Shape(1, 257, 257), new Shape(3, 2, 1025), new Shape(67, 33, 35)));
         }
         return shapes;
     }

@@ -33,7 +33,7 @@ final class ElementwiseFamily extends LayeredFamily<Elementwise<Object>> {
         return shape.work()
                 * switch (op) {
                     case CLAMP, AXPY, EXP_SHIFTED -> 2;
-case SIGMOID -> 3;
+                    case SIGMOID -> 3;
                     case ADD, SUBTRACT, MULTIPLY, DIVIDE, RELU, ABS, NEGATE, SQRT, EXP, TANH, SHIFT, SCALE -> 1;
                 };
     }

@@ -21,7 +21,9 @@ record Factors(double alpha, double beta) {
 
     /** Returns an output, which is full of NaN unless a kernel is to read it. */
     Operand output(String name, Element element, long rows, long cols, Scratch scratch) {
-        return beta == 0 ? scratch.output(name, element, rows, cols) : scratch.input(name, Role.ADDEND, element, rows, cols).writable();
+        return beta == 0
+                ? scratch.output(name, element, rows, cols)
+                : scratch.input(name, Role.ADDEND, element, rows, cols).writable();
     }
 
     /** Applies the factors to {@code product}, and returns it. */

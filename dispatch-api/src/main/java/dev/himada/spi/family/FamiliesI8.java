@@ -1,9 +1,9 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.kernel.ByteDot;
 import dev.himada.spi.Family;
-import java.util.List;
+import dev.himada.spi.kernel.ByteDot;
 import dev.himada.spi.kernel.Search;
+import java.util.List;
 
 /** The families on bytes. */
 public final class FamiliesI8 {

@@ -3,9 +3,9 @@ package dev.himada.spi.family;
 import dev.himada.api.Activation;
 import dev.himada.spi.Element;
 import dev.himada.spi.check.Expected;
-import java.util.stream.IntStream;
 import dev.himada.spi.check.PreciseSum;
 import dev.himada.spi.check.Precision;
+import java.util.stream.IntStream;
 
 /** The references for exp, sigmoid and tanh, good to a tenth of an ulp of a double, and for the activations. */
 final class Functions {
@@ -28,7 +28,9 @@ final class Functions {
     private static final int ACTIVATION_EPSILONS = 8;
 
     /** exp(−(n/2)²), for the trapezoid rule with a step of ½. */
-    private static final double[] WEIGHTS = IntStream.range(0, 14).mapToDouble(n -> StrictMath.exp(-n * n / 4.0)).toArray();
+    private static final double[] WEIGHTS = IntStream.range(0, 14)
+            .mapToDouble(n -> StrictMath.exp(-n * n / 4.0))
+            .toArray();
 
     private Functions() {}
 

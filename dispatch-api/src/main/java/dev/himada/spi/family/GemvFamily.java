@@ -1,20 +1,22 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
-import dev.himada.spi.kernel.Gemv;
-import java.util.List;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Gemv;
+import java.util.List;
 
 /** The product of a matrix and a vector, with a stride and scaling. */
 final class GemvFamily extends LayeredFamily<Gemv<Object>> {
 
-    GemvFamily(Element element) { super("gemv", element, Sizing.MATRIX); }
+    GemvFamily(Element element) {
+        super("gemv", element, Sizing.MATRIX);
+    }
 
     @Override
     public double flops(Shape shape) {

@@ -1,15 +1,15 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.check.Answer;
 import dev.himada.spi.Element;
-import dev.himada.spi.kernel.Gemv;
-import java.util.List;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Answer;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.OutputAnswer;
 import dev.himada.spi.check.ReferenceTrial;
 import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
-import dev.himada.spi.Shape;
+import dev.himada.spi.kernel.Gemv;
+import java.util.List;
 
 /** A call of a {@link Gemv}, and its reference. */
 final class GemvTrial extends ReferenceTrial<Gemv<Object>> {
@@ -38,7 +38,18 @@ final class GemvTrial extends ReferenceTrial<Gemv<Object>> {
 
     @Override
     public void run(Gemv<Object> kernel) {
-        kernel.multiply(rows, cols, a.base(), a.offset(), a.rowStride(), x.base(), x.offset(), y.base(), y.offset(), factors.alpha(), factors.beta());
+        kernel.multiply(
+                rows,
+                cols,
+                a.base(),
+                a.offset(),
+                a.rowStride(),
+                x.base(),
+                x.offset(),
+                y.base(),
+                y.offset(),
+                factors.alpha(),
+                factors.beta());
     }
 
     @Override
@@ -48,7 +59,13 @@ final class GemvTrial extends ReferenceTrial<Gemv<Object>> {
 
     @Override
     protected Answer answer() {
-        return new OutputAnswer(scratch, y, 2, SAMPLED_ROWS, row -> i -> factors.apply(Sums.dot(element, a, i, x, 0), y.initial(0, i)).within(cols + 2.0));
+        return new OutputAnswer(
+                scratch,
+                y,
+                2,
+                SAMPLED_ROWS,
+                row -> i -> factors.apply(Sums.dot(element, a, i, x, 0), y.initial(0, i))
+                        .within(cols + 2.0));
     }
 
     @Override

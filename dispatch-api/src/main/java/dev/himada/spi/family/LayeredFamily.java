@@ -1,15 +1,14 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import java.util.List;
-import dev.himada.spi.leaf.Toolkit;
-import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
+import dev.himada.spi.driver.Assembly;
 import dev.himada.spi.driver.Layered;
+import dev.himada.spi.leaf.Toolkit;
+import java.util.List;
 
 /** A family whose kernels are drivers around the leaves of an instruction set. */
 abstract class LayeredFamily<K> extends Family<K> {

@@ -1,18 +1,17 @@
 package dev.himada.spi.family;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
-import java.util.List;
-import dev.himada.spi.kernel.Matmul;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
-
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Matmul;
 import dev.himada.spi.leaf.Panels;
+import java.util.List;
 
 /** The matrix product, with transposes, strides, scaling, a bias and an activation. */
 final class MatmulFamily extends LayeredFamily<Matmul<Object>> {
@@ -25,7 +24,11 @@ final class MatmulFamily extends LayeredFamily<Matmul<Object>> {
      * @param usual the activation that is timed, with a bias unless it is none
      * @param packed whether b is always {@link Panels}
      */
-    MatmulFamily(String operation, Activation usual, boolean packed, Element element) { super(operation, element, Sizing.PRODUCT); this.usual = usual; this.packed = packed; }
+    MatmulFamily(String operation, Activation usual, boolean packed, Element element) {
+        super(operation, element, Sizing.PRODUCT);
+        this.usual = usual;
+        this.packed = packed;
+    }
 
     @Override
     public double flops(Shape shape) {

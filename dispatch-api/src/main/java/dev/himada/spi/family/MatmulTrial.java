@@ -1,7 +1,5 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.leaf.Panels;
-
 import dev.himada.api.Activation;
 import dev.himada.spi.Element;
 import dev.himada.spi.Shape;
@@ -14,6 +12,7 @@ import dev.himada.spi.check.ReferenceTrial;
 import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.leaf.Panels;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,8 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
         this.c = early == null ? factors.output("c", element, m, n, scratch) : early;
         boolean biased = (scratch.choose(3) == 1) == (usual == Activation.NONE);
         this.bias = biased ? scratch.input("bias", Role.ADDEND, element, 1, n) : null;
-        this.b = packed ? Panels.pack(element, k, n, bT.base(), bT.offset(), bT.colStride(), bT.rowStride()) : bT.base();
+        this.b =
+                packed ? Panels.pack(element, k, n, bT.base(), bT.offset(), bT.colStride(), bT.rowStride()) : bT.base();
         this.bOffset = packed ? 0 : bT.offset();
         this.bRow = packed ? Panels.width(element) : bT.colStride();
         this.bCol = packed ? k * bRow : bT.rowStride();
@@ -73,11 +73,15 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
                 a.offset(),
                 a.rowStride(),
                 a.colStride(),
-                b, bOffset, bRow, bCol,
+                b,
+                bOffset,
+                bRow,
+                bCol,
                 c.base(),
                 c.offset(),
                 c.rowStride(),
-factors.alpha(), factors.beta(),
+                factors.alpha(),
+                factors.beta(),
                 bias == null ? null : bias.base(),
                 bias == null ? 0 : bias.offset(),
                 activation);

@@ -1,20 +1,22 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
-import java.util.List;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.kernel.Search;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Search;
+import java.util.List;
 
 /** The search for a byte. */
 final class MemchrFamily extends LayeredFamily<Search<Object>> {
 
-    MemchrFamily() { super("memchr", "u8", Element.I8, Sizing.VECTOR); }
+    MemchrFamily() {
+        super("memchr", "u8", Element.I8, Sizing.VECTOR);
+    }
 
     @Override
     public double flops(Shape shape) {

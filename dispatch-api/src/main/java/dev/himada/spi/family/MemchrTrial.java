@@ -3,12 +3,12 @@ package dev.himada.spi.family;
 import dev.himada.spi.check.Answer;
 import dev.himada.spi.check.Expected;
 import dev.himada.spi.check.InputPattern;
-import java.util.List;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.ReferenceTrial;
 import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.kernel.Search;
+import java.util.List;
 
 /** A search for a byte, which also fills the padding. It is absent when timed, so that the whole length is read. */
 final class MemchrTrial extends ReferenceTrial<Search<Object>> {

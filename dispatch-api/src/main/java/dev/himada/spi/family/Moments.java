@@ -32,7 +32,8 @@ final class Moments {
         this.bounded = peak * peak * n <= precision.maxValue() / 8 && variance >= precision.minNormal();
         this.mean = finite ? centre : centred ? Double.NaN : 0;
         this.deviation = finite ? Math.sqrt(variance) : peak;
-        this.drift = centred ? ((Sums.EPSILONS + 2) * precision.epsilon() * size + 2 * precision.minValue()) / deviation : 0;
+        this.drift =
+                centred ? ((Sums.EPSILONS + 2) * precision.epsilon() * size + 2 * precision.minValue()) / deviation : 0;
     }
 
     Expected expected(double x, double gain, double shift) {
@@ -49,6 +50,7 @@ final class Moments {
         }
         // A wrong mean moves every result, and adds its square to the variance.
         double error = drift + Math.abs(z) * (EPSILONS * precision.epsilon() + drift * drift) + precision.minValue();
-        return Expected.near(value, Math.abs(gain) * error + 2 * precision.epsilon() * Math.abs(shift) + precision.minValue());
+        return Expected.near(
+                value, Math.abs(gain) * error + 2 * precision.epsilon() * Math.abs(shift) + precision.minValue());
     }
 }

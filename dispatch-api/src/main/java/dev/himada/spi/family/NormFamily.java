@@ -1,20 +1,22 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
-import java.util.List;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Reduction;
+import java.util.List;
 
 /** The L2 norm. */
 final class NormFamily extends LayeredFamily<Reduction<Object>> {
 
-    NormFamily(Element element) { super("norm", element, Sizing.VECTOR); }
+    NormFamily(Element element) {
+        super("norm", element, Sizing.VECTOR);
+    }
 
     @Override
     public double flops(Shape shape) {
@@ -28,7 +30,12 @@ final class NormFamily extends LayeredFamily<Reduction<Object>> {
 
     @Override
     public Trial<Reduction<Object>> trial(Shape shape, Scratch scratch) {
-        ReductionTrial trial = new ReductionTrial(element(), 1, shape.n(), scratch, (a, b) -> Length.of(element(), a, 0).expected());
+        ReductionTrial trial = new ReductionTrial(
+                element(),
+                1,
+                shape.n(),
+                scratch,
+                (a, b) -> Length.of(element(), a, 0).expected());
         Ranges.forSquares(trial.first(), element(), scratch);
         return trial;
     }

@@ -1,13 +1,12 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-
 import dev.himada.spi.Element;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
 import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.driver.Assembly;
@@ -40,7 +39,7 @@ final class ReductionFamily extends LayeredFamily<Reduction<Object>> {
         return shape.work()
                 * switch (op) {
                     case DOT -> 2;
-case SQUARED_DISTANCE -> 3;
+                    case SQUARED_DISTANCE -> 3;
                     case SUM, MIN, MAX -> 1;
                 };
     }

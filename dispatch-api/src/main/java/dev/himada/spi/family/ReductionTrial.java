@@ -1,15 +1,15 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.check.Answer;
-import java.util.function.BiFunction;
 import dev.himada.spi.Element;
+import dev.himada.spi.check.Answer;
 import dev.himada.spi.check.Expected;
-import java.util.List;
 import dev.himada.spi.check.Operand;
-import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.check.ReferenceTrial;
 import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
+import dev.himada.spi.kernel.Reduction;
+import java.util.List;
+import java.util.function.BiFunction;
 
 /** A call of a {@link Reduction}. */
 final class ReductionTrial extends ReferenceTrial<Reduction<Object>> {
@@ -19,7 +19,8 @@ final class ReductionTrial extends ReferenceTrial<Reduction<Object>> {
     private final long n;
     private double result;
 
-    ReductionTrial(Element element, int inputs, long n, Scratch scratch, BiFunction<Operand, Operand, Expected> reference) {
+    ReductionTrial(
+            Element element, int inputs, long n, Scratch scratch, BiFunction<Operand, Operand, Expected> reference) {
         this.reference = reference;
         this.a = scratch.input("a", inputs == 1 ? Role.ONLY : Role.FIRST, element, 1, n);
         this.b = inputs == 1 ? a : scratch.input("b", Role.SECOND, element, 1, n);

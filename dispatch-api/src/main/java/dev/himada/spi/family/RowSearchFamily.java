@@ -1,20 +1,22 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Element;
-import java.util.List;
-import dev.himada.spi.kernel.RowSearch;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.RowSearch;
+import java.util.List;
 
 /** The argmax of each row of a matrix. */
 final class RowSearchFamily extends LayeredFamily<RowSearch<Object>> {
 
-    RowSearchFamily(Element element) { super("argmax-rows", element, Sizing.ROWS); }
+    RowSearchFamily(Element element) {
+        super("argmax-rows", element, Sizing.ROWS);
+    }
 
     @Override
     public double flops(Shape shape) {

@@ -1,19 +1,19 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.check.Answer;
-import java.util.Arrays;
 import dev.himada.spi.Element;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Answer;
 import dev.himada.spi.check.Hashes;
-import java.util.List;
-import java.util.stream.LongStream;
 import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.ReferenceTrial;
 import dev.himada.spi.check.Role;
-import dev.himada.spi.kernel.RowSearch;
 import dev.himada.spi.check.Scratch;
+import dev.himada.spi.kernel.RowSearch;
 import dev.himada.spi.kernel.Search;
-import dev.himada.spi.Shape;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** A call of a {@link RowSearch}, and its reference. */
 final class RowSearchTrial extends ReferenceTrial<RowSearch<Object>> {
@@ -52,14 +52,19 @@ final class RowSearchTrial extends ReferenceTrial<RowSearch<Object>> {
 
     @Override
     protected Answer answer() {
-        long[] checked = LongStream.concat(Arrays.stream(scratch.sample(rows, SAMPLED_ROWS)), LongStream.range(rows, out.length)).toArray();
-        long[] expected = Arrays.stream(checked).map(row -> row < rows ? SearchTrial.position(Search.Op.ARGMAX, in, row) : UNWRITTEN).toArray();
+        long[] checked = LongStream.concat(
+                        Arrays.stream(scratch.sample(rows, SAMPLED_ROWS)), LongStream.range(rows, out.length))
+                .toArray();
+        long[] expected = Arrays.stream(checked)
+                .map(row -> row < rows ? SearchTrial.position(Search.Op.ARGMAX, in, row) : UNWRITTEN)
+                .toArray();
         return () -> {
             long hash = 0;
             for (int i = 0; i < checked.length; i++) {
                 int actual = out[(int) checked[i]];
                 if (actual != expected[i]) {
-                    throw new MismatchException("out[" + checked[i] + "]: expected " + expected[i] + " but got " + actual);
+                    throw new MismatchException(
+                            "out[" + checked[i] + "]: expected " + expected[i] + " but got " + actual);
                 }
                 hash = Hashes.add(hash, actual);
             }

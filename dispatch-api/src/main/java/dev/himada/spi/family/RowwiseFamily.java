@@ -26,9 +26,9 @@ final class RowwiseFamily extends LayeredFamily<Rowwise<Object>> {
         return shape.work()
                 * switch (op) {
                     case SOFTMAX -> 5;
-case NORMALIZE -> 3;
-case LAYER_NORM -> 7;
-case RMS_NORM -> 4;
+                    case NORMALIZE -> 3;
+                    case LAYER_NORM -> 7;
+                    case RMS_NORM -> 4;
                 };
     }
 

@@ -1,8 +1,5 @@
 package dev.himada.spi.family;
 
-import org.jspecify.annotations.Nullable;
-import dev.himada.spi.check.Precision;
-
 import dev.himada.spi.Element;
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.Answer;
@@ -10,12 +7,14 @@ import dev.himada.spi.check.Expected;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.OutputAnswer;
 import dev.himada.spi.check.PreciseSum;
+import dev.himada.spi.check.Precision;
 import dev.himada.spi.check.ReferenceTrial;
 import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.kernel.Rowwise;
 import java.util.List;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A call of a {@link Rowwise}, and its reference. */
 final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
@@ -51,7 +50,8 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
         boolean layer = op == Rowwise.Op.LAYER_NORM;
         boolean gained = (layer || op == Rowwise.Op.RMS_NORM) && scratch.choose(3) != 1;
         this.gain = gained ? scratch.input("gain", Role.SECOND, element, 1, shape.n()) : null;
-        this.shift = layer && scratch.choose(3) != 1 ? scratch.input("shift", Role.ADDEND, element, 1, shape.n()) : null;
+        this.shift =
+                layer && scratch.choose(3) != 1 ? scratch.input("shift", Role.ADDEND, element, 1, shape.n()) : null;
         this.epsilon = element.round(EPSILONS[scratch.choose(EPSILONS.length)]);
         if (op == Rowwise.Op.NORMALIZE) {
             Ranges.forSquares(in, element, scratch);
@@ -63,7 +63,20 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
 
     @Override
     public void run(Rowwise<Object> kernel) {
-        kernel.apply(in.base(), in.offset(), inStride, out.base(), out.offset(), outStride, rows, in.cols(), gain == null ? null : gain.base(), gain == null ? 0 : gain.offset(), shift == null ? null : shift.base(), shift == null ? 0 : shift.offset(), epsilon);
+        kernel.apply(
+                in.base(),
+                in.offset(),
+                inStride,
+                out.base(),
+                out.offset(),
+                outStride,
+                rows,
+                in.cols(),
+                gain == null ? null : gain.base(),
+                gain == null ? 0 : gain.offset(),
+                shift == null ? null : shift.base(),
+                shift == null ? 0 : shift.offset(),
+                epsilon);
     }
 
     @Override
@@ -109,7 +122,10 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
 
     private LongFunction<Expected> standardize(long row) {
         Moments moments = new Moments(element, in, row, op == Rowwise.Op.LAYER_NORM, epsilon);
-        return col -> moments.expected(in.initial(row, col), gain == null ? 1 : gain.initial(0, col), shift == null ? 0 : shift.initial(0, col));
+        return col -> moments.expected(
+                in.initial(row, col),
+                gain == null ? 1 : gain.initial(0, col),
+                shift == null ? 0 : shift.initial(0, col));
     }
 
     private LongFunction<Expected> softmax(long row) {

@@ -1,23 +1,27 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.driver.Assembly;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.Element;
-import java.util.List;
 import dev.himada.api.Metric;
-import dev.himada.spi.kernel.Scorer;
-import dev.himada.spi.check.Scratch;
+import dev.himada.spi.Element;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.check.Trial;
 import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Scorer;
+import java.util.List;
 
 /** Bulk scoring and top-k by one metric. A shape is queries × columns × candidates. */
 final class ScoreFamily extends LayeredFamily<Scorer> {
     private final Metric metric;
     private final boolean byteRows;
 
-    ScoreFamily(String operation, Metric metric, boolean byteRows, Element element) { super(operation, element, Sizing.PRODUCT); this.metric = metric; this.byteRows = byteRows; }
+    ScoreFamily(String operation, Metric metric, boolean byteRows, Element element) {
+        super(operation, element, Sizing.PRODUCT);
+        this.metric = metric;
+        this.byteRows = byteRows;
+    }
 
     @Override
     public double flops(Shape shape) {

@@ -1,17 +1,17 @@
 package dev.himada.spi.family;
 
-import java.util.BitSet;
-import dev.himada.spi.kernel.Corpus;
-import dev.himada.spi.Element;
-import dev.himada.spi.check.Expected;
-import java.util.HashMap;
-import java.util.Map;
 import dev.himada.api.Metric;
-import org.jspecify.annotations.Nullable;
+import dev.himada.spi.Element;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Expected;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
-import dev.himada.spi.Shape;
+import dev.himada.spi.kernel.Corpus;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The queries and the corpus of a {@link ScoreTrial}, and the reference for each score. */
 final class ScoreInputs {
@@ -38,14 +38,25 @@ final class ScoreInputs {
         boolean listed = scratch.choose(3) == 1;
         int count = listed ? candidates + 1 + scratch.choose(9) : candidates;
         this.queries = scratch.input("queries", Role.FIRST, element, shape.m(), cols);
-        this.rows = byteRows ? scratch.bytes("rows", Role.SECOND, count, cols, Byte.MIN_VALUE) : scratch.input("rows", Role.SECOND, element, count, cols);
+        this.rows = byteRows
+                ? scratch.bytes("rows", Role.SECOND, count, cols, Byte.MIN_VALUE)
+                : scratch.input("rows", Role.SECOND, element, count, cols);
         this.queryOriginals = duplicate(queries, scratch);
         this.rowOriginals = duplicate(rows, scratch);
         scratch.placeAnywhere();
         this.norms = scratch.choose(2) == 1 ? norms(count, scratch) : null;
-        this.corpus = new Corpus(rows.memory(), rows.offset(), rows.rowStride(), count, cols, byteRows,
-                norms == null ? null : norms.memory(), norms == null ? 0 : norms.offset(),
-                listed ? ids(candidates, count, scratch) : null, candidates, scratch.choose(3) == 1 ? filter(count, scratch) : null);
+        this.corpus = new Corpus(
+                rows.memory(),
+                rows.offset(),
+                rows.rowStride(),
+                count,
+                cols,
+                byteRows,
+                norms == null ? null : norms.memory(),
+                norms == null ? 0 : norms.offset(),
+                listed ? ids(candidates, count, scratch) : null,
+                candidates,
+                scratch.choose(3) == 1 ? filter(count, scratch) : null);
     }
 
     /** Copies some rows of the first half into the second. */
@@ -113,8 +124,17 @@ final class ScoreInputs {
         }
         return switch (metric) {
             case DOT -> Sums.dot(element, queries, query, rows, id).within(Sums.EPSILONS);
-            case SQUARED_DISTANCE -> Sums.squaredDistance(element, queries, query, rows, id).within(Sums.EPSILONS);
-            case COSINE -> Sums.cosine(element, queries, query, queryLengths.computeIfAbsent(query, row -> Length.of(element, queries, row)), rows, id, rowLength(id));
+            case SQUARED_DISTANCE ->
+                Sums.squaredDistance(element, queries, query, rows, id).within(Sums.EPSILONS);
+            case COSINE ->
+                Sums.cosine(
+                        element,
+                        queries,
+                        query,
+                        queryLengths.computeIfAbsent(query, row -> Length.of(element, queries, row)),
+                        rows,
+                        id,
+                        rowLength(id));
         };
     }
 

@@ -1,31 +1,31 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.check.Answer;
-import java.util.ArrayList;
-import dev.himada.spi.driver.Cells;
-import dev.himada.spi.kernel.Corpus;
-import dev.himada.spi.Element;
-import dev.himada.spi.check.Expected;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.himada.spi.check.Hashes;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.himada.spi.Memory;
 import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Answer;
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.Hashes;
 import dev.himada.spi.check.MismatchException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.OutputAnswer;
 import dev.himada.spi.check.ReferenceTrial;
-import dev.himada.spi.kernel.Scorer;
 import dev.himada.spi.check.Scratch;
+import dev.himada.spi.driver.Cells;
+import dev.himada.spi.kernel.Corpus;
+import dev.himada.spi.kernel.Scorer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import dev.himada.spi.Shape;
-import dev.himada.api.Storage;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call of each method of a {@link Scorer}. The scores are held to the reference, and the top k to those scores, bit for
@@ -74,14 +74,25 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
     public void run(Scorer kernel) {
         Operand queries = inputs.queries;
         if (out != null) {
-            kernel.score(queries.memory(), queries.offset(), queries.rowStride(), count, inputs.corpus, out.memory(), out.offset(), out.rowStride());
+            kernel.score(
+                    queries.memory(),
+                    queries.offset(),
+                    queries.rowStride(),
+                    count,
+                    inputs.corpus,
+                    out.memory(),
+                    out.offset(),
+                    out.rowStride());
         }
-        found = kernel.top(queries.memory(), queries.offset(), queries.rowStride(), count, inputs.corpus, k, ids, scores);
+        found = kernel.top(
+                queries.memory(), queries.offset(), queries.rowStride(), count, inputs.corpus, k, ids, scores);
     }
 
     @Override
     protected List<Operand> operands() {
-        return Stream.of(inputs.queries, inputs.rows, inputs.norms, out).filter(Objects::nonNull).toList();
+        return Stream.of(inputs.queries, inputs.rows, inputs.norms, out)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     @Override
@@ -98,7 +109,8 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
         if (all == null) {
             return this::compareSamples;
         }
-        Answer each = new OutputAnswer(scratch, all, 2, 2, query -> i -> inputs.expected((int) query, inputs.id((int) i)));
+        Answer each =
+                new OutputAnswer(scratch, all, 2, 2, query -> i -> inputs.expected((int) query, inputs.id((int) i)));
         return () -> {
             long hash = each.compare();
             compareTwins(all);
@@ -115,14 +127,17 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
                 double score = all.current(query, i);
                 Double twin = inputs.passes(id) ? seen.putIfAbsent(inputs.likeness(query, id), score) : null;
                 if (twin != null && Double.compare(twin, score) != 0) {
-                    throw mismatch("out[" + query + "][" + i + "]", twin + ", as for the same values elsewhere,", score);
+                    throw mismatch(
+                            "out[" + query + "][" + i + "]", twin + ", as for the same values elsewhere,", score);
                 }
             }
         }
     }
 
     private void compareTop(Operand all) throws MismatchException {
-        int[] passing = IntStream.range(0, candidates).filter(i -> inputs.passes(inputs.id(i))).toArray();
+        int[] passing = IntStream.range(0, candidates)
+                .filter(i -> inputs.passes(inputs.id(i)))
+                .toArray();
         compareCount(passing.length);
         for (int query = 0; query < count; query++) {
             List<Hit> hits = new ArrayList<>();
@@ -146,7 +161,10 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
             Set<Integer> kept = new HashSet<>();
             for (int rank = 0; rank < found; rank++) {
                 Hit hit = hit(query, rank);
-                if (hit.id < 0 || hit.id >= candidates || !kept.add(hit.id) || (rank > 0 && order(hit(query, rank - 1), hit) > 0)) {
+                if (hit.id < 0
+                        || hit.id >= candidates
+                        || !kept.add(hit.id)
+                        || (rank > 0 && order(hit(query, rank - 1), hit) > 0)) {
                     throw mismatch(place(query, rank), "another row, no better than the last,", hit);
                 }
                 Expected expected = inputs.expected(query, hit.id);
@@ -201,6 +219,7 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
     @Override
     protected String parameters() {
         Corpus corpus = inputs.corpus;
-        return ", with k " + k + (corpus.ids() == null ? "" : ", ids") + (corpus.filter() == null ? "" : ", filter") + (corpus.norms() == null ? "" : ", norms");
+        return ", with k " + k + (corpus.ids() == null ? "" : ", ids") + (corpus.filter() == null ? "" : ", filter")
+                + (corpus.norms() == null ? "" : ", norms");
     }
 }

@@ -5,7 +5,6 @@ import dev.himada.spi.check.Expected;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.PreciseSum;
 import dev.himada.spi.check.Precision;
-
 import java.util.function.DoubleUnaryOperator;
 
 /** The references that are sums along rows of operands. */
@@ -73,7 +72,8 @@ final class Sums {
         }
         Expected dot = dot(element, a, i, b, j).within(EPSILONS);
         boolean exact = dot.exact() && aLength.exact() && bLength.exact();
-        double error = (exact ? EXACT_COSINE_EPSILONS : COSINE_EPSILONS) * Precision.of(element).epsilon();
+        double error = (exact ? EXACT_COSINE_EPSILONS : COSINE_EPSILONS)
+                * Precision.of(element).epsilon();
         double value = dot.value() / (aLength.value() * bLength.value());
         if (Math.abs(value) + error < 1) {
             return Expected.near(value, error);

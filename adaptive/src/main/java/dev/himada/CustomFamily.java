@@ -1,0 +1,63 @@
+package dev.himada;
+
+import dev.himada.engine.Exposed;
+import dev.himada.engine.Internals;
+import dev.himada.own.OwnFamily;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/**
+ * A family of your own: several implementations of one interface, which an engine verifies, tunes, cools, saves and logs
+ * as it does the built-in ones. Run it with {@link AdaptiveEngine#call}. It is immutable; keep one in a constant.
+ *
+ * <p>Each call has a size, which should be roughly proportional to its work. Sizes within a factor of two share a choice.
+ *
+ * @param <K> the interface
+ */
+@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
+public final class CustomFamily<K> extends Exposed<OwnFamily<K, ?>> {
+    /**
+     * Makes sample inputs.
+     *
+     * @param <K> the family's interface
+     * @param <R> what a call gives
+     */
+    @FunctionalInterface
+    public interface Sampler<K, R> {
+        /**
+         * Makes new inputs of a size from 1 up, using no randomness but {@code random}. Returns a function that calls a
+         * variant on them and gives its result or its output. The tuner calls that function many times.
+         */
+        Function<K, R> sample(int size, RandomGenerator random);
+    }
+
+    private CustomFamily(OwnFamily<K, ?> family) {
+        super(family);
+    }
+
+    /**
+     * Starts a family, with no variant yet.
+     *
+     * @param name lower-case letters, digits, dots and hyphens
+     * @param check is given the first variant's result and then another's, on equal inputs, and says if they agree
+     */
+    public static <K, R> CustomFamily<K> of(
+            String name, Sampler<K, R> sampler, BiPredicate<? super R, ? super R> check) {
+        return new CustomFamily<>(new OwnFamily<>(name, sampler, check, List.of()));
+    }
+
+    /**
+     * Returns this family with one more variant, of plain single-threaded code. The first variant is the reference: it
+     * runs until the others are verified, and alone in deterministic mode.
+     */
+    public CustomFamily<K> variant(String name, K kernel) {
+        return variant(name, 1, 0, kernel);
+    }
+
+    /** Returns this family with one more variant. More threads and wider vectors make it rank as hotter. */
+    public CustomFamily<K> variant(String name, int threads, int vectorBits, K kernel) {
+        return new CustomFamily<>(Internals.of(this).with(name, threads, vectorBits, kernel));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.himada.call;
+
+import dev.himada.spi.Arguments;
+import dev.himada.spi.CorpusView;
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.Grid;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Span;
+import dev.himada.spi.Spans;
+import dev.himada.spi.kernel.Corpus;
+import dev.himada.spi.kernel.Scorer;
+
+/** Checks and dispatches bulk scoring and top-k. The queries are a matrix, or a vector that stands for one row. */
+public final class ScoringCalls {
+    private final DispatchTable table;
+
+    public ScoringCalls(DispatchTable table) {
+        this.table = table;
+    }
+
+    public void score(Family<Scorer> family, Span queries, CorpusView view, Span scores) {
+        Corpus corpus = check(queries, view);
+        Element element = family.element();
+        Arguments.agree("scores", rows(scores), "rows", "queries", rows(queries), "rows");
+        Arguments.agree(
+                "scores", cols("scores", scores), "elements a query", "the corpus", corpus.candidates(), "candidates");
+        Arguments.writable("scores", scores);
+        Arguments.disjoint("scores", scores, "the queries", queries, element);
+        Arguments.disjoint(
+                "scores", scores, element, "the corpus", Spans.matrix(view), corpus.bytes() ? Element.I8 : element);
+        Span norms = Spans.norms(view);
+        if (norms != null) {
+            Arguments.disjoint("scores", scores, "the norms", norms, element);
+        }
+        var selection = select(family, queries, view);
+        long start = selection.begin();
+        selection.kernel.score(
+                Spans.memory(queries),
+                Spans.offset(queries),
+                stride(queries),
+                rows(queries),
+                corpus,
+                Spans.memory(scores),
+                Spans.offset(scores),
+                stride(scores));
+        selection.end(start, work(queries, corpus));
+    }
+
+    public int top(
+            Family<Scorer> family, Span queries, CorpusView view, int k, int[] ids, Object scores, int scoresLength) {
+        Corpus corpus = check(queries, view);
+        Arguments.shape("ids", ids.length, rows(queries), k);
+        Arguments.sameLength("ids", ids.length, "scores", scoresLength);
+        Arguments.distinct("ids", ids, "the corpus's ids", corpus.ids(), ids.length);
+        Arguments.distinct("scores", scores, "the queries", Spans.memory(queries).array, scoresLength);
+        Arguments.distinct("scores", scores, "the corpus", corpus.memory().array, scoresLength);
+        Arguments.distinct(
+                "scores", scores, "the norms", corpus.norms() == null ? null : corpus.norms().array, scoresLength);
+        var selection = select(family, queries, view);
+        long start = selection.begin();
+        int found = selection.kernel.top(
+                Spans.memory(queries), Spans.offset(queries), stride(queries), rows(queries), corpus, k, ids, scores);
+        selection.end(start, work(queries, corpus));
+        return found;
+    }
+
+    private static Corpus check(Span queries, CorpusView view) {
+        Corpus corpus = Spans.corpus(view);
+        Arguments.agree(
+                "a query", cols("queries", queries), "elements", "a row of the corpus", corpus.cols(), "elements");
+        int[] ids = corpus.ids();
+        for (int i = 0; ids != null && i < corpus.candidates(); i++) {
+            if (ids[i] < 0 || ids[i] >= corpus.rows()) {
+                throw new IndexOutOfBoundsException(
+                        "ids[" + i + "] is " + ids[i] + " but the corpus has " + corpus.rows() + " rows");
+            }
+        }
+        return corpus;
+    }
+
+    private Selection<Scorer> select(Family<Scorer> family, Span queries, CorpusView view) {
+        Corpus corpus = Spans.corpus(view);
+        int bucket = Sizing.productBucket(rows(queries), corpus.cols(), corpus.candidates());
+        return table.select(
+                family,
+                Spans.storage(queries, Spans.matrix(view)),
+                bucket,
+                rows(queries),
+                corpus.cols(),
+                corpus.candidates());
+    }
+
+    private static double work(Span queries, Corpus corpus) {
+        return (double) rows(queries) * corpus.cols() * corpus.candidates();
+    }
+
+    private static int rows(Span span) {
+        return span instanceof Grid grid ? Spans.rows(grid) : 1;
+    }
+
+    private static long cols(String name, Span span) {
+        if (span instanceof Grid grid) {
+            Arguments.contiguousRows(name, grid);
+            return Spans.cols(grid);
+        }
+        return Spans.length(span);
+    }
+
+    private static long stride(Span span) {
+        return span instanceof Grid grid ? Spans.rowStride(grid) : Spans.length(span);
+    }
+}

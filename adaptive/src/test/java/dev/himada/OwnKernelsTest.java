@@ -1,0 +1,131 @@
+package dev.himada;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.himada.api.Storage;
+import dev.himada.engine.Internals;
+import dev.himada.store.AdaptLog;
+import dev.himada.store.LogEvent;
+import dev.himada.thermal.Sensor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OwnKernelsTest {
+    @TempDir
+    Path home;
+
+    private final List<AdaptationEvent> events = new CopyOnWriteArrayList<>();
+
+    private static final CustomFamily<LongUnaryOperator> TRIANGLE = CustomFamily.<LongUnaryOperator, Long>of(
+                    "triangle", (size, random) -> kernel -> kernel.applyAsLong(size), Long::equals)
+            .variant("slow", n -> {
+                TestBackend.spin(20_000);
+                return LongStream.rangeClosed(1, n).sum();
+            })
+            .variant("wrong", n -> n * n / 2)
+            .variant("formula", 2, 256, n -> n * (n + 1) / 2);
+
+    @Test
+    void aFamilyOfOnesOwnIsVerifiedTunedCooledLoggedAndSaved() throws IOException {
+        AtomicInteger celsius = new AtomicInteger(45);
+        EngineBuilder builder = Engines.quiet(home)
+                .interval(Duration.ofMillis(10))
+                .thermalPolicy(ThermalPolicy.COOL)
+                .listener(events::add);
+        Internals.of(builder).sensor = () -> Sensor.Reading.of(celsius.get());
+        try (AdaptiveEngine engine = builder.start()) {
+            assertThat(engine.<LongUnaryOperator, Long>call(TRIANGLE, 100, kernel -> kernel.applyAsLong(100)))
+                    .isEqualTo(5050);
+            engine.tune();
+            assertThat(engine.selectedName("triangle", 100)).isEqualTo("formula");
+            celsius.set(99);
+            Engines.await(() -> engine.selectedName("triangle", 100).equals("slow"));
+        }
+        assertThat(AdaptLog.read(home.resolve("adapt.json")))
+                .extracting(LogEvent::kind)
+                .containsExactly("quarantine", "startup", "thermal");
+        assertThat(events.getFirst().reason()).contains("wrong", "it gave 0 where slow gave 1");
+        celsius.set(45);
+        try (AdaptiveEngine engine = builder.frozen(true).family(TRIANGLE).start()) {
+            engine.tune("triangle", Storage.HEAP, 100);
+            assertThat(engine.explain("triangle", Storage.HEAP, 100)
+                            .candidates()
+                            .getFirst()
+                            .nanos())
+                    .isPresent();
+            assertThat(engine.select(TRIANGLE, 100).applyAsLong(4)).isEqualTo(10);
+        }
+    }
+
+    @Test
+    void variantsOfBuiltInFamiliesCompeteAndCanBePinned() {
+        FloatVariant dot = FloatVariant.fold("dot", "mine", (a, i, b, j, n) -> (float) IntStream.range(0, n)
+                .mapToDouble(p -> (double) a[i + p] * b[j + p])
+                .reduce(0, Double::sum));
+        DoubleVariant relu = DoubleVariant.transform(
+                "relu",
+                "mine",
+                (a, i, b, j, out, o, n, p, q) ->
+                        IntStream.range(0, n).forEach(x -> out[o + x] = a[i + x] > 0 ? a[i + x] : 0));
+        FloatVariant gemm = FloatVariant.gemm(
+                "matmul", "mine", (ta, tb, m, n, k, alpha, a, ao, lda, b, bo, ldb, beta, c, co, ldc) -> {
+                    for (int i = 0; i < m; i++) {
+                        for (int j = 0; j < n; j++) {
+                            double sum = 0;
+                            for (int p = 0; p < k; p++) {
+                                sum += (double) a[ao + (ta ? p * lda + i : i * lda + p)]
+                                        * b[bo + (tb ? j * ldb + p : p * ldb + j)];
+                            }
+                            c[co + i * ldc + j] =
+                                    (float) (alpha * sum + (beta == 0 ? 0 : beta * (double) c[co + i * ldc + j]));
+                        }
+                    }
+                });
+        try (AdaptiveEngine engine = Engines.quiet(home)
+                .backends("scalar")
+                .variant(dot)
+                .variant(relu)
+                .variant(gemm)
+                .pin("dot.f32", "mine")
+                .pin("matmul.f32", "mine")
+                .start()) {
+            List.of("dot.f32", "relu.f64", "matmul.f32").forEach(family -> engine.tune(family, Storage.HEAP, 2));
+            assertThat(List.of(engine.selectedName("dot.f32", 2), engine.selectedName("matmul.f32", 2)))
+                    .containsOnly("mine");
+            assertThat(engine.dot(new float[] {1, 2}, new float[] {3, 4})).isEqualTo(11);
+            // It turns NaN into 0.
+            assertThat(Engines.candidate(engine.explain("relu.f64", Storage.HEAP, 2), "mine")
+                            .exclusion())
+                    .get()
+                    .asString()
+                    .startsWith("quarantined");
+        }
+    }
+
+    @Test
+    void mistakesAreRefusedWithTheirCause() {
+        assertThatThrownBy(() -> FloatVariant.find("dot", "mine", (a, i, n) -> 0))
+                .hasMessageContainingAll("dot", "argmax.f32");
+        assertThatThrownBy(() -> TRIANGLE.variant("slow", n -> n)).hasMessageContaining("already has");
+        assertThatThrownBy(() -> TRIANGLE.variant("Bad Name", n -> n)).hasMessageContaining("Bad Name");
+        assertThatThrownBy(() -> Engines.quiet(home)
+                        .variant(FloatVariant.find("argmax", "scalar", (a, i, n) -> 0))
+                        .start())
+                .hasMessageContaining("reserved");
+        assertThatThrownBy(() -> Engines.quiet(home)
+                        .family(TRIANGLE)
+                        .family(TRIANGLE.variant("more", n -> n))
+                        .start())
+                .hasMessageContaining("another family named triangle");
+    }
+}
