@@ -18,15 +18,15 @@ import java.util.stream.Stream;
 /**
  * Compiles the C kernels into one shared library: {@code java NativeBuild.java SOURCES OBJECTS RESOURCES}.
  *
- * <p>Each file under {@code SOURCES/kernels} is compiled once for each instruction set and type, by {@code $CC} or else
- * the first of cc, gcc and clang on the path. Without a compiler, or on a platform that has no kernels, this warns and
- * succeeds, and the product runs on its other back ends. Maven may start this with the path's JDK, so it keeps to
- * Java 17.
+ * <p>Each file under {@code SOURCES/kernels} is compiled once for each instruction set and type, and once more where
+ * deterministic mode needs other code. The compiler is {@code $CC} or else the first of cc, gcc and clang on the path.
+ * Without one, or on a platform that has no kernels, this warns and succeeds, and the product runs on its other back
+ * ends. Maven may start this with the path's JDK, so it keeps to Java 17.
  */
 final class NativeBuild {
     private NativeBuild() {}
 
-    private record InstructionSet(String name, String flags) {}
+    private record InstructionSet(String name, boolean fuses, String flags) {}
 
     /** The processor probe of an architecture, the flags that any of its processors can run, and its sets. */
     private record Architecture(String name, String probe, String baseline, List<InstructionSet> sets) {}
@@ -42,9 +42,9 @@ final class NativeBuild {
             "cpu_x86.c",
             "-march=x86-64",
             List.of(
-                    new InstructionSet("avx512", "-mavx2 -mfma -mavx512f -mavx512vl -mavx512dq -mavx512bw"),
-                    new InstructionSet("avx2", "-mavx2 -mfma"),
-                    new InstructionSet("sse", "-msse2")));
+                    new InstructionSet("avx512", true, "-mavx2 -mfma -mavx512f -mavx512vl -mavx512dq -mavx512bw"),
+                    new InstructionSet("avx2", true, "-mavx2 -mfma"),
+                    new InstructionSet("sse", false, "-msse2")));
 
     /** With no C library to link, {@code -z defs} fails the build if the compiler has slipped in a call to one. */
     private static final Platform LINUX =
@@ -54,7 +54,7 @@ final class NativeBuild {
 
     /** Contraction would fuse products where the source does not. The frame limit protects small thread stacks. */
     private static final String FLAGS = "-std=c11 -O3 -ffp-contract=off -ffreestanding -fno-stack-protector -fPIC"
-            + " -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror -Wframe-larger-than=18000";
+            + " -fno-math-errno -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror -Wframe-larger-than=18000";
 
     public static void main(String[] args) throws IOException, InterruptedException {
         String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
@@ -106,15 +106,27 @@ final class NativeBuild {
         List<Step> steps = new ArrayList<>();
         for (InstructionSet set : architecture.sets()) {
             for (Path kernel : files(sources.resolve("kernels"), ".c")) {
-                for (int bits : new int[] {32, 64}) {
-                    String defines = "-DSET=" + set.name() + " -DTYPE=f" + bits + " -DBITS=" + bits;
-                    String name = kernel.getFileName().toString().replace(".c", "-" + set.name() + "-f" + bits + ".o");
-                    steps.add(compile(words(common, set.flags(), defines), kernel, headers, objects.resolve(name)));
+                String file = kernel.getFileName().toString().replace(".c", "");
+                for (String type : file.equals("bytes") ? List.of("i8") : List.of("f32", "f64")) {
+                    int bits = type.equals("f64") ? 64 : 32;
+                    String defines = "-DSET=" + set.name() + " -DTYPE=" + type + " -DBITS=" + bits;
+                    String flags = String.join(" ", common, set.flags(), defines);
+                    String name = String.join("-", file, set.name(), type);
+                    steps.add(compile(words(flags), kernel, headers, objects.resolve(name + ".o")));
+                    if (hasExactBuild(file, set)) {
+                        Path object = objects.resolve(name + "-exact.o");
+                        steps.add(compile(words(flags, "-DEXACT=1"), kernel, headers, object));
+                    }
                 }
             }
         }
         steps.add(compile(words(common), sources.resolve(architecture.probe()), headers, objects.resolve("cpu.o")));
         return steps;
+    }
+
+    /** Exact sums have their own number of lanes. The others differ only by fused multiply-adds, if the set has any. */
+    private static boolean hasExactBuild(String file, InstructionSet set) {
+        return file.equals("sums") || (set.fuses() && (file.equals("tiles") || file.equals("transcendental")));
     }
 
     private static Step compile(List<String> compiler, Path source, List<Path> headers, Path object) {

@@ -1,19 +1,32 @@
 /* The loop that elementwise operations share. */
 #pragma once
 
-#include "exp.h"
+#include "activation.h"
 
 enum operation {
     /* Right unless a bound is a zero that the other zero must become. */
     CLAMP,
     CLAMP_AT_ZERO,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    AXPY,
+    RELU,
+    ABS,
+    NEGATE,
+    SQRT,
+    EXP,
+    SIGMOID,
+    TANH,
+    SHIFT,
     SCALE,
     EXP_SHIFTED
 };
 
 INLINE bool is_negative(real x) { return BY_TYPE(__builtin_signbitf, __builtin_signbit)(x); }
 
-INLINE vec apply(enum operation operation, vec x, real p, real q) {
+INLINE vec apply(enum operation operation, vec x, vec y, real p, real q) {
     switch (operation) {
     case CLAMP:
         return v_lesser(v_set(q), v_greater(v_set(p), x));
@@ -23,6 +36,32 @@ INLINE vec apply(enum operation operation, vec x, real p, real q) {
         vec raised = v_select(v_below(x, v_set(p == 0 && !is_negative(p) ? tiny : p)), v_set(p), x);
         return v_select(v_below(v_set(q == 0 && is_negative(q) ? -tiny : q), raised), v_set(q), raised);
     }
+    case ADD:
+        return x + y;
+    case SUBTRACT:
+        return x - y;
+    case MULTIPLY:
+        return x * y;
+    case DIVIDE:
+        return x / y;
+    case AXPY:
+        return v_set(p) * x + y;
+    case RELU:
+        return v_relu(x);
+    case ABS:
+        return v_abs(x);
+    case NEGATE:
+        return -x;
+    case SQRT:
+        return v_sqrt(x);
+    case EXP:
+        return exp_any(x);
+    case SIGMOID:
+        return v_sigmoid(x);
+    case TANH:
+        return v_tanh(x);
+    case SHIFT:
+        return x + v_set(p);
     case SCALE:
         return x * v_set(p);
     case EXP_SHIFTED:
@@ -31,29 +70,37 @@ INLINE vec apply(enum operation operation, vec x, real p, real q) {
     __builtin_unreachable();
 }
 
-/* The two ends overlap the aligned middle. They are read first and written last, so that out may be a. */
-INLINE void map(enum operation operation, const cell *a, cell *out, int64_t n, real p, real q) {
+/* The two ends overlap the aligned middle. They are read first and written last, so out may be an input. */
+INLINE void map(enum operation operation, const cell *a, const cell *b, cell *out, int64_t n, real p, real q) {
     if (n <= WIDTH) {
         if (n > 0) {
-            v_store_part(out, n, apply(operation, v_load_part(a, n), p, q));
+            v_store_part(out, n, apply(operation, v_load_part(a, n), v_load_part(b, n), p, q));
         }
         return;
     }
-    vec first = apply(operation, v_load(a), p, q);
-    vec last = apply(operation, v_load(a + n - WIDTH), p, q);
+    vec first = apply(operation, v_load(a), v_load(b), p, q);
+    vec last = apply(operation, v_load(a + n - WIDTH), v_load(b + n - WIDTH), p, q);
     int64_t i = before_boundary(out + 1) + 1;
     for (; i + 4 * WIDTH <= n; i += 4 * WIDTH) {
-        vec x[4];
+        vec x[4], y[4];
         UNROLL for (int j = 0; j < 4; j++) {
             x[j] = v_load(a + i + j * WIDTH);
+            y[j] = v_load(b + i + j * WIDTH);
         }
         UNROLL for (int j = 0; j < 4; j++) {
-            v_store(out + i + j * WIDTH, apply(operation, x[j], p, q));
+            v_store(out + i + j * WIDTH, apply(operation, x[j], y[j], p, q));
         }
     }
     for (; i + WIDTH < n; i += WIDTH) {
-        v_store(out + i, apply(operation, v_load(a + i), p, q));
+        v_store(out + i, apply(operation, v_load(a + i), v_load(b + i), p, q));
     }
     v_store(out, first);
     v_store(out + n - WIDTH, last);
 }
+
+/* The parameters of a kernel on one vector and on two, and the calls of the loop that go with them. */
+#define UNARY const cell *a, int64_t a_offset, cell *out, int64_t out_offset, int64_t n, double p, double q
+#define BINARY \
+    const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, int64_t n, double p
+#define MAP_UNARY(operation) map(operation, a + a_offset, a + a_offset, out + out_offset, n, (real)p, (real)q)
+#define MAP_BINARY(operation) map(operation, a + a_offset, b + b_offset, out + out_offset, n, (real)p, 0)

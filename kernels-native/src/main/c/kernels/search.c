@@ -44,3 +44,7 @@ INLINE int64_t position_of_extreme(bool greatest, const cell *a, int64_t n) {
 EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) {
     return position_of_extreme(true, a + offset, n);
 }
+
+EXPORT int64_t KERNEL(argmin)(const cell *a, int64_t offset, int64_t n) {
+    return position_of_extreme(false, a + offset, n);
+}

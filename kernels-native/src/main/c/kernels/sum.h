@@ -17,6 +17,10 @@
 enum term {
     PRODUCT,
     ELEMENT,
+    /* (a - b)^2 */
+    DISTANCE,
+    /* (a - shift)^2 */
+    DEVIATION,
     /* exp(a - shift), which is also stored. */
     EXPONENTIAL
 };
@@ -30,6 +34,10 @@ struct series {
 };
 
 INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
+    if (s.term == DISTANCE || s.term == DEVIATION) {
+        vec difference = a - (s.term == DISTANCE ? b : s.shift);
+        return v_multiply_add(difference, difference, sum);
+    }
     return s.term == PRODUCT ? v_multiply_add(a, b, sum) : sum + a;
 }
 
@@ -48,7 +56,8 @@ INLINE vec add_part(struct series s, vec sum, int64_t i, int64_t n) {
         v_store_part(s.out + i, n, e);
         return sum + e;
     }
-    return add_loaded(s, sum, v_load_part(s.a + i, n), v_load_part(s.b + i, n));
+    vec a = s.term == DEVIATION ? v_load_padded(s.a + i, n, s.shift) : v_load_part(s.a + i, n);
+    return add_loaded(s, sum, a, v_load_part(s.b + i, n));
 }
 
 INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
@@ -98,7 +107,11 @@ INLINE real sum_series(struct series s, int64_t n) {
     }
     real total = 0;
     for (int64_t i = 0; i < n; i += BLOCK) {
-        total += sum_block(s, i, least(n, i + BLOCK), !stores);
+        total += sum_block(s, i, least(n, i + BLOCK), !stores && s.term != DEVIATION);
     }
     return total;
+}
+
+INLINE real sum_of(enum term term, const cell *a, const cell *b, int64_t n) {
+    return sum_series((struct series){.term = term, .a = a, .b = b}, n);
 }

@@ -1,5 +1,5 @@
 /* The register tiles of a matrix product, as dev.himada.spi.leaf.Tiles describes them. */
-#include "../simd/simd.h"
+#include "activation.h"
 
 #define COLUMNS (TILE_VECTORS * WIDTH)
 /* The stack panel for a transposed a: 16 KB holds four rows at the greatest depth. */
@@ -9,6 +9,9 @@
 
 EXPORT const int32_t KERNEL(tile_rows) = TILE_ROWS;
 EXPORT const int32_t KERNEL(tile_columns) = COLUMNS;
+
+/* The order of dev.himada.api.Activation. */
+enum activation { NONE, RELU, GELU, SILU };
 
 /* What the tiles along one strip of rows have in common. */
 struct strip {
@@ -22,12 +25,25 @@ struct strip {
     real alpha;
     real beta;
     const cell *bias;
-    bool relu;
+    enum activation activation;
+    /* Room for the sums of one tile. */
+    vec *handover;
 };
 
 /* Only the last vector of a tile's row can be partial. */
 INLINE vec load_column(const cell *row, int j, int vectors, int64_t tail) {
     return j == vectors - 1 ? v_load_part(row + j * WIDTH, tail) : v_load(row + j * WIDTH);
+}
+
+/* GELU and SiLU are too long to repeat in every tile, which hand their sums to this one routine in place of storing. */
+NOINLINE void store_activated(const struct strip *s, cell *c, int rows, int vectors, int64_t tail) {
+    const vec *sums = s->handover;
+    bool gelu = s->activation == GELU;
+    for (int i = 0; i < rows; i++, c += s->c_row) {
+        for (int j = 0; j < vectors; j++, sums++) {
+            v_store_part(c + j * WIDTH, j == vectors - 1 ? tail : WIDTH, gelu ? v_gelu(*sums) : v_silu(*sums));
+        }
+    }
 }
 
 #define EACH_SUM UNROLL for (int i = 0; i < rows; i++) UNROLL for (int j = 0; j < vectors; j++)
@@ -47,9 +63,13 @@ INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
     if (s->bias) {
         EACH_SUM { sums[i][j] += load_column(s->bias + column, j, vectors, tail); }
     }
-    if (s->relu) {
-        /* The comparison lets NaN and -0 through, and adding +0 turns the second into +0. */
-        EACH_SUM { sums[i][j] = v_greater(v_set(0), sums[i][j]) + v_set(0); }
+    if (s->activation == RELU) {
+        EACH_SUM { sums[i][j] = v_relu(sums[i][j]); }
+    } else if (s->activation != NONE) {
+        vec *handover = s->handover;
+        EACH_SUM { handover[i * vectors + j] = sums[i][j]; }
+        store_activated(s, c, rows, vectors, tail);
+        return;
     }
     EACH_SUM {
         if (j == vectors - 1) {
@@ -139,10 +159,11 @@ NOINLINE void sweep_copy(struct strip s, int64_t rows, const struct panels *b) {
     sweep(&s, rows, b);
 }
 
-EXPORT void KERNEL(multiply)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
-                             int64_t a_col, const cell *panels, int64_t panel_offset, int64_t width,
-                             int64_t panel_stride, cell *c, int64_t c_offset, int64_t c_row, double alpha, double beta,
-                             const cell *bias, int64_t bias_offset, bool has_bias, bool relu) {
+EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
+                           int64_t a_col, const cell *panels, int64_t panel_offset, int64_t width,
+                           int64_t panel_stride, cell *c, int64_t c_offset, int64_t c_row, double alpha, double beta,
+                           const cell *bias, int64_t bias_offset, bool has_bias, int32_t activation) {
+    vec handover[TILE_ROWS * TILE_VECTORS];
     struct strip s = {.k = k,
                       .a = a + a_offset,
                       .a_row = a_row,
@@ -153,7 +174,8 @@ EXPORT void KERNEL(multiply)(int64_t m, int64_t k, int64_t n, const cell *a, int
                       .alpha = (real)alpha,
                       .beta = (real)beta,
                       .bias = has_bias ? bias + bias_offset : 0,
-                      .relu = relu};
+                      .activation = activation,
+                      .handover = handover};
     struct panels b = {panels + panel_offset, panel_stride, n};
     bool copies = a_col != 1 && n > COLUMNS;
     int64_t tallest = copies ? least(TILE_ROWS, PANEL_ELEMENTS / k) : TILE_ROWS;

@@ -5,6 +5,7 @@
 
 typedef real vec __attribute__((vector_size(32)));
 typedef vec mask;
+typedef int8_t octets __attribute__((vector_size(32)));
 #define OP(name) BY_TYPE(_mm256_##name##_ps, _mm256_##name##_pd)
 
 /* 12 sums, 2 vectors of b and a broadcast of a take 15 of the 16 registers. */
@@ -12,8 +13,13 @@ typedef vec mask;
 #define TILE_VECTORS 2
 /* Two additions a cycle, with a latency of up to 4. */
 #define SUM_VECTORS 8
+/* 8 sums, 4 norms, 2 queries and a row take 15 registers. */
+#define SCORE_QUERIES 2
 #define VECTOR_REGISTER "x"
 #define HAS_FMA 1
+#define HAS_SCALE 0
+#define HAS_MIXED_DOT 0
+#define HAS_PART_OCTETS 0
 #define HAS_HEAD_LOAD 1
 
 /* A window on this table is a mask of leading or of trailing lanes. */
@@ -56,6 +62,7 @@ INLINE void v_store_part(cell *p, int64_t n, vec v) {
 }
 
 INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
+INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }
 INLINE vec v_greater(vec a, vec b) { return OP(max)(a, b); }
 INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
 
@@ -77,4 +84,22 @@ INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
     vec odd = OP(unpackhi)(a, b);
     *low = OP(permute2f128)(even, odd, 0x20);
     *high = OP(permute2f128)(even, odd, 0x31);
+}
+
+INLINE vec widen_low(__m128i bytes) { return OP(cvtepi32)(BY_TYPE(_mm256_cvtepi8_epi32, _mm_cvtepi8_epi32)(bytes)); }
+INLINE vec v_widen_part(const int8_t *p, int64_t n) {
+    return widen_low(_mm_cvtsi64_si128((int64_t)load_few_bytes(p, n)));
+}
+INLINE vec v_widen(const int8_t *p) { return BY_TYPE(widen_low(_mm_loadl_epi64((const void *)p)), v_widen_part(p, 4)); }
+
+INLINE uint64_t o_matches(octets a, octets b) { return (uint32_t)_mm256_movemask_epi8((__m256i)(a == b)); }
+INLINE octets o_least(octets a, octets b) { return (octets)_mm256_min_epu8((__m256i)a, (__m256i)b); }
+
+/* Shifts widen the even and the odd bytes where they lie, which spares the shuffle unit. */
+INLINE octets o_dot(octets sums, octets a, octets b) {
+    __m256i x = (__m256i)a, y = (__m256i)b;
+    __m256i even_x = _mm256_srai_epi16(_mm256_slli_epi16(x, 8), 8);
+    __m256i even_y = _mm256_srai_epi16(_mm256_slli_epi16(y, 8), 8);
+    __m256i odd = _mm256_madd_epi16(_mm256_srai_epi16(x, 8), _mm256_srai_epi16(y, 8));
+    return (octets)_mm256_add_epi32((__m256i)sums, _mm256_add_epi32(_mm256_madd_epi16(even_x, even_y), odd));
 }

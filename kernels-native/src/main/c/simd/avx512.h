@@ -5,6 +5,7 @@
 
 typedef real vec __attribute__((vector_size(64)));
 typedef BY_TYPE(__mmask16, __mmask8) mask;
+typedef int8_t octets __attribute__((vector_size(64)));
 #define OP(name) BY_TYPE(_mm512_##name##_ps, _mm512_##name##_pd)
 #define COMPARE BY_TYPE(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)
 
@@ -13,8 +14,13 @@ typedef BY_TYPE(__mmask16, __mmask8) mask;
 #define TILE_VECTORS 4
 /* Two loads a cycle feed one multiply-add, whose latency is 4. */
 #define SUM_VECTORS 4
+/* 16 sums, 4 norms, 4 queries and a row take 25 registers. */
+#define SCORE_QUERIES 4
 #define VECTOR_REGISTER "v"
 #define HAS_FMA 1
+#define HAS_SCALE 1
+#define HAS_MIXED_DOT 1
+#define HAS_PART_OCTETS 1
 #define HAS_HEAD_LOAD 1
 
 INLINE mask mask_first(int64_t n) { return (mask)((1u << n) - 1); }
@@ -29,6 +35,8 @@ INLINE void v_store_part(cell *p, int64_t n, vec v) { OP(mask_storeu)(p, mask_fi
 INLINE vec v_load_head(const cell *p, int64_t n) { return OP(maskz_loadu)((mask)(~0u << (WIDTH - n)), p + n - WIDTH); }
 
 INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
+INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }
+INLINE vec v_scale(vec a, vec n) { return OP(scalef)(a, n); }
 INLINE vec v_greater(vec a, vec b) { return OP(max)(a, b); }
 INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
 
@@ -56,4 +64,29 @@ INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
 #endif
     *low = OP(permutex2var)(a, first, b);
     *high = OP(permutex2var)(a, second, b);
+}
+
+INLINE vec widen_low(__m128i bytes) {
+    return BY_TYPE(_mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(bytes)), _mm512_cvtepi64_pd(_mm512_cvtepi8_epi64(bytes)));
+}
+INLINE vec v_widen(const int8_t *p) { return widen_low(BY_TYPE(_mm_loadu_si128, _mm_loadl_epi64)((const void *)p)); }
+INLINE vec v_widen_part(const int8_t *p, int64_t n) { return widen_low(_mm_maskz_loadu_epi8(mask_first(n), p)); }
+
+INLINE octets o_load_part(const int8_t *p, int64_t n) { return (octets)_mm512_maskz_loadu_epi8(~0ull >> (64 - n), p); }
+INLINE uint64_t o_matches(octets a, octets b) { return _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b); }
+INLINE octets o_least(octets a, octets b) { return (octets)_mm512_min_epu8((__m512i)a, (__m512i)b); }
+
+/* Shifts widen the even and the odd bytes where they lie, which spares the shuffle unit. */
+INLINE octets o_dot(octets sums, octets a, octets b) {
+    __m512i x = (__m512i)a, y = (__m512i)b;
+    __m512i even_x = _mm512_srai_epi16(_mm512_slli_epi16(x, 8), 8);
+    __m512i even_y = _mm512_srai_epi16(_mm512_slli_epi16(y, 8), 8);
+    __m512i odd = _mm512_madd_epi16(_mm512_srai_epi16(x, 8), _mm512_srai_epi16(y, 8));
+    return (octets)_mm512_add_epi32((__m512i)sums, _mm512_add_epi32(_mm512_madd_epi16(even_x, even_y), odd));
+}
+
+/* VNNI. The intrinsic would need a compiler flag that lets the extension into every other function too. */
+INLINE octets o_mixed_dot(octets sums, octets a, octets b) {
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+    return sums;
 }

@@ -1,19 +1,28 @@
 /*
- * Everything that a kernel knows of the machine. The build defines SET (sse, avx2, ...), TYPE (f32 or f64) and BITS.
+ * All that a kernel knows of the machine. The build defines SET (sse, avx2, ...), TYPE (f32, f64 or i8) and BITS.
  *
- * The header of an instruction set defines the types `vec` (which has + - * / and [lane]) and `mask`, and:
+ * The header of an instruction set defines the types `vec` (which has + - * / and [lane]), `mask` and `octets` (a
+ * register of signed bytes), and:
  *
  *   TILE_ROWS, TILE_VECTORS    the register tile of a matrix product
  *   SUM_VECTORS                the accumulators of a sum: a power of two, at least 4
+ *   SCORE_QUERIES              the queries that are scored against four rows at once: 2 or 4
  *   VECTOR_REGISTER            the constraint for a vector in inline assembly
  *   HAS_FMA, v_fused           a * b + c with one rounding
  *   HAS_HEAD_LOAD, v_load_head n elements into the last n lanes, and zeros before them
+ *   HAS_SCALE, v_scale         a * 2^n with one rounding
  *   v_set, v_load, v_store     at any alignment
  *   v_load_part, v_store_part  the first n lanes, 1 <= n <= WIDTH; the others load as zero and touch no memory
  *   v_greater, v_lesser        a > b ? a : b and a < b ? a : b, so a NaN or a tie gives b
  *   v_swap                     exchanges neighbouring groups of a constant number of bytes
  *   v_zip                      interleaves two vectors
- *   v_below, v_equal, v_unordered, mask_first, mask_or, mask_bits, v_select, v_zero_where
+ *   v_widen, v_widen_part      like v_load and v_load_part, from signed bytes
+ *   o_matches                  one bit for each lane of octets, set where the two are equal
+ *   o_least                    the lesser bytes, taken as unsigned
+ *   o_dot                      adds the products of four neighbouring bytes to each 32-bit lane
+ *   HAS_MIXED_DOT, o_mixed_dot the same with unsigned bytes in a, by an extension that the caller has probed for
+ *   HAS_PART_OCTETS, o_load_part
+ *   v_sqrt, v_below, v_equal, v_unordered, mask_first, mask_or, mask_bits, v_select, v_zero_where
  */
 #pragma once
 
@@ -35,11 +44,15 @@
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")
 #else
-#define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL _Pragma("GCC unroll 32")
 #endif
 
-/* KERNEL(dot) is himada_dot_avx2_f32, for example. */
+/* KERNEL(dot) is himada_dot_avx2_f32 or himada_dot_exact_avx2_f32, for example. */
+#if EXACT
+#define JOIN(name, set, type) himada_##name##_exact_##set##_##type
+#else
 #define JOIN(name, set, type) himada_##name##_##set##_##type
+#endif
 #define SYMBOL(name, set, type) JOIN(name, set, type)
 #define KERNEL(name) SYMBOL(name, SET, TYPE)
 
@@ -58,6 +71,16 @@ typedef real cell __attribute__((aligned(1)));
 
 #define WIDTH ((int64_t)(sizeof(vec) / sizeof(real)))
 #define INFINITE ((real)__builtin_inf())
+
+/* Returns n <= 8 bytes in the low end of a little-endian word, and touches no others. */
+INLINE uint64_t load_few_bytes(const int8_t *p, int64_t n) {
+    typedef uint32_t four __attribute__((aligned(1), may_alias));
+    if (n >= 4) {
+        return *(const four *)p | (uint64_t)*(const four *)(p + n - 4) << 8 * (n - 4);
+    }
+    const uint8_t *u = (const uint8_t *)p;
+    return u[0] | (uint64_t)u[n / 2] << 8 * (n / 2) | (uint64_t)u[n - 1] << 8 * (n - 1);
+}
 
 #define HEADER(set) QUOTE(set.h)
 #include HEADER(SET)
@@ -88,17 +111,36 @@ INLINE vec v_load_padded(const cell *p, int64_t n, vec padding) {
     return v_select(mask_first(n), v_load_part(p, n), padding);
 }
 
+INLINE vec v_abs(vec v) { return (vec)((words)v & ~(words)v_set((real)-0.0)); }
+
+/* The comparison lets NaN and -0 through, and adding +0 turns the second into +0. */
+INLINE vec v_relu(vec v) { return v_greater(v_set(0), v) + v_set(0); }
+
 INLINE vec v_extreme(bool greatest, vec a, vec b) { return greatest ? v_greater(a, b) : v_lesser(a, b); }
 
-/* Adds lane j + half to lane j until one is left, and gives the total in every lane. */
-INLINE vec v_fold_sum(vec v) {
-    UNROLL for (int shift = 5; shift >= 2; shift--) {
-        if (1u << shift < sizeof(vec) && 1u << shift >= sizeof(real)) {
-            v += v_swap(v, 1 << shift);
+/*
+ * Gives the total of vector i in lane i, for a power of two up to WIDTH of them, and overwrites them. Each is summed by
+ * adding lane j + half to lane j until one is left, but they share the shuffles and the additions.
+ */
+INLINE vec v_fold_sums(vec *v, int count) {
+    UNROLL for (int round = 1; round <= __builtin_ctz(count); round++) {
+        UNROLL for (int i = 0; i < count >> round; i++) {
+            vec low, high;
+            v_zip(v[i], v[i + (count >> round)], &low, &high);
+            v[i] = low + high;
         }
     }
-    return v;
+    vec sums = v[0];
+    UNROLL for (int shift = 5; shift >= 2; shift--) {
+        if (1u << shift < sizeof(vec) && 1u << shift >= count * sizeof(real)) {
+            sums += v_swap(sums, 1 << shift);
+        }
+    }
+    return sums;
 }
+
+/* Gives the total in every lane. */
+INLINE vec v_fold_sum(vec v) { return v_fold_sums(&v, 1); }
 
 /* Gives the extreme in every lane, if none is NaN. The zeros tie. */
 INLINE vec v_fold_extreme(bool greatest, vec v) {

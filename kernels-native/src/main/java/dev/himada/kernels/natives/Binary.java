@@ -75,6 +75,11 @@ final class Binary {
         return library.getFunction("himada_" + name);
     }
 
+    /** Returns whether this machine can run an instruction set, or an extension of one. */
+    boolean runs(String feature) {
+        return function("runs_" + feature).invokeInt(new Object[0]) != 0;
+    }
+
     /** Returns the address of a function, for a downcall. */
     MemorySegment address(String name) {
         return MemorySegment.ofAddress(Pointer.nativeValue(function(name)));

@@ -4,18 +4,25 @@ import java.util.Locale;
 
 /** The instruction sets that the library has kernels for, narrowest first. */
 enum InstructionSet {
-    SSE(128),
-    AVX2(256),
-    AVX512(512);
+    SSE(128, false),
+    AVX2(256, true),
+    AVX512(512, true);
 
     private final int vectorBits;
+    private final boolean fuses;
 
-    InstructionSet(int vectorBits) {
+    InstructionSet(int vectorBits, boolean fuses) {
+        this.fuses = fuses;
         this.vectorBits = vectorBits;
     }
 
     int vectorBits() {
         return vectorBits;
+    }
+
+    /** Returns whether it has fused multiply-adds. */
+    boolean fuses() {
+        return fuses;
     }
 
     /** Returns the name in symbols and variants. */

@@ -1,18 +1,23 @@
 package dev.himada.kernels.natives;
 
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.spi.kernel.Elementwise;
+import dev.himada.spi.kernel.Gemv;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.kernel.Rowwise;
 import dev.himada.spi.kernel.Search;
 import dev.himada.spi.leaf.Leaves;
+import dev.himada.spi.leaf.ScoreTiles;
 import dev.himada.spi.leaf.Tiles;
+import dev.himada.spi.leaf.Widening;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The calls into C. Linking costs milliseconds, so each signature has a class that links it on first use. Offsets travel
@@ -23,31 +28,59 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
 
     @Override
     public Reduction<float[]> reduction(Reduction.Op op) {
+        String name = Symbols.name(op);
         return switch (op) {
-            case DOT -> new Pair(symbols.kernel(op));
-            case SUM, MIN, MAX -> new Fold(symbols.kernel(op));
+            case DOT, SQUARED_DISTANCE -> new Pair(symbols.sum(name));
+            case SUM -> new Fold(symbols.sum(name));
+            case MIN, MAX -> new Fold(symbols.kernel(name));
         };
     }
 
     @Override
     public Search<float[]> search(Search.Op op) {
-        return switch (op) {
-            case ARGMAX -> new Find(symbols.kernel(op));
-        };
+        return new Find(symbols.kernel(Symbols.name(op)));
     }
 
     @Override
     public Elementwise<float[]> elementwise(Elementwise.Op op) {
+        String name = Symbols.name(op);
         return switch (op) {
-            case CLAMP, SCALE, EXP_SHIFTED -> new Unary(symbols.kernel(op));
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, AXPY -> new Zip(symbols.kernel(name));
+            case CLAMP, RELU, ABS, NEGATE, SQRT, SHIFT, SCALE -> new Unary(symbols.kernel(name));
+            case EXP, SIGMOID, TANH, EXP_SHIFTED -> new Unary(symbols.fusing(name));
         };
     }
 
     @Override
-    public Rowwise<float[]> rowwise(Rowwise.Op op) {
+    public @Nullable Rowwise<float[]> rowwise(Rowwise.Op op) {
+        if (symbols.exact()) {
+            return null;
+        }
         return switch (op) {
-            case SOFTMAX -> new Rows(symbols.kernel(op));
+            case SOFTMAX -> new Softmax(symbols.kernel("softmax"));
+            case LAYER_NORM, RMS_NORM -> new Norm(symbols.kernel("norm"), op == Rowwise.Op.LAYER_NORM);
+            case NORMALIZE -> null;
         };
+    }
+
+    @Override
+    public @Nullable Reduction<float[]> cosine() {
+        return symbols.exact() ? null : new Pair(symbols.kernel("cosine"));
+    }
+
+    @Override
+    public @Nullable Gemv<float[]> gemv() {
+        return symbols.exact() ? null : new Product(symbols.kernel("gemv"));
+    }
+
+    @Override
+    public @Nullable ScoreTiles scoreTiles(ScoreTiles.Op op, boolean byteRows) {
+        return symbols.exact() ? null : new NativeScoreTiles(symbols.kernel("score"), op.ordinal(), byteRows);
+    }
+
+    @Override
+    public Widening widening() {
+        return new NativeWidening(symbols.kernel("widen"));
     }
 
     @Override
@@ -56,7 +89,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 symbols.constant("tile_rows"),
                 symbols.constant("tile_columns"),
                 symbols.kernel("pack"),
-                symbols.kernel("multiply"));
+                symbols.fusing("matmul"));
     }
 
     private record Pair(MemorySegment kernel) implements Reduction<float[]> {
@@ -124,7 +157,31 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
         }
     }
 
-    private record Rows(MemorySegment kernel) implements Rowwise<float[]> {
+    private record Zip(MemorySegment kernel) implements Elementwise<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
+                POINTER, JAVA_LONG, POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE));
+
+        @Override
+        public void map(
+                float[] a,
+                long aOffset,
+                float[] b,
+                long bOffset,
+                float[] out,
+                long outOffset,
+                long n,
+                double p,
+                double q) {
+            try {
+                HANDLE.invokeExact(
+                        kernel, Segments.of(a), aOffset, Segments.of(b), bOffset, Segments.of(out), outOffset, n, p);
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
+        }
+    }
+
+    private record Softmax(MemorySegment kernel) implements Rowwise<float[]> {
         private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
                 POINTER, JAVA_LONG, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
@@ -137,7 +194,12 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 long outOffset,
                 long outStride,
                 int rows,
-                long cols) {
+                long cols,
+                float @Nullable [] gain,
+                long gainOffset,
+                float @Nullable [] shift,
+                long shiftOffset,
+                double epsilon) {
             try {
                 HANDLE.invokeExact(
                         kernel,
@@ -149,6 +211,117 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                         outStride,
                         (long) rows,
                         cols);
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
+        }
+    }
+
+    private record Norm(MemorySegment kernel, boolean centred) implements Rowwise<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
+                POINTER,
+                JAVA_LONG,
+                JAVA_LONG,
+                POINTER,
+                JAVA_LONG,
+                JAVA_LONG,
+                JAVA_LONG,
+                JAVA_LONG,
+                POINTER,
+                JAVA_LONG,
+                POINTER,
+                JAVA_LONG,
+                JAVA_DOUBLE,
+                JAVA_BOOLEAN,
+                JAVA_BOOLEAN,
+                JAVA_BOOLEAN));
+
+        @Override
+        public void apply(
+                float[] in,
+                long inOffset,
+                long inStride,
+                float[] out,
+                long outOffset,
+                long outStride,
+                int rows,
+                long cols,
+                float @Nullable [] gain,
+                long gainOffset,
+                float @Nullable [] shift,
+                long shiftOffset,
+                double epsilon) {
+            // Choosing between bases, and not between segments, lets the JIT remove the segments.
+            float[] gainOrUnread = gain == null ? in : gain;
+            float[] shiftOrUnread = shift == null ? in : shift;
+            boolean hasGain = gain != null;
+            boolean hasShift = shift != null;
+            try {
+                HANDLE.invokeExact(
+                        kernel,
+                        Segments.of(in),
+                        inOffset,
+                        inStride,
+                        Segments.of(out),
+                        outOffset,
+                        outStride,
+                        (long) rows,
+                        cols,
+                        Segments.of(gainOrUnread),
+                        gainOffset,
+                        Segments.of(shiftOrUnread),
+                        shiftOffset,
+                        epsilon,
+                        centred,
+                        hasGain,
+                        hasShift);
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
+        }
+    }
+
+    private record Product(MemorySegment kernel) implements Gemv<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
+                JAVA_LONG,
+                JAVA_LONG,
+                POINTER,
+                JAVA_LONG,
+                JAVA_LONG,
+                POINTER,
+                JAVA_LONG,
+                POINTER,
+                JAVA_LONG,
+                JAVA_DOUBLE,
+                JAVA_DOUBLE));
+
+        @Override
+        public void multiply(
+                int rows,
+                int cols,
+                float[] a,
+                long aOffset,
+                long aRow,
+                float[] x,
+                long xOffset,
+                float[] y,
+                long yOffset,
+                double alpha,
+                double beta) {
+            try {
+                HANDLE.invokeExact(
+                        kernel,
+                        (long) rows,
+                        (long) cols,
+                        Segments.of(a),
+                        aOffset,
+                        aRow,
+                        Segments.of(x),
+                        xOffset,
+                        Segments.of(y),
+                        yOffset,
+                        alpha,
+                        beta);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }

@@ -5,6 +5,7 @@ import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.leaf.Toolkit;
 import java.nio.charset.StandardCharsets;
@@ -23,9 +24,10 @@ record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) 
         List<Toolkit> toolkits = new ArrayList<>();
         StringJoiner names = new StringJoiner(", ");
         for (InstructionSet set : InstructionSet.values()) {
-            if (binary.function("runs_" + set.label()).invokeInt(new Object[0]) != 0) {
-                checkKnownAnswer(new Symbols(binary, set, Element.F32));
-                toolkits.add(new NativeToolkit(binary, set));
+            if (binary.runs(set.label())) {
+                checkKnownAnswer(new Symbols(binary, set, Element.F32, false));
+                toolkits.add(new NativeToolkit(binary, set, false));
+                toolkits.add(new NativeToolkit(binary, set, true));
                 names.add(set.label());
             }
         }
@@ -66,11 +68,7 @@ record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) 
     }
 
     @Override
-    public <K> List<Variant<K>> variants(Family<K> family) {
-        List<Variant<K>> variants = new ArrayList<>();
-        for (Toolkit toolkit : toolkits) {
-            variants.addAll(family.assemble(toolkit));
-        }
-        return List.copyOf(variants);
+    public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
+        return Toolkit.variants(toolkits, family, workers);
     }
 }

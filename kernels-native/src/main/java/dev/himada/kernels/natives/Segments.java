@@ -18,6 +18,10 @@ final class Segments {
         return MemorySegment.ofArray(base);
     }
 
+    static MemorySegment of(byte[] base) {
+        return MemorySegment.ofArray(base);
+    }
+
     static MemorySegment of(Memory base) {
         return base.segment;
     }

@@ -4,15 +4,32 @@ import dev.himada.spi.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
-/** Finds the kernels of one instruction set and type. */
-record Symbols(Binary binary, InstructionSet set, Element element) {
-    /** Returns the kernel that is named after an operation. */
-    MemorySegment kernel(Enum<?> op) {
-        return kernel(op.name().toLowerCase(Locale.ROOT));
+/** Finds the kernels of one instruction set and type. Only those whose bits would differ have an exact build. */
+record Symbols(Binary binary, InstructionSet set, Element element, boolean exact) {
+    /** Returns the name of an operation's kernel. */
+    static String name(Enum<?> op) {
+        return op.name().toLowerCase(Locale.ROOT);
     }
 
+    /** Returns a kernel that has one build. */
     MemorySegment kernel(String name) {
         return binary.address(qualified(name));
+    }
+
+    /** Returns a sum, whose exact build has its own number of lanes. */
+    MemorySegment sum(String name) {
+        return kernel(exact ? name + "_exact" : name);
+    }
+
+    /** Returns a kernel whose exact build differs only in fusing no multiply-add. */
+    MemorySegment fusing(String name) {
+        return kernel(exact && set.fuses() ? name + "_exact" : name);
+    }
+
+    /** Returns the fastest dot product of bytes that this processor can run. */
+    MemorySegment byteDot() {
+        boolean vnni = set == InstructionSet.AVX512 && binary.runs("mixed_dot_" + set.label());
+        return kernel(vnni ? "mixed_dot" : "dot");
     }
 
     int constant(String name) {

@@ -3,6 +3,7 @@ package dev.himada.kernels.natives;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.api.Activation;
@@ -41,7 +42,7 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
             POINTER,
             JAVA_LONG,
             JAVA_BOOLEAN,
-            JAVA_BOOLEAN));
+            JAVA_INT));
 
     @Override
     public boolean packsOffHeap() {
@@ -82,7 +83,7 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
         // Choosing between bases, and not between segments, lets the JIT remove the segment.
         float[] biasOrUnread = bias == null ? c : bias;
         boolean hasBias = bias != null;
-        boolean relu = activation == Activation.RELU;
+        int function = activation.ordinal();
         try {
             MULTIPLY.invokeExact(
                     multiplier,
@@ -105,7 +106,7 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
                     Segments.of(biasOrUnread),
                     biasOffset,
                     hasBias,
-                    relu);
+                    function);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }

@@ -23,7 +23,7 @@ class NativeBackendTest {
     @TempDir
     Path temp;
 
-    private static void assumeBuilt() {
+    static void assumeBuilt() {
         String resource = "/" + Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName("himada");
         assumeTrue(Binary.class.getResource(resource) != null, "built without the C kernels");
     }
@@ -47,12 +47,12 @@ class NativeBackendTest {
         assumeBuilt();
         assumeTrue(Platform.isLinux());
         List<String> flags = List.of(Files.readString(Path.of("/proc/cpuinfo")).split("\\s+"));
-        List<String> expected = new ArrayList<>(List.of("native-sse"));
+        List<String> expected = new ArrayList<>(List.of("native-sse", "native-sse-exact"));
         if (flags.containsAll(List.of("avx2", "fma"))) {
-            expected.add("native-avx2");
+            expected.addAll(List.of("native-avx2", "native-avx2-exact"));
         }
         if (flags.containsAll(List.of("avx512f", "avx512vl", "avx512dq", "avx512bw"))) {
-            expected.add("native-avx512");
+            expected.addAll(List.of("native-avx512", "native-avx512-exact"));
         }
         assertThat(Loader.library().toolkits()).extracting(Toolkit::name).isEqualTo(expected);
     }

@@ -1,5 +1,5 @@
 /*
- * The operations of dev.himada.spi.kernel.Rowwise. Softmax needs no test for special values: a NaN, +infinity or a row
+ * The softmax of dev.himada.spi.kernel.Rowwise. It needs no test for special values: a NaN, +infinity or a row
  * of -infinity makes some x - max a NaN, which reaches every output through the sum.
  */
 #include "extreme.h"
@@ -69,7 +69,7 @@ INLINE void softmax_short(struct rows r, int vectors) {
 NOINLINE void softmax_long(const cell *in, cell *out, int64_t n) {
     vec max = scan_extreme(true, in, n).value;
     real sum = sum_series((struct series){.term = EXPONENTIAL, .a = in, .out = out, .shift = max}, n);
-    map(SCALE, out, out, n, 1 / sum, 0);
+    map(SCALE, out, out, out, n, 1 / sum, 0);
 }
 
 EXPORT void KERNEL(softmax)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,

@@ -1,6 +1,5 @@
-/* The operations of dev.himada.spi.kernel.Reduction. */
+/* The minimum and maximum of dev.himada.spi.kernel.Reduction. */
 #include "extreme.h"
-#include "sum.h"
 
 /* Chooses between the zeros when the extreme is one: a maximum is -0 if every sign is set, a minimum if any is. */
 INLINE real signed_zero(bool greatest, const cell *a, int64_t n) {
@@ -32,16 +31,6 @@ INLINE real extreme(bool greatest, const cell *a, int64_t n) {
     }
     return found.value[0] == 0 ? signed_zero(greatest, a, n) : found.value[0];
 }
-
-INLINE real sum(enum term term, const cell *a, const cell *b, int64_t n) {
-    return sum_series((struct series){.term = term, .a = a, .b = b}, n);
-}
-
-EXPORT double KERNEL(dot)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {
-    return sum(PRODUCT, a + a_offset, b + b_offset, n);
-}
-
-EXPORT double KERNEL(sum)(const cell *a, int64_t offset, int64_t n) { return sum(ELEMENT, a + offset, a + offset, n); }
 
 EXPORT double KERNEL(min)(const cell *a, int64_t offset, int64_t n) { return extreme(false, a + offset, n); }
 

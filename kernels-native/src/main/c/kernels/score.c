@@ -1,0 +1,191 @@
+/*
+ * The tiles of dev.himada.spi.leaf.ScoreTiles. In every tile a pair has one vector of sums for each block of columns,
+ * which is folded by halving. So its lanes may rotate to align the loads, and a score depends on values alone.
+ */
+#include "../simd/simd.h"
+
+/* The layout of dev.himada.spi.leaf.ScoreBlock. */
+#define SCORE_STRIDE 256
+#define NORMS (4 * SCORE_STRIDE)
+
+#define ROWS 4
+#define TOGETHER (ROWS < WIDTH ? ROWS : (int)WIDTH)
+/* A lane takes 128 terms and a span 64 blocks, which keeps the rounding error within the contract. */
+#define BLOCK (128 * WIDTH)
+#define SPAN (64 * BLOCK)
+#define ALIGN_FROM (8 * WIDTH)
+/* About what memory delivers during its own latency. */
+#define PREFETCH_BYTES 6144
+/* Fewer bytes than this are unlikely to be one part of a longer scan. */
+#define SCAN_BYTES 32768
+
+enum metric { DOTS, DOTS_AND_NORMS, SQUARED_DISTANCES };
+
+struct tile {
+    const cell *queries;
+    int64_t query_stride;
+    int64_t cols;
+    const char *rows[ROWS];
+    /* Where the rows of a later tile start. These are only prefetched, and may lie outside the operand. */
+    uintptr_t coming[ROWS];
+    double *scores;
+    double *norms;
+};
+
+/* What is constant in one compiled tile. The norms, if any, are summed as one more query. */
+struct form {
+    enum metric metric;
+    bool bytes;
+    int queries;
+};
+
+enum extent { HEAD, WHOLE, TAIL };
+
+#define EACH_ROW UNROLL for (int r = 0; r < ROWS; r++)
+#define EACH_QUERY UNROLL for (int q = 0; q < f.queries; q++)
+#define EACH_RESULT UNROLL for (int q = 0; q < f.queries + (f.metric == DOTS_AND_NORMS); q++)
+
+INLINE vec load(bool bytes, enum extent extent, const void *row, int64_t j, int64_t n) {
+    if (bytes) {
+        return extent == WHOLE ? v_widen((const int8_t *)row + j) : v_widen_part((const int8_t *)row + j, n);
+    }
+    const cell *p = (const cell *)row + j;
+#if HAS_HEAD_LOAD
+    if (extent == HEAD) {
+        return v_load_head(p, n);
+    }
+#endif
+    return extent == WHOLE ? v_load_once(p) : v_load_part(p, n);
+}
+
+INLINE void step(struct form f, const struct tile *t, vec sums[][ROWS], enum extent extent, int64_t j, int64_t n) {
+    vec queries[SCORE_QUERIES];
+    EACH_QUERY { queries[q] = load(false, extent, t->queries + q * t->query_stride, j, n); }
+    EACH_ROW {
+        vec row = load(f.bytes, extent, t->rows[r], j, n);
+        EACH_QUERY {
+            vec difference = queries[q] - row;
+            sums[q][r] = f.metric == SQUARED_DISTANCES ? v_multiply_add(difference, difference, sums[q][r])
+                                                       : v_multiply_add(queries[q], row, sums[q][r]);
+        }
+        if (f.metric == DOTS_AND_NORMS) {
+            sums[f.queries][r] = v_multiply_add(row, row, sums[f.queries][r]);
+        }
+    }
+}
+
+INLINE void prefetch(struct form f, const struct tile *t, int64_t j) {
+    EACH_ROW { __builtin_prefetch((const void *)(t->coming[r] + j * (f.bytes ? 1 : sizeof(real)))); }
+}
+
+INLINE void sum_block(struct form f, const struct tile *t, vec sums[][ROWS], int64_t j, int64_t end) {
+    EACH_RESULT EACH_ROW { sums[q][r] = v_set(0); }
+    int64_t head = before_boundary((const cell *)t->rows[0] + j);
+    if (HAS_HEAD_LOAD && !f.bytes && head != 0 && end - j >= ALIGN_FROM) {
+        prefetch(f, t, j);
+        step(f, t, sums, HEAD, j, head);
+        j += head;
+    }
+    /* A prefetch takes the place of a load, so a lone query on narrow vectors takes two steps for each. */
+    if (f.queries == 1 && (f.bytes || sizeof(vec) < 64)) {
+        for (; j + 2 * WIDTH <= end; j += 2 * WIDTH) {
+            prefetch(f, t, j);
+            step(f, t, sums, WHOLE, j, WIDTH);
+            step(f, t, sums, WHOLE, j + WIDTH, WIDTH);
+        }
+    }
+    for (; j + WIDTH <= end; j += WIDTH) {
+        prefetch(f, t, j);
+        step(f, t, sums, WHOLE, j, WIDTH);
+    }
+    if (j < end) {
+        prefetch(f, t, end - 1);
+        step(f, t, sums, TAIL, j, end - j);
+    }
+}
+
+INLINE void score_span(struct form f, const struct tile *t, int64_t first) {
+    vec totals[SCORE_QUERIES + 1][ROWS / TOGETHER];
+    EACH_RESULT EACH_ROW { totals[q][r / TOGETHER] = v_set(0); }
+    int64_t end = least(t->cols, first + SPAN);
+    for (int64_t j = first; j < end; j += BLOCK) {
+        vec sums[SCORE_QUERIES + 1][ROWS];
+        sum_block(f, t, sums, j, least(end, j + BLOCK));
+        EACH_RESULT UNROLL for (int r = 0; r < ROWS; r += TOGETHER) {
+            totals[q][r / TOGETHER] += v_fold_sums(sums[q] + r, TOGETHER);
+        }
+    }
+    EACH_RESULT {
+        double *out = q < f.queries ? t->scores + q * SCORE_STRIDE : t->norms;
+        if (first == 0) {
+            EACH_ROW { out[r] = totals[q][r / TOGETHER][r % TOGETHER]; }
+        } else {
+            EACH_ROW { out[r] += totals[q][r / TOGETHER][r % TOGETHER]; }
+        }
+    }
+}
+
+/* Every form is a function of its own, so that each gets the registers to itself. */
+typedef void scorer(const struct tile *t, int64_t first);
+#define NAME(metric, bytes, queries) score_##metric##_##bytes##_##queries
+#define DEFINE(m, b, q) \
+    NOINLINE void NAME(m, b, q)(const struct tile *t, int64_t first) { score_span((struct form){m, b, q}, t, first); }
+#define ENTRY(m, b, q) [m][b][q / 2] = NAME(m, b, q),
+
+#if SCORE_QUERIES == 4
+#define HEIGHTS(each, m, b) each(m, b, 1) each(m, b, 2) each(m, b, 4)
+#else
+#define HEIGHTS(each, m, b) each(m, b, 1) each(m, b, 2)
+#endif
+#define KINDS(each, m) HEIGHTS(each, m, 0) HEIGHTS(each, m, 1)
+#define FORMS(each) KINDS(each, DOTS) KINDS(each, DOTS_AND_NORMS) KINDS(each, SQUARED_DISTANCES)
+
+FORMS(DEFINE)
+static scorer *const SCORERS[3][2][SCORE_QUERIES / 2 + 1] = {FORMS(ENTRY)};
+
+/* A short last tile repeats the last row. Its spare scores land beyond count, where the block has room for them. */
+EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t query_stride, int64_t query_count,
+                          const char *rows, int64_t rows_offset, int64_t row_stride, int64_t cols, int64_t count,
+                          const int32_t *ids, double *scores, int32_t metric, bool bytes) {
+    int64_t size = bytes ? 1 : sizeof(real);
+    int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
+    rows += rows_offset * size;
+    /* Long rows look ahead within themselves, because four more would not fit the first-level cache. */
+    bool long_rows = row_bytes > PREFETCH_BYTES;
+    int64_t ahead = long_rows ? 0 : least(16, (uint32_t)(PREFETCH_BYTES - 1) / (uint32_t)(ROWS * row_bytes) + 1) * ROWS;
+    uintptr_t coming = (uintptr_t)rows + (long_rows ? PREFETCH_BYTES / ROWS : 0);
+    /* The next call of a scan most likely starts at the next row. */
+    bool scan = ids[last] - ids[0] == last && count * row_bytes >= SCAN_BYTES;
+
+    struct tile t = {.query_stride = query_stride, .cols = cols};
+    for (int64_t i = 0; i < count; i += ROWS) {
+        EACH_ROW {
+            int64_t later = i + r + ahead;
+            int64_t id = later <= last ? ids[later] : ids[last] + (scan ? later - last : 0);
+            t.rows[r] = rows + ids[least(i + r, last)] * stride;
+            t.coming[r] = coming + (uintptr_t)id * (uintptr_t)stride;
+        }
+        t.norms = scores + NORMS + i;
+        for (int64_t q = 0, height; q < query_count; q += height) {
+            int64_t left = query_count - q;
+            height = left >= SCORE_QUERIES ? SCORE_QUERIES : least(left, 2);
+            t.queries = queries + query_offset + q * query_stride;
+            t.scores = scores + q * SCORE_STRIDE + i;
+            scorer *score = SCORERS[metric == DOTS_AND_NORMS && q > 0 ? DOTS : metric][bytes][height / 2];
+            for (int64_t first = 0; first < cols; first += SPAN) {
+                score(&t, first);
+            }
+        }
+    }
+}
+
+/* The conversion of dev.himada.spi.leaf.Widening. */
+EXPORT void KERNEL(widen)(const int8_t *bytes, int64_t offset, cell *out, int64_t n) {
+    int64_t i = 0;
+    for (; i + WIDTH <= n; i += WIDTH) {
+        v_store(out + i, v_widen(bytes + offset + i));
+    }
+    if (i < n) {
+        v_store_part(out + i, n - i, v_widen_part(bytes + offset + i, n - i));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.himada.kernels.natives;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.himada.spi.kernel.ByteDot;
+import dev.himada.spi.kernel.Search;
+import dev.himada.spi.leaf.ByteLeaves;
+import java.lang.foreign.AddressLayout;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/** The calls into the C kernels on bytes. */
+record BytesHeap(Symbols symbols) implements ByteLeaves<byte[]> {
+    private static final AddressLayout POINTER = Downcalls.pointer(byte[].class);
+
+    @Override
+    public Search<byte[]> indexOf() {
+        return new Find(symbols.kernel("index_of"));
+    }
+
+    @Override
+    public ByteDot<byte[]> dot() {
+        return new Dot(symbols.byteDot());
+    }
+
+    private record Find(MemorySegment kernel) implements Search<byte[]> {
+        private static final MethodHandle HANDLE =
+                Downcalls.link(FunctionDescriptor.of(JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_INT));
+
+        @Override
+        public long find(byte[] a, long offset, long n, int key) {
+            try {
+                return (long) HANDLE.invokeExact(kernel, Segments.of(a), offset, n, key);
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
+        }
+    }
+
+    record Dot(MemorySegment kernel) implements ByteDot<byte[]> {
+        private static final MethodHandle HANDLE =
+                Downcalls.link(FunctionDescriptor.of(JAVA_LONG, POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG));
+
+        @Override
+        public long dot(byte[] a, long aOffset, byte[] b, long bOffset, long n) {
+            try {
+                return (long) HANDLE.invokeExact(kernel, Segments.of(a), aOffset, Segments.of(b), bOffset, n);
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
+        }
+    }
+}
