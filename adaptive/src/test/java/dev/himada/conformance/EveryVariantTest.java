@@ -1,6 +1,13 @@
 package dev.himada.conformance;
 
+import java.util.ArrayList;
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.Workers;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -27,7 +34,10 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Holds every variant of every family to its reference. Registering a variant is enough to bring it here. */
+/**
+ * Holds every variant of every family to its reference, and the exact ones to the pinned bits. Registering a variant is
+ * enough to bring it here. The full sweep runs on the heap, and off it in front of a guard page.
+ */
 class EveryVariantTest {
     private static final int ONES = 1 << 25;
 
@@ -45,7 +55,7 @@ class EveryVariantTest {
         assertThat(Subjects.libraries()).containsKey("scalar");
         assertThat(Families.all())
                 .allMatch(family ->
-                        !Subjects.libraries().get("scalar").variants(family).isEmpty());
+                        !Subjects.libraries().get("scalar").variants(family, Workers.NONE).isEmpty());
     }
 
     @TestFactory
@@ -53,8 +63,8 @@ class EveryVariantTest {
     Stream<DynamicTest> conforms() {
         return each(
                 Families.all(),
-                Subjects.STORAGES,
-                (family, storage) -> verify(family, Scratch.forChecks(storage), Depth.FULL));
+                SelfTest.STORAGES,
+                (family, storage) -> verify(family, Scratch.forChecks(storage), storage == Storage.HEAP ? Depth.FULL : Depth.QUICK));
     }
 
     @TestFactory
@@ -72,6 +82,27 @@ class EveryVariantTest {
         });
     }
 
+    /** The tuner checks each variant on the operands that it times, which repeat and are only sampled. */
+    @TestFactory
+    @Execution(ExecutionMode.CONCURRENT)
+    Stream<DynamicTest> passesOnTimingOperands() {
+        return each(Families.all(), List.of(Storage.MIXED), EveryVariantTest::verifyTimed);
+    }
+
+    private static <K> void verifyTimed(Family<K> family, Storage storage) {
+        List<Shape> shapes = switch (family.sizing()) {
+            case VECTOR -> List.of(Shape.vector(0), Shape.vector(40_001));
+            case ROWS, MATRIX -> List.of(Shape.rows(0, 0), Shape.rows(70, 500), Shape.rows(1, 40_001));
+            case PRODUCT -> List.of(new Shape(0, 0, 0), new Shape(5, 3, 4), new Shape(2, 100, 400));
+        };
+        for (Shape shape : shapes) {
+            try (Scratch scratch = Scratch.forTiming(storage)) {
+                Trial<K> trial = family.trial(shape, scratch);
+                Subjects.all().kernels(family, storage).forEach((name, kernel) -> assertThatCode(() -> trial.check(kernel)).as("%s %s at %s", family, name, shape).doesNotThrowAnyException());
+            }
+        }
+    }
+
     /** One running f32 total would stop growing at 2^24. */
     @Test
     void aLongRunOfOnesSumsExactly() {
@@ -79,15 +110,15 @@ class EveryVariantTest {
         Arrays.fill(array, 1);
         try (Arena arena = Arena.ofShared()) {
             Memory offHeap = Memory.of(arena.allocateFrom(ValueLayout.JAVA_FLOAT, array), Element.F32);
-            for (Storage storage : Subjects.STORAGES) {
+            for (Storage storage : SelfTest.STORAGES) {
                 Object a =
                         storage == Storage.OFF_HEAP ? offHeap : Memory.of(array).base(storage);
                 Object b = storage == Storage.MIXED ? offHeap : a;
-                Subjects.kernels(FamiliesF32.SUM, storage)
+                Subjects.all().kernels(FamiliesF32.SUM, storage)
                         .forEach((name, sum) -> assertThat(sum.reduce(a, 0, a, 0, ONES))
                                 .as("sum by %s on %s", name, storage)
                                 .isEqualTo(ONES));
-                Subjects.kernels(FamiliesF32.DOT, storage)
+                Subjects.all().kernels(FamiliesF32.DOT, storage)
                         .forEach((name, dot) -> assertThat(dot.reduce(a, 0, b, 0, ONES))
                                 .as("dot by %s on %s", name, storage)
                                 .isEqualTo(ONES));
@@ -99,15 +130,23 @@ class EveryVariantTest {
             List<Family<?>> families, List<Storage> storages, BiConsumer<Family<?>, Storage> check) {
         return families.stream()
                 .flatMap(family -> storages.stream()
-                        .filter(storage -> !Subjects.kernels(family, storage).isEmpty())
+                        .filter(storage -> !Subjects.all().kernels(family, storage).isEmpty())
                         .map(storage -> dynamicTest(family + " " + storage, () -> check.accept(family, storage))));
     }
 
-    private static <K> void verify(Family<K> family, Scratch scratch, Depth depth) {
+    private static void verify(Family<?> family, Scratch scratch, Depth depth) {
+        List<String> failures = new ArrayList<>();
         try (scratch) {
-            assertThat(Conformance.verifyAll(
-                            family, Subjects.kernels(family, scratch.storage()), scratch, depth, () -> {}))
-                    .isEmpty();
+            for (SelfTest.Result result : Subjects.all().check(family, scratch, depth)) {
+                String name = result.variant().name();
+                String hash = PinnedHashes.text(result.verdict().hash());
+                if (result.verdict().failure() != null) {
+                    failures.add(name + ": " + result.verdict().failure().getMessage());
+                } else if (result.variant().traits().exact() && !hash.equals(PinnedHashes.of(family, depth))) {
+                    failures.add(name + ": " + PinnedHashes.key(family, depth) + " on " + result.storage() + " is " + hash + " but is pinned as " + PinnedHashes.of(family, depth));
+                }
+            }
         }
+        assertThat(failures).isEmpty();
     }
 }

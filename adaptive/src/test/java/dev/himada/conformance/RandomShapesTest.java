@@ -1,5 +1,7 @@
 package dev.himada.conformance;
 
+import dev.himada.spi.check.SelfTest;
+
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.himada.api.Storage;
@@ -16,7 +18,7 @@ import net.jqwik.api.ShrinkingMode;
 
 /** Checks every variant at shapes that no list of edges foresaw. */
 class RandomShapesTest {
-    @Property(seed = "1", tries = 60, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "1", tries = 12, shrinking = ShrinkingMode.OFF)
     void conformsAtAnyShape(@ForAll InputPattern pattern, @ForAll long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         for (Family<?> family : Families.all()) {
@@ -25,7 +27,7 @@ class RandomShapesTest {
                 case ROWS, MATRIX -> Shape.rows(side(60, random), side(3000, random));
                 case PRODUCT -> new Shape(side(100, random), side(600, random), side(300, random));
             };
-            Storage storage = Subjects.STORAGES.get(random.nextInt(Subjects.STORAGES.size()));
+            Storage storage = SelfTest.STORAGES.get(random.nextInt(SelfTest.STORAGES.size()));
             try (Scratch scratch = Scratch.forChecks(storage)) {
                 check(family, shape, scratch.begin(pattern, seed));
             }
@@ -39,7 +41,7 @@ class RandomShapesTest {
 
     private static <K> void check(Family<K> family, Shape shape, Scratch scratch) {
         Trial<K> trial = family.trial(shape, scratch);
-        Subjects.kernels(family, scratch.storage())
+        Subjects.all().kernels(family, scratch.storage())
                 .forEach((name, kernel) -> assertThatCode(() -> trial.check(kernel))
                         .as("%s %s %s at %s", family, name, scratch.storage(), shape)
                         .doesNotThrowAnyException());

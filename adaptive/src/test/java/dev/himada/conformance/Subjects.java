@@ -1,5 +1,8 @@
 package dev.himada.conformance;
 
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.Workers;
+
 import dev.himada.api.Storage;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
@@ -18,12 +21,10 @@ import java.util.regex.Pattern;
  * finds a match in "family variant storage", such as {@code dot.f32 native-avx2 HEAP}.
  */
 final class Subjects {
-    static final List<Storage> STORAGES = List.of(Storage.HEAP, Storage.OFF_HEAP, Storage.MIXED);
-
     private static final Pattern FILTER = Pattern.compile(System.getProperty("conformance.filter", ""));
     private static final Map<String, Backend.Library> LIBRARIES = new TreeMap<>();
     private static final Map<String, UnavailableException> UNAVAILABLE = new TreeMap<>();
-    private static final Map<List<Object>, Map<String, ?>> KERNELS = new ConcurrentHashMap<>();
+    private static final SelfTest ALL;
 
     static {
         for (Backend backend : ServiceLoader.load(Backend.class)) {
@@ -33,6 +34,8 @@ final class Subjects {
                 UNAVAILABLE.put(backend.name(), e);
             }
         }
+        // Two threads bring in the multi-threaded variants on any machine.
+        ALL = new SelfTest(LIBRARIES.values(), new Workers(2, null), FILTER.asPredicate());
     }
 
     private Subjects() {}
@@ -45,25 +48,12 @@ final class Subjects {
         return UNAVAILABLE;
     }
 
-    /** Returns the kernels by variant name. They are kept, so that the JIT compiles each only once. */
-    @SuppressWarnings("unchecked") // The family is part of the key.
-    static <K> Map<String, K> kernels(Family<K> family, Storage storage) {
-        return (Map<String, K>) KERNELS.computeIfAbsent(List.of(family, storage), key -> load(family, storage));
+    static SelfTest all() {
+        return ALL;
     }
 
-    private static <K> Map<String, K> load(Family<K> family, Storage storage) {
-        Map<String, K> kernels = new LinkedHashMap<>();
-        for (Backend.Library library : LIBRARIES.values()) {
-            for (Variant<K> variant : library.variants(family)) {
-                if (FILTER.matcher(family + " " + variant.name() + " " + storage)
-                        .find()) {
-                    K kernel = variant.kernels().apply(storage);
-                    if (kernel != null && kernels.put(variant.name(), kernel) != null) {
-                        throw new IllegalStateException(family + " has two variants named " + variant.name());
-                    }
-                }
-            }
-        }
-        return kernels;
+    /** Returns the plain scalar kernel, whatever the filter. */
+    static <K> K scalar(Family<K> family) {
+        return LIBRARIES.get("scalar").variants(family, Workers.NONE).getFirst().kernels().apply(Storage.HEAP);
     }
 }

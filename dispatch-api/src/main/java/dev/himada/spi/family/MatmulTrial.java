@@ -46,7 +46,7 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
         this.k = Math.toIntExact(shape.k());
         this.n = Math.toIntExact(shape.n());
         this.factors = Factors.choose(element, scratch);
-        // Half the calls of the plain product have no activation, which would hide the exact answers.
+        // Half the calls of the plain product go without an activation, which can hide an exact answer.
         boolean varied = usual == Activation.NONE && scratch.choose(3) != 0;
         this.activation = varied ? Activation.values()[scratch.choose(Activation.values().length)] : usual;
         this.a = scratch.input("a", Role.FIRST, element, m, k, scratch.choose(3) == 1);

@@ -97,8 +97,8 @@ class ConformanceTest {
         Rowwise<Object> softmax = RIGHT.of(FamiliesF32.SOFTMAX);
         assertCaught(
                 FamiliesF32.SOFTMAX,
-                (in, i, inStride, out, o, outStride, rows, cols) -> {
-                    softmax.apply(in, i, inStride, out, o, outStride, rows, cols);
+                (in, i, inStride, out, o, outStride, rows, cols, gain, g, shift, s, epsilon) -> {
+                    softmax.apply(in, i, inStride, out, o, outStride, rows, cols, gain, g, shift, s, epsilon);
                     if (rows > 1 && cols > 0 && outStride > cols) {
                         ((float[]) out)[(int) (o + cols)] = 0;
                     }
@@ -198,9 +198,20 @@ class ConformanceTest {
         });
         kernels.put("right", RIGHT.of(FamiliesF32.SUM));
         try (Scratch scratch = Scratch.forChecks(Storage.HEAP)) {
-            assertThat(Conformance.verifyAll(FamiliesF32.SUM, kernels, scratch, Depth.QUICK, () -> {}))
-                    .containsOnlyKeys("wrong");
+            Map<String, Verdict> verdicts = Conformance.verifyAll(FamiliesF32.SUM, kernels, scratch, Depth.QUICK, () -> {});
+            assertThat(verdicts.get("wrong").failure()).isNotNull();
+            assertThat(verdicts.get("right").failure()).isNull();
         }
+    }
+
+    @Test
+    void theHashTellsOrdersOfSummationApart() throws MismatchException {
+        Reduction<Object> sum = RIGHT.of(FamiliesF32.SUM);
+        Reduction<Object> split = (a, i, b, j, n) -> n <= 4096 ? sum.reduce(a, i, b, j, n)
+                : (float) (sum.reduce(a, i, b, j, 77) + sum.reduce(a, i + 77, b, j + 77, n - 77));
+        long hash = Conformance.verify(FamiliesF32.SUM, sum, Storage.HEAP, Depth.QUICK);
+        assertThat(Conformance.verify(FamiliesF32.SUM, sum, Storage.MIXED, Depth.QUICK)).isEqualTo(hash);
+        assertThat(Conformance.verify(FamiliesF32.SUM, split, Storage.HEAP, Depth.QUICK)).isNotEqualTo(hash);
     }
 
     @ParameterizedTest

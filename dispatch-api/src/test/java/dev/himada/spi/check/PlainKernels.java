@@ -1,6 +1,6 @@
 package dev.himada.spi.check;
 
-import dev.himada.api.Activation;
+import dev.himada.spi.leaf.MathF64;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.driver.Cells;
@@ -109,7 +109,7 @@ record PlainKernels(Element element, Flaw flaw) {
     }
 
     private Rowwise<Object> softmax() {
-        return (in, inOffset, inStride, out, outOffset, outStride, rows, cols) -> {
+        return (in, inOffset, inStride, out, outOffset, outStride, rows, cols, gain, gainOffset, shift, shiftOffset, epsilon) -> {
             for (int row = 0; row < rows; row++) {
                 long from = inOffset + row * inStride;
                 double max = extreme(1).reduce(in, from, in, from, cols);
@@ -157,7 +157,7 @@ record PlainKernels(Element element, Flaw flaw) {
                     double value = alpha * sum
                             + (beta == 0 ? 0 : beta * read(c, at))
                             + (bias == null ? 0 : read(bias, biasOffset + j));
-                    Cells.set(element, c, at, activation == Activation.RELU ? Math.max(value, 0) : value);
+                    Cells.set(element, c, at, MathF64.activate(activation, value));
                 }
             }
         };

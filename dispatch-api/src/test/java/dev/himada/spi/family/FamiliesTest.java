@@ -1,5 +1,8 @@
 package dev.himada.spi.family;
 
+import dev.himada.spi.Family;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +16,13 @@ class FamiliesTest {
                 .containsAll(Families.core())
                 .allMatch(family -> Families.named(family.name()) == family);
         assertThat(Families.named("dot.f64")).isSameAs(FamiliesF64.DOT);
+    }
+
+    @Test
+    void eachF32FamilyComesBeforeItsTwin() {
+        List<String> names = Families.all().stream().map(Family::name).toList();
+        assertThat(names).doesNotHaveDuplicates().contains("score-dot-i8.f32", "memchr.u8", "dot.i8");
+        assertThat(names).filteredOn(name -> name.endsWith(".f32")).allMatch(name -> names.indexOf(name) < names.indexOf(name.replace(".f32", ".f64")));
     }
 
     @Test
