@@ -58,7 +58,8 @@ class FlawedKernelsTest {
     void aTanhThatCancels() {
         assertCaught(FamiliesF64.TANH, (a, i, b, j, out, o, n, p, q) -> {
             for (int x = 0; x < n; x++) {
-                ((double[]) out)[(int) o + x] = 1 - 2 / (Math.exp(2 * ((double[]) a)[(int) i + x]) + 1);
+                double value = ((double[]) a)[(int) i + x];
+((double[]) out)[(int) o + x] = Math.copySign(1 - 2 / (Math.exp(2 * Math.abs(value)) + 1), value);
             }
         }, "within");
     }

@@ -111,8 +111,11 @@ final class Functions {
             }
             return 0.5 + (x + x * series) / Math.sqrt(2 * Math.PI);
         }
+        if (half > EXP_RANGE) {
+            return x < 0 ? 0 : 1;
+        }
         // The trapezoid rule on the integral for erfc, less the residue of its pole (Chiarella and Reichel).
-        double z = Math.sqrt(Math.min(half, EXP_RANGE));
+        double z = Math.sqrt(half);
         double sum = 0;
         for (int n = WEIGHTS.length - 1; n >= 1; n--) {
             sum += WEIGHTS[n] / (n * n / 4.0 + half);

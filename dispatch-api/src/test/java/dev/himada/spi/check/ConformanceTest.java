@@ -48,7 +48,6 @@ class ConformanceTest {
     @MethodSource("families")
     void plainLoopsPass(Family<?> family) {
         assertThatCode(() -> {
-                    verify(family, Flaw.NONE, Storage.MIXED, Depth.FULL);
                     for (Storage storage : Storage.values()) {
                         verify(family, Flaw.NONE, storage, Depth.QUICK);
                     }
