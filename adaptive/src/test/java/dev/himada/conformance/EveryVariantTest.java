@@ -1,11 +1,5 @@
 package dev.himada.conformance;
 
-import java.util.ArrayList;
-import dev.himada.spi.check.SelfTest;
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Trial;
-import dev.himada.spi.Workers;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -15,13 +9,17 @@ import dev.himada.api.Storage;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Memory;
-import dev.himada.spi.check.Conformance;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Workers;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.check.Trial;
 import dev.himada.spi.family.Families;
 import dev.himada.spi.family.FamiliesF32;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -54,8 +52,10 @@ class EveryVariantTest {
     void theLastResortServesEveryFamily() {
         assertThat(Subjects.libraries()).containsKey("scalar");
         assertThat(Families.all())
-                .allMatch(family ->
-                        !Subjects.libraries().get("scalar").variants(family, Workers.NONE).isEmpty());
+                .allMatch(family -> !Subjects.libraries()
+                        .get("scalar")
+                        .variants(family, Workers.NONE)
+                        .isEmpty());
     }
 
     @TestFactory
@@ -64,7 +64,8 @@ class EveryVariantTest {
         return each(
                 Families.all(),
                 SelfTest.STORAGES,
-                (family, storage) -> verify(family, Scratch.forChecks(storage), storage == Storage.HEAP ? Depth.FULL : Depth.QUICK));
+                (family, storage) ->
+                        verify(family, Scratch.forChecks(storage), storage == Storage.HEAP ? Depth.FULL : Depth.QUICK));
     }
 
     @TestFactory
@@ -98,7 +99,11 @@ class EveryVariantTest {
         for (Shape shape : shapes) {
             try (Scratch scratch = Scratch.forTiming(storage)) {
                 Trial<K> trial = family.trial(shape, scratch);
-                Subjects.all().kernels(family, storage).forEach((name, kernel) -> assertThatCode(() -> trial.check(kernel)).as("%s %s at %s", family, name, shape).doesNotThrowAnyException());
+                Subjects.all()
+                        .kernels(family, storage)
+                        .forEach((name, kernel) -> assertThatCode(() -> trial.check(kernel))
+                                .as("%s %s at %s", family, name, shape)
+                                .doesNotThrowAnyException());
             }
         }
     }
@@ -114,11 +119,13 @@ class EveryVariantTest {
                 Object a =
                         storage == Storage.OFF_HEAP ? offHeap : Memory.of(array).base(storage);
                 Object b = storage == Storage.MIXED ? offHeap : a;
-                Subjects.all().kernels(FamiliesF32.SUM, storage)
+                Subjects.all()
+                        .kernels(FamiliesF32.SUM, storage)
                         .forEach((name, sum) -> assertThat(sum.reduce(a, 0, a, 0, ONES))
                                 .as("sum by %s on %s", name, storage)
                                 .isEqualTo(ONES));
-                Subjects.all().kernels(FamiliesF32.DOT, storage)
+                Subjects.all()
+                        .kernels(FamiliesF32.DOT, storage)
                         .forEach((name, dot) -> assertThat(dot.reduce(a, 0, b, 0, ONES))
                                 .as("dot by %s on %s", name, storage)
                                 .isEqualTo(ONES));
@@ -130,7 +137,8 @@ class EveryVariantTest {
             List<Family<?>> families, List<Storage> storages, BiConsumer<Family<?>, Storage> check) {
         return families.stream()
                 .flatMap(family -> storages.stream()
-                        .filter(storage -> !Subjects.all().kernels(family, storage).isEmpty())
+                        .filter(storage ->
+                                !Subjects.all().kernels(family, storage).isEmpty())
                         .map(storage -> dynamicTest(family + " " + storage, () -> check.accept(family, storage))));
     }
 
@@ -143,7 +151,8 @@ class EveryVariantTest {
                 if (result.verdict().failure() != null) {
                     failures.add(name + ": " + result.verdict().failure().getMessage());
                 } else if (result.variant().traits().exact() && !hash.equals(PinnedHashes.of(family, depth))) {
-                    failures.add(name + ": " + PinnedHashes.key(family, depth) + " on " + result.storage() + " is " + hash + " but is pinned as " + PinnedHashes.of(family, depth));
+                    failures.add(name + ": " + PinnedHashes.key(family, depth) + " on " + result.storage() + " is "
+                            + hash + " but is pinned as " + PinnedHashes.of(family, depth));
                 }
             }
         }

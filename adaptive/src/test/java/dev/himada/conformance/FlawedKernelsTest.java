@@ -1,42 +1,43 @@
 package dev.himada.conformance;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.himada.api.Storage;
 import dev.himada.spi.Backend;
-import dev.himada.spi.kernel.ByteDot;
+import dev.himada.spi.Family;
+import dev.himada.spi.Memory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Traits;
+import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
 import dev.himada.spi.check.Conformance;
-import dev.himada.spi.kernel.Corpus;
 import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.InputPattern;
+import dev.himada.spi.check.MismatchException;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.check.Trial;
 import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.family.FamiliesF64;
 import dev.himada.spi.family.FamiliesI8;
-import dev.himada.spi.Family;
-import dev.himada.spi.check.InputPattern;
-import java.util.List;
-import dev.himada.spi.Memory;
-import dev.himada.spi.check.MismatchException;
+import dev.himada.spi.kernel.ByteDot;
+import dev.himada.spi.kernel.Corpus;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.kernel.Rowwise;
 import dev.himada.spi.kernel.Scorer;
-import dev.himada.spi.check.Scratch;
 import dev.himada.spi.kernel.Search;
-import dev.himada.spi.check.SelfTest;
-import dev.himada.spi.Shape;
-import dev.himada.api.Storage;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import dev.himada.spi.Traits;
-import dev.himada.spi.check.Trial;
-import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 /** The harness catches the mistakes that each family invites, shown by spoiling right kernels. */
 class FlawedKernelsTest {
     private static <K> void assertCaught(Family<K> family, K kernel, String message) {
         assertThatThrownBy(() -> Conformance.verify(family, kernel, Storage.HEAP, Depth.QUICK))
-                .isInstanceOf(MismatchException.class).hasMessageContaining(message);
+                .isInstanceOf(MismatchException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -47,21 +48,29 @@ class FlawedKernelsTest {
 
     @Test
     void aFusedAxpy() {
-        assertCaught(FamiliesF32.AXPY, (a, i, b, j, out, o, n, p, q) -> {
-            for (int x = 0; x < n; x++) {
-                ((float[]) out)[(int) o + x] = (float) (p * ((float[]) a)[(int) i + x] + ((float[]) b)[(int) j + x]);
-            }
-        }, "RANDOM");
+        assertCaught(
+                FamiliesF32.AXPY,
+                (a, i, b, j, out, o, n, p, q) -> {
+                    for (int x = 0; x < n; x++) {
+                        ((float[]) out)[(int) o + x] =
+                                (float) (p * ((float[]) a)[(int) i + x] + ((float[]) b)[(int) j + x]);
+                    }
+                },
+                "RANDOM");
     }
 
     @Test
     void aTanhThatCancels() {
-        assertCaught(FamiliesF64.TANH, (a, i, b, j, out, o, n, p, q) -> {
-            for (int x = 0; x < n; x++) {
-                double value = ((double[]) a)[(int) i + x];
-((double[]) out)[(int) o + x] = Math.copySign(1 - 2 / (Math.exp(2 * Math.abs(value)) + 1), value);
-            }
-        }, "within");
+        assertCaught(
+                FamiliesF64.TANH,
+                (a, i, b, j, out, o, n, p, q) -> {
+                    for (int x = 0; x < n; x++) {
+                        double value = ((double[]) a)[(int) i + x];
+                        ((double[]) out)[(int) o + x] =
+                                Math.copySign(1 - 2 / (Math.exp(2 * Math.abs(value)) + 1), value);
+                    }
+                },
+                "within");
     }
 
     @Test
@@ -74,13 +83,16 @@ class FlawedKernelsTest {
             float variance = (float) dot.reduce(in, i, in, i, cols) / cols - mean * mean;
             for (int col = 0; col < cols; col++) {
                 double z = (x[(int) i + col] - mean) / Math.sqrt(Math.max(variance, 0) + epsilon);
-                ((float[]) out)[(int) o + col] = (float) (z * (gain == null ? 1 : ((float[]) gain)[(int) g + col]) + (shift == null ? 0 : ((float[]) shift)[(int) s + col]));
+                ((float[]) out)[(int) o + col] = (float) (z * (gain == null ? 1 : ((float[]) gain)[(int) g + col])
+                        + (shift == null ? 0 : ((float[]) shift)[(int) s + col]));
             }
         };
         try (Scratch scratch = Scratch.forChecks(Storage.HEAP)) {
-            Trial<Rowwise<Object>> centred = FamiliesF32.LAYER_NORM.trial(Shape.vector(255), scratch.begin(InputPattern.RANDOM, 1));
+            Trial<Rowwise<Object>> centred =
+                    FamiliesF32.LAYER_NORM.trial(Shape.vector(255), scratch.begin(InputPattern.RANDOM, 1));
             assertThatCode(() -> centred.check(onePass)).doesNotThrowAnyException();
-            Trial<Rowwise<Object>> offset = FamiliesF32.LAYER_NORM.trial(Shape.vector(255), scratch.begin(InputPattern.LARGE, 1));
+            Trial<Rowwise<Object>> offset =
+                    FamiliesF32.LAYER_NORM.trial(Shape.vector(255), scratch.begin(InputPattern.LARGE, 1));
             assertThatThrownBy(() -> offset.check(onePass)).isInstanceOf(MismatchException.class);
         }
     }
@@ -94,36 +106,57 @@ class FlawedKernelsTest {
     @Test
     void aByteDotThatWrapsAround() {
         ByteDot<Object> dot = Subjects.scalar(FamiliesI8.DOT);
-        assertThatThrownBy(() -> Conformance.verify(FamiliesI8.DOT, (a, i, b, j, n) -> (int) dot.dot(a, i, b, j, n), Storage.HEAP, Depth.FULL))
+        assertThatThrownBy(() -> Conformance.verify(
+                        FamiliesI8.DOT, (a, i, b, j, n) -> (int) dot.dot(a, i, b, j, n), Storage.HEAP, Depth.FULL))
                 .isInstanceOf(MismatchException.class);
     }
 
     @Test
     void aTopThatBreaksTiesByTheHigherId() {
         Scorer right = Subjects.scalar(FamiliesF32.SCORE_DOT);
-        assertCaught(FamiliesF32.SCORE_DOT, new Scorer() {
-            @Override
-            public void score(Memory queries, long offset, long stride, int count, Corpus corpus, Memory out, long at, long step) {
-                right.score(queries, offset, stride, count, corpus, out, at, step);
-            }
+        assertCaught(
+                FamiliesF32.SCORE_DOT,
+                new Scorer() {
+                    @Override
+                    public void score(
+                            Memory queries,
+                            long offset,
+                            long stride,
+                            int count,
+                            Corpus corpus,
+                            Memory out,
+                            long at,
+                            long step) {
+                        right.score(queries, offset, stride, count, corpus, out, at, step);
+                    }
 
-            @Override
-            public int top(Memory queries, long offset, long stride, int count, Corpus corpus, int k, int[] ids, Object scores) {
-                int found = right.top(queries, offset, stride, count, corpus, k, ids, scores);
-                if (count > 0 && found > 1 && ((float[]) scores)[0] == ((float[]) scores)[1]) {
-                    int first = ids[0];
-                    ids[0] = ids[1];
-                    ids[1] = first;
-                }
-                return found;
-            }
-        }, "top[0][0]");
+                    @Override
+                    public int top(
+                            Memory queries,
+                            long offset,
+                            long stride,
+                            int count,
+                            Corpus corpus,
+                            int k,
+                            int[] ids,
+                            Object scores) {
+                        int found = right.top(queries, offset, stride, count, corpus, k, ids, scores);
+                        if (count > 0 && found > 1 && ((float[]) scores)[0] == ((float[]) scores)[1]) {
+                            int first = ids[0];
+                            ids[0] = ids[1];
+                            ids[1] = first;
+                        }
+                        return found;
+                    }
+                },
+                "top[0][0]");
     }
 
     @Test
     void theSelfTestFailsAnExactVariantWithOtherBits() {
         Reduction<Object> dot = Subjects.scalar(FamiliesF32.DOT);
-        Reduction<Object> split = (a, i, b, j, n) -> (float) (dot.reduce(a, i, b, j, n / 2) + dot.reduce(a, i + n / 2, b, j + n / 2, n - n / 2));
+        Reduction<Object> split = (a, i, b, j, n) ->
+                (float) (dot.reduce(a, i, b, j, n / 2) + dot.reduce(a, i + n / 2, b, j + n / 2, n - n / 2));
         Backend.Library library = new Backend.Library() {
             @Override
             public String description() {
@@ -139,11 +172,14 @@ class FlawedKernelsTest {
             @SuppressWarnings("unchecked") // It is asked only for the dot product.
             public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
                 Traits exact = new Traits(Traits.Code.JAVA, 0, 1, true);
-                return List.of(new Variant<>("whole", exact, storage -> (K) dot), new Variant<>("split", exact, storage -> (K) split));
+                return List.of(
+                        new Variant<>("whole", exact, storage -> (K) dot),
+                        new Variant<>("split", exact, storage -> (K) split));
             }
         };
         List<SelfTest.Result> results = new ArrayList<>();
-        new SelfTest(List.of(library), Workers.NONE, name -> name.endsWith(" HEAP")).run(List.of(FamiliesF32.DOT), Depth.QUICK, results::add);
+        new SelfTest(List.of(library), Workers.NONE, name -> name.endsWith(" HEAP"))
+                .run(List.of(FamiliesF32.DOT), Depth.QUICK, results::add);
         assertThat(results).hasSize(2);
         assertThat(results.getFirst().verdict().failure()).isNull();
         assertThat(results.getLast().verdict().failure()).hasMessageContaining("differ from those of whole");

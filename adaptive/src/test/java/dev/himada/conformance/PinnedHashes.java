@@ -1,13 +1,13 @@
 package dev.himada.conformance;
 
-import dev.himada.spi.check.Depth;
 import dev.himada.spi.Family;
-import java.util.HexFormat;
+import dev.himada.spi.check.Depth;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Properties;
-import java.io.UncheckedIOException;
 
 /**
  * The bits of deterministic mode, as a hash for each family and depth. They change with the trials as well as with the

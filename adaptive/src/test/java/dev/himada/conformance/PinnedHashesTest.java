@@ -1,21 +1,21 @@
 package dev.himada.conformance;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.family.Families;
-import dev.himada.spi.Family;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.check.SelfTest;
-import dev.himada.api.Storage;
-import org.junit.jupiter.api.Test;
-import dev.himada.spi.check.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.api.Storage;
+import dev.himada.spi.Family;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.check.Verdict;
+import dev.himada.spi.family.Families;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class PinnedHashesTest {
@@ -24,7 +24,8 @@ class PinnedHashesTest {
     @Test
     void everyFamilyIsPinned() {
         for (Depth depth : Depth.values()) {
-            assertThat(Families.all()).allMatch(family -> PinnedHashes.of(family, depth).matches("[0-9a-f]{16}"));
+            assertThat(Families.all())
+                    .allMatch(family -> PinnedHashes.of(family, depth).matches("[0-9a-f]{16}"));
         }
     }
 
@@ -33,16 +34,22 @@ class PinnedHashesTest {
     @EnabledIfSystemProperty(named = PRINT, matches = ".+")
     void print() throws IOException {
         List<String> lines = new ArrayList<>(List.of("# The bits of deterministic mode. See docs/numerics.md."));
-        Families.all().parallelStream().flatMap(family -> Arrays.stream(Depth.values()).map(depth -> line(family, depth))).forEachOrdered(lines::add);
+        Families.all().parallelStream()
+                .flatMap(family -> Arrays.stream(Depth.values()).map(depth -> line(family, depth)))
+                .forEachOrdered(lines::add);
         Files.write(Path.of(System.getProperty(PRINT)), lines);
     }
 
     private static String line(Family<?> family, Depth depth) {
         try (Scratch scratch = Scratch.forChecks(Storage.HEAP)) {
             List<Verdict> verdicts = Subjects.all().check(family, scratch, depth).stream()
-                    .filter(result -> result.variant().traits().exact()).map(SelfTest.Result::verdict).distinct().toList();
+                    .filter(result -> result.variant().traits().exact())
+                    .map(SelfTest.Result::verdict)
+                    .distinct()
+                    .toList();
             assertThat(verdicts).as("%s", family).hasSize(1).allMatch(verdict -> verdict.failure() == null);
-            return PinnedHashes.key(family, depth) + " = " + PinnedHashes.text(verdicts.getFirst().hash());
+            return PinnedHashes.key(family, depth) + " = "
+                    + PinnedHashes.text(verdicts.getFirst().hash());
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.himada.conformance;
 
-import dev.himada.spi.check.SelfTest;
-
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.himada.api.Storage;
@@ -9,6 +7,7 @@ import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.InputPattern;
 import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.SelfTest;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.family.Families;
 import java.util.SplittableRandom;
@@ -41,7 +40,8 @@ class RandomShapesTest {
 
     private static <K> void check(Family<K> family, Shape shape, Scratch scratch) {
         Trial<K> trial = family.trial(shape, scratch);
-        Subjects.all().kernels(family, scratch.storage())
+        Subjects.all()
+                .kernels(family, scratch.storage())
                 .forEach((name, kernel) -> assertThatCode(() -> trial.check(kernel))
                         .as("%s %s %s at %s", family, name, scratch.storage(), shape)
                         .doesNotThrowAnyException());

@@ -1,19 +1,14 @@
 package dev.himada.conformance;
 
-import dev.himada.spi.check.SelfTest;
-import dev.himada.spi.Workers;
-
 import dev.himada.api.Storage;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.Variant;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.himada.spi.Workers;
+import dev.himada.spi.check.SelfTest;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
@@ -54,6 +49,11 @@ final class Subjects {
 
     /** Returns the plain scalar kernel, whatever the filter. */
     static <K> K scalar(Family<K> family) {
-        return LIBRARIES.get("scalar").variants(family, Workers.NONE).getFirst().kernels().apply(Storage.HEAP);
+        return LIBRARIES
+                .get("scalar")
+                .variants(family, Workers.NONE)
+                .getFirst()
+                .kernels()
+                .apply(Storage.HEAP);
     }
 }

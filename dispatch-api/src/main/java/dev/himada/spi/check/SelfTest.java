@@ -1,19 +1,19 @@
 package dev.himada.spi.check;
 
-import java.util.ArrayList;
+import dev.himada.api.Storage;
 import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import dev.himada.spi.Family;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import dev.himada.api.Storage;
-import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
 
 /** Checks every variant that some back ends offer. Several threads may use it at once. */
 public final class SelfTest {
@@ -73,7 +73,8 @@ public final class SelfTest {
     /** Checks each variant of one family against the reference, on operands from {@code scratch}. */
     public <K> List<Result> check(Family<K> family, Scratch scratch, Depth depth) {
         Storage storage = scratch.storage();
-        Map<String, Verdict> verdicts = Conformance.verifyAll(family, kernels(family, storage), scratch, depth, () -> {});
+        Map<String, Verdict> verdicts =
+                Conformance.verifyAll(family, kernels(family, storage), scratch, depth, () -> {});
         List<Result> results = new ArrayList<>();
         for (Variant<K> variant : variants(family)) {
             Verdict verdict = verdicts.get(variant.name());
@@ -104,6 +105,8 @@ public final class SelfTest {
     }
 
     private <K> List<Variant<K>> variants(Family<K> family) {
-        return libraries.stream().flatMap(library -> library.variants(family, workers).stream()).toList();
+        return libraries.stream()
+                .flatMap(library -> library.variants(family, workers).stream())
+                .toList();
     }
 }

@@ -197,7 +197,8 @@ class ConformanceTest {
         });
         kernels.put("right", RIGHT.of(FamiliesF32.SUM));
         try (Scratch scratch = Scratch.forChecks(Storage.HEAP)) {
-            Map<String, Verdict> verdicts = Conformance.verifyAll(FamiliesF32.SUM, kernels, scratch, Depth.QUICK, () -> {});
+            Map<String, Verdict> verdicts =
+                    Conformance.verifyAll(FamiliesF32.SUM, kernels, scratch, Depth.QUICK, () -> {});
             assertThat(verdicts.get("wrong").failure()).isNotNull();
             assertThat(verdicts.get("right").failure()).isNull();
         }
@@ -206,11 +207,14 @@ class ConformanceTest {
     @Test
     void theHashTellsOrdersOfSummationApart() throws MismatchException {
         Reduction<Object> sum = RIGHT.of(FamiliesF32.SUM);
-        Reduction<Object> split = (a, i, b, j, n) -> n <= 4096 ? sum.reduce(a, i, b, j, n)
+        Reduction<Object> split = (a, i, b, j, n) -> n <= 4096
+                ? sum.reduce(a, i, b, j, n)
                 : (float) (sum.reduce(a, i, b, j, 77) + sum.reduce(a, i + 77, b, j + 77, n - 77));
         long hash = Conformance.verify(FamiliesF32.SUM, sum, Storage.HEAP, Depth.QUICK);
-        assertThat(Conformance.verify(FamiliesF32.SUM, sum, Storage.MIXED, Depth.QUICK)).isEqualTo(hash);
-        assertThat(Conformance.verify(FamiliesF32.SUM, split, Storage.HEAP, Depth.QUICK)).isNotEqualTo(hash);
+        assertThat(Conformance.verify(FamiliesF32.SUM, sum, Storage.MIXED, Depth.QUICK))
+                .isEqualTo(hash);
+        assertThat(Conformance.verify(FamiliesF32.SUM, split, Storage.HEAP, Depth.QUICK))
+                .isNotEqualTo(hash);
     }
 
     @ParameterizedTest

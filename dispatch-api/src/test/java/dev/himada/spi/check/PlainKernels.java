@@ -1,6 +1,5 @@
 package dev.himada.spi.check;
 
-import dev.himada.spi.leaf.MathF64;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.driver.Cells;
@@ -10,6 +9,7 @@ import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.kernel.Rowwise;
 import dev.himada.spi.kernel.Search;
 import dev.himada.spi.leaf.Leaves;
+import dev.himada.spi.leaf.MathF64;
 import java.util.stream.LongStream;
 
 /** Right kernels as plain loops, and the same loops with one flaw. */
@@ -109,7 +109,19 @@ record PlainKernels(Element element, Flaw flaw) {
     }
 
     private Rowwise<Object> softmax() {
-        return (in, inOffset, inStride, out, outOffset, outStride, rows, cols, gain, gainOffset, shift, shiftOffset, epsilon) -> {
+        return (in,
+                inOffset,
+                inStride,
+                out,
+                outOffset,
+                outStride,
+                rows,
+                cols,
+                gain,
+                gainOffset,
+                shift,
+                shiftOffset,
+                epsilon) -> {
             for (int row = 0; row < rows; row++) {
                 long from = inOffset + row * inStride;
                 double max = extreme(1).reduce(in, from, in, from, cols);

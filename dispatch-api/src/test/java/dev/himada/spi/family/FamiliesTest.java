@@ -1,12 +1,11 @@
 package dev.himada.spi.family;
 
-import dev.himada.spi.Family;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FamiliesTest {
@@ -22,7 +21,9 @@ class FamiliesTest {
     void eachF32FamilyComesBeforeItsTwin() {
         List<String> names = Families.all().stream().map(Family::name).toList();
         assertThat(names).doesNotHaveDuplicates().contains("score-dot-i8.f32", "memchr.u8", "dot.i8");
-        assertThat(names).filteredOn(name -> name.endsWith(".f32")).allMatch(name -> names.indexOf(name) < names.indexOf(name.replace(".f32", ".f64")));
+        assertThat(names)
+                .filteredOn(name -> name.endsWith(".f32"))
+                .allMatch(name -> names.indexOf(name) < names.indexOf(name.replace(".f32", ".f64")));
     }
 
     @Test
