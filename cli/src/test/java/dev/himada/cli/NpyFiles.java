@@ -29,7 +29,11 @@ record NpyFiles(Path folder) {
         bytes.put(header.getBytes(StandardCharsets.ISO_8859_1));
         bytes.order(descr.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
         for (double value : values) {
-            if (descr.endsWith("4")) {
+            if (descr.endsWith("1")) {
+                bytes.put((byte) (int) value);
+            } else if (descr.endsWith("i4")) {
+                bytes.putInt((int) value);
+            } else if (descr.endsWith("4")) {
                 bytes.putFloat((float) value);
             } else {
                 bytes.putDouble(value);

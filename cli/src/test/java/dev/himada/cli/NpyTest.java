@@ -60,7 +60,7 @@ class NpyTest {
     @CsvSource(
             delimiter = ';',
             value = {
-                "1;<i4;1,;unsupported type '<i4'",
+                "1;<i2;1,;unsupported type '<i2'",
                 "4;<f4;1,;unsupported .npy version 4.0",
                 "1;<f4;-1,;damaged header",
                 "1;<f4;0,;too long",

@@ -1,35 +1,43 @@
 package dev.himada.cli.run;
 
 import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.ElementType;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
 
 /** A family as the user names it: {@code dot.f32}, or {@code dot} to take the type from the files. */
 record FamilyName(String operation, Optional<ElementType> type) {
-    private static final Map<ElementType, Map<String, Operation>> TABLES =
-            Map.of(ElementType.F32, OperationsF32.TABLE, ElementType.F64, OperationsF64.TABLE);
+    private static final Map<ElementType, Map<String, Operation>> TABLES = new EnumMap<>(Map.of(
+            ElementType.F32, OperationsF32.table(),
+            ElementType.F64, OperationsF64.table(),
+            ElementType.I8, Map.of("dot", ByteOperations.DOT),
+            ElementType.U8, Map.of("memchr", ByteOperations.MEMCHR)));
 
     /** The operations in alphabetical order, for help and errors. */
     static final class Known implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return new TreeSet<>(OperationsF32.TABLE.keySet()).iterator();
+            return TABLES.values().stream()
+                    .flatMap(table -> table.keySet().stream())
+                    .distinct()
+                    .sorted()
+                    .iterator();
         }
     }
 
     static FamilyName parse(String name) {
-        for (String operation : new Known()) {
-            if (name.equals(operation)) {
-                return new FamilyName(operation, Optional.empty());
-            }
-            for (ElementType type : TABLES.keySet()) {
-                if (name.equals(operation + "." + type.label())) {
-                    return new FamilyName(operation, Optional.of(type));
+        for (var table : TABLES.entrySet()) {
+            for (String operation : table.getValue().keySet()) {
+                if (name.equals(operation)) {
+                    return new FamilyName(operation, Optional.empty());
+                }
+                if (name.equals(operation + "." + table.getKey().label())) {
+                    return new FamilyName(operation, Optional.of(table.getKey()));
                 }
             }
         }
@@ -37,23 +45,52 @@ record FamilyName(String operation, Optional<ElementType> type) {
                 + ", with .f32 or .f64 if you like");
     }
 
-    /** Returns how to call the family. Its files and options are the same for every type. */
     Operation on(ElementType element) {
         return Objects.requireNonNull(
                 Objects.requireNonNull(TABLES.get(element)).get(operation));
     }
 
-    /** Returns the type to compute in. An input may be widened to it, but never loses digits. */
-    ElementType typeFor(List<Input> inputs) {
-        for (Input input : inputs) {
-            if (input.tensor().type() == ElementType.F64) {
-                if (type.equals(Optional.of(ElementType.F32))) {
-                    throw CommandException.badFile(
-                            input.file(), "it holds f64, which " + operation + ".f32 would round: use " + operation);
-                }
-                return ElementType.F64;
+    /** Returns the operation for its files and options, which are the same for every type. */
+    Operation usage() {
+        return on(offers(ElementType.F32) ? ElementType.F32 : ElementType.U8);
+    }
+
+    private boolean offers(ElementType element) {
+        return Objects.requireNonNull(TABLES.get(element)).containsKey(operation);
+    }
+
+    /** Returns the type to compute in. A binary input may be widened to it, but never loses digits. */
+    ElementType typeFor(Operands operands) {
+        if (offers(ElementType.U8)) {
+            return ElementType.U8;
+        }
+        List<Input> inputs = operands.values();
+        if (type.isEmpty()) {
+            if (offers(ElementType.I8) && inputs.stream().anyMatch(input -> input.tensor() instanceof ByteTensor)) {
+                return ElementType.I8;
+            }
+            return inputs.stream().anyMatch(FamilyName::isWide) ? ElementType.F64 : ElementType.F32;
+        }
+        if (type.get() == ElementType.F32) {
+            inputs.stream().filter(FamilyName::isWide).forEach(this::requireNarrowable);
+        }
+        return type.get();
+    }
+
+    private static boolean isWide(Input input) {
+        return input.tensor().type() == ElementType.F64;
+    }
+
+    private void requireNarrowable(Input input) {
+        if (!input.text()) {
+            throw CommandException.badFile(
+                    input.file(), "it holds f64, which " + operation + ".f32 would round: use " + operation);
+        }
+        for (int i = 0; i < input.size(); i++) {
+            double value = input.tensor().get(i);
+            if (Double.isFinite(value) && Float.isInfinite((float) value)) {
+                throw CommandException.badFile(input.file(), value + " is too large for f32: use " + operation);
             }
         }
-        return type.orElse(ElementType.F32);
     }
 }

@@ -2,46 +2,131 @@ package dev.himada.cli.run;
 
 import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.shell.Text;
+import dev.himada.cli.tensor.ByteTensor;
+import dev.himada.cli.tensor.CsvReader;
+import dev.himada.cli.tensor.ElementType;
 import dev.himada.cli.tensor.Tensor;
 import java.nio.file.Path;
+import java.util.List;
 
-/** An operand, and the file to blame when it does not fit. */
-record Input(Path file, Tensor tensor) {
+/**
+ * An operand, and the file to blame when it does not fit.
+ *
+ * @param layout the shape as it is written, which for text is always rows and columns
+ */
+record Input(Path file, Tensor tensor, List<Integer> layout, boolean text) {
+    static Input binary(Path file, Tensor tensor) {
+        return new Input(file, tensor, tensor.shape(), false);
+    }
+
+    static Input of(Path file, CsvReader.Sheet sheet) {
+        return new Input(
+                file, sheet.numbers(), List.of(sheet.rows(), sheet.numbers().size() / sheet.rows()), true);
+    }
+
+    int size() {
+        return tensor.size();
+    }
+
+    List<Integer> shape() {
+        return tensor.shape();
+    }
+
     void requireNotEmpty() {
         if (tensor.size() == 0) {
             throw CommandException.badFile(file, "it is empty, so it has no extreme element");
         }
     }
 
-    void requireMatrix() {
-        if (tensor.shape().size() != 2) {
-            throw CommandException.badFile(file, "a matrix is needed, but its shape is " + Text.shape(tensor.shape()));
+    void requireReal() {
+        if (!tensor.type().isReal()) {
+            throw CommandException.badFile(file, "it holds " + tensor.type().label() + ", but f32 or f64 is needed");
+        }
+    }
+
+    /** Returns the rows of what must be a matrix. */
+    int rows() {
+        return side(0);
+    }
+
+    int cols() {
+        return side(1);
+    }
+
+    private int side(int axis) {
+        if (layout.size() != 2) {
+            throw CommandException.badFile(file, "a matrix is needed, but its shape is " + Text.shape(layout));
+        }
+        return layout.get(axis);
+    }
+
+    /** Requires a vector with an element for each of another operand's rows or columns. */
+    void requireVector(int length, Input other, String units) {
+        if (size() != length || longSides(layout).size() > 1) {
+            throw CommandException.badInput("mismatched shapes: " + other + " has " + length + " " + units + ", so "
+                    + this + " must be a vector of " + length);
         }
     }
 
     void requireSameSize(Input other) {
-        if (tensor.size() != other.tensor.size()) {
-            throw mismatch(tensor.size() + " elements", other, other.tensor.size() + " elements");
+        if (size() != other.size()) {
+            throw mismatch(size() + " elements", other, other.size() + " elements");
         }
     }
 
-    /** Requires two matrices, of which this can multiply the other from the left. */
-    void requireProduct(Input right) {
-        requireMatrix();
-        right.requireMatrix();
-        int rows = right.tensor.shape().getFirst();
-        if (tensor.cols() != rows) {
-            throw mismatch(tensor.cols() + " columns", right, rows + " rows");
+    /** A 2x3 and a 3x2 have as many elements, but pairing those is more likely a slip than a wish. */
+    void requireSameShape(Input other) {
+        requireSameSize(other);
+        other.requireShape(layout, file.toString());
+    }
+
+    /** Requires a shape, give or take sides of 1. */
+    void requireShape(List<Integer> wanted, String whose) {
+        if (!longSides(layout).equals(longSides(wanted))) {
+            throw CommandException.badInput(
+                    "mismatched shapes: " + this + " must be " + Text.shape(wanted) + ", as " + whose + " is");
         }
     }
 
-    private CommandException mismatch(String mine, Input other, String theirs) {
+    private static List<Integer> longSides(List<Integer> shape) {
+        return shape.stream().filter(side -> side != 1).toList();
+    }
+
+    /** Returns the elements, each of which must be a whole number in a range. */
+    int[] integers(int min, int max) {
+        int[] values = new int[size()];
+        for (int i = 0; i < values.length; i++) {
+            double value = tensor.get(i);
+            if (value != Math.rint(value) || value < min || value > max) {
+                throw CommandException.badFile(
+                        file,
+                        "element " + i + " is " + tensor.text(i) + ", but must be a whole number from " + min + " to "
+                                + max);
+            }
+            values[i] = (int) value;
+        }
+        return values;
+    }
+
+    byte[] signedBytes() {
+        if (tensor instanceof ByteTensor bytes && bytes.type() == ElementType.I8) {
+            return bytes.data();
+        }
+        int[] values = integers(Byte.MIN_VALUE, Byte.MAX_VALUE);
+        byte[] bytes = new byte[values.length];
+        for (int i = 0; i < values.length; i++) {
+            bytes[i] = (byte) values[i];
+        }
+        return bytes;
+    }
+
+    CommandException mismatch(String mine, Input other, String theirs) {
         return CommandException.badInput(
                 "mismatched shapes: " + this + " has " + mine + " but " + other + " has " + theirs);
     }
 
     @Override
     public String toString() {
-        return file + " (" + Text.shape(tensor.shape()) + ")";
+        return file + " (" + Text.shape(layout) + ")";
     }
 }

@@ -3,26 +3,38 @@ package dev.himada.cli.run;
 import dev.himada.AdaptiveEngine;
 import dev.himada.cli.tensor.Tensor;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
  * How {@code run} calls one family.
  *
  * @param files the number of operands
- * @param options the names of the {@link Scalars} that it takes
+ * @param options the names of the {@link Modifiers} that it takes
  * @param planner checks the operands, and returns the call
  */
-record Operation(int files, Set<String> options, BiFunction<List<Input>, Scalars, Call> planner) {
-    /** A checked call, and the shape to tune for it. */
-    record Call(List<Integer> shape, Function<AdaptiveEngine, Tensor> body) {}
+record Operation(int files, Set<String> options, Function<Operands, Call> planner) {
+    /**
+     * A checked call, and the shape to tune for it.
+     *
+     * @param operation what the engine calls it, where the options decide that
+     */
+    record Call(Optional<String> operation, List<Integer> shape, Function<AdaptiveEngine, Tensor> body) {
+        static Call of(List<Integer> shape, Function<AdaptiveEngine, Tensor> body) {
+            return new Call(Optional.empty(), shape, body);
+        }
 
-    static Operation of(Function<Input, Call> planner) {
-        return new Operation(1, Set.of(), (inputs, _) -> planner.apply(inputs.getFirst()));
+        static Call flat(Input in, Function<AdaptiveEngine, Tensor> body) {
+            return of(List.of(in.size()), body);
+        }
+
+        Call as(String name) {
+            return new Call(Optional.of(name), shape, body);
+        }
     }
 
-    static Operation ofTwo(BiFunction<Input, Input, Call> planner) {
-        return new Operation(2, Set.of(), (inputs, _) -> planner.apply(inputs.get(0), inputs.get(1)));
+    static Operation of(int files, Function<Operands, Call> planner, String... options) {
+        return new Operation(files, Set.of(options), planner);
     }
 }

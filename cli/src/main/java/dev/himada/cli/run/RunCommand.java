@@ -7,14 +7,20 @@ import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.shell.OutputFile;
 import dev.himada.cli.shell.Text;
 import dev.himada.cli.tensor.ElementType;
-import dev.himada.cli.tensor.NpyReader;
 import dev.himada.cli.tensor.NpyWriter;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.cli.tensor.TextWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,7 +32,10 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Runs one family on the user's files. */
-@Command(name = "run", description = "Runs a family on NumPy .npy files, with the fastest variant for their shape.")
+@Command(
+        name = "run",
+        sortOptions = false,
+        description = "Runs a family on .npy, CSV or TSV files, with the fastest variant for their shape.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class RunCommand implements Runnable {
     @Spec
@@ -39,33 +48,61 @@ public final class RunCommand implements Runnable {
             description = "One of ${COMPLETION-CANDIDATES}. The type comes from the files unless .f32 or .f64 follows.")
     private String familyName;
 
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "The operands, f32 or f64.")
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "The operands.")
     private List<Path> files;
 
-    @Option(names = "--out", paramLabel = "FILE", description = "Write the result as .npy, and print only a summary.")
+    @Option(
+            names = "--out",
+            paramLabel = "FILE",
+            description = "Write the result as .csv, .tsv or else .npy, and print only a summary.")
     private @Nullable Path out;
 
     @Mixin
-    private Scalars scalars;
+    private Modifiers modifiers;
+
+    @Mixin
+    private TextOptions text;
 
     @Override
     public void run() {
         FamilyName family = FamilyName.parse(familyName);
-        checkUsage(family.on(ElementType.F32));
+        checkUsage(family.usage());
         OutputFile output = out == null ? null : new OutputFile(out);
-        List<Input> inputs = files.stream()
-                .map(file -> new Input(file, NpyReader.read(file)))
-                .toList();
-        ElementType type = family.typeFor(inputs);
-        Call call = family.on(type).planner().apply(inputs, scalars);
-        Tensor result = compute(family.operation() + "." + type.label(), call);
+        Operands operands =
+                new OperandReader(text, family.operation().equals("memchr"), this::note).read(files, modifiers);
+        ElementType type = family.typeFor(operands);
+        Call call = family.on(type).planner().apply(operands);
+        Tensor result = compute(call.operation().orElse(family.operation()) + "." + type.label(), call);
 
         PrintWriter stdout = spec.commandLine().getOut();
         if (output == null) {
-            TextWriter.write(result, stdout);
+            print(result, stdout);
         } else {
-            output.write(stream -> NpyWriter.write(result, stream));
+            output.write(stream -> save(result, String.valueOf(out), stream));
             stdout.println(Text.safe("wrote " + result + " to " + out));
+        }
+    }
+
+    private void note(String line) {
+        spec.commandLine().getErr().println(Text.safe(line));
+    }
+
+    private static void print(Tensor result, PrintWriter stdout) {
+        try {
+            TextWriter.write(result, ' ', stdout);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void save(Tensor result, String name, OutputStream stream) throws IOException {
+        String lower = name.toLowerCase(Locale.ROOT);
+        if (lower.endsWith(".csv") || lower.endsWith(".tsv")) {
+            Writer writer = new OutputStreamWriter(stream, StandardCharsets.UTF_8);
+            TextWriter.write(result, lower.endsWith(".csv") ? ',' : '\t', writer);
+            writer.flush();
+        } else {
+            NpyWriter.write(result, stream);
         }
     }
 
@@ -75,12 +112,15 @@ public final class RunCommand implements Runnable {
                     + (operation.files() == 1 ? " file" : " files") + ", not " + files.size());
         }
         for (OptionSpec option :
-                Objects.requireNonNull(spec.mixins().get("scalars")).options()) {
+                Objects.requireNonNull(spec.mixins().get("modifiers")).options()) {
             String name = option.longestName();
             if (spec.commandLine().getParseResult().hasMatchedOption(name)
                     && !operation.options().contains(name)) {
                 throw CommandException.badInput(familyName + " does not take " + name);
             }
+        }
+        if (modifiers.add == null && spec.commandLine().getParseResult().hasMatchedOption("--beta")) {
+            throw CommandException.badInput("--beta multiplies the file of --add, so give that too");
         }
     }
 
@@ -91,7 +131,7 @@ public final class RunCommand implements Runnable {
             engine.tune(family, Storage.HEAP, shape);
             String variant = engine.selectedName(family, Storage.HEAP, shape);
             Tensor result = call.body().apply(engine);
-            spec.commandLine().getErr().println(family + " " + Text.shape(call.shape()) + " ran on " + variant);
+            note(family + " " + Text.shape(call.shape()) + " ran on " + variant);
             return result;
         }
     }

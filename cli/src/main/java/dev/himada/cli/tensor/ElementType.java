@@ -6,7 +6,9 @@ import java.util.Locale;
 public enum ElementType {
     F32(Float.BYTES),
     F64(Double.BYTES),
-    /** Indexes. Only results have this type. */
+    I8(Byte.BYTES),
+    U8(Byte.BYTES),
+    I32(Integer.BYTES),
     I64(Long.BYTES);
 
     private final int bytes;
@@ -17,6 +19,15 @@ public enum ElementType {
 
     public int bytes() {
         return bytes;
+    }
+
+    public boolean isReal() {
+        return this == F32 || this == F64;
+    }
+
+    /** Returns NumPy's code, such as {@code f4}. */
+    String code() {
+        return label().substring(0, 1) + bytes;
     }
 
     /** Returns the suffix of family names, such as {@code f32}. */

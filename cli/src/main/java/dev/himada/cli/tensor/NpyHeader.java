@@ -9,6 +9,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The Python dictionary that describes the array in a {@code .npy} file. */
 record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<Integer> shape) {
@@ -31,7 +32,7 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
     }
 
     /**
-     * Parses the header of an f32 or f64 array.
+     * Parses the header of an array of one of the {@link ElementType}s.
      *
      * @throws IOException saying what is wrong, if it is anything else
      */
@@ -40,11 +41,10 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
             throw unsupported("with named fields");
         }
         MatchResult descr = find(DESCR, text, "descr");
-        ElementType type = switch (descr.group(2)) {
-            case "f4" -> ElementType.F32;
-            case "f8" -> ElementType.F64;
-            default -> throw unsupported("'" + descr.group(1) + descr.group(2) + "'");
-        };
+        ElementType type = Stream.of(ElementType.values())
+                .filter(known -> known.code().equals(descr.group(2)))
+                .findFirst()
+                .orElseThrow(() -> unsupported("'" + descr.group(1) + descr.group(2) + "'"));
         ByteOrder order = switch (descr.group(1)) {
             case "<" -> ByteOrder.LITTLE_ENDIAN;
             case ">" -> ByteOrder.BIG_ENDIAN;
@@ -89,7 +89,8 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
     }
 
     private static IOException unsupported(String type) {
-        return new IOException("unsupported type " + type + ": only float32 and float64 are read");
+        return new IOException(
+                "unsupported type " + type + ": only float32, float64, int8, uint8, int32 and int64 are read");
     }
 
     private static IOException tooLarge(String tuple) {
@@ -100,8 +101,7 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
     /** Returns the dictionary as NumPy writes it. */
     String text() {
         String sides = shape.stream().map(Object::toString).collect(Collectors.joining(", "));
-        return "{'descr': '" + (order.equals(ByteOrder.BIG_ENDIAN) ? ">" : "<") + (type == ElementType.I64 ? "i" : "f")
-                + type.bytes() + "', 'fortran_order': " + (fortranOrder ? "True" : "False") + ", 'shape': (" + sides
-                + (shape.size() == 1 ? "," : "") + "), }";
+        return "{'descr': '" + (order.equals(ByteOrder.BIG_ENDIAN) ? ">" : "<") + type.code() + "', 'fortran_order': "
+                + (fortranOrder ? "True" : "False") + ", 'shape': (" + sides + (shape.size() == 1 ? "," : "") + "), }";
     }
 }

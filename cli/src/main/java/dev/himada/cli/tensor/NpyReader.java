@@ -3,6 +3,7 @@ package dev.himada.cli.tensor;
 import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.shell.Text;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -26,17 +27,31 @@ public final class NpyReader {
     }
 
     /**
-     * Returns the f32 or f64 array in a file.
+     * Returns the array in a file.
      *
      * @throws CommandException naming the file and the cause, if it holds anything else or cannot be read
      */
     public static Tensor read(Path path) {
-        if (Files.exists(path) && !Files.isRegularFile(path)) {
-            throw CommandException.badFile(path, "not a regular file");
-        }
         try (FileChannel file = FileChannel.open(path)) {
             NpyReader reader = new NpyReader(file);
             return reader.data(reader.header());
+        } catch (IOException e) {
+            throw CommandException.badFile(path, CommandException.reason(e));
+        }
+    }
+
+    /**
+     * Returns whether a file is named as NumPy names its files, or starts as they do.
+     *
+     * @throws CommandException if it is no regular file, or cannot be read
+     */
+    public static boolean claims(Path path) {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            throw CommandException.badFile(path, "not a regular file");
+        }
+        try (InputStream in = Files.newInputStream(path)) {
+            String start = new String(in.readNBytes(NpyHeader.MAGIC.length()), StandardCharsets.ISO_8859_1);
+            return start.equals(NpyHeader.MAGIC) || path.toString().matches("(?is).*\\.np[yz]");
         } catch (IOException e) {
             throw CommandException.badFile(path, CommandException.reason(e));
         }
@@ -78,7 +93,8 @@ public final class NpyReader {
         Tensor tensor = switch (header.type()) {
             case F32 -> new TensorF32(header.shape());
             case F64 -> new TensorF64(header.shape());
-            case I64 -> new TensorI64(header.shape());
+            case I8, U8 -> new ByteTensor(header.type(), header.shape());
+            case I32, I64 -> new IndexTensor(header.type(), header.shape());
         };
         ColumnMajor columns = new ColumnMajor(header.shape());
         int index = 0;

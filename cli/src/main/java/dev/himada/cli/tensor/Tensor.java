@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Numbers of one type in row-major order, whatever file they came from. A scalar has no sides. */
-public abstract sealed class Tensor permits TensorF32, TensorF64, TensorI64 {
+public abstract sealed class Tensor permits TensorF32, TensorF64, ByteTensor, IndexTensor, HitTensor {
     /** The longest array that every JVM can allocate. */
     public static final int MAX_SIZE = Integer.MAX_VALUE - 8;
 

@@ -1,16 +1,16 @@
 package dev.himada.cli.tensor;
 
-import java.io.PrintWriter;
+import java.io.IOException;
 
-/** Writes a tensor as {@code numpy.loadtxt} reads it: a line for each row of a matrix, or each value of a vector. */
+/** Writes a tensor as text: a line for each row of a matrix, or each value of a vector. */
 public final class TextWriter {
     private TextWriter() {}
 
-    public static void write(Tensor tensor, PrintWriter out) {
+    public static void write(Tensor tensor, char delimiter, Appendable out) throws IOException {
         int perLine = tensor.shape().size() < 2 ? 1 : tensor.cols();
         for (int i = 0; i < tensor.size(); i++) {
-            out.print(tensor.text(i));
-            out.print((i + 1) % perLine == 0 ? '\n' : ' ');
+            out.append(tensor.text(i));
+            out.append((i + 1) % perLine == 0 ? '\n' : delimiter);
         }
     }
 }

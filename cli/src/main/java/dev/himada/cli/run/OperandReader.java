@@ -1,0 +1,56 @@
+package dev.himada.cli.run;
+
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.tensor.ByteTensor;
+import dev.himada.cli.tensor.CsvReader;
+import dev.himada.cli.tensor.NpyReader;
+import dev.himada.cli.tensor.Tensor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Reads each file by its format.
+ *
+ * @param raw whether a file that is not {@code .npy} stands for its bytes, and not for the numbers in its text
+ */
+record OperandReader(TextOptions text, boolean raw, Consumer<String> notes) {
+    Operands read(List<Path> files, Modifiers options) {
+        Map<String, Path> named = options.files();
+        List<Path> all = Stream.concat(files.stream(), named.values().stream()).toList();
+        List<Path> texts = all.stream().filter(file -> !NpyReader.claims(file)).toList();
+        List<Input> inputs = new ArrayList<>();
+        int index = 0;
+        for (Path file : all) {
+            if (!texts.contains(file)) {
+                inputs.add(Input.binary(file, NpyReader.read(file)));
+            } else if (raw) {
+                inputs.add(Input.binary(file, bytes(file)));
+            } else {
+                inputs.add(Input.of(file, CsvReader.read(file, text.dialect(index++, texts), notes)));
+            }
+        }
+        Iterator<Input> rest = inputs.listIterator(files.size());
+        Map<String, Input> byOption = new LinkedHashMap<>();
+        named.keySet().forEach(option -> byOption.put(option, rest.next()));
+        return new Operands(inputs.subList(0, files.size()), byOption, options);
+    }
+
+    private static ByteTensor bytes(Path file) {
+        try {
+            if (Files.size(file) > Tensor.MAX_SIZE) {
+                throw CommandException.badFile(file, "it is too large: the limit is " + Tensor.MAX_SIZE + " bytes");
+            }
+            return new ByteTensor(Files.readAllBytes(file));
+        } catch (IOException e) {
+            throw CommandException.badFile(file, CommandException.reason(e));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.himada.cli.run;
+
+import static dev.himada.cli.run.OperationsF32.data;
+import static dev.himada.cli.run.OperationsF32.into;
+import static dev.himada.cli.run.OperationsF32.perColumn;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.api.Activation;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.FloatWeights;
+import dev.himada.api.Floats;
+import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.tensor.Tensor;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** The f32 matrix products. */
+final class ProductOperationsF32 {
+    private static final String[] GENERAL = {
+        "--transpose-a", "--transpose-b", "--alpha", "--beta", "--add", "--bias", "--activation"
+    };
+
+    private ProductOperationsF32() {}
+
+    static void addTo(Map<String, Operation> table) {
+        table.put("matmul", Operation.of(2, in -> matmul(in, in.options().activation, false), GENERAL));
+        table.put("matmul-packed", Operation.of(2, in -> matmul(in, in.options().activation, true), GENERAL));
+        for (Activation activation : List.of(Activation.RELU, Activation.GELU, Activation.SILU)) {
+            table.put(
+                    family(activation),
+                    Operation.of(2, in -> matmul(in, activation, false), "--transpose-a", "--transpose-b", "--bias"));
+        }
+        table.put("gemv", Operation.of(2, ProductOperationsF32::gemv, "--transpose-a", "--alpha", "--beta", "--add"));
+    }
+
+    private static String family(Activation activation) {
+        return activation == Activation.NONE ? "matmul" : "matmul-bias-" + Modifiers.label(activation);
+    }
+
+    private static Call matmul(Operands in, Activation activation, boolean packed) {
+        FloatMatrix a = matrix(in.first(), in.options().transposeA);
+        FloatMatrix b = matrix(in.second(), in.options().transposeB);
+        if (a.cols() != b.rows()) {
+            throw in.first()
+                    .mismatch(
+                            a.cols() + (in.options().transposeA ? " rows" : " columns"),
+                            in.second(),
+                            b.rows() + (in.options().transposeB ? " columns" : " rows"));
+        }
+        boolean fused = activation != Activation.NONE || in.file("--bias").isPresent();
+        BiConsumer<AdaptiveEngine, FloatMatrix> kernel =
+                fused ? fused(in, a, b, activation, packed) : scaled(in, a, b, packed);
+        Function<AdaptiveEngine, Tensor> body = onto(
+                in,
+                List.of(a.rows(), b.cols()),
+                (engine, c) -> kernel.accept(engine, FloatMatrix.of(c, a.rows(), b.cols())));
+        return Call.of(List.of(a.rows(), a.cols(), b.cols()), body).as(packed ? "matmul-packed" : family(activation));
+    }
+
+    private static BiConsumer<AdaptiveEngine, FloatMatrix> fused(
+            Operands in, FloatMatrix a, FloatMatrix b, Activation activation, boolean packed) {
+        if (in.options().alpha != 1 || in.file("--add").isPresent()) {
+            throw CommandException.badInput("--bias and --activation do not go with --alpha or --add");
+        }
+        Floats bias = Floats.of(perColumn(in, "--bias", in.second(), b.cols()).orElseGet(() -> new float[b.cols()]));
+        return packed
+                ? (engine, c) -> engine.matmulBias(a, FloatWeights.pack(b), bias, activation, c)
+                : (engine, c) -> engine.matmulBias(a, b, bias, activation, c);
+    }
+
+    private static BiConsumer<AdaptiveEngine, FloatMatrix> scaled(
+            Operands in, FloatMatrix a, FloatMatrix b, boolean packed) {
+        float alpha = (float) in.options().alpha;
+        return packed
+                ? (engine, c) -> engine.matmul(alpha, a, FloatWeights.pack(b), beta(in), c)
+                : (engine, c) -> engine.matmul(alpha, a, b, beta(in), c);
+    }
+
+    private static Call gemv(Operands in) {
+        boolean transposed = in.options().transposeA;
+        FloatMatrix a = matrix(in.first(), transposed);
+        in.second().requireVector(a.cols(), in.first(), transposed ? "rows" : "columns");
+        Floats x = Floats.of(data(in.second()));
+        Function<AdaptiveEngine, Tensor> body = onto(
+                in,
+                List.of(a.rows()),
+                (engine, y) -> engine.gemv((float) in.options().alpha, a, x, beta(in), Floats.of(y)));
+        // The engine runs a transposed gemv as a matmul of one row, so that is the family to tune and to name.
+        return transposed
+                ? Call.of(List.of(1, a.cols(), a.rows()), body).as("matmul")
+                : Call.of(List.of(a.rows(), a.cols()), body);
+    }
+
+    private static float beta(Operands in) {
+        return in.file("--add").isPresent() ? (float) in.options().beta : 0;
+    }
+
+    /** Runs a kernel on a result that starts as the file of {@code --add}, if there is one. */
+    private static Function<AdaptiveEngine, Tensor> onto(
+            Operands in, List<Integer> shape, BiConsumer<AdaptiveEngine, float[]> kernel) {
+        in.file("--add").ifPresent(added -> added.requireShape(shape, "the product"));
+        Optional<float[]> start = in.file("--add").map(OperationsF32::data);
+        return into(shape, (engine, out) -> {
+            start.ifPresent(values -> System.arraycopy(values, 0, out, 0, out.length));
+            kernel.accept(engine, out);
+        });
+    }
+
+    private static FloatMatrix matrix(Input in, boolean transposed) {
+        FloatMatrix matrix = FloatMatrix.of(data(in), in.rows(), in.cols());
+        return transposed ? matrix.transpose() : matrix;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.himada.cli.run;
+
+import static dev.himada.cli.run.OperationsF32.data;
+import static dev.himada.cli.run.OperationsF32.into;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.api.ByteMatrix;
+import dev.himada.api.FloatCorpus;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.Metric;
+import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.tensor.ByteTensor;
+import dev.himada.cli.tensor.HitTensor;
+import dev.himada.cli.tensor.Tensor;
+import dev.himada.cli.tensor.TensorF32;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Bulk scoring and top-k with f32 queries. The first file holds the queries and the second the rows. */
+final class ScoringOperationsF32 {
+    private ScoringOperationsF32() {}
+
+    static void addTo(Map<String, Operation> table) {
+        table.put(
+                "score", Operation.of(2, in -> score(Search.of(in, in.options().metric, false)), "--metric", "--ids"));
+        table.put(
+                "top-k",
+                Operation.of(
+                        2,
+                        in -> top(Search.of(in, in.options().metric, false), in.options().k),
+                        "--metric",
+                        "--ids",
+                        "--k"));
+        for (Metric metric : Metric.values()) {
+            for (boolean bytes : List.of(false, true)) {
+                table.put(family(metric, bytes), Operation.of(2, in -> score(Search.of(in, metric, bytes)), "--ids"));
+            }
+        }
+    }
+
+    private static String family(Metric metric, boolean bytes) {
+        return "score-" + Modifiers.label(metric) + (bytes ? "-i8" : "");
+    }
+
+    /** Checked operands. A single query is one that was given as a vector. */
+    private record Search(Metric metric, FloatMatrix queries, boolean single, FloatCorpus corpus, boolean bytes) {
+        static Search of(Operands in, Metric metric, boolean wantsBytes) {
+            Input queries = in.first();
+            Input rows = in.second();
+            // Against rows of one element, a column of text can only be several queries.
+            boolean single = queries.shape().size() == 1 && !(queries.text() && rows.cols() == 1);
+            int cols = single ? queries.size() : queries.cols();
+            if (cols != rows.cols()) {
+                throw queries.mismatch("queries of " + cols, rows, "rows of " + rows.cols());
+            }
+            boolean bytes = wantsBytes || rows.tensor() instanceof ByteTensor;
+            FloatCorpus all = bytes
+                    ? FloatCorpus.of(ByteMatrix.of(rows.signedBytes(), rows.rows(), cols))
+                    : FloatCorpus.of(FloatMatrix.of(data(rows), rows.rows(), cols));
+            FloatCorpus corpus = in.file("--ids")
+                    .map(ids -> all.withIds(ids.integers(0, rows.rows() - 1)))
+                    .orElse(all);
+            return new Search(
+                    metric, FloatMatrix.of(data(queries), single ? 1 : queries.rows(), cols), single, corpus, bytes);
+        }
+
+        Call call(Function<AdaptiveEngine, Tensor> body) {
+            return Call.of(List.of(queries.rows(), queries.cols(), corpus.candidates()), body)
+                    .as(family(metric, bytes));
+        }
+    }
+
+    private static Call score(Search search) {
+        int count = search.queries().rows();
+        int rows = search.corpus().candidates();
+        return search.call(into(
+                search.single() ? List.of(rows) : List.of(count, rows),
+                (engine, out) -> engine.score(
+                        search.metric(), search.queries(), search.corpus(), FloatMatrix.of(out, count, rows))));
+    }
+
+    private static Call top(Search search, int wanted) {
+        if (wanted < 1) {
+            throw CommandException.badInput("--k is " + wanted + ", but must be 1 or more");
+        }
+        int k = Math.min(wanted, search.corpus().candidates());
+        TensorF32 scores = new TensorF32(List.of(search.queries().rows(), k));
+        int[] ids = new int[scores.size()];
+        return search.call(engine -> {
+            engine.topK(search.metric(), search.queries(), search.corpus(), k, ids, scores.data());
+            return new HitTensor(k, ids, scores);
+        });
+    }
+}

@@ -1,0 +1,109 @@
+package dev.himada.cli.tensor;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The block of numbers in a text file, and the titles and headers above it.
+ *
+ * @param left the first column of numbers
+ */
+record CsvTable(List<CsvRow> headers, List<CsvRow> rows, int left) {
+    /** A missing value, an error of a formula, or a number with a slip or a unit. None of these is a name. */
+    private static final Pattern FAILED_NUMBER = Pattern.compile(
+            "n/?a|null|none|[-?\u2013\u2014]|#n/a|#\\S+[!?]|\\P{L}*\\d\\P{L}*|[^\\p{L}\\d#]*\\d[\\d.,]* ?\\S{1,3}"
+                    + "|\\S+ -?\\d+[.,]\\d+",
+            Pattern.CASE_INSENSITIVE);
+
+    static CsvTable of(CsvText text, CsvDialect dialect) throws IOException {
+        int skipped = Objects.requireNonNullElse(dialect.skipColumns(), 0);
+        Integer wanted = dialect.columns();
+        List<CsvRow> all = wanted == null
+                ? text.rows()
+                : text.rows().stream()
+                        .map(row -> row.upTo((long) skipped + wanted))
+                        .toList();
+        int top = 0;
+        while (top < all.size() && isHeader(all.get(top), skipped)) {
+            top++;
+        }
+        if (top == all.size()) {
+            throw all.isEmpty()
+                    ? new IOException("it holds no numbers")
+                    : all.getLast()
+                            .problem(
+                                    skipped,
+                                    all.getLast().quote(skipped)
+                                            + " is not a number, and no line holds one: check --delimiter");
+        }
+        List<CsvRow> rows = all.subList(top, all.size());
+        int left = skipped;
+        while (left < rows.getFirst().width() && isEmpty(rows, left)) {
+            left++;
+        }
+        return new CsvTable(all.subList(0, top), rows, left);
+    }
+
+    private static boolean isHeader(CsvRow row, int left) {
+        return row.cell(0).matches("#( .*)?")
+                || row.cells().stream()
+                        .skip(left)
+                        .noneMatch(cell -> DecimalMark.isNumber(cell)
+                                || FAILED_NUMBER.matcher(cell).matches());
+    }
+
+    private static boolean isEmpty(List<CsvRow> rows, int column) {
+        return rows.stream().allMatch(row -> row.cell(column).isEmpty());
+    }
+
+    /** Returns the column after the last. */
+    int right() {
+        return rows.getFirst().width();
+    }
+
+    IntStream columns() {
+        return IntStream.range(left, right());
+    }
+
+    /** Returns whether the last header has a cell above each column. */
+    boolean isNamed() {
+        return !headers.isEmpty() && headers.getLast().width() == right();
+    }
+
+    /** Requires a number in each cell of a rectangle. */
+    void requireNumbers() throws IOException {
+        for (CsvRow row : rows) {
+            for (int column = left; column < Math.min(row.width(), right()); column++) {
+                if (!DecimalMark.isNumber(row.cell(column))) {
+                    throw row.problem(column, notANumber(row, column));
+                }
+            }
+            if (row.width() != right()) {
+                throw row.problem(
+                        Math.min(row.width(), right()),
+                        "the row ends at column " + row.width() + " but line "
+                                + rows.getFirst().line()
+                                + " ends at column " + right()
+                                + ": write NaN for a missing value, or check --delimiter, --decimal and --skip");
+            }
+        }
+    }
+
+    private String notANumber(CsvRow row, int column) {
+        String cause = row.cell(column).isEmpty()
+                ? "the cell is empty: write NaN for a missing value"
+                : row.quote(column) + " is not a number";
+        if (rows.size() > 1 && rows.stream().noneMatch(other -> DecimalMark.isNumber(other.cell(column)))) {
+            if (column > left) {
+                return cause + "; give --columns " + (column - left) + " to read only the columns before it";
+            }
+            return right() > left + 1
+                    ? cause + "; give --skip-columns " + (column + 1) + " if this column holds labels"
+                    : cause;
+        }
+        return row == rows.getFirst() ? cause + "; give --skip " + row.line() + " if this line is a header" : cause;
+    }
+}
