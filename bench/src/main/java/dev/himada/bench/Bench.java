@@ -32,10 +32,14 @@ public final class Bench implements Runnable {
             names = "--family",
             paramLabel = "F",
             split = ",",
-            description = "Such as dot (f32) or dot.f64. Default: all, f32.")
+            description = "Such as dot (f32) or dot.f64. Default: the core families, f32.")
     private List<String> families = new ArrayList<>();
 
-    @Option(names = "--size", paramLabel = "N", split = ",", description = "A length; for matmul, a side or MxKxN.")
+    @Option(
+            names = "--size",
+            paramLabel = "N",
+            split = ",",
+            description = "A length, ROWSxCOLS, MxKxN, or for scoring QUERIESxCOLSxROWS.")
     private List<String> sizes = new ArrayList<>();
 
     @Option(
@@ -52,6 +56,19 @@ public final class Bench implements Runnable {
             defaultValue = "1",
             description = "The engine's threads. Default: 1.")
     private int threads;
+
+    @Option(
+            names = "--only",
+            paramLabel = "C",
+            split = ",",
+            description = "Time only these: engine, variants, deterministic, lucene, plain, a back end or a variant.")
+    private List<String> only = new ArrayList<>();
+
+    @Option(names = "--deterministic", description = "Also time the engine in deterministic mode.")
+    private boolean deterministic;
+
+    @Option(names = "--contention", description = "Measure how much callers of dot slow each other down.")
+    private boolean contention;
 
     @Option(names = "--alloc", description = "Also measure the bytes that a call allocates.")
     private boolean allocation;
@@ -76,40 +93,60 @@ public final class Bench implements Runnable {
 
     @Override
     public void run() {
-        List<Cell> cells = Grid.cells(families, sizes, storages, quick);
         OutputFile output = json == null ? null : new OutputFile(json);
-        Results results = new Results(entries(cells));
-        measure(results);
         PrintWriter out = spec.commandLine().getOut();
-        TableReport.print(results, allocation, out);
+        Outcome outcome = contention ? runContention(out) : runGrid(out);
         if (output != null) {
-            output.write(stream -> stream.write(JsonReport.of(results, threads).getBytes(StandardCharsets.UTF_8)));
+            output.write(stream -> stream.write(outcome.json().getBytes(StandardCharsets.UTF_8)));
         }
-        if (!results.failures().isEmpty()) {
+        if (!outcome.failures().isEmpty()) {
             out.flush();
-            throw CommandException.failed(results.failures().size() + " of the benchmarks did not run");
+            throw CommandException.failed(outcome.failures().size() + " of the benchmarks did not run");
         }
     }
 
-    private List<Entry> entries(List<Cell> cells) {
-        List<Entry> entries = new ArrayList<>();
+    private record Outcome(String json, List<String> failures) {}
+
+    private Outcome runGrid(PrintWriter out) {
+        List<Cell> cells = Grid.cells(families, sizes, storages, quick);
+        Results results;
         try (AdaptiveEngine engine = Contender.builder(threads).start()) {
-            for (Cell cell : cells) {
-                for (Contender kind : Contender.values()) {
-                    kind.names(cell, engine).forEach(name -> entries.add(new Entry(cell, kind, name)));
-                }
+            results = new Results(Field.entries(cells, only, deterministic, engine));
+        }
+        measure(results);
+        TableReport.print(results, allocation, out);
+        return new Outcome(JsonReport.of(results, threads), results.failures());
+    }
+
+    private Outcome runContention(PrintWriter out) {
+        for (String option : List.of("--family", "--storage", "--threads", "--only", "--deterministic", "--alloc")) {
+            if (spec.commandLine().getParseResult().hasMatchedOption(option)) {
+                throw CommandException.badInput("--contention does not take " + option);
             }
         }
-        return entries;
+        List<Contention> all = Grid.cells(List.of("dot"), sizes, storages, quick).stream()
+                .map(cell -> new Contention(cell.work().n()))
+                .toList();
+        Forks forks = new Forks(quick, false, 1);
+        try (Progress progress = new Progress(spec.commandLine(), rounds() * all.size() * Contention.FORKS)) {
+            for (int round = 0; round < rounds(); round++) {
+                all.forEach(one -> one.measureOnce(forks, progress));
+            }
+        }
+        Contention.print(all, out);
+        return new Outcome(Contention.json(all), Contention.failures(all));
+    }
+
+    private int rounds() {
+        return quick ? 1 : ROUNDS;
     }
 
     /** Every entry gets one fork in each round, so that a change in the machine's state falls on all alike. */
     private void measure(Results results) {
         Forks forks = new Forks(quick, allocation, threads);
-        int rounds = quick ? 1 : ROUNDS;
-        int steps = rounds * (results.entries().size() + results.peaks().size());
+        int steps = rounds() * (results.entries().size() + results.peaks().size());
         try (Progress progress = new Progress(spec.commandLine(), steps)) {
-            for (int round = 0; round < rounds; round++) {
+            for (int round = 0; round < rounds(); round++) {
                 results.entries().forEach((entry, samples) -> {
                     progress.step(entry.toString());
                     forks.time(entry, samples);

@@ -4,6 +4,8 @@ import dev.himada.api.Storage;
 import dev.himada.cli.baseline.Workload;
 import dev.himada.cli.shell.Text;
 import dev.himada.cli.tensor.ElementType;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +13,8 @@ import java.util.OptionalDouble;
 
 /** One row of the grid: a workload, and where its operands live. */
 record Cell(Workload work, Storage storage) {
+    private static final int CACHE_LINE = 64;
+
     /** Returns the text that carries this cell to a forked JVM. */
     String encode() {
         return String.join("/", work.operation(), work.type().name(), Text.shape(work.shape()), storage.name());
@@ -23,13 +27,17 @@ record Cell(Workload work, Storage storage) {
         return new Cell(new Workload(parts[0], ElementType.valueOf(parts[1]), shape), Storage.valueOf(parts[3]));
     }
 
+    static MemorySegment offHeap(MemorySegment source) {
+        return Arena.ofAuto().allocate(source.byteSize(), CACHE_LINE).copyFrom(source);
+    }
+
     static String label(Storage storage) {
         return storage.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** Returns the arithmetic in one call, for the work that is limited by it. */
     OptionalDouble flops() {
-        return work.operation().equals("matmul")
+        return work.operation().startsWith("matmul")
                 ? OptionalDouble.of(
                         work.shape().stream().mapToDouble(Integer::doubleValue).reduce(2, (a, b) -> a * b))
                 : OptionalDouble.empty();

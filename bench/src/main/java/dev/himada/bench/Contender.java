@@ -2,7 +2,6 @@ package dev.himada.bench;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
-import dev.himada.cli.tensor.ElementType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -30,13 +29,33 @@ enum Contender {
             String family = cell.work().family();
             AdaptiveEngine engine = builder(threads).pin(family, name).start();
             Call call = tuned(cell, engine);
-            String selected =
-                    engine.selectedName(family, cell.storage(), cell.work().sides());
-            if (!selected.equals(name)) {
+            requireSelected(engine, cell, name);
+            // A quarantine during the run would otherwise leave another variant's times under this name.
+            return new Call(call.body(), () -> {
+                requireSelected(engine, cell, name);
                 engine.close();
-                throw new IllegalStateException("the engine refuses the pin, and runs " + selected);
-            }
-            return call;
+            });
+        }
+    },
+
+    /** The engine, choosing among the variants that give the same bits everywhere. */
+    DETERMINISTIC {
+        @Override
+        Call prepare(Cell cell, String name, int threads) {
+            return tuned(cell, builder(threads).deterministic(true).start());
+        }
+    },
+
+    /** Lucene's dot product over arrays, whatever the cell's storage. */
+    LUCENE {
+        @Override
+        List<String> names(Cell cell, AdaptiveEngine engine) {
+            return LuceneCalls.offers(cell.work()) ? super.names(cell, engine) : List.of();
+        }
+
+        @Override
+        Call prepare(Cell cell, String name, int threads) {
+            return new Call(LuceneCalls.of(cell.work()), () -> {});
         }
     },
 
@@ -65,9 +84,24 @@ enum Contender {
 
     private static Call tuned(Cell cell, AdaptiveEngine engine) {
         engine.tune(cell.work().family(), cell.storage(), cell.work().sides());
-        DoubleSupplier body = cell.work().type() == ElementType.F32
-                ? EngineCallsF32.of(engine, cell)
-                : EngineCallsF64.of(engine, cell);
-        return new Call(body, engine::close);
+        return new Call(call(engine, cell), engine::close);
+    }
+
+    /** Returns one call of the engine's public API, which yields what the plain loop does. */
+    static DoubleSupplier call(AdaptiveEngine engine, Cell cell) {
+        return switch (cell.work().type()) {
+            case F32 -> EngineCallsF32.of(engine, cell);
+            case F64 -> EngineCallsF64.of(engine, cell);
+            default -> EngineByteCalls.of(engine, cell);
+        };
+    }
+
+    private static void requireSelected(AdaptiveEngine engine, Cell cell, String name) {
+        String selected = engine.selectedName(
+                cell.work().family(), cell.storage(), cell.work().sides());
+        if (!selected.equals(name)) {
+            engine.close();
+            throw new IllegalStateException("the engine refuses the pin, and runs " + selected);
+        }
     }
 }

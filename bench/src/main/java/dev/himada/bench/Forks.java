@@ -4,6 +4,8 @@ import dev.himada.cli.tensor.ElementType;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -23,28 +25,42 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs one JMH fork at a time, which leaves the caller free to interleave them. */
 record Forks(boolean quick, boolean allocation, int threads) {
+    /** Stands for the benchmark as a whole, where a group has a result for each of its methods too. */
+    static final String WHOLE = "";
+
     private static final int WARMUP_ITERATIONS = 5;
     private static final int ITERATIONS = 5;
     private static final int QUOTED_LINES = 4;
 
     void time(Entry entry, Samples samples) {
         run(
-                options(CallBenchmark.class)
+                options(CallBenchmark.class.getName())
                         .param("cell", entry.cell().encode())
                         .param("kind", entry.kind().name())
                         .param("name", entry.name())
                         .param("threads", Integer.toString(threads)),
+                Map.of(WHOLE, samples));
+    }
+
+    /** Times a method or a group of {@link ContentionBenchmark} on several threads. */
+    void timeCallers(String benchmark, int size, String storages, int callers, Map<String, Samples> samples) {
+        run(
+                options(ContentionBenchmark.class.getName() + "." + benchmark + "$")
+                        .param("size", Integer.toString(size))
+                        .param("storages", storages)
+                        .threads(callers),
                 samples);
     }
 
     void timePeak(ElementType type, Samples samples) {
-        run(options(type == ElementType.F32 ? FmaPeakF32.class : FmaPeakF64.class), samples);
+        Class<?> benchmark = type == ElementType.F32 ? FmaPeakF32.class : FmaPeakF64.class;
+        run(options(benchmark.getName()), Map.of(WHOLE, samples));
     }
 
-    private ChainedOptionsBuilder options(Class<?> benchmark) {
+    private ChainedOptionsBuilder options(String benchmark) {
         TimeValue iteration = TimeValue.milliseconds(quick ? 100 : 200);
         ChainedOptionsBuilder options = new OptionsBuilder()
-                .include(benchmark.getName())
+                .include(benchmark)
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
@@ -58,7 +74,7 @@ record Forks(boolean quick, boolean allocation, int threads) {
         return allocation ? options.addProfiler(GCProfiler.class) : options;
     }
 
-    private static void run(ChainedOptionsBuilder options, Samples samples) {
+    private static void run(ChainedOptionsBuilder options, Map<String, Samples> samples) {
         // What a fork prints matters only if it fails, and would otherwise land in the middle of the table.
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         OutputFormat log = OutputFormatFactory.createFormatInstance(
@@ -68,20 +84,28 @@ record Forks(boolean quick, boolean allocation, int threads) {
                     new Runner(options.build(), log).runSingle().getBenchmarkResults()) {
                 for (IterationResult iteration : fork.getIterationResults()) {
                     Result<?> bytes = iteration.getSecondaryResults().get("gc.alloc.rate.norm");
-                    samples.add(
-                            iteration.getPrimaryResult().getScore(),
-                            bytes == null ? OptionalDouble.empty() : OptionalDouble.of(bytes.getScore()));
+                    samples.forEach((label, into) -> into.add(
+                            nanos(iteration, label),
+                            bytes == null ? OptionalDouble.empty() : OptionalDouble.of(bytes.getScore())));
                 }
             }
         } catch (RunnerException e) {
-            samples.fail(rootCause(e)
+            String why = rootCause(e)
                     + printed.toString(StandardCharsets.UTF_8)
                             .lines()
                             .filter(line -> !line.isBlank() && !line.startsWith("WARNING: "))
                             .limit(QUOTED_LINES)
                             .map(line -> "; " + line)
-                            .collect(Collectors.joining()));
+                            .collect(Collectors.joining());
+            samples.values().forEach(each -> each.fail(why));
         }
+    }
+
+    private static double nanos(IterationResult iteration, String label) {
+        Result<?> result = label.equals(WHOLE)
+                ? iteration.getPrimaryResult()
+                : iteration.getSecondaryResults().get(label);
+        return Objects.requireNonNull(result, label).getScore();
     }
 
     /** JMH attaches what a fork threw as a suppressed exception of a cause. */

@@ -3,39 +3,36 @@ package dev.himada.bench;
 import dev.himada.api.Storage;
 import dev.himada.cli.baseline.Workload;
 import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.shell.Names;
 import dev.himada.cli.tensor.ElementType;
 import dev.himada.cli.tensor.Tensor;
+import dev.himada.spi.Family;
+import dev.himada.spi.family.Families;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns the user's choice of families, sizes and storage into cells. */
 final class Grid {
-    /** Each operation's default sizes. A quick run takes the first. */
-    private static final Map<String, List<Integer>> SIZES = new TreeMap<>(Map.of(
-            "dot", List.of(768, 16, 65_536),
-            "sum", List.of(768, 65_536),
-            "min", List.of(768),
-            "max", List.of(768),
-            "argmax", List.of(768, 65_536),
-            "clamp", List.of(768, 65_536),
-            "softmax", List.of(1024, 65_536),
-            "matmul", List.of(192, 48, 1024)));
+    /** What runs when no family is named. */
+    private static final List<String> CORE =
+            List.of("argmax", "clamp", "dot", "matmul", "max", "min", "softmax", "sum");
 
     /** With nothing to mix, these run off the heap when mixed storage is asked for. */
-    private static final Set<String> ONE_OPERAND = Set.of("sum", "min", "max", "argmax");
+    private static final Set<String> ONE_OPERAND =
+            Set.of("sum", "min", "max", "norm", "argmax", "argmin", "argmax-rows", "memchr");
 
     private Grid() {}
 
     /** Empty lists of families and sizes stand for the defaults. */
     static List<Cell> cells(List<String> families, List<String> sizes, List<String> storages, boolean quick) {
         List<Cell> cells = new ArrayList<>();
-        for (String family : families.isEmpty() ? SIZES.keySet() : families) {
+        for (String family : families.isEmpty() ? CORE : families) {
             for (Workload work : workloads(family, sizes, quick)) {
                 for (String label : storages) {
                     Storage storage = storage(label);
@@ -47,31 +44,60 @@ final class Grid {
         return cells.stream().distinct().toList();
     }
 
-    private static List<Workload> workloads(String family, List<String> sizes, boolean quick) {
-        String operation = family.replaceFirst("\\.f(32|64)$", "");
-        ElementType type = family.endsWith(".f64") ? ElementType.F64 : ElementType.F32;
-        List<Integer> defaults = SIZES.get(operation);
-        if (defaults == null) {
-            throw CommandException.badInput(
-                    "unknown family '" + family + "': choose from " + String.join(", ", SIZES.keySet()));
-        }
-        if (sizes.isEmpty()) {
-            return defaults.stream()
-                    .limit(quick ? 1 : defaults.size())
-                    .sorted()
-                    .map(size -> Workload.of(operation, type, size))
-                    .toList();
-        }
-        return sizes.stream().map(size -> workload(operation, type, size)).toList();
+    private static List<Workload> workloads(String name, List<String> sizes, boolean quick) {
+        Family<?> family = Families.all().stream()
+                .filter(known -> Names.matches(known.name(), name))
+                .findFirst()
+                .orElseThrow(() -> CommandException.badInput("unknown family '" + name + "': choose from "
+                        + Families.all().stream()
+                                .map(Grid::operation)
+                                .distinct()
+                                .sorted()
+                                .collect(Collectors.joining(", "))));
+        List<String> chosen = sizes.isEmpty() ? defaults(family) : sizes;
+        return chosen.stream()
+                .limit(quick && sizes.isEmpty() ? 1 : chosen.size())
+                .map(size -> workload(family, size))
+                .toList();
     }
 
-    private static Workload workload(String operation, ElementType type, String size) {
-        boolean product = operation.equals("matmul");
+    private static String operation(Family<?> family) {
+        return family.name().substring(0, family.name().lastIndexOf('.'));
+    }
+
+    /** A quick run takes the first. */
+    private static List<String> defaults(Family<?> family) {
+        return switch (operation(family)) {
+            case "dot" -> List.of("768", "16", "65536");
+            case "sum", "argmax", "clamp" -> List.of("768", "65536");
+            case "min", "max" -> List.of("768");
+            case "softmax" -> List.of("1024", "65536");
+            case String other when other.startsWith("score") -> List.of("1x384x256", "1x384x200000");
+            default ->
+                switch (family.sizing()) {
+                    case VECTOR -> List.of("4096", "256");
+                    case ROWS -> List.of("64x768", "4096");
+                    case MATRIX -> List.of("256x384", "2048");
+                    case PRODUCT -> List.of("192", "48", "1024");
+                };
+        };
+    }
+
+    private static Workload workload(Family<?> family, String size) {
+        String operation = operation(family);
+        String form = switch (family.sizing()) {
+            case VECTOR -> "N";
+            case ROWS, MATRIX -> "ROWSxCOLS";
+            case PRODUCT -> operation.startsWith("score") ? "QUERIESxCOLSxROWS" : "MxKxN";
+        };
+        int more = form.split("x", -1).length - 1;
         String side = "[1-9]\\d{0,8}";
-        if (!size.matches(product ? side + "((x" + side + "){2})?" : side)) {
+        if (!size.matches(side + "((x" + side + "){" + more + "})?")) {
             throw CommandException.badInput("--size is '" + size + "', but " + operation
-                    + " takes a number from 1 to 999999999" + (product ? ", or MxKxN" : ""));
+                    + " takes a number from 1 to 999999999" + (more > 0 ? ", or " + form : ""));
         }
+        ElementType type = ElementType.valueOf(
+                family.name().substring(operation.length() + 1).toUpperCase(Locale.ROOT));
         List<Integer> sides =
                 Arrays.stream(size.split("x", -1)).map(Integer::valueOf).toList();
         Workload work = sides.size() == 1

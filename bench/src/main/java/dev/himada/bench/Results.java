@@ -68,7 +68,7 @@ final class Results {
         return Objects.requireNonNull(entries.get(entry)).nanos();
     }
 
-    private static OptionalDouble ratio(OptionalDouble top, OptionalDouble bottom) {
+    static OptionalDouble ratio(OptionalDouble top, OptionalDouble bottom) {
         return top.isPresent() && bottom.isPresent()
                 ? OptionalDouble.of(top.getAsDouble() / bottom.getAsDouble())
                 : OptionalDouble.empty();

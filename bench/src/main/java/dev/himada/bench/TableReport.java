@@ -47,7 +47,7 @@ final class TableReport {
         results.failures().forEach(line -> out.println("Not run: " + Text.safe(line)));
     }
 
-    private static String show(OptionalDouble value, DoubleFunction<String> format) {
+    static String show(OptionalDouble value, DoubleFunction<String> format) {
         return value.isPresent() ? format.apply(value.getAsDouble()) : "-";
     }
 }

@@ -6,19 +6,20 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.himada.AdaptiveEngine;
+import dev.himada.cli.baseline.Workload;
 import dev.himada.cli.shell.Shell;
 import dev.himada.cli.tensor.ElementType;
+import dev.himada.spi.Family;
+import dev.himada.spi.family.Families;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class BenchTest {
     private static Cell cell(String family, String size, String storage) {
@@ -26,17 +27,47 @@ class BenchTest {
                 .getFirst();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"dot", "sum", "min", "max", "argmax", "clamp", "softmax", "matmul", "dot.f64"})
-    void theEngineAndThePlainLoopDoTheSameWork(String family) {
+    @Test
+    void theEngineAndThePlainLoopDoTheSameWorkInEveryFamily() {
         try (AdaptiveEngine engine = Contender.builder(1).backends("scalar").start()) {
-            for (String storage : List.of("heap", "off-heap", "mixed")) {
-                Cell cell = Cell.decode(cell(family, family.equals("matmul") ? "3x5x7" : "37", storage)
-                        .encode());
-                DoubleSupplier call =
-                        family.endsWith("f64") ? EngineCallsF64.of(engine, cell) : EngineCallsF32.of(engine, cell);
-                assertThat(call.getAsDouble()).isCloseTo(cell.work().plainLoop().getAsDouble(), within(1e-5));
+            engine.pause();
+            for (Family<?> family : Families.all()) {
+                List<String> sizes = switch (family.sizing()) {
+                    case VECTOR -> List.of("37");
+                    case ROWS, MATRIX -> List.of("37", "3x11");
+                    case PRODUCT -> List.of("3x5x7");
+                };
+                for (Cell made :
+                        Grid.cells(List.of(family.name()), sizes, List.of("heap", "off-heap", "mixed"), true)) {
+                    Cell cell = Cell.decode(made.encode());
+                    double plain = cell.work().plainLoop().getAsDouble();
+                    assertThat(Contender.call(engine, cell).getAsDouble())
+                            .as("%s", cell)
+                            .isCloseTo(plain, within(1e-5 * Math.max(1, Math.abs(plain))));
+                }
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dot,37", "score-dot,3x40x7"})
+    void luceneDoesTheSameWork(String family, String size) {
+        Workload work = cell(family, size, "heap").work();
+        assertThat(LuceneCalls.of(work).getAsDouble())
+                .isCloseTo(work.plainLoop().getAsDouble(), within(1e-5));
+    }
+
+    @Test
+    void contendersCanBeChosen() {
+        List<Cell> cells = List.of(cell("dot", "8", "heap"));
+        try (AdaptiveEngine engine = Contender.builder(1).backends("scalar").start()) {
+            assertThat(Field.entries(cells, List.of("plain", "engine"), true, engine))
+                    .extracting(Entry::name)
+                    .containsExactly("engine", "deterministic", "plain");
+            assertThat(Field.entries(cells, List.of(), false, engine))
+                    .extracting(Entry::name)
+                    .contains("engine", "scalar", "lucene", "plain")
+                    .doesNotContain("deterministic");
         }
     }
 
@@ -46,6 +77,8 @@ class BenchTest {
         "--size,0,--size is '0'",
         "--size,2x3x4,argmax takes a number",
         "--size,65536,too large",
+        "--only,nobody,--only names 'nobody'",
+        "--contention,--alloc,does not take --alloc",
         "--storage,disk,--storage is 'disk'"
     })
     void refusesBadOptions(String option, String value, String cause) {

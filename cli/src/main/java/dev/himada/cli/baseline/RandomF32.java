@@ -15,4 +15,15 @@ public final class RandomF32 {
         }
         return values;
     }
+
+    /** Returns the first operand of a family of vectors or rows. A square root gets no negative number. */
+    public static float[] first(Workload work) {
+        float[] values = array((long) work.m() * work.n(), 1);
+        if (work.operation().equals("sqrt")) {
+            for (int i = 0; i < values.length; i++) {
+                values[i] = Math.abs(values[i]);
+            }
+        }
+        return values;
+    }
 }
