@@ -25,6 +25,7 @@
     <module>adaptive</module>
     <module>cli</module>
     <module>bench</module>
+    <module>examples</module>
   </modules>
 
   <properties>

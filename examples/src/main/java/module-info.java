@@ -1,0 +1,4 @@
+/** Small programs. As a module of their own, they can reach nothing but the public API. */
+module dev.himada.examples {
+    requires dev.himada;
+}
