@@ -24,7 +24,7 @@ import org.apache.commons.csv.CSVRecord;
  */
 record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
     /** The later ones also occur inside numbers, so they count only where the earlier ones are absent. */
-    private static final String DELIMITERS = "\t;|, ";
+    private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',', ' ');
 
     private static final int SAMPLED_LINES = 200;
     private static final Pattern SEP = Pattern.compile("\"?sep=(.)\"?[,;\\s]*", Pattern.CASE_INSENSITIVE);
@@ -85,7 +85,7 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
         List<String> evidence = (numeric.isEmpty() ? sample.reversed().stream().limit(1) : numeric.stream())
                 .map(line -> QUOTED.matcher(line).replaceAll("0").strip())
                 .toList();
-        for (char candidate : DELIMITERS.toCharArray()) {
+        for (char candidate : DELIMITERS) {
             boolean taken = candidate == ',' && dialect.decimal() == DecimalMark.COMMA;
             if (!taken && evidence.stream().anyMatch(line -> line.indexOf(candidate) >= 0)) {
                 return candidate;
