@@ -4,10 +4,15 @@ import dev.himada.cli.baseline.RandomF32;
 import dev.himada.cli.baseline.Workload;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.lucene.util.VectorUtil;
 
 /** Lucene's dot product, on the same values as the plain loop. It takes whole arrays, so each row is one. */
 final class LuceneCalls {
+    /** Held here, because a logger that is collected forgets its level. */
+    private static final Logger LOG = Logger.getLogger("org.apache.lucene");
+
     private LuceneCalls() {}
 
     static boolean offers(Workload work) {
@@ -16,6 +21,8 @@ final class LuceneCalls {
 
     /** Returns a call that yields its result, or the last element of it. */
     static DoubleSupplier of(Workload work) {
+        // Lucene announces its provider in every fork, in the middle of the progress line.
+        LOG.setLevel(Level.WARNING);
         requirePanama();
         if (work.operation().equals("dot")) {
             float[] a = RandomF32.array(work.n(), 1);
