@@ -38,7 +38,7 @@ class ArgumentsTest {
                 onHeap ? Floats.of(new float[40]) : Floats.of(Arena.ofAuto().allocate(160));
         Block a = Block.within(data, random);
         Block b = Block.within(data, random);
-        assertThat(Overlap.between(a.view(), b.view(), Element.F32) != Overlap.NONE)
+        assertThat(Overlap.between(a.view(), Float.BYTES, b.view(), Float.BYTES) != Overlap.NONE)
                 .isEqualTo(a.cells().intersects(b.cells()));
     }
 
@@ -46,9 +46,9 @@ class ArgumentsTest {
     void inPlaceIsAllowedButAPartialOverlapIsNot() {
         float[] array = new float[8];
         Floats whole = Floats.of(array);
-        assertThat(Overlap.between(whole, Floats.of(MemorySegment.ofArray(array)), Element.F32))
+        assertThat(Overlap.between(whole, Float.BYTES, Floats.of(MemorySegment.ofArray(array)), Float.BYTES))
                 .isEqualTo(Overlap.SAME);
-        assertThat(Overlap.between(whole, Floats.of(new float[8]), Element.F32)).isEqualTo(Overlap.NONE);
+        assertThat(Overlap.between(whole, Float.BYTES, Floats.of(new float[8]), Float.BYTES)).isEqualTo(Overlap.NONE);
         assertThatThrownBy(() ->
                         Arguments.inPlaceOrDisjoint("out", whole.slice(1, 4), "in", whole.slice(0, 4), Element.F32))
                 .hasMessageStartingWith("out partly overlaps in");
