@@ -48,7 +48,8 @@ class ArgumentsTest {
         Floats whole = Floats.of(array);
         assertThat(Overlap.between(whole, Float.BYTES, Floats.of(MemorySegment.ofArray(array)), Float.BYTES))
                 .isEqualTo(Overlap.SAME);
-        assertThat(Overlap.between(whole, Float.BYTES, Floats.of(new float[8]), Float.BYTES)).isEqualTo(Overlap.NONE);
+        assertThat(Overlap.between(whole, Float.BYTES, Floats.of(new float[8]), Float.BYTES))
+                .isEqualTo(Overlap.NONE);
         assertThatThrownBy(() ->
                         Arguments.inPlaceOrDisjoint("out", whole.slice(1, 4), "in", whole.slice(0, 4), Element.F32))
                 .hasMessageStartingWith("out partly overlaps in");

@@ -69,7 +69,8 @@ final class Sysfs {
     private static List<Path> list(Path folder, String pattern) {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.getFileName().toString().matches(pattern))
-                    .sorted(Comparator.comparingInt((Path file) -> file.toString().length())
+                    .sorted(Comparator.comparingInt(
+                                    (Path file) -> file.toString().length())
                             .thenComparing(Path::toString))
                     .toList();
         } catch (IOException | UncheckedIOException e) {

@@ -1,10 +1,9 @@
 package dev.himada.cli.demo;
 
-import dev.himada.spi.Workers;
-
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
 import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.kernel.Reduction;
 import java.util.List;
