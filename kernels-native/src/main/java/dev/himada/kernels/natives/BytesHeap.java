@@ -1,20 +1,19 @@
 package dev.himada.kernels.natives;
 
+import static dev.himada.kernels.natives.Downcalls.OPERAND;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.spi.kernel.ByteDot;
 import dev.himada.spi.kernel.Search;
 import dev.himada.spi.leaf.ByteLeaves;
-import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /** The calls into the C kernels on bytes. */
+@SuppressWarnings("serial") // A leaf is never serialised.
 record BytesHeap(Symbols symbols) implements ByteLeaves<byte[]> {
-    private static final AddressLayout POINTER = Downcalls.pointer(byte[].class);
-
     @Override
     public Search<byte[]> indexOf() {
         return new Find(symbols.kernel("index_of"));
@@ -25,14 +24,18 @@ record BytesHeap(Symbols symbols) implements ByteLeaves<byte[]> {
         return new Dot(symbols.byteDot());
     }
 
-    private record Find(MemorySegment kernel) implements Search<byte[]> {
+    private static final class Find extends Leaf implements Search<byte[]> {
         private static final MethodHandle HANDLE =
-                Downcalls.link(FunctionDescriptor.of(JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_INT));
+                Downcalls.link(byte[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_INT));
+
+        Find(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public long find(byte[] a, long offset, long n, int key) {
             try {
-                return (long) HANDLE.invokeExact(kernel, Segments.of(a), offset, n, key);
+                return (long) HANDLE.invokeExact(kernel, a, offset, n, key);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -40,13 +43,13 @@ record BytesHeap(Symbols symbols) implements ByteLeaves<byte[]> {
     }
 
     record Dot(MemorySegment kernel) implements ByteDot<byte[]> {
-        private static final MethodHandle HANDLE =
-                Downcalls.link(FunctionDescriptor.of(JAVA_LONG, POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG));
+        private static final MethodHandle HANDLE = Downcalls.link(
+                byte[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
 
         @Override
         public long dot(byte[] a, long aOffset, byte[] b, long bOffset, long n) {
             try {
-                return (long) HANDLE.invokeExact(kernel, Segments.of(a), aOffset, Segments.of(b), bOffset, n);
+                return (long) HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }

@@ -3,30 +3,63 @@ package dev.himada.kernels.natives;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
-import java.lang.reflect.UndeclaredThrowableException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
 
-/** Makes the handles through which kernels are called. */
+/**
+ * Makes the handles through which kernels are called. Each takes the kernel's address first. The call is
+ * critical, so it skips the change of thread state and may be given arrays without a copy.
+ */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
 final class Downcalls {
+    /** Marks a parameter that is passed as an operand's base: an array, or a {@link Memory}. */
+    static final AddressLayout OPERAND = ValueLayout.ADDRESS.withName("operand");
+
     private Downcalls() {}
 
-    /**
-     * Returns the layout of an operand with this type of base. The linker shares one stub, and so one type profile,
-     * between equal signatures. Once a stub has seen native segments, the JIT no longer removes the scope of a wrapped
-     * array, and each costs 32 bytes a call. A target layout changes nothing else, and gives arrays their own stub.
-     */
-    static AddressLayout pointer(Class<?> base) {
-        return base.isArray() ? ValueLayout.ADDRESS.withTargetLayout(ValueLayout.JAVA_BYTE) : ValueLayout.ADDRESS;
+    /** Links a signature whose {@link #OPERAND} parameters have this type of base. */
+    static MethodHandle link(Class<?> base, FunctionDescriptor signature) {
+        // The linker shares a stub, and so a type profile, between equal signatures, and one that has seen native
+        // segments keeps the scopes of arrays. A target layout changes nothing else, and gives arrays their own stub.
+        AddressLayout pointer =
+                base.isArray() ? ValueLayout.ADDRESS.withTargetLayout(ValueLayout.JAVA_BYTE) : ValueLayout.ADDRESS;
+        List<MemoryLayout> declared = signature.argumentLayouts();
+        MemoryLayout[] linked = declared.stream()
+                .map(layout -> layout.equals(OPERAND) ? pointer : layout)
+                .toArray(MemoryLayout[]::new);
+        MethodHandle handle = Linker.nativeLinker()
+                .downcallHandle(
+                        signature
+                                .returnLayout()
+                                .map(result -> FunctionDescriptor.of(result, linked))
+                                .orElseGet(() -> FunctionDescriptor.ofVoid(linked)),
+                        Linker.Option.critical(true));
+        MethodHandle toSegment = toSegment(base);
+        return MethodHandles.filterArguments(
+                MethodHandles.filterArguments(handle, 0, toSegment(long.class)),
+                1,
+                declared.stream()
+                        .map(layout -> layout.equals(OPERAND) ? toSegment : null)
+                        .toArray(MethodHandle[]::new));
     }
 
-    /**
-     * Returns a handle that takes the kernel's address first. A critical call skips the change of thread state, and may
-     * be given arrays without a copy.
-     */
-    static MethodHandle link(FunctionDescriptor signature) {
-        return Linker.nativeLinker().downcallHandle(signature, Linker.Option.critical(true));
+    private static MethodHandle toSegment(Class<?> base) {
+        try {
+            return base.isArray() || base == long.class
+                    ? MethodHandles.lookup()
+                            .findStatic(
+                                    MemorySegment.class,
+                                    base.isArray() ? "ofArray" : "ofAddress",
+                                    MethodType.methodType(MemorySegment.class, base))
+                    : MethodHandles.lookup().findGetter(base, "segment", MemorySegment.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot pass a " + base.getSimpleName() + " to native code", e);
+        }
     }
 
     /** Passes on what a handle threw, such as the exception for a closed arena. Write {@code throw rethrow(e)}. */
@@ -34,6 +67,8 @@ final class Downcalls {
         if (thrown instanceof Error error) {
             throw error;
         }
-        return thrown instanceof RuntimeException unchecked ? unchecked : new UndeclaredThrowableException(thrown);
+        return thrown instanceof RuntimeException unchecked
+                ? unchecked
+                : new java.lang.reflect.UndeclaredThrowableException(thrown);
     }
 }

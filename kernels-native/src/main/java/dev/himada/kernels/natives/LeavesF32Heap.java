@@ -1,5 +1,6 @@
 package dev.himada.kernels.natives;
 
+import static dev.himada.kernels.natives.Downcalls.OPERAND;
 import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -13,7 +14,6 @@ import dev.himada.spi.leaf.Leaves;
 import dev.himada.spi.leaf.ScoreTiles;
 import dev.himada.spi.leaf.Tiles;
 import dev.himada.spi.leaf.Widening;
-import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -23,9 +23,8 @@ import org.jspecify.annotations.Nullable;
  * The calls into C. Linking costs milliseconds, so each signature has a class that links it on first use. Offsets travel
  * as arguments, because a slice would be an allocation and a bounds check.
  */
+@SuppressWarnings("serial") // A leaf is never serialised.
 record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
-    private static final AddressLayout POINTER = Downcalls.pointer(float[].class);
-
     @Override
     public Reduction<float[]> reduction(Reduction.Op op) {
         String name = Symbols.name(op);
@@ -85,58 +84,71 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
 
     @Override
     public Tiles<float[]> tiles() {
-        return new TilesF32Heap(
-                symbols.constant("tile_rows"),
-                symbols.constant("tile_columns"),
-                symbols.kernel("pack"),
-                symbols.fusing("matmul"));
+        return new TilesF32Heap(symbols);
     }
 
-    private record Pair(MemorySegment kernel) implements Reduction<float[]> {
-        private static final MethodHandle HANDLE =
-                Downcalls.link(FunctionDescriptor.of(JAVA_DOUBLE, POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG));
+    private static final class Pair extends Leaf implements Reduction<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(
+                float[].class, FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
+
+        Pair(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
             try {
-                return (double) HANDLE.invokeExact(kernel, Segments.of(a), aOffset, Segments.of(b), bOffset, n);
+                return (double) HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
         }
     }
 
-    private record Fold(MemorySegment kernel) implements Reduction<float[]> {
+    private static final class Fold extends Leaf implements Reduction<float[]> {
         private static final MethodHandle HANDLE =
-                Downcalls.link(FunctionDescriptor.of(JAVA_DOUBLE, POINTER, JAVA_LONG, JAVA_LONG));
+                Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, JAVA_LONG));
+
+        Fold(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
             try {
-                return (double) HANDLE.invokeExact(kernel, Segments.of(a), aOffset, n);
+                return (double) HANDLE.invokeExact(kernel, a, aOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
         }
     }
 
-    private record Find(MemorySegment kernel) implements Search<float[]> {
+    private static final class Find extends Leaf implements Search<float[]> {
         private static final MethodHandle HANDLE =
-                Downcalls.link(FunctionDescriptor.of(JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG));
+                Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
+
+        Find(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public long find(float[] a, long offset, long n, int key) {
             try {
-                return (long) HANDLE.invokeExact(kernel, Segments.of(a), offset, n);
+                return (long) HANDLE.invokeExact(kernel, a, offset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
         }
     }
 
-    private record Unary(MemorySegment kernel) implements Elementwise<float[]> {
+    private static final class Unary extends Leaf implements Elementwise<float[]> {
         private static final MethodHandle HANDLE = Downcalls.link(
-                FunctionDescriptor.ofVoid(POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE));
+                float[].class,
+                FunctionDescriptor.ofVoid(OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE));
+
+        Unary(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public void map(
@@ -150,16 +162,22 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 double p,
                 double q) {
             try {
-                HANDLE.invokeExact(kernel, Segments.of(a), aOffset, Segments.of(out), outOffset, n, p, q);
+                HANDLE.invokeExact(kernel, a, aOffset, out, outOffset, n, p, q);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
         }
     }
 
-    private record Zip(MemorySegment kernel) implements Elementwise<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
-                POINTER, JAVA_LONG, POINTER, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE));
+    private static final class Zip extends Leaf implements Elementwise<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(
+                        OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE));
+
+        Zip(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public void map(
@@ -173,17 +191,22 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 double p,
                 double q) {
             try {
-                HANDLE.invokeExact(
-                        kernel, Segments.of(a), aOffset, Segments.of(b), bOffset, Segments.of(out), outOffset, n, p);
+                HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
         }
     }
 
-    private record Softmax(MemorySegment kernel) implements Rowwise<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
-                POINTER, JAVA_LONG, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    private static final class Softmax extends Leaf implements Rowwise<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(
+                        OPERAND, JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+        Softmax(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public void apply(
@@ -201,40 +224,40 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 long shiftOffset,
                 double epsilon) {
             try {
-                HANDLE.invokeExact(
-                        kernel,
-                        Segments.of(in),
-                        inOffset,
-                        inStride,
-                        Segments.of(out),
-                        outOffset,
-                        outStride,
-                        (long) rows,
-                        cols);
+                HANDLE.invokeExact(kernel, in, inOffset, inStride, out, outOffset, outStride, (long) rows, cols);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
         }
     }
 
-    private record Norm(MemorySegment kernel, boolean centred) implements Rowwise<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
-                POINTER,
-                JAVA_LONG,
-                JAVA_LONG,
-                POINTER,
-                JAVA_LONG,
-                JAVA_LONG,
-                JAVA_LONG,
-                JAVA_LONG,
-                POINTER,
-                JAVA_LONG,
-                POINTER,
-                JAVA_LONG,
-                JAVA_DOUBLE,
-                JAVA_BOOLEAN,
-                JAVA_BOOLEAN,
-                JAVA_BOOLEAN));
+    private static final class Norm extends Leaf implements Rowwise<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_DOUBLE,
+                        JAVA_BOOLEAN,
+                        JAVA_BOOLEAN,
+                        JAVA_BOOLEAN));
+
+        private final boolean centred;
+
+        Norm(MemorySegment kernel, boolean centred) {
+            super(kernel);
+            this.centred = centred;
+        }
 
         @Override
         public void apply(
@@ -251,7 +274,6 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 float @Nullable [] shift,
                 long shiftOffset,
                 double epsilon) {
-            // Choosing between bases, and not between segments, lets the JIT remove the segments.
             float[] gainOrUnread = gain == null ? in : gain;
             float[] shiftOrUnread = shift == null ? in : shift;
             boolean hasGain = gain != null;
@@ -259,17 +281,17 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
             try {
                 HANDLE.invokeExact(
                         kernel,
-                        Segments.of(in),
+                        in,
                         inOffset,
                         inStride,
-                        Segments.of(out),
+                        out,
                         outOffset,
                         outStride,
                         (long) rows,
                         cols,
-                        Segments.of(gainOrUnread),
+                        gainOrUnread,
                         gainOffset,
-                        Segments.of(shiftOrUnread),
+                        shiftOrUnread,
                         shiftOffset,
                         epsilon,
                         centred,
@@ -281,19 +303,25 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
         }
     }
 
-    private record Product(MemorySegment kernel) implements Gemv<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
-                JAVA_LONG,
-                JAVA_LONG,
-                POINTER,
-                JAVA_LONG,
-                JAVA_LONG,
-                POINTER,
-                JAVA_LONG,
-                POINTER,
-                JAVA_LONG,
-                JAVA_DOUBLE,
-                JAVA_DOUBLE));
+    private static final class Product extends Leaf implements Gemv<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_DOUBLE,
+                        JAVA_DOUBLE));
+
+        Product(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public void multiply(
@@ -310,18 +338,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 double beta) {
             try {
                 HANDLE.invokeExact(
-                        kernel,
-                        (long) rows,
-                        (long) cols,
-                        Segments.of(a),
-                        aOffset,
-                        aRow,
-                        Segments.of(x),
-                        xOffset,
-                        Segments.of(y),
-                        yOffset,
-                        alpha,
-                        beta);
+                        kernel, (long) rows, (long) cols, a, aOffset, aRow, x, xOffset, y, yOffset, alpha, beta);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }

@@ -14,20 +14,22 @@ import java.lang.invoke.MethodHandle;
 
 /** The call into the C tiles of bulk scoring. Its segments are all ready-made, so it serves every type and storage. */
 record NativeScoreTiles(MemorySegment kernel, int metric, boolean byteRows) implements ScoreTiles {
-    private static final MethodHandle HANDLE = Downcalls.link(FunctionDescriptor.ofVoid(
-            ADDRESS,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            ADDRESS,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            ADDRESS,
-            ADDRESS,
-            JAVA_INT,
-            JAVA_BOOLEAN));
+    private static final MethodHandle HANDLE = Downcalls.link(
+            Memory.class,
+            FunctionDescriptor.ofVoid(
+                    ADDRESS,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    ADDRESS,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    ADDRESS,
+                    ADDRESS,
+                    JAVA_INT,
+                    JAVA_BOOLEAN));
 
     @Override
     public void score(
@@ -43,7 +45,7 @@ record NativeScoreTiles(MemorySegment kernel, int metric, boolean byteRows) impl
             ScoreBlock block) {
         try {
             HANDLE.invokeExact(
-                    kernel,
+                    kernel.address(),
                     queries.segment,
                     queryOffset,
                     queryStride,

@@ -12,12 +12,12 @@ import java.lang.invoke.MethodHandle;
 /** The call into the C conversion of bytes. */
 record NativeWidening(MemorySegment kernel) implements Widening {
     private static final MethodHandle HANDLE =
-            Downcalls.link(FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG));
+            Downcalls.link(Memory.class, FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG));
 
     @Override
     public void widen(Memory bytes, long offset, Memory out, int n) {
         try {
-            HANDLE.invokeExact(kernel, bytes.segment, offset, out.segment, (long) n);
+            HANDLE.invokeExact(kernel.address(), bytes.segment, offset, out.segment, (long) n);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }

@@ -1,5 +1,6 @@
 package dev.himada.kernels.natives;
 
+import static dev.himada.kernels.natives.Downcalls.OPERAND;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
@@ -9,40 +10,61 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.himada.api.Activation;
 import dev.himada.spi.Memory;
 import dev.himada.spi.leaf.Tiles;
-import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /** The calls into the C tiles of a matrix product. */
-record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment multiplier) implements Tiles<float[]> {
-    private static final AddressLayout POINTER = Downcalls.pointer(float[].class);
-
+@SuppressWarnings("serial") // A leaf is never serialised.
+final class TilesF32Heap extends Leaf implements Tiles<float[]> {
     private static final MethodHandle PACK = Downcalls.link(
-            FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, POINTER, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+            float[].class,
+            FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
 
-    private static final MethodHandle MULTIPLY = Downcalls.link(FunctionDescriptor.ofVoid(
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            POINTER,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            ADDRESS,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            POINTER,
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_DOUBLE,
-            JAVA_DOUBLE,
-            POINTER,
-            JAVA_LONG,
-            JAVA_BOOLEAN,
-            JAVA_INT));
+    private static final MethodHandle MULTIPLY = Downcalls.link(
+            float[].class,
+            FunctionDescriptor.ofVoid(
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    OPERAND,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    ADDRESS,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    OPERAND,
+                    JAVA_LONG,
+                    JAVA_LONG,
+                    JAVA_DOUBLE,
+                    JAVA_DOUBLE,
+                    OPERAND,
+                    JAVA_LONG,
+                    JAVA_BOOLEAN,
+                    JAVA_INT));
+
+    private final int rows;
+    private final int columns;
+    private final long packer;
+
+    TilesF32Heap(Symbols symbols) {
+        super(symbols.fusing("matmul"));
+        this.rows = symbols.constant("tile_rows");
+        this.columns = symbols.constant("tile_columns");
+        this.packer = symbols.kernel("pack").address();
+    }
+
+    @Override
+    public int rows() {
+        return rows;
+    }
+
+    @Override
+    public int columns() {
+        return columns;
+    }
 
     @Override
     public boolean packsOffHeap() {
@@ -52,7 +74,7 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
     @Override
     public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
         try {
-            PACK.invokeExact(packer, (long) k, (long) n, Segments.of(b), bOffset, bRow, bCol, panels.segment);
+            PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.segment);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }
@@ -80,17 +102,16 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
             long biasOffset,
             Activation activation,
             Memory spare) {
-        // Choosing between bases, and not between segments, lets the JIT remove the segment.
         float[] biasOrUnread = bias == null ? c : bias;
         boolean hasBias = bias != null;
         int function = activation.ordinal();
         try {
             MULTIPLY.invokeExact(
-                    multiplier,
+                    kernel,
                     (long) m,
                     (long) k,
                     (long) n,
-                    Segments.of(a),
+                    a,
                     aOffset,
                     aRow,
                     aCol,
@@ -98,12 +119,12 @@ record TilesF32Heap(int rows, int columns, MemorySegment packer, MemorySegment m
                     panelOffset,
                     (long) width,
                     panelStride,
-                    Segments.of(c),
+                    c,
                     cOffset,
                     cRow,
                     alpha,
                     beta,
-                    Segments.of(biasOrUnread),
+                    biasOrUnread,
                     biasOffset,
                     hasBias,
                     function);
