@@ -2,6 +2,7 @@
 #pragma once
 
 #include "activation.h"
+#include "reader.h"
 
 enum operation {
     /* Right unless a bound is a zero that the other zero must become. */
@@ -81,6 +82,19 @@ INLINE void map(enum operation operation, const cell *a, const cell *b, cell *ou
     vec first = apply(operation, v_load(a), v_load(b), p, q);
     vec last = apply(operation, v_load(a + n - WIDTH), v_load(b + n - WIDTH), p, q);
     int64_t i = before_boundary(out + 1) + 1;
+#if HAS_JOIN
+    bool two = operation >= ADD && operation <= AXPY;
+    bool light = operation != DIVIDE && (operation < SQRT || operation == SHIFT || operation == SCALE);
+    if (light && n >= READER_FROM && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
+        struct reader from_a = reader_at(a + i), from_b = reader_at(b + i);
+        for (; i + 5 * WIDTH <= n; i += 4 * WIDTH) {
+            UNROLL for (int j = 0; j < 4; j++) {
+                vec x = read_next(&from_a);
+                v_store(out + i + j * WIDTH, apply(operation, x, two ? read_next(&from_b) : x, p, q));
+            }
+        }
+    }
+#endif
     for (; i + 4 * WIDTH <= n; i += 4 * WIDTH) {
         vec x[4], y[4];
         UNROLL for (int j = 0; j < 4; j++) {

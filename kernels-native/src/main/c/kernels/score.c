@@ -14,8 +14,8 @@
 #define BLOCK (128 * WIDTH)
 #define SPAN (64 * BLOCK)
 #define ALIGN_FROM (8 * WIDTH)
-/* About what memory delivers during its own latency. */
-#define PREFETCH_BYTES 6144
+/* For each of the four streams. Together they ask for about what memory delivers during its own latency. */
+#define PREFETCH_BYTES 1536
 /* Fewer bytes than this are unlikely to be one part of a longer scan. */
 #define SCAN_BYTES 32768
 
@@ -28,6 +28,8 @@ struct tile {
     const char *rows[ROWS];
     /* Where the rows of a later tile start. These are only prefetched, and may lie outside the operand. */
     uintptr_t coming[ROWS];
+    /* The distance between the results of neighbouring rows. */
+    int64_t spacing;
     double *scores;
     double *norms;
 };
@@ -118,9 +120,9 @@ INLINE void score_span(struct form f, const struct tile *t, int64_t first) {
     EACH_RESULT {
         double *out = q < f.queries ? t->scores + q * SCORE_STRIDE : t->norms;
         if (first == 0) {
-            EACH_ROW { out[r] = totals[q][r / TOGETHER][r % TOGETHER]; }
+            EACH_ROW { out[r * t->spacing] = totals[q][r / TOGETHER][r % TOGETHER]; }
         } else {
-            EACH_ROW { out[r] += totals[q][r / TOGETHER][r % TOGETHER]; }
+            EACH_ROW { out[r * t->spacing] += totals[q][r / TOGETHER][r % TOGETHER]; }
         }
     }
 }
@@ -143,26 +145,30 @@ typedef void scorer(const struct tile *t, int64_t first);
 FORMS(DEFINE)
 static scorer *const SCORERS[3][2][SCORE_QUERIES / 2 + 1] = {FORMS(ENTRY)};
 
-/* A short last tile repeats the last row. Its spare scores land beyond count, where the block has room for them. */
+/*
+ * A tile takes a row from each quarter of the block. That makes four long streams, which the processor prefetches twice
+ * as well as four neighbouring rows. A short last quarter repeats the last row, and the block has room for its scores.
+ */
 EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t query_stride, int64_t query_count,
                           const char *rows, int64_t rows_offset, int64_t row_stride, int64_t cols, int64_t count,
                           const int32_t *ids, double *scores, int32_t metric, bool bytes) {
     int64_t size = bytes ? 1 : sizeof(real);
     int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
     rows += rows_offset * size;
+    int64_t quarter = (count + ROWS - 1) / ROWS;
     /* Long rows look ahead within themselves, because four more would not fit the first-level cache. */
-    bool long_rows = row_bytes > PREFETCH_BYTES;
-    int64_t ahead = long_rows ? 0 : least(16, (uint32_t)(PREFETCH_BYTES - 1) / (uint32_t)(ROWS * row_bytes) + 1) * ROWS;
-    uintptr_t coming = (uintptr_t)rows + (long_rows ? PREFETCH_BYTES / ROWS : 0);
+    bool long_rows = row_bytes > 4 * PREFETCH_BYTES;
+    int64_t ahead = long_rows ? 0 : least(least(quarter, 16), (uint32_t)(PREFETCH_BYTES - 1) / (uint32_t)row_bytes + 1);
+    uintptr_t coming = (uintptr_t)rows + (long_rows ? PREFETCH_BYTES : 0);
     /* The next call of a scan most likely starts at the next row. */
     bool scan = ids[last] - ids[0] == last && count * row_bytes >= SCAN_BYTES;
 
-    struct tile t = {.query_stride = query_stride, .cols = cols};
-    for (int64_t i = 0; i < count; i += ROWS) {
+    struct tile t = {.query_stride = query_stride, .cols = cols, .spacing = quarter};
+    for (int64_t i = 0; i < quarter; i++) {
         EACH_ROW {
-            int64_t later = i + r + ahead;
-            int64_t id = later <= last ? ids[later] : ids[last] + (scan ? later - last : 0);
-            t.rows[r] = rows + ids[least(i + r, last)] * stride;
+            int64_t at = i + r * quarter, later = at + ahead;
+            int64_t id = scan && i + ahead >= quarter ? ids[0] + later - quarter + count : ids[least(later, last)];
+            t.rows[r] = rows + ids[least(at, last)] * stride;
             t.coming[r] = coming + (uintptr_t)id * (uintptr_t)stride;
         }
         t.norms = scores + NORMS + i;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "exp.h"
+#include "reader.h"
 
 #define ACCUMULATORS (EXACT ? 256 / (int)sizeof(vec) : SUM_VECTORS)
 #define LANES (ACCUMULATORS * WIDTH)
@@ -71,6 +72,16 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
         sums[ACCUMULATORS - 1] = add_loaded(s, v_set(0), v_load_head(s.a + i, head), v_load_head(s.b + i, head));
         i += head;
     }
+#if HAS_JOIN
+    if (align && s.term != ELEMENT && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
+        struct reader b = reader_at(s.b + i);
+        for (; i + LANES + WIDTH <= end; i += LANES) {
+            UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
+                sums[j] = add_loaded(s, sums[j], v_load(s.a + i + j * WIDTH), read_next(&b));
+            }
+        }
+    }
+#endif
 #else
     (void)align;
 #endif

@@ -22,6 +22,7 @@ typedef int8_t octets __attribute__((vector_size(64)));
 #define HAS_MIXED_DOT 1
 #define HAS_PART_OCTETS 1
 #define HAS_HEAD_LOAD 1
+#define HAS_JOIN 1
 
 INLINE mask mask_first(int64_t n) { return (mask)((1u << n) - 1); }
 INLINE mask mask_or(mask a, mask b) { return BY_TYPE(_kor_mask16, _kor_mask8)(a, b); }
@@ -33,6 +34,14 @@ INLINE void v_store(cell *p, vec v) { OP(storeu)(p, v); }
 INLINE vec v_load_part(const cell *p, int64_t n) { return OP(maskz_loadu)(mask_first(n), p); }
 INLINE void v_store_part(cell *p, int64_t n, vec v) { OP(mask_storeu)(p, mask_first(n), v); }
 INLINE vec v_load_head(const cell *p, int64_t n) { return OP(maskz_loadu)((mask)(~0u << (WIDTH - n)), p + n - WIDTH); }
+
+
+INLINE vec v_join(vec low, vec high, int64_t skipped) {
+    __m512i lanes = BY_TYPE(_mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                            _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));
+    return OP(permutex2var)(low, BY_TYPE(_mm512_add_epi32(lanes, _mm512_set1_epi32((int)skipped)),
+                                         _mm512_add_epi64(lanes, _mm512_set1_epi64(skipped))), high);
+}
 
 INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
 INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }

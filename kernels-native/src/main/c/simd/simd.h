@@ -11,6 +11,7 @@
  *   HAS_FMA, v_fused           a * b + c with one rounding
  *   HAS_HEAD_LOAD, v_load_head n elements into the last n lanes, and zeros before them
  *   HAS_SCALE, v_scale         a * 2^n with one rounding
+ *   HAS_JOIN, v_join            WIDTH lanes of two vectors laid end to end, after skipping some
  *   v_set, v_load, v_store     at any alignment
  *   v_load_part, v_store_part  the first n lanes, 1 <= n <= WIDTH; the others load as zero and touch no memory
  *   v_greater, v_lesser        a > b ? a : b and a < b ? a : b, so a NaN or a tie gives b
@@ -84,6 +85,10 @@ INLINE uint64_t load_few_bytes(const int8_t *p, int64_t n) {
 
 #define HEADER(set) QUOTE(set.h)
 #include HEADER(SET)
+
+#ifndef HAS_JOIN
+#define HAS_JOIN 0
+#endif
 
 typedef word words __attribute__((vector_size(sizeof(vec))));
 

@@ -101,6 +101,14 @@ final class ScorePass {
     private int gather(Corpus corpus, int from, int to, int limit) {
         int[] ids = corpus.ids();
         BitSet filter = corpus.filter();
+        if (ids == null && filter == null) {
+            int all = Math.min(to - from, limit);
+            for (int i = 0; i < all; i++) {
+                positions[i] = from + i;
+                block.ids[i] = from + i;
+            }
+            return all;
+        }
         int rows = 0;
         for (int position = from; position < to && rows < limit; position++) {
             if (ids == null && filter != null) {
@@ -137,14 +145,32 @@ final class ScorePass {
             }
         }
         if (out != null) {
-            Object base = out.array != null ? out.array : out;
-            for (int i = 0; i < rows; i++) {
-                Cells.set(scoring.element(), base, outOffset + positions[i], scores[start + i]);
-            }
-            return;
+            store(scoring.element(), start, rows, out, outOffset);
+        } else {
+            rank(scoring.sign(), start, rows, podium(query));
         }
-        Podium podium = podium(query);
-        double sign = scoring.sign();
+    }
+
+    private void store(Element element, int start, int rows, Memory out, long outOffset) {
+        double[] scores = block.scores;
+        boolean unbroken = positions[rows - 1] - positions[0] == rows - 1;
+        if (unbroken && out.array instanceof float[] floats) {
+            int first = (int) outOffset + positions[0];
+            for (int i = 0; i < rows; i++) {
+                floats[first + i] = (float) scores[start + i];
+            }
+        } else if (unbroken && out.array instanceof double[] doubles) {
+            System.arraycopy(scores, start, doubles, (int) outOffset + positions[0], rows);
+        } else {
+            for (int i = 0; i < rows; i++) {
+                Cells.set(element, out, outOffset + positions[i], scores[start + i]);
+            }
+        }
+    }
+
+    private void rank(double sign, int start, int rows, Podium podium) {
+        double[] scores = block.scores;
+
         double threshold = podium.threshold();
         for (int i = 0; i < rows; i++) {
             double key = sign * scores[start + i];
