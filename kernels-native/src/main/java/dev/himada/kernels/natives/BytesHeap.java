@@ -49,7 +49,7 @@ record BytesHeap(Symbols symbols) implements ByteLeaves<byte[]> {
         @Override
         public long dot(byte[] a, long aOffset, byte[] b, long bOffset, long n) {
             try {
-                return (long) HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
+                return (long) HANDLE.invokeExact(kernel.address(), a, aOffset, b, bOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
