@@ -6,6 +6,7 @@ import dev.himada.Explanation;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.settings.Settings;
+import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Workers;
@@ -126,6 +127,12 @@ public final class Core {
 
     public List<BackendStatus> backends() {
         return backends.openAll();
+    }
+
+    /** Returns every back end that passed its probe, scalar first. */
+    public List<Backend.Library> libraries() {
+        backends.openAll();
+        return backends.libraries();
     }
 
     public void close() {

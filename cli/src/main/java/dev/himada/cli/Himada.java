@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             ExplainCommand.class,
             ProfileCommand.class,
             AdaptLogCommand.class,
+            SelfTestCommand.class,
             BenchCommand.class
         },
         mixinStandardHelpOptions = true,

@@ -1,0 +1,128 @@
+package dev.himada.cli;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.BackendStatus;
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Names;
+import dev.himada.cli.shell.Progress;
+import dev.himada.cli.shell.Text;
+import dev.himada.engine.Core;
+import dev.himada.engine.Internals;
+import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.Workers;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.MismatchException;
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.family.Families;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Runs the conformance checks on an installation. */
+@Command(name = "selftest", description = "Checks every variant that can run here against its reference.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+class SelfTestCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private EngineOptions options;
+
+    @Option(names = "--quick", description = "Only the checks that an engine makes before it first uses a variant.")
+    private boolean quick;
+
+    @Option(
+            names = "--family",
+            paramLabel = "FAMILY",
+            split = ",",
+            description = "Such as dot or dot.f32. Default: every family.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--variant", paramLabel = "REGEX", description = "Only variants whose names contain a match.")
+    private String variant = "";
+
+    @Override
+    public void run() {
+        List<Family<?>> families = families();
+        Pattern wanted = wanted();
+        List<SelfTest.Result> results = new ArrayList<>();
+        List<BackendStatus> backends;
+        try (AdaptiveEngine engine = options.builder().persist(false).start();
+                // Two threads bring in the multi-threaded variants on any machine.
+                Workers workers = new Workers(Math.max(2, Internals.of(engine).settings().threads), null)) {
+            backends = engine.backends();
+            SelfTest test = new SelfTest(
+                    libraries(Internals.of(engine)),
+                    workers,
+                    subject -> wanted.matcher(subject.split(" ", 3)[1]).find());
+            try (Progress progress = new Progress(spec.commandLine(), families.size())) {
+                for (Family<?> family : families) {
+                    progress.step(family.name());
+                    test.run(List.of(family), quick ? Depth.QUICK : Depth.FULL, results::add);
+                }
+            }
+        }
+        report(results, backends);
+    }
+
+    /** Returns the back ends to check. Only through this can a test supply a faulty one. */
+    List<Backend.Library> libraries(Core core) {
+        return core.libraries();
+    }
+
+    private List<Family<?>> families() {
+        return names.isEmpty()
+                ? Families.all()
+                : names.stream()
+                        .flatMap(name -> Names.families(name).stream())
+                        .distinct()
+                        .toList();
+    }
+
+    private Pattern wanted() {
+        try {
+            return Pattern.compile(variant);
+        } catch (PatternSyntaxException e) {
+            throw CommandException.badInput("'" + variant + "' is not a regular expression: " + e.getDescription());
+        }
+    }
+
+    private void report(List<SelfTest.Result> results, List<BackendStatus> backends) {
+        PrintWriter out = spec.commandLine().getOut();
+        int failures = 0;
+        for (SelfTest.Result result : results) {
+            MismatchException failure = result.verdict().failure();
+            if (failure != null) {
+                failures++;
+                out.println(Text.safe("FAILED " + result.variant().name() + ": " + failure.getMessage()));
+            }
+        }
+        for (BackendStatus backend : backends) {
+            String line = backend.name() + ": " + backend.detail();
+            out.println(Text.safe(
+                    backend.available() ? "Tried " + line : "Missing " + line + "; remedy: " + backend.remedy()));
+        }
+        out.flush();
+        if (results.isEmpty()) {
+            throw CommandException.badInput("nothing was checked: no variant here matches '" + variant + "'");
+        }
+        if (failures > 0) {
+            throw CommandException.failed(failures + " of " + results.size() + " checks failed");
+        }
+        List<String> checked = results.stream()
+                .map(result -> result.variant().name())
+                .distinct()
+                .sorted()
+                .toList();
+        out.println(Text.safe("All " + results.size() + " checks passed, on " + String.join(", ", checked)));
+    }
+}
