@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -16,10 +17,11 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /**
- * Compiles the C kernels into one shared library: {@code java NativeBuild.java SOURCES OBJECTS RESOURCES}.
+ * Compiles the C kernels into shared libraries: {@code java NativeBuild.java SOURCES OBJECTS RESOURCES TARGETS}.
+ * The targets, joined by commas, are {@code host} and {@code arm64}, which cross-compiles for Linux on AArch64.
  *
  * <p>Each file under {@code SOURCES/kernels} is compiled once for each instruction set and type, and once more where
- * deterministic mode needs other code. The compiler is {@code $CC} or else the first of cc, gcc and clang on the path.
+ * deterministic mode needs other code. The host's compiler is {@code $CC} or else the first of cc, gcc and clang.
  * Without one, or on a platform that has no kernels, this warns and succeeds, and the product runs on its other back
  * ends. Maven may start this with the path's JDK, so it keeps to Java 17.
  */
@@ -37,6 +39,14 @@ final class NativeBuild {
     /** A command that makes {@code output} from {@code inputs}. */
     private record Step(List<String> command, List<Path> inputs, Path output) {}
 
+    private record Folders(Path sources, Path objects, Path resources) {
+        Path library(Platform platform, Architecture architecture) {
+            return resources
+                    .resolve(platform.name() + "-" + architecture.name())
+                    .resolve(platform.library());
+        }
+    }
+
     private static final Architecture X86_64 = new Architecture(
             "x86-64",
             "cpu_x86.c",
@@ -45,6 +55,15 @@ final class NativeBuild {
                     new InstructionSet("avx512", true, "-mavx2 -mfma -mavx512f -mavx512vl -mavx512dq -mavx512bw"),
                     new InstructionSet("avx2", true, "-mavx2 -mfma"),
                     new InstructionSet("sse", false, "-msse2")));
+
+    private static final Architecture AARCH64 =
+            new Architecture("aarch64", "cpu_arm.c", "-march=armv8-a", List.of(new InstructionSet("neon", true, "")));
+
+    /** By the values of {@code os.arch}. */
+    private static final Map<String, Architecture> ARCHITECTURES =
+            Map.of("amd64", X86_64, "x86_64", X86_64, "aarch64", AARCH64);
+
+    private static final String CROSS_COMPILER = "aarch64-linux-gnu-gcc";
 
     /** With no C library to link, {@code -z defs} fails the build if the compiler has slipped in a call to one. */
     private static final Platform LINUX =
@@ -57,30 +76,60 @@ final class NativeBuild {
             + " -fno-math-errno -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror -Wframe-larger-than=18000";
 
     public static void main(String[] args) throws IOException, InterruptedException {
+        Folders folders = new Folders(Path.of(args[0]), Path.of(args[1]), Path.of(args[2]));
+        for (String target : args[3].split(",")) {
+            boolean succeeded = switch (target) {
+                case "host" -> buildForHost(folders);
+                case "arm64" -> crossCompile(folders);
+                default -> fail("unknown target '" + target + "': choose from host, arm64");
+            };
+            if (!succeeded) {
+                System.exit(1);
+            }
+        }
+    }
+
+    private static boolean buildForHost(Folders folders) throws IOException, InterruptedException {
         String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
         String arch = System.getProperty("os.arch");
-        if (!(os.startsWith("linux") || os.startsWith("mac")) || !(arch.equals("amd64") || arch.equals("x86_64"))) {
+        Architecture architecture = ARCHITECTURES.get(arch);
+        if (!(os.startsWith("linux") || os.startsWith("mac")) || architecture == null) {
             warn("there are no C kernels for " + os + " on " + arch);
-            return;
+            return true;
         }
         Platform platform = os.startsWith("mac") ? MAC : LINUX;
-        Path library = Path.of(args[2], platform.name() + "-" + X86_64.name(), platform.library());
         Optional<String> compiler = compiler();
         if (compiler.isEmpty()) {
             // A library from earlier sources might not match the Java that calls it.
-            Files.deleteIfExists(library);
+            Files.deleteIfExists(folders.library(platform, architecture));
             warn("no C compiler was found (install gcc or clang, or point CC at one)");
-            return;
+            return true;
         }
-        Path objects = Files.createDirectories(Path.of(args[1]));
-        List<Step> compiles = compiles(compiler.get(), X86_64, Path.of(args[0]), objects);
+        return build(compiler.get(), platform, architecture, folders);
+    }
+
+    private static boolean crossCompile(Folders folders) throws IOException, InterruptedException {
+        return isInstalled(CROSS_COMPILER)
+                ? build(CROSS_COMPILER, LINUX, AARCH64, folders)
+                : fail("the arm64 target needs " + CROSS_COMPILER + " on the path");
+    }
+
+    private static boolean build(String compiler, Platform platform, Architecture architecture, Folders folders)
+            throws IOException, InterruptedException {
+        Path library = folders.library(platform, architecture);
+        Path objects = Files.createDirectories(
+                folders.objects().resolve(library.getParent().getFileName()));
+        List<Step> compiles = compiles(compiler, architecture, folders.sources(), objects);
         List<Path> inputs = compiles.stream().map(Step::output).toList();
-        List<String> link = words(compiler.get(), platform.flags());
+        List<String> link = words(compiler, platform.flags());
         inputs.forEach(object -> link.add(object.toString()));
         Files.createDirectories(library.getParent());
-        if (!runAll(compiles, objects) || !run(new Step(link, inputs, library), objects)) {
-            System.exit(1);
-        }
+        return runAll(compiles, objects) && run(new Step(link, inputs, library), objects);
+    }
+
+    private static boolean fail(String reason) {
+        System.out.println("[ERROR] Cannot build the C kernels: " + reason + ".");
+        return false;
     }
 
     private static void warn(String reason) {

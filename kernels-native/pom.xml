@@ -10,6 +10,11 @@
   <artifactId>himada-kernels-native</artifactId>
   <description>C kernels for each instruction set.</description>
 
+  <properties>
+    <!-- host, or host,arm64 to cross-compile the library for Linux on AArch64 into the jar as well. -->
+    <native.targets>host</native.targets>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
@@ -42,6 +47,7 @@
                 <argument>${project.basedir}/src/main/c</argument>
                 <argument>${project.build.directory}/objects</argument>
                 <argument>${project.build.outputDirectory}</argument>
+                <argument>${native.targets}</argument>
               </arguments>
             </configuration>
           </execution>

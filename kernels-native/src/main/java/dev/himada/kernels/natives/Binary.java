@@ -44,7 +44,7 @@ final class Binary {
             if (in == null) {
                 throw new UnavailableException(
                         "this build has no kernel library for " + platform,
-                        "build Himada with a C compiler installed, on x86-64 Linux or macOS");
+                        "build Himada with a C compiler installed, on Linux or macOS for x86-64 or AArch64");
             }
             return in.readAllBytes();
         }
@@ -77,7 +77,12 @@ final class Binary {
 
     /** Returns whether this machine can run an instruction set, or an extension of one. */
     boolean runs(String feature) {
-        return function("runs_" + feature).invokeInt(new Object[0]) != 0;
+        try {
+            return function("runs_" + feature).invokeInt(new Object[0]) != 0;
+        } catch (UnsatisfiedLinkError _) {
+            // A library has probes only for the sets of its own architecture.
+            return false;
+        }
     }
 
     /** Returns the address of a function, for a downcall. */

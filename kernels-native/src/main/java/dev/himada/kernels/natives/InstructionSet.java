@@ -2,9 +2,10 @@ package dev.himada.kernels.natives;
 
 import java.util.Locale;
 
-/** The instruction sets that the library has kernels for, narrowest first. */
+/** The instruction sets that have kernels, narrowest first. A library holds those of one architecture. */
 enum InstructionSet {
     SSE(128, false),
+    NEON(128, true),
     AVX2(256, true),
     AVX512(512, true);
 

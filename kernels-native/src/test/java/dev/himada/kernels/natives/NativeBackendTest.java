@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class NativeBackendTest {
+    private static final String BASELINE = Platform.isARM() ? "neon" : "sse";
     private static final String ALLOW = "--enable-native-access=ALL-UNNAMED";
 
     @TempDir
@@ -39,7 +40,7 @@ class NativeBackendTest {
         Backend.Library library = new NativeBackend().open();
         assertThat(new NativeBackend().open()).isSameAs(library);
         assertThat(library.version()).matches("[0-9a-f]{16}");
-        assertThat(library.description()).matches("sse.* on .+ \\(L1d \\d+ KB, L2 \\d+ KB\\)");
+        assertThat(library.description()).matches("(sse|neon).* on .+ \\(L1d \\d+ KB, L2 \\d+ KB\\)");
     }
 
     @Test
@@ -47,7 +48,7 @@ class NativeBackendTest {
         assumeBuilt();
         assumeTrue(Platform.isLinux());
         List<String> flags = List.of(Files.readString(Path.of("/proc/cpuinfo")).split("\\s+"));
-        List<String> expected = new ArrayList<>(List.of("native-sse", "native-sse-exact"));
+        List<String> expected = new ArrayList<>(List.of("native-" + BASELINE, "native-" + BASELINE + "-exact"));
         if (flags.containsAll(List.of("avx2", "fma"))) {
             expected.addAll(List.of("native-avx2", "native-avx2-exact"));
         }
@@ -68,7 +69,7 @@ class NativeBackendTest {
     void leavesNoFileBehindAndLoadsJnaOnlyWhenOpened() throws Exception {
         assumeBuilt();
         String output = open(ALLOW, "-Djna.tmpdir=" + temp, "-verbose:class");
-        assertThat(output).contains("opened sse", "com.sun.jna");
+        assertThat(output).contains("opened " + BASELINE, "com.sun.jna");
         assertThat(output.substring(0, output.indexOf("opening native"))).doesNotContain("com.sun.jna");
         assertThat(temp).isEmptyDirectory();
     }
