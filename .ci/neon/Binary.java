@@ -1,0 +1,23 @@
+package dev.himada.kernels.natives;
+
+import java.lang.foreign.MemorySegment;
+
+/** Takes the place of the product's class of this name, and finds symbols in the emulated library. */
+final class Binary {
+    boolean runs(String feature) {
+        long probe = Emulator.find("himada_runs_" + feature);
+        return probe != 0 && (int) Emulator.call(int.class, new Object[] {probe}) != 0;
+    }
+
+    MemorySegment address(String name) {
+        long symbol = Emulator.find("himada_" + name);
+        if (symbol == 0) {
+            throw new UnsatisfiedLinkError("the library has no himada_" + name);
+        }
+        return MemorySegment.ofAddress(symbol);
+    }
+
+    int constant(String name) {
+        return Emulator.readInt(address(name).address());
+    }
+}
