@@ -25,6 +25,7 @@ module dev.himada.api {
             dev.himada,
             dev.himada.kernels.natives;
     exports dev.himada.spi.family to
+            dev.himada.kernels.natives,
             dev.himada,
             dev.himada.cli;
     exports dev.himada.spi.check to

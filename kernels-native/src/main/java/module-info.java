@@ -4,5 +4,6 @@ module dev.himada.kernels.natives {
     requires dev.himada.api;
 
     provides dev.himada.spi.Backend with
-            dev.himada.kernels.natives.NativeBackend;
+            dev.himada.kernels.natives.NativeBackend,
+            dev.himada.kernels.blas.BlasBackend;
 }

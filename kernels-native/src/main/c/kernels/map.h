@@ -71,8 +71,13 @@ INLINE vec apply(enum operation operation, vec x, vec y, real p, real q) {
     __builtin_unreachable();
 }
 
-/* The two ends overlap the aligned middle. They are read first and written last, so out may be an input. */
-INLINE void map(enum operation operation, const cell *a, const cell *b, cell *out, int64_t n, real p, real q) {
+/*
+ * The two ends overlap the aligned middle. They are read first and written last, so out may be an input. Streaming
+ * stores spare memory the read of each line that is about to be overwritten, unless it is an input and is read anyway.
+ */
+INLINE void map(enum operation operation, bool streaming, const cell *a, const cell *b, cell *out, int64_t n, real p,
+                real q) {
+    (void)streaming;
     if (n <= WIDTH) {
         if (n > 0) {
             v_store_part(out, n, apply(operation, v_load_part(a, n), v_load_part(b, n), p, q));
@@ -82,10 +87,20 @@ INLINE void map(enum operation operation, const cell *a, const cell *b, cell *ou
     vec first = apply(operation, v_load(a), v_load(b), p, q);
     vec last = apply(operation, v_load(a + n - WIDTH), v_load(b + n - WIDTH), p, q);
     int64_t i = before_boundary(out + 1) + 1;
+#if HAS_STREAM
+    if (streaming && out != a && out != b && (uintptr_t)out % sizeof(real) == 0) {
+        for (; i + WIDTH < n; i += WIDTH) {
+            prefetch_ahead(a + i);
+            prefetch_ahead(b + i);
+            v_stream(out + i, apply(operation, v_load(a + i), v_load(b + i), p, q));
+        }
+        end_stream();
+    }
+#endif
 #if HAS_JOIN
     bool two = operation >= ADD && operation <= AXPY;
     bool light = operation != DIVIDE && (operation < SQRT || operation == SHIFT || operation == SCALE);
-    if (light && n >= READER_FROM && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
+    if (light && !streaming && n >= READER_FROM && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
         struct reader from_a = reader_at(a + i), from_b = reader_at(b + i);
         for (; i + 5 * WIDTH <= n; i += 4 * WIDTH) {
             UNROLL for (int j = 0; j < 4; j++) {
@@ -112,9 +127,13 @@ INLINE void map(enum operation operation, const cell *a, const cell *b, cell *ou
     v_store(out + n - WIDTH, last);
 }
 
+#ifndef STREAMING
+#define STREAMING false
+#endif
+
 /* The parameters of a kernel on one vector and on two, and the calls of the loop that go with them. */
 #define UNARY const cell *a, int64_t a_offset, cell *out, int64_t out_offset, int64_t n, double p, double q
 #define BINARY \
     const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, int64_t n, double p
-#define MAP_UNARY(operation) map(operation, a + a_offset, a + a_offset, out + out_offset, n, (real)p, (real)q)
-#define MAP_BINARY(operation) map(operation, a + a_offset, b + b_offset, out + out_offset, n, (real)p, 0)
+#define MAP_UNARY(operation) map(operation, STREAMING, a + a_offset, a + a_offset, out + out_offset, n, (real)p, (real)q)
+#define MAP_BINARY(operation) map(operation, STREAMING, a + a_offset, b + b_offset, out + out_offset, n, (real)p, 0)

@@ -26,10 +26,13 @@ INLINE int64_t locate(bool nan, const cell *a, int64_t i, int64_t n, vec wanted)
     return n - 1;
 }
 
-INLINE int64_t position_of_extreme(bool greatest, const cell *a, int64_t n) {
+INLINE int64_t position_of_extreme(bool greatest, bool streaming, const cell *a, int64_t n) {
     real best = greatest ? -INFINITE : INFINITE;
     int64_t best_chunk = 0;
     for (int64_t i = 0; i < n; i += CHUNK) {
+        for (int64_t line = 0; streaming && line < CHUNK; line += 64 / sizeof(real)) {
+            prefetch_ahead(a + i + line);
+        }
         struct extreme found = scan_extreme(greatest, a + i, least(n - i, CHUNK));
         if (found.has_nan) {
             return locate(true, a, i, n, found.value);
@@ -42,9 +45,19 @@ INLINE int64_t position_of_extreme(bool greatest, const cell *a, int64_t n) {
 }
 
 EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(true, a + offset, n);
+    return position_of_extreme(true, false, a + offset, n);
 }
 
 EXPORT int64_t KERNEL(argmin)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(false, a + offset, n);
+    return position_of_extreme(false, false, a + offset, n);
 }
+
+#if HAS_STREAM
+EXPORT int64_t KERNEL(argmax_streaming)(const cell *a, int64_t offset, int64_t n) {
+    return position_of_extreme(true, true, a + offset, n);
+}
+
+EXPORT int64_t KERNEL(argmin_streaming)(const cell *a, int64_t offset, int64_t n) {
+    return position_of_extreme(false, true, a + offset, n);
+}
+#endif

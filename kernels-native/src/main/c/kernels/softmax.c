@@ -69,7 +69,7 @@ INLINE void softmax_short(struct rows r, int vectors) {
 NOINLINE void softmax_long(const cell *in, cell *out, int64_t n) {
     vec max = scan_extreme(true, in, n).value;
     real sum = sum_series((struct series){.term = EXPONENTIAL, .a = in, .out = out, .shift = max}, n);
-    map(SCALE, out, out, out, n, 1 / sum, 0);
+    map(SCALE, false, out, out, out, n, 1 / sum, 0);
 }
 
 EXPORT void KERNEL(softmax)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,

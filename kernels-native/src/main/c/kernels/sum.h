@@ -32,6 +32,8 @@ struct series {
     const cell *b;
     cell *out;
     vec shift;
+    /* Whether to prefetch, which speeds a scan of memory and slows one of the caches. */
+    bool streaming;
 };
 
 INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
@@ -43,6 +45,12 @@ INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
 }
 
 INLINE vec add_whole(struct series s, vec sum, int64_t i) {
+    if (s.streaming) {
+        prefetch_ahead(s.a + i);
+        if (s.term != ELEMENT) {
+            prefetch_ahead(s.b + i);
+        }
+    }
     if (s.term == EXPONENTIAL) {
         vec e = exp_nonpositive(v_load(s.a + i) - s.shift);
         v_store(s.out + i, e);
@@ -73,7 +81,7 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
         i += head;
     }
 #if HAS_JOIN
-    if (align && s.term != ELEMENT && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
+    if (align && !s.streaming && s.term != ELEMENT && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
         struct reader b = reader_at(s.b + i);
         for (; i + LANES + WIDTH <= end; i += LANES) {
             UNROLL for (int j = 0; j < ACCUMULATORS; j++) {

@@ -20,6 +20,8 @@ struct strip {
     int64_t a_row;
     int64_t a_col;
     int64_t b_row;
+    /* Whether the last vector of a row of b may be read whole. */
+    bool padded;
     cell *c;
     int64_t c_row;
     real alpha;
@@ -80,6 +82,21 @@ INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
     }
 }
 
+INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, const cell *b,
+                       bool whole, int64_t tail) {
+    const cell *a = s->a;
+    int64_t left = s->k;
+    do {
+        vec row[TILE_VECTORS];
+        UNROLL for (int j = 0; j < vectors; j++) {
+            row[j] = whole ? v_load(b + j * WIDTH) : load_column(b, j, vectors, tail);
+        }
+        EACH_SUM { sums[i][j] = v_multiply_add(v_set(a[i * s->a_row]), row[j], sums[i][j]); }
+        a += s->a_col;
+        b += s->b_row;
+    } while (--left > 0);
+}
+
 INLINE void tile(int rows, int vectors, const struct strip *s, const cell *b, int64_t column, int64_t tail) {
     vec sums[TILE_ROWS][TILE_VECTORS];
     EACH_SUM { sums[i][j] = v_set(0); }
@@ -92,17 +109,11 @@ INLINE void tile(int rows, int vectors, const struct strip *s, const cell *b, in
             __builtin_prefetch(c + (vectors - 1) * WIDTH + tail - 1, 1);
         }
     }
-    const cell *a = s->a;
-    int64_t left = s->k;
-    do {
-        vec row[TILE_VECTORS];
-        UNROLL for (int j = 0; j < vectors; j++) {
-            row[j] = v_load(b + j * WIDTH);
-        }
-        EACH_SUM { sums[i][j] = v_multiply_add(v_set(a[i * s->a_row]), row[j], sums[i][j]); }
-        a += s->a_col;
-        b += s->b_row;
-    } while (--left > 0);
+    if (EXACT || s->padded || tail == WIDTH) {
+        accumulate(rows, vectors, sums, s, b, true, tail);
+    } else {
+        accumulate(rows, vectors, sums, s, b, false, tail);
+    }
     store_tile(rows, vectors, sums, s, column, tail);
 }
 
@@ -159,24 +170,24 @@ NOINLINE void sweep_copy(struct strip s, int64_t rows, const struct panels *b) {
     sweep(&s, rows, b);
 }
 
-EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
-                           int64_t a_col, const cell *panels, int64_t panel_offset, int64_t width,
-                           int64_t panel_stride, cell *c, int64_t c_offset, int64_t c_row, double alpha, double beta,
-                           const cell *bias, int64_t bias_offset, bool has_bias, int32_t activation) {
+INLINE void multiply(bool padded, int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_row, int64_t a_col,
+                     const cell *panels, int64_t width, int64_t panel_stride, cell *c, int64_t c_row, double alpha,
+                     double beta, const cell *bias, int32_t activation) {
     vec handover[TILE_ROWS * TILE_VECTORS];
     struct strip s = {.k = k,
-                      .a = a + a_offset,
+                      .a = a,
                       .a_row = a_row,
                       .a_col = a_col,
                       .b_row = width,
-                      .c = c + c_offset,
+                      .padded = padded,
+                      .c = c,
                       .c_row = c_row,
                       .alpha = (real)alpha,
                       .beta = (real)beta,
-                      .bias = has_bias ? bias + bias_offset : 0,
+                      .bias = bias,
                       .activation = activation,
                       .handover = handover};
-    struct panels b = {panels + panel_offset, panel_stride, n};
+    struct panels b = {panels, panel_stride, n};
     bool copies = a_col != 1 && n > COLUMNS;
     int64_t tallest = copies ? least(TILE_ROWS, PANEL_ELEMENTS / k) : TILE_ROWS;
     while (m > 0) {
@@ -192,3 +203,22 @@ EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64
         m -= rows;
     }
 }
+
+EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
+                           int64_t a_col, const cell *panels, int64_t panel_offset, int64_t width,
+                           int64_t panel_stride, cell *c, int64_t c_offset, int64_t c_row, double alpha, double beta,
+                           const cell *bias, int64_t bias_offset, bool has_bias, int32_t activation) {
+    multiply(true, m, k, n, a + a_offset, a_row, a_col, panels + panel_offset, width, panel_stride, c + c_offset, c_row,
+             alpha, beta, has_bias ? bias + bias_offset : 0, activation);
+}
+
+#if !EXACT
+/* An unpacked b is one panel, as wide as its row stride. */
+EXPORT void KERNEL(matmul_direct)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
+                                  int64_t a_col, const cell *b, int64_t b_offset, int64_t b_row, cell *c,
+                                  int64_t c_offset, int64_t c_row, double alpha, double beta, const cell *bias,
+                                  int64_t bias_offset, bool has_bias, int32_t activation) {
+    multiply(false, m, k, n, a + a_offset, a_row, a_col, b + b_offset, b_row, b_row, c + c_offset, c_row, alpha, beta,
+             has_bias ? bias + bias_offset : 0, activation);
+}
+#endif

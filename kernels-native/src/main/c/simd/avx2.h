@@ -17,6 +17,7 @@ typedef int8_t octets __attribute__((vector_size(32)));
 #define SCORE_QUERIES 2
 #define VECTOR_REGISTER "x"
 #define HAS_FMA 1
+#define HAS_STREAM 1
 #define HAS_SCALE 0
 #define HAS_MIXED_DOT 0
 #define HAS_PART_OCTETS 0
@@ -60,6 +61,9 @@ INLINE void v_store_part(cell *p, int64_t n, vec v) {
         _mm_storeu_si32(to + (bytes & 24), rest);
     }
 }
+
+INLINE void v_stream(cell *p, vec v) { OP(stream)((void *)p, v); }
+INLINE void end_stream(void) { _mm_sfence(); }
 
 INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
 INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }

@@ -18,6 +18,7 @@ typedef int8_t octets __attribute__((vector_size(64)));
 #define SCORE_QUERIES 4
 #define VECTOR_REGISTER "v"
 #define HAS_FMA 1
+#define HAS_STREAM 1
 #define HAS_SCALE 1
 #define HAS_MIXED_DOT 1
 #define HAS_PART_OCTETS 1
@@ -42,6 +43,9 @@ INLINE vec v_join(vec low, vec high, int64_t skipped) {
     return OP(permutex2var)(low, BY_TYPE(_mm512_add_epi32(lanes, _mm512_set1_epi32((int)skipped)),
                                          _mm512_add_epi64(lanes, _mm512_set1_epi64(skipped))), high);
 }
+
+INLINE void v_stream(cell *p, vec v) { OP(stream)((void *)p, v); }
+INLINE void end_stream(void) { _mm_sfence(); }
 
 INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
 INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }

@@ -12,6 +12,7 @@
  *   HAS_HEAD_LOAD, v_load_head n elements into the last n lanes, and zeros before them
  *   HAS_SCALE, v_scale         a * 2^n with one rounding
  *   HAS_JOIN, v_join            WIDTH lanes of two vectors laid end to end, after skipping some
+ *   HAS_STREAM, v_stream       an aligned store that bypasses the caches; end_stream makes such stores visible
  *   v_set, v_load, v_store     at any alignment
  *   v_load_part, v_store_part  the first n lanes, 1 <= n <= WIDTH; the others load as zero and touch no memory
  *   v_greater, v_lesser        a > b ? a : b and a < b ? a : b, so a NaN or a tie gives b
@@ -86,11 +87,17 @@ INLINE uint64_t load_few_bytes(const int8_t *p, int64_t n) {
 #define HEADER(set) QUOTE(set.h)
 #include HEADER(SET)
 
+#ifndef HAS_STREAM
+#define HAS_STREAM 0
+#endif
 #ifndef HAS_JOIN
 #define HAS_JOIN 0
 #endif
 
 typedef word words __attribute__((vector_size(sizeof(vec))));
+
+/* Asks for the line that a long scan will reach in about one latency of memory. It may lie outside the operand. */
+INLINE void prefetch_ahead(const cell *p) { __builtin_prefetch((const void *)((uintptr_t)p + 4096)); }
 
 INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 

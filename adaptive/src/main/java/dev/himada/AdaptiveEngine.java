@@ -1,6 +1,7 @@
 package dev.himada;
 
 import dev.himada.api.Storage;
+import dev.himada.call.DispatchTable;
 import dev.himada.call.ElementwiseCalls;
 import dev.himada.call.ProductCalls;
 import dev.himada.call.RowCalls;
@@ -45,6 +46,7 @@ public final class AdaptiveEngine extends Exposed<Core>
                 ByteKernels {
     private static @Nullable AdaptiveEngine sharedEngine;
 
+    final DispatchTable table;
     final VectorCalls vectors;
     final ElementwiseCalls elementwise;
     final RowCalls rows;
@@ -58,11 +60,12 @@ public final class AdaptiveEngine extends Exposed<Core>
         super(core);
         this.core = core;
         this.shared = shared;
-        this.vectors = new VectorCalls(core.table());
-        this.elementwise = new ElementwiseCalls(core.table());
-        this.rows = new RowCalls(core.table());
-        this.products = new ProductCalls(core.table());
-        this.scoring = new ScoringCalls(core.table());
+        this.table = core.table();
+        this.vectors = new VectorCalls(table);
+        this.elementwise = new ElementwiseCalls(table);
+        this.rows = new RowCalls(table);
+        this.products = new ProductCalls(table);
+        this.scoring = new ScoringCalls(table);
     }
 
     /**
@@ -102,7 +105,7 @@ public final class AdaptiveEngine extends Exposed<Core>
     }
 
     private <K> Selection<K> selection(CustomFamily<K> family, long size) {
-        return core.table().select(Internals.of(family), Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
+        return table.select(Internals.of(family), Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
     }
 
     /**

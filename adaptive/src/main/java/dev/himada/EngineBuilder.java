@@ -83,6 +83,11 @@ public final class EngineBuilder extends Exposed<Parts> {
         return set(Setting.BACKENDS, String.join(",", names));
     }
 
+    /** Sets {@code himada.blas}, the name or path of a CBLAS library. By default the usual ones are looked for. */
+    public EngineBuilder blas(String library) {
+        return set(Setting.BLAS, library);
+    }
+
     /**
      * Adds to {@code himada.pin}: the family runs this variant unless it is quarantined or deterministic mode rules it
      * out. The start of a name, such as {@code native}, stands for the fastest variant that has it.

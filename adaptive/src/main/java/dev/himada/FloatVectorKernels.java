@@ -3,6 +3,7 @@ package dev.himada;
 import dev.himada.api.Floats;
 import dev.himada.call.VectorCalls;
 import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.leaf.ShortDotF32;
 
 /**
  * The reductions and searches of {@link AdaptiveEngine} on f32 vectors.
@@ -23,6 +24,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the dot product. */
     default float dot(float[] a, float[] b) {
+        if (a.length <= ShortDotF32.LONGEST && a.length == b.length && ((AdaptiveEngine) this).table.inlinesDotF32) {
+            return ShortDotF32.dot(a, 0, b, 0, a.length);
+        }
         return (float) calls().reduce(FamiliesF32.DOT, a, a.length, b, b.length);
     }
 

@@ -1,8 +1,13 @@
 package dev.himada.call;
 
 import dev.himada.api.Storage;
+import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.family.FamiliesF64;
+import dev.himada.spi.leaf.ShortDotF32;
+import dev.himada.spi.leaf.ShortDotF64;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +20,11 @@ public final class DispatchTable {
     public interface Resolver {
         <K> Selection<K> firstUse(Family<K> family, Storage storage, Shape shape);
     }
+
+    /** Whether the shortest dot products on arrays have chosen the kernel that their callers inline. */
+    public boolean inlinesDotF32;
+
+    public boolean inlinesDotF64;
 
     private final Resolver resolver;
 
@@ -46,5 +56,13 @@ public final class DispatchTable {
         }
         families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
         selections = families;
+        if (bucket == 0 && storage == Storage.HEAP && family == FamiliesF32.DOT) {
+            inlinesDotF32 = selection.kernel instanceof ShortDotF32;
+        } else if (bucket == 0
+                && storage == Storage.HEAP
+                && family.element() == Element.F64
+                && family == FamiliesF64.DOT) {
+            inlinesDotF64 = selection.kernel instanceof ShortDotF64;
+        }
     }
 }

@@ -61,6 +61,12 @@ final class Backends {
         return List.copyOf(statuses);
     }
 
+    void close() {
+        for (Backend.Library library : libraries) {
+            library.close();
+        }
+    }
+
     /** Returns what this engine's timings depend on. */
     Fingerprint fingerprint() {
         Map<String, String> machine = Machine.describe();
@@ -72,6 +78,7 @@ final class Backends {
 
     private void open(Backend backend) {
         try {
+            backend.configure(settings.backendOptions);
             Backend.Library library = decorator == null ? backend.open() : decorator.apply(backend.open());
             List<Backend.Library> more = new ArrayList<>(libraries);
             more.add(library);

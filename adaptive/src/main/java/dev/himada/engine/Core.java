@@ -138,5 +138,6 @@ public final class Core {
     public void close() {
         thread.close();
         workers.close();
+        backends.close();
     }
 }

@@ -19,10 +19,8 @@ final class Rules {
      */
     private static final double CONTENTION_NANOS = 60;
 
-    /** A call below both of these is over before another thread could see it, so threads are not worth a race. */
-    private static final double SHARING_BYTES = 64 << 10;
-
-    private static final double SHARING_FLOPS = 200_000;
+    /** What a call saves when it is inlined and skips the dispatch table, which a race does not pass through. */
+    private static final double INLINED_SHARE = 0.5;
 
     private final Settings settings;
 
@@ -42,12 +40,12 @@ final class Rules {
         if (settings.deterministic && !contender.traits().exact()) {
             return "deterministic mode needs other bits";
         }
-        if (contender.name().endsWith(Assembly.THREADED)
-                && route.family.bytes(route.shape) < SHARING_BYTES
-                && route.family.flops(route.shape) < SHARING_FLOPS) {
-            return "the call is too short to share out";
+        if (!contender.variant().suits().test(route.shape) && !pinned(route, contender.name())) {
+            return "it is not made for this size";
         }
-        if (route.storage == Storage.MAPPED && isNative(contender) && !settings.nativeOnMapped) {
+        if (route.storage == Storage.MAPPED
+                && (isNative(contender) || contender.traits().code() == Traits.Code.FOREIGN)
+                && !settings.nativeOnMapped) {
             return "himada.mapped.native is false";
         }
         return null;
@@ -87,7 +85,7 @@ final class Rules {
                 double nanos = timing.nanos() + (contended && isNative(contender) ? CONTENTION_NANOS : 0);
                 options.add(new Option(
                         contender.name(),
-                        nanos,
+                        contender.name().endsWith(Assembly.INLINE) ? nanos * INLINED_SHARE : nanos,
                         timing.spread(),
                         contender.traits().heatRank()));
             }
@@ -116,7 +114,7 @@ final class Rules {
         Traits traits = contender.traits();
         return (pinned(route, contender.name()) ? 1 << 20 : 0)
                 + (isNative(contender) ? 1 << 12 : 0)
-                + traits.vectorBits()
+                + (traits.code() == Traits.Code.FOREIGN ? -1 : traits.vectorBits())
                 - (traits.threads() > 1 ? 1 : 0)
                 - (traits.exact() ? 1 : 0);
     }

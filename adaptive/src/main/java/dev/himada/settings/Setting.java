@@ -9,6 +9,7 @@ public enum Setting {
     THREADS,
     DETERMINISTIC,
     BACKENDS,
+    BLAS,
     PIN,
     SCRATCH,
     STARTUP_BUDGET,

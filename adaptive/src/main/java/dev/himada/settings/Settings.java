@@ -37,6 +37,9 @@ public final class Settings {
     /** The pinned variant, or the start of its name, by family. */
     public final Map<String, String> pins;
 
+    /** The settings that only a back end can judge, by the last word of their names. */
+    public final Map<String, String> backendOptions;
+
     private final List<String> backends;
 
     /** Reads every setting, so that a bad one fails now. */
@@ -64,6 +67,8 @@ public final class Settings {
         driftThreshold = sources.number(Setting.DRIFT_THRESHOLD, 0.05, 0.001);
         driftSamples = sources.integer(Setting.DRIFT_SAMPLES, 8, 3, 1000);
         driftObservations = sources.integer(Setting.DRIFT_OBSERVATIONS, 10_000, 1, Integer.MAX_VALUE);
+        String blas = sources.text(Setting.BLAS);
+        backendOptions = blas == null ? Map.of() : Map.of("blas", blas);
         pins = pins(sources);
         backends = sources.list(Setting.BACKENDS);
         if (!BACKENDS.containsAll(backends)) {

@@ -35,6 +35,7 @@ final class Race<K> {
         for (int round = 1; round <= effort.rounds && !running.isEmpty(); round++) {
             for (Runner<K> runner : running) {
                 checkpoint.run();
+                runner.enter(round);
                 samplesOf(runner).add(runner.calibrate());
             }
             running.removeIf(Runner::failed);

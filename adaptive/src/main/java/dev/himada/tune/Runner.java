@@ -1,6 +1,7 @@
 package dev.himada.tune;
 
 import dev.himada.spi.check.Trial;
+import java.util.List;
 
 /** Times one kernel on one trial, in batches. A kernel that throws or is wrong is quarantined. */
 final class Runner<K> {
@@ -8,16 +9,18 @@ final class Runner<K> {
 
     final Contender<K> contender;
     private final K kernel;
-    private final Trial<K> trial;
+    private final List<Trial<K>> trials;
     private final long sampleNanos;
+    private Trial<K> trial;
     private int batch = 1;
     private long calls;
     private boolean allocated;
 
-    Runner(Contender<K> contender, K kernel, Trial<K> trial, long sampleNanos) {
+    Runner(Contender<K> contender, K kernel, List<Trial<K>> trials, long sampleNanos) {
         this.contender = contender;
         this.kernel = kernel;
-        this.trial = trial;
+        this.trials = trials;
+        this.trial = trials.getFirst();
         this.sampleNanos = sampleNanos;
     }
 
@@ -37,6 +40,11 @@ final class Runner<K> {
         calls += batch;
         batch = (int) Math.clamp(sampleNanos / nanos, 1, Math.min(MAX_BATCH, batch * 8));
         return nanos;
+    }
+
+    /** Moves to the operands of a round. */
+    void enter(int round) {
+        trial = trials.get(round % trials.size());
     }
 
     /** Samples until a batch is long enough to time, and returns the last sample. */

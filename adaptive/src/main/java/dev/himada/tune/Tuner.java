@@ -3,6 +3,7 @@ package dev.himada.tune;
 import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.spi.Traits;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import java.util.ArrayList;
@@ -11,7 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Verifies, warms and races the variants of one bucket, on scratch data of its own. */
 public final class Tuner<K> {
@@ -20,6 +24,14 @@ public final class Tuner<K> {
 
     /** A larger call is first raced at this size, to learn who is too slow to be run at full size. */
     private static final double QUALIFYING_FLOPS = 2e7;
+
+    /** Where arrays happen to lie changes a short call's time by a third, so small operands are made several times. */
+    private static final double PLACED_BYTES = 256 << 10;
+
+    private static final int PLACEMENTS = 5;
+
+    /** About as long as the threads of a BLAS spin after a call. */
+    private static final long SETTLE_NANOS = 100_000_000;
 
     private static final double TOO_SLOW_NANOS = 30e6;
 
@@ -78,9 +90,9 @@ public final class Tuner<K> {
             Shape ragged = new Shape(small.m() > 1 ? small.m() + 1 : small.m(), small.k(), small.n() + 21);
             try (Scratch first = Scratch.forTiming(storage);
                     Scratch second = Scratch.forTiming(storage)) {
-                List<Runner<K>> runners = runners(fresh, family.trial(small, first), Effort.NORMAL);
+                List<Runner<K>> runners = runners(fresh, List.of(family.trial(small, first)), Effort.NORMAL);
                 if (ragged.work() <= maxWork) {
-                    runners.addAll(runners(fresh, family.trial(ragged, second), Effort.QUICK));
+                    runners.addAll(runners(fresh, List.of(family.trial(ragged, second)), Effort.QUICK));
                 }
                 Set<Contender<K>> cold = Warmup.settle(runners, checkpoint);
                 fresh.stream().filter(one -> !cold.contains(one)).forEach(one -> one.markWarmed(storage));
@@ -127,31 +139,52 @@ public final class Tuner<K> {
 
     private Map<Contender<K>, Timing> timeAt(Shape size, List<Contender<K>> field, Effort effort) {
         try (Scratch scratch = Scratch.forTiming(storage)) {
-            List<Runner<K>> runners = runners(field, family.trial(size, scratch), effort);
-            for (Runner<K> runner : runners) {
-                checkpoint.run();
-                runner.check();
-            }
-            runners.removeIf(Runner::failed);
-            // A new shape can take branches that the compiled code left out, which sends it back to the interpreter.
-            Set<Contender<K>> cold =
-                    Warmup.settle(runners.stream().filter(Tuner::deoptimised).toList(), checkpoint);
-            runners.removeIf(runner -> cold.contains(runner.contender));
-            Map<Contender<K>, Timing> timings = Race.run(runners, effort, checkpoint);
+            int placements =
+                    storage == Storage.HEAP && family.bytes(size) * PLACEMENTS <= PLACED_BYTES ? PLACEMENTS : 1;
+            List<Trial<K>> trials = Stream.generate(() -> family.trial(size, scratch))
+                    .limit(placements)
+                    .toList();
+            // Another library's threads would slow whoever ran next, so its variants race afterwards, by themselves.
+            Map<Boolean, List<Contender<K>>> foreign =
+                    field.stream().collect(Collectors.partitioningBy(Tuner::foreign));
+            Map<Contender<K>, Timing> timings = new LinkedHashMap<>();
+            foreign.values().forEach(group -> timings.putAll(time(group, trials, effort)));
             timings.replaceAll(
                     (contender, timing) -> size.equals(shape) ? timing : timing.scaled(shape.work() / size.work()));
             return timings;
         }
     }
 
+    private Map<Contender<K>, Timing> time(List<Contender<K>> field, List<Trial<K>> trials, Effort effort) {
+        List<Runner<K>> runners = runners(field, trials, effort);
+        for (Runner<K> runner : runners) {
+            checkpoint.run();
+            runner.check();
+        }
+        runners.removeIf(Runner::failed);
+        // A new shape can take branches that the compiled code left out, which sends it back to the interpreter.
+        Set<Contender<K>> cold =
+                Warmup.settle(runners.stream().filter(Tuner::deoptimised).toList(), checkpoint);
+        runners.removeIf(runner -> cold.contains(runner.contender));
+        Map<Contender<K>, Timing> timings = Race.run(runners, effort, checkpoint);
+        if (field.stream().anyMatch(one -> foreign(one) && one.traits().threads() > 1)) {
+            LockSupport.parkNanos(SETTLE_NANOS);
+        }
+        return timings;
+    }
+
+    private static boolean foreign(Contender<?> contender) {
+        return contender.traits().code() == Traits.Code.FOREIGN;
+    }
+
     private static boolean deoptimised(Runner<?> runner) {
         return runner.contender.needsCompiling() && runner.calibrate() > 0 && runner.allocated();
     }
 
-    private List<Runner<K>> runners(List<Contender<K>> field, Trial<K> trial, Effort effort) {
+    private List<Runner<K>> runners(List<Contender<K>> field, List<Trial<K>> trials, Effort effort) {
         List<Runner<K>> runners = new ArrayList<>();
         for (Contender<K> contender : field) {
-            runners.add(new Runner<>(contender, contender.kernel(storage, maxWork), trial, effort.sampleNanos));
+            runners.add(new Runner<>(contender, contender.kernel(storage, maxWork), trials, effort.sampleNanos));
         }
         return runners;
     }

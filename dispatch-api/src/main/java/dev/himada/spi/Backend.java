@@ -1,11 +1,15 @@
 package dev.himada.spi;
 
 import java.util.List;
+import java.util.Map;
 
 /** A source of variants, found by {@link java.util.ServiceLoader}. Its constructor must load nothing heavy. */
 public interface Backend {
     /** Returns the name that starts the names of its variants. */
     String name();
+
+    /** Takes the settings that are for back ends, such as {@code blas} for {@code himada.blas}, before it is opened. */
+    default void configure(Map<String, String> options) {}
 
     /**
      * Probes the machine and loads what the kernels need. Each engine calls this at most once.
@@ -24,5 +28,8 @@ public interface Backend {
 
         /** Returns this back end's variants of a family, which may be none. Making them loads no kernel. */
         <K> List<Variant<K>> variants(Family<K> family, Workers workers);
+
+        /** Ends any threads that it started for this engine. Its kernels go on working. */
+        default void close() {}
     }
 }

@@ -16,7 +16,9 @@ public record Traits(Code code, int vectorBits, int threads, boolean exact) {
         /** The Vector API: hundreds of times too slow until the optimising compiler has compiled it. */
         VECTOR_API,
         /** Compiled ahead of time and reached through a downcall. */
-        NATIVE
+        NATIVE,
+        /** Another library's code, on threads of its own that may go on spinning after a call. */
+        FOREIGN
     }
 
     /** Returns these traits with another thread count. */

@@ -2,6 +2,7 @@ package dev.himada.spi;
 
 import dev.himada.api.Storage;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name starts with the back end, as in {@code native-avx2}
  * @param traits what the engine can know without measuring
+ * @param suits says at which shapes it might win, and so is worth a race; it is right at every shape
  * @param kernels makes the kernel for a storage kind, or gives null if there is none; may load classes and libraries
  * @param <K> the family's contract
  */
-public record Variant<K>(String name, Traits traits, Function<Storage, @Nullable K> kernels) {
-    /** Returns the name of the back end. */
-    public String backend() {
-        int dash = name.indexOf('-');
-        return dash < 0 ? name : name.substring(0, dash);
+public record Variant<K>(String name, Traits traits, Predicate<Shape> suits, Function<Storage, @Nullable K> kernels) {
+    /** Suits every shape. */
+    public static final Predicate<Shape> ALWAYS = shape -> true;
+
+    public Variant(String name, Traits traits, Function<Storage, @Nullable K> kernels) {
+        this(name, traits, ALWAYS, kernels);
     }
 }

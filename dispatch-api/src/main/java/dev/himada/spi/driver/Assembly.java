@@ -3,6 +3,8 @@ package dev.himada.spi.driver;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.spi.Element;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
 import dev.himada.spi.Workers;
 import dev.himada.spi.kernel.ByteDot;
@@ -17,14 +19,29 @@ import dev.himada.spi.kernel.Search;
 import dev.himada.spi.leaf.ByteLeaves;
 import dev.himada.spi.leaf.Leaves;
 import dev.himada.spi.leaf.ScoreTiles;
+import dev.himada.spi.leaf.ShortDotF32;
+import dev.himada.spi.leaf.ShortDotF64;
 import dev.himada.spi.leaf.Toolkit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the variants of each kernel shape from the leaves of one instruction set. */
 public final class Assembly {
-    /** Ends the name of a variant that runs on several threads. */
-    public static final String THREADED = "-mt";
+    /** Ends the name of the variant that the engine inlines. */
+    public static final String INLINE = "-inline";
+
+    /** Below this much work, a call is over before another thread could see it. */
+    private static final double SHARING_WORK = 8192;
+
+    /** A product takes less time for its work than any other family. */
+    private static final double SHARING_PRODUCTS = 100_000;
+
+    /** A vector shorter than this may stay in the caches, where streaming would only slow it. */
+    private static final double STREAMING_LENGTH = 1 << 19;
 
     private final Toolkit toolkit;
     private final Element element;
@@ -38,7 +55,27 @@ public final class Assembly {
     }
 
     public List<Variant<Reduction<Object>>> reduction(Reduction.Op op) {
-        return variants((storage, pool) -> reduction(storage, pool, op));
+        List<Variant<Reduction<Object>>> variants = variants((storage, pool) -> reduction(storage, pool, op));
+        if (op == Reduction.Op.DOT
+                && toolkit.traits().code() == Traits.Code.JAVA
+                && !toolkit.traits().exact()) {
+            variants.add(new Variant<>(
+                    toolkit.name() + INLINE,
+                    toolkit.traits(),
+                    shape -> shape.n() <= ShortDotF32.LONGEST,
+                    this::shortDot));
+        }
+        return op == Reduction.Op.MIN || op == Reduction.Op.MAX || toolkit.streaming() == null
+                ? variants
+                : withStreaming(variants, other -> other.reduction(op));
+    }
+
+    private @Nullable Reduction<Object> shortDot(Storage storage) {
+        if (storage != Storage.HEAP) {
+            return null;
+        }
+        Reduction<Object> longer = reduction(storage, Workers.NONE, Reduction.Op.DOT);
+        return element == Element.F32 ? new ShortDotF32(longer) : new ShortDotF64(longer);
     }
 
     public List<Variant<Reduction<Object>>> cosine() {
@@ -53,8 +90,10 @@ public final class Assembly {
     }
 
     public List<Variant<Search<Object>>> search(Search.Op op) {
-        return variants((storage, pool) ->
-                threaded(new PiecewiseSearch<>(op, element, leaves(storage).search(op)), pool));
+        return withStreaming(
+                variants((storage, pool) -> threaded(
+                        new PiecewiseSearch<>(op, element, leaves(storage).search(op)), pool)),
+                other -> other.search(op));
     }
 
     public List<Variant<RowSearch<Object>>> rowSearch() {
@@ -75,7 +114,8 @@ public final class Assembly {
     }
 
     public List<Variant<Elementwise<Object>>> elementwise(Elementwise.Op op) {
-        return variants((storage, pool) -> elementwise(storage, pool, op));
+        List<Variant<Elementwise<Object>>> variants = variants((storage, pool) -> elementwise(storage, pool, op));
+        return op.light() ? withStreaming(variants, other -> other.elementwise(op)) : variants;
     }
 
     public List<Variant<Rowwise<Object>>> rowwise(Rowwise.Op op) {
@@ -98,20 +138,46 @@ public final class Assembly {
     }
 
     public List<Variant<Matmul<Object>>> matmul() {
-        return matmul(false);
+        Blocking usual = Blocking.usual(toolkit.cacheBytes());
+        List<Variant<Matmul<Object>>> variants =
+                products("", Variant.ALWAYS, false, storage -> blocked(storage, usual, false));
+        if (toolkit.alternatives()) {
+            Blocking deep = Blocking.deep(toolkit.cacheBytes());
+            variants.addAll(products(
+                    "-direct",
+                    shape -> shape.m() <= 256 || shape.k() * shape.n() <= 1 << 17,
+                    false,
+                    storage -> new DirectMatmul<>(
+                            element, leaves(storage).tiles().direct(), blocked(storage, usual, false), usual)));
+            variants.addAll(products(
+                    "-deep",
+                    shape -> shape.k() > usual.depth() && shape.m() > 16,
+                    false,
+                    storage -> blocked(storage, deep, false)));
+        }
+        return variants;
     }
 
     /** Returns the products whose b is a {@link Memory} laid out by {@link Panels}, with bCol the size of a panel. */
     public List<Variant<Matmul<Object>>> packedMatmul() {
-        return matmul(true);
+        return products(
+                "", Variant.ALWAYS, true, storage -> blocked(storage, Blocking.usual(toolkit.cacheBytes()), true));
     }
 
-    private List<Variant<Matmul<Object>>> matmul(boolean prepacked) {
-        return variants((storage, pool) -> {
-            Matmul<Object> serial = new BlockedMatmul<>(
-                    element, leaves(storage).tiles(), toolkit.traits().vectorBits(), prepacked);
-            return pool.threads() == 1 ? serial : new ParallelMatmul(element, serial, prepacked, pool);
-        });
+    private Matmul<Object> blocked(Storage storage, Blocking blocking, boolean prepacked) {
+        return new BlockedMatmul<>(
+                element, leaves(storage).tiles(), toolkit.traits().vectorBits(), blocking, prepacked);
+    }
+
+    private List<Variant<Matmul<Object>>> products(
+            String form, Predicate<Shape> suits, boolean prepacked, Function<Storage, Matmul<Object>> serial) {
+        return variants(
+                form,
+                suits,
+                SHARING_PRODUCTS,
+                (storage, pool) -> pool.threads() == 1
+                        ? serial.apply(storage)
+                        : new ParallelMatmul(element, serial.apply(storage), prepacked, pool));
     }
 
     public List<Variant<Scorer>> scorer(Metric metric, boolean byteRows) {
@@ -188,14 +254,36 @@ public final class Assembly {
         return (ByteLeaves<Object>) toolkit.bytes(storage);
     }
 
-    private <K> List<Variant<K>> variants(BiFunction<Storage, Workers, K> build) {
-        Variant<K> serial = variant(toolkit.name(), Workers.NONE, build);
-        return workers.threads() == 1
-                ? List.of(serial)
-                : List.of(serial, variant(toolkit.name() + THREADED, workers, build));
+    private <K> List<Variant<K>> withStreaming(List<Variant<K>> variants, Function<Assembly, List<Variant<K>>> family) {
+        Toolkit streaming = toolkit.streaming();
+        if (streaming != null) {
+            for (Variant<K> variant : family.apply(new Assembly(streaming, element, workers))) {
+                variants.add(new Variant<>(
+                        variant.name(),
+                        variant.traits(),
+                        shape -> shape.work() >= STREAMING_LENGTH,
+                        variant.kernels()));
+            }
+        }
+        return variants;
     }
 
-    private <K> Variant<K> variant(String name, Workers pool, BiFunction<Storage, Workers, K> build) {
-        return new Variant<>(name, toolkit.traits().withThreads(pool.threads()), storage -> build.apply(storage, pool));
+    private <K> List<Variant<K>> variants(BiFunction<Storage, Workers, K> build) {
+        return variants("", Variant.ALWAYS, SHARING_WORK, build);
+    }
+
+    private <K> List<Variant<K>> variants(
+            String form, Predicate<Shape> suits, double sharingWork, BiFunction<Storage, Workers, K> build) {
+        List<Variant<K>> variants = new ArrayList<>();
+        variants.add(new Variant<>(
+                toolkit.name() + form, toolkit.traits(), suits, storage -> build.apply(storage, Workers.NONE)));
+        if (workers.threads() > 1) {
+            variants.add(new Variant<>(
+                    toolkit.name() + form + "-mt",
+                    toolkit.traits().withThreads(workers.threads()),
+                    shape -> shape.work() >= sharingWork && suits.test(shape),
+                    storage -> build.apply(storage, workers)));
+        }
+        return variants;
     }
 }

@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The cache blocking of matrix multiplication, written once around any {@link Tiles}. */
 final class BlockedMatmul<S> implements Matmul<S> {
-    /** The depth of a block. Exact variants add their blocks in order, so it is part of the deterministic order. */
-    static final int DEPTH = 256;
-
     /** Vector multiply-adds in one call of the tiles: about 50 µs at two a cycle. */
     private static final int STEPS_PER_CALL = 300_000;
 
@@ -34,17 +31,19 @@ final class BlockedMatmul<S> implements Matmul<S> {
     /** The columns in a panel of b. */
     private final int width;
 
+    private final int blockDepth;
     private final int blockElements;
     private final int productsPerCall;
 
-    BlockedMatmul(Element element, Tiles<S> tiles, int vectorBits, boolean prepacked) {
+    BlockedMatmul(Element element, Tiles<S> tiles, int vectorBits, Blocking blocking, boolean prepacked) {
+        this.blockDepth = blocking.depth();
         this.prepacked = prepacked;
         this.element = element;
         this.tiles = tiles;
         this.workspaces = WORKSPACES.get(element.ordinal() * 2 + (tiles.packsOffHeap() ? 1 : 0));
         this.tileRows = tiles.rows();
         this.width = prepacked ? Panels.width(element) : tiles.columns();
-        this.blockElements = Workspace.PANEL_BYTES / 2 / element.bytes();
+        this.blockElements = blocking.bytes() / element.bytes();
         this.productsPerCall = STEPS_PER_CALL * Math.max(1, vectorBits / Byte.SIZE / element.bytes());
     }
 
@@ -76,13 +75,13 @@ final class BlockedMatmul<S> implements Matmul<S> {
             Epilogue.apply(element, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
             return;
         }
-        int blockColumns = blockElements / Math.min(k, DEPTH) & -width;
+        int blockColumns = blockElements / Math.min(k, blockDepth) & -width;
         Workspace workspace = workspaces.take();
         try {
             for (long j = 0; j < n; j += blockColumns) {
                 int columns = (int) Math.min(n - j, blockColumns);
-                for (long p = 0; p < k; p += DEPTH) {
-                    int depth = (int) Math.min(k - p, DEPTH);
+                for (long p = 0; p < k; p += blockDepth) {
+                    int depth = (int) Math.min(k - p, blockDepth);
                     boolean last = p + depth == k;
                     long start = bOffset + p * bRow + (prepacked ? j / width : j) * bCol;
                     boolean inPlace = prepacked && tiles.packsOffHeap();

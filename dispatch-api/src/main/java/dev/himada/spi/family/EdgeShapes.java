@@ -154,6 +154,7 @@ final class EdgeShapes {
         shapes.addAll(List.of(
                 new Shape(2, 128, 513),
                 new Shape(2, 64, 1025),
+                new Shape(2, 260, 258),
                 new Shape(16, 16, 64),
                 new Shape(33, 9, 129),
                 new Shape(17, 257, 65),

@@ -26,7 +26,15 @@ public interface Elementwise<S> {
         /** a·p. */
         SCALE,
         /** exp(a − p), where a ≤ p unless one is NaN: the middle step of softmax. */
-        EXP_SHIFTED
+        EXP_SHIFTED;
+
+        /** Returns whether it is so little arithmetic that memory alone sets its speed. */
+        public boolean light() {
+            return switch (this) {
+                case CLAMP, ADD, SUBTRACT, MULTIPLY, AXPY, RELU, ABS, NEGATE, SHIFT, SCALE -> true;
+                case DIVIDE, SQRT, EXP, SIGMOID, TANH, EXP_SHIFTED -> false;
+            };
+        }
     }
 
     /** Writes {@code n} elements. The output may be an input exactly. An operation on one vector is passed it twice. */

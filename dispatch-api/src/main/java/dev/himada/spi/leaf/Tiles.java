@@ -2,6 +2,7 @@ package dev.himada.spi.leaf;
 
 import dev.himada.api.Activation;
 import dev.himada.spi.Memory;
+import dev.himada.spi.kernel.Matmul;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,14 @@ public interface Tiles<S> {
 
     /** Returns whether panels are kept in aligned native memory rather than in an array. */
     boolean packsOffHeap();
+
+    /**
+     * Returns the same tiles on an unpacked b whose rows are contiguous, for sizes of at least 1 and a depth of up to
+     * {@link #MAX_DEPTH}. Required of a toolkit that has {@link Toolkit#alternatives}.
+     */
+    default Matmul<S> direct() {
+        throw new UnsupportedOperationException("these tiles read packed panels only");
+    }
 
     /**
      * Copies a k×n block of b, with one stride of 1, to the start of {@code panels}. Element (p, j) goes to {@code (j /

@@ -8,6 +8,7 @@ import dev.himada.spi.Variant;
 import dev.himada.spi.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One instruction set of a CPU back end. Registering one gives every family its variants for that set. */
 public abstract class Toolkit {
@@ -33,6 +34,21 @@ public abstract class Toolkit {
      * any mixture for the other kinds.
      */
     public abstract Leaves<?> leaves(Element element, Storage storage);
+
+    /** Returns the size of one core's second-level cache, or a typical size if it is not known. */
+    public int cacheBytes() {
+        return 1 << 20;
+    }
+
+    /** Returns whether its matrix product is worth racing in several forms: unpacked, and in other block sizes. */
+    public boolean alternatives() {
+        return false;
+    }
+
+    /** Returns this set with sums, searches and light maps that suit operands far beyond the caches, if it has them. */
+    public @Nullable Toolkit streaming() {
+        return null;
+    }
 
     /** Returns the leaves on bytes, whose base is {@code byte[]} on the heap. */
     public abstract ByteLeaves<?> bytes(Storage storage);

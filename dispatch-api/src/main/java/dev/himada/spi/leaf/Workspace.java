@@ -6,7 +6,7 @@ import dev.himada.spi.Memory;
 /** The scratch memory of one matrix product in progress. */
 public final class Workspace {
     /** The bytes in {@link #panels}. */
-    public static final int PANEL_BYTES = 512 * 1024;
+    public static final int PANEL_BYTES = 1000 * 1024;
 
     /** Holds a packed block of b. */
     public final Memory panels;

@@ -37,15 +37,17 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
 
     @Override
     public Search<float[]> search(Search.Op op) {
-        return new Find(symbols.kernel(Symbols.name(op)));
+        return new Find(symbols.scan(Symbols.name(op)));
     }
 
     @Override
     public Elementwise<float[]> elementwise(Elementwise.Op op) {
         String name = Symbols.name(op);
         return switch (op) {
-            case ADD, SUBTRACT, MULTIPLY, DIVIDE, AXPY -> new Zip(symbols.kernel(name));
-            case CLAMP, RELU, ABS, NEGATE, SQRT, SHIFT, SCALE -> new Unary(symbols.kernel(name));
+            case ADD, SUBTRACT, MULTIPLY, AXPY -> new Zip(symbols.scan(name));
+            case DIVIDE -> new Zip(symbols.kernel(name));
+            case CLAMP, RELU, ABS, NEGATE, SHIFT, SCALE -> new Unary(symbols.scan(name));
+            case SQRT -> new Unary(symbols.kernel(name));
             case EXP, SIGMOID, TANH, EXP_SHIFTED -> new Unary(symbols.fusing(name));
         };
     }

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** The instruction sets that this machine reports, each of which has given a known answer. */
 record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) implements Backend.Library {
@@ -23,13 +24,19 @@ record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) 
     static ProbedLibrary probe(Binary binary) throws UnavailableException {
         List<Toolkit> toolkits = new ArrayList<>();
         StringJoiner names = new StringJoiner(", ");
-        for (InstructionSet set : InstructionSet.values()) {
-            if (binary.runs(set.label())) {
-                checkKnownAnswer(new Symbols(binary, set, Element.F32, false));
-                toolkits.add(new NativeToolkit(binary, set, false));
-                toolkits.add(new NativeToolkit(binary, set, true));
-                names.add(set.label());
-            }
+        List<InstructionSet> sets = Stream.of(InstructionSet.values())
+                .filter(set -> binary.runs(set.label()))
+                .toList();
+        int cacheBytes = cacheKilobytes(binary, 2) * 1024;
+        for (InstructionSet set : sets) {
+            checkKnownAnswer(new Symbols(binary, set, Element.F32, false));
+            toolkits.add(new NativeToolkit(
+                    binary,
+                    set,
+                    set == sets.getLast() ? NativeToolkit.Form.WIDEST : NativeToolkit.Form.USUAL,
+                    cacheBytes));
+            toolkits.add(new NativeToolkit(binary, set, NativeToolkit.Form.EXACT, cacheBytes));
+            names.add(set.label());
         }
         String description = names + " on " + brand(binary) + " (L1d " + cacheKilobytes(binary, 1) + " KB, L2 "
                 + cacheKilobytes(binary, 2) + " KB)";

@@ -5,7 +5,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
 /** Finds the kernels of one instruction set and type. Only those whose bits would differ have an exact build. */
-record Symbols(Binary binary, InstructionSet set, Element element, boolean exact) {
+record Symbols(Binary binary, InstructionSet set, Element element, boolean exact, boolean streaming) {
+    Symbols(Binary binary, InstructionSet set, Element element, boolean exact) {
+        this(binary, set, element, exact, false);
+    }
+
     /** Returns the name of an operation's kernel. */
     static String name(Enum<?> op) {
         return op.name().toLowerCase(Locale.ROOT);
@@ -16,9 +20,14 @@ record Symbols(Binary binary, InstructionSet set, Element element, boolean exact
         return binary.address(qualified(name));
     }
 
+    /** Returns a kernel that has a second form for operands far beyond the caches. */
+    MemorySegment scan(String name) {
+        return kernel(streaming ? name + "_streaming" : name);
+    }
+
     /** Returns a sum, whose exact build has its own number of lanes. */
     MemorySegment sum(String name) {
-        return kernel(exact ? name + "_exact" : name);
+        return exact ? kernel(name + "_exact") : scan(name);
     }
 
     /** Returns a kernel whose exact build differs only in fusing no multiply-add. */

@@ -9,8 +9,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.api.Activation;
 import dev.himada.spi.Memory;
+import dev.himada.spi.kernel.Matmul;
 import dev.himada.spi.leaf.Tiles;
 import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +47,14 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
                     JAVA_BOOLEAN,
                     JAVA_INT));
 
+    private final Symbols symbols;
     private final int rows;
     private final int columns;
     private final long packer;
 
     TilesF32Heap(Symbols symbols) {
         super(symbols.fusing("matmul"));
+        this.symbols = symbols;
         this.rows = symbols.constant("tile_rows");
         this.columns = symbols.constant("tile_columns");
         this.packer = symbols.kernel("pack").address();
@@ -64,6 +68,11 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
     @Override
     public int columns() {
         return columns;
+    }
+
+    @Override
+    public Matmul<float[]> direct() {
+        return new Direct(symbols.kernel("matmul_direct"));
     }
 
     @Override
@@ -130,6 +139,84 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
                     function);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
+        }
+    }
+
+    private static final class Direct extends Leaf implements Matmul<float[]> {
+        private static final MethodHandle HANDLE = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_DOUBLE,
+                        JAVA_DOUBLE,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_BOOLEAN,
+                        JAVA_INT));
+
+        Direct(MemorySegment kernel) {
+            super(kernel);
+        }
+
+        @Override
+        public void multiply(
+                int m,
+                int k,
+                int n,
+                float[] a,
+                long aOffset,
+                long aRow,
+                long aCol,
+                float[] b,
+                long bOffset,
+                long bRow,
+                long bCol,
+                float[] c,
+                long cOffset,
+                long cRow,
+                double alpha,
+                double beta,
+                float @Nullable [] bias,
+                long biasOffset,
+                Activation activation) {
+            float[] biasOrUnread = bias == null ? c : bias;
+            try {
+                HANDLE.invokeExact(
+                        kernel,
+                        (long) m,
+                        (long) k,
+                        (long) n,
+                        a,
+                        aOffset,
+                        aRow,
+                        aCol,
+                        b,
+                        bOffset,
+                        bRow,
+                        c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        biasOrUnread,
+                        biasOffset,
+                        bias != null,
+                        activation.ordinal());
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
         }
     }
 }

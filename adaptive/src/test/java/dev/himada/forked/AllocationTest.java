@@ -1,0 +1,81 @@
+package dev.himada.forked;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.Jvm;
+import dev.himada.api.FloatCorpus;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.Floats;
+import dev.himada.api.Metric;
+import java.lang.foreign.Arena;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A compiled call allocates nothing. A JVM of its own keeps other tests out of the JIT's profiles. */
+class AllocationTest {
+    public static final class Program {
+        private static final com.sun.management.ThreadMXBean THREADS =
+                (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+        /** The depth of a real program's calls matters, because the JIT inlines only so deep. */
+        private static void deep(Runnable call) {
+            deeper(call);
+        }
+
+        private static void deeper(Runnable call) {
+            call.run();
+        }
+
+        private static long allocated(Runnable call) {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < 2000; i++) {
+                deep(call);
+            }
+            return THREADS.getCurrentThreadAllocatedBytes() - before;
+        }
+
+        public static void main(String[] args) {
+            float[] a = new float[256];
+            float[] out = new float[256];
+            Floats heap = Floats.of(a);
+            Floats offHeap = Floats.of(Arena.ofAuto().allocate(1024));
+            FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(offHeap, 1, 256));
+            int[] ids = new int[1];
+            float[] scores = new float[1];
+            try (AdaptiveEngine engine =
+                    AdaptiveEngine.builder().startupBudget(Duration.ZERO).start()) {
+                Map<String, Runnable> calls = new LinkedHashMap<>();
+                calls.put("add", () -> engine.add(a, a, out));
+                calls.put("dot", () -> engine.dot(a, a));
+                calls.put("mixed dot", () -> engine.dot(heap, offHeap));
+                calls.put("matmul", () -> engine.matmul(a, a, out, 16));
+                calls.put("top-k", () -> engine.topK(Metric.DOT, heap, corpus, ids, scores));
+                calls.forEach((name, call) -> {
+                    call.run();
+                    engine.tune();
+                    // Long enough for the callers to be compiled too, with all that they inline.
+                    IntStream.range(0, 200).forEach(round -> allocated(call));
+                    long end = System.nanoTime() + 10_000_000_000L;
+                    while (allocated(call) > 0 && System.nanoTime() < end) {}
+                    System.out.println(name + " " + Math.min(allocated(call), allocated(call)));
+                });
+            }
+        }
+    }
+
+    @Test
+    void callsAllocateNothing(@TempDir Path home) throws Exception {
+        assertThat(Jvm.run(home, Program.class, List.of("--enable-native-access=ALL-UNNAMED"))
+                        .out()
+                        .lines())
+                .containsExactly("add 0", "dot 0", "mixed dot 0", "matmul 0", "top-k 0");
+    }
+}
