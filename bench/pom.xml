@@ -12,6 +12,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <ejml.version>0.46.1</ejml.version>
   </properties>
 
   <dependencies>
@@ -29,6 +30,21 @@
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-core</artifactId>
       <version>10.6.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ludovic.netlib</groupId>
+      <artifactId>blas</artifactId>
+      <version>3.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ejml</groupId>
+      <artifactId>ejml-ddense</artifactId>
+      <version>${ejml.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ejml</groupId>
+      <artifactId>ejml-fdense</artifactId>
+      <version>${ejml.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

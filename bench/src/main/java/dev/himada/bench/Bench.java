@@ -10,8 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -19,7 +21,7 @@ import picocli.CommandLine.Spec;
 /** What {@code himada bench} starts: it times a grid of cells and contenders. */
 @Command(
         name = "himada bench",
-        description = "Compares the engine with each variant alone and with a plain loop, under JMH.",
+        description = "Compares the engine with its variants, a plain loop and other libraries, under JMH.",
         sortOptions = false)
 @SuppressWarnings({"NullAway.Init", "FieldCanBeFinal"}) // picocli sets the fields.
 public final class Bench implements Runnable {
@@ -53,9 +55,9 @@ public final class Bench implements Runnable {
     @Option(
             names = "--threads",
             paramLabel = "N",
-            defaultValue = "1",
-            description = "The engine's threads. Default: 1.")
-    private int threads;
+            split = ",",
+            description = "The engine's threads, or all. Default: 1, and for --peers 1,all.")
+    private List<String> threadCounts = new ArrayList<>();
 
     @Option(
             names = "--only",
@@ -79,6 +81,9 @@ public final class Bench implements Runnable {
     @Option(names = "--json", paramLabel = "FILE", description = "Also write the results, with every sample, as JSON.")
     private @Nullable Path json;
 
+    @Mixin
+    private StudyOptions studies = new StudyOptions();
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -93,6 +98,12 @@ public final class Bench implements Runnable {
 
     @Override
     public void run() {
+        Optional<Study> study = studies.chosen();
+        if (study.isPresent()) {
+            runStudy(study.get());
+            return;
+        }
+        refuse(contention ? "--contention" : "the plain grid", "--openblas", "--mkl", "--chart", "--markdown");
         OutputFile output = json == null ? null : new OutputFile(json);
         PrintWriter out = spec.commandLine().getOut();
         Outcome outcome = contention ? runContention(out) : runGrid(out);
@@ -107,23 +118,59 @@ public final class Bench implements Runnable {
 
     private record Outcome(String json, List<String> failures) {}
 
+    private void runStudy(Study study) {
+        String name = "--" + study.label();
+        refuse(name, "--storage", "--only", "--deterministic", "--contention", "--alloc");
+        if (study != Study.PEERS) {
+            refuse(name, "--openblas", "--mkl", "--chart");
+        }
+        List<Integer> threads = threads(study == Study.PEERS ? List.of("1", "all") : List.of("1"));
+        Peers peers = studies.peers(study);
+        List<Trial> trials = new Trials(study, quick, peers.libraries()).select(families, sizes, threads);
+        new StudyRun(study, peers.notes(), json, studies.chart, studies.markdown).run(trials, spec.commandLine());
+    }
+
+    private void refuse(String mode, String... options) {
+        for (String option : options) {
+            if (spec.commandLine().getParseResult().hasMatchedOption(option)) {
+                throw CommandException.badInput(mode + " does not take " + option);
+            }
+        }
+    }
+
+    private List<Integer> threads(List<String> defaults) {
+        return (threadCounts.isEmpty() ? defaults : threadCounts)
+                .stream()
+                        .map(count -> {
+                            if (!count.matches("all|[1-9]\\d{0,3}")) {
+                                throw CommandException.badInput(
+                                        "--threads is '" + count + "', but must be all or a number from 1 to 9999");
+                            }
+                            return count.equals("all")
+                                    ? Runtime.getRuntime().availableProcessors()
+                                    : Integer.parseInt(count);
+                        })
+                        .distinct()
+                        .toList();
+    }
+
     private Outcome runGrid(PrintWriter out) {
+        if (threadCounts.size() > 1) {
+            throw CommandException.badInput("the plain grid takes one value of --threads");
+        }
+        int threads = threads(List.of("1")).getFirst();
         List<Cell> cells = Grid.cells(families, sizes, storages, quick);
         Results results;
         try (AdaptiveEngine engine = Contender.builder(threads).start()) {
             results = new Results(Field.entries(cells, only, deterministic, engine));
         }
-        measure(results);
+        measure(results, threads);
         TableReport.print(results, allocation, out);
         return new Outcome(JsonReport.of(results, threads), results.failures());
     }
 
     private Outcome runContention(PrintWriter out) {
-        for (String option : List.of("--family", "--storage", "--threads", "--only", "--deterministic", "--alloc")) {
-            if (spec.commandLine().getParseResult().hasMatchedOption(option)) {
-                throw CommandException.badInput("--contention does not take " + option);
-            }
-        }
+        refuse("--contention", "--family", "--storage", "--threads", "--only", "--deterministic", "--alloc");
         List<Contention> all = Grid.cells(List.of("dot"), sizes, storages, quick).stream()
                 .map(cell -> new Contention(cell.work().n()))
                 .toList();
@@ -142,7 +189,7 @@ public final class Bench implements Runnable {
     }
 
     /** Every entry gets one fork in each round, so that a change in the machine's state falls on all alike. */
-    private void measure(Results results) {
+    private void measure(Results results, int threads) {
         Forks forks = new Forks(quick, allocation, threads);
         int steps = rounds() * (results.entries().size() + results.peaks().size());
         try (Progress progress = new Progress(spec.commandLine(), steps)) {

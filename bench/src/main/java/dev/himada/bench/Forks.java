@@ -1,9 +1,16 @@
 package dev.himada.bench;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.ElementType;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
@@ -27,6 +34,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 record Forks(boolean quick, boolean allocation, int threads) {
     /** Stands for the benchmark as a whole, where a group has a result for each of its methods too. */
     static final String WHOLE = "";
+
+    /** A profile from one fork must not decide for the next, or for the user's own programs. */
+    private static final String NO_PROFILE = "-Dhimada.persist=false";
 
     private static final int WARMUP_ITERATIONS = 5;
     private static final int ITERATIONS = 5;
@@ -57,6 +67,38 @@ record Forks(boolean quick, boolean allocation, int threads) {
         run(options(benchmark.getName()), Map.of(WHOLE, samples));
     }
 
+    /** Runs a whole trial as one shot. Its fork times the turns itself, and leaves them in a file. */
+    static Laps race(Trial trial) {
+        try {
+            Path file = Files.createTempFile("himada-bench", ".json");
+            file.toFile().deleteOnExit();
+            ObjectMapper json = new ObjectMapper();
+            List<String> flags = new ArrayList<>(List.of(NO_PROFILE));
+            if (!trial.collector().isEmpty()) {
+                flags.add("-XX:+Use" + trial.collector() + "GC");
+            }
+            Samples shot = new Samples();
+            run(
+                    new OptionsBuilder()
+                            .include(TrialBenchmark.class.getName())
+                            .mode(Mode.SingleShotTime)
+                            .forks(1)
+                            .warmupIterations(0)
+                            .measurementIterations(1)
+                            .param("trial", json.writeValueAsString(trial))
+                            .param("file", file.toString())
+                            .jvmArgsAppend(flags.toArray(String[]::new))
+                            .shouldFailOnError(true),
+                    Map.of(WHOLE, shot));
+            if (shot.failure().isPresent()) {
+                throw CommandException.failed(shot.failure().get());
+            }
+            return json.readValue(file.toFile(), Laps.class);
+        } catch (IOException e) {
+            throw CommandException.failed("cannot get the fork's results: " + CommandException.reason(e));
+        }
+    }
+
     private ChainedOptionsBuilder options(String benchmark) {
         TimeValue iteration = TimeValue.milliseconds(quick ? 100 : 200);
         ChainedOptionsBuilder options = new OptionsBuilder()
@@ -68,8 +110,7 @@ record Forks(boolean quick, boolean allocation, int threads) {
                 .warmupTime(iteration)
                 .measurementIterations(ITERATIONS)
                 .measurementTime(iteration)
-                // A profile from one fork must not decide for the next, or for the user's own programs.
-                .jvmArgsAppend("-Dhimada.persist=false")
+                .jvmArgsAppend(NO_PROFILE)
                 .shouldFailOnError(true);
         return allocation ? options.addProfiler(GCProfiler.class) : options;
     }

@@ -21,8 +21,6 @@ final class LuceneCalls {
 
     /** Returns a call that yields its result, or the last element of it. */
     static DoubleSupplier of(Workload work) {
-        // Lucene announces its provider in every fork, in the middle of the progress line.
-        LOG.setLevel(Level.WARNING);
         requirePanama();
         if (work.operation().equals("dot")) {
             float[] a = RandomF32.array(work.n(), 1);
@@ -50,7 +48,9 @@ final class LuceneCalls {
     }
 
     /** Lucene falls back to scalar code with only a log line, and no public method tells. That would be an easy win. */
-    private static void requirePanama() {
+    static void requirePanama() {
+        // Lucene announces its provider in every fork, in the middle of the progress line.
+        LOG.setLevel(Level.WARNING);
         try {
             var field = VectorUtil.class.getDeclaredField("IMPL");
             field.setAccessible(true);

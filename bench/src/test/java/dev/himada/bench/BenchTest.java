@@ -79,6 +79,10 @@ class BenchTest {
         "--size,65536,too large",
         "--only,nobody,--only names 'nobody'",
         "--contention,--alloc,does not take --alloc",
+        "--peers,--regret,does not take --regret",
+        "--peers,--mkl=absent.so,cannot be loaded as mkl",
+        "--dispatch,--family=sum,has no family",
+        "--threads,0,--threads is",
         "--storage,disk,--storage is 'disk'"
     })
     void refusesBadOptions(String option, String value, String cause) {

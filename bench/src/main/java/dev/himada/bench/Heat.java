@@ -1,0 +1,129 @@
+package dev.himada.bench;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.EngineBuilder;
+import dev.himada.Explanation;
+import dev.himada.api.Storage;
+import dev.himada.cli.baseline.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** Lines up the contenders of a trial in its fork, checks their answers and has them timed. */
+final class Heat implements AutoCloseable {
+    private static final double HOPELESS = 3;
+    private static final double TOO_SLOW_NANOS = 1e9;
+    private static final int PROBE_SIDE = 256;
+
+    private final Trial trial;
+    private final Workload work;
+    private final Stage stage;
+    private final List<AdaptiveEngine> engines = new ArrayList<>();
+    private final Map<String, String> skipped = new LinkedHashMap<>();
+
+    Heat(Trial trial) {
+        this.trial = trial;
+        this.work = trial.work();
+        this.stage = Stage.of(work);
+    }
+
+    Laps run(Blackhole sink) throws InterruptedException {
+        AdaptiveEngine engine = tuned(builder());
+        DoubleSupplier call = stage.engine(engine);
+        List<Laps.Times> times = switch (trial.study()) {
+            case PEERS -> race(call, peers(), stage.ceilings(trial.threads()), sink);
+            case REGRET -> race(call, variants(engine), List.of(), sink);
+            case DISPATCH -> race(call, List.of(Lane.rival("kernel", stage.kernel(engine))), List.of(), sink);
+            case SAFEPOINTS -> Pauses.measure(call, trial.quick() ? 9 : 25);
+        };
+        return new Laps(trial, explain(engine).selected(), times, skipped);
+    }
+
+    private List<Laps.Times> race(DoubleSupplier engine, List<Lane> rivals, List<Lane> ceilings, Blackhole sink)
+            throws InterruptedException {
+        Predicate<DoubleSupplier> agrees = stage.agreementWith(engine);
+        for (Lane rival : rivals) {
+            if (!agrees.test(rival.call())) {
+                throw new IllegalStateException(rival.name() + " and the engine give different answers");
+            }
+        }
+        List<Lane> lanes = new ArrayList<>(List.of(new Lane("engine", Lane.Role.ENGINE, engine, 1)));
+        lanes.addAll(rivals);
+        lanes.addAll(ceilings);
+        return new Turns(trial, stage, lanes, sink).run();
+    }
+
+    private List<Lane> peers() {
+        if (trial.runs("matmul") && trial.volume() > 32 * Math.pow(PROBE_SIDE, 3)) {
+            for (Lane probe :
+                    Stage.of(Workload.of("matmul", work.type(), PROBE_SIDE)).peers(trial.threads(), Map.of())) {
+                // netlib is the yardstick of large products, however long it takes.
+                if (!probe.name().equals("netlib")
+                        && leastNanos(probe.call()) * trial.volume() / Math.pow(PROBE_SIDE, 3) > TOO_SLOW_NANOS) {
+                    skipped.put(probe.name(), "too slow");
+                }
+            }
+        }
+        return stage.peers(trial.threads(), trial.libraries()).stream()
+                .filter(peer -> !skipped.containsKey(peer.name()))
+                .toList();
+    }
+
+    private static double leastNanos(DoubleSupplier call) {
+        double least = Double.POSITIVE_INFINITY;
+        for (int i = 0; i < 20; i++) {
+            long start = System.nanoTime();
+            call.getAsDouble();
+            least = Math.min(least, (double) (System.nanoTime() - start));
+        }
+        return least;
+    }
+
+    private List<Lane> variants(AdaptiveEngine free) {
+        Explanation choice = explain(free);
+        List<Explanation.Candidate> allowed = choice.candidates().stream()
+                .filter(one -> one.exclusion().isEmpty())
+                .toList();
+        double best = allowed.stream()
+                .flatMapToDouble(one -> one.nanos().stream())
+                .min()
+                .orElse(0);
+        List<Lane> lanes = new ArrayList<>();
+        for (Explanation.Candidate variant : allowed) {
+            if (variant.nanos().orElse(0) <= HOPELESS * best) {
+                AdaptiveEngine pinned = tuned(builder().pin(work.family(), variant.name()));
+                if (explain(pinned).selected().equals(variant.name())) {
+                    lanes.add(Lane.rival(variant.name(), stage.engine(pinned)));
+                } else {
+                    throw new IllegalStateException("the engine refuses the pin of " + variant.name());
+                }
+            }
+        }
+        return lanes;
+    }
+
+    private EngineBuilder builder() {
+        return Contender.builder(trial.threads()).backends("scalar", "vector", "native");
+    }
+
+    private AdaptiveEngine tuned(EngineBuilder builder) {
+        AdaptiveEngine engine = builder.start();
+        engines.add(engine);
+        engine.tune(work.family(), Storage.HEAP, work.sides());
+        engine.pause();
+        return engine;
+    }
+
+    private Explanation explain(AdaptiveEngine engine) {
+        return engine.explain(work.family(), Storage.HEAP, work.sides());
+    }
+
+    @Override
+    public void close() {
+        engines.forEach(AdaptiveEngine::close);
+    }
+}

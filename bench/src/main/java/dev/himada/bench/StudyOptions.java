@@ -1,0 +1,58 @@
+package dev.himada.bench;
+
+import dev.himada.cli.shell.CommandException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the studies in which contenders take turns. */
+final class StudyOptions {
+    @Option(names = "--peers", description = "Compare the engine with Lucene, netlib, EJML, OpenBLAS and MKL.")
+    boolean peers;
+
+    @Option(names = "--regret", description = "Compare the engine's choice with the best single variant.")
+    boolean regret;
+
+    @Option(names = "--safepoints", description = "Time System.gc() during long calls and when idle.")
+    boolean safepoints;
+
+    @Option(names = "--dispatch", description = "Time a call through the engine and one straight to its kernel.")
+    boolean dispatch;
+
+    @Option(names = "--openblas", paramLabel = "FILE", description = "The OpenBLAS library for --peers.")
+    @Nullable
+    Path openblas;
+
+    @Option(names = "--mkl", paramLabel = "FILE", description = "The mkl_rt library for --peers.")
+    @Nullable
+    Path mkl;
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios of --peers as SVG.")
+    @Nullable
+    Path chart;
+
+    @Option(names = "--markdown", paramLabel = "FILE", description = "Also write a study's tables as Markdown.")
+    @Nullable
+    Path markdown;
+
+    Optional<Study> chosen() {
+        return Stream.of(Study.values())
+                .filter(study -> switch (study) {
+                    case PEERS -> peers;
+                    case REGRET -> regret;
+                    case SAFEPOINTS -> safepoints;
+                    case DISPATCH -> dispatch;
+                })
+                .reduce((one, other) -> {
+                    throw CommandException.badInput("--" + one.label() + " does not take --" + other.label());
+                });
+    }
+
+    Peers peers(Study study) {
+        return study == Study.PEERS ? Peers.find(openblas, mkl) : new Peers(Map.of(), List.of());
+    }
+}

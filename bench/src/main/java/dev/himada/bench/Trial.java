@@ -1,0 +1,38 @@
+package dev.himada.bench;
+
+import dev.himada.cli.baseline.Workload;
+import dev.himada.cli.shell.Text;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One cell whose contenders take turns in one fork.
+ *
+ * @param collector the garbage collector, such as {@code G1}, or empty for the JVM's own choice
+ * @param libraries the file of each native BLAS that is present
+ */
+record Trial(Study study, Workload work, int threads, boolean quick, String collector, Map<Blas, String> libraries) {
+    /** Returns the shape, with a cube as one side. */
+    String size() {
+        return cube() ? work.n() + "^3" : Text.shape(work.shape());
+    }
+
+    boolean cube() {
+        return work.shape().size() == 3 && work.m() == work.k() && work.k() == work.n();
+    }
+
+    boolean runs(String... operations) {
+        return List.of(operations).contains(work.operation());
+    }
+
+    /** Returns the product of the sides. */
+    double volume() {
+        return work.shape().stream().mapToDouble(Integer::doubleValue).reduce(1, (a, b) -> a * b);
+    }
+
+    @Override
+    public String toString() {
+        return work.family() + " " + size() + (threads > 1 ? " on " + threads + " threads" : "")
+                + (collector.isEmpty() ? "" : " under " + collector);
+    }
+}
