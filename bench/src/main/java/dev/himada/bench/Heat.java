@@ -77,7 +77,7 @@ final class Heat implements AutoCloseable {
         double least = Double.POSITIVE_INFINITY;
         for (int i = 0; i < 20; i++) {
             long start = System.nanoTime();
-            call.getAsDouble();
+            var _ = call.getAsDouble();
             least = Math.min(least, (double) (System.nanoTime() - start));
         }
         return least;

@@ -17,7 +17,7 @@ final class Pauses {
         long callNanos = 1;
         for (int i = 0; i < 3; i++) {
             long start = System.nanoTime();
-            call.getAsDouble();
+            var _ = call.getAsDouble();
             callNanos = Math.max(1, System.nanoTime() - start);
             collect();
         }
@@ -45,7 +45,7 @@ final class Pauses {
                 () -> {
                     started.countDown();
                     while (!done.get()) {
-                        call.getAsDouble();
+                        var _ = call.getAsDouble();
                     }
                 },
                 task -> Thread.ofPlatform().daemon().start(task));

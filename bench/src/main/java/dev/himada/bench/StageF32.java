@@ -157,7 +157,8 @@ final class StageF32 implements Stage {
         Arrays.fill(c, STALE);
         double result = reference.getAsDouble();
         float[] output = c.clone();
-        double ulp = Math.ulp((float) 1);
+        float one = 1;
+        double ulp = Math.ulp(one);
         double tolerance = switch (operation) {
             case "argmax", "clamp", "add" -> 0;
             // The operands lie within 1 of zero, so no output is above e² / k.
