@@ -66,7 +66,9 @@ final class NeonCheck {
             throw new IllegalStateException("the probe denies NEON");
         }
         return new Emulated(
-                "emulated", "", List.of(new NativeToolkit(binary, set, false), new NativeToolkit(binary, set, true)));
+                "emulated", "", List.of(
+                        new NativeToolkit(binary, set, NativeToolkit.Form.WIDEST, 0),
+                        new NativeToolkit(binary, set, NativeToolkit.Form.EXACT, 0)));
     }
 
     private static boolean passed(SelfTest.Result result, String expected) {

@@ -8,7 +8,7 @@
 
 #if HAS_JOIN
 /* Below this length, starting and ending a reader costs more than it saves. */
-#define READER_FROM (64 * WIDTH)
+#define READER_FROM (32 * WIDTH)
 
 struct reader {
     const cell *next;

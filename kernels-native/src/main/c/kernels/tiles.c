@@ -6,6 +6,8 @@
 #define PANEL_ELEMENTS (16384 / (int64_t)sizeof(real))
 /* A shallower tile ends before a prefetch of c could arrive. */
 #define PREFETCH_DEPTH 32
+/* The bytes by which a tile of one or two rows prefetches along each row of b. */
+#define THIN_AHEAD 512
 
 EXPORT const int32_t KERNEL(tile_rows) = TILE_ROWS;
 EXPORT const int32_t KERNEL(tile_columns) = COLUMNS;
@@ -83,13 +85,24 @@ INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
 }
 
 INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, const cell *b,
-                       bool whole, int64_t tail) {
+                       int64_t column, bool whole, int64_t tail) {
+    /* Each of the first tiles of a strip fetches two rows of the next one. */
+    int64_t coming = (TILE_ROWS + 2 * least(column / COLUMNS, TILE_ROWS / 2 - 1)) * s->a_row * (int64_t)sizeof(real);
     const cell *a = s->a;
     int64_t left = s->k;
     do {
         vec row[TILE_VECTORS];
         UNROLL for (int j = 0; j < vectors; j++) {
             row[j] = whole ? v_load(b + j * WIDTH) : load_column(b, j, vectors, tail);
+        }
+        if (rows <= 2) {
+            /* So few rows use b faster than memory sends it. */
+            UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) {
+                __builtin_prefetch((const char *)(b + j) + THIN_AHEAD);
+            }
+        } else if (rows == TILE_ROWS && vectors == TILE_VECTORS && sizeof(vec) == 64) {
+            __builtin_prefetch((const char *)a + coming, 0, 2);
+            __builtin_prefetch((const char *)(a + s->a_row) + coming, 0, 2);
         }
         EACH_SUM { sums[i][j] = v_multiply_add(v_set(a[i * s->a_row]), row[j], sums[i][j]); }
         a += s->a_col;
@@ -110,9 +123,9 @@ INLINE void tile(int rows, int vectors, const struct strip *s, const cell *b, in
         }
     }
     if (EXACT || s->padded || tail == WIDTH) {
-        accumulate(rows, vectors, sums, s, b, true, tail);
+        accumulate(rows, vectors, sums, s, b, column, true, tail);
     } else {
-        accumulate(rows, vectors, sums, s, b, false, tail);
+        accumulate(rows, vectors, sums, s, b, column, false, tail);
     }
     store_tile(rows, vectors, sums, s, column, tail);
 }

@@ -25,7 +25,7 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     /** Returns the dot product. */
     default float dot(float[] a, float[] b) {
         if (a.length <= ShortDotF32.LONGEST && a.length == b.length && ((AdaptiveEngine) this).table.inlinesDotF32) {
-            return ShortDotF32.dot(a, 0, b, 0, a.length);
+            return ShortDotF32.dot(a, b, a.length);
         }
         return (float) calls().reduce(FamiliesF32.DOT, a, a.length, b, b.length);
     }

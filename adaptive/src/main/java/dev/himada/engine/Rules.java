@@ -20,7 +20,7 @@ final class Rules {
     private static final double CONTENTION_NANOS = 60;
 
     /** What a call saves when it is inlined and skips the dispatch table, which a race does not pass through. */
-    private static final double INLINED_SHARE = 0.5;
+    private static final double INLINED_SHARE = 0.4;
 
     private final Settings settings;
 

@@ -61,6 +61,14 @@ public final class Machine {
         return machine;
     }
 
+    /** Returns whether HotSpot's optimising compiler is known to be at work. */
+    public static boolean optimises() {
+        String jit = jit() + " ";
+        return jit.startsWith("mixed mode")
+                && jit.contains("TieredStopAtLevel=4 ")
+                && !jit.contains("CompilationMode=quick-only");
+    }
+
     /** Returns the first processor's lines of Linux's {@code /proc/cpuinfo}, or none elsewhere. */
     private static Map<String, String> cpuInfo() {
         try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {

@@ -1,5 +1,6 @@
 package dev.himada.tune;
 
+import dev.himada.store.Machine;
 import java.lang.management.ManagementFactory;
 import java.util.function.LongSupplier;
 
@@ -8,6 +9,9 @@ import java.util.function.LongSupplier;
  * compiled it, so this tells compiled code from a plateau on the way there, which timings alone cannot.
  */
 final class Allocation {
+    /** Whether this JVM has the compiler that removes short-lived objects. */
+    static final boolean OPTIMISED_AWAY = Machine.optimises();
+
     private static final LongSupplier COUNTER = counter();
 
     private Allocation() {}

@@ -1,5 +1,6 @@
 package dev.himada.tune;
 
+import dev.himada.spi.Traits;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,11 +20,11 @@ final class Warmup<K> {
 
     private static final double GAIN = 0.9;
 
-    /** Other code may allocate for good, as a downcall does without the optimising compiler. */
+    /** Other code may allocate for good, and so has to be judged by its times. */
     private static final long PATIENCE_NANOS = 200_000_000;
 
-    /** Vector API code is useless until it stops allocating, and the compiler's queue may be long. */
-    private static final long VECTOR_PATIENCE_NANOS = 4_000_000_000L;
+    /** The Vector API and downcalls are far too slow until they stop allocating, and the compiler's queue may be long. */
+    private static final long LONG_PATIENCE_NANOS = 4_000_000_000L;
 
     private final Runner<K> runner;
     private final long start = System.nanoTime();
@@ -66,8 +67,14 @@ final class Warmup<K> {
             best = Math.min(best, nanos);
             lastGain = now;
         }
-        long patience = runner.contender.needsCompiling() ? VECTOR_PATIENCE_NANOS : PATIENCE_NANOS;
+        long patience = stopsAllocating(runner.contender) ? LONG_PATIENCE_NANOS : PATIENCE_NANOS;
         return runner.failed() || now - start > patience || (!runner.allocated() && now - lastGain > QUIET_NANOS);
+    }
+
+    /** Returns whether a kernel allocates only until it is compiled. */
+    static boolean stopsAllocating(Contender<?> contender) {
+        return contender.needsCompiling()
+                || (contender.traits().code() == Traits.Code.NATIVE && Allocation.OPTIMISED_AWAY);
     }
 
     private boolean reachedThreshold() {

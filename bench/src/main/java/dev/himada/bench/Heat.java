@@ -18,6 +18,9 @@ final class Heat implements AutoCloseable {
     private static final double HOPELESS = 3;
     private static final double TOO_SLOW_NANOS = 1e9;
     private static final int PROBE_SIDE = 256;
+    private static final List<String> VECTOR_PEERS = List.of("lucene", "netlib", "vector-exp");
+    private static final int COMPILING_CALLS = 100_000;
+    private static final long COMPILING_NANOS = 1_000_000_000;
 
     private final Trial trial;
     private final Workload work;
@@ -57,7 +60,22 @@ final class Heat implements AutoCloseable {
         return new Turns(trial, stage, lanes, sink).run();
     }
 
+    /** Vector API code is compiled after thousands of calls, which a large cell would take minutes to make. */
+    private void compileVectorPeers() {
+        int longest = work.shape().size() == 1 ? 1024 : 128;
+        List<Integer> small =
+                work.shape().stream().map(side -> Math.min(side, longest)).toList();
+        for (Lane peer :
+                Stage.of(new Workload(work.operation(), work.type(), small)).peers(1, Map.of())) {
+            long end = System.nanoTime() + (VECTOR_PEERS.contains(peer.name()) ? COMPILING_NANOS : 0);
+            for (int calls = 0; calls < COMPILING_CALLS && System.nanoTime() < end; calls++) {
+                var _ = peer.call().getAsDouble();
+            }
+        }
+    }
+
     private List<Lane> peers() {
+        compileVectorPeers();
         if (trial.runs("matmul") && trial.volume() > 32 * Math.pow(PROBE_SIDE, 3)) {
             for (Lane probe :
                     Stage.of(Workload.of("matmul", work.type(), PROBE_SIDE)).peers(trial.threads(), Map.of())) {
@@ -107,7 +125,9 @@ final class Heat implements AutoCloseable {
     }
 
     private EngineBuilder builder() {
-        return Contender.builder(trial.threads()).backends("scalar", "vector", "native");
+        EngineBuilder builder = Contender.builder(trial.threads());
+        // Racing two vector widths spoils the type profiles that all users of the Vector API share, the peers included.
+        return trial.study() == Study.PEERS ? builder.backends("native") : builder.backends("vector", "native");
     }
 
     private AdaptiveEngine tuned(EngineBuilder builder) {

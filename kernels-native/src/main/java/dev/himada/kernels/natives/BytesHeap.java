@@ -42,14 +42,18 @@ record BytesHeap(Symbols symbols) implements ByteLeaves<byte[]> {
         }
     }
 
-    record Dot(MemorySegment kernel) implements ByteDot<byte[]> {
+    static final class Dot extends Leaf implements ByteDot<byte[]> {
         private static final MethodHandle HANDLE = Downcalls.link(
                 byte[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
+
+        Dot(MemorySegment kernel) {
+            super(kernel);
+        }
 
         @Override
         public long dot(byte[] a, long aOffset, byte[] b, long bOffset, long n) {
             try {
-                return (long) HANDLE.invokeExact(kernel.address(), a, aOffset, b, bOffset, n);
+                return (long) HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
