@@ -11,7 +11,7 @@
 #define ACCUMULATORS (EXACT ? 256 / (int)sizeof(vec) : SUM_VECTORS)
 #define LANES (ACCUMULATORS * WIDTH)
 /* No lane takes more than 128 terms, which keeps the rounding error within the contract. */
-#define BLOCK least(4096, 128 * LANES)
+#define BLOCK (EXACT ? 4096 : 128 * LANES)
 /* Below this length the split cache lines cost less than the extra step that avoids them. */
 #define ALIGN_FROM (4 * LANES)
 
@@ -34,6 +34,8 @@ struct series {
     vec shift;
     /* Whether to prefetch, which speeds a scan of memory and slows one of the caches. */
     bool streaming;
+    /* Whether both operands fit the first-level cache. Beyond it, shifting b into place costs more than it saves. */
+    bool cached;
 };
 
 INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
@@ -81,7 +83,7 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
         i += head;
     }
 #if HAS_JOIN
-    if (align && !s.streaming && s.term != ELEMENT && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
+    if (align && s.cached && s.term != ELEMENT && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
         struct reader b = reader_at(s.b + i);
         for (; i + LANES + WIDTH <= end; i += LANES) {
             UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
@@ -124,6 +126,7 @@ INLINE real sum_series(struct series s, int64_t n) {
         }
         return n == 0 ? 0 : v_fold_sum(add_part(s, v_set(0), 0, n))[0];
     }
+    s.cached = n * (int64_t)sizeof(real) <= 24576;
     real total = 0;
     for (int64_t i = 0; i < n; i += BLOCK) {
         total += sum_block(s, i, least(n, i + BLOCK), !stores && s.term != DEVIATION);
