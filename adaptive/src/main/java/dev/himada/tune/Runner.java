@@ -6,6 +6,7 @@ import java.util.List;
 /** Times one kernel on one trial, in batches. A kernel that throws or is wrong is quarantined. */
 final class Runner<K> {
     private static final int MAX_BATCH = 1 << 20;
+    private static final long WAKING_NANOS = 1_000_000;
 
     final Contender<K> contender;
     private final K kernel;
@@ -13,6 +14,7 @@ final class Runner<K> {
     private final long sampleNanos;
     private Trial<K> trial;
     private int batch = 1;
+    private double latest;
     private long calls;
     private boolean allocated;
 
@@ -38,13 +40,20 @@ final class Runner<K> {
         double nanos = Math.max(1, System.nanoTime() - start) / (double) batch;
         allocated = Allocation.bytes() - bytes >= 16L * batch;
         calls += batch;
+        latest = nanos;
         batch = (int) Math.clamp(sampleNanos / nanos, 1, Math.min(MAX_BATCH, batch * 8));
         return nanos;
     }
 
-    /** Moves to the operands of a round. */
+    /** Moves to the operands of a round, and wakes the kernel's threads. */
     void enter(int round) {
         trial = trials.get(round % trials.size());
+        if (contender.traits().threads() > 1 && latest < WAKING_NANOS) {
+            // Workers have parked since the last round. A stream of calls would find them awake.
+            for (long start = System.nanoTime(); System.nanoTime() - start < WAKING_NANOS && !failed(); ) {
+                sample();
+            }
+        }
     }
 
     /** Samples until a batch is long enough to time, and returns the last sample. */

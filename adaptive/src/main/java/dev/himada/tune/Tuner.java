@@ -33,6 +33,11 @@ public final class Tuner<K> {
     /** About as long as the threads of a BLAS spin after a call. */
     private static final long SETTLE_NANOS = 100_000_000;
 
+    /** A race with threads is run again if the JIT was compiling for this share of it. */
+    private static final double DISTURBED = 0.2;
+
+    private static final int ATTEMPTS = 4;
+
     private static final double TOO_SLOW_NANOS = 30e6;
 
     /** The longest that the fastest variant's call may take in a race. It bounds the wait in {@code close()}. */
@@ -166,7 +171,17 @@ public final class Tuner<K> {
         Set<Contender<K>> cold =
                 Warmup.settle(runners.stream().filter(Tuner::deoptimised).toList(), checkpoint);
         runners.removeIf(runner -> cold.contains(runner.contender));
-        Map<Contender<K>, Timing> timings = Race.run(runners, effort, checkpoint);
+        boolean threaded =
+                runners.stream().anyMatch(runner -> runner.contender.traits().threads() > 1);
+        Map<Contender<K>, Timing> timings;
+        boolean disturbed;
+        int attempts = 0;
+        do {
+            long compiling = Compiler.nanos();
+            long start = System.nanoTime();
+            timings = Race.run(runners, effort, checkpoint);
+            disturbed = threaded && Compiler.nanos() - compiling > DISTURBED * (System.nanoTime() - start);
+        } while (disturbed && ++attempts < ATTEMPTS);
         if (field.stream().anyMatch(one -> foreign(one) && one.traits().threads() > 1)) {
             LockSupport.parkNanos(SETTLE_NANOS);
         }

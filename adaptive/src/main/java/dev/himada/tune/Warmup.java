@@ -40,9 +40,14 @@ final class Warmup<K> {
     static <K> Set<Contender<K>> settle(List<Runner<K>> runners, Runnable checkpoint) {
         List<Warmup<K>> warming = new ArrayList<>();
         runners.forEach(runner -> warming.add(new Warmup<>(runner)));
-        while (!warming.isEmpty()) {
+        // All go on until all are done. One that is waiting in the compiler's queue behind the others looks settled.
+        for (boolean done = warming.isEmpty(); !done; ) {
             checkpoint.run();
-            warming.removeIf(Warmup::step);
+            warming.removeIf(one -> one.runner.failed());
+            done = true;
+            for (Warmup<K> one : warming) {
+                done &= one.step();
+            }
             if (warming.stream().allMatch(Warmup::hot)) {
                 // What is left to do is the compiler's, which may need this core.
                 LockSupport.parkNanos(1_000_000);
@@ -72,7 +77,7 @@ final class Warmup<K> {
     }
 
     /** Returns whether a kernel allocates only until it is compiled. */
-    static boolean stopsAllocating(Contender<?> contender) {
+    private static boolean stopsAllocating(Contender<?> contender) {
         return contender.needsCompiling()
                 || (contender.traits().code() == Traits.Code.NATIVE && Allocation.OPTIMISED_AWAY);
     }

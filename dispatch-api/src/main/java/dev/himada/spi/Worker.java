@@ -79,7 +79,7 @@ final class Worker implements Runnable {
         while (!owner.closed()) {
             if (help()) {
                 lastWork = System.nanoTime();
-            } else if (System.nanoTime() - lastWork < SPIN_NANOS && !owner.crowded(1)) {
+            } else if (System.nanoTime() - lastWork < SPIN_NANOS) {
                 Thread.onSpinWait();
             } else {
                 park();
