@@ -103,7 +103,8 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.5.1</version>
+          <!-- Later versions pass a modular jar to the jar tool of Maven's own JDK, which may be too old to read it. -->
+          <version>3.1.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
