@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
+import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;
 import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.kernel.Reduction;
@@ -15,6 +16,7 @@ import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.store.ProfileFormat;
 import dev.himada.thermal.Sensor;
+import dev.himada.tune.Effort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,6 +161,17 @@ class AdaptationTest {
         }
         assertThat(tunerCalls).hasValue(0);
         assertThat(otherHome).isEmptyDirectory();
+    }
+
+    @Test
+    void aRunWithFewerBackEndsDoesNotCostTheNextItsFastestVariant() {
+        tuned().close();
+        try (AdaptiveEngine engine = builder(backend()).backends("scalar").start()) {
+            Internals.of(engine).retune(FamiliesF32.DOT, Storage.HEAP, Shape.vector(LENGTH), Effort.QUICK);
+        }
+        try (AdaptiveEngine engine = tuned()) {
+            assertThat(selected(engine)).startsWith("opencl");
+        }
     }
 
     @Test

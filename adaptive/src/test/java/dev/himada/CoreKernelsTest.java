@@ -85,6 +85,19 @@ class CoreKernelsTest {
     }
 
     @Test
+    void multipliesATransposedStridedColumnIntoATransposedOutput() {
+        FloatMatrix a = FloatMatrix.of(Floats.of(new float[] {1, 100, 2, 100, 3, 100}), 3, 1, 2)
+                .transpose();
+        FloatMatrix ones = FloatMatrix.of(new float[] {1, 1, 1, 1, 1, 1}, 3, 2);
+        for (int pass = 0; pass < 2; pass++) {
+            float[] c = new float[3];
+            engine.matmul(a, ones, FloatMatrix.of(Floats.of(c), 2, 1, 2).transpose());
+            assertThat(c).containsExactly(6, 0, 6);
+            engine.tune();
+        }
+    }
+
+    @Test
     void anEmptyDepthGivesZeros() {
         float[] c = {Float.NaN, 1};
         engine.matmul(new float[0], new float[0], c, 1, 0, 2);

@@ -177,6 +177,25 @@ class TunerTest {
     }
 
     @Test
+    void aBucketWhoseRaceFailedIsMeasuredByTheNextTune() {
+        AtomicBoolean starved = new AtomicBoolean(true);
+        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-x", (a, i, b, j, n) -> {
+            if (starved.get()) {
+                throw new OutOfMemoryError("planted");
+            }
+            return DOT.reduce(a, i, b, j, n);
+        });
+        try (AdaptiveEngine engine = backend.builder(home).start()) {
+            engine.tune("dot.f32", Storage.HEAP, 100);
+            starved.set(false);
+            engine.tune();
+            assertThat(candidate(engine.explain("dot.f32", Storage.HEAP, 100), "opencl-x")
+                            .nanos())
+                    .isPresent();
+        }
+    }
+
+    @Test
     void callsDoNotWaitForTheTuner() throws Exception {
         CountDownLatch entered = new CountDownLatch(1);
         CompletableFuture<Boolean> release = new CompletableFuture<>();

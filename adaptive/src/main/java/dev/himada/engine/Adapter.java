@@ -10,6 +10,8 @@ final class Adapter {
     /** The files are rewritten whole, so a burst of tuning writes them once in this long. */
     private static final long FLUSH_NANOS = 500_000_000;
 
+    private static final int RETRY_TICKS = 300;
+
     private final Settings settings;
     private final Backends backends;
     private final Rules rules;
@@ -21,6 +23,7 @@ final class Adapter {
     private final Referee referee;
     private final FirstTuning first;
     private final Retuning retuning;
+    private long ticks;
     private long flushed = System.nanoTime();
 
     Adapter(Core core, Measurer measurer, Supplier<Pressure> thermometer, Runnable checkpoint) {
@@ -51,6 +54,9 @@ final class Adapter {
         if (climate.update()) {
             selector.onHeatChange();
         }
+        if (++ticks % RETRY_TICKS == 0) {
+            first.retryUnmeasured();
+        }
         if (!settings.frozen) {
             retuning.tick(climate.hot());
         }
@@ -59,6 +65,7 @@ final class Adapter {
     /** Measures every bucket in use that has not been. */
     void tuneUsed() {
         backends.openAll();
+        first.retryUnmeasured();
         while (first.stepUsed()) {}
     }
 

@@ -57,6 +57,19 @@ final class FirstTuning {
         return route != null;
     }
 
+    /** Queues the buckets in use whose first race failed, for lack of memory or otherwise. */
+    void retryUnmeasured() {
+        for (Route<?> route : router.routes()) {
+            if (route.used
+                    && !route.decided
+                    && !settings.frozen
+                    && !queue.contains(route)
+                    && !router.pending.contains(route)) {
+                queue.add(route);
+            }
+        }
+    }
+
     /** Does one piece of the start-up tuning, if any is left and the budget allows. */
     boolean stepStartup() {
         if (startupNanos <= 0) {
@@ -129,6 +142,7 @@ final class FirstTuning {
         if (!waiting.isEmpty()) {
             referee.prepare(route, waiting, checkpoint);
         }
+        referee.review(route);
     }
 
     /** Races the variants that have no timing yet, beside the champion if there is one. */

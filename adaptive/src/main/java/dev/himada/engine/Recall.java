@@ -75,7 +75,10 @@ final class Recall {
         }
         Sizing sizing = route.family.sizing();
         Profile.Entry entry = saved.get(route.key());
-        if (entry != null && sizing.fits(entry.shape()) && sizing.bucket(entry.shape()) == route.bucket) {
+        if (entry != null
+                && sizing.fits(entry.shape())
+                && (sizing.bucket(entry.shape()) == route.bucket
+                        || entry.shape().equals(route.shape))) {
             route.shape = entry.shape();
             route.merge(entry.timings());
             route.entered.addAll(entry.timings().keySet());

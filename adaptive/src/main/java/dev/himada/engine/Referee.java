@@ -38,6 +38,17 @@ final class Referee {
         selector.select(route, null);
     }
 
+    /** Deposes a saved champion that the saved timings clearly beat, as when a run with fewer back ends chose it. */
+    void review(Route<?> route) {
+        List<Option> options = rules.options(route);
+        if (Policy.named(options, route.champion)
+                .filter(saved -> Policy.beats(Policy.fastest(options), saved))
+                .isPresent()) {
+            selector.crown(route, Cause.online("faster by the saved timings"));
+            recall.remember(route);
+        }
+    }
+
     /** Races variants, and gives the bucket to the fastest. For a bucket's first choice, and for explicit tuning. */
     <K> void open(Route<K> route, List<Contender<K>> field, Effort effort, Runnable checkpoint) {
         if (race(route, field, effort, checkpoint)) {
@@ -48,7 +59,8 @@ final class Referee {
     }
 
     /**
-     * Races variants against the champion, who loses the bucket only by a clear margin in two races running.
+     * Races variants against the champion, who loses the bucket only by a clear margin in two races running. An
+     * extrapolated race decides nothing: the live race that follows it does.
      *
      * @return whether the champion changed
      */
@@ -61,7 +73,7 @@ final class Referee {
         boolean switched = false;
         if (champion == null) {
             selector.crown(route, Cause.online(trigger));
-        } else if (Policy.beats(Policy.fastest(options), champion)) {
+        } else if (!route.extrapolated && Policy.beats(Policy.fastest(options), champion)) {
             switched = confirm(route, Policy.fastest(options).name(), champion.name(), trigger, checkpoint);
         }
         recall.remember(route);

@@ -1,6 +1,7 @@
 package dev.himada.engine;
 
 import dev.himada.api.Storage;
+import dev.himada.own.OwnFamily;
 import dev.himada.policy.Option;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Traits;
@@ -85,7 +86,7 @@ final class Rules {
                 double nanos = timing.nanos() + (contended && isNative(contender) ? CONTENTION_NANOS : 0);
                 options.add(new Option(
                         contender.name(),
-                        contender.name().endsWith(Assembly.INLINE) ? nanos * INLINED_SHARE : nanos,
+                        contender.name().equals("scalar" + Assembly.INLINE) ? nanos * INLINED_SHARE : nanos,
                         timing.spread(),
                         contender.traits().heatRank()));
             }
@@ -95,13 +96,17 @@ final class Rules {
 
     /**
      * Returns the likeliest variant without a measurement. The first allowed one is the scalar last resort, which the
-     * tests vouch for, so it serves even before it is verified here.
+     * tests vouch for, so it serves even before it is verified here. So does the reference of a user's family.
      *
      * @param readyOnly whether the others must be ready for calls
      */
     <K> Contender<K> guess(Route<K> route, boolean readyOnly) {
         List<Contender<K>> allowed = allowed(route);
-        Contender<K> best = allowed.isEmpty() ? route.lineup.contenders().getFirst() : allowed.getFirst();
+        boolean vouchedFor = !allowed.isEmpty()
+                && allowed.getFirst().name().startsWith("scalar")
+                && !(route.family instanceof OwnFamily);
+        Contender<K> best =
+                vouchedFor ? allowed.getFirst() : route.lineup.contenders().getFirst();
         for (Contender<K> contender : allowed) {
             if ((!readyOnly || contender.ready(route.storage)) && promise(route, contender) > promise(route, best)) {
                 best = contender;

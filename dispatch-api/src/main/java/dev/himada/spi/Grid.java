@@ -22,7 +22,8 @@ public abstract class Grid extends Span {
         this.cols = other.rows;
         // The stride along a side of one element means nothing, so such a matrix keeps contiguous rows.
         this.colStride = cols > 1 && rows > 0 ? other.rowStride : 1;
-        this.rowStride = rows > 1 ? other.colStride : cols;
+        // Kernels rely on one of the two strides being 1.
+        this.rowStride = rows > 1 || colStride != 1 ? other.colStride : cols;
     }
 
     private static long extent(Span data, int rows, int cols, long stride) {

@@ -102,9 +102,20 @@ final class BlasLibrary implements Backend.Library {
 
     void run(Consumer<Cblas> call) {
         try {
-            CompletableFuture.runAsync(() -> call.accept(blas), executor).join();
+            CompletableFuture.runAsync(() -> enter(call), executor).join();
         } catch (java.util.concurrent.CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    /** The library is one for the whole process, however many engines have opened it. */
+    private void enter(Consumer<Cblas> call) {
+        if (blas.reentrant()) {
+            call.accept(blas);
+            return;
+        }
+        synchronized (Cblas.class) {
+            call.accept(blas);
         }
     }
 
