@@ -114,7 +114,7 @@ final class BlasLibrary implements Backend.Library {
             call.accept(blas);
             return;
         }
-        synchronized (Cblas.class) {
+        synchronized (BlasLibrary.class) {
             call.accept(blas);
         }
     }
