@@ -31,7 +31,7 @@ class NativeBackendTest {
 
     @Test
     void isFoundAsAService() {
-        assertThat(ServiceLoader.load(Backend.class)).extracting(Backend::name).containsExactly("native");
+        assertThat(ServiceLoader.load(Backend.class)).extracting(Backend::name).containsExactly("native", "blas");
     }
 
     @Test
