@@ -96,6 +96,21 @@ class TunerTest {
     }
 
     @Test
+    void everyFamilyCanBeRaced() {
+        try (AdaptiveEngine engine =
+                Engines.quiet(home).backends("scalar").persist(false).start()) {
+            for (String family : engine.families().stream()
+                    .filter(name -> !name.endsWith(".f64"))
+                    .toList()) {
+                engine.tune(family, Storage.HEAP, 8);
+                Explanation.Candidate scalar = candidate(engine.explain(family, Storage.HEAP, 8), "scalar");
+                assertThat(scalar.exclusion()).as(family).isEmpty();
+                assertThat(scalar.nanos()).as(family).isPresent();
+            }
+        }
+    }
+
+    @Test
     void aSlowVariantLoses() {
         var backend = new TestBackend()
                 .add(FamiliesF32.DOT, "opencl-slow", new Traits(Traits.Code.NATIVE, 512, 1, false), (a, i, b, j, n) -> {

@@ -143,11 +143,13 @@ public final class Tuner<K> {
     }
 
     private Map<Contender<K>, Timing> timeAt(Shape size, List<Contender<K>> field, Effort effort) {
-        try (Scratch scratch = Scratch.forTiming(storage)) {
-            int placements =
-                    storage == Storage.HEAP && family.bytes(size) * PLACEMENTS <= PLACED_BYTES ? PLACEMENTS : 1;
-            List<Trial<K>> trials = Stream.generate(() -> family.trial(size, scratch))
-                    .limit(placements)
+        int placements = storage == Storage.HEAP && family.bytes(size) * PLACEMENTS <= PLACED_BYTES ? PLACEMENTS : 1;
+        List<Scratch> scratches = Stream.generate(() -> Scratch.forTiming(storage))
+                .limit(placements)
+                .toList();
+        try {
+            List<Trial<K>> trials = scratches.stream()
+                    .map(scratch -> family.trial(size, scratch))
                     .toList();
             // Another library's threads would slow whoever ran next, so its variants race afterwards, by themselves.
             Map<Boolean, List<Contender<K>>> foreign =
@@ -157,6 +159,8 @@ public final class Tuner<K> {
             timings.replaceAll(
                     (contender, timing) -> size.equals(shape) ? timing : timing.scaled(shape.work() / size.work()));
             return timings;
+        } finally {
+            scratches.forEach(Scratch::close);
         }
     }
 
