@@ -5,29 +5,9 @@
 #pragma once
 
 #include "../simd/simd.h"
+#include "terms.h"
 
-/*
- * EXP_TERMS interpolates (exp(r) - 1 - r) / r^2 at Chebyshev nodes, highest power first. LN2_HIGH ends in enough zero
- * bits that its product with any n is exact without a fused multiply-add. The result rounds to 0 at -EXP_LIMIT.
- */
-#if BITS == 32
-static const real EXP_TERMS[] = {0x1.6d112cp-10f, 0x1.120b90p-7f, 0x1.55551ap-5f, 0x1.5554dcp-3f, 0x1.000000p-1f};
-#define LN2_HIGH 0x1.62e4p-1f
-#define LN2_LOW 0x1.7f7d1cp-20f
-#define EXP_LIMIT 104.0f
-#else
-static const real EXP_TERMS[] = {
-    0x1.af38c67fbb53fp-26, 0x1.28919ccaf9211p-22, 0x1.71de0da24602dp-19, 0x1.a019b8f9792eep-16,
-    0x1.a01a01a7c73c0p-13, 0x1.6c16c17890eb4p-10, 0x1.11111111109afp-7, 0x1.5555555553d56p-5,
-    0x1.5555555555556p-3, 0x1.0000000000001p-1};
-#define LN2_HIGH 0x1.62e42feep-1
-#define LN2_LOW 0x1.a39ef35793c76p-33
-#define EXP_LIMIT 746.0
-#endif
-
-#define LOG2_E ((real)0x1.71547652b82fep0)
-#define FRACTION_BITS BY_TYPE(23, 52)
-#define EXPONENT_BIAS BY_TYPE(127, 1023)
+static const real EXP_TERMS[] = {EXP_COEFFICIENTS};
 
 /* Evaluates an array of coefficients, highest power first. A constant scale folds into them, and so costs nothing. */
 #define POLYNOMIAL(terms, x, scale) polynomial(terms, sizeof terms / sizeof(real), x, scale)
