@@ -17,4 +17,5 @@ module dev.himada {
             dev.himada.cli;
 
     uses dev.himada.spi.Backend;
+    uses dev.himada.spi.device.DeviceBackend;
 }

@@ -5,12 +5,14 @@ module dev.himada.api {
 
     exports dev.himada.api;
     exports dev.himada.spi to
+            dev.himada.kernels.gpu,
             dev.himada,
             dev.himada.cli,
             dev.himada.kernels.scalar,
             dev.himada.kernels.vector,
             dev.himada.kernels.natives;
     exports dev.himada.spi.kernel to
+            dev.himada.kernels.gpu,
             dev.himada,
             dev.himada.cli,
             dev.himada.kernels.scalar,
@@ -22,12 +24,18 @@ module dev.himada.api {
             dev.himada.kernels.vector,
             dev.himada.kernels.natives;
     exports dev.himada.spi.driver to
+            dev.himada.kernels.gpu,
             dev.himada,
             dev.himada.kernels.natives;
     exports dev.himada.spi.family to
+            dev.himada.kernels.gpu,
             dev.himada.kernels.natives,
             dev.himada,
             dev.himada.cli;
+    exports dev.himada.spi.device to
+            dev.himada,
+            dev.himada.cli,
+            dev.himada.kernels.gpu;
     exports dev.himada.spi.check to
             dev.himada,
             dev.himada.cli;

@@ -1,5 +1,7 @@
 package dev.himada;
 
+import dev.himada.api.Device;
+import dev.himada.api.DeviceCounters;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.ElementwiseCalls;
@@ -109,7 +111,7 @@ public final class AdaptiveEngine extends Exposed<Core>
     }
 
     /**
-     * Blocks until every back end is loaded and every bucket used so far is measured.
+     * Blocks until every bucket used so far is measured, with every back end loaded that could win it.
      *
      * @throws IllegalStateException if the engine is closed
      */
@@ -157,6 +159,16 @@ public final class AdaptiveEngine extends Exposed<Core>
     /** Returns the state of each back end, loading them if need be. */
     public List<BackendStatus> backends() {
         return core.backends();
+    }
+
+    /** Returns where resident buffers live and batches run: a GPU, which this starts if need be, or else the CPU. */
+    public Device device() {
+        return core.device();
+    }
+
+    /** Returns what the engine has done on its device so far. This starts no GPU. */
+    public DeviceCounters deviceCounters() {
+        return core.deviceCounters();
     }
 
     /** Suspends background tuning and adaptation. Calls keep their variants, and {@link #tune()} still works. */

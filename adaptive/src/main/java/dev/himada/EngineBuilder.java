@@ -89,6 +89,25 @@ public final class EngineBuilder extends Exposed<Parts> {
     }
 
     /**
+     * Sets {@code himada.device}. The default, {@code auto}, tries CUDA and then OpenCL once a call is large enough to
+     * pay for a GPU, and {@code cpu} never does. {@code cuda} or {@code opencl}, with an optional index as in {@code
+     * cuda:1}, starts that device at once, and {@link #start} fails with the reason if it cannot.
+     */
+    public EngineBuilder device(String device) {
+        return set(Setting.DEVICE, device);
+    }
+
+    /** Sets {@code himada.device.memory}, the most bytes that the engine may take on its device. The default is all. */
+    public EngineBuilder deviceMemory(long bytes) {
+        return set(Setting.DEVICE_MEMORY, bytes);
+    }
+
+    /** Sets {@code himada.cublas}: the name or path of cuBLAS, or {@code off}. By default it is used if installed. */
+    public EngineBuilder cublas(String library) {
+        return set(Setting.CUBLAS, library);
+    }
+
+    /**
      * Adds to {@code himada.pin}: the family runs this variant unless it is quarantined or deterministic mode rules it
      * out. The start of a name, such as {@code native}, stands for the fastest variant that has it.
      */

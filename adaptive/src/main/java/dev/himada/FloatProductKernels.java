@@ -6,9 +6,7 @@ import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.call.ProductCalls;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
 import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.kernel.Matmul;
 import java.util.Objects;
 
 /**
@@ -63,12 +61,20 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
         Arguments.shape("c", c.length, m, n);
         Arguments.agree("bias", bias.length, "elements", "c", n, "columns");
         Arguments.distinct("c", c, "bias", bias, n);
-        calls().dense(fused(activation), a, w, c, m, k, n, bias, activation);
+        calls().dense(FamiliesF32.matmul(activation), a, w, c, m, k, n, bias, activation);
     }
 
     /** Writes {@code c = activation(a·w + bias)}. Here c must not be a transpose. */
     default void matmulBias(FloatMatrix a, FloatMatrix w, Floats bias, Activation activation, FloatMatrix c) {
-        calls().general(fused(activation), 1, a, w, 0, c, Objects.requireNonNull(bias, "bias"), activation);
+        calls().general(
+                        FamiliesF32.matmul(activation),
+                        1,
+                        a,
+                        w,
+                        0,
+                        c,
+                        Objects.requireNonNull(bias, "bias"),
+                        activation);
     }
 
     /** Writes {@code c = activation(a·w + bias)} with packed weights. Here c must not be a transpose. */
@@ -100,15 +106,6 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
     /** Writes {@code y = alpha·matrix·x + beta·y}. When beta is 0, y is not read. */
     default void gemv(float alpha, FloatMatrix matrix, Floats x, float beta, Floats y) {
         calls().gemv(FamiliesF32.GEMV, FamiliesF32.MATMUL, alpha, matrix, x, beta, y);
-    }
-
-    private static Family<Matmul<Object>> fused(Activation activation) {
-        return switch (activation) {
-            case NONE -> FamiliesF32.MATMUL;
-            case RELU -> FamiliesF32.MATMUL_BIAS_RELU;
-            case GELU -> FamiliesF32.MATMUL_BIAS_GELU;
-            case SILU -> FamiliesF32.MATMUL_BIAS_SILU;
-        };
     }
 
     private ProductCalls calls() {

@@ -48,12 +48,7 @@ public sealed interface FloatScoringKernels permits AdaptiveEngine {
     }
 
     private static Family<Scorer> family(Metric metric, FloatCorpus corpus) {
-        boolean bytes = Spans.corpus(corpus).bytes();
-        return switch (metric) {
-            case DOT -> bytes ? FamiliesF32.SCORE_DOT_I8 : FamiliesF32.SCORE_DOT;
-            case COSINE -> bytes ? FamiliesF32.SCORE_COSINE_I8 : FamiliesF32.SCORE_COSINE;
-            case SQUARED_DISTANCE -> bytes ? FamiliesF32.SCORE_SQUARED_DISTANCE_I8 : FamiliesF32.SCORE_SQUARED_DISTANCE;
-        };
+        return FamiliesF32.score(metric, Spans.corpus(corpus).bytes());
     }
 
     private ScoringCalls calls() {

@@ -126,7 +126,8 @@ public final class ProductCalls {
         selection.end(start, (double) m * k * n);
     }
 
-    private static void check(Family<?> family, Grid a, int k, int n, Grid c, @Nullable Span bias) {
+    /** Checks {@code c = a·b} for a b of k×n, in all but its overlap with b. */
+    public static void check(Family<?> family, Grid a, int k, int n, Grid c, @Nullable Span bias) {
         Arguments.agree("a", Spans.cols(a), "columns", "b", k, "rows");
         Arguments.agree("a", Spans.rows(a), "rows", "c", Spans.rows(c), "rows");
         Arguments.agree("b", n, "columns", "c", Spans.cols(c), "columns");

@@ -2,7 +2,9 @@ package dev.himada.engine;
 
 import dev.himada.ThermalPolicy;
 import dev.himada.spi.Threads;
+import dev.himada.spi.device.Accelerator;
 import dev.himada.thermal.Pressure;
+import dev.himada.thermal.Sensor;
 import dev.himada.thermal.Thermometer;
 import dev.himada.tune.Cancelled;
 import java.time.Duration;
@@ -28,6 +30,7 @@ final class AdaptationThread extends Thread {
     private volatile @Nullable Pressure pressure;
     private @Nullable Adapter adapter;
     private @Nullable Thermometer thermometer;
+    private @Nullable Thermometer deviceThermometer;
 
     AdaptationThread(Core core, Duration interval) {
         super(null, null, "himada-adapt", 0, false);
@@ -78,6 +81,9 @@ final class AdaptationThread extends Thread {
             if (thermometer != null) {
                 thermometer.close();
             }
+            if (deviceThermometer != null) {
+                deviceThermometer.close();
+            }
         }
     }
 
@@ -105,7 +111,8 @@ final class AdaptationThread extends Thread {
 
     private Adapter adapter() {
         if (adapter == null) {
-            adapter = new Adapter(core, Measurer.real(core.settings.scratchBytes), this::pressure, this::checkpoint);
+            Climate climate = new Climate(core.settings.thermalPolicy, this::pressure, this::devicePressure);
+            adapter = new Adapter(core, Measurer.real(core.settings.scratchBytes), climate, this::checkpoint);
             adapter.tick();
         }
         return adapter;
@@ -119,6 +126,21 @@ final class AdaptationThread extends Thread {
             pressure = thermometer.read();
         }
         return lastPressure();
+    }
+
+    private Pressure devicePressure() {
+        Accelerator gpu = core.backends.accelerator();
+        if (gpu == null || core.settings.thermalPolicy == ThermalPolicy.OFF) {
+            return Pressure.unknown("no GPU is watched");
+        }
+        if (deviceThermometer == null) {
+            deviceThermometer = new Thermometer(() -> {
+                Accelerator.Heat heat = gpu.heat();
+                return new Sensor.Reading(heat.celsius(), heat.limit(), heat.throttles());
+            });
+        }
+        Pressure read = deviceThermometer.read();
+        return new Pressure(read.level(), gpu.residence().name() + " " + read.detail());
     }
 
     Pressure lastPressure() {
@@ -158,6 +180,14 @@ final class AdaptationThread extends Thread {
         if (closed || !task.done().join()) {
             tasks.remove(task);
             throw new IllegalStateException("the engine is closed, so it tunes no more");
+        }
+    }
+
+    /** Runs an action on this thread, without waiting for it. */
+    void post(Consumer<Adapter> action) {
+        if (!closed) {
+            tasks.add(new Task(action, new CompletableFuture<>()));
+            wake();
         }
     }
 

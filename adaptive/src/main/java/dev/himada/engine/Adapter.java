@@ -1,9 +1,9 @@
 package dev.himada.engine;
 
 import dev.himada.settings.Settings;
-import dev.himada.thermal.Pressure;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.tune.Contender;
 import dev.himada.tune.Effort;
-import java.util.function.Supplier;
 
 /** Everything that the adaptation thread does, free of that thread and its clock. */
 final class Adapter {
@@ -26,13 +26,13 @@ final class Adapter {
     private long ticks;
     private long flushed = System.nanoTime();
 
-    Adapter(Core core, Measurer measurer, Supplier<Pressure> thermometer, Runnable checkpoint) {
+    Adapter(Core core, Measurer measurer, Climate climate, Runnable checkpoint) {
         this.settings = core.settings;
         this.backends = core.backends;
         this.rules = core.rules;
         this.checkpoint = checkpoint;
         Disk disk = new Disk(settings);
-        this.climate = new Climate(settings.thermalPolicy, thermometer);
+        this.climate = climate;
         this.journal = new Journal(core.listeners, disk);
         this.recall = new Recall(settings, backends, disk);
         this.selector = new Selector(settings, core.router, rules, climate, journal);
@@ -51,9 +51,7 @@ final class Adapter {
     }
 
     void tick() {
-        if (climate.update()) {
-            selector.onHeatChange();
-        }
+        climate.update(selector::onHeatChange);
         if (++ticks % RETRY_TICKS == 0) {
             first.retryUnmeasured();
         }
@@ -64,16 +62,30 @@ final class Adapter {
 
     /** Measures every bucket in use that has not been. */
     void tuneUsed() {
-        backends.openAll();
+        backends.openCpu();
         first.retryUnmeasured();
         while (first.stepUsed()) {}
     }
 
     /** Races all of a route's variants afresh, whatever is known of them. */
     <K> void retune(Route<K> route, Effort effort) {
-        backends.openAll();
+        backends.openCpu();
+        if (rules.wantsDevice(route)) {
+            backends.openDevice();
+        }
         recall.restore(route);
         referee.open(route, rules.allowed(route), effort, checkpoint);
+    }
+
+    /** Takes a bucket from a device variant that has failed a call. After a mere lack of memory it may win it back. */
+    void demote(Route<?> route, Contender<?> contender, DeviceFailure failure) {
+        route.liveRace = null;
+        if (contender.quarantine() != null) {
+            selector.enforceQuarantine(route);
+        } else if (route.timings.containsKey(contender.name())) {
+            route.forget(contender.name());
+            selector.crown(route, Cause.online(String.valueOf(failure.getMessage())));
+        }
     }
 
     void finishStartup() {

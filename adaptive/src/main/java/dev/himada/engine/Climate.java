@@ -3,30 +3,56 @@ package dev.himada.engine;
 import dev.himada.ThermalPolicy;
 import dev.himada.policy.HeatGate;
 import dev.himada.thermal.Pressure;
+import dev.himada.tune.Contender;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The latest pressure, and whether the policy counts it as hot. */
+/** The latest pressure of the CPU and of the GPU, and whether the policy counts each as hot. */
 final class Climate {
-    private final Supplier<Pressure> thermometer;
-    private final HeatGate gate;
-    private Pressure pressure = Pressure.unknown("not read yet");
+    private final Zone cpu;
+    private final Zone device;
 
-    Climate(ThermalPolicy policy, Supplier<Pressure> thermometer) {
-        this.thermometer = thermometer;
-        this.gate = new HeatGate(policy);
+    private static final class Zone {
+        final Supplier<Pressure> thermometer;
+        final HeatGate gate;
+        Pressure pressure = Pressure.unknown("not read yet");
+
+        Zone(ThermalPolicy policy, Supplier<Pressure> thermometer) {
+            this.thermometer = thermometer;
+            this.gate = new HeatGate(policy);
+        }
     }
 
-    /** Reads the thermometer. Returns whether {@link #hot} changed. */
-    boolean update() {
-        pressure = thermometer.get();
-        return gate.update(pressure.level());
+    Climate(ThermalPolicy policy, Supplier<Pressure> cpuThermometer, Supplier<Pressure> deviceThermometer) {
+        this.cpu = new Zone(policy, cpuThermometer);
+        this.device = new Zone(policy, deviceThermometer);
+    }
+
+    /** Reads the thermometers, and reports each of the two that has turned hot or cooled. */
+    void update(Consumer<Cause> onChange) {
+        for (Zone zone : List.of(cpu, device)) {
+            zone.pressure = zone.thermometer.get();
+            if (zone.gate.update(zone.pressure.level())) {
+                onChange.accept(Cause.heat(zone.gate.hot(), zone.pressure));
+            }
+        }
     }
 
     boolean hot() {
-        return gate.hot();
+        return cpu.gate.hot() || device.gate.hot();
     }
 
+    /** Returns how much a variant adds to the present heat. A hot GPU's own variants rank above all others. */
+    int heatRank(Contender<?> contender) {
+        if (contender.onDevice() && device.gate.hot()) {
+            return Integer.MAX_VALUE;
+        }
+        return cpu.gate.hot() ? contender.traits().heatRank() : 0;
+    }
+
+    /** Returns the CPU's pressure, or the GPU's while only that is hot. */
     Pressure pressure() {
-        return pressure;
+        return device.gate.hot() && !cpu.gate.hot() ? device.pressure : cpu.pressure;
     }
 }

@@ -3,6 +3,8 @@ package dev.himada.engine;
 import dev.himada.AdaptationEvent;
 import dev.himada.BackendStatus;
 import dev.himada.Explanation;
+import dev.himada.api.Device;
+import dev.himada.api.DeviceCounters;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.settings.Settings;
@@ -10,6 +12,8 @@ import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Workers;
+import dev.himada.spi.device.Accelerator;
+import dev.himada.spi.device.DeviceBackend;
 import dev.himada.store.Fingerprint;
 import dev.himada.thermal.CpuSensor;
 import dev.himada.thermal.Pressure;
@@ -18,6 +22,7 @@ import dev.himada.thermal.Thermometer;
 import dev.himada.tune.Contender;
 import dev.himada.tune.Effort;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,23 +39,28 @@ public final class Core {
     private final Catalog catalog;
     private final @Nullable Sensor sensor;
     private final AdaptationThread thread;
+    private final Offload offload;
 
     Core(Settings settings, Parts parts) {
         this.settings = settings;
-        this.backends = new Backends(settings, parts);
+        this.workers = new Workers(settings.threads, parts.executor);
+        this.offload = new Offload(this, workers, parts.devices);
+        this.backends = new Backends(settings, parts, offload::probe);
         this.rules = new Rules(settings);
         this.listeners = new CopyOnWriteArrayList<>(parts.listeners);
         this.sensor = parts.sensor;
         this.thread = new AdaptationThread(this, settings.interval);
-        this.workers = new Workers(settings.threads, parts.executor);
         this.catalog = new Catalog(settings.deterministic, workers, parts);
-        this.router = new Router(backends, catalog, rules, thread::wake);
+        this.router = new Router(backends, catalog, rules, thread::wake, offload::failed);
     }
 
     public static Core start(Settings settings, Parts parts) {
         Core core = new Core(settings, parts);
         if (!settings.pins.isEmpty()) {
             settings.checkPins(core.families(), core.catalog.ownVariantNames());
+        }
+        if (settings.device.named()) {
+            DeviceProbe.require(core.backends.openDevice(), settings.device.kind());
         }
         core.thread.start();
         if (settings.awaitStartup) {
@@ -65,6 +75,28 @@ public final class Core {
 
     boolean hasPending() {
         return !router.pending.isEmpty();
+    }
+
+    void post(Consumer<Adapter> action) {
+        thread.post(action);
+    }
+
+    public Device device() {
+        return offload.device();
+    }
+
+    public DeviceCounters deviceCounters() {
+        return offload.meter.read();
+    }
+
+    /** Returns the GPU, if one can be started. */
+    public Optional<Accelerator> accelerator() {
+        return Optional.ofNullable(backends.openDevice().accelerator());
+    }
+
+    /** Returns the kinds of GPU that have a back end here. */
+    public List<DeviceBackend> deviceBackends() {
+        return offload.installed();
     }
 
     public DispatchTable table() {
@@ -137,6 +169,7 @@ public final class Core {
 
     public void close() {
         thread.close();
+        offload.close();
         workers.close();
         backends.close();
     }

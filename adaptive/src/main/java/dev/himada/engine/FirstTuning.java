@@ -99,11 +99,14 @@ final class FirstTuning {
 
     /** Saved winners are made ready first. Vector API code is slow to warm, so it waits for a second pass. */
     private Deque<Consumer<Runnable>> planStartup() {
-        backends.openAll();
+        backends.openCpu();
         Deque<Consumer<Runnable>> steps = new ArrayDeque<>();
         for (Route<?> route : Startup.saved(router, recall.entries())) {
-            recall.restore(route);
-            steps.add(limit -> prepareFavourite(route, limit));
+            // A bucket that might go to a GPU waits for its first call, lest a profile alone start one.
+            if (!rules.wantsDevice(route)) {
+                recall.restore(route);
+                steps.add(limit -> prepareFavourite(route, limit));
+            }
         }
         List<Route<?>> unknown = settings.frozen
                 ? List.of()
@@ -117,13 +120,22 @@ final class FirstTuning {
 
     /** Readies the one variant most likely to run: the pinned one, the saved winner, or else a guess. */
     private <K> void prepareFavourite(Route<K> route, Runnable limit) {
-        backends.openAll();
+        backends.openCpu();
+        if (rules.wantsDevice(route) && !backends.deviceProbed()) {
+            // Calls need a fast kernel for the seconds that a GPU takes to start.
+            ready(route, rules.guess(route, false), limit);
+            backends.openDevice();
+        }
         recall.restore(route);
         Contender<K> guess = rules.guess(route, false);
         Contender<K> favourite = rules.allowed(route).stream()
                 .filter(one -> one.name().equals(route.champion) && !rules.pinned(route, guess.name()))
                 .findAny()
                 .orElse(guess);
+        ready(route, favourite, limit);
+    }
+
+    private <K> void ready(Route<K> route, Contender<K> favourite, Runnable limit) {
         if (!favourite.needsCompiling()) {
             // Warming would only delay it: such code is fast enough from its first call.
             favourite.verify(route.storage, limit);

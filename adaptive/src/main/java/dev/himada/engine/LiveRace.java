@@ -31,6 +31,11 @@ final class LiveRace<K> {
                 .sorted(Comparator.comparingDouble(Option::nanos))
                 .limit(ENTRANTS)
                 .forEach(option -> waiting.add(option.name()));
+        // Transfers grow more slowly than the work, so a GPU's time is overestimated by a race at a smaller shape.
+        options.stream()
+                .filter(option -> route.lineup.named(option.name()).onDevice() && !waiting.contains(option.name()))
+                .filter(option -> option.nanos() <= best * PLAUSIBLE * PLAUSIBLE)
+                .forEach(option -> waiting.add(option.name()));
     }
 
     /** Takes in the calls timed since the last step. Returns the variant that should run next, or null at the end. */

@@ -4,6 +4,7 @@ import dev.himada.AdaptationEvent;
 import dev.himada.own.OwnVariant;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
+import dev.himada.spi.device.DeviceBackend;
 import dev.himada.thermal.Sensor;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class Parts {
     /** Back ends to use as well as those that the service loader finds. */
     public final List<Backend> backends = new ArrayList<>();
+
+    /** Device back ends to use in place of those that the service loader finds. */
+    public @Nullable List<DeviceBackend> devices;
 
     public final List<Consumer<? super AdaptationEvent>> listeners = new ArrayList<>();
 

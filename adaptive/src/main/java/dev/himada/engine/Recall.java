@@ -22,7 +22,9 @@ final class Recall {
     private final Map<String, Profile.Entry> saved = new LinkedHashMap<>();
     private final Map<String, Profile.Entry> unsaved = new LinkedHashMap<>();
     private @Nullable Fingerprint fingerprint;
-    private boolean loaded;
+
+    /** The back ends that were open when the profile was read. One that opens later may find its timings stale. */
+    private int libraries;
 
     Recall(Settings settings, Backends backends, Disk disk) {
         this.settings = settings;
@@ -30,10 +32,13 @@ final class Recall {
         this.disk = disk;
     }
 
-    /** Returns the profile's entries, reading it on first use. */
+    /** Returns the profile's entries, reading it on first use and when a GPU has started. */
     Collection<Profile.Entry> entries() {
-        if (!loaded) {
-            loaded = true;
+        if (libraries != backends.libraries().size()) {
+            backends.openCpu();
+            libraries = backends.libraries().size();
+            fingerprint = null;
+            saved.clear();
             if (settings.profile != null) {
                 read(settings.profile);
             }
@@ -109,6 +114,7 @@ final class Recall {
         if (!unsaved.isEmpty()) {
             List<Profile.Entry> batch = List.copyOf(unsaved.values());
             unsaved.clear();
+            entries();
             disk.write(home -> new ProfileStore(home, fingerprint()).save(batch, Log::warn));
         }
     }

@@ -85,6 +85,12 @@ final class Route<K> {
                 + family.sizing().label(bucket);
     }
 
+    void forget(String variant) {
+        Map<String, Timing> rest = new HashMap<>(timings);
+        rest.remove(variant);
+        timings = Map.copyOf(rest);
+    }
+
     /** Takes in new timings, and keeps those of the variants that did not run. */
     void merge(Map<String, Timing> fresh) {
         Map<String, Timing> merged = new HashMap<>(timings);

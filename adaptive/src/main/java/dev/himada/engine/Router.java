@@ -3,8 +3,10 @@ package dev.himada.engine;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.Selection;
+import dev.himada.device.Fallback;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.spi.device.DeviceFailure;
 import dev.himada.tune.Contender;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,8 +36,15 @@ final class Router implements DispatchTable.Resolver {
     private final Catalog catalog;
     private final Rules rules;
     private final Runnable wake;
+    private final Rescue rescue;
 
-    Router(Backends backends, Catalog catalog, Rules rules, Runnable wake) {
+    /** Is told, on the caller's thread, that a GPU has failed a call. */
+    interface Rescue {
+        void failed(Route<?> route, Contender<?> contender, DeviceFailure failure);
+    }
+
+    Router(Backends backends, Catalog catalog, Rules rules, Runnable wake, Rescue rescue) {
+        this.rescue = rescue;
         this.catalog = catalog;
         this.backends = backends;
         this.rules = rules;
@@ -46,7 +55,7 @@ final class Router implements DispatchTable.Resolver {
     public <K> Selection<K> firstUse(Family<K> family, Storage storage, Shape shape) {
         Route<K> route = route(family, storage, shape);
         if (route.choice == null && family.flops(shape) >= WORTH_LOADING_FLOPS) {
-            backends.openAll();
+            backends.openCpu();
             loadLikeliest(route);
         }
         return use(route).selection();
@@ -92,14 +101,24 @@ final class Router implements DispatchTable.Resolver {
         Selection<K> selection = before != null && before.contender() == contender
                 ? before.selection()
                 : new Selection<>(
-                        contender.kernel(route.storage, maxWork),
-                        Math.clamp(WORK_PER_SAMPLE / maxWork, 1, LONGEST_PERIOD));
+                        kernel(route, contender, maxWork), Math.clamp(WORK_PER_SAMPLE / maxWork, 1, LONGEST_PERIOD));
         Route.Choice<K> choice = new Route.Choice<>(contender, selection, reason);
         route.choice = choice;
         if (route.used) {
             table.publish(route.family, route.storage, route.bucket, selection);
         }
         return choice;
+    }
+
+    private <K> K kernel(Route<K> route, Contender<K> contender, long maxWork) {
+        K kernel = contender.kernel(route.storage, maxWork);
+        if (!contender.onDevice()) {
+            return kernel;
+        }
+        return Fallback.around(kernel, failure -> {
+            rescue.failed(route, contender, failure);
+            return rules.rescuer(route).kernel(route.storage, maxWork);
+        });
     }
 
     /** Returns the route of a shape's bucket, and makes it with that shape if it is new. */

@@ -5,10 +5,13 @@ import dev.himada.own.OwnFamily;
 import dev.himada.policy.Option;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Traits;
+import dev.himada.spi.device.Accelerator;
+import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.driver.Assembly;
 import dev.himada.tune.Contender;
 import dev.himada.tune.Timing;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +79,25 @@ final class Rules {
         return true;
     }
 
+    /** Returns whether a bucket is worth starting a GPU for. */
+    boolean wantsDevice(Route<?> route) {
+        String pin = settings.pins.getOrDefault(route.family.name(), "");
+        return (Accelerator.mightPay(route.family, route.shape) && !(route.family instanceof OwnFamily))
+                || DeviceBackend.NAMES.contains(pin.split("-", -1)[0]);
+    }
+
+    /** Returns the variant that finishes a call which a GPU has failed: the best on the CPU. Any thread may ask. */
+    <K> Contender<K> rescuer(Route<K> route) {
+        return allowed(route).stream()
+                .filter(one -> !one.onDevice() && one.ready(route.storage))
+                .min(Comparator.comparingDouble((Contender<K> one) -> {
+                            Timing timing = route.timings.get(one.name());
+                            return timing == null ? Double.POSITIVE_INFINITY : timing.nanos();
+                        })
+                        .thenComparingInt(one -> -promise(route, one)))
+                .orElse(route.lineup.contenders().getFirst());
+    }
+
     /** Returns the variants that are allowed, ready and timed. */
     List<Option> options(Route<?> route) {
         boolean contended = route.storage == Storage.SHARED || route.storage == Storage.MAPPED;
@@ -119,7 +141,7 @@ final class Rules {
         Traits traits = contender.traits();
         return (pinned(route, contender.name()) ? 1 << 20 : 0)
                 + (isNative(contender) ? 1 << 12 : 0)
-                + (traits.code() == Traits.Code.FOREIGN ? -1 : traits.vectorBits())
+                + (traits.code() == Traits.Code.FOREIGN || contender.onDevice() ? -1 : traits.vectorBits())
                 - (traits.threads() > 1 ? 1 : 0)
                 - (traits.exact() ? 1 : 0);
     }

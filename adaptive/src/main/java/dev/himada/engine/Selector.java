@@ -81,15 +81,22 @@ final class Selector {
         if (!pinned.isEmpty()) {
             return new Pick(champion.name(), Reasons.PINNED);
         }
-        Option coolest = hot ? Policy.coolest(field, maxSlowdown) : champion;
-        return coolest.heatRank() < champion.heatRank()
+        Option coolest = hot
+                ? Policy.coolest(
+                        field.stream().map(option -> ranked(route, option)).toList(), maxSlowdown)
+                : champion;
+        return hot && coolest.heatRank() < ranked(route, champion).heatRank()
                 ? new Pick(coolest.name(), Reasons.coolest(climate.pressure()))
                 : new Pick(champion.name(), Reasons.FASTEST);
     }
 
+    private Option ranked(Route<?> route, Option option) {
+        return new Option(
+                option.name(), option.nanos(), option.spread(), climate.heatRank(route.lineup.named(option.name())));
+    }
+
     /** Acts on a change between hot and not. Buckets that no program has called are not worth an event. */
-    void onHeatChange() {
-        Cause cause = Cause.heat(climate.hot(), climate.pressure());
+    void onHeatChange(Cause cause) {
         for (Route<?> route : router.routes()) {
             route.liveRace = null;
             if (route.used && route.decided) {

@@ -30,6 +30,9 @@ public final class Settings {
     public final boolean frozen;
     public final ThermalPolicy thermalPolicy;
     public final double maxSlowdown;
+    public final DeviceChoice device;
+    public final long deviceMemory;
+    public final @Nullable String cublas;
     public final double driftThreshold;
     public final int driftSamples;
     public final int driftObservations;
@@ -69,10 +72,14 @@ public final class Settings {
         driftObservations = sources.integer(Setting.DRIFT_OBSERVATIONS, 10_000, 1, Integer.MAX_VALUE);
         String blas = sources.text(Setting.BLAS);
         backendOptions = blas == null ? Map.of() : Map.of("blas", blas);
+        device = DeviceChoice.of(sources);
+        deviceMemory = sources.bytes(Setting.DEVICE_MEMORY, Long.MAX_VALUE, 64L << 10);
+        cublas = sources.text(Setting.CUBLAS);
         pins = pins(sources);
         backends = sources.list(Setting.BACKENDS);
         if (!BACKENDS.containsAll(backends)) {
-            throw sources.bad(Setting.BACKENDS, "a comma-separated list from " + String.join(", ", BACKENDS));
+            String hint = backends.stream().anyMatch(DeviceChoice::isOtherApi) ? "; " + DeviceChoice.USE_OPENCL : "";
+            throw sources.bad(Setting.BACKENDS, "a comma-separated list from " + String.join(", ", BACKENDS) + hint);
         }
     }
 

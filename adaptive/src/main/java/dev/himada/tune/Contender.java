@@ -7,6 +7,7 @@ import dev.himada.spi.Variant;
 import dev.himada.spi.check.Conformance;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.MismatchException;
+import dev.himada.spi.device.DeviceFailure;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -61,7 +62,7 @@ public final class Contender<K> {
         return quarantine;
     }
 
-    void quarantine(Throwable cause) {
+    public void quarantine(Throwable cause) {
         quarantine = cause instanceof MismatchException ? String.valueOf(cause.getMessage()) : "threw " + cause;
     }
 
@@ -97,10 +98,17 @@ public final class Contender<K> {
             } catch (Cancelled | OutOfMemoryError e) {
                 throw e;
             } catch (Throwable e) {
+                if (DeviceFailure.blameless(e)) {
+                    return false;
+                }
                 quarantine(e);
             }
         }
         return quarantine == null && !unsupported(storage);
+    }
+
+    public boolean onDevice() {
+        return traits().code() == Traits.Code.DEVICE;
     }
 
     public boolean needsCompiling() {

@@ -1,6 +1,7 @@
 package dev.himada.tune;
 
 import dev.himada.spi.check.Trial;
+import dev.himada.spi.device.DeviceFailure;
 import java.util.List;
 
 /** Times one kernel on one trial, in batches. A kernel that throws or is wrong is quarantined. */
@@ -17,6 +18,7 @@ final class Runner<K> {
     private double latest;
     private long calls;
     private boolean allocated;
+    private boolean withdrawn;
 
     Runner(Contender<K> contender, K kernel, List<Trial<K>> trials, long sampleNanos) {
         this.contender = contender;
@@ -35,7 +37,7 @@ final class Runner<K> {
         } catch (OutOfMemoryError e) {
             throw e;
         } catch (Throwable e) {
-            contender.quarantine(e);
+            fail(e);
         }
         double nanos = Math.max(1, System.nanoTime() - start) / (double) batch;
         allocated = Allocation.bytes() - bytes >= 16L * batch;
@@ -80,12 +82,21 @@ final class Runner<K> {
         } catch (OutOfMemoryError e) {
             throw e;
         } catch (Throwable e) {
-            contender.quarantine(e);
+            fail(e);
+        }
+    }
+
+    /** A GPU that is short of memory sits this race out, and may enter the next. */
+    private void fail(Throwable cause) {
+        if (DeviceFailure.blameless(cause)) {
+            withdrawn = true;
+        } else {
+            contender.quarantine(cause);
         }
     }
 
     boolean failed() {
-        return contender.quarantine() != null;
+        return withdrawn || contender.quarantine() != null;
     }
 
     /** Returns whether the last batch allocated on every call. */

@@ -40,6 +40,9 @@ public final class Tuner<K> {
 
     private static final double TOO_SLOW_NANOS = 30e6;
 
+    /** A GPU may be this far behind in the qualifying race, where its time is nearly all latency, and still win. */
+    private static final double DEVICE_HANDICAP = 30;
+
     /** The longest that the fastest variant's call may take in a race. It bounds the wait in {@code close()}. */
     private static final double LONGEST_NANOS = 200e6;
 
@@ -118,6 +121,8 @@ public final class Tuner<K> {
             raced = shrink(fitted, smaller -> fastest * smaller.work() / shape.work(), LONGEST_NANOS);
             finalists = finalists(timings, raced.work() / shape.work());
         }
+        timings.keySet()
+                .removeAll(finalists.stream().filter(Contender::onDevice).toList());
         timings.putAll(timeAt(raced, finalists, effort));
         Map<String, Timing> byName = new HashMap<>();
         timings.forEach((contender, timing) -> {
@@ -132,10 +137,12 @@ public final class Tuner<K> {
     private List<Contender<K>> finalists(Map<Contender<K>, Timing> timings, double share) {
         Map<Integer, Double> leaders = new HashMap<>();
         timings.forEach((contender, timing) -> leaders.merge(contender.traits().threads(), timing.nanos(), Math::min));
+        double fastest = leaders.values().stream().min(Double::compare).orElse(0.0);
         List<Contender<K>> finalists = new ArrayList<>();
         timings.forEach((contender, timing) -> {
             double leader = leaders.getOrDefault(contender.traits().threads(), 0.0);
-            if (timing.nanos() * share < TOO_SLOW_NANOS || timing.nanos() < 1.5 * leader) {
+            if (timing.nanos() * share < TOO_SLOW_NANOS
+                    || timing.nanos() < (contender.onDevice() ? DEVICE_HANDICAP * fastest : 1.5 * leader)) {
                 finalists.add(contender);
             }
         });

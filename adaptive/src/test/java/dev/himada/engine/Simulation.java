@@ -74,7 +74,11 @@ final class Simulation implements Measurer {
                 Map.of(Setting.HOME, home.toString(), Setting.BACKENDS, "opencl", Setting.PERSIST, "false"));
         all.putAll(settings);
         Core core = new Core(new Settings(new Sources(all, new Properties(), Map.of())), parts);
-        adapter = new Adapter(core, this, () -> new Pressure(pressure.apply(tick), "simulated"), () -> {});
+        Climate climate = new Climate(
+                core.settings.thermalPolicy,
+                () -> new Pressure(pressure.apply(tick), "simulated"),
+                () -> Pressure.unknown("no GPU"));
+        adapter = new Adapter(core, this, climate, () -> {});
         route = core.router.route(FamiliesF32.DOT, Storage.HEAP, Shape.vector(1000));
         core.router.use(route);
         adapter.tuneUsed();

@@ -18,7 +18,9 @@ public record Traits(Code code, int vectorBits, int threads, boolean exact) {
         /** Compiled ahead of time and reached through a downcall. */
         NATIVE,
         /** Another library's code, on threads of its own that may go on spinning after a call. */
-        FOREIGN
+        FOREIGN,
+        /** On a GPU. Its threads are the host's, which copy the operands. */
+        DEVICE
     }
 
     /** Returns these traits with another thread count. */

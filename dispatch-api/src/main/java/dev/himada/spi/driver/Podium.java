@@ -3,7 +3,7 @@ package dev.himada.spi.driver;
 import dev.himada.spi.Element;
 
 /** The best k scores seen so far, in a heap whose root is the worst of them. Greater keys are better. */
-final class Podium {
+public final class Podium {
     /** A podium that has grown beyond this is not kept for the next call. */
     private static final int KEPT = 4096;
 
@@ -12,7 +12,7 @@ final class Podium {
     private int capacity;
     private int size;
 
-    void reset(int k) {
+    public void reset(int k) {
         if (keys.length < k || keys.length > Math.max(KEPT, 2L * k)) {
             keys = new double[k];
             ids = new int[k];
@@ -26,7 +26,7 @@ final class Podium {
         return size < capacity ? Double.NEGATIVE_INFINITY : keys[0];
     }
 
-    void offer(double key, int id) {
+    public void offer(double key, int id) {
         if (size < capacity) {
             int at = size++;
             for (; at > 0 && beats(keys[(at - 1) / 2], ids[(at - 1) / 2], key, id); at = (at - 1) / 2) {
@@ -45,7 +45,7 @@ final class Podium {
     }
 
     /** Empties the podium into arrays, best first, and returns how many it held. Each score is sign·key. */
-    int drain(Element element, double sign, int[] idsOut, Object scoresOut, int offset) {
+    public int drain(Element element, double sign, int[] idsOut, Object scoresOut, int offset) {
         int count = size;
         while (size > 0) {
             size--;

@@ -82,6 +82,25 @@ public final class FamiliesF32 {
 
     private FamiliesF32() {}
 
+    /** Returns the family of a product with a bias and this activation. */
+    public static Family<Matmul<Object>> matmul(Activation activation) {
+        return switch (activation) {
+            case NONE -> MATMUL;
+            case RELU -> MATMUL_BIAS_RELU;
+            case GELU -> MATMUL_BIAS_GELU;
+            case SILU -> MATMUL_BIAS_SILU;
+        };
+    }
+
+    /** Returns the family that scores rows by a metric. */
+    public static Family<Scorer> score(Metric metric, boolean byteRows) {
+        return switch (metric) {
+            case DOT -> byteRows ? SCORE_DOT_I8 : SCORE_DOT;
+            case COSINE -> byteRows ? SCORE_COSINE_I8 : SCORE_COSINE;
+            case SQUARED_DISTANCE -> byteRows ? SCORE_SQUARED_DISTANCE_I8 : SCORE_SQUARED_DISTANCE;
+        };
+    }
+
     static List<Family<?>> core() {
         return List.of(DOT, SUM, MIN, MAX, ARGMAX, CLAMP, SOFTMAX, MATMUL);
     }

@@ -1,0 +1,64 @@
+package dev.himada.device;
+
+import dev.himada.api.Device;
+import dev.himada.api.DeviceException;
+import dev.himada.api.MatmulBatch;
+import dev.himada.spi.Family;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.device.Residence;
+import java.util.function.Consumer;
+
+/** An engine's device: a GPU's residence, or the host's. */
+public final class EngineDevice implements Device, FloatOperations, DoubleOperations {
+    final Residence residence;
+    final HostResidence host;
+    final Consumer<Family<?>> vouch;
+    final Consumer<DeviceFailure> fellBack;
+    private final ResidentCalls calls;
+
+    /**
+     * Wraps a residence, which is {@code host} where there is no GPU.
+     *
+     * @param vouch throws a {@link DeviceException} unless the residence's kernel of a family is known to be right
+     * @param fellBack is told when the host finishes a batch
+     */
+    public EngineDevice(
+            Residence residence, HostResidence host, Consumer<Family<?>> vouch, Consumer<DeviceFailure> fellBack) {
+        this.residence = residence;
+        this.host = host;
+        this.vouch = vouch;
+        this.fellBack = fellBack;
+        this.calls = new ResidentCalls(residence, vouch);
+    }
+
+    @Override
+    public ResidentCalls calls() {
+        return calls;
+    }
+
+    @Override
+    public String name() {
+        return residence.name();
+    }
+
+    @Override
+    public void synchronize() {
+        calls.synchronize();
+    }
+
+    @Override
+    public MatmulBatch batch() {
+        return new Batch(this);
+    }
+
+    /** Waits for the operations under way, and refuses any more. */
+    public void close() {
+        calls.close();
+        host.close();
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

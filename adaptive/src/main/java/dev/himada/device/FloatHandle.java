@@ -1,0 +1,22 @@
+package dev.himada.device;
+
+import dev.himada.api.Floats;
+import dev.himada.api.ResidentFloats;
+import dev.himada.spi.device.Residence;
+
+/** A resident f32 buffer. */
+final class FloatHandle extends Handle implements ResidentFloats {
+    FloatHandle(ResidentCalls calls, Residence.Buffer buffer) {
+        super(calls, buffer);
+    }
+
+    @Override
+    public void write(Floats from) {
+        calls.write(from, this);
+    }
+
+    @Override
+    public void download(Floats to) {
+        calls.read(this, to);
+    }
+}

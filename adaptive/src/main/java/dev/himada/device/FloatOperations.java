@@ -1,0 +1,164 @@
+package dev.himada.device;
+
+import dev.himada.api.Activation;
+import dev.himada.api.FloatDevice;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.Metric;
+import dev.himada.api.ResidentFloats;
+import dev.himada.spi.Arguments;
+import dev.himada.spi.Element;
+import dev.himada.spi.family.FamiliesF32;
+import java.util.Objects;
+
+/** Gives each f32 operation of a device its family. */
+interface FloatOperations extends FloatDevice {
+    ResidentCalls calls();
+
+    @Override
+    default ResidentFloats allocateFloats(int rows, int cols) {
+        return new FloatHandle(calls(), calls().zeros(Element.F32, rows, cols));
+    }
+
+    @Override
+    default ResidentFloats upload(FloatMatrix values) {
+        return new FloatHandle(calls(), calls().upload(Element.F32, values));
+    }
+
+    @Override
+    default void copy(ResidentFloats from, ResidentFloats to) {
+        calls().copy(from, to);
+    }
+
+    @Override
+    default void matmul(float alpha, ResidentFloats a, ResidentFloats b, float beta, ResidentFloats c) {
+        calls().matmul(FamiliesF32.MATMUL, alpha, a, b, beta, c, null, Activation.NONE);
+    }
+
+    @Override
+    default void matmulBias(
+            ResidentFloats a, ResidentFloats w, ResidentFloats bias, Activation activation, ResidentFloats c) {
+        calls().matmul(FamiliesF32.matmul(activation), 1, a, w, 0, c, Objects.requireNonNull(bias, "bias"), activation);
+    }
+
+    @Override
+    default void gemv(ResidentFloats matrix, ResidentFloats x, ResidentFloats y) {
+        calls().gemv(FamiliesF32.GEMV, matrix, x, y);
+    }
+
+    @Override
+    default float dot(ResidentFloats a, ResidentFloats b) {
+        return (float) calls().reduce(FamiliesF32.DOT, a, b);
+    }
+
+    @Override
+    default float sum(ResidentFloats a) {
+        return (float) calls().reduce(FamiliesF32.SUM, a, a);
+    }
+
+    @Override
+    default float min(ResidentFloats a) {
+        return (float) calls().extreme(FamiliesF32.MIN, a);
+    }
+
+    @Override
+    default float max(ResidentFloats a) {
+        return (float) calls().extreme(FamiliesF32.MAX, a);
+    }
+
+    @Override
+    default long argmax(ResidentFloats a) {
+        return calls().find(FamiliesF32.ARGMAX, a);
+    }
+
+    @Override
+    default long argmin(ResidentFloats a) {
+        return calls().find(FamiliesF32.ARGMIN, a);
+    }
+
+    @Override
+    default void softmax(ResidentFloats in, ResidentFloats out) {
+        calls().softmax(FamiliesF32.SOFTMAX, in, out);
+    }
+
+    @Override
+    default void clamp(ResidentFloats in, float lo, float hi, ResidentFloats out) {
+        Arguments.bounds(lo, hi);
+        calls().unary(FamiliesF32.CLAMP, in, out, lo, hi);
+    }
+
+    @Override
+    default void add(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
+        calls().binary(FamiliesF32.ADD, a, b, out, 0);
+    }
+
+    @Override
+    default void subtract(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
+        calls().binary(FamiliesF32.SUBTRACT, a, b, out, 0);
+    }
+
+    @Override
+    default void multiply(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
+        calls().binary(FamiliesF32.MULTIPLY, a, b, out, 0);
+    }
+
+    @Override
+    default void divide(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
+        calls().binary(FamiliesF32.DIVIDE, a, b, out, 0);
+    }
+
+    @Override
+    default void axpy(float alpha, ResidentFloats x, ResidentFloats y) {
+        Arguments.sameLength("x", x.length(), "y", y.length());
+        calls().binary(FamiliesF32.AXPY, x, y, y, alpha);
+    }
+
+    @Override
+    default void scale(ResidentFloats in, float factor, ResidentFloats out) {
+        calls().unary(FamiliesF32.SCALE, in, out, factor, 0);
+    }
+
+    @Override
+    default void relu(ResidentFloats in, ResidentFloats out) {
+        calls().unary(FamiliesF32.RELU, in, out, 0, 0);
+    }
+
+    @Override
+    default void abs(ResidentFloats in, ResidentFloats out) {
+        calls().unary(FamiliesF32.ABS, in, out, 0, 0);
+    }
+
+    @Override
+    default void negate(ResidentFloats in, ResidentFloats out) {
+        calls().unary(FamiliesF32.NEGATE, in, out, 0, 0);
+    }
+
+    @Override
+    default void sqrt(ResidentFloats in, ResidentFloats out) {
+        calls().unary(FamiliesF32.SQRT, in, out, 0, 0);
+    }
+
+    @Override
+    default void exp(ResidentFloats in, ResidentFloats out) {
+        calls().unary(FamiliesF32.EXP, in, out, 0, 0);
+    }
+
+    @Override
+    default void sigmoid(ResidentFloats in, ResidentFloats out) {
+        calls().unary(FamiliesF32.SIGMOID, in, out, 0, 0);
+    }
+
+    @Override
+    default void tanh(ResidentFloats in, ResidentFloats out) {
+        calls().unary(FamiliesF32.TANH, in, out, 0, 0);
+    }
+
+    @Override
+    default void score(Metric metric, ResidentFloats queries, ResidentFloats corpus, ResidentFloats scores) {
+        calls().score(FamiliesF32.score(metric, false), queries, corpus, scores);
+    }
+
+    @Override
+    default int topK(Metric metric, ResidentFloats queries, ResidentFloats corpus, int k, int[] ids, float[] scores) {
+        return calls().top(FamiliesF32.score(metric, false), queries, corpus, k, ids, scores, scores.length);
+    }
+}

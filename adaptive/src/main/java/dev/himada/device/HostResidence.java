@@ -1,0 +1,244 @@
+package dev.himada.device;
+
+import dev.himada.api.Activation;
+import dev.himada.api.BatchOutcome;
+import dev.himada.call.DispatchTable;
+import dev.himada.call.ElementwiseCalls;
+import dev.himada.call.ProductCalls;
+import dev.himada.call.RowCalls;
+import dev.himada.call.ScoringCalls;
+import dev.himada.call.VectorCalls;
+import dev.himada.spi.CorpusView;
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.Grid;
+import dev.himada.spi.Job;
+import dev.himada.spi.Memory;
+import dev.himada.spi.Span;
+import dev.himada.spi.Spans;
+import dev.himada.spi.Workers;
+import dev.himada.spi.device.BufferPool;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.device.DeviceObserver;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.device.Residence;
+import dev.himada.spi.device.Tally;
+import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.family.FamiliesF64;
+import dev.himada.spi.kernel.Elementwise;
+import dev.himada.spi.kernel.Gemv;
+import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.kernel.Rowwise;
+import dev.himada.spi.kernel.Scorer;
+import dev.himada.spi.kernel.Search;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Resident buffers with no GPU: native memory, on which operations are the engine's ordinary calls. */
+public final class HostResidence implements Residence {
+    private static final long IDLE_BYTES = 256 << 20;
+
+    /** The arena is shared so that any thread may use and free it. */
+    private record Block(Arena arena, MemorySegment segment) {}
+
+    private record Held(BufferPool.Lease<Block> lease, Vector vector, Matrix matrix) {}
+
+    private static final class Vector extends Span {
+        Vector(Memory memory, long length) {
+            super(memory, 0, length);
+        }
+    }
+
+    private static final class Matrix extends Grid {
+        Matrix(Span data, int rows, int cols) {
+            super(data, rows, cols, cols);
+        }
+    }
+
+    private static final class Rows extends CorpusView {
+        Rows(Grid rows) {
+            super(rows, false);
+        }
+    }
+
+    private final Workers workers;
+    private final BufferPool<Block> pool;
+    private final VectorCalls vectors;
+    private final ElementwiseCalls elementwise;
+    private final RowCalls rows;
+    private final ProductCalls products;
+    private final ScoringCalls scoring;
+
+    public HostResidence(DispatchTable table, Workers workers, long memoryLimit, DeviceObserver observer) {
+        this.workers = workers;
+        this.pool =
+                new BufferPool<>(HostResidence::block, block -> block.arena.close(), memoryLimit, IDLE_BYTES, observer);
+        this.vectors = new VectorCalls(table);
+        this.elementwise = new ElementwiseCalls(table);
+        this.rows = new RowCalls(table);
+        this.products = new ProductCalls(table);
+        this.scoring = new ScoringCalls(table);
+    }
+
+    private static Block block(long bytes) {
+        Arena arena = Arena.ofShared();
+        try {
+            return new Block(arena, arena.allocate(bytes, 64));
+        } catch (OutOfMemoryError e) {
+            arena.close();
+            throw new DeviceFailure(DeviceFailure.Kind.OUT_OF_MEMORY, "the host has no " + bytes + " bytes to spare");
+        }
+    }
+
+    private static Held held(Buffer buffer) {
+        return (Held) buffer.memory();
+    }
+
+    private static Span vector(Buffer buffer) {
+        return held(buffer).vector;
+    }
+
+    private static Grid matrix(Buffer buffer) {
+        return held(buffer).matrix;
+    }
+
+    private static MemorySegment segment(Buffer buffer) {
+        return Spans.memory(vector(buffer)).segment;
+    }
+
+    @Override
+    public String name() {
+        return "cpu";
+    }
+
+    @Override
+    public Buffer allocate(Element element, int rows, int cols) {
+        long bytes = Buffer.bytes(element, rows, cols);
+        BufferPool.Lease<Block> lease = pool.take(bytes);
+        Vector vector = new Vector(Memory.of(lease.memory().segment.asSlice(0, bytes), element), (long) rows * cols);
+        return new Buffer(new Held(lease, vector, new Matrix(vector, rows, cols)), element, rows, cols);
+    }
+
+    @Override
+    public void release(Buffer buffer) {
+        pool.give(held(buffer).lease);
+    }
+
+    @Override
+    public void clear(Buffer buffer) {
+        segment(buffer).fill((byte) 0);
+    }
+
+    @Override
+    public void copy(Buffer from, Buffer to) {
+        write(Region.vector(Spans.memory(vector(from)), from.element(), 0, from.length()), to);
+    }
+
+    @Override
+    public void write(Region from, Buffer to) {
+        from.copyTo(segment(to), 0, workers);
+    }
+
+    @Override
+    public void read(Buffer from, Region to) {
+        to.copyFrom(segment(from), 0, workers);
+    }
+
+    @Override
+    public void map(Family<Elementwise<Object>> family, Buffer a, Buffer b, Buffer out, double p, double q) {
+        elementwise.map(family, vector(a), vector(b), vector(out), p, q);
+    }
+
+    @Override
+    public double reduce(Family<Reduction<Object>> family, Buffer a, Buffer b) {
+        return vectors.reduce(family, vector(a), vector(b));
+    }
+
+    @Override
+    public long find(Family<Search<Object>> family, Buffer a) {
+        return vectors.locate(family, vector(a));
+    }
+
+    @Override
+    public void softmax(Family<Rowwise<Object>> family, Buffer in, Buffer out) {
+        rows.byRow(family, matrix(in), matrix(out), null, null, 0);
+    }
+
+    @Override
+    public void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y) {
+        var matmul = family.element() == Element.F32 ? FamiliesF32.MATMUL : FamiliesF64.MATMUL;
+        products.gemv(family, matmul, 1, matrix(matrix), vector(x), 0, vector(y));
+    }
+
+    @Override
+    public void matmul(
+            Family<Matmul<Object>> family,
+            double alpha,
+            Buffer a,
+            Buffer b,
+            double beta,
+            Buffer c,
+            @Nullable Buffer bias,
+            Activation activation) {
+        products.general(
+                family, alpha, matrix(a), matrix(b), beta, matrix(c), bias == null ? null : vector(bias), activation);
+    }
+
+    @Override
+    public void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores) {
+        scoring.score(family, matrix(queries), new Rows(matrix(corpus)), matrix(scores));
+    }
+
+    @Override
+    public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+        return scoring.top(family, matrix(queries), new Rows(matrix(corpus)), k, ids, scores, ids.length);
+    }
+
+    @Override
+    public void synchronize() {}
+
+    @Override
+    public int lanes() {
+        return workers.threads();
+    }
+
+    /** A batch works where its operands are, and allocates nothing. */
+    @Override
+    public long freeBytes() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public void run(List<Product> batch, int inFlight, Tally tally) {
+        boolean confined = batch.stream()
+                .flatMap(product -> Stream.of(product.a(), product.b(), product.c()))
+                .anyMatch(operand -> Spans.memory(operand).confined);
+        AtomicInteger next = new AtomicInteger();
+        AtomicInteger running = new AtomicInteger();
+        Job lane = new Job() {
+            @Override
+            protected void run(int part) {
+                for (int i = next.getAndIncrement(); i < batch.size(); i = next.getAndIncrement()) {
+                    Product product = batch.get(i);
+                    tally.inFlight(running.incrementAndGet());
+                    long start = System.nanoTime();
+                    products.general(
+                            product.family(), 1, product.a(), product.b(), 0, product.c(), null, Activation.NONE);
+                    tally.add(BatchOutcome.Stage.KERNEL, 0, System.nanoTime() - start, 0);
+                    running.decrementAndGet();
+                }
+            }
+        };
+        workers.run(lane, confined ? 1 : inFlight);
+    }
+
+    /** Frees every buffer. */
+    public void close() {
+        pool.drain();
+    }
+}

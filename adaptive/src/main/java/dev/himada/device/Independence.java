@@ -1,0 +1,63 @@
+package dev.himada.device;
+
+import dev.himada.spi.Arguments;
+import dev.himada.spi.Element;
+import dev.himada.spi.Grid;
+import dev.himada.spi.Spans;
+import dev.himada.spi.device.Residence;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/** Checks that no product of a batch writes what another operand holds, without comparing every pair. */
+final class Independence {
+    /** An operand, and the addresses from its first byte to its last. Those in arrays count from the array's start. */
+    private record Extent(String name, Grid grid, Element element, boolean written, long start, long end) {
+        static Extent of(String name, int product, Grid grid, Element element, boolean written) {
+            long start = Spans.memory(grid).segment.address() + Spans.offset(grid) * element.bytes();
+            long end = start + Spans.length(grid) * element.bytes();
+            return new Extent(name + " of product " + product, grid, element, written, start, end);
+        }
+    }
+
+    private Independence() {}
+
+    static void check(List<Residence.Product> products) {
+        IdentityHashMap<Object, List<Extent>> spaces = new IdentityHashMap<>();
+        for (int i = 0; i < products.size(); i++) {
+            Residence.Product product = products.get(i);
+            Element element = product.family().element();
+            for (Extent extent : List.of(
+                    Extent.of("a", i, product.a(), element, false),
+                    Extent.of("b", i, product.b(), element, false),
+                    Extent.of("c", i, product.c(), element, true))) {
+                Object space = Spans.memory(extent.grid).segment.heapBase().orElse(Independence.class);
+                spaces.computeIfAbsent(space, _ -> new ArrayList<>()).add(extent);
+            }
+        }
+        spaces.values().forEach(Independence::sweep);
+    }
+
+    private static void sweep(List<Extent> extents) {
+        extents.sort(Comparator.comparingLong(Extent::start));
+        List<Extent> outputs = new ArrayList<>();
+        List<Extent> inputs = new ArrayList<>();
+        for (Extent extent : extents) {
+            meet(outputs, extent);
+            if (extent.written) {
+                meet(inputs, extent);
+            }
+            (extent.written ? outputs : inputs).add(extent);
+        }
+    }
+
+    private static void meet(List<Extent> earlier, Extent next) {
+        earlier.removeIf(other -> other.end <= next.start);
+        for (Extent other : earlier) {
+            Extent out = next.written ? next : other;
+            Extent in = next.written ? other : next;
+            Arguments.disjoint(out.name, out.grid, out.element, in.name, in.grid, in.element);
+        }
+    }
+}

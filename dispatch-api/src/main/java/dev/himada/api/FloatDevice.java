@@ -1,0 +1,112 @@
+package dev.himada.api;
+
+/**
+ * The operations of a {@link Device} on f32 buffers. Each computes what the engine's method of the same name does.
+ *
+ * <p>Shapes that do not agree, and a buffer of another device, are refused with an {@link IllegalArgumentException}
+ * before anything is written. Where a vector is meant, any buffer with that many elements will do. Elementwise
+ * operations and softmax work in place.
+ */
+public interface FloatDevice {
+    /** Returns a buffer of zeros. */
+    ResidentFloats allocateFloats(int rows, int cols);
+
+    /** Returns a copy of an array, as one row. */
+    default ResidentFloats upload(float[] values) {
+        return upload(FloatMatrix.of(values, 1, values.length));
+    }
+
+    /** Returns a copy of a matrix, which may be strided or transposed. */
+    ResidentFloats upload(FloatMatrix values);
+
+    /** Copies one buffer to another of the same length. */
+    void copy(ResidentFloats from, ResidentFloats to);
+
+    /** Writes {@code c = a·b}. */
+    default void matmul(ResidentFloats a, ResidentFloats b, ResidentFloats c) {
+        matmul(1, a, b, 0, c);
+    }
+
+    /** Writes {@code c = alpha·a·b + beta·c}. When beta is 0, c is not read. */
+    void matmul(float alpha, ResidentFloats a, ResidentFloats b, float beta, ResidentFloats c);
+
+    /** Writes {@code c = activation(a·w + bias)}, where the bias has one element for each column. */
+    void matmulBias(ResidentFloats a, ResidentFloats w, ResidentFloats bias, Activation activation, ResidentFloats c);
+
+    /** Writes {@code y = matrix·x}. */
+    void gemv(ResidentFloats matrix, ResidentFloats x, ResidentFloats y);
+
+    /** Returns the dot product. */
+    float dot(ResidentFloats a, ResidentFloats b);
+
+    /** Returns the sum of all elements. */
+    float sum(ResidentFloats a);
+
+    /** Returns the least element, or NaN if there is one. */
+    float min(ResidentFloats a);
+
+    /** Returns the greatest element, or NaN if there is one. */
+    float max(ResidentFloats a);
+
+    /** Returns the position of the first NaN, else of the first greatest element, counted row by row. */
+    long argmax(ResidentFloats a);
+
+    /** Returns the position of the first NaN, else of the first least element, counted row by row. */
+    long argmin(ResidentFloats a);
+
+    /** Writes the softmax of each row. */
+    void softmax(ResidentFloats in, ResidentFloats out);
+
+    /** Writes {@code Math.clamp(x, lo, hi)} of each element. */
+    void clamp(ResidentFloats in, float lo, float hi, ResidentFloats out);
+
+    /** Writes {@code a + b}. */
+    void add(ResidentFloats a, ResidentFloats b, ResidentFloats out);
+
+    /** Writes {@code a − b}. */
+    void subtract(ResidentFloats a, ResidentFloats b, ResidentFloats out);
+
+    /** Writes the product of each pair of elements. */
+    void multiply(ResidentFloats a, ResidentFloats b, ResidentFloats out);
+
+    /** Writes the quotient of each pair of elements. */
+    void divide(ResidentFloats a, ResidentFloats b, ResidentFloats out);
+
+    /** Writes {@code y = alpha·x + y}. */
+    void axpy(float alpha, ResidentFloats x, ResidentFloats y);
+
+    /** Writes {@code in·factor}. */
+    void scale(ResidentFloats in, float factor, ResidentFloats out);
+
+    /** Writes {@code Math.max(x, 0)} of each element. */
+    void relu(ResidentFloats in, ResidentFloats out);
+
+    /** Writes the magnitude of each element. */
+    void abs(ResidentFloats in, ResidentFloats out);
+
+    /** Writes the negative of each element. */
+    void negate(ResidentFloats in, ResidentFloats out);
+
+    /** Writes the square root of each element. */
+    void sqrt(ResidentFloats in, ResidentFloats out);
+
+    /** Writes the exponential of each element. */
+    void exp(ResidentFloats in, ResidentFloats out);
+
+    /** Writes the logistic function of each element. */
+    void sigmoid(ResidentFloats in, ResidentFloats out);
+
+    /** Writes the hyperbolic tangent of each element. */
+    void tanh(ResidentFloats in, ResidentFloats out);
+
+    /** Writes a row of scores for each row of {@code queries}, with one for each row of {@code corpus}. */
+    void score(Metric metric, ResidentFloats queries, ResidentFloats corpus, ResidentFloats scores);
+
+    /**
+     * Finds the k best rows of {@code corpus} for each row of {@code queries}: best first, ties by lower row, NaN last.
+     * Those of query q start at index q·k of both arrays.
+     *
+     * @return how many were written for each query, which is less than k if there are fewer rows
+     */
+    int topK(Metric metric, ResidentFloats queries, ResidentFloats corpus, int k, int[] ids, float[] scores);
+}
