@@ -23,6 +23,7 @@
     <module>kernels-native</module>
     <module>thermal</module>
     <module>adaptive</module>
+    <module>kernels-gpu</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
@@ -194,6 +195,9 @@
           <systemPropertyVariables>
             <himada.home>${project.build.directory}/test-home</himada.home>
           </systemPropertyVariables>
+          <environmentVariables>
+            <POCL_CACHE_DIR>${maven.multiModuleProjectDirectory}/target/pocl</POCL_CACHE_DIR>
+          </environmentVariables>
           <properties>
             <configurationParameters>
               jqwik.database =

@@ -17,6 +17,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-kernels-gpu</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

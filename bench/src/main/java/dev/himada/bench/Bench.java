@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
@@ -72,6 +73,9 @@ public final class Bench implements Runnable {
     @Option(names = "--contention", description = "Measure how much callers of dot slow each other down.")
     private boolean contention;
 
+    @Option(names = "--gpu", description = "Measure resident buffers, and the choice between the CPU and the GPU.")
+    private boolean gpu;
+
     @Option(names = "--alloc", description = "Also measure the bytes that a call allocates.")
     private boolean allocation;
 
@@ -98,6 +102,16 @@ public final class Bench implements Runnable {
 
     @Override
     public void run() {
+        if (gpu) {
+            refuse(
+                    "--gpu",
+                    spec.options().stream()
+                            .map(OptionSpec::longestName)
+                            .filter(name -> !name.equals("--gpu") && !name.equals("--quick"))
+                            .toArray(String[]::new));
+            new GpuStudy(quick, spec.commandLine().getOut()).run();
+            return;
+        }
         Optional<Study> study = studies.chosen();
         if (study.isPresent()) {
             runStudy(study.get());

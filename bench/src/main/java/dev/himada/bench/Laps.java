@@ -97,7 +97,7 @@ record Laps(Trial trial, String selected, List<Times> times, Map<String, String>
         return rounds().mapToDouble(i -> other.nanos().get(i) / engine().nanos().get(i));
     }
 
-    private static double median(DoubleStream values) {
+    static double median(DoubleStream values) {
         double[] sorted = values.sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

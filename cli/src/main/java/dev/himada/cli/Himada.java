@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             ExplainCommand.class,
             ProfileCommand.class,
             AdaptLogCommand.class,
+            DevicesCommand.class,
             SelfTestCommand.class,
             BenchCommand.class
         },

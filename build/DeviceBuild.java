@@ -1,0 +1,67 @@
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Puts the GPU kernels into the resources: {@code java DeviceBuild.java SOURCES TERMS OUTPUT}.
+ *
+ * <p>The sources are joined into one file, which an OpenCL driver compiles at run time and nvcc compiles to PTX now.
+ * The compiler is {@code $NVCC} or else the path's. Without one this warns and succeeds, and CUDA is left out. Maven may
+ * start this with the path's JDK, so it keeps to Java 17.
+ */
+final class DeviceBuild {
+    private static final List<String> ORDER =
+            List.of("dialect", "math", "team", "map", "fold", "best", "softmax", "score", "matmul");
+
+    /** The oldest architecture that CUDA 13 compiles for. Products are fused only where the source says so. */
+    private static final String FLAGS = "-x cu -ptx -arch=compute_75 --fmad=false -Werror all-warnings";
+
+    private DeviceBuild() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        StringBuilder text = new StringBuilder(Files.readString(Path.of(args[1])));
+        for (String name : ORDER) {
+            text.append(Files.readString(Path.of(args[0], name + ".cl")));
+        }
+        Path output = Files.createDirectories(Path.of(args[2]));
+        Path source = output.resolve("kernels.cl");
+        boolean changed = !Files.exists(source) || !Files.readString(source).contentEquals(text);
+        Files.writeString(source, text);
+        Optional<String> nvcc = nvcc();
+        if (nvcc.isEmpty()) {
+            System.out.println(
+                    "[WARNING] No nvcc was found, so the CUDA back end is left out. OpenCL is not affected.");
+        }
+        for (int bits : new int[] {32, 64}) {
+            Path ptx = output.resolve("kernels-f" + bits + ".ptx");
+            if (changed) {
+                Files.deleteIfExists(ptx);
+            }
+            if (nvcc.isPresent() && !Files.exists(ptx)) {
+                List<String> command = new ArrayList<>(List.of(nvcc.get()));
+                command.addAll(List.of(FLAGS.split(" ")));
+                command.addAll(List.of("-DBITS=" + bits, source.toString(), "-o", ptx.toString()));
+                if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
+                    throw new IOException("failed: " + String.join(" ", command));
+                }
+            }
+        }
+    }
+
+    private static Optional<String> nvcc() {
+        String named = System.getenv("NVCC");
+        if (named != null) {
+            return Optional.of(named).filter(name -> !name.isBlank());
+        }
+        return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+                .flatMap(folder -> Stream.of(Path.of(folder, "nvcc"), Path.of(folder, "nvcc.exe")))
+                .filter(Files::isExecutable)
+                .map(Path::toString)
+                .findFirst();
+    }
+}

@@ -1,0 +1,52 @@
+/* One source serves CUDA and OpenCL, and both element types. This file spells what they spell differently. */
+
+/* The threads of every group. Kernels.java has the same figures. */
+#define GROUP 256
+
+#ifdef __CUDACC__
+typedef long long wide;
+typedef unsigned long long word64;
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP) void
+#define FUNCTION __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define LOCAL_ARRAY __shared__ __align__(16)
+#define THREAD ((int)threadIdx.x)
+#define GROUP_ID ((wide)blockIdx.x)
+#define BARRIER() __syncthreads()
+#define as_float(x) __uint_as_float(x)
+#define as_uint(x) __float_as_uint(x)
+#define as_double(x) __longlong_as_double((wide)(x))
+#define as_ulong(x) ((word64)__double_as_longlong(x))
+#else
+#pragma OPENCL FP_CONTRACT OFF
+#if BITS == 64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+typedef long wide;
+typedef ulong word64;
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define FUNCTION static inline
+#define GLOBAL __global
+#define LOCAL __local
+#define LOCAL_ARRAY __local
+#define THREAD ((int)get_local_id(0))
+#define GROUP_ID ((wide)get_group_id(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
+#if BITS == 32
+typedef float real;
+typedef unsigned int word;
+#define to_real(x) as_float(x)
+#define to_word(x) as_uint(x)
+#else
+typedef double real;
+typedef word64 word;
+#define to_real(x) as_double(x)
+#define to_word(x) as_ulong(x)
+#endif
+
+#define UNROLL _Pragma("unroll")
+#define SIGN_BIT ((word)1 << (BITS - 1))
+#define INFINITE to_real((word)(2 * EXPONENT_BIAS + 1) << FRACTION_BITS)

@@ -1,0 +1,46 @@
+package dev.himada.kernels.gpu;
+
+import dev.himada.spi.Element;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.device.Accelerator;
+import dev.himada.spi.device.DeviceBackend;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** NVIDIA GPUs, through the driver API alone. */
+public final class CudaBackend implements DeviceBackend {
+    private static final String NO_PTX = "himada-kernels-gpu was built without nvcc, so it has no CUDA kernels";
+
+    /** Called by the service loader. */
+    public CudaBackend() {}
+
+    @Override
+    public String name() {
+        return "cuda";
+    }
+
+    @Override
+    public List<Listing> list() throws UnavailableException {
+        Cuda cuda = Cuda.load();
+        String limitation = Sources.ptx(Element.F32).isPresent() ? "" : NO_PTX;
+        return IntStream.range(0, cuda.count())
+                .mapToObj(index -> new Listing(index, cuda.describe(cuda.device(index)), limitation))
+                .toList();
+    }
+
+    @Override
+    public Accelerator open(Request request) throws UnavailableException {
+        Cuda cuda = Cuda.load();
+        if (Sources.ptx(Element.F32).isEmpty()) {
+            throw new UnavailableException(NO_PTX, "build it with the CUDA toolkit's nvcc on the path");
+        }
+        // The driver lists the fastest device first.
+        int index = request.index().orElse(0);
+        GpuLibrary.checkIndex(name(), index, cuda.count());
+        Cublas cublas = Cublas.find(request.cublas());
+        return GpuLibrary.probe(
+                () -> new CudaDriver(cuda, index, cublas),
+                request,
+                "it needs compute capability 7.5, and a driver as new as the CUDA toolkit that built the jar");
+    }
+}

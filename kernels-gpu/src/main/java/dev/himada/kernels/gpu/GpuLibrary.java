@@ -1,0 +1,134 @@
+package dev.himada.kernels.gpu;
+
+import dev.himada.api.Metric;
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.Memory;
+import dev.himada.spi.Traits;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
+import dev.himada.spi.device.Accelerator;
+import dev.himada.spi.device.DeviceBackend;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.device.Residence;
+import dev.himada.spi.driver.Cells;
+import dev.himada.spi.family.Families;
+import dev.himada.spi.kernel.Elementwise;
+import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.kernel.Search;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A device that has passed its probe, as variants and as a home for resident buffers. */
+final class GpuLibrary implements Accelerator {
+    private final Gpu gpu;
+    private final Driver.Hardware hardware;
+    private final Residence residence;
+
+    private GpuLibrary(Gpu gpu) {
+        this.gpu = gpu;
+        this.hardware = gpu.driver.hardware();
+        this.residence = new GpuResidence(gpu);
+    }
+
+    static void checkIndex(String backend, int index, int count) throws UnavailableException {
+        if (index >= count) {
+            throw new UnavailableException(
+                    "there is no " + backend + " device " + index + ": the driver lists " + count,
+                    "see 'himada devices'");
+        }
+    }
+
+    /** Starts a device, and has it add two vectors. */
+    static Accelerator probe(Supplier<Driver> start, DeviceBackend.Request request, String remedy)
+            throws UnavailableException {
+        Gpu gpu = null;
+        try {
+            gpu = new Gpu(start.get(), request);
+            Element element = Collections.min(gpu.driver.hardware().types());
+            Memory values = Memory.onHeap(element, 2);
+            Cells.set(element, values, 0, 1.5);
+            Cells.set(element, values, 1, 2);
+            new VectorOffload(gpu, Families.named("add." + element.label()), element)
+                    .elementwise(Elementwise.Op.ADD)
+                    .map(values, 0, values, 1, values, 0, 1, 0, 0);
+            if (Cells.get(element, values, 0) != 3.5) {
+                throw new DeviceFailure(DeviceFailure.Kind.DEVICE_ERROR, "it adds wrongly");
+            }
+            return new GpuLibrary(gpu);
+        } catch (DeviceFailure e) {
+            if (gpu != null) {
+                gpu.close();
+            }
+            throw new UnavailableException(
+                    "the device failed its probe: " + e.getMessage(),
+                    e.outOfMemory() ? "free some of its memory, or raise himada.device.memory" : remedy,
+                    e);
+        }
+    }
+
+    @Override
+    public String description() {
+        return Stream.concat(
+                        Stream.of(hardware.name() + ", " + hardware.description()), Support.gaps(hardware).stream())
+                .collect(Collectors.joining("; "));
+    }
+
+    @Override
+    public String version() {
+        return hardware.version() + " " + Sources.version();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // A family's operation says what its contract is.
+    public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
+        if (!Support.covers(hardware, family)) {
+            return List.of();
+        }
+        Enum<?> operation = Support.operation(family);
+        boolean product = operation == Support.Other.MATMUL || operation == Support.Other.GEMV;
+        String suffix = gpu.driver
+                .blas()
+                .filter(_ -> product)
+                .map(blas -> "-" + blas.name())
+                .orElse("");
+        return List.of(new Variant<>(
+                hardware.backend() + suffix,
+                new Traits(Traits.Code.DEVICE, 0, gpu.workers.threads(), false),
+                shape -> Accelerator.mightPay(family, shape),
+                _ -> (K) kernel(family, operation)));
+    }
+
+    private Object kernel(Family<?> family, Object operation) {
+        VectorOffload vectors = new VectorOffload(gpu, family, family.element());
+        ProductOffload products = new ProductOffload(gpu, family, family.element());
+        return switch (operation) {
+            case Elementwise.Op op -> vectors.elementwise(op);
+            case Reduction.Op op -> vectors.reduction(op);
+            case Search.Op op -> vectors.search(op);
+            case Metric metric -> new ScoreOffload(gpu, family, family.element(), metric);
+            case Support.Other.SOFTMAX -> vectors.softmax();
+            case Support.Other.GEMV -> products.gemv();
+            default -> products;
+        };
+    }
+
+    @Override
+    public Residence residence() {
+        return residence;
+    }
+
+    @Override
+    public Heat heat() {
+        return gpu.driver.heat();
+    }
+
+    @Override
+    public void close() {
+        gpu.close();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.himada.kernels.gpu;
+
+import dev.himada.api.Metric;
+import dev.himada.spi.Element;
+import dev.himada.spi.driver.Podium;
+import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the best k rows for each query, from blocks of scores on the device. */
+final class Ranking {
+    /** The device picks one by one, so beyond this many it is quicker to download every score. */
+    private static final int MOST_PICKED = 128;
+
+    private final Element element;
+    private final double sign;
+    private final int k;
+    private final int @Nullable [] ids;
+    private final @Nullable BitSet filter;
+    private final Podium[] podiums;
+
+    /** Takes a k from 1 to the number of candidates. */
+    Ranking(Element element, Metric metric, int queries, int k, int @Nullable [] ids, @Nullable BitSet filter) {
+        this.element = element;
+        this.sign = metric == Metric.SQUARED_DISTANCE ? -1 : 1;
+        this.k = k;
+        this.ids = ids;
+        this.filter = filter;
+        this.podiums = Stream.generate(Podium::new).limit(queries).toArray(Podium[]::new);
+        Stream.of(podiums).forEach(podium -> podium.reset(k));
+    }
+
+    /** Queues the ranking of {@code count} candidates from {@code first} on, given a row of scores for each query. */
+    void rank(Lane lane, long scores, int first, int count) {
+        // The device breaks ties by position and knows no filter.
+        if (k <= MOST_PICKED && ids == null && filter == null) {
+            int picks = Math.min(k, count);
+            long each = (long) Math.ceilDiv(count, Kernels.BEST_SEGMENT) * picks;
+            long pairs = Kernels.best(lane, scores, podiums.length, count, sign, false, picks);
+            lane.download(
+                    pairs,
+                    0,
+                    2 * each * podiums.length * element.bytes(),
+                    pinned -> offerPicks(pinned, first, each, picks));
+        } else {
+            lane.download(
+                    scores,
+                    0,
+                    (long) count * podiums.length * element.bytes(),
+                    pinned -> offerAll(pinned, first, count));
+        }
+    }
+
+    private void offerPicks(MemorySegment pairs, int first, long each, int picks) {
+        for (int query = 0; query < podiums.length; query++) {
+            for (long pick = 0, at = 2L * query * each; pick < each; pick++, at += 2) {
+                int place = (int) Kernels.get(element, pairs, at);
+                if (place >= 0) {
+                    int id = first + (int) (pick / picks) * Kernels.BEST_SEGMENT + place;
+                    podiums[query].offer(sign * Kernels.get(element, pairs, at + 1), id);
+                }
+            }
+        }
+    }
+
+    private void offerAll(MemorySegment scores, int first, int count) {
+        for (int query = 0; query < podiums.length; query++) {
+            for (int i = 0; i < count; i++) {
+                int id = ids == null ? first + i : ids[first + i];
+                if (filter == null || filter.get(id)) {
+                    podiums[query].offer(sign * Kernels.get(element, scores, (long) query * count + i), id);
+                }
+            }
+        }
+    }
+
+    /** Writes the best of each query, {@code stride} entries apart, and returns how many each has. */
+    int drain(int stride, int[] idsOut, Object scoresOut) {
+        int found = 0;
+        for (int query = 0; query < podiums.length; query++) {
+            found = podiums[query].drain(element, sign, idsOut, scoresOut, query * stride);
+        }
+        return found;
+    }
+}

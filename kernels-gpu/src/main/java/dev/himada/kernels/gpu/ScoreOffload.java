@@ -1,0 +1,84 @@
+package dev.himada.kernels.gpu;
+
+import dev.himada.api.Metric;
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.Memory;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.driver.Cells;
+import dev.himada.spi.kernel.Corpus;
+import dev.himada.spi.kernel.Scorer;
+import java.util.BitSet;
+
+/** Bulk scoring and top-k on host operands. The queries go up once, and the candidates move in blocks. */
+record ScoreOffload(Gpu gpu, Family<?> family, Element element, Metric metric) implements Scorer {
+    /** Takes the scores of {@code count} candidates from {@code first} on, as a row for each query. */
+    private interface Block {
+        void scored(Lane lane, long scores, int first, int count);
+    }
+
+    @Override
+    public void score(
+            Memory queries,
+            long offset,
+            long stride,
+            int count,
+            Corpus corpus,
+            Memory out,
+            long outOffset,
+            long outStride) {
+        Region all = Region.of(out, element, outOffset, outStride, count, corpus.candidates());
+        scan(
+                Region.of(queries, element, offset, stride, count, corpus.cols()),
+                corpus,
+                (lane, scores, first, rows) -> lane.download(scores, all.cols(first, rows)));
+        BitSet filter = corpus.filter();
+        int[] ids = corpus.ids();
+        for (int i = 0; filter != null && i < corpus.candidates(); i++) {
+            if (!filter.get(ids == null ? i : ids[i])) {
+                for (int query = 0; query < count; query++) {
+                    Cells.set(element, out, outOffset + query * outStride + i, Double.NaN);
+                }
+            }
+        }
+    }
+
+    @Override
+    public int top(
+            Memory queries, long offset, long stride, int count, Corpus corpus, int k, int[] ids, Object scores) {
+        int wanted = Math.min(k, corpus.candidates());
+        if (wanted == 0) {
+            return 0;
+        }
+        Ranking ranking = new Ranking(element, metric, count, wanted, corpus.ids(), corpus.filter());
+        scan(Region.of(queries, element, offset, stride, count, corpus.cols()), corpus, ranking::rank);
+        return ranking.drain(k, ids, scores);
+    }
+
+    private void scan(Region queries, Corpus corpus, Block block) {
+        Element type = corpus.bytes() ? Element.I8 : element;
+        Region rows = Region.of(corpus.memory(), type, corpus.offset(), corpus.stride(), corpus.rows(), corpus.cols())
+                .gather(corpus.ids(), corpus.candidates());
+        Memory stored = metric == Metric.COSINE ? corpus.norms() : null;
+        Region norms = stored == null
+                ? null
+                : Region.of(stored, element, corpus.normsOffset(), 1, corpus.rows(), 1)
+                        .gather(corpus.ids(), corpus.candidates());
+        long step = Pipeline.step(element, Math.max(corpus.cols(), queries.rows()));
+        Pipeline.run(gpu, family, corpus.candidates(), step, common -> {
+            long asked = common.upload(queries);
+            return (lane, first, count) -> {
+                Kernels.Rows candidates = new Kernels.Rows(
+                        lane.upload(rows.rows(first, count)),
+                        corpus.bytes(),
+                        0,
+                        (int) count,
+                        corpus.cols(),
+                        norms == null ? 0 : lane.upload(norms.rows(first, count)));
+                long scores = lane.borrow(queries.rows() * count);
+                Kernels.score(lane, metric, asked, (int) queries.rows(), candidates, scores);
+                block.scored(lane, scores, (int) first, (int) count);
+            };
+        });
+    }
+}

@@ -1,0 +1,68 @@
+package dev.himada.kernels.gpu;
+
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.kernel.Elementwise;
+import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.kernel.Rowwise;
+import dev.himada.spi.kernel.Search;
+import java.util.DoubleSummaryStatistics;
+
+/** The kernels on host vectors and rows: each copies its operands to the device and its result back. */
+record VectorOffload(Gpu gpu, Family<?> family, Element element) {
+    Elementwise<Object> elementwise(Elementwise.Op op) {
+        return (a, aOffset, b, bOffset, out, outOffset, n, p, q) -> run(n, (lane, first, count) -> {
+            long x = lane.upload(Region.vector(a, element, aOffset + first, count));
+            long y = a == b && aOffset == bOffset ? x : lane.upload(Region.vector(b, element, bOffset + first, count));
+            Kernels.map(lane, op, x, y, x, count, p, q);
+            lane.download(x, Region.vector(out, element, outOffset + first, count));
+        });
+    }
+
+    Reduction<Object> reduction(Reduction.Op op) {
+        return (a, aOffset, b, bOffset, n) -> {
+            // It compensates its sum, and its extremes are those of Math.min and Math.max.
+            DoubleSummaryStatistics pieces = new DoubleSummaryStatistics();
+            run(n, (lane, first, count) -> {
+                long x = lane.upload(Region.vector(a, element, aOffset + first, count));
+                long y = a == b && aOffset == bOffset
+                        ? x
+                        : lane.upload(Region.vector(b, element, bOffset + first, count));
+                Kernels.fold(lane, op, x, y, count, pieces);
+            });
+            return switch (op) {
+                case MIN -> pieces.getMin();
+                case MAX -> pieces.getMax();
+                case DOT, SQUARED_DISTANCE, SUM -> element.round(pieces.getSum());
+            };
+        };
+    }
+
+    Search<Object> search(Search.Op op) {
+        return (a, offset, n, _) -> {
+            Extreme extreme = new Extreme(op);
+            run(
+                    n,
+                    (lane, first, count) -> extreme.search(
+                            lane, lane.upload(Region.vector(a, element, offset + first, count)), first, count));
+            return extreme.position();
+        };
+    }
+
+    Rowwise<Object> softmax() {
+        return (in, inOffset, inStride, out, outOffset, outStride, rows, cols, _, _, _, _, _) -> {
+            Region from = Region.of(in, element, inOffset, inStride, rows, cols);
+            Region to = Region.of(out, element, outOffset, outStride, rows, cols);
+            Pipeline.run(gpu, family, rows, Pipeline.step(element, cols), _ -> (lane, first, count) -> {
+                long buffer = lane.upload(from.rows(first, count));
+                Kernels.softmax(lane, buffer, buffer, count, cols);
+                lane.download(buffer, to.rows(first, count));
+            });
+        };
+    }
+
+    private void run(long n, Pipeline.Piece piece) {
+        Pipeline.run(gpu, family, n, Pipeline.step(element, 1), _ -> piece);
+    }
+}

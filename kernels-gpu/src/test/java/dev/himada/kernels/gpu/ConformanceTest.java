@@ -1,0 +1,61 @@
+package dev.himada.kernels.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.engine.Internals;
+import dev.himada.spi.Element;
+import dev.himada.spi.Workers;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.device.Accelerator;
+import dev.himada.spi.device.DeviceObserver;
+import dev.himada.spi.family.Families;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConformanceTest {
+    /** Storage kinds differ only in the copy to pinned memory, which all families share. */
+    @Test
+    void everyKernelKeepsTheRules(@TempDir Path home) {
+        try (AdaptiveEngine engine = new Rig().builder(home).start()) {
+            Accelerator gpu = Internals.of(engine).accelerator().orElseThrow();
+            List<SelfTest.Result> results = new ArrayList<>();
+            new SelfTest(List.of(gpu), Workers.NONE, subject -> subject.endsWith(" MIXED"))
+                    .run(Families.all(), Depth.FULL, results::add);
+
+            assertThat(results)
+                    .filteredOn(result -> result.verdict().failure() != null)
+                    .extracting(result -> result.verdict().failure().getMessage())
+                    .isEmpty();
+            assertThat(results)
+                    .extracting(result -> result.family().name())
+                    .contains("matmul.f32", "matmul-bias-gelu.f64", "gemv.f32", "dot.f64", "min.f32", "argmax.f32")
+                    .contains("softmax.f32", "clamp.f32", "tanh.f64", "score-cosine-i8.f32");
+        }
+    }
+
+    @Test
+    void theJvmKeepsItsSignals(@TempDir Path home) {
+        try (AdaptiveEngine engine = new Rig().builder(home).device("opencl").start()) {
+            int zero = engine.device().name().length() / 100;
+            assertThatThrownBy(() -> Math.abs(1 / zero)).isInstanceOf(ArithmeticException.class);
+        }
+    }
+
+    @Test
+    void aDeviceRunsOnlyWhatItCanRoundRightly() {
+        Driver.Hardware modest = new Driver.Hardware(
+                "opencl", 0, "", "", 1, Set.of(Element.F32), false, new DeviceObserver.Capacity(1, 0, 0, 0, 0));
+        assertThat(Stream.of("add.f32", "exp.f32", "add.f64", "divide.f32", "tanh.f32", "layer-norm.f32"))
+                .filteredOn(name -> Support.covers(modest, Families.named(name)))
+                .containsExactly("add.f32", "exp.f32");
+        assertThat(Support.gaps(modest)).hasSize(2).first().asString().startsWith("f64 is unsupported");
+    }
+}

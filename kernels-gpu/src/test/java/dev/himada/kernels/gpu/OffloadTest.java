@@ -1,0 +1,190 @@
+package dev.himada.kernels.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.AdaptationEvent;
+import dev.himada.AdaptiveEngine;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.ResidentFloats;
+import dev.himada.api.Storage;
+import dev.himada.engine.Internals;
+import dev.himada.spi.Shape;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.store.Profile;
+import dev.himada.store.ProfileStore;
+import dev.himada.tune.Timing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OffloadTest {
+    /** Three pieces and a bit. */
+    private static final int LONG = (int) (3 * Gpu.PIECE_BYTES / Float.BYTES) + 77;
+
+    private final Rig rig = new Rig();
+
+    @TempDir
+    Path home;
+
+    @Test
+    void theDeviceStartsOnlyForACallThatMightPay() {
+        try (AdaptiveEngine engine = rig.builder(home).frozen(true).start()) {
+            engine.tune("matmul.f32", Storage.HEAP, 128);
+            engine.tune("dot.f32", Storage.HEAP, 100_000);
+            assertThat(rig.opened).hasValue(0);
+
+            engine.tune("matmul.f32", Storage.HEAP, 512);
+            assertThat(rig.opened).hasValue(1);
+        }
+    }
+
+    @Test
+    void theTunerTimesTheDeviceAndTheProfileAloneDoesNotStartIt() {
+        try (AdaptiveEngine engine = rig.builder(home).start()) {
+            engine.tune("sum.f32", Storage.HEAP, 1 << 23);
+            assertThat(engine.explain("sum.f32", Storage.HEAP, 1 << 23).candidates())
+                    .anyMatch(one -> one.name().equals("opencl") && one.nanos().isPresent());
+        }
+        rig.builder(home)
+                .startupBudget(Duration.ofMillis(300))
+                .awaitStartup(true)
+                .start()
+                .close();
+        assertThat(rig.opened).hasValue(1);
+    }
+
+    @Test
+    void piecesJoinUp() {
+        float[] values = Rig.integers(LONG, 1);
+        values[LONG - 100] = 9;
+        values[LONG - 5] = 9;
+        try (AdaptiveEngine engine = rig.pinned(home, "argmax.f32", LONG)) {
+            long before = engine.deviceCounters().bytesUploaded();
+            assertThat(engine.argmax(values)).isEqualTo(LONG - 100);
+            assertThat(engine.deviceCounters().bytesUploaded() - before).isEqualTo(4L * LONG);
+            assertThat(engine.deviceCounters().launchNanos().get("argmax.f32")).isPositive();
+            assertThat(engine.deviceCounters().moduleHits()).isPositive();
+            assertThat(engine.deviceCounters().fallbacks()).isEmpty();
+        }
+        assertThat(rig.liveBuffers).hasValue(0);
+        assertThat(rig.liveEvents).hasValue(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"launch, 0", "launch, 3", "download, 2", "synchronize, 1", "synchronize, 3", "upload, 9"})
+    void anErrorAnywhereInAnAccumulationLeavesTheRightResult(String step, int after) {
+        float[] x = Rig.integers(LONG, 1);
+        float[] y = Rig.integers(LONG, 2);
+        float[] expected = y.clone();
+        for (int i = 0; i < LONG; i++) {
+            expected[i] += 2 * x[i];
+        }
+        try (AdaptiveEngine engine = rig.pinned(home, "axpy.f32", LONG)) {
+            rig.fail(step, after, DeviceFailure.Kind.DEVICE_ERROR);
+            engine.axpy(2, x, y);
+
+            assertThat(Arrays.mismatch(y, expected)).isEqualTo(-1);
+            assertThat(engine.deviceCounters().fallbacks()).isEqualTo(Map.of("device-error", 1L));
+            Rig.await(() ->
+                    rig.events.stream().anyMatch(event -> event.reason().matches("quarantine\\(opencl.*planted\\)")));
+            assertThat(engine.selectedName("axpy.f32", LONG)).isNotEqualTo("opencl");
+        }
+        assertThat(rig.liveBuffers).hasValue(0);
+    }
+
+    @Test
+    void aProductThatFailsHalfWayAccumulatesOnce() {
+        int m = 2100;
+        int k = 2;
+        int n = 4096;
+        float[] aT = Rig.integers(k * m, 1);
+        float[] a = new float[m * k];
+        for (int i = 0; i < a.length; i++) {
+            a[i] = aT[i % k * m + i / k];
+        }
+        float[] b = Rig.integers(k * n, 2);
+        float[] c = Rig.integers(m * n, 3);
+        float[] expected = Rig.product(a, b, m, k, n);
+        for (int i = 0; i < c.length; i++) {
+            expected[i] += 3 * c[i];
+        }
+        try (AdaptiveEngine engine = rig.pinned(home, "matmul.f32", m, k, n)) {
+            rig.fail("launch", 2, DeviceFailure.Kind.OUT_OF_MEMORY);
+            engine.matmul(1, FloatMatrix.of(aT, k, m).transpose(), FloatMatrix.of(b, k, n), 3, FloatMatrix.of(c, m, n));
+
+            assertThat(Arrays.mismatch(c, expected)).isEqualTo(-1);
+            assertThat(engine.deviceCounters().fallbacks()).isEqualTo(Map.of("out-of-memory", 1L));
+        }
+    }
+
+    @Test
+    void aFullDeviceLosesTheBucketAndTheLogSaysWhy() throws IOException {
+        float[] values = Rig.integers(1 << 18, 1);
+        try (AdaptiveEngine engine =
+                rig.builder(home).pin("sum.f32", "opencl").deviceMemory(4 << 20).start()) {
+            float sum = engine.sum(values);
+            engine.tune();
+            assertThat(engine.selectedName("sum.f32", values.length)).isEqualTo("opencl");
+            try (ResidentFloats _ = engine.device().allocateFloats(1, 900_000)) {
+                assertThat(engine.sum(values)).isEqualTo(sum);
+                Rig.await(() -> !engine.selectedName("sum.f32", values.length).equals("opencl"));
+            }
+        }
+        assertThat(Files.readString(home.resolve("adapt.json"))).contains("online(out of device memory");
+    }
+
+    @Test
+    void callsGoOnAfterClose() {
+        AdaptiveEngine engine = rig.pinned(home, "dot.f32", 3);
+        engine.close();
+        assertThat(engine.dot(new float[] {1, 2, 3}, new float[] {4, 5, 6})).isEqualTo(32);
+    }
+
+    @Test
+    void workLeavesAHotDeviceAndComesBack() throws IOException {
+        Path profile = home.resolve("shipped.json");
+        try (AdaptiveEngine engine = rig.builder(home).device("opencl").start()) {
+            Map<String, Timing> timings =
+                    Map.of("opencl", new Timing(1e6, 0, false), "scalar", new Timing(2e6, 0, false));
+            Profile.Entry entry = new Profile.Entry(
+                    "sum.f32",
+                    Storage.HEAP,
+                    "heap:2^23",
+                    Shape.vector(1 << 23),
+                    "opencl",
+                    false,
+                    timings,
+                    Instant.EPOCH);
+            ProfileStore store =
+                    new ProfileStore(home.resolve("other"), Internals.of(engine).fingerprint());
+            store.save(List.of(entry), _ -> {});
+            Files.copy(store.file(), profile);
+        }
+        try (AdaptiveEngine engine = rig.builder(home)
+                .profile(profile)
+                .frozen(true)
+                .interval(Duration.ofMillis(10))
+                .start()) {
+            engine.tune("sum.f32", Storage.HEAP, 1 << 23);
+            assertThat(engine.selectedName("sum.f32", 1 << 23)).isEqualTo("opencl");
+            rig.celsius = 88;
+            Rig.await(() -> engine.selectedName("sum.f32", 1 << 23).equals("scalar"));
+            rig.celsius = 40;
+            Rig.await(() -> engine.selectedName("sum.f32", 1 << 23).equals("opencl"));
+        }
+        assertThat(rig.events)
+                .extracting(AdaptationEvent::reason)
+                .contains(
+                        "thermal(pressure 93, opencl:0 88.0 C of 90.0 C)",
+                        "cooled(pressure 0, opencl:0 40.0 C of 90.0 C)");
+    }
+}

@@ -1,0 +1,139 @@
+package dev.himada.kernels.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.himada.AdaptationEvent;
+import dev.himada.AdaptiveEngine;
+import dev.himada.EngineBuilder;
+import dev.himada.api.Storage;
+import dev.himada.engine.Internals;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.device.Accelerator;
+import dev.himada.spi.device.DeviceBackend;
+import dev.himada.spi.device.DeviceFailure;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A real OpenCL device, which can be made to fail or to run hot. Tests are skipped where there is none. */
+final class Rig implements DeviceBackend {
+    final AtomicInteger opened = new AtomicInteger();
+    final AtomicInteger liveBuffers = new AtomicInteger();
+    final AtomicInteger liveEvents = new AtomicInteger();
+    final List<AdaptationEvent> events = new CopyOnWriteArrayList<>();
+    volatile double celsius = Double.NaN;
+
+    private final AtomicInteger countdown = new AtomicInteger(-1);
+    private volatile String failing = "";
+    private volatile DeviceFailure.Kind kind;
+
+    Rig() {
+        try {
+            new OpenClBackend().list();
+        } catch (UnavailableException e) {
+            assumeTrue(false, e.getMessage() + ": install PoCL (Debian's pocl-opencl-icd) to run this test");
+        }
+    }
+
+    /** Has a driver method fail once, after this many more calls of it. */
+    void fail(String method, int after, DeviceFailure.Kind how) {
+        failing = method;
+        kind = how;
+        countdown.set(after);
+    }
+
+    EngineBuilder builder(Path home) {
+        EngineBuilder builder = AdaptiveEngine.builder()
+                .home(home)
+                .startupBudget(Duration.ZERO)
+                .backends("native", "opencl")
+                .listener(events::add);
+        Internals.of(builder).devices = List.of(this);
+        return builder;
+    }
+
+    /** Returns an engine that sends every call of a family to the device, and races nothing. */
+    AdaptiveEngine pinned(Path home, String family, long... shape) {
+        AdaptiveEngine engine = builder(home).pin(family, "opencl").frozen(true).start();
+        engine.tune(family, Storage.HEAP, shape);
+        assertThat(engine.selectedName(family, Storage.HEAP, shape)).isEqualTo("opencl");
+        return engine;
+    }
+
+    @Override
+    public String name() {
+        return "opencl";
+    }
+
+    @Override
+    public List<Listing> list() throws UnavailableException {
+        return new OpenClBackend().list();
+    }
+
+    @Override
+    public Accelerator open(Request request) throws UnavailableException {
+        opened.incrementAndGet();
+        Request named =
+                new Request(true, request.index(), request.memoryLimit(), null, request.workers(), request.observer());
+        return new OpenClBackend().open(named, this::watched);
+    }
+
+    private Driver watched(Driver real) {
+        return (Driver) java.lang.reflect.Proxy.newProxyInstance(
+                Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, (_, method, arguments) -> {
+                    if (method.getName().equals(failing) && countdown.getAndDecrement() == 0) {
+                        throw new DeviceFailure(kind, "planted");
+                    }
+                    if (method.getName().equals("heat")) {
+                        return new Accelerator.Heat(celsius, 90, 0);
+                    }
+                    try {
+                        Object result = method.invoke(real, arguments);
+                        switch (method.getName()) {
+                            case "allocate", "pin" -> liveBuffers.incrementAndGet();
+                            case "free", "unpin" -> liveBuffers.decrementAndGet();
+                            case "mark" -> liveEvents.incrementAndGet();
+                            case "discard" -> liveEvents.decrementAndGet();
+                            default -> {}
+                        }
+                        return result;
+                    } catch (java.lang.reflect.InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+
+    /** Returns small integers, whose sums and products are exact. */
+    static float[] integers(int length, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        float[] values = new float[length];
+        for (int i = 0; i < length; i++) {
+            values[i] = random.nextInt(9) - 4;
+        }
+        return values;
+    }
+
+    static float[] product(float[] a, float[] b, int m, int k, int n) {
+        float[] c = new float[m * n];
+        for (int i = 0; i < m; i++) {
+            for (int p = 0; p < k; p++) {
+                for (int j = 0; j < n; j++) {
+                    c[i * n + j] += a[i * k + p] * b[p * n + j];
+                }
+            }
+        }
+        return c;
+    }
+
+    static void await(java.util.function.BooleanSupplier condition) {
+        long deadline = System.nanoTime() + 60_000_000_000L;
+        while (!condition.getAsBoolean()) {
+            assertThat(deadline - System.nanoTime()).as("time left to wait").isPositive();
+            java.util.concurrent.locks.LockSupport.parkNanos(2_000_000);
+        }
+    }
+}
