@@ -35,7 +35,7 @@ final class Race<K> {
         for (int round = 1; round <= effort.rounds && !running.isEmpty(); round++) {
             for (Runner<K> runner : running) {
                 checkpoint.run();
-                runner.enter(round);
+                runner.enter(round, effort == Effort.QUICK ? Double.POSITIVE_INFINITY : fastestAlone());
                 samplesOf(runner).add(runner.calibrate());
             }
             running.removeIf(Runner::failed);
@@ -43,7 +43,7 @@ final class Race<K> {
             Collections.shuffle(running, new Random(round));
             if (round >= MIN_ROUNDS) {
                 double leader = running.stream()
-                        .mapToDouble(runner -> timing(runner).nanos())
+                        .mapToDouble(runner -> timing(samplesOf(runner)).nanos())
                         .min()
                         .orElse(0);
                 running.removeIf(runner -> Collections.min(samplesOf(runner)) > leader * CLEAR_LOSS);
@@ -52,17 +52,27 @@ final class Race<K> {
                 }
             }
         }
+        Pace pace = new Pace(running.stream().map(this::samplesOf).toList());
         Map<Contender<K>, Timing> timings = new LinkedHashMap<>();
         for (Runner<K> runner : samples.keySet()) {
             if (!runner.failed()) {
-                timings.put(runner.contender, timing(runner));
+                timings.put(runner.contender, timing(pace.level(samplesOf(runner))));
             }
         }
         return timings;
     }
 
-    private Timing timing(Runner<K> runner) {
-        List<Double> all = samplesOf(runner);
+    /** Returns the best of the latest times on one thread. */
+    private double fastestAlone() {
+        return samples.entrySet().stream()
+                .filter(one -> one.getKey().contender.traits().threads() == 1
+                        && !one.getValue().isEmpty())
+                .mapToDouble(one -> one.getValue().getLast())
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    private static Timing timing(List<Double> all) {
         double latest = Math.max(all.getLast(), all.get(Math.max(0, all.size() - 2)));
         return Timing.of(all.stream()
                 .mapToDouble(Double::doubleValue)

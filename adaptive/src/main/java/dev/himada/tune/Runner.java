@@ -9,6 +9,9 @@ final class Runner<K> {
     private static final int MAX_BATCH = 1 << 20;
     private static final long WAKING_NANOS = 1_000_000;
 
+    /** A woken worker may be put on its waker's core, and the scheduler takes some milliseconds to move it. */
+    private static final long SPREADING_NANOS = 10_000_000;
+
     final Contender<K> contender;
     private final K kernel;
     private final List<Trial<K>> trials;
@@ -47,14 +50,15 @@ final class Runner<K> {
         return nanos;
     }
 
-    /** Moves to the operands of a round, and wakes the kernel's threads. */
-    void enter(int round) {
+    /** Moves to the operands of a round, and wakes the kernel's threads: for longer while it trails {@code rivalNanos}. */
+    void enter(int round, double rivalNanos) {
         trial = trials.get(round % trials.size());
         if (contender.traits().threads() > 1 && latest < WAKING_NANOS) {
             // Workers have parked since the last round. A stream of calls would find them awake.
-            for (long start = System.nanoTime(); System.nanoTime() - start < WAKING_NANOS && !failed(); ) {
+            long start = System.nanoTime();
+            do {
                 sample();
-            }
+            } while (System.nanoTime() - start < (latest > rivalNanos ? SPREADING_NANOS : WAKING_NANOS) && !failed());
         }
     }
 

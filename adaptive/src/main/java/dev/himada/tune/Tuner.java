@@ -38,6 +38,8 @@ public final class Tuner<K> {
 
     private static final int ATTEMPTS = 4;
 
+    private static final double SHORT_FLOPS = 3e5;
+
     private static final double TOO_SLOW_NANOS = 30e6;
 
     /** A GPU may be this far behind in the qualifying race, where its time is nearly all latency, and still win. */
@@ -162,7 +164,7 @@ public final class Tuner<K> {
             Map<Boolean, List<Contender<K>>> foreign =
                     field.stream().collect(Collectors.partitioningBy(Tuner::foreign));
             Map<Contender<K>, Timing> timings = new LinkedHashMap<>();
-            foreign.values().forEach(group -> timings.putAll(time(group, trials, effort)));
+            foreign.values().forEach(group -> timings.putAll(time(group, size, trials, effort)));
             timings.replaceAll(
                     (contender, timing) -> size.equals(shape) ? timing : timing.scaled(shape.work() / size.work()));
             return timings;
@@ -171,7 +173,7 @@ public final class Tuner<K> {
         }
     }
 
-    private Map<Contender<K>, Timing> time(List<Contender<K>> field, List<Trial<K>> trials, Effort effort) {
+    private Map<Contender<K>, Timing> time(List<Contender<K>> field, Shape size, List<Trial<K>> trials, Effort effort) {
         List<Runner<K>> runners = runners(field, trials, effort);
         for (Runner<K> runner : runners) {
             checkpoint.run();
@@ -179,8 +181,8 @@ public final class Tuner<K> {
         }
         runners.removeIf(Runner::failed);
         // A new shape can take branches that the compiled code left out, which sends it back to the interpreter.
-        Set<Contender<K>> cold =
-                Warmup.settle(runners.stream().filter(Tuner::deoptimised).toList(), checkpoint);
+        Set<Contender<K>> cold = Warmup.settle(
+                runners.stream().filter(runner -> deoptimised(runner, size)).toList(), checkpoint);
         runners.removeIf(runner -> cold.contains(runner.contender));
         boolean threaded =
                 runners.stream().anyMatch(runner -> runner.contender.traits().threads() > 1);
@@ -203,8 +205,14 @@ public final class Tuner<K> {
         return contender.traits().code() == Traits.Code.FOREIGN;
     }
 
-    private static boolean deoptimised(Runner<?> runner) {
-        return runner.contender.needsCompiling() && runner.calibrate() > 0 && runner.allocated();
+    /** Only a short native call feels the interpreter, and only a short one can be warmed at its own size. */
+    private boolean deoptimised(Runner<K> runner, Shape size) {
+        Contender<K> contender = runner.contender;
+        boolean matters = contender.needsCompiling()
+                || (Warmup.stopsAllocating(contender)
+                        && contender.traits().threads() == 1
+                        && family.flops(size) < SHORT_FLOPS);
+        return matters && runner.calibrate() > 0 && runner.allocated();
     }
 
     private List<Runner<K>> runners(List<Contender<K>> field, List<Trial<K>> trials, Effort effort) {

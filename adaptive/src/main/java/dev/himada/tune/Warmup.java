@@ -77,7 +77,7 @@ final class Warmup<K> {
     }
 
     /** Returns whether a kernel allocates only until it is compiled. */
-    private static boolean stopsAllocating(Contender<?> contender) {
+    static boolean stopsAllocating(Contender<?> contender) {
         return contender.needsCompiling()
                 || (contender.traits().code() == Traits.Code.NATIVE && Allocation.OPTIMISED_AWAY);
     }

@@ -13,7 +13,10 @@ record Trials(Study study, boolean quick, Map<Blas, String> libraries) {
 
     private static final String LONG = Integer.toString(BEYOND_CACHE);
 
-    /** Empty lists stand for the whole grid. Sizes replace those of a named family, and otherwise filter the grid. */
+    /**
+     * Empty lists stand for the whole grid, or for its f32 cells short of the largest product if the run is quick. Sizes
+     * replace those of a named family, and otherwise filter the grid.
+     */
     List<Trial> select(List<String> families, List<String> sizes, List<Integer> threadCounts) {
         List<String> known = operations().stream()
                 .flatMap(operation -> Stream.of(operation, operation + ".f32", operation + ".f64"))
@@ -49,15 +52,17 @@ record Trials(Study study, boolean quick, Map<Blas, String> libraries) {
 
     private Stream<Workload> workloads(String family, List<String> sizes, boolean named) {
         String operation = family.split("\\.", -1)[0];
+        boolean abridged = quick && !named && sizes.isEmpty() && (study == Study.PEERS || study == Study.REGRET);
         List<String> chosen = named && !sizes.isEmpty()
                 ? sizes
                 : sizes(operation).stream()
                         .filter(size -> sizes.isEmpty() || sizes.contains(size))
+                        .filter(size -> !(abridged && size.equals("2048")))
                         .toList();
         if (chosen.isEmpty()) {
             return Stream.of();
         }
-        boolean oneType = family.contains(".") || study == Study.SAFEPOINTS || operation.equals("softmax");
+        boolean oneType = abridged || family.contains(".") || study == Study.SAFEPOINTS || operation.equals("softmax");
         List<String> typed = oneType ? List.of(family) : List.of(family + ".f32", family + ".f64");
         return Grid.cells(typed, chosen, List.of("heap"), false).stream().map(Cell::work);
     }

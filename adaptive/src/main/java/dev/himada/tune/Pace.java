@@ -1,0 +1,35 @@
+package dev.himada.tune;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * How slow each round of a race was for all alike, through a busy neighbour or the placement of its operands. Plain
+ * medians of a few rounds would compare one kernel's slow round with another's fast one.
+ */
+final class Pace {
+    private final double[] slowness;
+
+    /** Takes the samples, one a round, of the kernels that ran to the end. One alone says nothing of the machine. */
+    Pace(List<List<Double>> finishers) {
+        slowness = new double[finishers.size() > 1 ? finishers.getFirst().size() : 0];
+        double[] usual = finishers.stream()
+                .mapToDouble(times -> Timing.median(
+                        times.stream().mapToDouble(Double::doubleValue).toArray()))
+                .toArray();
+        for (int round = 0; round < slowness.length; round++) {
+            double[] ratios = new double[usual.length];
+            for (int i = 0; i < ratios.length; i++) {
+                ratios[i] = finishers.get(i).get(round) / usual[i];
+            }
+            slowness[round] = Timing.median(ratios);
+        }
+    }
+
+    /** Returns samples as they would be had each round run at the usual pace. */
+    List<Double> level(List<Double> samples) {
+        return IntStream.range(0, samples.size())
+                .mapToObj(round -> samples.get(round) / (round < slowness.length ? slowness[round] : 1))
+                .toList();
+    }
+}
