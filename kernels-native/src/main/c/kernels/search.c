@@ -26,13 +26,10 @@ INLINE int64_t locate(bool nan, const cell *a, int64_t i, int64_t n, vec wanted)
     return n - 1;
 }
 
-INLINE int64_t position_of_extreme(bool greatest, bool streaming, const cell *a, int64_t n) {
+INLINE int64_t position_of_extreme(bool greatest, const cell *a, int64_t n) {
     real best = greatest ? -INFINITE : INFINITE;
     int64_t best_chunk = 0;
     for (int64_t i = 0; i < n; i += CHUNK) {
-        for (int64_t line = 0; streaming && line < CHUNK; line += 64 / sizeof(real)) {
-            prefetch_ahead(a + i + line);
-        }
         struct extreme found = scan_extreme(greatest, a + i, least(n - i, CHUNK));
         if (found.has_nan) {
             return locate(true, a, i, n, found.value);
@@ -45,19 +42,53 @@ INLINE int64_t position_of_extreme(bool greatest, bool streaming, const cell *a,
 }
 
 EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(true, false, a + offset, n);
+    return position_of_extreme(true, a + offset, n);
 }
 
 EXPORT int64_t KERNEL(argmin)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(false, false, a + offset, n);
+    return position_of_extreme(false, a + offset, n);
 }
 
 #if HAS_STREAM
+/* Scans a few distant parts side by side, then reads the best one again, from the cache. */
+INLINE int64_t stream_extreme(bool greatest, const cell *a, int64_t n) {
+    int64_t part = (n - 1) / (STREAMS * 2 * WIDTH) * 2 * WIDTH;
+    vec extremes[STREAMS];
+    UNROLL for (int j = 0; j < STREAMS; j++) {
+        extremes[j] = v_set(greatest ? -INFINITE : INFINITE);
+    }
+    mask nans = v_unordered(extremes[0], extremes[0]);
+    for (int64_t i = 0; i < part; i += 2 * WIDTH) {
+        UNROLL for (int j = 0; j < STREAMS; j++) {
+            const cell *at = a + j * part + i;
+            prefetch_stream(at);
+            prefetch_stream(at + WIDTH);
+            vec x = v_load_once(at);
+            vec y = v_load_once(at + WIDTH);
+            nans = mask_or(nans, v_unordered(x, y));
+            extremes[j] = v_extreme(greatest, extremes[j], v_extreme(greatest, x, y));
+        }
+    }
+    int64_t from = STREAMS * part;
+    struct extreme best = scan_extreme(greatest, a + from, n - from);
+    if (best.has_nan || mask_bits(nans) != 0) {
+        return locate(true, a, 0, n, best.value);
+    }
+    UNROLL for (int j = STREAMS - 1; j >= 0; j--) {
+        vec value = v_fold_extreme(greatest, extremes[j]);
+        if (greatest ? value[0] >= best.value[0] : value[0] <= best.value[0]) {
+            best.value = value;
+            from = j * part;
+        }
+    }
+    return locate(false, a, from, n, best.value);
+}
+
 EXPORT int64_t KERNEL(argmax_streaming)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(true, true, a + offset, n);
+    return stream_extreme(true, a + offset, n);
 }
 
 EXPORT int64_t KERNEL(argmin_streaming)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(false, true, a + offset, n);
+    return stream_extreme(false, a + offset, n);
 }
 #endif

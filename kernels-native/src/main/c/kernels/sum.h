@@ -32,8 +32,6 @@ struct series {
     const cell *b;
     cell *out;
     vec shift;
-    /* Whether to prefetch, which speeds a scan of memory and slows one of the caches. */
-    bool streaming;
     /* Whether both operands fit the first-level cache. Beyond it, shifting b into place costs more than it saves. */
     bool cached;
 };
@@ -47,12 +45,6 @@ INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
 }
 
 INLINE vec add_whole(struct series s, vec sum, int64_t i) {
-    if (s.streaming) {
-        prefetch_ahead(s.a + i);
-        if (s.term != ELEMENT) {
-            prefetch_ahead(s.b + i);
-        }
-    }
     if (s.term == EXPONENTIAL) {
         vec e = exp_nonpositive(v_load(s.a + i) - s.shift);
         v_store(s.out + i, e);
@@ -69,6 +61,17 @@ INLINE vec add_part(struct series s, vec sum, int64_t i, int64_t n) {
     }
     vec a = s.term == DEVIATION ? v_load_padded(s.a + i, n, s.shift) : v_load_part(s.a + i, n);
     return add_loaded(s, sum, a, v_load_part(s.b + i, n));
+}
+
+INLINE real fold_sums(vec sums[ACCUMULATORS]) {
+    UNROLL for (int shift = 3; shift >= 0; shift--) {
+        UNROLL for (int j = 0; j < ACCUMULATORS / 2; j++) {
+            if (j < 1 << shift && 1 << shift < ACCUMULATORS) {
+                sums[j] += sums[j + (1 << shift)];
+            }
+        }
+    }
+    return v_fold_sum(sums[0])[0];
 }
 
 INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
@@ -108,14 +111,7 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
             sums[j] = more ? add_whole(s, sums[j], at) : add_part(s, sums[j], at, end - at);
         }
     }
-    UNROLL for (int shift = 3; shift >= 0; shift--) {
-        UNROLL for (int j = 0; j < ACCUMULATORS / 2; j++) {
-            if (j < 1 << shift && 1 << shift < ACCUMULATORS) {
-                sums[j] += sums[j + (1 << shift)];
-            }
-        }
-    }
-    return v_fold_sum(sums[0])[0];
+    return fold_sums(sums);
 }
 
 INLINE real sum_series(struct series s, int64_t n) {

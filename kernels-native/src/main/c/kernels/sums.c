@@ -14,8 +14,28 @@ EXPORT double KERNEL(sum)(const cell *a, int64_t offset, int64_t n) {
 }
 
 #if HAS_STREAM && !EXACT
+/* Each accumulator keeps to one of a few distant parts, which are read side by side. */
 INLINE real stream_sum(enum term term, const cell *a, const cell *b, int64_t n) {
-    return sum_series((struct series){.term = term, .a = a, .b = b, .streaming = true}, n);
+    struct series s = {.term = term, .a = a, .b = b};
+    int parts = term == ELEMENT ? STREAMS : STREAMS / 2;
+    int each = ACCUMULATORS / parts;
+    int64_t part = n / LANES * each * WIDTH;
+    real total = 0;
+    for (int64_t i = 0; i < part;) {
+        vec sums[ACCUMULATORS] = {0};
+        for (int64_t end = least(part, i + BLOCK / parts); i < end; i += each * WIDTH) {
+            UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
+                int64_t at = j / each * part + i + j % each * WIDTH;
+                prefetch_stream(a + at);
+                if (term != ELEMENT) {
+                    prefetch_stream(b + at);
+                }
+                sums[j] = add_whole(s, sums[j], at);
+            }
+        }
+        total += fold_sums(sums);
+    }
+    return total + sum_block(s, parts * part, n, false);
 }
 
 EXPORT double KERNEL(dot_streaming)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {

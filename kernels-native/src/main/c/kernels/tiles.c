@@ -95,7 +95,7 @@ INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
         UNROLL for (int j = 0; j < vectors; j++) {
             row[j] = whole ? v_load(b + j * WIDTH) : load_column(b, j, vectors, tail);
         }
-        if (rows <= 2) {
+        if (rows <= 2 && sizeof(vec) == 64) {
             /* So few rows use b faster than memory sends it. */
             UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) {
                 __builtin_prefetch((const char *)(b + j) + THIN_AHEAD);

@@ -99,6 +99,16 @@ typedef word words __attribute__((vector_size(sizeof(vec))));
 /* Asks for the line that a long scan will reach in about one latency of memory. It may lie outside the operand. */
 INLINE void prefetch_ahead(const cell *p) { __builtin_prefetch((const void *)((uintptr_t)p + 4096)); }
 
+/* A core reads memory a third faster from this many places at once than from one, since it prefetches for each. */
+#define STREAMS 4
+
+/* Prefetches for one of those. Where a line is two vectors, the processors measured do better by themselves. */
+INLINE void prefetch_stream(const cell *p) {
+    if (sizeof(vec) == 64) {
+        __builtin_prefetch((const void *)((uintptr_t)p + 4096 / STREAMS));
+    }
+}
+
 INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 
 /* Returns how many elements lie before the next vector boundary. */
