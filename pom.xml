@@ -24,6 +24,7 @@
     <module>thermal</module>
     <module>adaptive</module>
     <module>kernels-gpu</module>
+    <module>analysis</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>

@@ -23,6 +23,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-analysis</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -4,6 +4,7 @@ module dev.himada {
     requires transitive dev.himada.api;
     requires dev.himada.thermal;
     requires com.fasterxml.jackson.databind;
+    requires static jdk.jfr;
     requires static jdk.management;
 
     exports dev.himada;

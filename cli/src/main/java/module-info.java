@@ -1,6 +1,7 @@
 /** The {@code himada} command. */
 module dev.himada.cli {
     requires dev.himada;
+    requires dev.himada.analysis;
     requires dev.himada.thermal;
     requires com.fasterxml.jackson.databind;
     requires org.apache.commons.csv;
@@ -13,6 +14,12 @@ module dev.himada.cli {
     opens dev.himada.cli.demo to
             info.picocli;
     opens dev.himada.cli.log to
+            info.picocli;
+    opens dev.himada.cli.report to
+            info.picocli;
+    opens dev.himada.cli.status to
+            info.picocli;
+    opens dev.himada.cli.trace to
             info.picocli;
     opens dev.himada.cli.shell to
             info.picocli;

@@ -1,7 +1,6 @@
 package dev.himada;
 
 import dev.himada.api.Device;
-import dev.himada.api.DeviceCounters;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.ElementwiseCalls;
@@ -14,6 +13,8 @@ import dev.himada.engine.Core;
 import dev.himada.engine.Exposed;
 import dev.himada.engine.Internals;
 import dev.himada.spi.Sizing;
+import dev.himada.trace.ThreadTrace;
+import dev.himada.trace.Tracing;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -97,7 +98,7 @@ public final class AdaptiveEngine extends Exposed<Core>
         Selection<K> selection = selection(family, size);
         long start = selection.begin();
         R result = call.apply(selection.kernel);
-        selection.end(start, (double) size);
+        selection.end(start, 1, 1, size);
         return result;
     }
 
@@ -166,9 +167,29 @@ public final class AdaptiveEngine extends Exposed<Core>
         return core.device();
     }
 
-    /** Returns what the engine has done on its device so far. This starts no GPU. */
-    public DeviceCounters deviceCounters() {
-        return core.deviceCounters();
+    /** Returns what the engine runs and what it has done. This loads nothing, and works after {@link #close} too. */
+    public Snapshot snapshot() {
+        return core.snapshot();
+    }
+
+    /** Sets the totals of later snapshots to zero, and forgets the decisions so far. The choices stay. */
+    public void resetSnapshot() {
+        core.resetSnapshot();
+    }
+
+    /**
+     * Names the work that this thread does until the result is closed, for a Flight Recorder trace. Operations nest.
+     * While nothing is recorded this does nothing and allocates nothing.
+     *
+     * {@snippet :
+     * try (var _ = engine.span("encode")) {
+     *     engine.matmul(tokens, weights, hidden, m, k, n);
+     * }
+     * }
+     */
+    public Operation span(String name) {
+        Objects.requireNonNull(name, "name");
+        return Tracing.recording() ? ThreadTrace.current().open(name) : Tracing.UNTRACED;
     }
 
     /** Suspends background tuning and adaptation. Calls keep their variants, and {@link #tune()} still works. */

@@ -152,6 +152,16 @@ public final class EngineBuilder extends Exposed<Parts> {
         return set(Setting.LOG_ARCHIVES, count);
     }
 
+    /** Sets {@code himada.telemetry.out}, a file that gets the {@link Snapshot} as JSON at close or else at exit. */
+    public EngineBuilder telemetryOut(Path file) {
+        return set(Setting.TELEMETRY_OUT, file);
+    }
+
+    /** Sets {@code himada.jmx}: whether the engine registers an {@link EngineMXBean}, as it does by default. */
+    public EngineBuilder jmx(boolean register) {
+        return set(Setting.JMX, register);
+    }
+
     /** Sets {@code himada.profile}, a shipped profile to start from. It is only ever read. */
     public EngineBuilder profile(Path file) {
         return set(Setting.PROFILE, file);

@@ -27,6 +27,7 @@ public final class DispatchTable {
     public boolean inlinesDotF64;
 
     private final Resolver resolver;
+    private int tracePeriod;
 
     /**
      * By family, then by slot. Readers race with the writer on purpose: the fields of a selection that they rely on are
@@ -49,20 +50,39 @@ public final class DispatchTable {
         return selection != null ? (Selection<K>) selection : resolver.firstUse(family, storage, new Shape(m, k, n));
     }
 
-    public synchronized <K> void publish(Family<K> family, Storage storage, int bucket, Selection<K> selection) {
+    public synchronized void publish(int bucket, Selection<?> selection) {
+        Family<?> family = selection.subject.family();
+        Storage storage = selection.subject.storage();
         var families = family.id() < selections.length ? selections : Arrays.copyOf(selections, family.id() + 1);
         if (families[family.id()] == null) {
             families[family.id()] = new Selection<?>[family.sizing().buckets() * KINDS];
         }
+        selection.trace(tracePeriod);
         families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
         selections = families;
+        // An inlined call could not be traced.
         if (bucket == 0 && storage == Storage.HEAP && family == FamiliesF32.DOT) {
-            inlinesDotF32 = selection.kernel instanceof ShortDotF32;
+            inlinesDotF32 = tracePeriod == 0 && selection.kernel instanceof ShortDotF32;
         } else if (bucket == 0
                 && storage == Storage.HEAP
                 && family.element() == Element.F64
                 && family == FamiliesF64.DOT) {
-            inlinesDotF64 = selection.kernel instanceof ShortDotF64;
+            inlinesDotF64 = tracePeriod == 0 && selection.kernel instanceof ShortDotF64;
+        }
+    }
+
+    /** Traces one short call in {@code period}, which is a power of two, and every long one; or none if it is 0. */
+    public synchronized void trace(int period) {
+        if (period != tracePeriod) {
+            tracePeriod = period;
+            for (var slots : selections) {
+                for (int slot = 0; slots != null && slot < slots.length; slot++) {
+                    Selection<?> selection = slots[slot];
+                    if (selection != null) {
+                        publish(slot / KINDS, selection);
+                    }
+                }
+            }
         }
     }
 }

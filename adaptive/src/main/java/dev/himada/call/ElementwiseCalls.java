@@ -86,6 +86,6 @@ public final class ElementwiseCalls {
         var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
         long start = selection.begin();
         selection.kernel.map(a, aOffset, b, bOffset, out, outOffset, n, p, q);
-        selection.end(start, (double) n);
+        selection.end(start, 1, 1, n);
     }
 }

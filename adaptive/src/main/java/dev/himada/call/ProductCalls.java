@@ -37,7 +37,7 @@ public final class ProductCalls {
         var selection = table.select(family, Storage.HEAP, Sizing.productBucket(m, k, n), m, k, n);
         long start = selection.begin();
         selection.kernel.multiply(m, k, n, a, 0, k, 1, b, 0, n, 1, c, 0, n, 1, 0, bias, 0, activation);
-        selection.end(start, (double) m * k * n);
+        selection.end(start, m, k, n);
     }
 
     public void general(
@@ -81,7 +81,7 @@ public final class ProductCalls {
                 bias == null ? null : Spans.base(bias, storage),
                 bias == null ? 0 : Spans.offset(bias),
                 activation);
-        selection.end(start, (double) m * k * n);
+        selection.end(start, m, k, n);
     }
 
     /** Multiplies by k×n weights that {@link Panels} has laid out. Their storage is no part of the bucket. */
@@ -123,7 +123,7 @@ public final class ProductCalls {
                 bias == null ? null : Spans.base(bias, storage),
                 bias == null ? 0 : Spans.offset(bias),
                 activation);
-        selection.end(start, (double) m * k * n);
+        selection.end(start, m, k, n);
     }
 
     /** Checks {@code c = a·b} for a b of k×n, in all but its overlap with b. */
@@ -156,7 +156,7 @@ public final class ProductCalls {
         var selection = table.select(family, Storage.HEAP, Sizing.rowsBucket(rows, cols), rows, 1, cols);
         long start = selection.begin();
         selection.kernel.multiply(rows, cols, matrix, 0, cols, x, 0, y, 0, 1, 0);
-        selection.end(start, (double) rows * cols);
+        selection.end(start, rows, 1, cols);
     }
 
     /** A transposed matrix has no rows to take dot products with, so it becomes the b of a one-row {@code matmul}. */
@@ -193,7 +193,7 @@ public final class ProductCalls {
                     Spans.offset(y),
                     alpha,
                     beta);
-            selection.end(start, (double) rows * cols);
+            selection.end(start, rows, 1, cols);
         } else {
             var selection = table.select(matmul, storage, Sizing.productBucket(1, cols, rows), 1, cols, rows);
             long start = selection.begin();
@@ -217,7 +217,7 @@ public final class ProductCalls {
                     null,
                     0,
                     Activation.NONE);
-            selection.end(start, (double) rows * cols);
+            selection.end(start, 1, cols, rows);
         }
     }
 

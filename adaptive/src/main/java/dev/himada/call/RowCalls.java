@@ -40,7 +40,7 @@ public final class RowCalls {
         var selection = table.select(family, Storage.HEAP, Sizing.rowsBucket(rows, cols), rows, 1, cols);
         long start = selection.begin();
         selection.kernel.apply(in, 0, cols, out, 0, cols, rows, cols, gain, 0, shift, 0, epsilon);
-        selection.end(start, (double) rows * cols);
+        selection.end(start, rows, 1, cols);
     }
 
     public void whole(Family<Rowwise<Object>> family, Span in, Span out) {
@@ -109,7 +109,7 @@ public final class RowCalls {
                 shift == null ? null : Spans.base(shift, storage),
                 shift == null ? 0 : Spans.offset(shift),
                 epsilon);
-        selection.end(start, (double) rows * cols);
+        selection.end(start, rows, 1, cols);
     }
 
     public void search(Family<RowSearch<Object>> family, Object in, int length, int[] out, int rows, int cols) {
@@ -145,6 +145,6 @@ public final class RowCalls {
         var selection = table.select(family, storage, Sizing.rowsBucket(rows, cols), rows, 1, cols);
         long start = selection.begin();
         selection.kernel.find(in, offset, stride, rows, cols, out);
-        selection.end(start, (double) rows * cols);
+        selection.end(start, rows, 1, cols);
     }
 }

@@ -44,7 +44,7 @@ public final class ScoringCalls {
                 Spans.memory(scores),
                 Spans.offset(scores),
                 stride(scores));
-        selection.end(start, work(queries, corpus));
+        selection.end(start, rows(queries), corpus.cols(), corpus.candidates());
     }
 
     public int top(
@@ -61,7 +61,7 @@ public final class ScoringCalls {
         long start = selection.begin();
         int found = selection.kernel.top(
                 Spans.memory(queries), Spans.offset(queries), stride(queries), rows(queries), corpus, k, ids, scores);
-        selection.end(start, work(queries, corpus));
+        selection.end(start, rows(queries), corpus.cols(), corpus.candidates());
         return found;
     }
 
@@ -89,10 +89,6 @@ public final class ScoringCalls {
                 rows(queries),
                 corpus.cols(),
                 corpus.candidates());
-    }
-
-    private static double work(Span queries, Corpus corpus) {
-        return (double) rows(queries) * corpus.cols() * corpus.candidates();
     }
 
     private static int rows(Span span) {

@@ -1,5 +1,10 @@
 package dev.himada.call;
 
+import dev.himada.spi.Shape;
+import dev.himada.trace.Subject;
+import dev.himada.trace.ThreadTrace;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The kernel that one bucket runs, with the counts and timings of the calls that ran it. A new choice is a new
  * selection, so a timing is never credited to the wrong variant. Callers update it without synchronisation: a race
@@ -16,38 +21,106 @@ public final class Selection<K> {
     /** The work that costs as much as making and timing a call, so that small and large calls compare fairly. */
     private static final double OVERHEAD_WORK = 512;
 
+    /** Set in what {@link #begin} returns for a traced call. Any other result is 0 or a time. */
+    private static final long TRACED = 1;
+
+    /** The calls so far, how many of them were timed, and the sum of those times. */
+    public record Count(long calls, long timed, double timedNanos) {
+        public static final Count NONE = new Count(0, 0, 0);
+    }
+
     public final K kernel;
+    public final Subject subject;
 
     private final long[] calls = new long[(STRIPES + 1) * LINE];
-    private final int sampleMask;
+    private final int timingMask;
     private final float[] samples = new float[SAMPLES];
+
+    /** Picks the calls that are timed or traced. Tracing only changes it, and so costs the others nothing. */
+    private int mask;
+
+    private boolean traced;
     private int sampled;
     private int drained;
+    private long timed;
+    private double timedNanos;
+    private long latestM;
+    private long latestK;
+    private long latestN;
 
     /** Times one call in {@code period}, which is a power of two. */
-    public Selection(K kernel, int period) {
+    public Selection(K kernel, Subject subject, int period) {
         this.kernel = kernel;
-        this.sampleMask = period - 1;
+        this.subject = subject;
+        this.timingMask = period - 1;
+        this.mask = timingMask;
     }
 
-    /** Counts a call. Returns the time if this one is to be timed, else 0. */
+    /** Traces one call in {@code period}, a power of two, and at least as many as are timed; or none if it is 0. */
+    void trace(int period) {
+        traced = period > 0;
+        mask = timingMask & period - 1;
+    }
+
+    /** Counts a call, and returns what {@link #end} needs. */
     public long begin() {
         int stripe = (((int) Thread.currentThread().threadId() & STRIPES - 1) + 1) * LINE;
-        return (++calls[stripe] & sampleMask) == 0 ? System.nanoTime() : 0;
+        long count = ++calls[stripe];
+        if ((count & mask) != 0) {
+            return 0;
+        }
+        return traced ? beginTraced((count & timingMask) == 0) : System.nanoTime() & ~TRACED;
     }
 
-    /** Ends a call, given what {@link #begin} returned and the product of the call's sizes. */
-    public void end(long start, double work) {
-        if (start != 0) {
-            record((double) (System.nanoTime() - start), work);
+    /** A traced call's token holds its thread's slot in its low byte, and the clock above that if it is also timed. */
+    private long beginTraced(boolean timedToo) {
+        long slot = ThreadTrace.current().begin(subject, mask + 1);
+        return (timedToo ? System.nanoTime() << Byte.SIZE : 0) | slot << 1 | TRACED;
+    }
+
+    /** Ends a call of m×k×n, given what {@link #begin} returned. */
+    public void end(long token, long m, long k, long n) {
+        if (token == 0) {
+            return;
+        }
+        if ((token & TRACED) != 0) {
+            endTraced(token, m, k, n);
+        } else {
+            record((double) (System.nanoTime() - token), m, k, n);
         }
     }
 
+    private void endTraced(long token, long m, long k, long n) {
+        long start = token >> Byte.SIZE << Byte.SIZE;
+        if (start != 0) {
+            record((double) (((System.nanoTime() << Byte.SIZE) - start) >> Byte.SIZE), m, k, n);
+        }
+        ThreadTrace.current().end((int) (token - start) >> 1, subject, new Shape(m, k, n));
+    }
+
     /** Keeps one timing, as a cost. */
-    public void record(double nanos, double work) {
+    public void record(double nanos, long m, long k, long n) {
         int at = sampled;
-        samples[at & SAMPLES - 1] = (float) (nanos / units(work));
+        samples[at & SAMPLES - 1] = (float) (nanos / units((double) m * k * n));
         sampled = at + 1;
+        timed++;
+        timedNanos += nanos;
+        latestM = m;
+        latestK = k;
+        latestN = n;
+    }
+
+    public Count count() {
+        long sum = 0;
+        for (long stripe : calls) {
+            sum += stripe;
+        }
+        return new Count(sum, timed, timedNanos);
+    }
+
+    /** Returns the shape of the last call that was timed, if any was. */
+    public @Nullable Shape latestShape() {
+        return timed == 0 ? null : new Shape(latestM, latestK, latestN);
     }
 
     /** Returns what a time is divided by to give a cost, which does not change with size within a bucket. */

@@ -83,7 +83,7 @@ public final class VectorCalls {
         var selection = table.select(FamiliesI8.DOT, storage, Sizing.vectorBucket(n), 1, 1, n);
         long start = selection.begin();
         long result = selection.kernel.dot(a, aOffset, b, bOffset, n);
-        selection.end(start, (double) n);
+        selection.end(start, 1, 1, n);
         return result;
     }
 
@@ -92,7 +92,7 @@ public final class VectorCalls {
         var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
         long start = selection.begin();
         double result = selection.kernel.reduce(a, aOffset, b, bOffset, n);
-        selection.end(start, (double) n);
+        selection.end(start, 1, 1, n);
         return result;
     }
 
@@ -100,7 +100,7 @@ public final class VectorCalls {
         var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
         long start = selection.begin();
         long result = selection.kernel.find(a, offset, n, key);
-        selection.end(start, (double) n);
+        selection.end(start, 1, 1, n);
         return result;
     }
 }

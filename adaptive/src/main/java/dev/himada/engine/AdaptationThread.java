@@ -6,6 +6,9 @@ import dev.himada.spi.device.Accelerator;
 import dev.himada.thermal.Pressure;
 import dev.himada.thermal.Sensor;
 import dev.himada.thermal.Thermometer;
+import dev.himada.trace.TemperatureEvent;
+import dev.himada.trace.ThreadTrace;
+import dev.himada.trace.Tracing;
 import dev.himada.tune.Cancelled;
 import java.time.Duration;
 import java.util.Queue;
@@ -16,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread of an engine that measures and decides. Other threads hand it tasks, so its state needs no locks. */
-final class AdaptationThread extends Thread {
+final class AdaptationThread extends Thread implements ThreadTrace.Unseen {
     /** A program that is over sooner than this should not wait at exit for libraries that it never used to load. */
     private static final long GRACE_NANOS = 100_000_000;
 
@@ -48,6 +51,7 @@ final class AdaptationThread extends Thread {
         }
         while (!closed) {
             try {
+                core.outlets.trace();
                 Task task = tasks.poll();
                 if (task != null) {
                     perform(task);
@@ -90,6 +94,7 @@ final class AdaptationThread extends Thread {
     /** The work just done may have used up the permit of a wake-up, so this looks again before it parks. */
     private void idle(long until) {
         Thread.interrupted();
+        core.outlets.publishBean();
         if (adapter != null) {
             adapter.flush();
         }
@@ -112,7 +117,8 @@ final class AdaptationThread extends Thread {
     private Adapter adapter() {
         if (adapter == null) {
             Climate climate = new Climate(core.settings.thermalPolicy, this::pressure, this::devicePressure);
-            adapter = new Adapter(core, Measurer.real(core.settings.scratchBytes), climate, this::checkpoint);
+            Measurer measurer = new AccountedMeasurer(Measurer.real(core.settings.scratchBytes), core.ledger);
+            adapter = new Adapter(core, measurer, climate, this::checkpoint);
             adapter.tick();
         }
         return adapter;
@@ -123,7 +129,7 @@ final class AdaptationThread extends Thread {
             if (thermometer == null) {
                 thermometer = core.newThermometer();
             }
-            pressure = thermometer.read();
+            pressure = traced("cpu", thermometer.read());
         }
         return lastPressure();
     }
@@ -139,8 +145,15 @@ final class AdaptationThread extends Thread {
                 return new Sensor.Reading(heat.celsius(), heat.limit(), heat.throttles());
             });
         }
-        Pressure read = deviceThermometer.read();
-        return new Pressure(read.level(), gpu.residence().name() + " " + read.detail());
+        Pressure read = traced(gpu.residence().name(), deviceThermometer.read());
+        return new Pressure(read.level(), read.celsius(), gpu.residence().name() + " " + read.detail());
+    }
+
+    private static Pressure traced(String source, Pressure reading) {
+        if (Tracing.recording()) {
+            TemperatureEvent.emit(source, reading);
+        }
+        return reading;
     }
 
     Pressure lastPressure() {
@@ -158,6 +171,7 @@ final class AdaptationThread extends Thread {
         try {
             task.action().accept(adapter());
             adapter().flush();
+            core.outlets.publishBean();
             task.done().complete(true);
         } catch (Cancelled e) {
             task.done().complete(false);

@@ -1,9 +1,11 @@
 package dev.himada.engine;
 
 import dev.himada.settings.Settings;
+import dev.himada.spi.Shape;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.tune.Contender;
 import dev.himada.tune.Effort;
+import java.util.Map;
 
 /** Everything that the adaptation thread does, free of that thread and its clock. */
 final class Adapter {
@@ -33,7 +35,7 @@ final class Adapter {
         this.checkpoint = checkpoint;
         Disk disk = new Disk(settings);
         this.climate = climate;
-        this.journal = new Journal(core.listeners, disk);
+        this.journal = new Journal(core.listeners, core.ledger, disk);
         this.recall = new Recall(settings, backends, disk);
         this.selector = new Selector(settings, core.router, rules, climate, journal);
         this.referee = new Referee(core.router, rules, selector, measurer, climate, recall);
@@ -69,12 +71,26 @@ final class Adapter {
 
     /** Races all of a route's variants afresh, whatever is known of them. */
     <K> void retune(Route<K> route, Effort effort) {
+        openBackends(route);
+        recall.restore(route);
+        referee.open(route, rules.allowed(route), effort, checkpoint);
+    }
+
+    /** Races a route at this very shape, and drops the timings of any other. */
+    <K> void calibrate(Route<K> route, Shape shape) {
+        route.shape = shape;
+        openBackends(route);
+        recall.restore(route);
+        route.shape = shape;
+        route.timings = Map.of();
+        referee.open(route, rules.allowed(route), Effort.NORMAL, checkpoint);
+    }
+
+    private void openBackends(Route<?> route) {
         backends.openCpu();
         if (rules.wantsDevice(route)) {
             backends.openDevice();
         }
-        recall.restore(route);
-        referee.open(route, rules.allowed(route), effort, checkpoint);
     }
 
     /** Takes a bucket from a device variant that has failed a call. After a mere lack of memory it may win it back. */

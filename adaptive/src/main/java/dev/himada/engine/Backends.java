@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ final class Backends {
     private final Settings settings;
     private final @Nullable UnaryOperator<Backend.Library> decorator;
     private final List<Backend> others = new ArrayList<>();
-    private final List<BackendStatus> statuses = new ArrayList<>();
+    private final List<BackendStatus> statuses = new CopyOnWriteArrayList<>();
     private final Map<String, String> versions = new HashMap<>();
     private volatile List<Backend.Library> libraries = List.of();
 
@@ -75,6 +76,13 @@ final class Backends {
     /** Opens every back end, a GPU too, and returns how each fared. */
     List<BackendStatus> openAll() {
         return Stream.concat(openCpu().stream(), openDevice().statuses().stream())
+                .toList();
+    }
+
+    /** Returns how the back ends that have been tried so far fared, without waiting for any. */
+    List<BackendStatus> tried() {
+        DeviceProbe.Outcome outcome = device;
+        return Stream.concat(statuses.stream(), outcome == null ? Stream.of() : outcome.statuses().stream())
                 .toList();
     }
 

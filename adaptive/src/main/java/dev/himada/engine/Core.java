@@ -3,8 +3,8 @@ package dev.himada.engine;
 import dev.himada.AdaptationEvent;
 import dev.himada.BackendStatus;
 import dev.himada.Explanation;
+import dev.himada.Snapshot;
 import dev.himada.api.Device;
-import dev.himada.api.DeviceCounters;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.settings.Settings;
@@ -15,6 +15,7 @@ import dev.himada.spi.Workers;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceBackend;
 import dev.himada.store.Fingerprint;
+import dev.himada.store.Profile;
 import dev.himada.thermal.CpuSensor;
 import dev.himada.thermal.Pressure;
 import dev.himada.thermal.Sensor;
@@ -33,6 +34,8 @@ public final class Core {
     final Backends backends;
     final Rules rules;
     final Router router;
+    final Ledger ledger;
+    final Outlets outlets;
     final List<Consumer<? super AdaptationEvent>> listeners;
 
     private final Workers workers;
@@ -52,6 +55,8 @@ public final class Core {
         this.thread = new AdaptationThread(this, settings.interval);
         this.catalog = new Catalog(settings.deterministic, workers, parts);
         this.router = new Router(backends, catalog, rules, thread::wake, offload::failed);
+        this.ledger = new Ledger(this, offload.meter);
+        this.outlets = new Outlets(this, parts.reporting ? settings.telemetry : null);
     }
 
     public static Core start(Settings settings, Parts parts) {
@@ -62,6 +67,7 @@ public final class Core {
         if (settings.device.named()) {
             DeviceProbe.require(core.backends.openDevice(), settings.device.kind());
         }
+        core.outlets.start();
         core.thread.start();
         if (settings.awaitStartup) {
             core.thread.call(Adapter::finishStartup);
@@ -85,8 +91,12 @@ public final class Core {
         return offload.device();
     }
 
-    public DeviceCounters deviceCounters() {
-        return offload.meter.read();
+    public Snapshot snapshot() {
+        return ledger.snapshot();
+    }
+
+    public void resetSnapshot() {
+        ledger.reset();
     }
 
     /** Returns the GPU, if one can be started. */
@@ -109,7 +119,10 @@ public final class Core {
 
     public void tune(String name, Storage storage, long... sides) {
         Family<?> family = catalog.named(name);
-        router.use(router.route(family, storage, family.sizing().shape(sides)));
+        Shape shape = family.sizing().shape(sides);
+        Route<?> route = router.route(family, storage, shape);
+        route.takings.firstCall(shape);
+        router.use(route);
         tune();
     }
 
@@ -118,6 +131,24 @@ public final class Core {
         Route<?> route = router.route(family, storage, shape);
         thread.call(adapter -> adapter.retune(route, effort));
         return RouteExplanation.of(route, rules);
+    }
+
+    /** Races a bucket afresh at this very shape, whatever shape the profile has for it. */
+    public Profile.Entry calibrate(Family<?> family, Storage storage, Shape shape) {
+        Route<?> route = router.route(family, storage, shape);
+        thread.call(adapter -> adapter.calibrate(route, shape));
+        return route.entry(RouteExplanation.of(route, rules).selected());
+    }
+
+    /** Returns whether any bucket was raced while the machine was hot. */
+    public boolean measuredHot() {
+        return router.routes().stream().anyMatch(route -> route.takenHot);
+    }
+
+    /** Reads the processor's sensor now, on the engine's thread. */
+    public Pressure readPressure() {
+        thread.call(Adapter::tick);
+        return pressure();
     }
 
     /** Returns the thermal pressure at the last tick. */
@@ -169,6 +200,7 @@ public final class Core {
 
     public void close() {
         thread.close();
+        outlets.close();
         offload.close();
         workers.close();
         backends.close();

@@ -4,6 +4,8 @@ import dev.himada.AdaptationEvent;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Pressure;
+import dev.himada.trace.SwitchEvent;
+import dev.himada.trace.Tracing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,10 +21,12 @@ final class Journal {
             implements AdaptationEvent {}
 
     private final List<Consumer<? super AdaptationEvent>> listeners;
+    private final Ledger ledger;
     private final Disk disk;
     private final List<LogEvent> unwritten = new ArrayList<>();
 
-    Journal(List<Consumer<? super AdaptationEvent>> listeners, Disk disk) {
+    Journal(List<Consumer<? super AdaptationEvent>> listeners, Ledger ledger, Disk disk) {
+        this.ledger = ledger;
         this.listeners = listeners;
         this.disk = disk;
     }
@@ -38,6 +42,10 @@ final class Journal {
         pressure.level().ifPresent(level -> evidence.put("pressure", level));
         if (disk.settings.persist) {
             unwritten.add(LogEvent.of(event, evidence));
+        }
+        ledger.decided(event);
+        if (Tracing.recording()) {
+            SwitchEvent.emit(event);
         }
         for (Consumer<? super AdaptationEvent> listener : listeners) {
             try {

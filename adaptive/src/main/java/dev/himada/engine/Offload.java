@@ -10,6 +10,7 @@ import dev.himada.spi.Workers;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.device.DeviceFailure;
+import dev.himada.trace.Tracing;
 import dev.himada.tune.Contender;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +39,7 @@ final class Offload {
     }
 
     DeviceProbe.Outcome probe() {
-        return DeviceProbe.run(installed(), core.settings, workers, meter);
+        return Tracing.unseen(() -> DeviceProbe.run(installed(), core.settings, workers, meter));
     }
 
     synchronized Device device() {
@@ -59,7 +60,7 @@ final class Offload {
     private void vouch(Family<?> family) {
         for (Contender<?> contender : core.router.lineup(family).contenders()) {
             if (contender.onDevice()) {
-                if (contender.verify(Storage.HEAP, () -> {})) {
+                if (Tracing.unseen(() -> contender.verify(Storage.HEAP, () -> {}))) {
                     return;
                 }
                 throw contender.quarantine() == null

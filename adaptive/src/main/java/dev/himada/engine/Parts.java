@@ -29,6 +29,9 @@ public final class Parts {
     /** Wraps each back end as it opens. */
     public @Nullable UnaryOperator<Backend.Library> decorator;
 
+    /** False for a tool that only looks at a program's files, and must not write its own telemetry over them. */
+    public boolean reporting = true;
+
     public final List<OwnVariant<?>> variants = new ArrayList<>();
     public final List<Family<?>> families = new ArrayList<>();
     public @Nullable Executor executor;

@@ -7,7 +7,6 @@ import dev.himada.store.Profile;
 import dev.himada.store.ProfileStore;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,17 +95,7 @@ final class Recall {
     /** Notes a route's timings for the next flush, unless any was taken while hot. */
     void remember(Route<?> route) {
         if (!route.takenHot && !settings.frozen && route.champion != null) {
-            unsaved.put(
-                    route.key(),
-                    new Profile.Entry(
-                            route.family.name(),
-                            route.storage,
-                            route.label(),
-                            route.shape,
-                            route.champion,
-                            route.extrapolated,
-                            route.timings,
-                            Instant.now()));
+            unsaved.put(route.key(), route.entry(route.champion));
         }
     }
 

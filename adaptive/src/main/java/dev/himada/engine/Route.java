@@ -5,8 +5,10 @@ import dev.himada.call.Selection;
 import dev.himada.policy.Option;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.store.Profile;
 import dev.himada.tune.Contender;
 import dev.himada.tune.Timing;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
@@ -23,6 +25,7 @@ final class Route<K> {
     final Family<K> family;
     final Storage storage;
     final int bucket;
+    final Takings takings;
 
     /** The shape that is raced: the profile's, or else the first that the bucket saw. */
     volatile Shape shape;
@@ -54,7 +57,7 @@ final class Route<K> {
     boolean decided;
 
     /** Whether any of the timings was taken while hot. */
-    boolean takenHot;
+    volatile boolean takenHot;
 
     /** The variants that have been given their race, even if they could not finish it. */
     final Set<String> entered = new HashSet<>();
@@ -68,6 +71,7 @@ final class Route<K> {
         this.storage = storage;
         this.bucket = family.sizing().bucket(shape);
         this.shape = new Shape(Math.max(1, shape.m()), Math.max(1, shape.k()), Math.max(1, shape.n()));
+        this.takings = new Takings(this, shape);
     }
 
     /** Returns the bucket's name, such as {@code heap:2^10}. */
@@ -83,6 +87,11 @@ final class Route<K> {
     static String label(Family<?> family, Storage storage, int bucket) {
         return storage.name().toLowerCase(Locale.ROOT).replace('_', '-') + ":"
                 + family.sizing().label(bucket);
+    }
+
+    /** Returns what a profile keeps of this route. */
+    Profile.Entry entry(String winner) {
+        return new Profile.Entry(family.name(), storage, label(), shape, winner, extrapolated, timings, Instant.now());
     }
 
     void forget(String variant) {

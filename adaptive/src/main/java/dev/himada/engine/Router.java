@@ -7,6 +7,7 @@ import dev.himada.device.Fallback;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.device.DeviceFailure;
+import dev.himada.trace.Subject;
 import dev.himada.tune.Contender;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -54,6 +55,7 @@ final class Router implements DispatchTable.Resolver {
     @Override
     public <K> Selection<K> firstUse(Family<K> family, Storage storage, Shape shape) {
         Route<K> route = route(family, storage, shape);
+        route.takings.firstCall(shape);
         if (route.choice == null && family.flops(shape) >= WORTH_LOADING_FLOPS) {
             backends.openCpu();
             loadLikeliest(route);
@@ -80,7 +82,7 @@ final class Router implements DispatchTable.Resolver {
         }
         if (!route.used) {
             route.used = true;
-            table.publish(route.family, route.storage, route.bucket, choice.selection());
+            table.publish(route.bucket, choice.selection());
             pending.add(route);
             wake.run();
         }
@@ -101,11 +103,14 @@ final class Router implements DispatchTable.Resolver {
         Selection<K> selection = before != null && before.contender() == contender
                 ? before.selection()
                 : new Selection<>(
-                        kernel(route, contender, maxWork), Math.clamp(WORK_PER_SAMPLE / maxWork, 1, LONGEST_PERIOD));
+                        kernel(route, contender, maxWork),
+                        new Subject(route.family, route.storage, contender.name(), contender.onDevice()),
+                        Math.clamp(WORK_PER_SAMPLE / maxWork, 1, LONGEST_PERIOD));
         Route.Choice<K> choice = new Route.Choice<>(contender, selection, reason);
         route.choice = choice;
+        route.takings.follow(selection);
         if (route.used) {
-            table.publish(route.family, route.storage, route.bucket, selection);
+            table.publish(route.bucket, selection);
         }
         return choice;
     }

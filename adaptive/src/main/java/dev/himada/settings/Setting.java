@@ -20,6 +20,8 @@ public enum Setting {
     MAPPED_NATIVE,
     PERSIST,
     LOG_ARCHIVES,
+    TELEMETRY_OUT,
+    JMX,
     PROFILE,
     FROZEN,
     THERMAL_POLICY,

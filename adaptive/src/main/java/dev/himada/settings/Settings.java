@@ -26,6 +26,8 @@ public final class Settings {
     public final boolean nativeOnMapped;
     public final boolean persist;
     public final int logArchives;
+    public final @Nullable Path telemetry;
+    public final boolean jmx;
     public final @Nullable Path profile;
     public final boolean frozen;
     public final ThermalPolicy thermalPolicy;
@@ -60,6 +62,11 @@ public final class Settings {
         nativeOnMapped = sources.flag(Setting.MAPPED_NATIVE, true);
         persist = sources.flag(Setting.PERSIST, true);
         logArchives = sources.integer(Setting.LOG_ARCHIVES, 20, 0, 100_000);
+        telemetry = sources.path(Setting.TELEMETRY_OUT);
+        if (telemetry != null && Files.exists(telemetry) && !Files.isRegularFile(telemetry)) {
+            throw sources.bad(Setting.TELEMETRY_OUT, "the name of a regular file");
+        }
+        jmx = sources.flag(Setting.JMX, true);
         profile = sources.path(Setting.PROFILE);
         if (profile != null && !Files.isRegularFile(profile)) {
             throw sources.bad(Setting.PROFILE, "a file, such as one written by 'himada profile export'");

@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Reads the JSON files of a home, which anything may have written or damaged. */
-final class Json {
+public final class Json {
     private static final long MAX_BYTES = 256L << 20;
     private static final int MAX_DEPTH = 64;
 
@@ -31,7 +31,7 @@ final class Json {
     private Json() {}
 
     /** Returns a file's value, which is a missing node if the file is blank. */
-    static JsonNode read(Path file) throws IOException {
+    public static JsonNode read(Path file) throws IOException {
         if (Files.isDirectory(file)) {
             throw new IOException(file + " is a folder");
         }

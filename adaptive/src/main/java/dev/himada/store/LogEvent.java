@@ -26,17 +26,21 @@ public final class LogEvent {
 
     /** Returns an event of this process. The evidence holds strings, numbers, booleans and maps of them. */
     public static LogEvent of(AdaptationEvent event, Map<String, Object> evidence) {
-        ObjectNode json = Json.MAPPER
+        ObjectNode json = fields(event)
+                .put("version", VERSION)
+                .put("pid", ProcessHandle.current().pid());
+        return new LogEvent(json.set("evidence", Json.MAPPER.valueToTree(evidence)));
+    }
+
+    static ObjectNode fields(AdaptationEvent event) {
+        return Json.MAPPER
                 .createObjectNode()
                 .put("timestamp", event.timestamp().toString())
                 .put("kernel_before", event.kernelBefore())
                 .put("kernel_after", event.kernelAfter())
                 .put("reason", event.reason())
-                .put("version", VERSION)
                 .put("family", event.family())
-                .put("bucket", event.bucket())
-                .put("pid", ProcessHandle.current().pid());
-        return new LogEvent(json.set("evidence", Json.MAPPER.valueToTree(evidence)));
+                .put("bucket", event.bucket());
     }
 
     /** Returns a field as text, which is empty if the field is absent. */

@@ -37,17 +37,7 @@ public final class Machine {
         Map<String, String> cpu = cpuInfo();
         Map<String, String> machine = new TreeMap<>();
         machine.put("platform", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
-        machine.put(
-                "cpu",
-                Stream.of(
-                                cpu.get("model name"),
-                                cpu.get("cpu family"),
-                                cpu.get("model"),
-                                cpu.get("CPU implementer"),
-                                cpu.get("CPU part"),
-                                System.getenv("PROCESSOR_IDENTIFIER"))
-                        .filter(Objects::nonNull)
-                        .collect(Collectors.joining(" / ")));
+        machine.put("cpu", name(cpu));
         machine.put(
                 "features",
                 Stream.of(cpu.getOrDefault("flags", cpu.getOrDefault("Features", ""))
@@ -59,6 +49,23 @@ public final class Machine {
         machine.put("jdk", System.getProperty("java.vm.name") + " " + System.getProperty("java.vm.version"));
         machine.put("jit", jit());
         return machine;
+    }
+
+    /** Returns the processor's name and model, as far as they can be learnt. */
+    public static String cpu() {
+        return name(cpuInfo());
+    }
+
+    private static String name(Map<String, String> cpu) {
+        return Stream.of(
+                        cpu.get("model name"),
+                        cpu.get("cpu family"),
+                        cpu.get("model"),
+                        cpu.get("CPU implementer"),
+                        cpu.get("CPU part"),
+                        System.getenv("PROCESSOR_IDENTIFIER"))
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" / "));
     }
 
     /** Returns whether HotSpot's optimising compiler is known to be at work. */

@@ -3,7 +3,6 @@ package dev.himada.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.himada.api.Storage;
 import dev.himada.spi.Shape;
 import dev.himada.tune.Timing;
 import java.io.IOException;
@@ -15,11 +14,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 
 /** The JSON form of a profile. */
 public final class ProfileFormat {
     private static final int VERSION = 1;
+    private static final Fields FIELDS = new Fields("a profile");
 
     private ProfileFormat() {}
 
@@ -58,13 +57,9 @@ public final class ProfileFormat {
     public static Profile read(Path file) throws IOException {
         JsonNode root = Json.read(file);
         try {
-            int version = field(root, "version", JsonNode::isInt).intValue();
-            if (version != VERSION) {
-                throw new IllegalArgumentException(
-                        "it has format version " + version + ", but this release reads " + VERSION);
-            }
+            FIELDS.version(root, VERSION);
             List<Profile.Entry> entries = new ArrayList<>();
-            field(root, "buckets", JsonNode::isArray).forEach(bucket -> entries.add(entry(bucket)));
+            FIELDS.get(root, "buckets", JsonNode::isArray).forEach(bucket -> entries.add(entry(bucket)));
             return new Profile(new Fingerprint(texts(root, "machine"), texts(root, "backends")), entries);
         } catch (IllegalArgumentException | java.time.DateTimeException e) {
             throw new DamagedFileException(file, String.valueOf(e.getMessage()));
@@ -72,25 +67,23 @@ public final class ProfileFormat {
     }
 
     private static Profile.Entry entry(JsonNode bucket) {
-        JsonNode sides = field(
+        JsonNode sides = FIELDS.get(
                 bucket,
                 "shape",
                 node -> node.isArray()
                         && node.size() == 3
-                        && node.valueStream()
-                                .allMatch(side ->
-                                        side.isIntegralNumber() && side.canConvertToLong() && side.longValue() > 0));
+                        && node.valueStream().allMatch(side -> Fields.isLong(side) && side.longValue() > 0));
         Map<String, Timing> timings = new HashMap<>();
-        field(bucket, "variants", JsonNode::isObject)
+        FIELDS.get(bucket, "variants", JsonNode::isObject)
                 .forEachEntry((name, timing) -> timings.put(
                         name,
                         new Timing(
-                                field(
+                                FIELDS.get(
                                                 timing,
                                                 "nanos",
                                                 node -> node.floatValue() > 0 && Float.isFinite(node.floatValue()))
                                         .doubleValue(),
-                                field(
+                                FIELDS.get(
                                                 timing,
                                                 "spread",
                                                 node -> node.isNumber()
@@ -99,35 +92,22 @@ public final class ProfileFormat {
                                         .doubleValue(),
                                 timing.path("estimated").asBoolean())));
         return new Profile.Entry(
-                text(bucket, "family"),
-                Storage.valueOf(text(bucket, "storage")),
-                text(bucket, "bucket"),
+                FIELDS.text(bucket, "family"),
+                FIELDS.storage(bucket),
+                FIELDS.text(bucket, "bucket"),
                 new Shape(
                         sides.get(0).longValue(),
                         sides.get(1).longValue(),
                         sides.get(2).longValue()),
-                text(bucket, "selected"),
+                FIELDS.text(bucket, "selected"),
                 bucket.path("extrapolated").asBoolean(),
                 Map.copyOf(timings),
-                Instant.parse(text(bucket, "measured")));
+                Instant.parse(FIELDS.text(bucket, "measured")));
     }
 
     private static Map<String, String> texts(JsonNode parent, String name) {
         Map<String, String> texts = new HashMap<>();
-        field(parent, name, JsonNode::isObject).forEachEntry((key, value) -> texts.put(key, value.asText()));
+        FIELDS.get(parent, name, JsonNode::isObject).forEachEntry((key, value) -> texts.put(key, value.asText()));
         return texts;
-    }
-
-    private static String text(JsonNode parent, String name) {
-        return field(parent, name, JsonNode::isTextual).textValue();
-    }
-
-    private static JsonNode field(JsonNode parent, String name, Predicate<JsonNode> valid) {
-        JsonNode value = parent.path(name);
-        if (!valid.test(value)) {
-            throw new IllegalArgumentException(
-                    "it is not a profile: \"" + name + "\" is " + (value.isMissingNode() ? "missing" : "invalid"));
-        }
-        return value;
     }
 }

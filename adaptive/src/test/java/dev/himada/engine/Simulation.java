@@ -76,7 +76,7 @@ final class Simulation implements Measurer {
         Core core = new Core(new Settings(new Sources(all, new Properties(), Map.of())), parts);
         Climate climate = new Climate(
                 core.settings.thermalPolicy,
-                () -> new Pressure(pressure.apply(tick), "simulated"),
+                () -> new Pressure(pressure.apply(tick), Double.NaN, "simulated"),
                 () -> Pressure.unknown("no GPU"));
         adapter = new Adapter(core, this, climate, () -> {});
         route = core.router.route(FamiliesF32.DOT, Storage.HEAP, Shape.vector(1000));
@@ -98,7 +98,13 @@ final class Simulation implements Measurer {
             clairvoyant +=
                     scale * VARIANTS.stream().mapToDouble(this::truth).min().orElseThrow();
             for (int i = 0; i < samplesPerTick; i++) {
-                route.choice.selection().record(scale * sample(selected()), length.apply(tick));
+                route.choice
+                        .selection()
+                        .record(
+                                scale * sample(selected()),
+                                1,
+                                1,
+                                length.apply(tick).longValue());
             }
             adapter.tick();
             adapter.flush();

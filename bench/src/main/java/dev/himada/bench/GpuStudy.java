@@ -15,16 +15,20 @@ import dev.himada.spi.device.Accelerator;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Measures the GPU through the public API. Its calls are long enough to need a clock and no JMH. */
 final class GpuStudy {
     private static final int ROW = 384;
     private static final int TOP = 10;
+    private static final int LEAST_ROUNDS = 15;
     private static final long ROUNDS_NANOS = 600_000_000;
 
     private final boolean quick;
@@ -152,11 +156,11 @@ final class GpuStudy {
         };
         repeat.accept(1);
         long free = gpu.residence().freeBytes();
-        long allocations = engine.deviceCounters().poolMisses();
+        long allocations = engine.snapshot().device().poolMisses();
         repeat.accept(cycles);
         out.println(cycles + " cycles of upload, compute and close: "
                 + (free - gpu.residence().freeBytes()) + " bytes less free, "
-                + (engine.deviceCounters().poolMisses() - allocations) + " new allocations");
+                + (engine.snapshot().device().poolMisses() - allocations) + " new allocations");
     }
 
     /** Times heap-to-heap products on a free engine, one with no GPU, and one that is pinned to it. */
@@ -188,8 +192,8 @@ final class GpuStudy {
                         millis(nanos[2]),
                         format("%.2fx", nanos[0] / Math.min(nanos[1], nanos[2]))));
             }
-            if (!free.deviceCounters().fallbacks().isEmpty()
-                    || !gpu.deviceCounters().fallbacks().isEmpty()) {
+            if (!free.snapshot().device().fallbacks().isEmpty()
+                    || !gpu.snapshot().device().fallbacks().isEmpty()) {
                 throw CommandException.failed("the GPU failed some calls, so their times are the CPU's");
             }
         } finally {
@@ -204,16 +208,18 @@ final class GpuStudy {
         };
     }
 
-    /** Returns the median time of each call, over rounds in which each has a turn of at least 5 ms. */
+    /** Returns the median time of each call, over shuffled rounds in which each has a turn of at least 5 ms. */
     private static double[] medians(List<Runnable> calls) {
         List<List<Double>> samples = Stream.<List<Double>>generate(ArrayList::new)
                 .limit(calls.size())
                 .toList();
         calls.forEach(Runnable::run);
         long end = System.nanoTime() + ROUNDS_NANOS;
-        for (int round = 0; round < 5 || System.nanoTime() < end; round++) {
-            for (int turn = 0; turn < calls.size(); turn++) {
-                int index = (round + turn) % calls.size();
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, calls.size()).boxed().toList());
+        for (int round = 0; round < LEAST_ROUNDS || System.nanoTime() < end; round++) {
+            Collections.shuffle(order, new Random(round));
+            for (int index : order) {
                 long start = System.nanoTime();
                 int count = 0;
                 do {

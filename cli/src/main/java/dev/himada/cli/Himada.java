@@ -2,8 +2,14 @@ package dev.himada.cli;
 
 import dev.himada.cli.demo.DemoCommand;
 import dev.himada.cli.log.AdaptLogCommand;
+import dev.himada.cli.report.ReportCommand;
 import dev.himada.cli.run.RunCommand;
 import dev.himada.cli.shell.Shell;
+import dev.himada.cli.status.DevicesCommand;
+import dev.himada.cli.status.InfoCommand;
+import dev.himada.cli.trace.AnalyzeCommand;
+import dev.himada.cli.trace.RecordCommand;
+import dev.himada.cli.tuning.CalibrateCommand;
 import dev.himada.cli.tuning.ExplainCommand;
 import dev.himada.cli.tuning.ProfileCommand;
 import dev.himada.cli.tuning.TuneCommand;
@@ -22,6 +28,11 @@ import picocli.CommandLine.ScopeType;
             TuneCommand.class,
             ExplainCommand.class,
             ProfileCommand.class,
+            CalibrateCommand.class,
+            InfoCommand.class,
+            RecordCommand.class,
+            AnalyzeCommand.class,
+            ReportCommand.class,
             AdaptLogCommand.class,
             DevicesCommand.class,
             SelfTestCommand.class,

@@ -2,7 +2,7 @@ package dev.himada.api;
 
 import java.util.Map;
 
-/** What an engine has done on its GPU, tuning included, at one moment. Only Himada implements this. */
+/** What an engine has done on its GPU, tuning included, in the time that a snapshot covers. Only Himada implements this. */
 public interface DeviceCounters {
     /** Returns the bytes moved to the device. */
     long bytesUploaded();

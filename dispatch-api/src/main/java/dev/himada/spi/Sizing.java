@@ -80,6 +80,11 @@ public enum Sizing {
         return bucket % LEVELS == LEVELS - 1 || bits >= Long.SIZE - 1 ? Long.MAX_VALUE : 1L << bits;
     }
 
+    /** Returns the least work that a call in this bucket has. */
+    public long least(int bucket) {
+        return bucket % LEVELS == 0 ? 0 : Math.min(limit(bucket - 1), Long.MAX_VALUE - 1) + 1;
+    }
+
     private int bits(int bucket) {
         return FIRST + bucket % LEVELS * (this == PRODUCT ? 2 : 1);
     }

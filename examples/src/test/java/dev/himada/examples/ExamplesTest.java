@@ -32,6 +32,11 @@ class ExamplesTest {
     }
 
     @Test
+    void theServiceAnswersEveryQuery() throws Throwable {
+        assertThat(printedBy(TracedService::main)).startsWith("3000 queries answered");
+    }
+
+    @Test
     void theOwnFamilyCountsBits() throws Throwable {
         assertThat(printedBy(OwnKernels::main)).containsPattern("^5120 bits, counted by .*(stream|bitset)");
     }

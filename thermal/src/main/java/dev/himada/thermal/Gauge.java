@@ -37,12 +37,15 @@ public final class Gauge {
         }
         String doubt = doubt(nanoTime);
         if (doubt != null) {
-            return throttling ? new Pressure(OptionalInt.of(THROTTLED_FLOOR), "throttling") : Pressure.unknown(doubt);
+            return throttling
+                    ? new Pressure(OptionalInt.of(THROTTLED_FLOOR), Double.NaN, "throttling")
+                    : Pressure.unknown(doubt);
         }
         double limit = reading.limit() >= LOWEST_LIMIT && reading.limit() < ABSURD ? reading.limit() : DEFAULT_LIMIT;
         int level = Math.clamp(Math.round(100 * (1 - (limit - celsius) / SPAN)), 0, 100);
         return new Pressure(
                 OptionalInt.of(throttling ? Math.clamp(level + THROTTLED_BOOST, THROTTLED_FLOOR, 100) : level),
+                celsius,
                 String.format(Locale.ROOT, "%.1f C of %.1f C%s", celsius, limit, throttling ? ", throttling" : ""));
     }
 

@@ -18,12 +18,20 @@ public final class EngineOptions {
 
     /** Returns a builder for an engine that tunes only what it is asked to. */
     public EngineBuilder builder() {
-        EngineBuilder builder = AdaptiveEngine.builder().startupBudget(Duration.ZERO);
+        EngineBuilder builder =
+                AdaptiveEngine.builder().startupBudget(Duration.ZERO).jmx(false);
         return home == null ? builder : builder.home(home);
     }
 
+    /** Returns a builder for an engine that only looks, and so must not write its telemetry over a program's. */
+    public EngineBuilder observer() {
+        EngineBuilder builder = builder();
+        Internals.of(builder).reporting = false;
+        return builder;
+    }
+
     public Path home() {
-        try (AdaptiveEngine engine = builder().start()) {
+        try (AdaptiveEngine engine = observer().start()) {
             return Internals.of(engine).settings().home;
         }
     }

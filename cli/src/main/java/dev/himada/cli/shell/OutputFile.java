@@ -3,14 +3,17 @@ package dev.himada.cli.shell;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintWriter;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** A file that the user asked for. It ends up either complete or as it was. */
 public final class OutputFile {
@@ -42,6 +45,24 @@ public final class OutputFile {
         if (!Files.isWritable(folder) || (exists && !Files.isWritable(target))) {
             throw CommandException.badFile(name, "cannot write: permission denied");
         }
+    }
+
+    /** Refuses to be the file that a command reads. */
+    public OutputFile apartFrom(Path input) {
+        if (Files.exists(target) && UserFiles.read(input, file -> Files.isSameFile(file, target))) {
+            throw CommandException.badFile(name, "cannot write: it is the input");
+        }
+        return this;
+    }
+
+    public void writeText(Consumer<PrintWriter> content) {
+        write(out -> {
+            PrintWriter text = new PrintWriter(out, false, StandardCharsets.UTF_8);
+            content.accept(text);
+            if (text.checkError()) {
+                throw new IOException("the disk is full, or has failed");
+            }
+        });
     }
 
     public void write(Content content) {

@@ -3,6 +3,7 @@ package dev.himada.cli.shell;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 
 /** Formats values for a terminal, the same way in every locale. */
@@ -31,7 +32,7 @@ public final class Text {
     public static String time(double nanos) {
         double value = nanos;
         int unit = 0;
-        while (value >= 999.5 && unit < TIME_UNITS.length - 1) {
+        while (Math.abs(value) >= 999.5 && unit < TIME_UNITS.length - 1) {
             value /= 1000;
             unit++;
         }
@@ -57,12 +58,31 @@ public final class Text {
 
     /** Returns a measurement with about three significant digits. */
     public static String figure(double value) {
-        return String.format(Locale.ROOT, value < 9.995 ? "%.2f" : value < 99.95 ? "%.1f" : "%.0f", value);
+        return String.format(
+                Locale.ROOT, Math.abs(value) < 9.995 ? "%.2f" : Math.abs(value) < 99.95 ? "%.1f" : "%.0f", value);
     }
 
     /** Returns a fraction as a whole percentage. */
     public static String percent(double fraction) {
         return Math.round(100 * fraction) + "%";
+    }
+
+    /** Returns a fraction by which something grew as a signed percentage. */
+    public static String change(double fraction) {
+        return String.format(Locale.ROOT, "%+.1f%%", 100 * fraction);
+    }
+
+    /** Returns a size in the unit that suits it, such as {@code 16.0 KiB}. */
+    public static String bytes(double bytes) {
+        int power = Math.clamp(Math.getExponent(bytes) / 10, 0, 4);
+        return power == 0
+                ? Math.round(bytes) + " B"
+                : figure(Math.scalb(bytes, -10 * power)) + " " + "KMGT".charAt(power - 1) + "iB";
+    }
+
+    /** Formats a number, or gives a dash for one that is not known. */
+    public static String known(double value, DoubleFunction<String> format) {
+        return Double.isFinite(value) ? format.apply(value) : "-";
     }
 
     /** Returns sides as users write them, such as {@code 597x64}. */

@@ -1,4 +1,4 @@
-package dev.himada.cli;
+package dev.himada.cli.status;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
@@ -8,10 +8,7 @@ import dev.himada.cli.shell.Text;
 import dev.himada.engine.Core;
 import dev.himada.engine.Internals;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceBackend;
-import dev.himada.thermal.Gauge;
-import dev.himada.thermal.Sensor;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +20,7 @@ import picocli.CommandLine.Spec;
 /** Lists the GPUs, and says which one an engine would use. */
 @Command(name = "devices", description = "Lists the GPUs that were found, and why the rest were not.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class DevicesCommand implements Runnable {
+public final class DevicesCommand implements Runnable {
     @Spec
     private CommandSpec spec;
 
@@ -33,14 +30,16 @@ final class DevicesCommand implements Runnable {
     @Override
     public void run() {
         PrintWriter out = spec.commandLine().getOut();
-        try (AdaptiveEngine engine = options.builder().persist(false).start()) {
+        try (AdaptiveEngine engine = options.observer().persist(false).start()) {
             Core core = Internals.of(engine);
             String chosen = engine.device().name();
             for (DeviceBackend backend : core.deviceBackends()) {
                 describe(backend, engine.backends(), chosen).forEach(line -> out.println(Text.safe(line)));
             }
             out.println("In use: " + chosen
-                    + core.accelerator().map(DevicesCommand::heat).orElse(""));
+                    + core.accelerator()
+                            .map(gpu -> ", at " + Info.heat(gpu).describe())
+                            .orElse(""));
         }
     }
 
@@ -66,13 +65,5 @@ final class DevicesCommand implements Runnable {
                         : "  not started: " + status.detail() + " (" + status.remedy() + ")")
                 .forEach(lines::add);
         return lines;
-    }
-
-    private static String heat(Accelerator gpu) {
-        Accelerator.Heat heat = gpu.heat();
-        return ", at "
-                + new Gauge()
-                        .judge(new Sensor.Reading(heat.celsius(), heat.limit(), heat.throttles()), 0)
-                        .describe();
     }
 }

@@ -6,9 +6,9 @@ import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.OutputFile;
 import dev.himada.cli.shell.Table;
 import dev.himada.cli.shell.Text;
+import dev.himada.cli.shell.UserFiles;
 import dev.himada.engine.Core;
 import dev.himada.engine.Internals;
-import dev.himada.store.DamagedFileException;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Profile;
 import dev.himada.store.ProfileFormat;
@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +38,7 @@ import picocli.CommandLine.Spec;
 public final class ProfileCommand {
     private record Local(Fingerprint fingerprint, ProfileStore store) {
         static Local of(EngineOptions options) {
-            try (AdaptiveEngine engine = options.builder().start()) {
+            try (AdaptiveEngine engine = options.observer().start()) {
                 Core core = Internals.of(engine);
                 Fingerprint fingerprint = core.fingerprint();
                 return new Local(fingerprint, new ProfileStore(core.settings().home, fingerprint));
@@ -108,11 +109,7 @@ public final class ProfileCommand {
                             + "): --force takes it anyway");
         }
         List<Profile.Entry> entries = profile.adoptedBy(local.fingerprint()).entries();
-        try {
-            local.store().save(entries, this::say);
-        } catch (IOException e) {
-            throw CommandException.failed(local.store().file() + ": cannot write: " + CommandException.reason(e));
-        }
+        save(local.store(), entries, this::say);
         say("Imported " + entries.size() + " of " + profile.entries().size() + " buckets into "
                 + local.store().file());
     }
@@ -127,12 +124,16 @@ public final class ProfileCommand {
     }
 
     static Optional<Profile> read(Path file, boolean mayBeMissing) {
+        return mayBeMissing && !Files.exists(file)
+                ? Optional.empty()
+                : Optional.of(UserFiles.read(file, ProfileFormat::read));
+    }
+
+    static void save(ProfileStore store, List<Profile.Entry> entries, Consumer<String> notes) {
         try {
-            return mayBeMissing && !Files.exists(file) ? Optional.empty() : Optional.of(ProfileFormat.read(file));
-        } catch (DamagedFileException e) {
-            throw CommandException.badInput(String.valueOf(e.getMessage()));
+            store.save(entries, notes);
         } catch (IOException e) {
-            throw CommandException.badFile(file, CommandException.reason(e));
+            throw CommandException.failed(store.file() + ": cannot write: " + CommandException.reason(e));
         }
     }
 

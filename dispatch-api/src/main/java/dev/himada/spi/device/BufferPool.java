@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ public final class BufferPool<T> {
      */
     public record Lease<T>(T memory, long bytes, long id) {}
 
+    /** Shared by all pools, since one trace may hold several. */
+    private static final AtomicLong IDS = new AtomicLong();
+
     private final LongFunction<T> allocate;
     private final Consumer<T> free;
     private final long limit;
@@ -36,7 +40,6 @@ public final class BufferPool<T> {
 
     private long leasedBytes;
     private long idleBytes;
-    private long ids;
 
     /**
      * Makes an empty pool.
@@ -62,7 +65,7 @@ public final class BufferPool<T> {
     public synchronized Lease<T> take(long wanted) {
         long bytes = rounded(wanted);
         T reused = reuse(bytes);
-        Lease<T> lease = new Lease<>(reused != null ? reused : fresh(bytes), bytes, ++ids);
+        Lease<T> lease = new Lease<>(reused != null ? reused : fresh(bytes), bytes, IDS.incrementAndGet());
         leased.add(lease);
         leasedBytes += bytes;
         if (observer != null) {

@@ -1,5 +1,7 @@
 package dev.himada.spi.device;
 
+import org.jspecify.annotations.Nullable;
+
 /** Hears what a device does. Work is reported once it has finished, on the thread that waited for it. */
 public interface DeviceObserver {
     /**
@@ -7,8 +9,14 @@ public interface DeviceObserver {
      *
      * @param start on the scale of {@link System#nanoTime}
      * @param nanos by the device's clock
+     * @param origin what {@link #origin} returned when the work was queued
      */
-    record Interval(String family, int stream, long start, long nanos) {}
+    record Interval(
+            String family,
+            int stream,
+            long start,
+            long nanos,
+            @Nullable Object origin) {}
 
     /**
      * What a launch asked for. All are 0 where a driver or a vendor's library does not say.
@@ -20,6 +28,10 @@ public interface DeviceObserver {
 
     /** What a device has: its compute units, and what each can hold at once. 0 stands for unknown. */
     record Capacity(int units, int threads, int groups, int registers, int localBytes) {}
+
+    /** Returns a note of why this thread is queueing work, to be handed back with its interval. */
+    @Nullable
+    Object origin();
 
     void transferred(Interval interval, boolean toDevice, long bytes);
 

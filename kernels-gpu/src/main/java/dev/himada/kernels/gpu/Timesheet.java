@@ -18,7 +18,8 @@ final class Timesheet {
             DeviceObserver.@Nullable Launch launch,
             long hostNanos,
             long before,
-            long after) {}
+            long after,
+            @Nullable Object origin) {}
 
     String family = "";
 
@@ -61,7 +62,8 @@ final class Timesheet {
         long before = mark();
         command.run();
         long after = mark();
-        entries.add(new Entry(family, stage, bytes, launch, System.nanoTime() - start, before, after));
+        entries.add(
+                new Entry(family, stage, bytes, launch, System.nanoTime() - start, before, after, observer.origin()));
         return after;
     }
 
@@ -96,7 +98,8 @@ final class Timesheet {
         for (Entry entry : entries) {
             long start = origin + driver.nanosBetween(events.getFirst(), entry.before);
             long nanos = driver.nanosBetween(entry.before, entry.after);
-            DeviceObserver.Interval interval = new DeviceObserver.Interval(entry.family, number, start, nanos);
+            DeviceObserver.Interval interval =
+                    new DeviceObserver.Interval(entry.family, number, start, nanos, entry.origin);
             if (entry.launch != null) {
                 observer.launched(interval, entry.launch);
             } else {

@@ -21,6 +21,8 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,15 +70,42 @@ class OffloadTest {
         values[LONG - 100] = 9;
         values[LONG - 5] = 9;
         try (AdaptiveEngine engine = rig.pinned(home, "argmax.f32", LONG)) {
-            long before = engine.deviceCounters().bytesUploaded();
+            long before = engine.snapshot().device().bytesUploaded();
             assertThat(engine.argmax(values)).isEqualTo(LONG - 100);
-            assertThat(engine.deviceCounters().bytesUploaded() - before).isEqualTo(4L * LONG);
-            assertThat(engine.deviceCounters().launchNanos().get("argmax.f32")).isPositive();
-            assertThat(engine.deviceCounters().moduleHits()).isPositive();
-            assertThat(engine.deviceCounters().fallbacks()).isEmpty();
+            assertThat(engine.snapshot().device().bytesUploaded() - before).isEqualTo(4L * LONG);
+            assertThat(engine.snapshot().device().launchNanos().get("argmax.f32"))
+                    .isPositive();
+            assertThat(engine.snapshot().device().moduleHits()).isPositive();
+            assertThat(engine.snapshot().device().fallbacks()).isEmpty();
         }
         assertThat(rig.liveBuffers).hasValue(0);
         assertThat(rig.liveEvents).hasValue(0);
+    }
+
+    @Test
+    void aTraceHasTheUsersLaunchesAndNotThoseOfVerification() throws IOException {
+        Path file = home.resolve("gpu.jfr");
+        try (Recording recording = new Recording()) {
+            recording.start();
+            try (AdaptiveEngine engine = rig.pinned(home, "min.f32", 1 << 20)) {
+                try (var _ = engine.span("offload")) {
+                    engine.min(new float[1 << 20]);
+                }
+                try (ResidentFloats buffer = engine.device().allocateFloats(1, 100)) {
+                    try (var _ = engine.span("queue")) {
+                        engine.device().relu(buffer, buffer);
+                    }
+                    engine.device().synchronize();
+                }
+            }
+            recording.dump(file);
+        }
+        assertThat(RecordingFile.readAllEvents(file))
+                .filteredOn(event -> event.getEventType().getName().equals("dev.himada.Launch"))
+                .map(event -> event.getString("family") + " " + event.getString("operation") + " "
+                        + event.getBoolean("inCall"))
+                .containsExactly(
+                        "min.f32 offload true", "min.f32 offload true", "resident null false", "relu.f32 queue false");
     }
 
     @ParameterizedTest
@@ -93,7 +122,7 @@ class OffloadTest {
             engine.axpy(2, x, y);
 
             assertThat(Arrays.mismatch(y, expected)).isEqualTo(-1);
-            assertThat(engine.deviceCounters().fallbacks()).isEqualTo(Map.of("device-error", 1L));
+            assertThat(engine.snapshot().device().fallbacks()).isEqualTo(Map.of("device-error", 1L));
             Rig.await(() ->
                     rig.events.stream().anyMatch(event -> event.reason().matches("quarantine\\(opencl.*planted\\)")));
             assertThat(engine.selectedName("axpy.f32", LONG)).isNotEqualTo("opencl");
@@ -122,7 +151,7 @@ class OffloadTest {
             engine.matmul(1, FloatMatrix.of(aT, k, m).transpose(), FloatMatrix.of(b, k, n), 3, FloatMatrix.of(c, m, n));
 
             assertThat(Arrays.mismatch(c, expected)).isEqualTo(-1);
-            assertThat(engine.deviceCounters().fallbacks()).isEqualTo(Map.of("out-of-memory", 1L));
+            assertThat(engine.snapshot().device().fallbacks()).isEqualTo(Map.of("out-of-memory", 1L));
         }
     }
 

@@ -176,10 +176,10 @@ class ResidentTest {
             try (ResidentFloats a = matrix(1, 2, cycle, 1)) {
                 assertThat(device.sum(a)).isEqualTo(cycle + 1);
             }
-            allocations = cycle == 0 ? engine.deviceCounters().poolMisses() : allocations;
+            allocations = cycle == 0 ? engine.snapshot().device().poolMisses() : allocations;
         }
-        assertThat(engine.deviceCounters().poolMisses()).isEqualTo(allocations);
-        assertThat(engine.deviceCounters().poolHits()).isGreaterThanOrEqualTo(9_999);
+        assertThat(engine.snapshot().device().poolMisses()).isEqualTo(allocations);
+        assertThat(engine.snapshot().device().poolHits()).isGreaterThanOrEqualTo(9_999);
     }
 
     @Test

@@ -1,0 +1,43 @@
+package dev.himada.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.himada.api.Storage;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Reads the fields of a file of some kind. One that is missing or invalid is an {@link IllegalArgumentException}. */
+record Fields(String kind) {
+    static boolean isLong(JsonNode node) {
+        return node.isIntegralNumber() && node.canConvertToLong();
+    }
+
+    void version(JsonNode root, int known) {
+        int version = get(root, "version", JsonNode::isInt).intValue();
+        if (version != known) {
+            throw new IllegalArgumentException(
+                    "it has format version " + version + ", but this release reads " + known);
+        }
+    }
+
+    Storage storage(JsonNode parent) {
+        return Storage.valueOf(get(
+                        parent,
+                        "storage",
+                        node -> Stream.of(Storage.values())
+                                .anyMatch(one -> one.name().equals(node.textValue())))
+                .textValue());
+    }
+
+    String text(JsonNode parent, String name) {
+        return get(parent, name, JsonNode::isTextual).textValue();
+    }
+
+    JsonNode get(JsonNode parent, String name, Predicate<JsonNode> valid) {
+        JsonNode value = parent.path(name);
+        if (!valid.test(value)) {
+            throw new IllegalArgumentException(
+                    "it is not " + kind + ": \"" + name + "\" is " + (value.isMissingNode() ? "missing" : "invalid"));
+        }
+        return value;
+    }
+}

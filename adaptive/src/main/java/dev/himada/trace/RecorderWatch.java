@@ -1,0 +1,66 @@
+package dev.himada.trace;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import jdk.jfr.EventType;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
+import jdk.jfr.Recording;
+
+/** Tells {@link Tracing} when recordings start and stop, without starting the recorder. */
+final class RecorderWatch implements FlightRecorderListener {
+    private final AtomicBoolean listening = new AtomicBoolean();
+    private final AtomicBoolean describing = new AtomicBoolean();
+    private final Runnable describe = this::describe;
+    private final AtomicLong tickets = new AtomicLong();
+    private long applied;
+
+    /** -1 while nothing is recorded. */
+    private volatile int sample = -1;
+
+    void refresh() {
+        if (listening.compareAndSet(false, true)) {
+            FlightRecorder.addListener(this);
+        }
+        if (!FlightRecorder.isInitialized()) {
+            return;
+        }
+        long ticket = tickets.incrementAndGet();
+        boolean running = FlightRecorder.getFlightRecorder().getRecordings().stream()
+                .anyMatch(recording -> recording.getState() == jdk.jfr.RecordingState.RUNNING);
+        int now = !running ? -1 : EventType.getEventType(CallEvent.class).isEnabled() ? Sampling.period() : 0;
+        if (running && describing.compareAndSet(false, true)) {
+            // Each chunk is described, since a size limit drops the oldest.
+            FlightRecorder.addPeriodicEvent(MachineEvent.class, describe);
+        }
+        if (now != sample) {
+            sample = now;
+            describe();
+        }
+        synchronized (this) {
+            // A look that began before a recording started must not undo one that began after.
+            if (ticket > applied) {
+                applied = ticket;
+                Tracing.update(this, running, Math.max(0, now));
+            }
+        }
+    }
+
+    private void describe() {
+        if (sample >= 0) {
+            MachineEvent.emit(sample);
+        }
+    }
+
+    @Override
+    public void recordingStateChanged(Recording recording) {
+        refresh();
+    }
+
+    void close() {
+        FlightRecorder.removeListener(this);
+        if (describing.get()) {
+            FlightRecorder.removePeriodicEvent(describe);
+        }
+    }
+}

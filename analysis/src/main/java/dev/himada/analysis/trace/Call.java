@@ -1,0 +1,34 @@
+package dev.himada.analysis.trace;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kernel call, or one launch that belongs to no call.
+ *
+ * @param nanos its own time, which leaves out that of the calls made within it
+ * @param weight the calls that it stands for
+ * @param lane its thread or stream
+ * @param site where the program made it, if that was recorded
+ */
+public record Call(
+        long start,
+        long end,
+        long nanos,
+        int weight,
+        Kernel kernel,
+        Lane lane,
+        Within within,
+        @Nullable String site) implements Timed {
+    /** Returns the time of all the calls that it stands for. */
+    public double cost() {
+        return (double) nanos * weight;
+    }
+
+    public boolean onHost() {
+        return kernel.place() != Kernel.Place.STREAM;
+    }
+
+    Call less(long nested) {
+        return new Call(start, end, Math.max(0, nanos - nested), weight, kernel, lane, within, site);
+    }
+}

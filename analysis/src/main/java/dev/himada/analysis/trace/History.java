@@ -1,0 +1,35 @@
+package dev.himada.analysis.trace;
+
+import java.util.List;
+import java.util.Map;
+
+/** What the engine and the JVM did beside the calls. Each list is in the order of time. */
+public record History(List<Race> races, List<Switch> switches, List<Reading> readings, List<Pause> pauses) {
+    /** The pressure above which the default policy counts a machine as hot. */
+    public static final int HOT = 50;
+
+    /** A race, with each variant's time for a call. */
+    public record Race(
+            long start,
+            long end,
+            String family,
+            String bucket,
+            String shape,
+            long flops,
+            long bytes,
+            Map<String, Double> nanos)
+            implements Timed {}
+
+    /** A change of variant, or a first choice that kept the default. */
+    public record Switch(long time, String family, String bucket, String before, String after, String reason) {
+        public boolean changed() {
+            return !before.equals(after);
+        }
+    }
+
+    /** A sensor's reading. The temperature is NaN where only the pressure is known. */
+    public record Reading(long time, String source, double celsius, int pressure) {}
+
+    /** A stop of all threads for the garbage collector. */
+    public record Pause(long start, long end) implements Timed {}
+}

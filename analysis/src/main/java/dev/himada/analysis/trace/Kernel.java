@@ -1,0 +1,30 @@
+package dev.himada.analysis.trace;
+
+/**
+ * What a call ran. Equal ones are shared, so that a call takes little memory.
+ *
+ * @param shape as users write it; empty, with no flops or bytes, for a launch on a stream
+ */
+public record Kernel(String family, String variant, String storage, String shape, long flops, long bytes, Place place) {
+    /** Where a kernel ran. */
+    public enum Place {
+        CPU,
+        /** An ordinary call, which the caller waited for while a GPU ran it. */
+        OFFLOADED,
+        /** A launch for a resident operation or a batch. */
+        STREAM
+    }
+
+    /** Returns the family without its type, such as {@code dot}. */
+    public String operation() {
+        return family.replaceFirst("\\.(f32|f64|i8|u8)$", "");
+    }
+
+    /** Returns what calls with the same work share, whichever variant ran them. */
+    public Work work() {
+        return new Work(family, place == Place.STREAM ? variant : shape, storage);
+    }
+
+    /** A family at one shape. A launch has no shape, so its kernel's name stands in. */
+    public record Work(String family, String shape, String storage) {}
+}

@@ -1,0 +1,133 @@
+package dev.himada.analysis.view;
+
+import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.trace.Kernel;
+import dev.himada.analysis.trace.KernelFilter;
+import dev.himada.analysis.trace.Trace;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Finds calls that follow each other closely, which one fused or bulk call might replace. */
+final class Fusion {
+    /** Calls further apart than this have other work between them. */
+    private static final long ADJACENT_NANOS = 1_000_000;
+
+    private static final int SHORTEST_RUN = 8;
+    private static final int LONGEST_CYCLE = 8;
+    private static final int FEWEST_CYCLES = 3;
+
+    record Row(String kind, String calls, long times, double totalNanos, String replacement) {}
+
+    /** Adjacent calls of one family, which count as one step: a bias is often added row by row. */
+    private static final class Step {
+        final Kernel kernel;
+        long calls;
+        double nanos;
+
+        Step(Kernel kernel) {
+            this.kernel = kernel;
+        }
+    }
+
+    private record Key(String kind, List<String> families) {}
+
+    private final Map<Key, Row> rows = new LinkedHashMap<>();
+    private final KernelFilter filter;
+
+    private Fusion(KernelFilter filter) {
+        this.filter = filter;
+    }
+
+    static Answer answer(Trace trace, Query query) {
+        if (trace.sample() > 1) {
+            return Answer.lacking(
+                    "A sampled trace does not show which calls are adjacent. Record every call, with 'himada record'.");
+        }
+        return Answer.of(Section.ranked("candidates", Row.class, rows(trace, query.kernels), Row::totalNanos))
+                .noting("A trace has no operands: check that the calls do work on each other's data.");
+    }
+
+    static Stream<Row> rows(Trace trace, KernelFilter filter) {
+        Fusion fusion = new Fusion(filter);
+        Calls.by(trace.calls(), Call::lane).values().forEach(lane -> fusion.scan(lane.all));
+        return fusion.rows.values().stream().filter(row -> row.times > 1 || !row.replacement.isEmpty());
+    }
+
+    private void scan(List<Call> lane) {
+        List<Step> chain = new ArrayList<>();
+        long end = Long.MIN_VALUE;
+        for (Call call : lane) {
+            if (!chain.isEmpty() && call.start() - end > ADJACENT_NANOS) {
+                judge(chain);
+                chain.clear();
+            }
+            if (chain.isEmpty()
+                    || !chain.getLast().kernel.family().equals(call.kernel().family())) {
+                chain.add(new Step(call.kernel()));
+            }
+            chain.getLast().calls++;
+            chain.getLast().nanos += call.cost();
+            end = Math.max(end, call.end());
+        }
+        judge(chain);
+    }
+
+    private void judge(List<Step> chain) {
+        for (int i = 0; i < chain.size(); i++) {
+            if (chain.get(i).calls >= SHORTEST_RUN && chain.get(i).kernel.place() != Kernel.Place.STREAM) {
+                add("run", chain.subList(i, i + 1), 1, chain.get(i).calls);
+            }
+            if (i > 0) {
+                add("pair", chain.subList(i - 1, i + 1), 2, 1);
+            }
+        }
+        for (int at = 0; at < chain.size(); ) {
+            at += cycle(chain, at);
+        }
+    }
+
+    /** Takes the shortest cycle that repeats from here, and returns the steps that it covers, or else 1. */
+    private int cycle(List<Step> chain, int at) {
+        for (int period = 2; period <= LONGEST_CYCLE; period++) {
+            int end = at + period;
+            while (end < chain.size()
+                    && chain.get(end)
+                            .kernel
+                            .family()
+                            .equals(chain.get(end - period).kernel.family())) {
+                end++;
+            }
+            int cycles = (end - at) / period;
+            if (cycles >= FEWEST_CYCLES) {
+                // A cycle of two is a pair, and is listed as one.
+                if (period > 2) {
+                    add("sequence", chain.subList(at, at + cycles * period), period, cycles);
+                }
+                return cycles * period;
+            }
+        }
+        return 1;
+    }
+
+    private void add(String kind, List<Step> steps, int period, long times) {
+        List<Kernel> kernels =
+                steps.subList(0, period).stream().map(step -> step.kernel).toList();
+        if (kernels.stream().anyMatch(filter::matches)) {
+            Key key = new Key(kind, kernels.stream().map(Kernel::family).toList());
+            Row sofar = rows.computeIfAbsent(
+                    key, _ -> new Row(kind, String.join(" > ", key.families), 0, 0, replacement(kernels)));
+            double nanos = steps.stream().mapToDouble(step -> step.nanos).sum();
+            rows.put(key, new Row(kind, sofar.calls, sofar.times + times, sofar.totalNanos + nanos, sofar.replacement));
+        }
+    }
+
+    private static String replacement(List<Kernel> kernels) {
+        List<String> operations = kernels.stream().map(Kernel::operation).toList();
+        return operations.size() == 1
+                ? Replacements.ofRun(operations.getFirst()).orElse("")
+                : String.join(", ", Replacements.within(operations));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.himada.analysis.view;
+
+import dev.himada.analysis.trace.Gpu;
+import dev.himada.analysis.trace.Trace;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How full a GPU's launches could keep it, and which resource stops them. */
+final class Occupancy {
+    /** NVIDIA's units hand out registers in eights to a thread. */
+    private static final int REGISTER_STEP = 8;
+
+    record Row(
+            String kernel,
+            String routine,
+            long launches,
+            long totalNanos,
+            long groups,
+            int threads,
+            int registers,
+            int sharedBytes,
+            double occupancyShare,
+            String limitedBy) {}
+
+    private record Key(String family, Gpu.Demand demand, Gpu.Unit unit) {}
+
+    private record Cap(String resource, double groups) {}
+
+    private Occupancy() {}
+
+    static Answer answer(Trace trace, Query query) {
+        if (trace.launches().isEmpty()) {
+            return Answer.lacking(
+                    "The trace has no GPU launches. Record a program that uses one: see 'himada devices'.");
+        }
+        Stream<Row> rows = trace.launches().stream()
+                .collect(Collectors.groupingBy(
+                        launch -> new Key(launch.family(), launch.demand(), launch.unit()),
+                        LinkedHashMap::new,
+                        Collectors.summarizingLong(Gpu.Launch::wall)))
+                .entrySet()
+                .stream()
+                .map(one -> row(
+                        one.getKey(), one.getValue().getCount(), one.getValue().getSum()));
+        return Answer.of(Section.ranked("launches", Row.class, rows, Row::totalNanos))
+                .noting(
+                        "Occupancy is the share of the device's threads that a launch can hold. OpenCL and cuBLAS do not say enough to tell.");
+    }
+
+    private static Row row(Key key, long launches, long nanos) {
+        Gpu.Demand asked = key.demand;
+        Gpu.Unit unit = key.unit;
+        Cap cap = new Cap("unknown", Double.NaN);
+        if (asked.threads() > 0 && unit.threads() > 0) {
+            int registers = Math.ceilDiv(asked.registers(), REGISTER_STEP) * REGISTER_STEP * asked.threads();
+            cap = Stream.of(
+                            cap("threads", unit.threads(), asked.threads()),
+                            cap("groups", unit.groups(), 1),
+                            cap("registers", unit.registers(), registers),
+                            cap("shared memory", unit.localBytes(), asked.localBytes()),
+                            new Cap("grid size", (double) asked.groups() / unit.count()))
+                    .min(Comparator.comparingDouble(Cap::groups))
+                    .orElseThrow();
+        }
+        return new Row(
+                key.family,
+                asked.kernel(),
+                launches,
+                nanos,
+                asked.groups(),
+                asked.threads(),
+                asked.registers(),
+                asked.localBytes(),
+                cap.groups * asked.threads() / unit.threads(),
+                cap.resource);
+    }
+
+    private static Cap cap(String resource, int held, int eachGroup) {
+        return new Cap(resource, held > 0 && eachGroup > 0 ? Math.floorDiv(held, eachGroup) : Double.POSITIVE_INFINITY);
+    }
+}

@@ -1,0 +1,211 @@
+package dev.himada.analysis.view;
+
+import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.trace.Gpu;
+import dev.himada.analysis.trace.Kernel;
+import dev.himada.analysis.trace.Span;
+import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.Within;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+
+/** Where the time of the user's operations goes. An operation's figures include those of the ones within it. */
+final class Operations {
+    static final String NO_OPERATIONS =
+            "The trace has no operations. Name yours with try (var op = engine.span(\"name\")), and record again.";
+
+    record Total(String operation, long runs, double totalNanos, double meanNanos, double kernelNanos, double share) {}
+
+    record Part(String operation, String kernel, String variant, long calls, double totalNanos, double share) {}
+
+    record Path(
+            String operation,
+            long runs,
+            double totalNanos,
+            double kernelNanos,
+            double outsideNanos,
+            double kernelShare,
+            double hostNanos,
+            double deviceNanos,
+            double transferNanos) {}
+
+    record Idle(String after, String before, long gaps, double totalNanos, double medianNanos, double maxNanos) {}
+
+    private final Map<Long, Span> spans = new HashMap<>();
+
+    private Operations(Trace trace) {
+        trace.spans().forEach(span -> spans.put(span.id(), span));
+    }
+
+    /** Returns the names of an operation and those around it, each once. A parent is older, so its id is lower. */
+    private Set<String> around(long id) {
+        Set<String> names = new LinkedHashSet<>();
+        for (Span span = spans.get(id);
+                span != null;
+                span = span.parent() < span.id() ? spans.get(span.parent()) : null) {
+            names.add(span.name());
+        }
+        return names;
+    }
+
+    private <T> Map<String, Double> sums(
+            List<? extends T> events, Function<T, Within> within, ToDoubleFunction<T> nanos) {
+        Map<String, Double> sums = new HashMap<>();
+        for (T event : events) {
+            around(within.apply(event).id()).forEach(name -> sums.merge(name, nanos.applyAsDouble(event), Double::sum));
+        }
+        return sums;
+    }
+
+    /** Returns each operation's time. A run within a run of the same name adds none. */
+    static List<Path> paths(Trace trace) {
+        Operations all = new Operations(trace);
+        Map<String, Double> kernels = all.sums(trace.calls(), Call::within, call -> call.onHost() ? call.cost() : 0);
+        Map<String, Double> host = all.sums(
+                trace.calls(), Call::within, call -> call.kernel().place() == Kernel.Place.CPU ? call.cost() : 0);
+        Map<String, Double> device = all.sums(trace.launches(), Gpu::within, Gpu::wall);
+        Map<String, Double> moved = all.sums(trace.transfers(), Gpu::within, Gpu::wall);
+        List<Path> paths = new ArrayList<>();
+        trace.spans().stream()
+                .collect(Collectors.groupingBy(Span::name, TreeMap::new, Collectors.toList()))
+                .forEach((name, runs) -> {
+                    double total = runs.stream()
+                            .filter(run -> !all.around(run.parent()).contains(name))
+                            .mapToDouble(Span::wall)
+                            .sum();
+                    double inside = kernels.getOrDefault(name, 0.0);
+                    paths.add(new Path(
+                            name,
+                            runs.size(),
+                            total,
+                            inside,
+                            Math.max(0, total - inside),
+                            inside / total,
+                            host.getOrDefault(name, 0.0),
+                            device.getOrDefault(name, 0.0),
+                            moved.getOrDefault(name, 0.0)));
+                });
+        return paths;
+    }
+
+    static Answer top(Trace trace) {
+        if (trace.spans().isEmpty()) {
+            return Answer.lacking(NO_OPERATIONS);
+        }
+        double outermost = trace.spans().stream()
+                .filter(span -> span.parent() == 0)
+                .mapToDouble(Span::wall)
+                .sum();
+        return Answer.of(Section.ranked(
+                "operations",
+                Total.class,
+                paths(trace).stream()
+                        .map(path -> new Total(
+                                path.operation,
+                                path.runs,
+                                path.totalNanos,
+                                path.totalNanos / path.runs,
+                                path.kernelNanos,
+                                path.totalNanos / outermost)),
+                Total::totalNanos));
+    }
+
+    static Answer hotpath(Trace trace, Query query) {
+        if (trace.spans().isEmpty()) {
+            return Answer.lacking(NO_OPERATIONS);
+        }
+        Predicate<String> wanted = wanted(trace, query.names);
+        Answer answer = Answer.of(Section.ranked(
+                "operations",
+                Path.class,
+                paths(trace).stream().filter(path -> wanted.test(path.operation)),
+                Path::totalNanos));
+        return trace.launches().isEmpty()
+                ? answer
+                : answer.noting(
+                        "Device and transfer times are the GPU's, and overlap the thread's. A wait for resident work counts as outside.");
+    }
+
+    static Answer breakdown(Trace trace, Query query) {
+        if (trace.spans().isEmpty()) {
+            return Answer.lacking(NO_OPERATIONS);
+        }
+        Predicate<String> wanted = wanted(trace, query.names);
+        Operations all = new Operations(trace);
+        Map<String, List<Call>> inside = new TreeMap<>();
+        for (Call call : trace.calls()) {
+            all.around(call.within().id()).stream()
+                    .filter(wanted)
+                    .forEach(name ->
+                            inside.computeIfAbsent(name, _ -> new ArrayList<>()).add(call));
+        }
+        return Answer.of(Section.ranked(
+                "kernels",
+                Part.class,
+                inside.entrySet().stream()
+                        .flatMap(one -> Costs.byKernel(one.getValue())
+                                .map(row -> new Part(
+                                        one.getKey(),
+                                        row.kernel(),
+                                        row.variant(),
+                                        row.calls(),
+                                        row.totalNanos(),
+                                        row.share()))),
+                Part::totalNanos));
+    }
+
+    /** Pairs each run of the second operation with the latest run of the first that ended before it, once. */
+    static Answer idleBetween(Trace trace, Query query) {
+        if (trace.spans().isEmpty()) {
+            return Answer.lacking(NO_OPERATIONS);
+        }
+        var _ = wanted(trace, query.names);
+        String after = query.names.getFirst();
+        String before = query.names.getLast();
+        long[] ends = trace.spans().stream()
+                .filter(span -> span.name().equals(after))
+                .mapToLong(Span::end)
+                .sorted()
+                .toArray();
+        DoubleStream.Builder found = DoubleStream.builder();
+        int passed = 0;
+        for (Span span : trace.spans()) {
+            if (span.name().equals(before)) {
+                int used = passed;
+                while (passed < ends.length && ends[passed] <= span.start()) {
+                    passed++;
+                }
+                if (passed > used) {
+                    found.add((double) (span.start() - ends[passed - 1]));
+                }
+            }
+        }
+        Sample gaps = new Sample(found.build());
+        return Answer.of(Section.of(
+                "gaps",
+                Idle.class,
+                gaps.size() == 0
+                        ? List.of()
+                        : List.of(new Idle(after, before, gaps.size(), gaps.sum(), gaps.median(), gaps.max()))));
+    }
+
+    private static Predicate<String> wanted(Trace trace, List<String> names) {
+        for (String name : names) {
+            if (trace.spans().stream().noneMatch(span -> span.name().equals(name))) {
+                throw new IllegalArgumentException("the trace has no operation '" + name + "': it has "
+                        + View.some(trace.spans().stream().map(Span::name)));
+            }
+        }
+        return name -> names.isEmpty() || names.contains(name);
+    }
+}

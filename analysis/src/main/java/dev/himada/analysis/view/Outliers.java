@@ -1,0 +1,133 @@
+package dev.himada.analysis.view;
+
+import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.trace.History;
+import dev.himada.analysis.trace.Trace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The calls that took far longer than their like, and what else was happening then. */
+final class Outliers {
+    /** An outlier takes this many times the median, and a microsecond more. */
+    private static final double FACTOR = 3;
+
+    private static final double LEAST_EXCESS_NANOS = 1000;
+
+    /** A call this near a change of its family's variant is put down to that. */
+    private static final long NEAR_SWITCH_NANOS = 10_000_000;
+
+    /** Outliers are early or late if this share of them is in the first or last fifth of the calls. */
+    private static final double CLUSTERED = 0.7;
+
+    record Row(
+            String kernel,
+            String shape,
+            long calls,
+            double medianNanos,
+            double p90Nanos,
+            double p99Nanos,
+            long outliers,
+            double excessNanos,
+            String when,
+            long inGc,
+            long whileHot,
+            long atSwitch,
+            long inTuning) {}
+
+    private final Intervals pauses;
+    private final Intervals races;
+    private final Intervals heat;
+    private final Map<String, Intervals> switches = new HashMap<>();
+
+    Outliers(History history) {
+        pauses = Intervals.of(history.pauses());
+        races = Intervals.of(history.races());
+        heat = Intervals.of(hotSpells(history.readings()));
+        history.switches().stream()
+                .filter(History.Switch::changed)
+                .collect(Collectors.groupingBy(
+                        History.Switch::family,
+                        Collectors.mapping(
+                                one -> new Intervals.Interval(
+                                        one.time() - NEAR_SWITCH_NANOS, one.time() + NEAR_SWITCH_NANOS),
+                                Collectors.toList())))
+                .forEach((family, near) -> switches.put(family, Intervals.of(near)));
+    }
+
+    /** A hot reading holds until the next of its sensor. */
+    private static List<Intervals.Interval> hotSpells(List<History.Reading> readings) {
+        List<Intervals.Interval> spells = new ArrayList<>();
+        Map<String, Long> next = new HashMap<>();
+        for (History.Reading reading : readings.reversed()) {
+            if (reading.pressure() > History.HOT) {
+                spells.add(new Intervals.Interval(reading.time(), next.getOrDefault(reading.source(), Long.MAX_VALUE)));
+            }
+            next.put(reading.source(), reading.time());
+        }
+        return spells;
+    }
+
+    static Answer answer(Trace trace, Query query) {
+        return Steadiness.each(trace, Row.class, new Outliers(trace.history())::row, Row::excessNanos);
+    }
+
+    private static List<Integer> find(Calls group) {
+        double median = group.times().median();
+        double limit = Math.max(FACTOR * median, median + LEAST_EXCESS_NANOS);
+        return IntStream.range(0, group.all.size())
+                .filter(i -> group.all.get(i).nanos() > limit)
+                .boxed()
+                .toList();
+    }
+
+    /** Returns the time by which the outliers that met a collection exceeded the median. */
+    double lostToGc(Calls group) {
+        return find(group).stream()
+                .map(group.all::get)
+                .filter(pauses::overlaps)
+                .mapToDouble(call -> call.nanos() - group.times().median())
+                .sum();
+    }
+
+    private Row row(Calls group) {
+        Sample times = group.times();
+        List<Integer> places = find(group);
+        List<Call> slow = places.stream().map(group.all::get).toList();
+        ToLongFunction<Intervals> during = intervals -> slow.stream()
+                .filter(intervals::overlaps)
+                .mapToLong(Call::weight)
+                .sum();
+        return new Row(
+                group.kernel().family(),
+                group.kernel().work().shape(),
+                group.count(),
+                times.median(),
+                times.percentile(90),
+                times.percentile(99),
+                slow.stream().mapToLong(Call::weight).sum(),
+                slow.stream()
+                        .mapToDouble(call -> (call.nanos() - times.median()) * call.weight())
+                        .sum(),
+                when(places, group.all.size()),
+                during.applyAsLong(pauses),
+                during.applyAsLong(heat),
+                during.applyAsLong(switches.getOrDefault(group.kernel().family(), Intervals.of(List.of()))),
+                during.applyAsLong(races));
+    }
+
+    private static String when(List<Integer> places, int calls) {
+        if (places.isEmpty()) {
+            return "none";
+        }
+        double most = CLUSTERED * places.size();
+        if (places.stream().filter(place -> place < 0.2 * calls).count() >= most) {
+            return "early";
+        }
+        return places.stream().filter(place -> place >= 0.8 * calls).count() >= most ? "late" : "spread";
+    }
+}

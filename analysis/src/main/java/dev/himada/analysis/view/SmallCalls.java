@@ -1,0 +1,55 @@
+package dev.himada.analysis.view;
+
+import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.trace.Kernel;
+import dev.himada.analysis.trace.Trace;
+import java.util.stream.Stream;
+
+/** The calls whose fixed cost outweighs their work. */
+final class SmallCalls {
+    /** A core moves or computes this much in about the 20 ns that dispatch and a downcall take. */
+    private static final long TINY_WORK = 2048;
+
+    /** About what it costs to queue a launch and time it. */
+    private static final long LAUNCH_NANOS = 10_000;
+
+    record Row(
+            String kernel,
+            String shape,
+            long calls,
+            double medianNanos,
+            double totalNanos,
+            double share,
+            String advice) {}
+
+    private SmallCalls() {}
+
+    /** Goes by the work, since tracing adds its own clock to a short call's time. */
+    static boolean tiny(Kernel kernel) {
+        return kernel.bytes() > 0 && kernel.bytes() <= TINY_WORK && kernel.flops() <= TINY_WORK;
+    }
+
+    static Answer answer(Trace trace, Query query) {
+        return Answer.of(Section.ranked("kernels", Row.class, rows(trace), Row::totalNanos));
+    }
+
+    static Stream<Row> rows(Trace trace) {
+        double total = trace.calls().stream().mapToDouble(Call::cost).sum();
+        return Calls.by(trace.calls(), call -> call.kernel().work()).values().stream()
+                .filter(group -> group.all.getFirst().onHost()
+                        ? tiny(group.kernel())
+                        : group.times().median() < LAUNCH_NANOS)
+                .map(group -> new Row(
+                        group.kernel().family(),
+                        group.kernel().work().shape(),
+                        group.count(),
+                        group.times().median(),
+                        group.nanos(),
+                        group.nanos() / total,
+                        group.all.getFirst().onHost()
+                                ? Replacements.ofRun(group.kernel().operation())
+                                        .map(bulk -> "use " + bulk)
+                                        .orElse("make fewer, larger calls")
+                                : "use larger buffers, or the CPU"));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.himada.analysis.view;
+
+import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.trace.Trace;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** How the times of calls with the same work vary, and how long they take to settle. */
+final class Steadiness {
+    static final int FEWEST = 8;
+    static final String TOO_FEW = "No kernel has " + FEWEST + " calls of one shape. Record a longer run.";
+
+    /** A call has settled within this multiple of the steady time. */
+    private static final double SETTLED = 1.25;
+
+    record Spread(
+            String kernel,
+            String shape,
+            long calls,
+            double medianNanos,
+            double meanNanos,
+            double deviationNanos,
+            double deviationShare,
+            double minNanos,
+            double maxNanos) {}
+
+    record Warmup(
+            String kernel,
+            String shape,
+            long calls,
+            long callsUntilStable,
+            long firstNanos,
+            double steadyNanos,
+            double costNanos) {}
+
+    private Steadiness() {}
+
+    /** Returns the groups of calls with the same work that are large enough to judge. */
+    static List<Calls> series(Trace trace) {
+        return Calls.by(trace.calls(), call -> call.kernel().work()).values().stream()
+                .filter(group -> group.all.size() >= FEWEST)
+                .toList();
+    }
+
+    /** Answers with a row for each series. */
+    static <R extends Record> Answer each(
+            Trace trace, Class<R> type, Function<Calls, R> row, ToDoubleFunction<R> size) {
+        List<Calls> series = series(trace);
+        return series.isEmpty()
+                ? Answer.lacking(TOO_FEW)
+                : Answer.of(Section.ranked("kernels", type, series.stream().map(row), size));
+    }
+
+    static Answer variance(Trace trace, Query query) {
+        return each(trace, Spread.class, Steadiness::spread, row -> row.deviationNanos * row.calls);
+    }
+
+    private static Spread spread(Calls group) {
+        Sample times = group.times();
+        return new Spread(
+                group.kernel().family(),
+                group.kernel().work().shape(),
+                group.count(),
+                times.median(),
+                times.mean(),
+                times.deviation(),
+                times.deviation() / times.mean(),
+                times.min(),
+                times.max());
+    }
+
+    static Answer warmup(Trace trace, Query query) {
+        return each(trace, Warmup.class, Steadiness::warmup, Warmup::costNanos);
+    }
+
+    /** The steady time is the median of the last quarter. Warm-up ends at a settled call that most of the next follow. */
+    static Warmup warmup(Calls group) {
+        List<Call> calls = group.all;
+        int size = calls.size();
+        double steady = new Sample(calls.subList(size - size / 4, size).stream().mapToDouble(Call::nanos)).median();
+        int[] settledBefore = new int[size + 1];
+        for (int i = 0; i < size; i++) {
+            settledBefore[i + 1] = settledBefore[i] + (calls.get(i).nanos() <= SETTLED * steady ? 1 : 0);
+        }
+        int window = Math.max(5, size / 100);
+        long early = 0;
+        double cost = 0;
+        for (int i = 0; i < size; i++) {
+            int end = Math.min(size, i + window);
+            if (settledBefore[i + 1] > settledBefore[i] && 2 * (settledBefore[end] - settledBefore[i]) >= end - i) {
+                break;
+            }
+            early += calls.get(i).weight();
+            cost += Math.max(0, calls.get(i).nanos() - steady) * calls.get(i).weight();
+        }
+        return new Warmup(
+                group.kernel().family(),
+                group.kernel().work().shape(),
+                group.count(),
+                early,
+                calls.getFirst().nanos(),
+                steady,
+                cost);
+    }
+}

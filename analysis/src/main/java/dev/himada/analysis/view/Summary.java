@@ -1,0 +1,171 @@
+package dev.himada.analysis.view;
+
+import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.trace.Gpu;
+import dev.himada.analysis.trace.KernelFilter;
+import dev.himada.analysis.trace.Trace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The findings of the other views that call for action, most costly first. */
+final class Summary {
+    /** A finding is worth a line from this share of the time in kernels. */
+    private static final double NOTABLE = 0.02;
+
+    /** The most findings of one kind. */
+    private static final int EACH = 3;
+
+    /** A finding's cost is the time that it concerns, which is the most that acting on it could save. */
+    record Finding(double costNanos, String finding, String advice, String view) {}
+
+    private final Trace trace;
+    private final double total;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private Summary(Trace trace) {
+        this.trace = trace;
+        this.total = trace.calls().stream().mapToDouble(Call::cost).sum();
+    }
+
+    static Answer answer(Trace whole, Query query) {
+        Summary summary = new Summary(View.narrowed(whole, query.kernels));
+        summary.kernels();
+        if (whole.sample() == 1) {
+            summary.fusion(Fusion.rows(whole, query.kernels));
+        }
+        summary.steadiness();
+        if (query.kernels.words().isEmpty()) {
+            summary.operations();
+        }
+        summary.device();
+        summary.switches(query.kernels);
+        if (summary.findings.isEmpty()) {
+            return Answer.lacking(View.NO_CALLS);
+        }
+        return Answer.of(Section.ranked(
+                "findings",
+                Finding.class,
+                summary.findings.stream(),
+                one -> Double.isNaN(one.costNanos) ? -1 : one.costNanos));
+    }
+
+    private void notable(Stream<Finding> candidates) {
+        candidates
+                .filter(one -> one.costNanos > NOTABLE * total)
+                .sorted(Comparator.comparingDouble(Finding::costNanos).reversed())
+                .limit(EACH)
+                .forEach(findings::add);
+    }
+
+    private static String percent(double share) {
+        return Math.round(100 * share) + "%";
+    }
+
+    private void kernels() {
+        Calls.rows(
+                        trace.calls(),
+                        call -> call.kernel().family(),
+                        (family, group) -> new Finding(
+                                group.nanos(),
+                                family + " takes " + percent(group.nanos() / total) + " of the time in kernels",
+                                "See whether compute or memory limits it, and how near the limit it is.",
+                                "bound"))
+                .max(Comparator.comparingDouble(Finding::costNanos))
+                .ifPresent(findings::add);
+        notable(SmallCalls.rows(trace)
+                .filter(row -> row.calls() >= 100)
+                .map(row -> new Finding(
+                        row.totalNanos(),
+                        row.calls() + " calls of " + row.kernel() + " at " + row.shape() + " are mostly overhead",
+                        "Instead, " + row.advice() + ".",
+                        "small")));
+    }
+
+    private void fusion(Stream<Fusion.Row> rows) {
+        notable(rows.filter(row -> !row.replacement().isEmpty() && row.times() > 1)
+                .map(row -> new Finding(
+                        row.totalNanos(),
+                        row.calls() + (row.kind().equals("run") ? " is called in runs, " : " repeats ") + row.times()
+                                + " times",
+                        "Try " + row.replacement() + " in their place.",
+                        "fuse")));
+    }
+
+    private void steadiness() {
+        List<Calls> series = Steadiness.series(trace);
+        notable(series.stream()
+                .map(Steadiness::warmup)
+                .map(row -> new Finding(
+                        row.costNanos(),
+                        row.kernel() + " at " + row.shape() + " is slow for its first " + row.callsUntilStable()
+                                + " calls",
+                        "Call engine.tune for this shape before traffic, or save a profile with 'himada calibrate'.",
+                        "warmup")));
+        Outliers outliers = new Outliers(trace.history());
+        notable(Stream.of(new Finding(
+                series.stream().mapToDouble(outliers::lostToGc).sum(),
+                "Garbage collections stall calls",
+                "Reuse arrays and views, or choose a collector with short pauses.",
+                "outliers")));
+    }
+
+    private void operations() {
+        notable(Operations.paths(trace).stream()
+                .filter(path -> path.kernelShare() < 0.5 && path.deviceNanos() < path.totalNanos() / 2)
+                .map(path -> new Finding(
+                        path.outsideNanos(),
+                        "Operation '" + path.operation() + "' spends " + percent(1 - path.kernelShare())
+                                + " of its time outside kernels",
+                        "Faster kernels will not help it: profile its own code in Mission Control.",
+                        "hotpath")));
+    }
+
+    private void device() {
+        double moving = trace.transfers().stream().mapToDouble(Gpu::wall).sum();
+        if (moving > trace.launches().stream().mapToDouble(Gpu::wall).sum()) {
+            notable(Stream.of(new Finding(
+                    moving,
+                    "The GPU spends longer on transfers than in kernels",
+                    "Upload what is reused once, with engine.device(), and chain operations there.",
+                    "bandwidth")));
+        }
+        DeviceMemory.Totals memory = new DeviceMemory(trace).totals();
+        if (memory.leaks() > 0) {
+            findings.add(new Finding(
+                    Double.NaN,
+                    memory.leaks() + " device buffers, of " + memory.leakedBytes() + " bytes in all, were never closed",
+                    "Close resident buffers, with try-with-resources.",
+                    "memory"));
+        }
+    }
+
+    private void switches(KernelFilter filter) {
+        Map<String, Long> kinds = trace.history().switches().stream()
+                .filter(one -> filter.matches(one.family(), one.after()))
+                .collect(Collectors.groupingBy(one -> one.reason().split("\\(", -1)[0], Collectors.counting()));
+        BiConsumer<String, List<String>> report = (kind, words) -> Optional.ofNullable(kinds.get(kind))
+                .ifPresent(count ->
+                        findings.add(new Finding(Double.NaN, words.getFirst() + ": " + count, words.getLast(), "")));
+        report.accept(
+                "quarantine",
+                List.of(
+                        "Variants found wrong or failing",
+                        "See why with 'adapt-log --reason quarantine', and run 'himada selftest'."));
+        report.accept(
+                "thermal",
+                List.of(
+                        "Switches to a cooler variant",
+                        "Improve the cooling, or set himada.thermal.policy=performance."));
+        report.accept(
+                "online",
+                List.of(
+                        "Switches after a later race",
+                        "If 'adapt-log --summary' shows them being undone, pin the family."));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.himada.cli.report;
+
+import dev.himada.analysis.trace.History;
+import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TraceFile;
+import dev.himada.cli.shell.OutputFile;
+import dev.himada.cli.shell.Text;
+import dev.himada.cli.shell.UserFiles;
+import dev.himada.cli.trace.RooflineOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Writes the HTML report. */
+@Command(name = "report", description = "Writes one HTML page about a trace, or else about the profile and the log.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class ReportCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(arity = "0..1", paramLabel = "TRACE", description = "A Flight Recorder file.")
+    private @Nullable Path file;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            required = true,
+            description = "The page to write.")
+    private Path output;
+
+    @Mixin
+    private RooflineOptions options;
+
+    @Override
+    public void run() {
+        OutputFile target = file == null ? new OutputFile(output) : new OutputFile(output).apartFrom(file);
+        Trace recorded = file == null ? null : UserFiles.read(file, TraceFile::read);
+        boolean local = recorded == null || RooflineOptions.local(recorded);
+        History saved = SavedHistory.read(options.engine, recorded == null);
+        Trace trace = recorded != null ? recorded : SavedHistory.asTrace(saved);
+        // A program that starts from a profile races little, so its trace alone would draw few sizes.
+        List<History.Race> races = Stream.concat(
+                        recorded != null && local ? saved.races().stream() : Stream.of(),
+                        trace.history().races().stream())
+                .toList();
+        String source = file == null ? "the profile and the log" : String.valueOf(file.getFileName());
+        String page = Page.of(source, trace, races, options.of(trace));
+        target.writeText(out -> out.print(page));
+        spec.commandLine().getOut().println(Text.safe("Wrote " + output));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.himada.cli.report;
+
+import dev.himada.analysis.trace.History;
+import dev.himada.cli.shell.Names;
+import dev.himada.cli.shell.Text;
+import dev.himada.engine.Thresholds;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/** For each family and class of shapes, every variant's speed against size, with the sizes at which the lead changes. */
+final class SpeedCharts {
+    private SpeedCharts() {}
+
+    static Html of(List<History.Race> races) {
+        Map<String, List<History.Race>> charts = latest(races).stream()
+                .sorted(Comparator.comparingDouble(SpeedCharts::work))
+                .collect(Collectors.groupingBy(
+                        race -> race.family() + " " + Thresholds.kind(race.bucket()),
+                        TreeMap::new,
+                        Collectors.toList()));
+        return charts.isEmpty()
+                ? Html.remark("No race is on record. Run 'himada tune', or record a program that has no profile yet.")
+                : Html.of(
+                        "<div class='cards'>%s</div>",
+                        charts.entrySet().stream()
+                                .map(chart -> chart(chart.getKey(), chart.getValue()))
+                                .toList());
+    }
+
+    /** Returns one race for each bucket. A later one at the same shape replaces only the variants that it ran. */
+    static Collection<History.Race> latest(List<History.Race> races) {
+        Map<List<String>, History.Race> buckets = new LinkedHashMap<>();
+        races.stream()
+                .filter(race -> !race.nanos().isEmpty() && race.shape().matches("\\d{1,18}(x\\d{1,18})*"))
+                .forEach(race -> buckets.merge(List.of(race.family(), race.bucket()), race, (old, next) -> {
+                    Map<String, Double> nanos =
+                            new TreeMap<>(old.shape().equals(next.shape()) ? old.nanos() : Map.of());
+                    nanos.putAll(next.nanos());
+                    return new History.Race(
+                            next.start(),
+                            next.end(),
+                            next.family(),
+                            next.bucket(),
+                            next.shape(),
+                            next.flops(),
+                            next.bytes(),
+                            nanos);
+                }));
+        return buckets.values();
+    }
+
+    static Map.Entry<String, Double> winner(History.Race race) {
+        return Collections.min(race.nanos().entrySet(), Map.Entry.comparingByValue());
+    }
+
+    private static double work(History.Race race) {
+        return LongStream.of(Names.sides(race.shape())).asDoubleStream().reduce(1, (a, b) -> a * b);
+    }
+
+    private static Html chart(String title, List<History.Race> races) {
+        Map<String, List<Plot.Point>> lines = new TreeMap<>();
+        for (History.Race race : races) {
+            race.nanos()
+                    .forEach((variant, nanos) -> lines.computeIfAbsent(variant, _ -> new ArrayList<>())
+                            .add(new Plot.Point(
+                                    work(race),
+                                    race.flops() / nanos,
+                                    variant + " at " + race.shape() + ": " + Text.time(nanos))));
+        }
+        Plot plot = new Plot(
+                Axis.logarithmic(races.stream().mapToDouble(SpeedCharts::work), Axis::compact),
+                Axis.logarithmic(
+                        lines.values().stream().flatMap(List::stream).mapToDouble(Plot.Point::y), Axis::compact));
+        Set<String> winners = races.stream().map(race -> winner(race).getKey()).collect(Collectors.toSet());
+        lines.forEach((variant, points) -> plot.series(variant, winners.contains(variant) ? "" : "faint", points));
+        List<String> leads = new ArrayList<>(List.of(winner(races.getFirst()).getKey()));
+        for (int i = 1; i < races.size(); i++) {
+            String lead = winner(races.get(i)).getKey();
+            if (!lead.equals(winner(races.get(i - 1)).getKey())) {
+                leads.add(lead + " from " + races.get(i).shape());
+                plot.rule(Math.sqrt(work(races.get(i - 1)) * work(races.get(i))), leads.getLast());
+            }
+        }
+        return plot.figure(title, "GFLOP/s against work", Html.remark("Fastest: " + String.join(", then ", leads)));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.himada.cli.shell;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+
+/** Prints a command's JSON. */
+public final class JsonOutput {
+    private JsonOutput() {}
+
+    public static ObjectNode object() {
+        return com.fasterxml.jackson.databind.node.JsonNodeFactory.instance.objectNode();
+    }
+
+    /** Adds a number, or null for one that is not known. */
+    public static ObjectNode put(ObjectNode parent, String key, double value) {
+        return Double.isFinite(value) ? parent.put(key, value) : parent.putNull(key);
+    }
+
+    public static void print(PrintWriter out, ObjectNode root) {
+        out.println(Text.asciiJson(root.toPrettyString()));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.himada.cli.status;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.himada.analysis.view.Roofline;
+import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.JsonOutput;
+import dev.himada.cli.shell.Table;
+import dev.himada.cli.shell.Text;
+import dev.himada.engine.Thresholds;
+import dev.himada.store.Telemetry;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Shows the machine as an engine sees it. */
+@Command(name = "info", description = "Shows the machine, back ends, sensors, roofline, size thresholds and profile.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class InfoCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private EngineOptions options;
+
+    @Option(names = "--json", description = "Prints one JSON object.")
+    private boolean json;
+
+    @Override
+    public void run() {
+        Info info = Info.gather(options);
+        PrintWriter out = spec.commandLine().getOut();
+        if (json) {
+            JsonOutput.print(out, json(info));
+            return;
+        }
+        for (Table table : List.of(machine(info), backends(info), roofline(info.roofline()), thresholds(info))) {
+            table.print(out);
+            out.println();
+        }
+        out.println("Work is elements, or m*k*n for a product. Each choice holds up to the next.");
+    }
+
+    private static Table machine(Info info) {
+        Table table = new Table().text("machine", "");
+        info.machine().forEach((key, value) -> table.row(List.of(key, value)));
+        info.sensors().forEach((name, pressure) -> table.row(List.of(name + " sensor", pressure.describe())));
+        SavedProfile profile = info.profile();
+        table.row(List.of("profile", profile.file().toString()));
+        table.row(List.of(
+                "profile age",
+                profile.age()
+                        .map(age ->
+                                Text.duration(age) + ", " + profile.entries().size() + " buckets")
+                        .orElse("nothing is saved yet: 'himada tune' fills it")));
+        profile.problem().ifPresent(problem -> table.row(List.of("profile problem", problem)));
+        return table;
+    }
+
+    private static Table backends(Info info) {
+        Table table = new Table().text("back end", "");
+        info.backends()
+                .forEach(one -> table.row(List.of(
+                        one.name(),
+                        one.available() ? one.detail() : "missing: " + one.detail() + " (" + one.remedy() + ")")));
+        return table;
+    }
+
+    private static Table roofline(Roofline roofline) {
+        Table table = new Table().text("roofline").numbers("one thread", "all threads");
+        BiConsumer<String, Roofline.Ceiling> row = (name, ceiling) ->
+                table.row(List.of(name, Text.figure(ceiling.oneThread()), Text.figure(ceiling.allThreads())));
+        row.accept("f32 GFLOP/s", roofline.f32());
+        row.accept("f64 GFLOP/s", roofline.f64());
+        roofline.rungs().forEach(rung -> row.accept("GB/s on " + Text.bytes((double) rung.bytes()), rung.bandwidth()));
+        return table;
+    }
+
+    private static Table thresholds(Info info) {
+        Table table = new Table().text("family", "class").numbers("from work").text("variant", "source");
+        info.thresholds()
+                .forEach(step -> table.row(
+                        List.of(step.family(), step.kind(), Long.toString(step.from()), step.variant(), source(step))));
+        return table;
+    }
+
+    private static String source(Thresholds.Step step) {
+        return step.source().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static ObjectNode json(Info info) {
+        ObjectNode root = JsonOutput.object();
+        info.machine().forEach(root.putObject("machine")::put);
+        Telemetry.putBackends(root, info.backends());
+        ArrayNode sensors = root.putArray("sensors");
+        info.sensors().forEach((name, pressure) -> {
+            ObjectNode sensor = sensors.addObject()
+                    .put("name", name)
+                    .put("detail", pressure.detail())
+                    .putNull("pressure");
+            pressure.level().ifPresent(level -> sensor.put("pressure", level));
+            JsonOutput.put(sensor, "celsius", pressure.celsius());
+        });
+        Rooflines.write(root.putObject("roofline"), info.roofline());
+        ArrayNode thresholds = root.putArray("thresholds");
+        info.thresholds()
+                .forEach(step -> thresholds
+                        .addObject()
+                        .put("family", step.family())
+                        .put("class", step.kind())
+                        .put("from_work", step.from())
+                        .put("variant", step.variant())
+                        .put("source", source(step)));
+        root.putObject("profile")
+                .put("path", info.profile().file().toString())
+                .put("buckets", info.profile().entries().size())
+                .put(
+                        "age_seconds",
+                        info.profile().age().map(Duration::toSeconds).orElse(null))
+                .put("problem", info.profile().problem().orElse(null));
+        return root;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.himada.cli.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.himada.AdaptiveEngine;
+import dev.himada.analysis.view.Roofline;
+import dev.himada.api.Storage;
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.UserFiles;
+import dev.himada.engine.Core;
+import dev.himada.engine.Internals;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import dev.himada.spi.family.Families;
+import dev.himada.store.Json;
+import dev.himada.tune.Timing;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
+/** Measures this machine's roofline with its own best kernels, and carries one in JSON. */
+public final class Rooflines {
+    private static final int MATMUL_SIDE = 384;
+    private static final long SMALLEST_BYTES = 16 << 10;
+    private static final long LARGEST_BYTES = 64 << 20;
+
+    private Rooflines() {}
+
+    /** Takes the peak from a matmul that fits the caches, and the bandwidths from dot products of growing length. */
+    public static Roofline measure(EngineOptions options) {
+        try (AdaptiveEngine engine = options.observer()
+                .persist(false)
+                .frozen(false)
+                .deterministic(false)
+                .backends("native")
+                .device("cpu")
+                .start()) {
+            Core core = Internals.of(engine);
+            List<Roofline.Rung> rungs = new ArrayList<>();
+            for (long bytes = SMALLEST_BYTES; bytes <= LARGEST_BYTES; bytes *= 4) {
+                rungs.add(new Roofline.Rung(bytes, best(core, "dot.f32", bytes / (2 * Float.BYTES), Family::bytes)));
+            }
+            return new Roofline(
+                    best(core, "matmul.f32", MATMUL_SIDE, Family::flops),
+                    best(core, "matmul.f64", MATMUL_SIDE, Family::flops),
+                    rungs);
+        }
+    }
+
+    private static Roofline.Ceiling best(
+            Core core, String name, long size, java.util.function.ToDoubleBiFunction<Family<?>, Shape> work) {
+        Family<?> family = Families.named(name);
+        Shape shape = family.sizing().shape(size);
+        Map<String, Timing> timings =
+                core.calibrate(family, Storage.HEAP, shape).timings();
+        ToDoubleFunction<Boolean> rate = threaded -> timings.entrySet().stream()
+                .filter(one -> threaded || !one.getKey().endsWith("-mt"))
+                .mapToDouble(one ->
+                        work.applyAsDouble(family, shape) / one.getValue().nanos())
+                .max()
+                .orElseThrow(() -> CommandException.failed("there is too little memory to measure the roofline"));
+        return new Roofline.Ceiling(rate.applyAsDouble(false), rate.applyAsDouble(true));
+    }
+
+    static void write(ObjectNode json, Roofline roofline) {
+        write(json.putObject("f32_gflops"), roofline.f32());
+        write(json.putObject("f64_gflops"), roofline.f64());
+        ArrayNode rungs = json.putArray("bandwidth_gbs");
+        roofline.rungs().forEach(rung -> write(rungs.addObject().put("bytes", rung.bytes()), rung.bandwidth()));
+    }
+
+    private static void write(ObjectNode json, Roofline.Ceiling ceiling) {
+        json.put("one_thread", (float) ceiling.oneThread()).put("all_threads", (float) ceiling.allThreads());
+    }
+
+    /** Reads the output of {@code himada info --json}. */
+    public static Roofline read(Path file) {
+        JsonNode json = UserFiles.read(file, Json::read).path("roofline");
+        List<Roofline.Rung> rungs = json.path("bandwidth_gbs")
+                .valueStream()
+                .map(rung -> new Roofline.Rung(rung.path("bytes").asLong(), ceiling(file, rung)))
+                .sorted(Comparator.comparingLong(Roofline.Rung::bytes))
+                .toList();
+        if (rungs.isEmpty()) {
+            throw notInfo(file);
+        }
+        return new Roofline(ceiling(file, json.path("f32_gflops")), ceiling(file, json.path("f64_gflops")), rungs);
+    }
+
+    private static Roofline.Ceiling ceiling(Path file, JsonNode json) {
+        double one = json.path("one_thread").asDouble();
+        double all = json.path("all_threads").asDouble();
+        if (!(one > 0 && all > 0 && Double.isFinite(one + all))) {
+            throw notInfo(file);
+        }
+        return new Roofline.Ceiling(one, all);
+    }
+
+    private static CommandException notInfo(Path file) {
+        return CommandException.badFile(file, "it has no roofline: make it with 'himada info --json'");
+    }
+}

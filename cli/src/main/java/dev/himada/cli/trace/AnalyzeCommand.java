@@ -1,0 +1,178 @@
+package dev.himada.cli.trace;
+
+import dev.himada.analysis.trace.KernelFilter;
+import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TraceFile;
+import dev.himada.analysis.view.Answer;
+import dev.himada.analysis.view.Query;
+import dev.himada.analysis.view.View;
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.shell.JsonOutput;
+import dev.himada.cli.shell.OutputFile;
+import dev.himada.cli.shell.UserFiles;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Asks a question of a trace. */
+@Command(
+        name = "analyze",
+        description = "Answers a question about a trace. With no view, lists findings and what to do about them.",
+        footer = {
+            "",
+            "What costs the most?  top, breakdown [OP], hotpath [OP], source, launches",
+            "How near the limit?   roofline, bound, bandwidth, occupancy",
+            "How steady?           variance, warmup, outliers",
+            "What is wasted?       small, fuse, idle-between OP OP, memory",
+            "How parallel?         concurrency, critical-path, hotspot, timeline",
+            "What changed?         compare KERNEL KERNEL, regressions BASELINE"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class AnalyzeCommand implements Callable<Integer> {
+    private static final Pattern TIME = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(ns|us|ms|s)");
+
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(index = "0", paramLabel = "TRACE", description = "A Flight Recorder file.")
+    private Path file;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "VIEW", description = "One of those below.")
+    private String label = View.SUMMARY.label();
+
+    @Parameters(index = "2..*", paramLabel = "NAME", description = "What the view asks about.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--kernel",
+            paramLabel = "KERNEL",
+            split = ",",
+            description = "Only these: dot, dot.f32, native or dot.f32/scalar.")
+    private List<String> kernels = new ArrayList<>();
+
+    @Option(names = "--limit", paramLabel = "N", description = "The most rows of a table. Default: 20.")
+    private int limit = new Query().limit;
+
+    @Option(names = "--json", description = "Prints one JSON object.")
+    private boolean json;
+
+    @Option(names = "--by", paramLabel = "WHAT", description = "For top: kernel (default) or operation.")
+    private String by = "kernel";
+
+    @Option(
+            names = "--window",
+            paramLabel = "TIME",
+            description = "For hotspot, such as 10ms. Default: a hundredth of the trace.")
+    private String window = "0ns";
+
+    @Option(
+            names = "--percent",
+            paramLabel = "P",
+            description = "For regressions: the least rise of a median. Default: 10.")
+    private double percent = 10;
+
+    @Option(
+            names = "--absolute",
+            paramLabel = "TIME",
+            description = "For regressions: the least rise as a time. Default: 50ns.")
+    private String absolute = "50ns";
+
+    @Option(
+            names = "--export",
+            paramLabel = "FORMAT",
+            description = "In place of a view, writes perfetto: Chrome trace JSON.")
+    private @Nullable String export;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Writes to a file, not to standard output.")
+    private @Nullable Path output;
+
+    @Mixin
+    private RooflineOptions roofline;
+
+    @Override
+    public Integer call() throws IOException {
+        View view = View.named(label, names.size());
+        Query query = query();
+        if (export != null && (!export.equals("perfetto") || view != View.SUMMARY)) {
+            throw CommandException.badInput("--export takes the format perfetto, and no view");
+        }
+        OutputFile target = output == null ? null : new OutputFile(output).apartFrom(file);
+        Trace trace = UserFiles.read(file, TraceFile::read);
+        if (export != null) {
+            emit(target, out -> Perfetto.write(View.narrowed(trace, query.kernels), out));
+            return 0;
+        }
+        query.roofline = () -> roofline.of(trace);
+        if (view == View.REGRESSIONS) {
+            query.baseline = UserFiles.read(Path.of(names.getFirst()), TraceFile::read);
+        }
+        Answer answer = view.answer(trace, query);
+        emit(target, out -> {
+            if (json) {
+                JsonOutput.print(out, AnswerJson.of(view, answer));
+            } else {
+                AnswerText.print(view, answer, out);
+            }
+        });
+        // A gate that could compare nothing must not pass.
+        return answer.regressed()
+                        || (view == View.REGRESSIONS && answer.lacking().isPresent())
+                ? 1
+                : 0;
+    }
+
+    private void emit(@Nullable OutputFile target, Consumer<PrintWriter> content) {
+        if (target == null) {
+            content.accept(spec.commandLine().getOut());
+        } else {
+            target.writeText(content);
+        }
+    }
+
+    private Query query() {
+        if (limit < 1) {
+            throw CommandException.badInput("--limit is " + limit + ", but must be at least 1");
+        }
+        if (!(percent >= 0)) {
+            throw CommandException.badInput("--percent is " + percent + ", but must be at least 0");
+        }
+        if (!by.equals("kernel") && !by.equals("operation")) {
+            throw CommandException.badInput("--by is '" + by + "', but must be kernel or operation");
+        }
+        Query query = new Query();
+        query.kernels = new KernelFilter(kernels);
+        query.limit = limit;
+        query.names = names;
+        query.byOperation = by.equals("operation");
+        query.windowNanos = (long) nanos("--window", window);
+        query.slowerBy = percent / 100;
+        query.slowerByNanos = nanos("--absolute", absolute);
+        return query;
+    }
+
+    private static double nanos(String option, String text) {
+        Matcher time = TIME.matcher(text.equals("0") ? "0ns" : text);
+        if (!time.matches()) {
+            throw CommandException.badInput(
+                    option + " is '" + text + "', but must be a time such as 50ns, 2us, 10ms or 1s");
+        }
+        return Double.parseDouble(time.group(1))
+                * Math.pow(1000, List.of("ns", "us", "ms", "s").indexOf(time.group(2)));
+    }
+}
