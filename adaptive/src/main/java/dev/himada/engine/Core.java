@@ -7,6 +7,7 @@ import dev.himada.Snapshot;
 import dev.himada.api.Device;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
+import dev.himada.policy.Policy;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
@@ -138,6 +139,13 @@ public final class Core {
         Route<?> route = router.route(family, storage, shape);
         thread.call(adapter -> adapter.calibrate(route, shape));
         return route.entry(RouteExplanation.of(route, rules).selected());
+    }
+
+    /** Returns a variant's time in a bucket as choices weigh it, with contention and inlining; or NaN if it has none. */
+    public double cost(Family<?> family, Storage storage, Shape shape, String variant) {
+        return Policy.named(rules.options(router.peek(family, storage, shape)), variant)
+                .map(dev.himada.policy.Option::nanos)
+                .orElse(Double.NaN);
     }
 
     /** Returns whether any bucket was raced while the machine was hot. */

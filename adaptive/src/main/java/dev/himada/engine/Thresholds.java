@@ -52,7 +52,7 @@ public final class Thresholds {
         Map<String, SortedMap<Integer, Route<?>>> kinds = new TreeMap<>();
         Consumer<Route<?>> add = route ->
                 kinds.computeIfAbsent(kind(route.label()), _ -> new TreeMap<>()).put(route.bucket, route);
-        for (double side = 8; ; side *= 1.2) {
+        for (double side = 1; ; side *= 1.2) {
             Shape shape = sizing.shape((long) side);
             if (shape.m() * shape.n() > LARGEST_ELEMENTS) {
                 break;

@@ -31,6 +31,7 @@ final class Operations {
     record Path(
             String operation,
             long runs,
+            long calls,
             double totalNanos,
             double kernelNanos,
             double outsideNanos,
@@ -73,6 +74,7 @@ final class Operations {
         Map<String, Double> kernels = all.sums(trace.calls(), Call::within, call -> call.onHost() ? call.cost() : 0);
         Map<String, Double> host = all.sums(
                 trace.calls(), Call::within, call -> call.kernel().place() == Kernel.Place.CPU ? call.cost() : 0);
+        Map<String, Double> calls = all.sums(trace.calls(), Call::within, Call::weight);
         Map<String, Double> device = all.sums(trace.launches(), Gpu::within, Gpu::wall);
         Map<String, Double> moved = all.sums(trace.transfers(), Gpu::within, Gpu::wall);
         List<Path> paths = new ArrayList<>();
@@ -87,6 +89,7 @@ final class Operations {
                     paths.add(new Path(
                             name,
                             runs.size(),
+                            calls.getOrDefault(name, 0.0).longValue(),
                             total,
                             inside,
                             Math.max(0, total - inside),
@@ -126,10 +129,12 @@ final class Operations {
         }
         Predicate<String> wanted = wanted(trace, query.names);
         Answer answer = Answer.of(Section.ranked(
-                "operations",
-                Path.class,
-                paths(trace).stream().filter(path -> wanted.test(path.operation)),
-                Path::totalNanos));
+                        "operations",
+                        Path.class,
+                        paths(trace).stream().filter(path -> wanted.test(path.operation)),
+                        Path::totalNanos))
+                .noting(
+                        "Tracing's own cost counts as outside: a fraction of a microsecond for each call, or several with call sites.");
         return trace.launches().isEmpty()
                 ? answer
                 : answer.noting(

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The calls that took far longer than their like, and what else was happening then. */
@@ -42,7 +41,7 @@ final class Outliers {
     private final Intervals pauses;
     private final Intervals races;
     private final Intervals heat;
-    private final Map<String, Intervals> switches = new HashMap<>();
+    private final Map<String, List<Intervals.Interval>> switches = new HashMap<>();
 
     Outliers(History history) {
         pauses = Intervals.of(history.pauses());
@@ -50,13 +49,28 @@ final class Outliers {
         heat = Intervals.of(hotSpells(history.readings()));
         history.switches().stream()
                 .filter(History.Switch::changed)
-                .collect(Collectors.groupingBy(
-                        History.Switch::family,
-                        Collectors.mapping(
-                                one -> new Intervals.Interval(
-                                        one.time() - NEAR_SWITCH_NANOS, one.time() + NEAR_SWITCH_NANOS),
-                                Collectors.toList())))
-                .forEach((family, near) -> switches.put(family, Intervals.of(near)));
+                .forEach(one -> switches.computeIfAbsent(one.family(), _ -> new ArrayList<>())
+                        .add(near(one.time())));
+    }
+
+    private static Intervals.Interval near(long time) {
+        return new Intervals.Interval(time - NEAR_SWITCH_NANOS, time + NEAR_SWITCH_NANOS);
+    }
+
+    /** The step from the first default to a faster one is no event, but shows in the calls. */
+    private Intervals switches(Calls group) {
+        List<Intervals.Interval> near =
+                new ArrayList<>(switches.getOrDefault(group.kernel().family(), List.of()));
+        for (int i = 1; i < group.all.size(); i++) {
+            if (!group.all
+                    .get(i)
+                    .kernel()
+                    .variant()
+                    .equals(group.all.get(i - 1).kernel().variant())) {
+                near.add(near(group.all.get(i).start()));
+            }
+        }
+        return Intervals.of(near);
     }
 
     /** A hot reading holds until the next of its sensor. */
@@ -116,7 +130,7 @@ final class Outliers {
                 when(places, group.all.size()),
                 during.applyAsLong(pauses),
                 during.applyAsLong(heat),
-                during.applyAsLong(switches.getOrDefault(group.kernel().family(), Intervals.of(List.of()))),
+                during.applyAsLong(switches(group)),
                 during.applyAsLong(races));
     }
 

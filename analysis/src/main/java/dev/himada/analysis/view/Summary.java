@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,8 +19,13 @@ final class Summary {
     /** A finding is worth a line from this share of the time in kernels. */
     private static final double NOTABLE = 0.02;
 
+    /** Less time than this outside each call may be that of tracing it. */
+    private static final double TRACING_NANOS = 10_000;
+
     /** The most findings of one kind. */
     private static final int EACH = 3;
+
+    private static final int MANY = 100;
 
     /** A finding's cost is the time that it concerns, which is the most that acting on it could save. */
     record Finding(double costNanos, String finding, String advice, String view) {}
@@ -79,7 +85,7 @@ final class Summary {
                 .max(Comparator.comparingDouble(Finding::costNanos))
                 .ifPresent(findings::add);
         notable(SmallCalls.rows(trace)
-                .filter(row -> row.calls() >= 100)
+                .filter(row -> row.calls() >= MANY)
                 .map(row -> new Finding(
                         row.totalNanos(),
                         row.calls() + " calls of " + row.kernel() + " at " + row.shape() + " are mostly overhead",
@@ -87,8 +93,20 @@ final class Summary {
                         "small")));
     }
 
-    private void fusion(Stream<Fusion.Row> rows) {
-        notable(rows.filter(row -> !row.replacement().isEmpty() && row.times() > 1)
+    /** Leaves out a pair that is part of a sequence, and a run that is reported as small calls. */
+    private void fusion(Stream<Fusion.Row> all) {
+        List<Fusion.Row> rows = all.filter(row -> !row.replacement().isEmpty() && row.times() > 1)
+                .toList();
+        Set<String> small = SmallCalls.rows(trace)
+                .filter(row -> row.calls() >= MANY)
+                .map(SmallCalls.Row::kernel)
+                .collect(Collectors.toSet());
+        notable(rows.stream()
+                .filter(row -> !small.contains(row.calls()))
+                .filter(row -> !row.kind().equals("pair")
+                        || rows.stream()
+                                .noneMatch(other -> other.kind().equals("sequence")
+                                        && other.calls().contains(row.calls())))
                 .map(row -> new Finding(
                         row.totalNanos(),
                         row.calls() + (row.kind().equals("run") ? " is called in runs, " : " repeats ") + row.times()
@@ -117,6 +135,7 @@ final class Summary {
 
     private void operations() {
         notable(Operations.paths(trace).stream()
+                .filter(path -> path.outsideNanos() > TRACING_NANOS * path.calls())
                 .filter(path -> path.kernelShare() < 0.5 && path.deviceNanos() < path.totalNanos() / 2)
                 .map(path -> new Finding(
                         path.outsideNanos(),

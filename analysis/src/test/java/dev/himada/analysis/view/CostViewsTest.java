@@ -68,7 +68,7 @@ class CostViewsTest extends Views {
             plant.onDevice(new LaunchEvent(), "matmul.f32", 400, 150).inCall = true;
         });
         assertThat(rows(View.HOTPATH, "operations"))
-                .containsExactly("infer | 1 | 1000 | 600 | 400 | 0.6 | 100 | 150 | 300");
+                .containsExactly("infer | 1 | 2 | 1000 | 600 | 400 | 0.6 | 100 | 150 | 300");
         assertThat(rows(View.TOP, "kernels"))
                 .as("a launch within a call counts once")
                 .hasSize(2);

@@ -32,6 +32,8 @@ final class SpeedCharts {
                 : Html.of(
                         "<div class='cards'>%s</div>",
                         charts.entrySet().stream()
+                                .sorted(Comparator.comparingInt(
+                                        chart -> -chart.getValue().size()))
                                 .map(chart -> chart(chart.getKey(), chart.getValue()))
                                 .toList());
     }

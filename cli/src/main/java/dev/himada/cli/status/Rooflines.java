@@ -25,7 +25,7 @@ import java.util.function.ToDoubleFunction;
 
 /** Measures this machine's roofline with its own best kernels, and carries one in JSON. */
 public final class Rooflines {
-    private static final int MATMUL_SIDE = 384;
+    private static final int MATMUL_SIDE = 480;
     private static final long SMALLEST_BYTES = 16 << 10;
     private static final long LARGEST_BYTES = 64 << 20;
 

@@ -85,7 +85,7 @@ public final class AnswerText {
         return switch (unit) {
             case TEXT, PICTURE, COUNT -> value.toString();
             case NUMBER -> Text.known(((Number) value).doubleValue(), Text::figure);
-            case NANOS -> Text.known(((Number) value).doubleValue(), Text::time);
+            case NANOS -> Text.known(((Number) value).doubleValue(), nanos -> nanos == 0 ? "0" : Text.time(nanos));
             case BYTES -> Text.known(((Number) value).doubleValue(), Text::bytes);
             case SHARE -> Text.known(((Number) value).doubleValue(), Text::percent);
             case CHANGE -> Text.known(((Number) value).doubleValue(), Text::change);

@@ -5,11 +5,11 @@ import dev.himada.cli.status.SavedProfile;
 import dev.himada.engine.Core;
 import dev.himada.engine.Thresholds;
 import dev.himada.store.Profile;
-import dev.himada.tune.Timing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** What racing a workload's own shapes changes. */
@@ -47,13 +47,14 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
             Demand.Use use = uses.get(i);
             Profile.Entry entry = entries.get(i);
             String old = before.at(use.family(), use.storage(), use.shape()).variant();
+            ToDoubleFunction<String> nanos = variant -> core.cost(use.family(), use.storage(), use.shape(), variant);
             costs.add(new Cost(
                     entry,
                     use.family().sizing().describe(use.shape()),
                     use.calls(),
                     old,
-                    nanos(entry, old),
-                    nanos(entry, entry.champion())));
+                    nanos.applyAsDouble(old),
+                    nanos.applyAsDouble(entry.champion())));
         }
         List<Shift> shifts = uses.stream()
                 .map(Demand.Use::family)
@@ -64,11 +65,6 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
                 costs,
                 shifts,
                 entries.stream().filter(entry -> !entry.timings().isEmpty()).toList());
-    }
-
-    private static double nanos(Profile.Entry entry, String variant) {
-        Timing timing = entry.timings().get(variant);
-        return timing == null ? Double.NaN : timing.nanos();
     }
 
     private static Map<Place, Double> starts(List<Thresholds.Step> steps) {
