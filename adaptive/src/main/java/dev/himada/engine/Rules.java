@@ -26,6 +26,9 @@ final class Rules {
     /** What a call saves when it is inlined and skips the dispatch table, which a race does not pass through. */
     private static final double INLINED_SHARE = 0.4;
 
+    /** What workers cost a program whose calls are not back to back, as they are in a race, so that some must be woken. */
+    private static final double WAKING_NANOS = 1000;
+
     private final Settings settings;
 
     Rules(Settings settings) {
@@ -105,7 +108,9 @@ final class Rules {
         for (Contender<?> contender : allowed(route)) {
             Timing timing = route.timings.get(contender.name());
             if (timing != null && contender.ready(route.storage)) {
-                double nanos = timing.nanos() + (contended && isNative(contender) ? CONTENTION_NANOS : 0);
+                double nanos = timing.nanos()
+                        + (contended && isNative(contender) ? CONTENTION_NANOS : 0)
+                        + (contender.traits().threads() > 1 ? WAKING_NANOS : 0);
                 options.add(new Option(
                         contender.name(),
                         contender.name().equals("scalar" + Assembly.INLINE) ? nanos * INLINED_SHARE : nanos,

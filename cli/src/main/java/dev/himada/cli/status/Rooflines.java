@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Measures this machine's roofline with its own best kernels, and carries one in JSON. */
 public final class Rooflines {
@@ -56,9 +57,12 @@ public final class Rooflines {
             Core core, String name, long size, java.util.function.ToDoubleBiFunction<Family<?>, Shape> work) {
         Family<?> family = Families.named(name);
         Shape shape = family.sizing().shape(size);
-        Map<String, Timing> timings =
-                core.calibrate(family, Storage.HEAP, shape).timings();
-        ToDoubleFunction<Boolean> rate = threaded -> timings.entrySet().stream()
+        // A ceiling is the best that was seen, and the first race shares the machine with the JIT.
+        List<Map.Entry<String, Timing>> timings = Stream.generate(() -> core.calibrate(family, Storage.HEAP, shape))
+                .limit(2)
+                .flatMap(entry -> entry.timings().entrySet().stream())
+                .toList();
+        ToDoubleFunction<Boolean> rate = threaded -> timings.stream()
                 .filter(one -> threaded || !one.getKey().endsWith("-mt"))
                 .mapToDouble(one ->
                         work.applyAsDouble(family, shape) / one.getValue().nanos())

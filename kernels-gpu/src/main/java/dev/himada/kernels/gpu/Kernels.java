@@ -151,9 +151,12 @@ final class Kernels {
         }
     }
 
-    /** A BLAS skips an empty product, and one times 0 although 0·∞ is NaN, so those are left to our kernels. */
+    /**
+     * A BLAS skips an empty product, and one times 0 although 0·∞ is NaN. cuBLAS also multiplies a factor by alpha
+     * before the sum, where it can overflow or vanish and make a NaN. So all but plain products are left to our kernels.
+     */
     private static @Nullable VendorBlas vendor(Lane lane, double alpha, double work) {
-        return alpha == 0 || work == 0 ? null : lane.gpu.driver.blas().orElse(null);
+        return Math.abs(alpha) != 1 || work == 0 ? null : lane.gpu.driver.blas().orElse(null);
     }
 
     /** Returns the power of two of threads among which a row comes to at most {@code each} for one, up to a group. */
