@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>dispatch-api</module>
     <module>kernels-scalar</module>
     <module>kernels-vector</module>
@@ -39,6 +40,9 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone>
     <!-- The compiler stops at the first file with a warning. -Dlint.warnings=-g lists them all. -->
     <lint.warnings>-Werror</lint.warnings>
+    <!-- The platforms of the C kernels. See build/NativeBuild.java. -->
+    <native.targets>host</native.targets>
+    <ptx>optional</ptx>
     <jna.version>5.19.1</jna.version>
     <test.jvm>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm>
   </properties>
@@ -207,10 +211,74 @@
           </properties>
         </configuration>
       </plugin>
+      <!-- These three run in this order, and only for install, so that verify does not wait for Javadoc. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <!-- Built libraries are among the resources. -->
+              <excludeResources>true</excludeResources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalOptions>--no-fonts</additionalOptions>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <!-- Every platform's native library and the PTX, or a failure. See docs/production.md. -->
+      <id>release</id>
+      <properties>
+        <native.targets>linux-x86-64,linux-aarch64,darwin-aarch64,win32-x86-64</native.targets>
+        <ptx>required</ptx>
+      </properties>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+
+    <profile>
+      <id>hardening</id>
+      <modules>
+        <module>hardening</module>
+      </modules>
+    </profile>
+
     <profile>
       <!-- Every module with Java source gets the twins of its masters. See build/Twins.java. -->
       <id>twins</id>

@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Puts the GPU kernels into the resources: {@code java DeviceBuild.java SOURCES TERMS OUTPUT}.
+ * Puts the GPU kernels into the resources: {@code java DeviceBuild.java SOURCES TERMS OUTPUT optional|required}.
  *
  * <p>The sources are joined into one file, which an OpenCL driver compiles at run time and nvcc compiles to PTX now.
- * The compiler is {@code $NVCC} or else the path's. Without one this warns and succeeds, and CUDA is left out. Maven may
- * start this with the path's JDK, so it keeps to Java 17.
+ * The compiler is {@code $NVCC} or else the path's. Without one CUDA is left out, with a warning, unless it is required.
+ * Maven may start this with the path's JDK, so it keeps to Java 17.
  */
 final class DeviceBuild {
     private static final List<String> ORDER =
@@ -33,6 +33,11 @@ final class DeviceBuild {
         boolean changed = !Files.exists(source) || !Files.readString(source).contentEquals(text);
         Files.writeString(source, text);
         Optional<String> nvcc = nvcc();
+        if (nvcc.isEmpty() && args[3].equals("required")) {
+            System.out.println(
+                    "[ERROR] A release needs the PTX: put the CUDA toolkit's nvcc on the path, or name it in NVCC.");
+            System.exit(1);
+        }
         if (nvcc.isEmpty()) {
             System.out.println(
                     "[WARNING] No nvcc was found, so the CUDA back end is left out. OpenCL is not affected.");

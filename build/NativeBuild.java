@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -18,7 +19,8 @@ import java.util.stream.Stream;
 
 /**
  * Compiles the C kernels into shared libraries: {@code java NativeBuild.java SOURCES OBJECTS RESOURCES TARGETS}.
- * The targets, joined by commas, are {@code host} and {@code arm64}, which cross-compiles for Linux on AArch64.
+ * The targets, joined by commas, are {@code host}, {@code sanitized} for the host with ASan and UBSan, and platforms as
+ * JNA names them, which are cross-compiled and fail if their compiler is missing.
  *
  * <p>Each file under {@code SOURCES/kernels} is compiled once for each instruction set and type, and once more where
  * deterministic mode needs other code. The host's compiler is {@code $CC} or else the first of cc, gcc and clang.
@@ -33,8 +35,10 @@ final class NativeBuild {
     /** The processor probe of an architecture, the flags that any of its processors can run, and its sets. */
     private record Architecture(String name, String probe, String baseline, List<InstructionSet> sets) {}
 
-    /** An operating system as JNA names it, its library file, and how that is linked. */
-    private record Platform(String name, String library, String flags) {}
+    /** An operating system as JNA names it, its library file, and the flags that compile and link it. */
+    private record Platform(String name, String library, String compile, String link) {}
+
+    private record Target(Platform platform, Architecture architecture, String compiler) {}
 
     /** A command that makes {@code output} from {@code inputs}. */
     private record Step(List<String> command, List<Path> inputs, Path output) {}
@@ -63,25 +67,45 @@ final class NativeBuild {
     private static final Map<String, Architecture> ARCHITECTURES =
             Map.of("amd64", X86_64, "x86_64", X86_64, "aarch64", AARCH64);
 
-    private static final String CROSS_COMPILER = "aarch64-linux-gnu-gcc";
+    /** The frame limit protects small thread stacks. */
+    private static final String OPTIMISED = "-O3 -Wframe-larger-than=18000";
 
     /** With no C library to link, {@code -z defs} fails the build if the compiler has slipped in a call to one. */
     private static final Platform LINUX =
-            new Platform("linux", "libhimada.so", "-shared -nostdlib -Wl,-z,defs -Wl,-z,noexecstack");
+            new Platform("linux", "libhimada.so", OPTIMISED, "-shared -nostdlib -Wl,-z,defs -Wl,-z,noexecstack");
 
-    private static final Platform MAC = new Platform("darwin", "libhimada.dylib", "-dynamiclib");
+    private static final Platform MAC = new Platform("darwin", "libhimada.dylib", OPTIMISED, "-dynamiclib");
 
-    /** Contraction would fuse products where the source does not. The frame limit protects small thread stacks. */
-    private static final String FLAGS = "-std=c11 -O3 -ffp-contract=off -ffreestanding -fno-stack-protector -fPIC"
-            + " -fno-math-errno -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror -Wframe-larger-than=18000";
+    private static final Platform WINDOWS = new Platform("win32", "himada.dll", OPTIMISED, "-shared -s");
+
+    private static final String SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all";
+
+    private static final Platform SANITIZED =
+            new Platform("linux", "libhimada.so", "-O1 -g1 " + SANITIZERS, "-shared " + SANITIZERS);
+
+    /** Linux is built with gcc, because that is what is measured and checked. */
+    private static final List<Target> CROSS_TARGETS = List.of(
+            new Target(LINUX, X86_64, "x86_64-linux-gnu-gcc"),
+            new Target(LINUX, AARCH64, "aarch64-linux-gnu-gcc"),
+            new Target(MAC, AARCH64, "zig cc -target aarch64-macos -g0"),
+            new Target(WINDOWS, X86_64, "zig cc -target x86_64-windows-gnu -g0"));
+
+    /** Contraction would fuse products where the source does not. */
+    private static final String FLAGS = "-std=c11 -ffp-contract=off -ffreestanding -fno-stack-protector -fPIC"
+            + " -fno-math-errno -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror";
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Folders folders = new Folders(Path.of(args[0]), Path.of(args[1]), Path.of(args[2]));
         for (String target : args[3].split(",")) {
             boolean succeeded = switch (target) {
                 case "host" -> buildForHost(folders);
-                case "arm64" -> crossCompile(folders);
-                default -> fail("unknown target '" + target + "': choose from host, arm64");
+                case "sanitized" ->
+                    build(
+                            "gcc",
+                            SANITIZED,
+                            Objects.requireNonNull(ARCHITECTURES.get(System.getProperty("os.arch"))),
+                            folders);
+                default -> crossCompile(target, folders);
             };
             if (!succeeded) {
                 System.exit(1);
@@ -108,10 +132,17 @@ final class NativeBuild {
         return build(compiler.get(), platform, architecture, folders);
     }
 
-    private static boolean crossCompile(Folders folders) throws IOException, InterruptedException {
-        return isInstalled(CROSS_COMPILER)
-                ? build(CROSS_COMPILER, LINUX, AARCH64, folders)
-                : fail("the arm64 target needs " + CROSS_COMPILER + " on the path");
+    private static boolean crossCompile(String name, Folders folders) throws IOException, InterruptedException {
+        for (Target target : CROSS_TARGETS) {
+            if (name.equals(
+                    target.platform().name() + "-" + target.architecture().name())) {
+                String program = words(target.compiler()).get(0);
+                return isInstalled(program)
+                        ? build(target.compiler(), target.platform(), target.architecture(), folders)
+                        : fail("the target " + name + " needs " + program + " on the path");
+            }
+        }
+        return fail("there is no target '" + name + "'");
     }
 
     private static boolean build(String compiler, Platform platform, Architecture architecture, Folders folders)
@@ -119,9 +150,9 @@ final class NativeBuild {
         Path library = folders.library(platform, architecture);
         Path objects = Files.createDirectories(
                 folders.objects().resolve(library.getParent().getFileName()));
-        List<Step> compiles = compiles(compiler, architecture, folders.sources(), objects);
+        List<Step> compiles = compiles(compiler + " " + platform.compile(), architecture, folders.sources(), objects);
         List<Path> inputs = compiles.stream().map(Step::output).toList();
-        List<String> link = words(compiler, platform.flags());
+        List<String> link = words(compiler, platform.link());
         inputs.forEach(object -> link.add(object.toString()));
         Files.createDirectories(library.getParent());
         return runAll(compiles, objects) && run(new Step(link, inputs, library), objects);

@@ -70,6 +70,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
         <executions>
           <execution>
             <phase>package</phase>
@@ -81,8 +85,20 @@
                 <descriptor>src/dist/assembly.xml</descriptor>
               </descriptors>
               <finalName>himada</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archives</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/dist/archive.xml</descriptor>
+              </descriptors>
+              <finalName>himada-${project.version}</finalName>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>

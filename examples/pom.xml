@@ -10,6 +10,12 @@
   <artifactId>himada-examples</artifactId>
   <description>Small programs that use the public API.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>

@@ -44,6 +44,7 @@
                 <argument>${project.basedir}/src/main/device</argument>
                 <argument>${project.basedir}/../kernels-native/src/main/c/kernels/terms.h</argument>
                 <argument>${project.build.outputDirectory}/dev/himada/kernels/gpu</argument>
+                <argument>${ptx}</argument>
               </arguments>
             </configuration>
           </execution>

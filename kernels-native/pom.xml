@@ -10,11 +10,6 @@
   <artifactId>himada-kernels-native</artifactId>
   <description>C kernels for each instruction set.</description>
 
-  <properties>
-    <!-- host, or host,arm64 to cross-compile the library for Linux on AArch64 into the jar as well. -->
-    <native.targets>host</native.targets>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +49,8 @@ public final class Settings {
     /** Reads every setting, so that a bad one fails now. */
     public Settings(Sources sources) {
         int processors = Runtime.getRuntime().availableProcessors();
-        home = home(sources);
+        Path found = home(sources);
+        home = found != null ? found : Path.of(".himada").toAbsolutePath();
         interval = sources.duration(Setting.INTERVAL, Duration.ofSeconds(1), Duration.ofMillis(1));
         threads = Math.min(processors, sources.integer(Setting.THREADS, processors, 1, Integer.MAX_VALUE));
         deterministic = sources.flag(Setting.DETERMINISTIC, false);
@@ -60,7 +60,7 @@ public final class Settings {
         startupBudget = sources.duration(Setting.STARTUP_BUDGET, Duration.ofSeconds(3), Duration.ZERO);
         awaitStartup = sources.flag(Setting.STARTUP_WAIT, false);
         nativeOnMapped = sources.flag(Setting.MAPPED_NATIVE, true);
-        persist = sources.flag(Setting.PERSIST, true);
+        persist = sources.flag(Setting.PERSIST, found != null);
         logArchives = sources.integer(Setting.LOG_ARCHIVES, 20, 0, 100_000);
         telemetry = sources.path(Setting.TELEMETRY_OUT);
         if (telemetry != null && Files.exists(telemetry) && !Files.isRegularFile(telemetry)) {
@@ -95,16 +95,19 @@ public final class Settings {
         return backends.isEmpty() || backends.contains(backend);
     }
 
-    private static Path home(Sources sources) {
+    private static @Nullable Path home(Sources sources) {
         Path home = sources.path(Setting.HOME);
         if (home != null) {
             return home;
         }
         String parent = sources.variable("HWDNA_HOME");
         if (parent == null) {
-            parent = Objects.requireNonNullElse(sources.property("user.home"), "");
+            parent = sources.property("user.home");
         }
-        return Path.of(parent, ".himada").toAbsolutePath();
+        // The JVM gives "?" for a user with no home.
+        return parent == null || parent.equals("?")
+                ? null
+                : Path.of(parent, ".himada").toAbsolutePath();
     }
 
     private static Map<String, String> pins(Sources sources) {

@@ -2,6 +2,11 @@ package dev.himada.trace;
 
 import dev.himada.Operation;
 import dev.himada.spi.Shape;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -12,7 +17,10 @@ public final class ThreadTrace {
     /** Calls nest only through users' own families. A call that throws leaves its slot, so the slots form a ring. */
     private static final int SLOTS = 16;
 
-    private static final ThreadLocal<ThreadTrace> CURRENT = ThreadLocal.withInitial(ThreadTrace::new);
+    /** A thread that held its state strongly would keep this class loader alive, so the class holds it instead. */
+    private static final ThreadLocal<WeakReference<ThreadTrace>> CURRENT = ThreadLocal.withInitial(ThreadTrace::create);
+
+    private static final Map<Thread, ThreadTrace> ALL = Collections.synchronizedMap(new WeakHashMap<>());
     private static final AtomicLong OPERATION_IDS = new AtomicLong();
     private static final AtomicInteger EPOCH = new AtomicInteger();
 
@@ -54,8 +62,12 @@ public final class ThreadTrace {
 
     private ThreadTrace() {}
 
+    private static WeakReference<ThreadTrace> create() {
+        return new WeakReference<>(ALL.computeIfAbsent(Thread.currentThread(), _ -> new ThreadTrace()));
+    }
+
     public static ThreadTrace current() {
-        return CURRENT.get();
+        return Objects.requireNonNull(CURRENT.get().get());
     }
 
     /** Has each thread number its calls from 0 again, for a new recording. */

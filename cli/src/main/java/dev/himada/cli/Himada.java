@@ -36,7 +36,8 @@ import picocli.CommandLine.ScopeType;
             AdaptLogCommand.class,
             DevicesCommand.class,
             SelfTestCommand.class,
-            BenchCommand.class
+            BenchCommand.class,
+            CompletionCommand.class
         },
         mixinStandardHelpOptions = true,
         versionProvider = Himada.Version.class,

@@ -9,7 +9,9 @@ import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.zip.CRC32;
 
 /** The shared library from the jar, loaded. JNA unloads it when this is collected, so the loader keeps it. */
@@ -25,10 +27,20 @@ final class Binary {
     static Binary load() throws IOException, UnavailableException {
         String name = System.mapLibraryName("himada");
         byte[] bytes = read(Platform.RESOURCE_PREFIX, name);
-        // Only its owner can enter a temporary directory, so nobody can swap the file before it is loaded.
-        Path parent = Path.of(System.getProperty("jna.tmpdir", System.getProperty("java.io.tmpdir")));
-        Path directory = Files.createTempDirectory(Files.createDirectories(parent), "himada");
-        Path file = directory.resolve(name).toAbsolutePath();
+        List<String> problems = new ArrayList<>();
+        for (Path parent : Shelter.candidates()) {
+            try {
+                return load(Shelter.create(parent), name, bytes);
+            } catch (IOException | UnsatisfiedLinkError e) {
+                // The next folder may be writable, private, or not mounted noexec.
+                problems.add(e.toString());
+            }
+        }
+        throw new IOException(problems.isEmpty() ? "there is no temporary folder" : String.join("; ", problems));
+    }
+
+    private static Binary load(Path directory, String name, byte[] bytes) throws IOException {
+        Path file = directory.resolve(name);
         try {
             Files.write(file, bytes);
             return new Binary(NativeLibrary.getInstance(file.toString()), hash(bytes));
@@ -44,7 +56,7 @@ final class Binary {
             if (in == null) {
                 throw new UnavailableException(
                         "this build has no kernel library for " + platform,
-                        "build Himada with a C compiler installed, on Linux or macOS for x86-64 or AArch64");
+                        "use a release, or build Himada here with a C compiler installed");
             }
             return in.readAllBytes();
         }

@@ -47,7 +47,7 @@ final class Loader {
         }
         return new UnavailableException(
                 "the kernel library cannot be unpacked and loaded: " + detail,
-                "set -Djna.tmpdir to a writable directory that is not mounted noexec",
+                "set -Djna.tmpdir to a directory that only this user can write to, and that is not mounted noexec",
                 problem);
     }
 }

@@ -1,0 +1,2 @@
+@echo off
+"%~dp0himada.cmd" adapt-log %*

@@ -1,0 +1,120 @@
+package dev.himada.hardening;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.cli.shell.CommandException;
+import dev.himada.cli.tensor.NpyReader;
+import dev.himada.settings.Setting;
+import dev.himada.settings.Settings;
+import dev.himada.settings.Sources;
+import dev.himada.store.AdaptLog;
+import dev.himada.store.DamagedFileException;
+import dev.himada.store.Fingerprint;
+import dev.himada.store.LogEvent;
+import dev.himada.store.Profile;
+import dev.himada.store.ProfileFormat;
+import dev.himada.store.ProfileStore;
+import dev.himada.store.Telemetry;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Jazzer on each reader. A reader may refuse its input, but only with the exception that it declares. */
+class FuzzTest {
+    /** The seeds are the sample files of the stored formats. */
+    private static final Path SAMPLES =
+            Path.of("../cli/src/test/resources/formats/v1").toAbsolutePath();
+
+    public static final class Target {
+        private static final Path FILE = Path.of("input");
+        private static final String READER = System.getProperty("reader");
+        private static final Fingerprint HERE = new Fingerprint(Map.of(), Map.of());
+
+        public static void fuzzerTestOneInput(byte[] data) throws IOException {
+            if (READER.equals("settings")) {
+                settings(new String(data, StandardCharsets.UTF_8));
+                return;
+            }
+            Files.write(FILE, data);
+            try {
+                switch (READER) {
+                    case "npy" -> NpyReader.read(FILE);
+                    case "log" -> AdaptLog.read(FILE).forEach(Target::use);
+                    case "telemetry" -> Telemetry.read(FILE);
+                    default -> profile();
+                }
+            } catch (DamagedFileException | CommandException refused) {
+                Work.require(refused.getMessage().contains("input"), "the message names the file");
+            }
+        }
+
+        static void use(LogEvent event) {
+            Work.require(
+                    event.time() != null && event.kind() != null && event.json().isObject(), "the event");
+        }
+
+        /** What is read must survive being written and read again. */
+        static void profile() throws IOException {
+            Profile profile = ProfileFormat.read(FILE);
+            ProfileStore.load(FILE, HERE);
+            Files.write(FILE, ProfileFormat.write(profile));
+            Work.require(
+                    ProfileStore.load(FILE, profile.fingerprint()).problem().isEmpty(), "the profile, written again");
+        }
+
+        static void settings(String text) {
+            Map<Setting, String> values = new EnumMap<>(Setting.class);
+            for (String line : text.split("\n", -1)) {
+                if (!line.isEmpty()) {
+                    values.put(Setting.values()[line.charAt(0) % Setting.values().length], line.substring(1));
+                }
+            }
+            try {
+                new Settings(new Sources(values, System.getProperties(), Map.of()));
+            } catch (IllegalArgumentException refused) {
+                Work.require(refused.getMessage().startsWith("himada."), "the message names the setting: " + refused);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"npy,", "log,adapt.json", "profile,profile.json", "telemetry,telemetry.json", "settings,"})
+    void nothingButARefusalComesOutOf(String reader, String sample, @TempDir Path folder) throws Exception {
+        Path corpus = Files.createDirectory(folder.resolve("corpus"));
+        if (sample != null) {
+            Files.copy(SAMPLES.resolve(sample), corpus.resolve("sample"));
+        } else if (reader.equals("npy")) {
+            String header = "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }\n";
+            Files.writeString(
+                    corpus.resolve("sample"),
+                    "\u0093NUMPY\1\0" + (char) header.length() + "\0" + header + "abcdefgh",
+                    StandardCharsets.ISO_8859_1);
+        } else {
+            for (Setting setting : Setting.values()) {
+                for (String value : List.of("2", "1.5s", "PT1S", "64m", "true", "cuda:1", "dot.f32=scalar")) {
+                    Files.writeString(
+                            Files.createTempFile(corpus, "seed", ""),
+                            (char) (setting.ordinal() + 2 * Setting.values().length) + value);
+                }
+            }
+        }
+        String printed = new Child(folder, "-Xmx512m", "-Dreader=" + reader, "-XX:+EnableDynamicAgentLoading")
+                .run(
+                        com.code_intelligence.jazzer.Jazzer.class,
+                        "--target_class=" + Target.class.getName(),
+                        "--instrumentation_includes=dev.himada.**",
+                        "-seed=1",
+                        "-timeout=20",
+                        Child.FULL ? "-max_total_time=60" : "-runs=20000",
+                        corpus.toString());
+        printed.lines().filter(line -> line.contains("DONE")).forEach(line -> System.out.println(reader + " " + line));
+        assertThat(printed).containsPattern("DONE +cov: \\d{2,}");
+    }
+}

@@ -1,0 +1,117 @@
+package dev.himada.hardening;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.api.Storage;
+import java.io.File;
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An application that is deployed and removed again and again, each time in a class loader of its own. */
+class RedeployTest {
+    @TempDir
+    Path folder;
+
+    public static final class Application implements Callable<String> {
+        @Override
+        public String call() {
+            try (AdaptiveEngine engine = AdaptiveEngine.builder()
+                            .startupBudget(Duration.ZERO)
+                            .start();
+                    var _ = engine.span("deploy")) {
+                Work.exact(engine, 100, 1);
+                engine.tune("dot.f32", Storage.HEAP, 100 * 100);
+                Work.exact(engine, 100, 2);
+                return engine.explain("dot.f32", Storage.HEAP, 100 * 100).candidates().stream()
+                                .anyMatch(one -> one.name().startsWith("native")
+                                        && one.nanos().isPresent())
+                        ? "native"
+                        : "java";
+            }
+        }
+    }
+
+    static final class Server {
+        static void main(String[] args) throws Exception {
+            List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+            for (int i = 0; i < Integer.parseInt(args[0]); i++) {
+                loaders.add(deploy());
+            }
+            for (int i = 0; i < 20 && loaders.stream().anyMatch(loader -> !loader.refersTo(null)); i++) {
+                System.gc();
+                Thread.sleep(100);
+            }
+            System.out.println("pinned "
+                    + loaders.stream().filter(loader -> !loader.refersTo(null)).count());
+            System.out.println("threads "
+                    + Thread.getAllStackTraces().keySet().stream()
+                            .map(Thread::getName)
+                            .sorted()
+                            .toList());
+        }
+
+        static WeakReference<ClassLoader> deploy() throws Exception {
+            List<java.net.URL> jars = new ArrayList<>();
+            for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+                jars.add(Path.of(entry).toUri().toURL());
+            }
+            try (var loader = new java.net.URLClassLoader(
+                    jars.toArray(java.net.URL[]::new), ClassLoader.getPlatformClassLoader())) {
+                Thread.currentThread().setContextClassLoader(loader);
+                Object application = loader.loadClass(Application.class.getName())
+                        .getConstructor()
+                        .newInstance();
+                System.out.println("ran " + ((Callable<?>) application).call());
+                return new WeakReference<>(loader);
+            } finally {
+                Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
+            }
+        }
+    }
+
+    /** Soft references, in the JDK's caches and in Jackson's, hold a loader until memory is short. */
+    private static final String IMPATIENT = "-XX:SoftRefLRUPolicyMSPerMB=0";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Dhimada.jmx=true", "-XX:StartFlightRecording"})
+    void aLoaderThatUsedTheScalarBackEndIsCollected(String watcher) throws Exception {
+        assertThat(new Child(
+                                folder,
+                                IMPATIENT,
+                                watcher,
+                                "-Dhimada.backends=scalar",
+                                "-Dhimada.thermal.policy=off",
+                                "-Dhimada.telemetry.out=telemetry.json")
+                        .run(Server.class, "3"))
+                .contains("ran java", "pinned 0");
+    }
+
+    @Test
+    void everyDeploymentLoadsTheNativeKernelsAndLeavesNoThread() throws Exception {
+        Path chip = Files.createDirectories(folder.resolve("sys/class/hwmon/hwmon0"));
+        Files.writeString(chip.resolve("name"), "coretemp\n");
+        Files.writeString(chip.resolve("temp1_input"), "45000\n");
+        int cycles = Child.FULL ? 50 : 6;
+
+        String printed = new Child(
+                        folder,
+                        IMPATIENT,
+                        "--add-modules=jdk.incubator.vector",
+                        "-Doshi.util.sys.path=" + folder.resolve("sys"))
+                .run(Server.class, Integer.toString(cycles));
+
+        printed.lines().filter(line -> line.matches("(pinned|threads) .*")).forEach(System.out::println);
+        assertThat(printed.lines()).filteredOn("ran native"::equals).hasSize(cycles);
+        assertThat(printed).doesNotContain("himada-");
+    }
+}

@@ -1,0 +1,92 @@
+package dev.himada.hardening;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.himada.api.Storage;
+import dev.himada.kernels.natives.NativeBackend;
+import dev.himada.spi.Backend;
+import dev.himada.spi.Element;
+import dev.himada.spi.Family;
+import dev.himada.spi.Memory;
+import dev.himada.spi.Workers;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.SelfTest;
+import dev.himada.spi.family.Families;
+import dev.himada.spi.family.FamiliesF32;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The C kernels, built with AddressSanitizer and UBSan, under the conformance checks. */
+@org.junit.jupiter.api.condition.EnabledOnOs(OS.LINUX)
+class SanitizerTest {
+    /** Gives each operand a block of its own from malloc, which the sanitizer surrounds with poison. */
+    static final class Program {
+        static void main(String[] args) throws Exception {
+            Backend.Library library = new NativeBackend().open();
+            if (args.length > 0) {
+                overrun(library);
+                return;
+            }
+            int checks = 0;
+            try (Workers workers = new Workers(2, null)) {
+                SelfTest test = new SelfTest(List.of(library), workers, _ -> true);
+                for (Family<?> family : Families.all()) {
+                    try (Arena arena = Arena.ofShared();
+                            Scratch scratch =
+                                    Scratch.forChecks(Storage.OFF_HEAP, (bytes, _) -> arena.allocate(bytes, 8))) {
+                        for (SelfTest.Result result :
+                                test.check(family, scratch, Child.FULL ? Depth.FULL : Depth.QUICK)) {
+                            Work.require(result.verdict().failure() == null, result.toString());
+                            checks++;
+                        }
+                    }
+                }
+            }
+            System.out.println(checks + " checks passed");
+        }
+
+        /** Has a kernel read past its block, to show that the sanitizer is at work. */
+        static void overrun(Backend.Library library) {
+            Memory claimed = Memory.of(Arena.global().allocate(400, 8).reinterpret(800), Element.F32);
+            library.variants(FamiliesF32.SUM, Workers.NONE)
+                    .getFirst()
+                    .kernels()
+                    .apply(Storage.OFF_HEAP)
+                    .reduce(claimed, 0, claimed, 0, 200);
+        }
+    }
+
+    @Test
+    void theKernelsTouchOnlyTheirOperandsAndDoNothingUndefined(@TempDir Path folder) throws Exception {
+        Path root = Path.of("..").toAbsolutePath();
+        Path built = Path.of("target/sanitized").toAbsolutePath();
+        Child tools = new Child(folder);
+        String runtime =
+                tools.run(List.of("gcc", "-print-file-name=libasan.so")).strip();
+        assumeTrue(Path.of(runtime).isAbsolute(), "gcc has no AddressSanitizer here");
+        tools.run(List.of(
+                Child.java(),
+                root.resolve("build/NativeBuild.java").toString(),
+                root.resolve("kernels-native/src/main/c").toString(),
+                built.resolve("objects").toString(),
+                built.resolve("resources").toString(),
+                "sanitized"));
+
+        Child child = new Child(folder, "-Xmx1g");
+        child.classPath.addFirst(built.resolve("resources").toString());
+        child.environment.put("LD_PRELOAD", runtime);
+        // The JVM has its own uses for faults, and does not free all that it has at exit.
+        child.environment.put("ASAN_OPTIONS", "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:detect_leaks=0");
+
+        assertThatThrownBy(() -> child.run(Program.class, "overrun")).hasMessageContaining("heap-buffer-overflow");
+        assertThat(child.run(Program.class))
+                .containsPattern("\\d{3,} checks passed")
+                .doesNotContain("runtime error");
+    }
+}
