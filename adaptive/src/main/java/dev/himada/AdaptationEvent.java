@@ -2,7 +2,7 @@ package dev.himada;
 
 import java.time.Instant;
 
-/** A change of the variant that one bucket runs, as it is logged to {@code adapt.json}. Immutable. */
+/** A change of the variant that one bucket runs, as it is logged to {@code adapt.json}. Immutable. Only Himada implements this, and may add to it. */
 public interface AdaptationEvent {
     /** Returns when the change was made. */
     Instant timestamp();

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** Why one bucket of one family runs the variant that it does. Immutable. */
+/** Why one bucket of one family runs the variant that it does. Immutable. Only Himada implements this, and may add to it. */
 public interface Explanation {
     /** Returns the family, such as {@code dot.f32}. */
     String family();

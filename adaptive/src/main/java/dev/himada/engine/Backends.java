@@ -66,8 +66,7 @@ final class Backends {
             if (settings.allows(backend.name())) {
                 open(backend);
             } else {
-                statuses.add(
-                        new BackendStatus(backend.name(), false, "left out by himada.backends", "add it to that list"));
+                statuses.add(new Probed(backend.name(), false, "left out by himada.backends", "add it to that list"));
             }
         }
         return List.copyOf(statuses);
@@ -136,7 +135,7 @@ final class Backends {
         try {
             backend.configure(settings.backendOptions);
             Backend.Library library = add(backend.name(), backend.open());
-            statuses.add(new BackendStatus(backend.name(), true, library.description(), ""));
+            statuses.add(new Probed(backend.name(), true, library.description(), ""));
         } catch (UnavailableException e) {
             unavailable(backend, String.valueOf(e.getMessage()), e.remedy());
         } catch (RuntimeException | LinkageError e) {
@@ -154,7 +153,7 @@ final class Backends {
     }
 
     private void unavailable(Backend backend, String reason, String remedy) {
-        statuses.add(new BackendStatus(backend.name(), false, reason, remedy));
+        statuses.add(new Probed(backend.name(), false, reason, remedy));
         Log.debug("The " + backend.name() + " back end is not available: " + reason + ". Remedy: " + remedy);
     }
 }

@@ -44,11 +44,11 @@ final class DeviceProbe {
                 check(name, settings, chosen);
                 accelerator = backend.open(request);
                 chosen = name;
-                statuses.add(new BackendStatus(name, true, accelerator.description(), ""));
+                statuses.add(new Probed(name, true, accelerator.description(), ""));
             } catch (UnavailableException e) {
-                statuses.add(new BackendStatus(name, false, String.valueOf(e.getMessage()), e.remedy()));
+                statuses.add(new Probed(name, false, String.valueOf(e.getMessage()), e.remedy()));
             } catch (RuntimeException | LinkageError e) {
-                statuses.add(new BackendStatus(name, false, e.toString(), "check the driver's installation"));
+                statuses.add(new Probed(name, false, e.toString(), "check the driver's installation"));
             }
         }
         return new Outcome(chosen, accelerator, statuses);

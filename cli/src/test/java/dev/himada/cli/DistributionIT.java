@@ -12,23 +12,33 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the packaged launcher, from a copy whose path has spaces and through a link. */
+/** Runs the launchers of the archive, unpacked to a path with spaces, through links. */
 class DistributionIT {
     @TempDir
     static Path folder;
 
     @BeforeAll
     static void install() throws IOException, InterruptedException {
-        Path copy = folder.resolve("my tools");
-        assertThat(new ProcessBuilder("cp", "-R", "target/himada", copy.toString())
-                        .start()
-                        .waitFor())
-                .isZero();
-        Files.createSymbolicLink(folder.resolve("link"), Path.of("my tools/bin/himada"));
+        Path tools = Files.createDirectory(folder.resolve("my tools"));
+        try (var archives = Files.newDirectoryStream(Path.of("target"), "himada-*.tar.gz")) {
+            String archive = archives.iterator().next().toString();
+            assertThat(new ProcessBuilder("tar", "-xzf", archive, "--strip-components=1", "-C", tools.toString())
+                            .start()
+                            .waitFor())
+                    .isZero();
+        }
+        for (String command : List.of("himada", "adapt-log")) {
+            Files.createSymbolicLink(folder.resolve(command), Path.of("my tools/bin", command));
+        }
     }
 
     private static Outcome himada(String javaOptions, String... args) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(folder.resolve("link").toString()).directory(folder.toFile());
+        return run(folder.resolve("himada").toString(), javaOptions, args);
+    }
+
+    private static Outcome run(String program, String javaOptions, String... args)
+            throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(program).directory(folder.toFile());
         builder.command().addAll(List.of(args));
         builder.environment().keySet().removeIf(name -> name.contains("JAVA") || name.startsWith("HIMADA"));
         builder.environment()
@@ -56,6 +66,32 @@ class DistributionIT {
         Outcome outcome = himada("-XX:+NoSuchFlag", "--version");
         assertThat(outcome.status()).isEqualTo(1);
         assertThat(outcome.err()).contains("NoSuchFlag");
+    }
+
+    @Test
+    void adaptLogIsACommandOfItsOwn() throws Exception {
+        String log = Path.of("src/test/resources/formats/v1/adapt.json")
+                .toAbsolutePath()
+                .toString();
+        assertThat(run(folder.resolve("adapt-log").toString(), "", "--file", log)
+                        .out())
+                .contains("matmul.f32", "startup(");
+    }
+
+    @Test
+    void theShellCompletesSubcommandsAndFlags() throws Exception {
+        String script = """
+                source <(./himada completion)
+                try() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMP_LINE="$*"; _complete_$1 2>/dev/null; echo "${COMPREPLY[@]}"; }
+                try himada cali; try himada record --call; try adapt-log --summ
+                """;
+        assertThat(run("bash", "", "-c", script).out()).isEqualTo("calibrate\n--call-sites\n--summary\n");
+    }
+
+    @Test
+    void theWindowsLaunchersHaveWindowsLineEndings() throws IOException {
+        assertThat(Files.readString(folder.resolve("my tools/bin/himada.cmd"))).startsWith("@echo off\r\n");
+        assertThat(folder.resolve("my tools/bin/adapt-log.cmd")).exists();
     }
 
     @Test

@@ -7,7 +7,7 @@ public class DeviceException extends RuntimeException {
     private final boolean outOfMemory;
 
     /** Makes one whose message names the device and the cause. */
-    public DeviceException(String message, boolean outOfMemory) {
+    protected DeviceException(String message, boolean outOfMemory) {
         super(message);
         this.outOfMemory = outOfMemory;
     }

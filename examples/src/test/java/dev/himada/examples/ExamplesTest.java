@@ -32,6 +32,11 @@ class ExamplesTest {
     }
 
     @Test
+    void theFirstExampleIsRight() throws Throwable {
+        assertThat(printedBy(Manual::main)).isEqualToIgnoringNewLines("32.0");
+    }
+
+    @Test
     void theServiceAnswersEveryQuery() throws Throwable {
         assertThat(printedBy(TracedService::main)).startsWith("3000 queries answered");
     }

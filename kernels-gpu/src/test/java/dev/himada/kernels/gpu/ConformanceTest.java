@@ -6,39 +6,54 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.himada.AdaptiveEngine;
 import dev.himada.engine.Internals;
 import dev.himada.spi.Element;
+import dev.himada.spi.Family;
 import dev.himada.spi.Workers;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.SelfTest;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceObserver;
 import dev.himada.spi.family.Families;
+import dev.himada.spi.family.FamiliesF32;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ConformanceTest {
     /** Storage kinds differ only in the copy to pinned memory, which all families share. */
-    @Test
-    void everyKernelKeepsTheRules(@TempDir Path home) {
-        try (AdaptiveEngine engine = new Rig().builder(home).start()) {
+    private static List<String> passes(Rig rig, Path home, List<Family<?>> families, Depth depth) {
+        try (AdaptiveEngine engine = rig.builder(home).start()) {
             Accelerator gpu = Internals.of(engine).accelerator().orElseThrow();
             List<SelfTest.Result> results = new ArrayList<>();
             new SelfTest(List.of(gpu), Workers.NONE, subject -> subject.endsWith(" MIXED"))
-                    .run(Families.all(), Depth.FULL, results::add);
+                    .run(families, depth, results::add);
 
             assertThat(results)
                     .filteredOn(result -> result.verdict().failure() != null)
                     .extracting(result -> result.verdict().failure().getMessage())
                     .isEmpty();
-            assertThat(results)
-                    .extracting(result -> result.family().name())
-                    .contains("matmul.f32", "matmul-bias-gelu.f64", "gemv.f32", "dot.f64", "min.f32", "argmax.f32")
-                    .contains("softmax.f32", "clamp.f32", "tanh.f64", "score-cosine-i8.f32");
+            return results.stream().map(result -> result.family().name()).toList();
         }
+    }
+
+    /** CI also runs the whole of {@code himada selftest} on this device. */
+    @Test
+    void everyKernelKeepsTheRules(@TempDir Path home) {
+        assertThat(passes(new Rig(), home, Families.all(), Depth.QUICK))
+                .contains("matmul.f32", "matmul-bias-gelu.f64", "gemv.f32", "dot.f64", "min.f32", "argmax.f32")
+                .contains("softmax.f32", "clamp.f32", "tanh.f64", "score-cosine-i8.f32");
+    }
+
+    @Test
+    void aVendorsBlasThatScalesAFactorFirstMakesNoNaN(@TempDir Path home) {
+        Rig rig = new Rig();
+        rig.vendorProducts = new AtomicInteger();
+        assertThat(passes(rig, home, List.of(FamiliesF32.MATMUL), Depth.FULL)).hasSize(1);
+        assertThat(rig.vendorProducts).hasPositiveValue();
     }
 
     @Test

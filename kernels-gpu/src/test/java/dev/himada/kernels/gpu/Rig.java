@@ -15,6 +15,7 @@ import dev.himada.spi.device.DeviceFailure;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,6 +27,9 @@ final class Rig implements DeviceBackend {
     final AtomicInteger liveEvents = new AtomicInteger();
     final List<AdaptationEvent> events = new CopyOnWriteArrayList<>();
     volatile double celsius = Double.NaN;
+
+    /** If set, the device has an {@link EagerBlas}, whose products this counts. */
+    AtomicInteger vendorProducts;
 
     private final AtomicInteger countdown = new AtomicInteger(-1);
     private volatile String failing = "";
@@ -87,6 +91,9 @@ final class Rig implements DeviceBackend {
                 Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, (_, method, arguments) -> {
                     if (method.getName().equals(failing) && countdown.getAndDecrement() == 0) {
                         throw new DeviceFailure(kind, "planted");
+                    }
+                    if (method.getName().equals("blas") && vendorProducts != null) {
+                        return Optional.of(new EagerBlas(real, vendorProducts));
                     }
                     if (method.getName().equals("heat")) {
                         return new Accelerator.Heat(celsius, 90, 0);

@@ -1,0 +1,54 @@
+package dev.himada.kernels.gpu;
+
+import dev.himada.spi.Element;
+import dev.himada.spi.kernel.Elementwise;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A vendor's BLAS that multiplies b by alpha before the sum, as some of cuBLAS's kernels do. */
+record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
+    @Override
+    public String name() {
+        return "eager";
+    }
+
+    @Override
+    public void gemm(long stream, Element element, Gemm p) {
+        products.incrementAndGet();
+        long length = (long) p.k() * p.n();
+        long scaled = driver.allocate(length * element.bytes());
+        Object one = Binding.real(element, 1);
+        driver.launch(
+                stream,
+                driver.load(element, "map"),
+                Math.ceilDiv(length, 1024),
+                Elementwise.Op.SCALE.ordinal(),
+                p.b(),
+                p.b(),
+                scaled,
+                length,
+                Binding.real(element, p.alpha()),
+                one);
+        driver.launch(
+                stream,
+                driver.load(element, "matmul"),
+                (long) Math.ceilDiv(p.m(), 128) * Math.ceilDiv(p.n(), 128),
+                p.m(),
+                p.k(),
+                p.n(),
+                p.a(),
+                p.aTransposed() ? 1 : 0,
+                scaled,
+                p.bTransposed() ? 1 : 0,
+                one,
+                Binding.real(element, p.beta()),
+                p.c());
+        driver.synchronize(stream);
+        driver.free(scaled);
+    }
+
+    @Override
+    public void gemv(
+            long stream, Element element, int rows, int cols, double alpha, long a, long x, double beta, long y) {
+        gemm(stream, element, new Gemm(rows, cols, 1, a, false, x, false, alpha, beta, y));
+    }
+}
