@@ -28,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -256,7 +257,7 @@ class AdaptationTest {
     @Test
     void aHomeThatCannotBeWrittenWarnsOnce() throws IOException {
         List<String> warnings = new CopyOnWriteArrayList<>();
-        java.util.logging.Logger logger = java.util.logging.Logger.getLogger("dev.himada");
+        Logger logger = Logger.getLogger("dev.himada");
         logger.setFilter(record -> !warnings.add(record.getMessage()));
         try (AdaptiveEngine engine = tuned(
                 builder(backend()).home(Files.createFile(home.resolve("file")).resolve("home")))) {

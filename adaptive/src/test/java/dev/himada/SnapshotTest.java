@@ -11,6 +11,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import javax.management.JMX;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,7 +70,7 @@ class SnapshotTest {
                     .filter(one -> !others.contains(one))
                     .findAny()
                     .orElseThrow();
-            EngineMXBean bean = javax.management.JMX.newMXBeanProxy(server, name, EngineMXBean.class);
+            EngineMXBean bean = JMX.newMXBeanProxy(server, name, EngineMXBean.class);
 
             assertThat(bean.getCalls()).containsExactly(entry("sum.f32", 4L));
             assertThat(bean.getSelections()).containsExactly(entry("sum.f32 heap:2^10", "scalar"));

@@ -7,6 +7,7 @@ import dev.himada.Snapshot;
 import dev.himada.api.Device;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
+import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
@@ -144,7 +145,7 @@ public final class Core {
     /** Returns a variant's time in a bucket as choices weigh it, with contention and inlining; or NaN if it has none. */
     public double cost(Family<?> family, Storage storage, Shape shape, String variant) {
         return Policy.named(rules.options(router.peek(family, storage, shape)), variant)
-                .map(dev.himada.policy.Option::nanos)
+                .map(Option::nanos)
                 .orElse(Double.NaN);
     }
 

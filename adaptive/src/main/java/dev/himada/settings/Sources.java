@@ -1,8 +1,10 @@
 package dev.himada.settings;
 
+import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -130,7 +132,7 @@ public final class Sources {
         if (text.startsWith("p")) {
             try {
                 return Duration.parse(text);
-            } catch (java.time.format.DateTimeParseException e) {
+            } catch (DateTimeParseException e) {
                 return null;
             }
         }
@@ -161,7 +163,7 @@ public final class Sources {
     /** Returns NaN for anything but a plain decimal number. */
     private static double parse(String text) {
         try {
-            return new java.math.BigDecimal(text.strip()).doubleValue();
+            return new BigDecimal(text.strip()).doubleValue();
         } catch (NumberFormatException e) {
             return Double.NaN;
         }

@@ -11,6 +11,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import javax.management.InstanceAlreadyExistsException;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import javax.management.StandardMBean;
 
 /** An engine's place on the platform's MBean server. This class loads only where there is {@code java.management}. */
 public final class Bean implements EngineMXBean {
@@ -25,21 +29,21 @@ public final class Bean implements EngineMXBean {
     /** Registers a bean under the lowest id that is free, and returns the action that removes it. */
     public static Runnable register(Supplier<Snapshot> snapshot, Runnable reset) {
         var server = ManagementFactory.getPlatformMBeanServer();
-        var bean = new javax.management.StandardMBean(new Bean(snapshot, reset), EngineMXBean.class, true);
+        var bean = new StandardMBean(new Bean(snapshot, reset), EngineMXBean.class, true);
         for (int id = 1; ; id++) {
             try {
-                var name = new javax.management.ObjectName("dev.himada:type=Engine,id=" + id);
+                var name = new ObjectName("dev.himada:type=Engine,id=" + id);
                 server.registerMBean(bean, name);
                 return () -> {
                     try {
                         server.unregisterMBean(name);
-                    } catch (javax.management.JMException e) {
+                    } catch (JMException e) {
                         // A management console has removed it already.
                     }
                 };
-            } catch (javax.management.InstanceAlreadyExistsException e) {
+            } catch (InstanceAlreadyExistsException e) {
                 // Another engine has this id, perhaps in another class loader.
-            } catch (javax.management.JMException e) {
+            } catch (JMException e) {
                 throw new IllegalStateException(e);
             }
         }

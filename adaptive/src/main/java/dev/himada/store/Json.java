@@ -4,10 +4,13 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -40,18 +43,15 @@ public final class Json {
         }
         try (InputStream in = Files.newInputStream(file)) {
             return MAPPER.readTree(in);
-        } catch (com.fasterxml.jackson.core.exc.StreamConstraintsException e) {
+        } catch (StreamConstraintsException e) {
             throw new DamagedFileException(
                     file, "it is nested more than " + MAX_DEPTH + " deep, or has an absurdly long value");
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             String where = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
             throw new DamagedFileException(
-                    file,
-                    e instanceof com.fasterxml.jackson.core.io.JsonEOFException
-                            ? "it is cut off" + where
-                            : "it is not valid JSON" + where);
-        } catch (java.io.CharConversionException e) {
+                    file, e instanceof JsonEOFException ? "it is cut off" + where : "it is not valid JSON" + where);
+        } catch (CharConversionException e) {
             throw new DamagedFileException(file, "it is not text");
         }
     }

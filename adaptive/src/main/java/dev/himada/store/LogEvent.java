@@ -3,6 +3,7 @@ package dev.himada.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.AdaptationEvent;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -58,7 +59,7 @@ public final class LogEvent {
                     rust.matches()
                             ? Instant.ofEpochSecond(Long.parseLong(rust.group(1)), Long.parseLong(rust.group(2)))
                             : Instant.parse(text));
-        } catch (java.time.DateTimeException e) {
+        } catch (DateTimeException e) {
             return Optional.empty();
         }
     }

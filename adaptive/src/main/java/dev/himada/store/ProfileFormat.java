@@ -8,6 +8,7 @@ import dev.himada.tune.Timing;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ public final class ProfileFormat {
             List<Profile.Entry> entries = new ArrayList<>();
             FIELDS.get(root, "buckets", JsonNode::isArray).forEach(bucket -> entries.add(entry(bucket)));
             return new Profile(new Fingerprint(texts(root, "machine"), texts(root, "backends")), entries);
-        } catch (IllegalArgumentException | java.time.DateTimeException e) {
+        } catch (IllegalArgumentException | DateTimeException e) {
             throw new DamagedFileException(file, String.valueOf(e.getMessage()));
         }
     }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /** A file that several processes change, any of which may be killed at any instant. Readers need no lock. */
@@ -56,8 +57,7 @@ final class SharedFile {
             if (System.nanoTime() - deadline > 0) {
                 throw new IOException("another process does not release " + sibling(".lock"));
             }
-            LockSupport.parkNanos(
-                    java.util.concurrent.ThreadLocalRandom.current().nextLong(200_000, 2_000_000));
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(200_000, 2_000_000));
         }
     }
 

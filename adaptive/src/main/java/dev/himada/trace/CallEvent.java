@@ -6,6 +6,7 @@ import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
+import jdk.jfr.SettingDefinition;
 
 /** One call of a kernel. */
 @Name("dev.himada.Call")
@@ -44,7 +45,7 @@ public final class CallEvent extends WithinEvent {
 
     /** The calls are picked before their events are made, so every event passes. */
     @Name("sample")
-    @jdk.jfr.SettingDefinition
+    @SettingDefinition
     public boolean sample(Sampling sampling) {
         return true;
     }

@@ -6,6 +6,7 @@ import jdk.jfr.EventType;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.Recording;
+import jdk.jfr.RecordingState;
 
 /** Tells {@link Tracing} when recordings start and stop, without starting the recorder. */
 final class RecorderWatch implements FlightRecorderListener {
@@ -27,7 +28,7 @@ final class RecorderWatch implements FlightRecorderListener {
         }
         long ticket = tickets.incrementAndGet();
         boolean running = FlightRecorder.getFlightRecorder().getRecordings().stream()
-                .anyMatch(recording -> recording.getState() == jdk.jfr.RecordingState.RUNNING);
+                .anyMatch(recording -> recording.getState() == RecordingState.RUNNING);
         int now = !running ? -1 : EventType.getEventType(CallEvent.class).isEnabled() ? Sampling.period() : 0;
         if (running && describing.compareAndSet(false, true)) {
             // Each chunk is described, since a size limit drops the oldest.

@@ -3,11 +3,12 @@ package dev.himada.trace;
 import java.util.Set;
 import jdk.jfr.Description;
 import jdk.jfr.Label;
+import jdk.jfr.SettingControl;
 
 /** The recording setting {@code dev.himada.Call#sample}: one short call in so many is traced. */
 @Label("Sample")
 @Description("One short call in so many is traced, rounded down to a power of two up to 1024")
-public final class Sampling extends jdk.jfr.SettingControl {
+public final class Sampling extends SettingControl {
     /** As many as are timed anyway, so that a recording which is always on costs next to nothing. */
     private static final int DEFAULT = 1024;
 

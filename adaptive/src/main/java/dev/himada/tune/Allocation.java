@@ -1,5 +1,6 @@
 package dev.himada.tune;
 
+import com.sun.management.ThreadMXBean;
 import dev.himada.store.Machine;
 import java.lang.management.ManagementFactory;
 import java.util.function.LongSupplier;
@@ -23,7 +24,7 @@ final class Allocation {
 
     private static LongSupplier counter() {
         try {
-            if (ManagementFactory.getThreadMXBean() instanceof com.sun.management.ThreadMXBean threads
+            if (ManagementFactory.getThreadMXBean() instanceof ThreadMXBean threads
                     && threads.isThreadAllocatedMemorySupported()) {
                 return threads::getCurrentThreadAllocatedBytes;
             }

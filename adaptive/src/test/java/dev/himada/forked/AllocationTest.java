@@ -2,6 +2,7 @@ package dev.himada.forked;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
 import dev.himada.api.FloatCorpus;
@@ -22,8 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A compiled call allocates nothing. A JVM of its own keeps other tests out of the JIT's profiles. */
 class AllocationTest {
     public static final class Program {
-        private static final com.sun.management.ThreadMXBean THREADS =
-                (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
         /** The depth of a real program's calls matters, because the JIT inlines only so deep. */
         private static void deep(Runnable call) {

@@ -7,6 +7,7 @@ import dev.himada.AdaptationEvent;
 import dev.himada.Jvm;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -160,7 +161,7 @@ class AdaptLogTest {
         assertThatThrownBy(() -> AdaptLog.read(file))
                 .isInstanceOf(DamagedFileException.class)
                 .hasMessageContaining("nested");
-        try (var huge = new java.io.RandomAccessFile(file.toFile(), "rw")) {
+        try (var huge = new RandomAccessFile(file.toFile(), "rw")) {
             huge.setLength(257L << 20);
         }
         assertThatThrownBy(() -> AdaptLog.read(file)).hasMessageContaining("256 MB");

@@ -2,6 +2,7 @@ package dev.himada.cli;
 
 import dev.himada.cli.log.AdaptLogCommand;
 import java.io.PrintWriter;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,7 +21,7 @@ final class CompletionCommand implements Runnable {
     @Override
     public void run() {
         PrintWriter out = spec.commandLine().getOut();
-        out.print(picocli.AutoComplete.bash("himada", new CommandLine(new Himada())));
-        out.print(picocli.AutoComplete.bash("adapt-log", new CommandLine(new AdaptLogCommand())));
+        out.print(AutoComplete.bash("himada", new CommandLine(new Himada())));
+        out.print(AutoComplete.bash("adapt-log", new CommandLine(new AdaptLogCommand())));
     }
 }

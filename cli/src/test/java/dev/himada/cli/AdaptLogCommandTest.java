@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ class AdaptLogCommandTest {
 
     private void write(String name, String... events) throws IOException {
         Path draft = Files.writeString(home.resolve("draft"), "\uFEFF[\r\n" + String.join(",\r\n", events) + "\r\n]");
-        Files.move(draft, home.resolve(name), java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+        Files.move(draft, home.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     }
 
     private Outcome run(Object... args) {

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Takes one real recording through every command that reads one. */
 class TraceCommandsTest {
@@ -97,7 +98,7 @@ class TraceCommandsTest {
     }
 
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.EnumSource
+    @EnumSource
     void everyViewAnswersAsTextAndAsJson(View view) throws IOException {
         Outcome text = analyze(view);
         assertThat(text.status()).as(text.err()).isZero();

@@ -10,13 +10,18 @@ import dev.himada.spi.check.MismatchException;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.Machine;
 import dev.himada.store.ProfileStore;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,7 +37,7 @@ class EnvironmentTest {
     static final class Program {
         static void main(String[] args) throws Exception {
             boolean interrupted = args.length > 0;
-            var task = new java.util.concurrent.FutureTask<>(() -> run(interrupted));
+            var task = new FutureTask<>(() -> run(interrupted));
             new Thread(task).start();
             System.out.println(task.get());
         }
@@ -133,7 +138,7 @@ class EnvironmentTest {
                 .findAny()
                 .orElseThrow());
         Path copy = Files.copy(jar, folder.resolve("stripped.jar"));
-        try (var zip = java.nio.file.FileSystems.newFileSystem(copy);
+        try (var zip = FileSystems.newFileSystem(copy);
                 Stream<Path> files = Files.walk(zip.getPath("/"))) {
             for (Path file : files.filter(path -> path.toString().endsWith(System.mapLibraryName("himada")))
                     .toList()) {
@@ -176,10 +181,10 @@ class EnvironmentTest {
     }
 
     @Test
-    @org.junit.jupiter.api.condition.EnabledOnOs({OS.LINUX, OS.MAC})
+    @EnabledOnOs({OS.LINUX, OS.MAC})
     void nativeCodeIsNotLoadedFromWhereAnotherUserCouldSwapIt() throws Exception {
         Path open = Files.createDirectory(folder.resolve("open"));
-        Files.setPosixFilePermissions(open, java.nio.file.attribute.PosixFilePermissions.fromString("rwxrwxrwx"));
+        Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rwxrwxrwx"));
         assertThat(new Child(folder, "-Djna.tmpdir=" + open).run(Program.class))
                 .contains("another user could replace")
                 .doesNotContain("native-");

@@ -2,6 +2,7 @@ package dev.himada.hardening;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.code_intelligence.jazzer.Jazzer;
 import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.NpyReader;
 import dev.himada.settings.Setting;
@@ -107,7 +108,7 @@ class FuzzTest {
         }
         String printed = new Child(folder, "-Xmx512m", "-Dreader=" + reader, "-XX:+EnableDynamicAgentLoading")
                 .run(
-                        com.code_intelligence.jazzer.Jazzer.class,
+                        Jazzer.class,
                         "--target_class=" + Target.class.getName(),
                         "--instrumentation_includes=dev.himada.**",
                         "-seed=1",

@@ -6,6 +6,8 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.api.Storage;
 import java.io.File;
 import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,12 +63,11 @@ class RedeployTest {
         }
 
         static WeakReference<ClassLoader> deploy() throws Exception {
-            List<java.net.URL> jars = new ArrayList<>();
+            List<URL> jars = new ArrayList<>();
             for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
                 jars.add(Path.of(entry).toUri().toURL());
             }
-            try (var loader = new java.net.URLClassLoader(
-                    jars.toArray(java.net.URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            try (var loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
                 Thread.currentThread().setContextClassLoader(loader);
                 Object application = loader.loadClass(Application.class.getName())
                         .getConstructor()

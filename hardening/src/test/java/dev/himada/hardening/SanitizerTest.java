@@ -20,10 +20,12 @@ import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The C kernels, built with AddressSanitizer and UBSan, under the conformance checks. */
-@org.junit.jupiter.api.condition.EnabledOnOs(OS.LINUX)
+@EnabledOnOs(OS.LINUX)
 class SanitizerTest {
     /** Gives each operand a block of its own from malloc, which the sanitizer surrounds with poison. */
     static final class Program {

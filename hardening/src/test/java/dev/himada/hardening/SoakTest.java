@@ -19,10 +19,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-@org.junit.jupiter.api.condition.EnabledOnOs(OS.LINUX)
+@EnabledOnOs(OS.LINUX)
 class SoakTest {
     private static final int SAMPLES = 20;
     private static final long MIB = 1 << 20;
@@ -74,7 +77,7 @@ class SoakTest {
             // The compiler's arenas stay with malloc unless it is told to give them back.
             ManagementFactory.getPlatformMBeanServer()
                     .invoke(
-                            new javax.management.ObjectName("com.sun.management:type=DiagnosticCommand"),
+                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
                             "systemTrimNativeHeap",
                             null,
                             null);

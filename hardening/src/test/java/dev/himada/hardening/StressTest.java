@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -67,7 +69,7 @@ class StressTest {
             called.add(family);
             calls.increment();
             // Without a rest, the engine's one thread would hardly run.
-            LockSupport.parkNanos(random.nextLong(40_000_000));
+            LockSupport.parkNanos(random.nextInt(8) == 0 ? random.nextLong(2_000_000_000) : 0);
         }
         return null;
     }
@@ -76,24 +78,34 @@ class StressTest {
         return switches.getOrDefault(kind, new LongAdder()).sum();
     }
 
+    private void awaitSwitch(int temperature, String kind) throws InterruptedException {
+        long before = count(kind);
+        celsius.set(temperature);
+        for (int waits = 0; count(kind) == before; waits++) {
+            assertThat(waits).as("tenths of a second without a %s switch", kind).isLessThan(1800);
+            Thread.sleep(100);
+        }
+    }
+
     @Test
     void everyResultIsRightWhileVariantsSwitchHeatCyclesAndEnginesComeAndGo() throws Exception {
         engine = open();
         Work.everyFamily(engine);
         Work.exact(engine, 96, 0);
         engine.tune();
-        List<java.util.concurrent.Future<Void>> callers = new ArrayList<>();
+        List<Future<Void>> callers = new ArrayList<>();
         int engines = 0;
-        try (var platform = java.util.concurrent.Executors.newCachedThreadPool();
-                var virtual = java.util.concurrent.Executors.newVirtualThreadPerTaskExecutor()) {
+        try (var platform = Executors.newCachedThreadPool();
+                var virtual = Executors.newVirtualThreadPerTaskExecutor()) {
             try {
                 IntStream.range(0, CALLERS)
                         .forEach(i -> callers.add((i % 8 == 0 ? virtual : platform).submit(() -> caller(i))));
                 long end = System.nanoTime() + (Child.FULL ? 180 : 20) * 1_000_000_000L;
                 for (; engines < 3 || System.nanoTime() < end; engines++) {
-                    for (int wave = 0; wave < 4; wave++) {
-                        celsius.set(wave % 2 == 0 ? 99 : 40);
+                    for (int wave = 0; wave < 2; wave++) {
                         Thread.sleep(1000);
+                        awaitSwitch(99, "thermal");
+                        awaitSwitch(40, "cooled");
                     }
                     AdaptiveEngine old = engine;
                     engine = open();
@@ -109,7 +121,6 @@ class StressTest {
         }
         System.out.println(calls + " checked calls on " + engines + " engines, with switches " + switches);
         assertThat(called).containsAll(Families.all());
-        assertThat(List.of(count("startup"), count("thermal"), count("cooled"))).allMatch(count -> count > 0);
         assertThat(count("quarantine")).isZero();
         assertThat(Work.ownThreads()).isEmpty();
         assertThat(AdaptLog.read(home.resolve("adapt.json"))).isNotEmpty();

@@ -1,9 +1,11 @@
 package dev.himada.thermal;
 
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a sensor on a thread of its own, so that one that hangs costs its reader only a short wait. */
@@ -49,10 +51,10 @@ public final class Thermometer implements AutoCloseable {
         try {
             latest = gauge.judge(awaited.get(patience, TimeUnit.MILLISECONDS), System.nanoTime());
             awaited = null;
-        } catch (java.util.concurrent.ExecutionException e) {
+        } catch (ExecutionException e) {
             latest = Pressure.unknown("the sensor failed: " + e.getCause());
             awaited = null;
-        } catch (java.util.concurrent.TimeoutException e) {
+        } catch (TimeoutException e) {
             if (System.nanoTime() - asked > HANGING_NANOS) {
                 latest = Pressure.unknown("the sensor does not answer");
             }

@@ -1,5 +1,7 @@
 package dev.himada.analysis.view;
 
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -51,7 +53,7 @@ public record Section(String name, Class<? extends Record> type, List<? extends 
         return Stream.of(type.getRecordComponents()).map(Section::column).toList();
     }
 
-    private static Column column(java.lang.reflect.RecordComponent component) {
+    private static Column column(RecordComponent component) {
         List<String> words = List.of(component
                 .getName()
                 .replaceAll("[A-Z]", " $0")
@@ -80,7 +82,7 @@ public record Section(String name, Class<? extends Record> type, List<? extends 
                         .toList());
     }
 
-    private static Object value(java.lang.reflect.Method accessor, Record row) {
+    private static Object value(Method accessor, Record row) {
         try {
             return accessor.invoke(row);
         } catch (ReflectiveOperationException e) {

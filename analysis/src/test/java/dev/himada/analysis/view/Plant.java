@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jdk.jfr.Event;
 import jdk.jfr.Name;
 import jdk.jfr.Recording;
 
@@ -26,9 +27,9 @@ final class Plant {
     private static final double TICKS_PER_MICRO = ticksPerMicro();
 
     @Name("jdk.GCPhasePause")
-    static final class Pause extends jdk.jfr.Event {}
+    static final class Pause extends Event {}
 
-    private record Planned(jdk.jfr.Event event, double start, double micros) {}
+    private record Planned(Event event, double start, double micros) {}
 
     private final Map<String, List<Planned>> threads = new LinkedHashMap<>();
     private final Map<String, Long> sequences = new HashMap<>();
@@ -61,7 +62,7 @@ final class Plant {
         return this;
     }
 
-    <E extends jdk.jfr.Event> E add(E event, double start, double micros) {
+    <E extends Event> E add(E event, double start, double micros) {
         if (event instanceof WithinEvent within && operation != null) {
             within.operation = operation.name;
             within.operationId = operation.id;
@@ -137,7 +138,7 @@ final class Plant {
         planned.event.commit();
     }
 
-    private static void set(jdk.jfr.Event event, String name, double ticks) {
+    private static void set(Event event, String name, double ticks) {
         try {
             var field = event.getClass().getDeclaredField(name);
             field.setAccessible(true);

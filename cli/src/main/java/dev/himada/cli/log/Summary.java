@@ -4,6 +4,7 @@ import dev.himada.store.LogEvent;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ record Summary(Map<String, Count> byReason, Map<List<String>, Duration> timeOn, 
      */
     static Summary of(List<LogEvent> chosen, List<LogEvent> all) {
         Summary summary = new Summary(new TreeMap<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
-        Set<LogEvent> counted = Collections.newSetFromMap(new java.util.IdentityHashMap<>());
+        Set<LogEvent> counted = Collections.newSetFromMap(new IdentityHashMap<>());
         counted.addAll(chosen);
         Map<List<String>, LogEvent> following = new HashMap<>();
         Map<String, LogEvent> lastOfProcess = new HashMap<>();

@@ -1,6 +1,7 @@
 package dev.himada.cli.report;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.DoubleFunction;
@@ -27,7 +28,7 @@ record Axis(double low, double high, boolean logarithmic, DoubleFunction<String>
     /** Returns a short form, such as {@code 0.2}, {@code 50} or {@code 10k}. */
     static String compact(double value) {
         int power = Math.clamp((long) Math.floor(Math.log10(value * 1.001) / 3), 0, 4);
-        BigDecimal rounded = BigDecimal.valueOf(value / Math.pow(1000, power)).round(new java.math.MathContext(3));
+        BigDecimal rounded = BigDecimal.valueOf(value / Math.pow(1000, power)).round(new MathContext(3));
         return rounded.stripTrailingZeros().toPlainString()
                 + " kMGT".substring(power, power + 1).strip();
     }

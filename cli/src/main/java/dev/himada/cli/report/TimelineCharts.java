@@ -7,6 +7,7 @@ import dev.himada.cli.shell.Text;
 import dev.himada.tune.Timing;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -153,7 +154,7 @@ final class TimelineCharts {
                 : Html.of(
                         "<details><summary>The last %d switches, counted from %s</summary><ol>%s</ol></details>",
                         switches.size(),
-                        Instant.EPOCH.plusNanos(trace.origin()).truncatedTo(java.time.temporal.ChronoUnit.SECONDS),
+                        Instant.EPOCH.plusNanos(trace.origin()).truncatedTo(ChronoUnit.SECONDS),
                         switches.stream()
                                 .map(change ->
                                         Html.of("<li>%s: %s</li>", label(since(change.time())), describe(change)))

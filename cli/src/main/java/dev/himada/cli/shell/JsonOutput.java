@@ -1,5 +1,6 @@
 package dev.himada.cli.shell;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 
@@ -8,7 +9,7 @@ public final class JsonOutput {
     private JsonOutput() {}
 
     public static ObjectNode object() {
-        return com.fasterxml.jackson.databind.node.JsonNodeFactory.instance.objectNode();
+        return JsonNodeFactory.instance.objectNode();
     }
 
     /** Adds a number, or null for one that is not known. */

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -53,8 +54,7 @@ public final class Rooflines {
         }
     }
 
-    private static Roofline.Ceiling best(
-            Core core, String name, long size, java.util.function.ToDoubleBiFunction<Family<?>, Shape> work) {
+    private static Roofline.Ceiling best(Core core, String name, long size, ToDoubleBiFunction<Family<?>, Shape> work) {
         Family<?> family = Families.named(name);
         Shape shape = family.sizing().shape(size);
         // A ceiling is the best that was seen, and the first race shares the machine with the JIT.

@@ -26,10 +26,11 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same program on the CPU and on a device. */
-@org.junit.jupiter.params.ParameterizedClass
+@ParameterizedClass
 @ValueSource(strings = {"cpu", "opencl"})
 class ResidentTest {
     private final Rig rig;

@@ -12,6 +12,8 @@ import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.device.DeviceFailure;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +21,8 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** A real OpenCL device, which can be made to fail or to run hot. Tests are skipped where there is none. */
 final class Rig implements DeviceBackend {
@@ -87,7 +91,7 @@ final class Rig implements DeviceBackend {
     }
 
     private Driver watched(Driver real) {
-        return (Driver) java.lang.reflect.Proxy.newProxyInstance(
+        return (Driver) Proxy.newProxyInstance(
                 Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, (_, method, arguments) -> {
                     if (method.getName().equals(failing) && countdown.getAndDecrement() == 0) {
                         throw new DeviceFailure(kind, "planted");
@@ -108,7 +112,7 @@ final class Rig implements DeviceBackend {
                             default -> {}
                         }
                         return result;
-                    } catch (java.lang.reflect.InvocationTargetException e) {
+                    } catch (InvocationTargetException e) {
                         throw e.getCause();
                     }
                 });
@@ -136,11 +140,11 @@ final class Rig implements DeviceBackend {
         return c;
     }
 
-    static void await(java.util.function.BooleanSupplier condition) {
+    static void await(BooleanSupplier condition) {
         long deadline = System.nanoTime() + 60_000_000_000L;
         while (!condition.getAsBoolean()) {
             assertThat(deadline - System.nanoTime()).as("time left to wait").isPositive();
-            java.util.concurrent.locks.LockSupport.parkNanos(2_000_000);
+            LockSupport.parkNanos(2_000_000);
         }
     }
 }

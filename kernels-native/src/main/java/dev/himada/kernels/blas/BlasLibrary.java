@@ -14,7 +14,9 @@ import dev.himada.spi.family.FamiliesF64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -34,8 +36,7 @@ final class BlasLibrary implements Backend.Library {
 
     private final Cblas blas;
     private final ThreadPoolExecutor executor;
-    private final Set<Thread> threads =
-            Collections.synchronizedSet(Collections.newSetFromMap(new java.util.WeakHashMap<>()));
+    private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private BlasLibrary(Cblas blas) {
         this.blas = blas;
@@ -103,7 +104,7 @@ final class BlasLibrary implements Backend.Library {
     void run(Consumer<Cblas> call) {
         try {
             CompletableFuture.runAsync(() -> enter(call), executor).join();
-        } catch (java.util.concurrent.CompletionException e) {
+        } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }

@@ -1,5 +1,6 @@
 package dev.himada.kernels.natives;
 
+import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
@@ -83,7 +84,7 @@ final class Binary {
     }
 
     /** Returns a function, for JNA to call where speed does not matter. */
-    com.sun.jna.Function function(String name) {
+    Function function(String name) {
         return library.getFunction("himada_" + name);
     }
 
