@@ -2,6 +2,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -154,8 +155,14 @@ final class NativeBuild {
         List<Path> inputs = compiles.stream().map(Step::output).toList();
         List<String> link = words(compiler, platform.link());
         inputs.forEach(object -> link.add(object.toString()));
+        // A linker may leave other files beside its output, which do not belong in the jar.
+        Path linked = objects.resolve(library.getFileName());
+        if (!runAll(compiles, objects) || !run(new Step(link, inputs, linked), objects)) {
+            return false;
+        }
         Files.createDirectories(library.getParent());
-        return runAll(compiles, objects) && run(new Step(link, inputs, library), objects);
+        Files.copy(linked, library, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+        return true;
     }
 
     private static boolean fail(String reason) {
@@ -181,16 +188,20 @@ final class NativeBuild {
 
     private static List<Step> compiles(String compiler, Architecture architecture, Path sources, Path objects)
             throws IOException {
-        String common = String.join(" ", compiler, FLAGS, architecture.baseline());
+        boolean zig = compiler.startsWith("zig ");
+        // zig has other names for processors, and a target's default is already its baseline.
+        String common = String.join(" ", compiler, FLAGS, zig ? "" : architecture.baseline());
         List<Path> headers = files(sources, ".h");
         List<Step> steps = new ArrayList<>();
         for (InstructionSet set : architecture.sets()) {
+            // zig turns off each feature that is not named, and 512-bit registers are one of their own.
+            String wide = zig && set.name().equals("avx512") ? "-mevex512" : "";
             for (Path kernel : files(sources.resolve("kernels"), ".c")) {
                 String file = kernel.getFileName().toString().replace(".c", "");
                 for (String type : file.equals("bytes") ? List.of("i8") : List.of("f32", "f64")) {
                     int bits = type.equals("f64") ? 64 : 32;
                     String defines = "-DSET=" + set.name() + " -DTYPE=" + type + " -DBITS=" + bits;
-                    String flags = String.join(" ", common, set.flags(), defines);
+                    String flags = String.join(" ", common, set.flags(), wide, defines);
                     String name = String.join("-", file, set.name(), type);
                     steps.add(compile(words(flags), kernel, headers, objects.resolve(name + ".o")));
                     if (hasExactBuild(file, set)) {
