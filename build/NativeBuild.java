@@ -75,7 +75,8 @@ final class NativeBuild {
     private static final Platform LINUX =
             new Platform("linux", "libhimada.so", OPTIMISED, "-shared -nostdlib -Wl,-z,defs -Wl,-z,noexecstack");
 
-    private static final Platform MAC = new Platform("darwin", "libhimada.dylib", OPTIMISED, "-dynamiclib");
+    private static final Platform MAC =
+            new Platform("darwin", "libhimada.dylib", OPTIMISED, "-dynamiclib -install_name @rpath/libhimada.dylib");
 
     private static final Platform WINDOWS = new Platform("win32", "himada.dll", OPTIMISED, "-shared -s");
 
