@@ -37,7 +37,10 @@ public final class ThreadTrace {
 
     private static final class Scope implements Operation {
         final OperationEvent event = new OperationEvent();
-        final @Nullable Scope parent;
+
+        @Nullable
+        Scope parent;
+
         final long id = OPERATION_IDS.incrementAndGet();
         final String name;
         volatile boolean closed;
@@ -55,6 +58,8 @@ public final class ThreadTrace {
         public void close() {
             if (!closed) {
                 closed = true;
+                // Operations that overlap would otherwise keep all their forerunners alive.
+                parent = firstOpen(parent);
                 event.commit();
             }
         }
@@ -83,10 +88,16 @@ public final class ThreadTrace {
 
     /** Returns the innermost operation that is open. They may have been closed in any order, and by any thread. */
     private @Nullable Scope scope() {
-        while (scope != null && scope.closed) {
-            scope = scope.parent;
-        }
+        scope = firstOpen(scope);
         return scope;
+    }
+
+    private static @Nullable Scope firstOpen(@Nullable Scope from) {
+        Scope found = from;
+        while (found != null && found.closed) {
+            found = found.parent;
+        }
+        return found;
     }
 
     /** Begins the event of a call, and returns what {@link #end} needs to find it. */

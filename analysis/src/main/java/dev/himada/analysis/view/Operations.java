@@ -7,6 +7,7 @@ import dev.himada.analysis.trace.Span;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.Within;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,10 +46,20 @@ final class Operations {
     private final Map<Long, Span> spans = new HashMap<>();
 
     private Operations(Trace trace) {
-        trace.spans().forEach(span -> spans.put(span.id(), span));
+        trace.spans().stream().sorted(Comparator.comparingLong(Span::id)).forEach(this::add);
     }
 
-    /** Returns the names of an operation and those around it, each once. A parent is older, so its id is lower. */
+    /** A parent is older, so its id is lower. One that ended first only overlapped, and one still open left no event. */
+    private void add(Span span) {
+        Span parent = spans.get(span.parent());
+        while (parent != null && parent.end() < span.end()) {
+            parent = spans.get(parent.parent());
+        }
+        long id = parent == null ? 0 : parent.id();
+        spans.putIfAbsent(span.id(), id == span.parent() ? span : span.under(id));
+    }
+
+    /** Returns the names of an operation and those around it, each once. */
     private Set<String> around(long id) {
         Set<String> names = new LinkedHashSet<>();
         for (Span span = spans.get(id);
@@ -78,7 +89,7 @@ final class Operations {
         Map<String, Double> device = all.sums(trace.launches(), Gpu::within, Gpu::wall);
         Map<String, Double> moved = all.sums(trace.transfers(), Gpu::within, Gpu::wall);
         List<Path> paths = new ArrayList<>();
-        trace.spans().stream()
+        all.spans.values().stream()
                 .collect(Collectors.groupingBy(Span::name, TreeMap::new, Collectors.toList()))
                 .forEach((name, runs) -> {
                     double total = runs.stream()
@@ -105,10 +116,11 @@ final class Operations {
         if (trace.spans().isEmpty()) {
             return Answer.lacking(NO_OPERATIONS);
         }
-        double outermost = trace.spans().stream()
-                .filter(span -> span.parent() == 0)
-                .mapToDouble(Span::wall)
-                .sum();
+        double outermost = new Operations(trace)
+                .spans.values().stream()
+                        .filter(span -> span.parent() == 0)
+                        .mapToDouble(Span::wall)
+                        .sum();
         return Answer.of(Section.ranked(
                 "operations",
                 Total.class,

@@ -7,6 +7,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.TraceFile;
 import dev.himada.trace.LaunchEvent;
+import dev.himada.trace.OperationEvent;
 import dev.himada.trace.TransferEvent;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -119,5 +120,21 @@ class CostViewsTest extends Views {
                 .allMatch(row -> row.site().contains("CostViewsTest.sourceNamesTheLinesThatMakeTheCalls:"))
                 .extracting(Costs.BySite::calls)
                 .containsExactlyInAnyOrder(3L, 1L);
+    }
+
+    @Test
+    void operationsThatOnlyOverlapAreNotWithinEachOther() throws IOException {
+        plant.span("first", 0, 100, () -> plant.span("second", 50, 300, () -> plant.call("dot.f32", 200, 10)));
+        query.byOperation = true;
+        assertThat(rows(View.TOP, "operations"))
+                .containsExactly("second | 1 | 300 | 300 | 10 | 0.75", "first | 1 | 100 | 100 | 0 | 0.25");
+    }
+
+    @Test
+    void anOperationWithinOneThatNeverEndedHasAShare() throws IOException {
+        OperationEvent step = plant.span("step", 0, 100, () -> plant.call("dot.f32", 0, 10));
+        step.parentId = 99;
+        query.byOperation = true;
+        assertThat(rows(View.TOP, "operations")).containsExactly("step | 1 | 100 | 100 | 10 | 1");
     }
 }

@@ -91,14 +91,16 @@ final class Plant {
         }
     }
 
-    void span(String name, double start, double micros, Runnable inside) {
+    OperationEvent span(String name, double start, double micros, Runnable inside) {
         OperationEvent outer = operation;
         operation = add(new OperationEvent(), start, micros);
         operation.name = name;
         operation.id = ++operations;
         operation.parentId = outer == null ? 0 : outer.id;
+        OperationEvent span = operation;
         inside.run();
         operation = outer;
+        return span;
     }
 
     <E extends StreamEvent> E onDevice(E event, String family, double start, double micros) {
