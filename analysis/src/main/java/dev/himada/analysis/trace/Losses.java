@@ -5,15 +5,29 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Works out what a recording lacks. Each thread numbers its calls, so a loss of any cause leaves a gap. */
+/** Works out what a recording lacks. Each thread numbers its calls, so a loss leaves a gap unless it takes all of them. */
 final class Losses {
+    /** The start of a recording is given only in milliseconds. */
+    private static final long START_SLACK_NANOS = 50_000_000;
+
     private static final class Numbers {
         long seen;
         long highest;
     }
 
     private final Map<Lane, Numbers> threads = new HashMap<>();
+    private final long fileStart;
+    private long latestStart;
     private long droppedBytes;
+
+    Losses(long fileStart) {
+        this.fileStart = fileStart;
+    }
+
+    /** Notes a recording that was running. If all began before the file does, its first chunks are gone. */
+    void recordingBegan(long time) {
+        latestStart = Math.max(latestStart, time);
+    }
 
     void saw(Lane thread, long sequence) {
         Numbers numbers = threads.computeIfAbsent(thread, _ -> new Numbers());
@@ -37,6 +51,9 @@ final class Losses {
         if (missing > 0) {
             caveats.add("This trace is truncated: at least " + missing
                     + " calls are missing, through a limit on its size or age, a threshold, or a late start.");
+        } else if (latestStart > 0 && fileStart - latestStart > START_SLACK_NANOS) {
+            caveats.add("This trace is truncated: its first " + (fileStart - latestStart) / 1_000_000
+                    + " ms are missing, through a limit on its size or age.");
         }
         if (droppedBytes > 0) {
             caveats.add("This trace is truncated: the recorder fell behind, and dropped " + droppedBytes + " bytes.");

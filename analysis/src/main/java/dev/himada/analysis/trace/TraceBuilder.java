@@ -35,11 +35,15 @@ final class TraceBuilder {
             new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     private final Map<Object, Object> shared = new HashMap<>();
     private final Map<RecordedStackTrace, String> sites = new WeakHashMap<>();
-    private final Losses losses = new Losses();
+    private final Losses losses;
     private Within latest = Within.NONE;
     private long origin = Long.MAX_VALUE;
     private String cpu = "";
     private int sample;
+
+    TraceBuilder(long fileStart) {
+        losses = new Losses(fileStart);
+    }
 
     void add(RecordedEvent event) throws BadTraceException {
         String type = event.getEventType().getName();
@@ -49,6 +53,8 @@ final class TraceBuilder {
             history.pauses().add(new History.Pause(nanos(event.getStartTime()), nanos(event.getEndTime())));
         } else if (type.equals("jdk.DataLoss")) {
             losses.dropped(event.getLong("amount"));
+        } else if (type.equals("jdk.ActiveRecording")) {
+            losses.recordingBegan(nanos(event.getInstant("recordingStart")));
         }
     }
 

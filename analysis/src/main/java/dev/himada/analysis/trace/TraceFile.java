@@ -15,6 +15,7 @@ public final class TraceFile {
     private static final byte[] MAGIC = {'F', 'L', 'R', 0};
     private static final int HEADER_BYTES = 68;
     private static final int SIZE_AT = 8;
+    private static final int START_NANOS_AT = 32;
 
     /** This byte of a chunk's header is 0 once the chunk is finished. */
     private static final int STATE_AT = 64;
@@ -44,7 +45,7 @@ public final class TraceFile {
      */
     public static Trace read(Path file) throws IOException {
         checkChunks(file);
-        TraceBuilder builder = new TraceBuilder();
+        TraceBuilder builder = new TraceBuilder(start(file));
         try (RecordingFile recording = new RecordingFile(file)) {
             while (recording.hasMoreEvents()) {
                 builder.add(recording.readEvent());
@@ -55,6 +56,12 @@ public final class TraceFile {
             throw new BadTraceException("the recording is damaged: " + Objects.toString(e.getMessage(), e.toString()));
         }
         return builder.build();
+    }
+
+    private static long start(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return ByteBuffer.wrap(in.readNBytes(HEADER_BYTES)).getLong(START_NANOS_AT);
+        }
     }
 
     /** The JDK's reader waits for an unfinished chunk, and says little of a short one. */

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.himada.analysis.trace.BadTraceException;
 import dev.himada.analysis.trace.TraceFile;
 import dev.himada.trace.CallEvent;
+import dev.himada.trace.MachineEvent;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,5 +75,25 @@ class IncompleteTracesTest extends Views {
         assertThatThrownBy(() -> TraceFile.read(file))
                 .isInstanceOf(BadTraceException.class)
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aLostBeginningIsReportedThoughNoThreadHasAGap() throws IOException, InterruptedException {
+        Path file = folder.resolve("whole.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jdk.ActiveRecording");
+            recording.start();
+            Thread.sleep(200);
+            // A dump ends a chunk.
+            recording.dump(file);
+            new MachineEvent().commit();
+            recording.dump(file);
+        }
+        assertThat(TraceFile.read(file).caveats()).isEmpty();
+
+        byte[] whole = Files.readAllBytes(file);
+        int firstChunk = (int) ByteBuffer.wrap(whole).getLong(8);
+        Files.write(file, Arrays.copyOfRange(whole, firstChunk, whole.length));
+        assertThat(TraceFile.read(file).caveats()).singleElement().asString().contains("truncated: its first");
     }
 }
