@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
@@ -24,6 +25,10 @@ final class TraceBuilder {
     static final String PREFIX = "dev.himada.";
 
     private static final int VERSION = 1;
+
+    /** How long an engine may take to follow the sampling of a recording that starts beside a coarser one. */
+    private static final long HANDOVER_NANOS = 1_000_000_000;
+
     private static final Pattern OWN_FRAME = Pattern.compile("dev\\.himada\\.((call|device|trace|spi)\\.)?[^.]+");
 
     private final List<Call> calls = new ArrayList<>();
@@ -35,11 +40,11 @@ final class TraceBuilder {
             new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     private final Map<Object, Object> shared = new HashMap<>();
     private final Map<RecordedStackTrace, String> sites = new WeakHashMap<>();
+    private final NavigableMap<Long, Integer> samples = new TreeMap<>();
     private final Losses losses;
     private Within latest = Within.NONE;
     private long origin = Long.MAX_VALUE;
     private String cpu = "";
-    private int sample;
 
     TraceBuilder(long fileStart) {
         losses = new Losses(fileStart);
@@ -102,7 +107,7 @@ final class TraceBuilder {
                     "it has trace format " + event.getInt("version") + ", but this release reads " + VERSION);
         }
         cpu = text(event, "cpu");
-        sample = Math.max(sample, event.getInt("sample"));
+        samples.put(nanos(event.getStartTime()), event.getInt("sample"));
     }
 
     private void call(RecordedEvent event, long start, long end) {
@@ -115,7 +120,6 @@ final class TraceBuilder {
                 event.getLong("bytes"),
                 event.getBoolean("onDevice") ? Kernel.Place.OFFLOADED : Kernel.Place.CPU));
         int weight = Math.max(1, event.getInt("weight"));
-        sample = Math.max(sample, weight);
         Lane lane = lane(event);
         losses.saw(lane, event.getLong("sequence"));
         calls.add(new Call(start, end, end - start, weight, kernel, lane, within(event), site(event)));
@@ -224,9 +228,26 @@ final class TraceBuilder {
         allocations.sort(Comparator.comparingLong(Allocation::time));
         history.switches().sort(Comparator.comparingLong(History.Switch::time));
         history.readings().sort(Comparator.comparingLong(History.Reading::time));
+        dropHandover();
         subtractNested();
+        int sample = Math.max(
+                samples.values().stream().max(Integer::compare).orElse(0),
+                calls.stream().mapToInt(Call::weight).max().orElse(0));
         return new Trace(
                 origin, cpu, sample, calls, spans, launches, transfers, allocations, history, losses.caveats(sample));
+    }
+
+    /** Leaves out the first moments, if they were still sampled as an older recording had asked. */
+    private void dropHandover() {
+        if (samples.size() > 1) {
+            long until = samples.firstKey() + HANDOVER_NANOS;
+            var settled = Objects.requireNonNull(samples.floorEntry(until));
+            int sample = settled.getValue();
+            if (sample > 0 && sample < samples.firstEntry().getValue()) {
+                samples.headMap(settled.getKey()).clear();
+                calls.removeIf(call -> call.start() < until && call.weight() > sample);
+            }
+        }
     }
 
     /** A user's own kernel may call the engine, and that time must not count twice. */

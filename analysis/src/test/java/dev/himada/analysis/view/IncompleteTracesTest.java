@@ -96,4 +96,14 @@ class IncompleteTracesTest extends Views {
         Files.write(file, Arrays.copyOfRange(whole, firstChunk, whole.length));
         assertThat(TraceFile.read(file).caveats()).singleElement().asString().contains("truncated: its first");
     }
+
+    @Test
+    void aFullRecordingStartedBesideASampledOneIsNotSampled() throws IOException {
+        plant.machine.sample = 1024;
+        plant.call("dot.f32", 10, 10).weight = 1024;
+        plant.add(new MachineEvent(), 5000, 0).sample = 1;
+        plant.call("dot.f32", 6000, 10);
+        assertThat(answer(View.TOP).notes()).isEmpty();
+        assertThat(rows(View.TOP, "kernels")).containsExactly("dot.f32 | native-avx2 | 1 | 10 | 10 | 1");
+    }
 }
