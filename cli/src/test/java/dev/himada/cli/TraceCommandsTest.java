@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.himada.AdaptiveEngine;
 import dev.himada.analysis.view.View;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,6 +75,7 @@ class TraceCommandsTest {
                 "--",
                 java(),
                 "-Dhimada.home=" + home,
+                "-Dpassword=open-sesame",
                 "-Dhimada.telemetry.out=" + telemetry,
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -242,5 +244,11 @@ class TraceCommandsTest {
         record(trace, "--", home.resolve("no-such-program")).assertRefused("no-such-program");
         assertThat(record(trace, "--", "false").err()).contains("nothing was recorded", "status 1");
         assertThat(trace).hasBinaryContent(whole);
+    }
+
+    @Test
+    void aTraceLacksThePropertiesOnTheCommandLine() throws IOException {
+        assertThat(Files.readString(trace, StandardCharsets.ISO_8859_1).contains("open-sesame"))
+                .isFalse();
     }
 }

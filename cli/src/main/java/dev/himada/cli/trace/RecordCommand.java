@@ -110,7 +110,7 @@ public final class RecordCommand implements Callable<Integer> {
                         + ",+dev.himada.Call#stackTrace=" + callSites
                         // A trace is passed around, and these may hold secrets.
                         + ",jdk.InitialEnvironmentVariable#enabled=false,jdk.InitialSystemProperty#enabled=false"
-                        + ",jdk.SystemProcess#enabled=false");
+                        + ",jdk.SystemProcess#enabled=false,jdk.JVMInformation#enabled=false,jdk.ProcessStart#enabled=false");
         ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command)).inheritIO();
         if (command.getFirst().matches("(.*[/\\\\])?java(\\.exe)?")) {
             builder.command().addAll(1, flags);
