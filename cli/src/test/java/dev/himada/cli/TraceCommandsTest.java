@@ -18,6 +18,8 @@ import java.util.concurrent.locks.LockSupport;
 import jdk.jfr.Recording;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -52,6 +54,15 @@ class TraceCommandsTest {
                 engine.tune();
                 engine.device().upload(a).close();
             }
+        }
+    }
+
+    /** Ends the script that started it, and only then itself. */
+    static final class Orphan {
+        static void main() throws InterruptedException {
+            Program.main();
+            ProcessHandle.current().parent().orElseThrow().destroy();
+            Thread.sleep(500);
         }
     }
 
@@ -250,5 +261,25 @@ class TraceCommandsTest {
     void aTraceLacksThePropertiesOnTheCommandLine() throws IOException {
         assertThat(Files.readString(trace, StandardCharsets.ISO_8859_1).contains("open-sesame"))
                 .isFalse();
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aScriptThatASignalEndsStillLeavesItsTrace() {
+        Path file = home.resolve("signalled.jfr");
+        Outcome outcome = record(
+                file,
+                "--",
+                "sh",
+                "-c",
+                "\"$@\"; true",
+                "sh",
+                java(),
+                "-Dhimada.home=" + home,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Orphan.class.getName());
+        assertThat(outcome.err()).contains("Recorded", "status 143");
+        assertThat(Outcome.of("analyze", file, "top").out()).contains("matmul.f32");
     }
 }

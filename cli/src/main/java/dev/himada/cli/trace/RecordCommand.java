@@ -8,11 +8,14 @@ import dev.himada.cli.shell.UserFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -29,6 +32,11 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class RecordCommand implements Callable<Integer> {
     private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+
+    /** An exit status above this is that of a signal. */
+    private static final int SIGNALLED = 128;
+
+    private static final Duration LONGEST_EXIT = Duration.ofMinutes(1);
 
     @Spec
     private CommandSpec spec;
@@ -72,15 +80,20 @@ public final class RecordCommand implements Callable<Integer> {
         OutputFile file = new OutputFile(output);
         Path folder = Files.createTempDirectory("himada-record");
         CompletableFuture<Boolean> saved = new CompletableFuture<>();
+        AtomicBoolean stopping = new AtomicBoolean();
         try {
             Process program = start(folder);
             // A signal ends the program too. It then writes its recording, which is kept before this JVM goes.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                stopping.set(true);
                 program.descendants().forEach(ProcessHandle::destroy);
                 program.destroy();
                 saved.join();
             }));
             int status = program.waitFor();
+            if (stopping.get() || status > SIGNALLED) {
+                awaitJvms(folder);
+            }
             Path recording = recording(folder, status);
             file.write(out -> Files.copy(recording, out));
             spec.commandLine().getErr().println(Text.safe("Recorded " + output + ". Next: himada analyze " + output));
@@ -123,6 +136,19 @@ public final class RecordCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw CommandException.badInput(CommandException.reason(e));
         }
+    }
+
+    /** A signal ends a script at once, while the JVMs that it started have yet to write their recordings. */
+    private static void awaitJvms(Path folder) throws IOException {
+        CompletableFuture<?>[] exits = files(folder).stream()
+                .map(file -> String.valueOf(file.getFileName()))
+                .filter(name -> name.matches("\\d{1,18}\\.jfr"))
+                .flatMap(name -> ProcessHandle.of(Long.parseLong(name.replace(".jfr", ""))).stream())
+                .map(ProcessHandle::onExit)
+                .toArray(CompletableFuture<?>[]::new);
+        CompletableFuture.allOf(exits)
+                .completeOnTimeout(null, LONGEST_EXIT.toSeconds(), TimeUnit.SECONDS)
+                .join();
     }
 
     /** Returns the largest recording of a JVM that ran an engine. */
