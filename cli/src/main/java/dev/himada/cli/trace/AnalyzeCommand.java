@@ -113,6 +113,9 @@ public final class AnalyzeCommand implements Callable<Integer> {
             throw CommandException.badInput("--export takes the format perfetto, and no view");
         }
         OutputFile target = output == null ? null : new OutputFile(output).apartFrom(file);
+        if (target != null && view == View.REGRESSIONS) {
+            target.apartFrom(Path.of(names.getFirst()));
+        }
         Trace trace = UserFiles.read(file, TraceFile::read);
         if (export != null) {
             emit(target, out -> Perfetto.write(View.narrowed(trace, query.kernels), out));
