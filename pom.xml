@@ -43,6 +43,7 @@
     <!-- The platforms of the C kernels. See build/NativeBuild.java. -->
     <native.targets>host</native.targets>
     <ptx>optional</ptx>
+    <javadoc.sources>dev/**/*.java</javadoc.sources>
     <jna.version>5.19.1</jna.version>
     <test.jvm>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm>
   </properties>
@@ -238,16 +239,42 @@
               <goal>jar</goal>
             </goals>
             <configuration>
+              <!-- In module mode the plugin reads descriptors with Maven's own JDK, which may be too old for them. -->
+              <legacyMode>true</legacyMode>
+              <sourceFileIncludes>
+                <include>${javadoc.sources}</include>
+              </sourceFileIncludes>
+              <!-- The module's own jar supplies the internal packages that are not documented. -->
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
-              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalOptions>--no-fonts --add-modules jdk.incubator.vector</additionalOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
           </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-with-sources-and-javadoc</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -10,6 +10,10 @@
   <artifactId>himada-adaptive</artifactId>
   <description>The engine that verifies, races and routes to kernels. This is the artifact to depend on.</description>
 
+  <properties>
+    <javadoc.sources>dev/himada/*.java</javadoc.sources>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>

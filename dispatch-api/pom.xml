@@ -9,4 +9,8 @@
 
   <artifactId>himada-dispatch-api</artifactId>
   <description>Operand views, kernel contracts, family descriptors and the conformance runner.</description>
+
+  <properties>
+    <javadoc.sources>dev/himada/api/*.java</javadoc.sources>
+  </properties>
 </project>

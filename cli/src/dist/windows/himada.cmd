@@ -3,8 +3,9 @@ setlocal
 set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java.exe"
 
-"%JAVA%" --list-modules 2>nul | findstr /r /c:"^java.base@2[5-9]" /c:"^java.base@[3-9][0-9]" >nul
-if errorlevel 1 (
+set MAJOR=0
+for /f "tokens=2,3 delims=.@-" %%a in ('call "%JAVA%" --list-modules 2^>nul') do if "%%a"=="base" set "MAJOR=%%b"
+if %MAJOR% LSS 25 (
   echo himada: Java 25 or later is needed. Install one ^(https://adoptium.net^), and point JAVA_HOME at it. 1>&2
   exit /b 1
 )
