@@ -251,6 +251,7 @@ class TraceCommandsTest {
         Outcome.of("analyze", trace, "roofline", "--roofline", telemetry).assertRefused("no roofline");
         Outcome.of("report", trace, "-o", trace).assertRefused("it is the input");
         Outcome.of("analyze", cut, "regressions", trace, "-o", trace).assertRefused("it is the input");
+        Outcome.of("report", trace, "-o", info, "--roofline", info).assertRefused("it is the input");
         Outcome.of("calibrate", info).assertRefused("not telemetry");
         record(trace, "--sample", 3, "--", java()).assertRefused("power of two");
         record(trace, "--", home.resolve("no-such-program")).assertRefused("no-such-program");

@@ -91,6 +91,10 @@ final class Changes {
         List<Change> kernels = changes(kernels(baseline), kernels(trace), query);
         List<Change> operations =
                 query.kernels.words().isEmpty() ? changes(operations(baseline), operations(trace), query) : List.of();
+        if (Stream.concat(kernels.stream(), operations.stream()).allMatch(change -> Double.isNaN(change.addedNanos))) {
+            return Answer.lacking(
+                    "The traces have no kernel, shape or operation in common. Record the same program twice.");
+        }
         List<String> notes = new ArrayList<>();
         baseline.caveats().forEach(caveat -> notes.add(caveat.replace("This trace", "The baseline")));
         if (!baseline.cpu().equals(trace.cpu())) {

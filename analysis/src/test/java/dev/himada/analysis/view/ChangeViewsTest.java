@@ -17,6 +17,18 @@ class ChangeViewsTest extends Views {
     }
 
     @Test
+    void tracesWithNothingInCommonCannotBeCompared() throws IOException {
+        Plant before = new Plant();
+        before.call("dot.f32", 0, 10);
+        plant.call("sum.f32", 0, 10);
+        query.baseline = before.trace(folder);
+        assertThat(answer(View.REGRESSIONS, "before").lacking())
+                .get()
+                .asString()
+                .contains("in common");
+    }
+
+    @Test
     void aRegressionMustPassBothThresholds() throws IOException {
         Plant before = new Plant();
         before.calls("matmul.f32", 0, 1000, 100, 100, 900);

@@ -40,7 +40,8 @@ public final class ReportCommand implements Runnable {
 
     @Override
     public void run() {
-        OutputFile target = file == null ? new OutputFile(output) : new OutputFile(output).apartFrom(file);
+        OutputFile target =
+                file == null ? options.output(output) : options.output(output).apartFrom(file);
         Trace recorded = file == null ? null : UserFiles.read(file, TraceFile::read);
         boolean local = recorded == null || RooflineOptions.local(recorded);
         History saved = SavedHistory.read(options.engine, recorded == null);

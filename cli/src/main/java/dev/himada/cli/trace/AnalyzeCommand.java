@@ -112,7 +112,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
         if (export != null && (!export.equals("perfetto") || view != View.SUMMARY)) {
             throw CommandException.badInput("--export takes the format perfetto, and no view");
         }
-        OutputFile target = output == null ? null : new OutputFile(output).apartFrom(file);
+        OutputFile target = output == null ? null : roofline.output(output).apartFrom(file);
         if (target != null && view == View.REGRESSIONS) {
             target.apartFrom(Path.of(names.getFirst()));
         }

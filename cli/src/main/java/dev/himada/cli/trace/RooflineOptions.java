@@ -3,6 +3,7 @@ package dev.himada.cli.trace;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.view.Roofline;
 import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.OutputFile;
 import dev.himada.cli.status.Rooflines;
 import dev.himada.store.Machine;
 import java.nio.file.Path;
@@ -27,6 +28,11 @@ public final class RooflineOptions {
     /** Returns whether a trace is from a processor like this one. */
     public static boolean local(Trace trace) {
         return trace.cpu().equals(Machine.cpu());
+    }
+
+    /** Returns a file to write, unless it is the one that holds the roofline. */
+    public OutputFile output(Path name) {
+        return file == null ? new OutputFile(name) : new OutputFile(name).apartFrom(file);
     }
 
     public Optional<Roofline> of(Trace trace) {
