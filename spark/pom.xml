@@ -45,7 +45,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm} ${spark.jvm}</argLine>
+          <!-- The tests end before C2 could pay for compiling Spark. -->
+          <argLine>${test.jvm} ${spark.jvm} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

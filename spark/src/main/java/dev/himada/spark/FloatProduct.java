@@ -8,10 +8,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataTypes;
@@ -38,9 +36,8 @@ record FloatProduct(String column, int index, Broadcast<float[]> weights, int k,
         var product = new FloatProduct(
                 column, Columns.index(schema, column), context.broadcast(copy), weights.rows(), weights.cols());
         int batchRows = Math.clamp(BATCH_ELEMENTS / Math.max(product.k, product.n), 1, BATCH_ROWS);
-        MapPartitionsFunction<Row, Row> multiply = partition -> new Batches(partition, batchRows, product::multiply);
-        return rows.mapPartitions(
-                multiply, Encoders.row(schema.add(output, DataTypes.createArrayType(DataTypes.FloatType, false))));
+        StructType result = schema.add(output, DataTypes.createArrayType(DataTypes.FloatType, false));
+        return Batches.map(rows, batchRows, product::multiply, result);
     }
 
     private static float[] copy(FloatMatrix weights) {

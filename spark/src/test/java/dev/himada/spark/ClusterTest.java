@@ -36,6 +36,7 @@ class ClusterTest {
     @Timeout(180)
     static void start(@TempDir Path folder) throws IOException {
         spark = Sessions.cluster(2, 512, folder)
+                .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")
                 .config("spark.himada.startup.budget", "0")
                 .config("spark.himada.persist", false)
                 .getOrCreate();

@@ -12,6 +12,7 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.Metadata;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,8 +52,9 @@ class MatmulTest {
     @Test
     void keepsTheOtherColumns() {
         var rows = spark.sql(
-                "SELECT 'a' AS twice, 2.50 AS twice, map('k', array(1)) AS `a.b`, array(1F, 0F) AS embedding,"
-                        + " TIMESTAMP'2020-02-29 01:02:03.456789' AS at, named_struct('x', cast(null AS int)) AS nested");
+                        "SELECT 'a' AS twice, 2.50 AS twice, map('k', array(1)) AS `a.b`, array(1F, 0F) AS embedding,"
+                                + " TIMESTAMP'2020-02-29 01:02:03.456789' AS at, named_struct('x', cast(null AS int)) AS nested")
+                .withMetadata("at", Metadata.fromJson("{\"zone\": \"any\"}"));
         var kept = multiply(rows).drop("product");
 
         assertThat(kept.schema()).isEqualTo(rows.schema());

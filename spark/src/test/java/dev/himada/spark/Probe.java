@@ -3,13 +3,10 @@ package dev.himada.spark;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Storage;
 import java.io.Serializable;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.concurrent.locks.LockSupport;
-import javax.management.JMException;
-import javax.management.ObjectName;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -23,10 +20,10 @@ record Probe(long pid, int engine, int openEngines, boolean threaded) implements
                 .map(_ -> take());
     }
 
-    static int countOpenEngines() throws JMException {
-        return ManagementFactory.getPlatformMBeanServer()
-                .queryNames(new ObjectName("dev.himada:type=Engine,*"), null)
-                .size();
+    static int countOpenEngines() {
+        return (int) Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("himada-adapt"))
+                .count();
     }
 
     /** Waits for events, which travel apart from a job's results. */
@@ -42,7 +39,7 @@ record Probe(long pid, int engine, int openEngines, boolean threaded) implements
         }
     }
 
-    private static Probe take() throws JMException {
+    private static Probe take() {
         AdaptiveEngine engine = HimadaPlugin.engine();
         engine.tune("sum.f32", Storage.HEAP, 1024);
         return new Probe(
