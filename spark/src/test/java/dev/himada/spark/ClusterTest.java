@@ -85,8 +85,7 @@ class ClusterTest {
         Dataset<Row> nearest =
                 HimadaSpark.knnJoin(questions, "id", "embedding", documents, "id", "embedding", Metric.COSINE, 10);
 
-        List<Row> expected =
-                CrossJoin.TOP_K_AGGREGATE.neighbours(questions, documents, 10).collectAsList();
+        List<Row> expected = CrossJoin.neighbours(questions, documents, 10).collectAsList();
         assertThat(Agreement.check(nearest.collectAsList(), expected, 128)).isZero();
     }
 

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
@@ -13,10 +12,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/**
- * Times the join against Spark's own on two executor processes, and fails unless they agree. The arguments name the
- * {@link CrossJoin}s to run; by default, all.
- */
+/** Times the join against Spark's own on two executor processes, and fails unless they agree. */
 public final class JoinComparison {
     private static final int QUERIES = 1000;
     private static final int CORPUS = 100_000;
@@ -27,21 +23,15 @@ public final class JoinComparison {
     private JoinComparison() {}
 
     private record Timing(double seconds, int runs, List<Row> rows) {
-        void print(Object name) {
-            System.out.printf("%-20s %7.2f s, the median of %d%n", name, seconds, runs);
+        void print(String name) {
+            System.out.printf("%-10s %7.2f s, the median of %d%n", name, seconds, runs);
         }
     }
 
     public static void main(String[] args) throws IOException {
-        List<CrossJoin> rivals = args.length == 0
-                ? List.of(CrossJoin.values())
-                : Arrays.stream(args).map(CrossJoin::valueOf).toList();
         Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "comparison")
                 .toAbsolutePath();
-        // By default a top-k aggregate of over 128 groups sorts every pair on disk, and is many times slower.
-        try (SparkSession spark = Sessions.cluster(1, 2048, folder)
-                .config("spark.sql.objectHashAggregate.sortBased.fallbackThreshold", 2 * QUERIES)
-                .getOrCreate()) {
+        try (SparkSession spark = Sessions.cluster(1, 2048, folder).getOrCreate()) {
             Dataset<Row> corpus = Frames.random(spark, 0, CORPUS, LENGTH, 2).cache();
             Dataset<Row> queries =
                     Frames.random(spark, CORPUS, QUERIES, LENGTH, 2).cache();
@@ -50,15 +40,12 @@ public final class JoinComparison {
             Timing ours = time(
                     () -> HimadaSpark.knnJoin(queries, "id", "embedding", corpus, "id", "embedding", Metric.COSINE, K));
             ours.print("knnJoin");
-            double fastest = Double.POSITIVE_INFINITY;
-            for (CrossJoin rival : rivals) {
-                Timing theirs = time(() -> rival.neighbours(queries, corpus, K));
-                int nearTies = Agreement.check(ours.rows, theirs.rows, LENGTH);
-                theirs.print(rival);
-                System.out.printf("  the same neighbours, but for %d near-ties%n", nearTies);
-                fastest = Math.min(fastest, theirs.seconds);
-            }
-            System.out.printf("knnJoin is %.1fx as fast as the fastest of them%n", fastest / ours.seconds);
+            Timing theirs = time(() -> CrossJoin.neighbours(queries, corpus, K));
+            theirs.print("cross join");
+            int nearTies = Agreement.check(ours.rows, theirs.rows, LENGTH);
+            System.out.printf(
+                    "The neighbours agree, but for %d near-ties. The ratio is %.1f.%n",
+                    nearTies, theirs.seconds / ours.seconds);
         }
     }
 
