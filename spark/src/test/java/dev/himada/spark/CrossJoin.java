@@ -15,13 +15,12 @@ final class CrossJoin {
     private CrossJoin() {}
 
     /**
-     * Spark's top-k aggregate needs its input in order of query. Sorted queries against a broadcast corpus already are.
-     * With the queries broadcast, or with a window, Spark would sort every pair on disk.
+     * Spark's top-k aggregate needs its input in order of query. It already is if the queries were cached in order of id
+     * and the corpus is broadcast. Otherwise, as with a window, Spark sorts every pair on disk.
      */
     static Dataset<Row> neighbours(Dataset<Row> queries, Dataset<Row> corpus, int k) {
         Column score = vector_cosine_similarity(col("query"), col("row"));
         return queries.toDF("query_id", "query")
-                .sortWithinPartitions("query_id")
                 .crossJoin(broadcast(corpus.toDF("corpus_id", "row")))
                 .select(col("query_id"), col("corpus_id"), score.as("score"))
                 .groupBy("query_id")

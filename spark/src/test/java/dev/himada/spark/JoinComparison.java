@@ -33,8 +33,9 @@ public final class JoinComparison {
                 .toAbsolutePath();
         try (SparkSession spark = Sessions.cluster(1, 2048, folder).getOrCreate()) {
             Dataset<Row> corpus = Frames.random(spark, 0, CORPUS, LENGTH, 2).cache();
-            Dataset<Row> queries =
-                    Frames.random(spark, CORPUS, QUERIES, LENGTH, 2).cache();
+            Dataset<Row> queries = Frames.random(spark, CORPUS, QUERIES, LENGTH, 2)
+                    .sortWithinPartitions("id")
+                    .cache();
             System.out.printf(
                     "%,d queries, %,d rows of %d floats, k = %d%n", queries.count(), corpus.count(), LENGTH, K);
             Timing ours = time(
