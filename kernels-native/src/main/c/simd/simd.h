@@ -43,7 +43,9 @@
 #define QUOTE(text) #text
 
 /* Loops over registers must unroll fully, or their arrays live on the stack. */
-#ifdef __clang__
+#if defined(__SANITIZE_ADDRESS__)
+#define UNROLL
+#elif defined(__clang__)
 #define UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define UNROLL _Pragma("GCC unroll 32")
