@@ -95,6 +95,31 @@ class DistributionIT {
     }
 
     @Test
+    void aUsersModuleCompilesAndRunsAgainstTheJars() throws Exception {
+        Path source = Files.createDirectories(folder.resolve("app"));
+        Files.writeString(source.resolve("module-info.java"), "module app { requires dev.himada; }");
+        Files.writeString(source.resolve("Main.java"), """
+                package app;
+                class Main {
+                    static void main() {
+                        try (var engine = dev.himada.AdaptiveEngine.start()) {
+                            engine.tune("dot.f32", dev.himada.api.Storage.HEAP, 768);
+                            IO.println(engine.compute(new float[] {1, 2, 3}, new float[] {4, 5, 6}) + " " + engine.snapshot().toJson());
+                        }
+                    }
+                }
+                """);
+        String bin = System.getProperty("java.home") + "/bin/";
+        Outcome compiled =
+                run(bin + "javac", "", "-p", "my tools/lib", "-d", "classes", "app/module-info.java", "app/Main.java");
+        assertThat(compiled.status()).as(compiled.err()).isZero();
+        assertThat(run(bin + "java", "", "-p", "my tools/lib:classes", "-m", "app/app.Main")
+                        .out())
+                .startsWith("32.0 {")
+                .contains("heap:2^10");
+    }
+
+    @Test
     void printsItsVersion() throws Exception {
         assertThat(himada("", "--version").out()).matches("himada \\d\\S+\n");
     }

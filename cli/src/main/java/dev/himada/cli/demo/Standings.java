@@ -22,6 +22,8 @@ final class Standings {
 
     void add(Workload work, Explanation race, double plainNanos) {
         List<Candidate> candidates = race.candidates().stream()
+                // The demo has no size for which these are made.
+                .filter(candidate -> !candidate.name().endsWith("-stream"))
                 .sorted(Comparator.comparing(Candidate::name))
                 .toList();
         List<String> row = new ArrayList<>(List.of(work.family(), Text.shape(work.shape()), Text.time(plainNanos)));
