@@ -26,7 +26,7 @@ final class Pace {
         }
     }
 
-    /** Returns samples as they would be had each round run at the usual pace. */
+    /** Returns a finisher's samples as they would be had each round run at the usual pace. */
     List<Double> level(List<Double> samples) {
         return IntStream.range(0, samples.size())
                 .mapToObj(round -> samples.get(round) / (round < slowness.length ? slowness[round] : 1))

@@ -56,7 +56,9 @@ final class Race<K> {
         Map<Contender<K>, Timing> timings = new LinkedHashMap<>();
         for (Runner<K> runner : samples.keySet()) {
             if (!runner.failed()) {
-                timings.put(runner.contender, timing(pace.level(samplesOf(runner))));
+                // One that stopped early saw only the first rounds, which are slow for threads without being so for it.
+                List<Double> own = samplesOf(runner);
+                timings.put(runner.contender, timing(running.contains(runner) ? pace.level(own) : own));
             }
         }
         return timings;
