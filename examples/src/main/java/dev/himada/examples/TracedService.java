@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Answers queries on two threads, in named operations and with some waste, for a trace to find. */
 final class TracedService {
     private static final int THREADS = 2;
-    private static final int REQUESTS = 1_500;
+    private static final int REQUESTS = 5_000;
     private static final int TOKENS = 32;
     private static final int WIDTH = 96;
     private static final int DOCUMENTS = 64;

@@ -38,7 +38,7 @@ class ExamplesTest {
 
     @Test
     void theServiceAnswersEveryQuery() throws Throwable {
-        assertThat(printedBy(TracedService::main)).startsWith("3000 queries answered");
+        assertThat(printedBy(TracedService::main)).startsWith("10000 queries answered");
     }
 
     @Test

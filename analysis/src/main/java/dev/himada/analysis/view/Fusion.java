@@ -5,9 +5,11 @@ import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds calls that follow each other closely, which one fused or bulk call might replace. */
@@ -113,8 +115,9 @@ final class Fusion {
     }
 
     private void add(String kind, List<Step> steps, int period, long times) {
-        List<Kernel> kernels =
+        List<Kernel> found =
                 steps.subList(0, period).stream().map(step -> step.kernel).toList();
+        List<Kernel> kernels = period > 2 ? turned(found) : found;
         if (kernels.stream().anyMatch(filter::matches)) {
             Key key = new Key(kind, kernels.stream().map(Kernel::family).toList());
             Row sofar = rows.computeIfAbsent(
@@ -122,6 +125,19 @@ final class Fusion {
             double nanos = steps.stream().mapToDouble(step -> step.nanos).sum();
             rows.put(key, new Row(kind, sofar.calls, sofar.times + times, sofar.totalNanos + nanos, sofar.replacement));
         }
+    }
+
+    /** A cycle is the same wherever it was entered. It is named from where the longest fused family starts. */
+    private static List<Kernel> turned(List<Kernel> cycle) {
+        return IntStream.range(0, cycle.size())
+                .mapToObj(start -> Stream.concat(
+                                cycle.stream().skip(start), cycle.stream().limit(start))
+                        .toList())
+                .min(Comparator.<List<Kernel>>comparingInt(turn -> -Replacements.reach(
+                                turn.stream().map(Kernel::operation).toList()))
+                        .thenComparing(turn ->
+                                turn.stream().map(Kernel::family).toList().toString()))
+                .orElseThrow();
     }
 
     private static String replacement(List<Kernel> kernels) {

@@ -38,22 +38,26 @@ final class Replacements {
     private Replacements() {}
 
     /** Returns what replaces exactly this sequence. */
-    static Optional<String> of(List<String> operations) {
+    private static Optional<String> of(List<String> operations) {
         return Optional.ofNullable(FUSED.get(String.join(" ", operations)));
+    }
+
+    /** Returns how many operations, from the first, one call can replace: 1 if it is only itself. */
+    static int reach(List<String> operations) {
+        int length = Math.min(LONGEST, operations.size());
+        while (length > 1 && of(operations.subList(0, length)).isEmpty()) {
+            length--;
+        }
+        return length;
     }
 
     /** Returns what replaces parts of a cycle of calls, taking the longest that fits at each place. */
     static List<String> within(List<String> cycle) {
         List<String> found = new ArrayList<>();
-        for (int at = 0; at < cycle.size(); at++) {
-            for (int length = Math.min(LONGEST, cycle.size() - at); length > 1; length--) {
-                Optional<String> fused = of(cycle.subList(at, at + length));
-                if (fused.isPresent()) {
-                    found.add(fused.get());
-                    at += length - 1;
-                    break;
-                }
-            }
+        for (int at = 0; at < cycle.size(); ) {
+            int length = reach(cycle.subList(at, cycle.size()));
+            of(cycle.subList(at, at + length)).ifPresent(found::add);
+            at += length;
         }
         return found.stream().distinct().toList();
     }

@@ -111,7 +111,7 @@ final class Summary {
                         row.totalNanos(),
                         row.calls() + (row.kind().equals("run") ? " is called in runs, " : " repeats ") + row.times()
                                 + " times",
-                        "Try " + row.replacement() + " in their place.",
+                        "Try " + row.replacement() + ", which does several of these calls in one.",
                         "fuse")));
     }
 

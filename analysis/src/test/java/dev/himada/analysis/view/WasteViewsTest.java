@@ -47,6 +47,16 @@ class WasteViewsTest extends Views {
     }
 
     @Test
+    void aCycleIsOneFindingWhereverItIsEntered() throws IOException {
+        layers();
+        plant.on("other").call("relu.f32", -20, 10);
+        layers();
+        assertThat(rows(View.FUSE, "candidates"))
+                .filteredOn(row -> row.startsWith("sequence"))
+                .containsExactly("sequence | matmul.f32 > add.f32 > relu.f32 | 8 | 960 | matmul-bias-relu");
+    }
+
+    @Test
     void idleTimeRunsFromTheLatestEndToTheNextStart() throws IOException {
         for (double start : new double[] {0, 200, 1000, 2000}) {
             plant.span("load", start, 100, () -> {});
