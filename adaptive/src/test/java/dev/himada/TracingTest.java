@@ -95,17 +95,19 @@ class TracingTest {
         Internals.of(builder).sensor = () -> Sensor.Reading.of(79);
         List<RecordedEvent> events = record("1", () -> {
             try (AdaptiveEngine engine = builder.start()) {
-                engine.tune("sum.f32", Storage.HEAP, 1000);
+                engine.tune("abs.f32", Storage.HEAP, 1000);
                 Engines.await(() -> Internals.of(engine).readPressure().level().isPresent());
                 engine.device().allocateFloats(1, 1024).close();
             }
         });
+        // The process-wide engine may be tuning other families.
         assertThat(fields(events, "Tuning", "family", "shape", "timings"))
+                .filteredOn(race -> race.startsWith("abs"))
                 .singleElement()
                 .asString()
-                .matches("sum.f32 1000 scalar=[0-9.]+");
-        assertThat(fields(events, "Adaptation", "kernelAfter", "reason"))
-                .containsExactly("scalar startup(fastest of 1)");
+                .matches("abs.f32 1000 scalar=[0-9.]+");
+        assertThat(fields(events, "Adaptation", "family", "kernelAfter", "reason"))
+                .contains("abs.f32 scalar startup(fastest of 1)");
         assertThat(fields(events, "Temperature", "source", "celsius", "pressure"))
                 .contains("cpu 79.0 30");
         assertThat(fields(events, "Allocation", "bytes", "released")).containsExactly("4096 false", "4096 true");

@@ -20,12 +20,11 @@ record Fields(String kind) {
     }
 
     Storage storage(JsonNode parent) {
-        return Storage.valueOf(get(
-                        parent,
-                        "storage",
-                        node -> Stream.of(Storage.values())
-                                .anyMatch(one -> one.name().equals(node.textValue())))
-                .textValue());
+        String name = text(parent, "storage");
+        return Stream.of(Storage.values())
+                .filter(one -> one.name().equals(name))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException("it is not " + kind + ": there is no storage " + name));
     }
 
     String text(JsonNode parent, String name) {
