@@ -34,7 +34,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Holds every variant of every family to its reference, and the exact ones to the pinned bits. Registering a variant is
- * enough to bring it here. The full sweep runs on the heap, and off it in front of a guard page.
+ * enough to bring it here. The full sweep runs on the heap, and under {@code -Dconformance.sweep} also off it, in front
+ * of a guard page.
  */
 class EveryVariantTest {
     private static final int ONES = 1 << 25;
@@ -75,7 +76,9 @@ class EveryVariantTest {
         return each(Families.all(), List.of(Storage.OFF_HEAP, Storage.MIXED), (family, storage) -> {
             for (GuardPages.Side side : GuardPages.Side.values()) {
                 // Overruns depend on the length of the tail, so one combination sweeps them all.
-                boolean sweep = side == GuardPages.Side.BEHIND && storage == Storage.OFF_HEAP;
+                boolean sweep = Boolean.getBoolean("conformance.sweep")
+                        && side == GuardPages.Side.BEHIND
+                        && storage == Storage.OFF_HEAP;
                 try (GuardPages pages = new GuardPages(side)) {
                     verify(family, Scratch.forChecks(storage, pages), sweep ? Depth.FULL : Depth.QUICK);
                 }
