@@ -8,7 +8,6 @@ import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.spi.check.MismatchException;
 import dev.himada.store.AdaptLog;
-import dev.himada.store.Machine;
 import dev.himada.store.ProfileStore;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -56,7 +55,7 @@ class EnvironmentTest {
                         engine.tune();
                     }
                     Work.everyFamily(engine);
-                    if (Child.FULL && pass == 0 && Machine.optimises()) {
+                    if (pass == 0 && Boolean.getBoolean("race.all")) {
                         engine.tune();
                     }
                 }
@@ -89,6 +88,12 @@ class EnvironmentTest {
         assertThat(AdaptLog.read(folder.resolve(".himada/adapt.json")))
                 .isNotEmpty()
                 .noneMatch(event -> event.text("reason").matches(".*\\d,\\d.*"));
+    }
+
+    @Test
+    void everyFamilyIsRacedWithASmallHeapAndSmallStacks() throws Exception {
+        assumeTrue(Child.FULL, "it is long");
+        assertNative(new Child(folder, VECTOR, "-Xmx64m", "-Xss256k", "-Drace.all=true").run(Program.class));
     }
 
     @Test
