@@ -53,6 +53,8 @@ public final class Json {
                     file, e instanceof JsonEOFException ? "it is cut off" + where : "it is not valid JSON" + where);
         } catch (CharConversionException e) {
             throw new DamagedFileException(file, "it is not text");
+        } catch (NumberFormatException e) {
+            throw new DamagedFileException(file, "it has a number whose exponent is out of range");
         }
     }
 }

@@ -89,7 +89,7 @@ public final class ProfileFormat {
                                                 "spread",
                                                 node -> node.isNumber()
                                                         && node.doubleValue() >= 0
-                                                        && node.doubleValue() < 100)
+                                                        && node.floatValue() < 100)
                                         .doubleValue(),
                                 timing.path("estimated").asBoolean())));
         return new Profile.Entry(

@@ -77,6 +77,7 @@ class ProfileStoreTest {
     @ParameterizedTest
     @CsvSource({
         "12.5, -1, nanos",
+        "12.5, 1e1000010000000, exponent",
         "768, 0, shape",
         "HEAP, DISK, DISK",
         "'\"version\" : 1', '\"version\" : 9', version 9"

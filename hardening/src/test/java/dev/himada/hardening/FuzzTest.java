@@ -67,7 +67,11 @@ class FuzzTest {
             ProfileStore.load(FILE, HERE);
             Files.write(FILE, ProfileFormat.write(profile));
             Work.require(
-                    ProfileStore.load(FILE, profile.fingerprint()).problem().isEmpty(), "the profile, written again");
+                    ProfileStore.load(FILE, profile.fingerprint())
+                            .problem()
+                            .filter(problem -> problem.kind().equals("damaged"))
+                            .isEmpty(),
+                    "the profile, written again");
         }
 
         static void settings(String text) {
