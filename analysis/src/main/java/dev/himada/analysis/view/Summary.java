@@ -32,11 +32,14 @@ final class Summary {
 
     private final Trace trace;
     private final double total;
+    private final List<SmallCalls.Row> smallCalls;
     private final List<Finding> findings = new ArrayList<>();
 
     private Summary(Trace trace) {
         this.trace = trace;
         this.total = trace.calls().stream().mapToDouble(Call::cost).sum();
+        this.smallCalls =
+                SmallCalls.rows(trace).filter(row -> row.calls() >= MANY).toList();
     }
 
     static Answer answer(Trace whole, Query query) {
@@ -84,8 +87,7 @@ final class Summary {
                                 "bound"))
                 .max(Comparator.comparingDouble(Finding::costNanos))
                 .ifPresent(findings::add);
-        notable(SmallCalls.rows(trace)
-                .filter(row -> row.calls() >= MANY)
+        notable(smallCalls.stream()
                 .map(row -> new Finding(
                         row.totalNanos(),
                         row.calls() + " calls of " + row.kernel() + " at " + row.shape() + " are mostly overhead",
@@ -97,10 +99,7 @@ final class Summary {
     private void fusion(Stream<Fusion.Row> all) {
         List<Fusion.Row> rows = all.filter(row -> !row.replacement().isEmpty() && row.times() > 1)
                 .toList();
-        Set<String> small = SmallCalls.rows(trace)
-                .filter(row -> row.calls() >= MANY)
-                .map(SmallCalls.Row::kernel)
-                .collect(Collectors.toSet());
+        Set<String> small = smallCalls.stream().map(SmallCalls.Row::kernel).collect(Collectors.toSet());
         notable(rows.stream()
                 .filter(row -> !small.contains(row.calls()))
                 .filter(row -> !row.kind().equals("pair")
