@@ -1,14 +1,13 @@
 package dev.himada.spi;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A call that has been cut into parts which any threads may run, in any order. Jobs are pooled and reused. */
 public abstract class Job {
-    final AtomicInteger next = new AtomicInteger();
+    final Counter next = new Counter();
 
     /** The workers that have been offered this job and have not yet let go of it. */
-    final AtomicInteger helpers = new AtomicInteger();
+    final Counter helpers = new Counter();
 
     int parts;
     volatile @Nullable Throwable failure;
@@ -17,7 +16,7 @@ public abstract class Job {
 
     /** Runs the next part that nobody has taken. Returns false if there is none, or one has failed. */
     final boolean step() {
-        int part = next.getAndIncrement();
+        int part = next.add(1);
         if (part >= parts || failure != null) {
             return false;
         }

@@ -2,7 +2,7 @@ package dev.himada.spi;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +13,11 @@ final class Worker implements Runnable {
 
     private static final Object BUSY = new Object();
 
+    /** The one slot in use. Those around it keep the cache line on which the thread spins to itself. */
+    private static final int SLOT = 16;
+
     /** Null when idle, the job on offer, or {@link #BUSY}. */
-    private final AtomicReference<@Nullable Object> mailbox = new AtomicReference<>();
+    private final AtomicReferenceArray<@Nullable Object> mailbox = new AtomicReferenceArray<>(2 * SLOT);
 
     /** Whether the executor holds this worker. One that is slow to run it must not collect a queue of copies. */
     private final AtomicBoolean submitted = new AtomicBoolean();
@@ -33,12 +36,12 @@ final class Worker implements Runnable {
 
     /** Offers a job if this worker is idle. */
     boolean offer(Job job) {
-        return mailbox.getPlain() == null && mailbox.compareAndSet(null, job);
+        return mailbox.compareAndSet(SLOT, null, job);
     }
 
     /** Takes back an offer that has not been taken up. */
     boolean revoke(Job job) {
-        return mailbox.get() == job && mailbox.compareAndSet(job, null);
+        return mailbox.get(SLOT) == job && mailbox.compareAndSet(SLOT, job, null);
     }
 
     /** Makes sure that something will look in the mailbox. If nothing can, the caller does the work itself. */
@@ -92,20 +95,20 @@ final class Worker implements Runnable {
         thread = Thread.currentThread();
         parked = true;
         Thread.interrupted();
-        if (mailbox.get() == null && !owner.closed()) {
+        if (mailbox.get(SLOT) == null && !owner.closed()) {
             LockSupport.park();
         }
         parked = false;
     }
 
     private boolean help() {
-        if (!(mailbox.get() instanceof Job job) || !mailbox.compareAndSet(job, BUSY)) {
+        if (!(mailbox.get(SLOT) instanceof Job job) || !mailbox.compareAndSet(SLOT, job, BUSY)) {
             return false;
         }
         // It gives way between parts when other callers have come to need the processors.
-        while (!owner.crowded(0) && job.step()) {}
-        mailbox.set(null);
-        owner.release(job);
+        while (!owner.crowded() && job.step()) {}
+        mailbox.set(SLOT, null);
+        owner.release(job, 1);
         return true;
     }
 

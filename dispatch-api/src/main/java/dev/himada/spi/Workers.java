@@ -1,7 +1,6 @@
 package dev.himada.spi;
 
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ public final class Workers implements AutoCloseable {
     private static final long NAP_NANOS = 20_000;
 
     private final Worker[] workers;
-    private final AtomicInteger active = new AtomicInteger();
+    private final Counter active = new Counter();
     private volatile boolean closed;
 
     /** Makes a pool that starts its threads when it first needs them, or uses {@code executor} in their place. */
@@ -38,14 +37,14 @@ public final class Workers implements AutoCloseable {
     public void run(Job job, int parts) {
         job.parts = parts;
         job.failure = null;
-        job.next.set(0);
-        active.incrementAndGet();
+        job.next.reset();
+        active.add(1);
         try {
             recruit(job, parts - 1);
             while (job.step()) {}
             dismiss(job);
         } finally {
-            active.decrementAndGet();
+            active.add(-1);
         }
         Throwable failure = job.failure;
         job.failure = null;
@@ -56,25 +55,25 @@ public final class Workers implements AutoCloseable {
         }
     }
 
+    /** Helpers are counted in one step, since those that have started compete for the counters' cache lines. */
     private void recruit(Job job, int wanted) {
-        for (int i = 0, found = 0; i < workers.length && found < wanted && !closed && !crowded(1); i++) {
-            active.incrementAndGet();
-            job.helpers.incrementAndGet();
+        int vacant = closed ? 0 : active.addUpTo(wanted, threads());
+        job.helpers.add(vacant);
+        for (int i = 0; i < workers.length && vacant > 0; i++) {
             if (workers[i].offer(job)) {
                 workers[i].signal();
-                found++;
-            } else {
-                release(job);
+                vacant--;
             }
         }
+        release(job, vacant);
     }
 
     private void dismiss(Job job) {
-        for (int i = 0; i < workers.length && job.helpers.get() > 0; i++) {
-            if (workers[i].revoke(job)) {
-                release(job);
-            }
+        int revoked = 0;
+        for (int i = 0, left = job.helpers.get(); i < workers.length && revoked < left; i++) {
+            revoked += workers[i].revoke(job) ? 1 : 0;
         }
+        release(job, revoked);
         for (int spins = 0; job.helpers.get() > 0; spins++) {
             if (spins < SPINS) {
                 Thread.onSpinWait();
@@ -84,14 +83,16 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    void release(Job job) {
-        active.decrementAndGet();
-        job.helpers.decrementAndGet();
+    void release(Job job, int helpers) {
+        if (helpers > 0) {
+            active.add(-helpers);
+            job.helpers.add(-helpers);
+        }
     }
 
-    /** Returns whether the threads at work, and {@code more} besides, would be too many. */
-    boolean crowded(int more) {
-        return active.get() + more > threads();
+    /** Returns whether too many threads are at work. */
+    boolean crowded() {
+        return active.get() > threads();
     }
 
     boolean closed() {
