@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 final class DeviceBuild {
     private static final List<String> ORDER =
-            List.of("dialect", "math", "team", "map", "fold", "best", "softmax", "score", "matmul");
+            List.of("dialect", "math", "team", "map", "fold", "extreme", "best", "softmax", "score", "matmul");
 
     /** The oldest architecture that CUDA 13 compiles for. Products are fused only where the source says so. */
     private static final String FLAGS = "-x cu -ptx -arch=compute_75 --fmad=false -Werror all-warnings";

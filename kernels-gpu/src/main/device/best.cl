@@ -1,15 +1,15 @@
-/* Picks the k best of each segment of each row: the first step of argmax and of top-k. The host merges segments. */
+/* Picks the k best of each segment of each row: the first step of top-k. The host merges segments. */
 
 #define BEST_EACH 16
 
-/* Returns a number that orders as x does, with the zeros alike. No element has 0, which marks a place as taken. */
-FUNCTION word rank_of(real x, int nan_first) {
+/* Returns a number that orders as x does, with the zeros alike and NaN lowest. 0 marks a place as taken. */
+FUNCTION word rank_of(real x) {
     word bits = to_word(x == 0 ? 0 : x);
-    return x != x ? (nan_first ? ~(word)0 : 1) : (bits & SIGN_BIT) ? ~bits : bits | SIGN_BIT;
+    return x != x ? 1 : (bits & SIGN_BIT) ? ~bits : bits | SIGN_BIT;
 }
 
 /* Writes k pairs for each group, best first: a place in the segment, or -1 if none is left, and the value there. */
-KERNEL best(GLOBAL const real *values, wide cols, int segments, real sign, int nan_first, int k, GLOBAL real *out) {
+KERNEL best(GLOBAL const real *values, wide cols, int segments, real sign, int k, GLOBAL real *out) {
     LOCAL_ARRAY word ranks[GROUP];
     LOCAL_ARRAY int places[GROUP];
     wide first = GROUP_ID % segments * (GROUP * BEST_EACH);
@@ -17,7 +17,7 @@ KERNEL best(GLOBAL const real *values, wide cols, int segments, real sign, int n
     word mine[BEST_EACH];
     UNROLL for (int j = 0; j < BEST_EACH; j++) {
         int at = j * GROUP + THREAD;
-        mine[j] = first + at < cols ? rank_of(sign * segment[at], nan_first) : 0;
+        mine[j] = first + at < cols ? rank_of(sign * segment[at]) : 0;
     }
     for (int found = 0; found < k; found++) {
         word top = 0;

@@ -6,7 +6,7 @@
 #ifdef __CUDACC__
 typedef long long wide;
 typedef unsigned long long word64;
-#define KERNEL extern "C" __global__ __launch_bounds__(GROUP) void
+#define CROWDED_KERNEL(groups) extern "C" __global__ __launch_bounds__(GROUP, groups) void
 #define FUNCTION __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
@@ -25,7 +25,7 @@ typedef unsigned long long word64;
 #endif
 typedef long wide;
 typedef ulong word64;
-#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define CROWDED_KERNEL(groups) __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define FUNCTION static inline
 #define GLOBAL __global
 #define LOCAL __local
@@ -46,6 +46,9 @@ typedef word64 word;
 #define to_real(x) as_double(x)
 #define to_word(x) as_ulong(x)
 #endif
+
+/* A crowded kernel takes so few registers that this many groups fit a unit. With 0 the compiler decides. */
+#define KERNEL CROWDED_KERNEL(0)
 
 #define UNROLL _Pragma("unroll")
 #define SIGN_BIT ((word)1 << (BITS - 1))

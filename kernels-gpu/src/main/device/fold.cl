@@ -1,13 +1,14 @@
-/* Folds each run of GROUP * FOLD_EACH * FOLD_STEPS elements to one. Further launches fold those. */
+/* Folds each run of elements to one. Further launches fold those. */
 
 #define FOLD_EACH 8
 #define FOLD_STEPS 8
+#define FOLD_RUN (GROUP * FOLD_EACH * FOLD_STEPS)
 
 KERNEL fold(int op, GLOBAL const real *a, GLOBAL const real *b, GLOBAL real *out, wide n) {
     LOCAL_ARRAY real board[GROUP];
     real neutral = op == LEAST ? INFINITE : op == GREATEST ? -INFINITE : 0;
     real total = neutral;
-    wide first = GROUP_ID * (GROUP * FOLD_EACH * FOLD_STEPS) + THREAD;
+    wide first = GROUP_ID * FOLD_RUN + THREAD;
     for (int step = 0; step < FOLD_STEPS && first < n; step++, first += GROUP * FOLD_EACH) {
         real x[FOLD_EACH];
         UNROLL for (int j = 0; j < FOLD_EACH; j++) { x[j] = first + j * GROUP < n ? a[first + j * GROUP] : neutral; }

@@ -1,70 +1,95 @@
 /* The matrix product where there is no vendor's library. A group computes a tile of c, and each thread 8 x 8 of it. */
 
 #define TILE 128
-#define DEPTH 8
+
+/* A slab is 32 bytes deep, so that two of each factor fit the 32 KB of local memory that every OpenCL device has. */
+#define DEPTH (32 * 8 / BITS)
 #define LOADS (TILE * DEPTH / GROUP)
 
 /* Padding keeps the threads that store one column of a slab in different banks. */
 #define PITCH (TILE + 4)
+#define SLAB (DEPTH * PITCH)
 
-/* Adjacent threads load adjacent elements, whichever way the matrix is stored. */
-FUNCTION int side_of(int load, int along_depth) {
-    return along_depth ? (THREAD + load * GROUP) / DEPTH : (THREAD + load * GROUP) % TILE;
+/*
+ * Where a thread finds its LOADS elements of each slab of a factor, and where it puts them. Adjacent threads load
+ * adjacent elements, whichever way the factor is stored, so a thread's own are evenly spaced along its side or depth.
+ */
+typedef struct {
+    GLOBAL const real *from;
+    wide from_step, slab_step;
+    int to, to_step;
+    int depth, depth_step;
+    int loads;
+} feed;
+
+FUNCTION feed feed_of(GLOBAL const real *factor, int along_depth, wide first_side, int sides, int k) {
+    int side = along_depth ? THREAD / DEPTH : THREAD % TILE;
+    int side_step = along_depth ? GROUP / DEPTH : 0;
+    wide side_stride = along_depth ? k : 1, depth_stride = along_depth ? 1 : sides;
+    int sides_left = (int)(sides - first_side) - side;
+    feed f;
+    f.depth = along_depth ? THREAD % DEPTH : THREAD / TILE;
+    f.depth_step = along_depth ? 0 : GROUP / TILE;
+    f.from = factor + (first_side + side) * side_stride + f.depth * depth_stride;
+    f.from_step = side_step * side_stride + f.depth_step * depth_stride;
+    f.slab_step = DEPTH * depth_stride;
+    f.to = f.depth * PITCH + side;
+    f.to_step = f.depth_step * PITCH + side_step;
+    f.loads = sides_left <= 0 ? 0 : along_depth ? (sides_left - 1) / (GROUP / DEPTH) + 1 : LOADS;
+    return f;
 }
 
-FUNCTION int depth_of(int load, int along_depth) {
-    return along_depth ? (THREAD + load * GROUP) % DEPTH : (THREAD + load * GROUP) / TILE;
-}
-
-FUNCTION real fetch(GLOBAL const real *from, int along_depth, int load, wide side, int sides, wide depth, int k) {
-    wide i = side + side_of(load, along_depth);
-    wide p = depth + depth_of(load, along_depth);
-    return i < sides && p < k ? from[along_depth ? i * k + p : p * sides + i] : 0;
+/* Loads from the next slab, with zeros beyond the factor's side and beyond the depth that is left. */
+FUNCTION void fetch(feed *f, int depth_left, real *next) {
+    GLOBAL const real *from = f->from;
+    UNROLL for (int j = 0; j < LOADS; j++, from += f->from_step) {
+        next[j] = j < f->loads && f->depth + j * f->depth_step < depth_left ? *from : 0;
+    }
+    f->from += f->slab_step;
 }
 
 /* A thread's rows and columns are two runs of four, which it reads from a slab as vectors. */
 FUNCTION int spread(int thread, int i) { return i / 4 * (TILE / 2) + thread * 4 + i % 4; }
 
-KERNEL matmul(
+CROWDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
     int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const real *b, int b_transposed, real alpha,
     real beta, GLOBAL real *c) {
-    LOCAL_ARRAY real a_slab[DEPTH * PITCH];
-    LOCAL_ARRAY real b_slab[DEPTH * PITCH];
+    LOCAL_ARRAY real a_slabs[2 * SLAB];
+    LOCAL_ARRAY real b_slabs[2 * SLAB];
     int tiles_across = (n - 1) / TILE + 1;
     wide top = (wide)((int)GROUP_ID / tiles_across) * TILE;
     wide left = (wide)((int)GROUP_ID % tiles_across) * TILE;
+    feed a_feed = feed_of(a, !a_transposed, top, m, k), b_feed = feed_of(b, b_transposed, left, n, k);
+    /* Each 32 threads form a block of 4 x 8, which reads the fewest different elements. */
+    int down = THREAD / 64 * 4 + THREAD % 32 / 8, across = THREAD / 32 % 2 * 8 + THREAD % 8;
 
     real sums[8][8];
     UNROLL for (int i = 0; i < 64; i++) { sums[i / 8][i % 8] = 0; }
     real next_a[LOADS], next_b[LOADS];
-    UNROLL for (int j = 0; j < LOADS; j++) {
-        next_a[j] = fetch(a, !a_transposed, j, top, m, 0, k);
-        next_b[j] = fetch(b, b_transposed, j, left, n, 0, k);
-    }
-    for (wide depth = 0; depth < k; depth += DEPTH) {
-        UNROLL for (int j = 0; j < LOADS; j++) {
-            a_slab[depth_of(j, !a_transposed) * PITCH + side_of(j, !a_transposed)] = next_a[j];
-            b_slab[depth_of(j, b_transposed) * PITCH + side_of(j, b_transposed)] = next_b[j];
-        }
+    fetch(&a_feed, k, next_a);
+    fetch(&b_feed, k, next_b);
+    for (int depth_left = k, slab = 0; depth_left > 0; depth_left -= DEPTH, slab ^= 1) {
+        LOCAL real *a_slab = a_slabs + slab * SLAB, *b_slab = b_slabs + slab * SLAB;
+        UNROLL for (int j = 0; j < LOADS; j++) { a_slab[a_feed.to + j * a_feed.to_step] = next_a[j]; }
+        UNROLL for (int j = 0; j < LOADS; j++) { b_slab[b_feed.to + j * b_feed.to_step] = next_b[j]; }
         BARRIER();
         /* The next slab is on its way while this one is multiplied. */
-        UNROLL for (int j = 0; j < LOADS; j++) {
-            next_a[j] = fetch(a, !a_transposed, j, top, m, depth + DEPTH, k);
-            next_b[j] = fetch(b, b_transposed, j, left, n, depth + DEPTH, k);
-        }
-        for (int p = 0; p < DEPTH; p++) {
+        fetch(&a_feed, depth_left - DEPTH, next_a);
+        fetch(&b_feed, depth_left - DEPTH, next_b);
+        UNROLL for (int p = 0; p < DEPTH; p++) {
             real x[8], y[8];
-            UNROLL for (int i = 0; i < 8; i++) {
-                x[i] = a_slab[p * PITCH + spread(THREAD / 16, i)];
-                y[i] = b_slab[p * PITCH + spread(THREAD % 16, i)];
+            UNROLL for (int i = 0; i < 8; i++) { x[i] = a_slab[p * PITCH + spread(down, i)]; }
+            UNROLL for (int i = 0; i < 8; i++) { y[i] = b_slab[p * PITCH + spread(across, i)]; }
+            /* Odd rows go backwards, so that each product can reuse a register that the last one read. */
+            UNROLL for (int i = 0; i < 64; i++) {
+                int row = i / 8, col = row % 2 ? 7 - i % 8 : i % 8;
+                sums[row][col] = fma(x[row], y[col], sums[row][col]);
             }
-            UNROLL for (int i = 0; i < 64; i++) { sums[i / 8][i % 8] = fma(x[i / 8], y[i % 8], sums[i / 8][i % 8]); }
         }
-        BARRIER();
     }
     UNROLL for (int i = 0; i < 64; i++) {
-        wide row = top + spread(THREAD / 16, i / 8);
-        wide col = left + spread(THREAD % 16, i % 8);
+        wide row = top + spread(down, i / 8);
+        wide col = left + spread(across, i % 8);
         if (row < m && col < n) {
             real sum = sums[i / 8][i % 8];
             c[row * n + col] = beta == 0 ? alpha * sum : fma(alpha, sum, beta * c[row * n + col]);

@@ -1,46 +1,78 @@
 /*
- * Softmax by row. A team holds a segment of a row in registers, so a row that is one segment is read once. A longer
- * row is read twice: for the peak and sum of each segment, and, once softmax_join has merged those, to be scaled.
+ * Softmax by row. A team holds a segment of a row in registers, so a row that is one segment is read once. So is a
+ * longer row whose groups can wait for each other, in softmax_together. Any other is read twice: for the peak and sum
+ * of each segment, and, once softmax_join has merged those, to be scaled.
  */
 
+/* The elements of a thread. One that waits for other groups has 128 bytes, so that enough loads are in flight. */
 #define SOFTMAX_EACH 16
+#define TOGETHER_EACH (128 * 8 / BITS)
+
+#define SOFTMAX_KERNEL CROWDED_KERNEL(BITS == 64 ? 4 : 0)
 
 /* A row of only -infinity must not subtract its own peak. Its sum of 0 makes it NaN later. */
 FUNCTION real finite_peak(real peak) { return peak == -INFINITE ? 0 : peak; }
 
+/* A thread's share of a segment: up to "each" elements, "team" apart, that lie less than "left" beyond its first. */
+typedef struct {
+    int each;
+    int team;
+    int left;
+} share;
+
+FUNCTION share share_of(int each, int team, wide left) {
+    share mine = {each, team, left > each * GROUP ? each * GROUP : (int)left};
+    return mine;
+}
+
+/* Reads a thread's elements, and returns the peak of its team's. */
+FUNCTION real take(real *x, share mine, GLOBAL const real *in, LOCAL real *board) {
+    UNROLL for (int j = 0; j < mine.each; j++) { x[j] = j * mine.team < mine.left ? in[j * mine.team] : -INFINITE; }
+    real peak = -INFINITE;
+    UNROLL for (int j = 0; j < mine.each; j++) { peak = fmax(peak, x[j]); }
+    return team_join(GREATEST, peak, mine.team, board);
+}
+
+/* Replaces the elements by their weights, and returns the sum of its team's. Padding is skipped four at a time. */
+FUNCTION real weigh(real *x, share mine, real peak, LOCAL real *board) {
+    real shift = finite_peak(peak);
+    real sum = 0;
+    UNROLL for (int four = 0; four < mine.each; four += 4) {
+        if (four * mine.team < mine.left) {
+            UNROLL for (int j = four; j < four + 4; j++) {
+                x[j] = exp_nonpositive(x[j] - shift);
+                sum += x[j];
+            }
+        }
+    }
+    return team_join(SUM, sum, mine.team, board);
+}
+
+FUNCTION void put(const real *x, share mine, real factor, GLOBAL real *out) {
+    UNROLL for (int j = 0; j < mine.each; j++) {
+        if (j * mine.team < mine.left) {
+            out[j * mine.team] = x[j] * factor;
+        }
+    }
+}
+
 /* Writes the segments' figures to parts if it is given. Else scales by the rows' totals if given, or by its own. */
-KERNEL softmax(
+SOFTMAX_KERNEL softmax(
     GLOBAL const real *in, GLOBAL real *out, wide rows, wide cols, int team, int segments, GLOBAL real *parts,
     GLOBAL const real *totals) {
     LOCAL_ARRAY real board[GROUP];
     wide unit = GROUP_ID * (GROUP / team) + THREAD / team;
     wide row = segments == 1 ? unit : unit / segments;
     wide first = (unit - row * segments) * (GROUP * SOFTMAX_EACH) + (THREAD & (team - 1));
-    int left = row >= rows ? 0 : cols - first > GROUP * SOFTMAX_EACH ? GROUP * SOFTMAX_EACH : (int)(cols - first);
+    share mine = share_of(SOFTMAX_EACH, team, row < rows ? cols - first : 0);
     wide start = row * cols + first;
 
     real x[SOFTMAX_EACH];
-    UNROLL for (int j = 0; j < SOFTMAX_EACH; j++) { x[j] = j * team < left ? in[start + j * team] : -INFINITE; }
-    real peak = -INFINITE;
-    UNROLL for (int j = 0; j < SOFTMAX_EACH; j++) { peak = fmax(peak, x[j]); }
-    peak = team_join(GREATEST, peak, team, board);
+    real peak = take(x, mine, in + start, board);
     peak = totals ? totals[2 * row] : peak;
-
-    real shift = finite_peak(peak);
-    real sum = 0;
-    UNROLL for (int j = 0; j < SOFTMAX_EACH; j++) {
-        x[j] = exp_nonpositive(x[j] - shift);
-        sum += x[j];
-    }
-    sum = team_join(SUM, sum, team, board);
-
+    real sum = weigh(x, mine, peak, board);
     if (!parts) {
-        real factor = 1 / (totals ? totals[2 * row + 1] : sum);
-        UNROLL for (int j = 0; j < SOFTMAX_EACH; j++) {
-            if (j * team < left) {
-                out[start + j * team] = x[j] * factor;
-            }
-        }
+        put(x, mine, 1 / (totals ? totals[2 * row + 1] : sum), out + start);
     } else if (THREAD == 0) {
         parts[2 * unit] = peak;
         parts[2 * unit + 1] = sum;
@@ -65,3 +97,43 @@ KERNEL softmax_join(GLOBAL const real *parts, int segments, GLOBAL real *totals)
         totals[2 * GROUP_ID + 1] = total;
     }
 }
+
+#ifdef __CUDACC__
+/* A figure is posted as its complement, so that 0 means "not yet". The figure with all bits set is a NaN, so another stands for it. */
+FUNCTION word posted(real figure) { return figure != figure ? 1 : ~to_word(figure); }
+
+/*
+ * Needs all of its groups to run at once, which only CUDA can promise. They are a multiple of segments, which is at
+ * most GROUP. Each posts its segment's figures in parts, which starts as zeros, and waits for the rest of its row's.
+ */
+SOFTMAX_KERNEL softmax_together(
+    const real *in, real *out, wide rows, wide cols, int segments, volatile word *parts) {
+    LOCAL_ARRAY real board[GROUP];
+    int segment = (int)GROUP_ID % segments;
+    int first = segment * (GROUP * TOGETHER_EACH) + THREAD;
+    share mine = share_of(TOGETHER_EACH, GROUP, cols - first);
+    for (wide row = (int)GROUP_ID / segments; row < rows; row += gridDim.x / segments) {
+        real x[TOGETHER_EACH];
+        real own_peak = take(x, mine, in + row * cols + first, board);
+        real own_sum = weigh(x, mine, own_peak, board);
+
+        volatile word *pair = parts + 2 * (row * segments + THREAD);
+        if (THREAD == segment) {
+            pair[0] = posted(own_peak);
+            pair[1] = posted(own_sum);
+        }
+        /* Threads of one warp must not wait for others before this one has posted. */
+        __syncwarp();
+        word peak_bits = posted(-INFINITE), sum_bits = posted(0);
+        if (THREAD < segments) {
+            do {
+                peak_bits = pair[0];
+                sum_bits = pair[1];
+            } while (peak_bits == 0 || sum_bits == 0);
+        }
+        real shift = finite_peak(team_join(GREATEST, to_real(~peak_bits), GROUP, board));
+        real total = team_join(SUM, to_real(~sum_bits) * exp_nonpositive(to_real(~peak_bits) - shift), GROUP, board);
+        put(x, mine, exp_nonpositive(own_peak - shift) / total, out + row * cols + first);
+    }
+}
+#endif

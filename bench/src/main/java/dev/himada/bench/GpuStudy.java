@@ -4,6 +4,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.api.Device;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
@@ -28,6 +29,10 @@ import java.util.stream.Stream;
 final class GpuStudy {
     private static final int ROW = 384;
     private static final int TOP = 10;
+
+    /** Widths of classifiers, attention and vocabularies, and the worst of each way to read a row. */
+    private static final int[] SOFTMAX_WIDTHS = {10, 32, 128, 1000, 2049, 4096, 8193, 32_768, 50_257, 131_072, 1 << 22};
+
     private static final int LEAST_ROUNDS = 15;
     private static final long ROUNDS_NANOS = 600_000_000;
 
@@ -84,7 +89,8 @@ final class GpuStudy {
     private void bandwidth(Device device, Table table) {
         int length = scaled(1 << 14) * scaled(1 << 14);
         double bytes = (double) length * Float.BYTES;
-        try (ResidentFloats a = upload(device, 1, length);
+        float[] values = values(length);
+        try (ResidentFloats a = device.upload(values);
                 ResidentFloats b = upload(device, 1, length);
                 ResidentFloats c = device.allocateFloats(1, length)) {
             Runnable copy = () -> device.copy(a, c);
@@ -93,11 +99,20 @@ final class GpuStudy {
             beside(device, table, "sum" + size, () -> device.sum(a), 1, copy, bytes);
             beside(device, table, "add" + size, () -> device.add(a, b, c), 3, copy, bytes);
             beside(device, table, "argmax" + size, () -> device.argmax(a), 1, copy, bytes);
-            for (int cols : new int[] {128, 1024, 4096, 32_768}) {
-                try (ResidentFloats in = device.allocateFloats(length / cols, cols);
+            for (int width : SOFTMAX_WIDTHS) {
+                int cols = Math.min(width, length);
+                Floats whole = Floats.of(values, 0, length / cols * cols);
+                try (ResidentFloats in = device.upload(FloatMatrix.of(whole, length / cols, cols));
                         ResidentFloats rows = device.allocateFloats(length / cols, cols)) {
-                    device.copy(b, in);
-                    beside(device, table, "softmax, rows of " + cols, () -> device.softmax(in, rows), 2, copy, bytes);
+                    double passes = 2.0 * in.length() / length;
+                    beside(
+                            device,
+                            table,
+                            "softmax, rows of " + cols,
+                            () -> device.softmax(in, rows),
+                            passes,
+                            copy,
+                            bytes);
                 }
             }
         }
@@ -105,7 +120,7 @@ final class GpuStudy {
 
     /** Times work that must read and write {@code passes} times {@code bytes}, in turns with a copy of that many. */
     private static void beside(
-            Device device, Table table, String name, Runnable work, int passes, Runnable copy, double bytes) {
+            Device device, Table table, String name, Runnable work, double passes, Runnable copy, double bytes) {
         double[] nanos = medians(List.of(finished(device, work), finished(device, copy)));
         double rate = passes * bytes / nanos[0];
         table.row(List.of(
@@ -137,9 +152,17 @@ final class GpuStudy {
         try (ResidentFloats a = upload(device, n, n);
                 ResidentFloats b = upload(device, n, n);
                 ResidentFloats c = device.allocateFloats(n, n)) {
-            double nanos = medians(List.of(finished(device, () -> device.matmul(a, b, c))))[0];
-            table.row(
-                    List.of("matmul " + n + "^3", millis(nanos), format("%.0f GFLOP/s", 2.0 * n * n * n / nanos), "-"));
+            // A scaled product never goes to a vendor's library.
+            double[] nanos = medians(List.of(
+                    finished(device, () -> device.matmul(a, b, c)),
+                    finished(device, () -> device.matmul(2, a, b, 0, c))));
+            for (int i = 0; i < nanos.length; i++) {
+                table.row(List.of(
+                        "matmul " + n + "^3" + (i == 0 ? "" : ", own kernel"),
+                        millis(nanos[i]),
+                        format("%.0f GFLOP/s", 2.0 * n * n * n / nanos[i]),
+                        "-"));
+            }
         }
     }
 

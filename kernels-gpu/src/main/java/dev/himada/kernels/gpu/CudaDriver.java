@@ -21,6 +21,7 @@ final class CudaDriver implements Driver {
     private static final int THREADS_PER_MULTIPROCESSOR = 39;
     private static final int SHARED_PER_MULTIPROCESSOR = 81;
     private static final int REGISTERS_PER_MULTIPROCESSOR = 82;
+    private static final int COOPERATIVE_LAUNCH = 95;
     private static final int BLOCKS_PER_MULTIPROCESSOR = 106;
     private static final int FUNCTION_SHARED_BYTES = 1;
     private static final int FUNCTION_REGISTERS = 4;
@@ -49,6 +50,7 @@ final class CudaDriver implements Driver {
                 cuda.memory(device),
                 Set.of(Element.F32, Element.F64),
                 true,
+                cuda.attribute(device, COOPERATIVE_LAUNCH) != 0,
                 new DeviceObserver.Capacity(
                         cuda.attribute(device, MULTIPROCESSORS),
                         cuda.attribute(device, THREADS_PER_MULTIPROCESSOR),
@@ -135,23 +137,40 @@ final class CudaDriver implements Driver {
                 return Binding.result(out -> call("cuModuleLoadData", out, ptx));
             });
             long function = Binding.result(out -> call("cuModuleGetFunction", out, module, arena.allocateFrom(kernel)));
+            int groupsEach = (int) Binding.result(
+                    out -> call("cuOccupancyMaxActiveBlocksPerMultiprocessor", out, function, Kernels.GROUP, 0L));
             return new Routine(
                     function,
                     (int) Binding.result(out -> call("cuFuncGetAttribute", out, FUNCTION_REGISTERS, function)),
-                    (int) Binding.result(out -> call("cuFuncGetAttribute", out, FUNCTION_SHARED_BYTES, function)));
+                    (int) Binding.result(out -> call("cuFuncGetAttribute", out, FUNCTION_SHARED_BYTES, function)),
+                    groupsEach * hardware.capacity().units());
         }
     }
 
     @Override
     public void launch(long stream, Routine routine, long groups, Object... arguments) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment pointers = arena.allocate(ADDRESS, arguments.length);
-            for (int i = 0; i < arguments.length; i++) {
-                pointers.setAtIndex(ADDRESS, i, Binding.cell(arena, arguments[i]));
-            }
             int grid = Math.toIntExact(groups);
+            MemorySegment pointers = pointers(arena, arguments);
             call("cuLaunchKernel", routine.handle(), grid, 1, 1, Kernels.GROUP, 1, 1, 0, stream, pointers, 0L);
         }
+    }
+
+    @Override
+    public void launchTogether(long stream, Routine routine, long groups, Object... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            int grid = Math.toIntExact(groups);
+            MemorySegment pointers = pointers(arena, arguments);
+            call("cuLaunchCooperativeKernel", routine.handle(), grid, 1, 1, Kernels.GROUP, 1, 1, 0, stream, pointers);
+        }
+    }
+
+    private static MemorySegment pointers(Arena arena, Object[] arguments) {
+        MemorySegment pointers = arena.allocate(ADDRESS, arguments.length);
+        for (int i = 0; i < arguments.length; i++) {
+            pointers.setAtIndex(ADDRESS, i, Binding.cell(arena, arguments[i]));
+        }
+        return pointers;
     }
 
     @Override

@@ -21,6 +21,7 @@ interface Driver extends AutoCloseable {
      * @param version changes with the device, its driver and its libraries
      * @param types those with subnormals, infinities and a fused multiply-add
      * @param roundsF32Quotients whether f32 division and square root are correctly rounded
+     * @param runsTogether whether it can {@link #launchTogether}
      */
     record Hardware(
             String backend,
@@ -30,6 +31,7 @@ interface Driver extends AutoCloseable {
             long memory,
             Set<Element> types,
             boolean roundsF32Quotients,
+            boolean runsTogether,
             DeviceObserver.Capacity capacity) {
         String name() {
             return backend + ":" + index;
@@ -39,8 +41,8 @@ interface Driver extends AutoCloseable {
     /** Host memory that the device can copy by itself. */
     record Pinned(MemorySegment segment, long handle) {}
 
-    /** A loaded kernel, and what each of its threads and groups takes. */
-    record Routine(long handle, int registers, int localBytes) {}
+    /** A loaded kernel, what each of its threads and groups takes, and how many groups fit at once. 0 is unknown. */
+    record Routine(long handle, int registers, int localBytes, int groupsAtOnce) {}
 
     Hardware hardware();
 
@@ -71,6 +73,11 @@ interface Driver extends AutoCloseable {
 
     /** Queues a kernel. The arguments are boxed numbers of the kernel's own types, and a buffer is a Long. */
     void launch(long stream, Routine routine, long groups, Object... arguments);
+
+    /** Queues a kernel whose groups wait for each other, and so must all run at once. */
+    default void launchTogether(long stream, Routine routine, long groups, Object... arguments) {
+        throw new UnsupportedOperationException(hardware().name() + " cannot run groups together");
+    }
 
     /** Returns an event that happens when the stream has done all that is queued. It must be discarded. */
     long mark(long stream);

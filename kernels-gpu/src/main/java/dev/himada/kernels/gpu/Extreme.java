@@ -16,15 +16,13 @@ final class Extreme {
     /** Queues the search of {@code n} elements, which start at position {@code first} of the vector. */
     void search(Lane lane, long values, long first, long n) {
         Element element = lane.element();
-        long segments = Math.ceilDiv(n, Kernels.BEST_SEGMENT);
-        long pairs = Kernels.best(lane, values, 1, n, sign, true, 1);
-        lane.download(pairs, 0, 2 * segments * element.bytes(), pinned -> {
-            for (long segment = 0; segment < segments; segment++) {
-                double candidate = sign * Kernels.get(element, pinned, 2 * segment + 1);
+        long runs = Math.ceilDiv(n, Kernels.FOLD_RUN);
+        lane.download(Kernels.extreme(lane, values, n, sign), 0, 2 * runs * element.bytes(), pinned -> {
+            for (long run = 0; run < runs; run++) {
+                double candidate = Kernels.get(element, pinned, 2 * run + 1);
                 if (position < 0 || candidate > key || (Double.isNaN(candidate) && !Double.isNaN(key))) {
                     key = candidate;
-                    position =
-                            first + segment * Kernels.BEST_SEGMENT + (long) Kernels.get(element, pinned, 2 * segment);
+                    position = first + run * Kernels.FOLD_RUN + (long) Kernels.get(element, pinned, 2 * run);
                 }
             }
         });

@@ -112,10 +112,7 @@ final class GpuResidence implements Residence {
     @Override
     public void clear(Buffer buffer) {
         if (buffer.bytes() > 0) {
-            queue(
-                    "resident",
-                    buffer.element(),
-                    lane -> lane.delegate("clear", stream -> gpu.driver.clear(stream, at(buffer), buffer.bytes())));
+            queue("resident", buffer.element(), lane -> lane.clear(at(buffer), buffer.bytes()));
         }
     }
 

@@ -18,10 +18,11 @@ final class Kernels {
     static final int GROUP = 256;
 
     static final int BEST_SEGMENT = GROUP * 16;
+    static final int FOLD_RUN = GROUP * 8 * 8;
 
     private static final int MAP_RUN = GROUP * 4;
-    private static final int FOLD_RUN = GROUP * 8 * 8;
     private static final int SOFTMAX_EACH = 16;
+    private static final int TOGETHER_BYTES = 128;
     private static final int TILE = 128;
 
     /** The elements of a row that each thread of a scoring team gets, or more in a row too long for one group. */
@@ -61,17 +62,29 @@ final class Kernels {
         }
     }
 
+    /** Returns a buffer with the first extreme of each run: its place there, and its value times {@code sign}. */
+    static long extreme(Lane lane, long values, long n, double sign) {
+        long runs = Math.ceilDiv(n, FOLD_RUN);
+        long pairs = lane.borrow(2 * runs);
+        lane.launch("extreme", runs, values, n, sign, pairs);
+        return pairs;
+    }
+
     /** Returns a buffer with k pairs of a place and a value for each segment of each row. */
-    static long best(Lane lane, long values, int rows, long cols, double sign, boolean nanFirst, int k) {
+    static long best(Lane lane, long values, int rows, long cols, double sign, int k) {
         int segments = Math.toIntExact(Math.ceilDiv(cols, BEST_SEGMENT));
         long pairs = lane.borrow(2L * rows * segments * k);
-        lane.launch("best", (long) rows * segments, values, cols, segments, sign, nanFirst ? 1 : 0, k, pairs);
+        lane.launch("best", (long) rows * segments, values, cols, segments, sign, k, pairs);
         return pairs;
     }
 
     static void softmax(Lane lane, long in, long out, long rows, long cols) {
-        int team = team(cols, SOFTMAX_EACH);
         int segments = Math.toIntExact(Math.ceilDiv(cols, GROUP * SOFTMAX_EACH));
+        if (segments > 1 && softmaxTogether(lane, in, out, rows, cols)) {
+            return;
+        }
+        // A team of under eight reads less than a whole sector of memory at a time, so short rows are spread thinner.
+        int team = Math.max(team(cols, SOFTMAX_EACH), Math.min(8, team(cols, SOFTMAX_EACH / 2)));
         long groups = Math.ceilDiv(rows * segments, GROUP / team);
         long totals = 0;
         if (segments > 1) {
@@ -81,6 +94,20 @@ final class Kernels {
             lane.launch("softmax_join", rows, parts, segments, totals);
         }
         lane.launch("softmax", groups, in, out, rows, cols, team, segments, 0L, totals);
+    }
+
+    /** Queues the softmax that reads long rows once, and returns true, if all the groups of a row can run at once. */
+    private static boolean softmaxTogether(Lane lane, long in, long out, long rows, long cols) {
+        int bytes = lane.element().bytes();
+        long segments = Math.ceilDiv(cols * bytes, GROUP * TOGETHER_BYTES);
+        long rowsAtOnce = segments > GROUP ? 0 : Math.min(rows, lane.mostTogether("softmax_together") / segments);
+        if (rowsAtOnce == 0) {
+            return false;
+        }
+        long parts = lane.borrow(2 * rows * segments);
+        lane.clear(parts, 2 * rows * segments * bytes);
+        lane.launchTogether("softmax_together", rowsAtOnce * segments, in, out, rows, cols, (int) segments, parts);
+        return true;
     }
 
     /** Writes a row of {@code rows.count()} scores for each query. */

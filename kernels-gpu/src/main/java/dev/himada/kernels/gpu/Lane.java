@@ -121,14 +121,42 @@ final class Lane {
     void launch(String kernel, long groups, Object... arguments) {
         if (groups > 0) {
             Driver.Routine routine = gpu.routine(element, kernel);
-            Object[] typed = arguments.clone();
-            Arrays.setAll(typed, i -> typed[i] instanceof Double value ? Binding.real(element, value) : typed[i]);
-            DeviceObserver.Capacity capacity = gpu.driver.hardware().capacity();
             timesheet.launch(
-                    new DeviceObserver.Launch(
-                            kernel, groups, Kernels.GROUP, routine.registers(), routine.localBytes(), capacity),
-                    () -> gpu.driver.launch(stream, routine, groups, typed));
+                    describe(kernel, routine, groups),
+                    () -> gpu.driver.launch(stream, routine, groups, typed(arguments)));
         }
+    }
+
+    /** Returns the most groups of a kernel that {@link #launchTogether} takes, which is 0 on some devices. */
+    int mostTogether(String kernel) {
+        return gpu.driver.hardware().runsTogether()
+                ? gpu.routine(element, kernel).groupsAtOnce()
+                : 0;
+    }
+
+    /** Queues a kernel whose groups wait for each other. */
+    void launchTogether(String kernel, long groups, Object... arguments) {
+        Driver.Routine routine = gpu.routine(element, kernel);
+        timesheet.launch(
+                describe(kernel, routine, groups),
+                () -> gpu.driver.launchTogether(stream, routine, groups, typed(arguments)));
+    }
+
+    private DeviceObserver.Launch describe(String kernel, Driver.Routine routine, long groups) {
+        DeviceObserver.Capacity capacity = gpu.driver.hardware().capacity();
+        return new DeviceObserver.Launch(
+                kernel, groups, Kernels.GROUP, routine.registers(), routine.localBytes(), capacity);
+    }
+
+    private Object[] typed(Object[] arguments) {
+        Object[] typed = arguments.clone();
+        Arrays.setAll(typed, i -> typed[i] instanceof Double value ? Binding.real(element, value) : typed[i]);
+        return typed;
+    }
+
+    /** Queues the zeroing of a buffer. */
+    void clear(long buffer, long bytes) {
+        delegate("clear", _ -> gpu.driver.clear(stream, buffer, bytes));
     }
 
     /** Queues work whose kernel is the vendor's. The command is given the stream. */

@@ -116,6 +116,7 @@ final class OpenCl {
                 number(id, MEMORY),
                 types,
                 (number(id, F32_CONFIG) & ROUNDS_QUOTIENTS) != 0,
+                false,
                 new DeviceObserver.Capacity((int) number(id, COMPUTE_UNITS), 0, 0, 0, 0));
     }
 

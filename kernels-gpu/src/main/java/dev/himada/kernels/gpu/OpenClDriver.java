@@ -126,7 +126,7 @@ final class OpenClDriver implements Driver {
             kernels.add(handle);
             long local = Binding.result(out -> openCl.call(
                     "clGetKernelWorkGroupInfo", handle, device, KERNEL_LOCAL_BYTES, out.byteSize(), out, 0L));
-            return new Routine(handle, 0, (int) local);
+            return new Routine(handle, 0, (int) local, 0);
         }
     }
 

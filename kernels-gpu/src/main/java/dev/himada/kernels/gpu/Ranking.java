@@ -37,7 +37,7 @@ final class Ranking {
         if (k <= MOST_PICKED && ids == null && filter == null) {
             int picks = Math.min(k, count);
             long each = (long) Math.ceilDiv(count, Kernels.BEST_SEGMENT) * picks;
-            long pairs = Kernels.best(lane, scores, podiums.length, count, sign, false, picks);
+            long pairs = Kernels.best(lane, scores, podiums.length, count, sign, picks);
             lane.download(
                     pairs,
                     0,

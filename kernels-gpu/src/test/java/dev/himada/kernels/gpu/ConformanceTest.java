@@ -67,7 +67,7 @@ class ConformanceTest {
     @Test
     void aDeviceRunsOnlyWhatItCanRoundRightly() {
         Driver.Hardware modest = new Driver.Hardware(
-                "opencl", 0, "", "", 1, Set.of(Element.F32), false, new DeviceObserver.Capacity(1, 0, 0, 0, 0));
+                "opencl", 0, "", "", 1, Set.of(Element.F32), false, false, new DeviceObserver.Capacity(1, 0, 0, 0, 0));
         assertThat(Stream.of("add.f32", "exp.f32", "add.f64", "divide.f32", "tanh.f32", "layer-norm.f32"))
                 .filteredOn(name -> Support.covers(modest, Families.named(name)))
                 .containsExactly("add.f32", "exp.f32");

@@ -110,6 +110,24 @@ class ResidentTest {
     }
 
     @Test
+    void theFirstExtremeIsFoundAcrossRuns() {
+        float[] values = new float[3 * Kernels.FOLD_RUN + 5];
+        Arrays.fill(values, Float.NEGATIVE_INFINITY);
+        assertThat(device.argmax(device.upload(values))).isZero();
+
+        int first = Kernels.FOLD_RUN + Kernels.GROUP - 1;
+        values[first] = -0f;
+        values[first + 1] = 0f;
+        values[values.length - 1] = 0f;
+        assertThat(device.argmax(device.upload(values))).isEqualTo(first);
+
+        values[values.length - 2] = Float.NaN;
+        values[values.length - 3] = Float.NaN;
+        assertThat(device.argmax(device.upload(values))).isEqualTo(values.length - 3);
+        assertThat(device.argmin(device.upload(values))).isEqualTo(values.length - 3);
+    }
+
+    @Test
     void aLargeBufferComesBackWhole() {
         float[] values = Rig.integers(11_000_001, 1);
         assertThat(Arrays.mismatch(device.upload(values).toArray(), values)).isEqualTo(-1);
