@@ -27,6 +27,7 @@ final class OpenCl {
     private static final int TYPE = 0x1000;
     private static final int COMPUTE_UNITS = 0x1002;
     private static final int MAX_GROUP = 0x1004;
+    private static final int LARGEST_BUFFER = 0x1010;
     private static final int F32_CONFIG = 0x101B;
     private static final int MEMORY = 0x101F;
     private static final int NAME = 0x102B;
@@ -38,8 +39,8 @@ final class OpenCl {
 
     private static final long ROUNDS_QUOTIENTS = 1 << 7;
 
-    /** A device, and whether it is only the host's own processor. */
-    record Unit(long id, boolean cpu, Driver.Hardware hardware) {}
+    /** A device, whether it is only the host's own processor, and the most bytes that it has in one buffer. */
+    record Unit(long id, boolean cpu, long largestBuffer, Driver.Hardware hardware) {}
 
     final Binding library;
 
@@ -79,12 +80,17 @@ final class OpenCl {
 
     /** Lists the devices. A loader or a platform that has none fails its query, and so lists none. */
     List<Unit> units() {
+        Signals.dissuadePocl();
         return Signals.preserved(() -> {
             List<Unit> units = new ArrayList<>();
             for (long platform : ids((ids, count) -> library.call("clGetPlatformIDs", MOST, ids, count))) {
                 for (long id :
                         ids((ids, count) -> library.call("clGetDeviceIDs", platform, ALL_TYPES, MOST, ids, count))) {
-                    units.add(new Unit(id, (number(id, TYPE) & CPU_TYPE) != 0, hardware(id, units.size())));
+                    units.add(new Unit(
+                            id,
+                            (number(id, TYPE) & CPU_TYPE) != 0,
+                            number(id, LARGEST_BUFFER),
+                            hardware(id, units.size())));
                 }
             }
             return units;

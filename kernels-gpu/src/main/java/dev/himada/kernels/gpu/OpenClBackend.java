@@ -66,7 +66,10 @@ public final class OpenClBackend implements DeviceBackend {
             throw new UnavailableException(
                     unit.hardware().description() + ": " + limitation(unit), "use another device");
         }
-        return GpuLibrary.probe(() -> wrapper.apply(new OpenClDriver(openCl, unit)), request, "update the driver");
+        return GpuLibrary.probe(
+                () -> wrapper.apply(new OpenClDriver(openCl, unit)),
+                request,
+                "update the driver, or preload the JDK's libjsig if it clashes with the JVM's signals");
     }
 
     private OpenCl.Unit choose(List<OpenCl.Unit> units, Request request) throws UnavailableException {

@@ -27,8 +27,12 @@ final class OpenClDriver implements Driver {
     private static final int KERNEL_LOCAL_BYTES = 0x11B2;
     private static final int COMMAND_END = 0x1283;
 
+    /** LLVM deletes its files if its handler meets one of the JVM's signals before {@link Signals} has removed it. */
+    private static final int BUILD_ATTEMPTS = 3;
+
     private final OpenCl openCl;
     private final long device;
+    private final long largestBuffer;
     private final Hardware hardware;
     private final long context;
     private final Map<Element, Long> programs = new EnumMap<>(Element.class);
@@ -42,6 +46,7 @@ final class OpenClDriver implements Driver {
     OpenClDriver(OpenCl openCl, OpenCl.Unit unit) {
         this.openCl = openCl;
         this.device = unit.id();
+        this.largestBuffer = unit.largestBuffer();
         this.hardware = unit.hardware();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment devices = Binding.cell(arena, device);
@@ -61,6 +66,12 @@ final class OpenClDriver implements Driver {
 
     @Override
     public long allocate(long bytes) {
+        if (bytes > largestBuffer) {
+            throw new DeviceFailure(
+                    DeviceFailure.Kind.OUT_OF_MEMORY,
+                    bytes + " bytes are needed, but " + hardware.name() + " has at most " + largestBuffer
+                            + " in one buffer");
+        }
         return openCl.create("clCreateBuffer", context, READ_WRITE, bytes, 0L);
     }
 
@@ -137,7 +148,11 @@ final class OpenClDriver implements Driver {
             // With -w, a driver does not print its count of warnings to the program's standard error.
             String options = "-w -DBITS=" + Byte.SIZE * element.bytes()
                     + (hardware.roundsF32Quotients() ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-            if (openCl.library.call("clBuildProgram", program, 0, 0L, arena.allocateFrom(options), 0L, 0L) != 0) {
+            int status = -1;
+            for (int attempt = 0; attempt < BUILD_ATTEMPTS && status != 0; attempt++) {
+                status = openCl.library.call("clBuildProgram", program, 0, 0L, arena.allocateFrom(options), 0L, 0L);
+            }
+            if (status != 0) {
                 String log = Binding.text(
                         LOG_BYTES,
                         out -> openCl.library.call(

@@ -2,10 +2,13 @@ package dev.himada.kernels.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.himada.spi.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -19,35 +22,62 @@ final class Signals {
     /** More than any platform's {@code struct sigaction}. */
     private static final long ACTION_BYTES = 256;
 
+    private static final long GUARD_NANOS = 100_000;
+
     private static final Binding C = new Binding(Linker.nativeLinker().defaultLookup());
 
     private Signals() {}
 
-    /** Runs an action, and then puts back every handler that it changed. */
-    static synchronized <T> T preserved(Supplier<T> action) {
-        if (!C.has("sigaction")) {
-            return action.get();
-        }
-        try (Arena arena = Arena.ofConfined()) {
-            List<MemorySegment> before = IntStream.rangeClosed(1, STANDARD_SIGNALS)
-                    .mapToObj(signal -> current(signal, arena))
-                    .toList();
-            try {
-                return action.get();
-            } finally {
-                for (int signal = 1; signal <= STANDARD_SIGNALS; signal++) {
-                    // The handler is the first field.
-                    MemorySegment saved = before.get(signal - 1);
-                    if (current(signal, arena).get(JAVA_LONG, 0) != saved.get(JAVA_LONG, 0)) {
-                        C.call("sigaction", signal, saved, MemorySegment.NULL);
-                    }
-                }
+    /** Tells PoCL, before it starts, to leave SIGFPE alone. Its handler skips a division by zero, in any thread. */
+    static synchronized void dissuadePocl() {
+        if (C.has("setenv")) {
+            try (Arena arena = Arena.ofConfined()) {
+                C.call("setenv", arena.allocateFrom("POCL_SIGFPE_HANDLER"), arena.allocateFrom("0"), 0);
             }
         }
     }
 
-    private static MemorySegment current(int signal, Arena arena) {
-        MemorySegment action = arena.allocate(ACTION_BYTES, Long.BYTES);
+    /**
+     * Runs an action, and puts back every handler that it changes. Other threads go on meeting signals for the seconds
+     * that a compiler takes, so a guard looks all the while. LLVM does not notice, and installs its handlers only once.
+     */
+    static synchronized <T> T preserved(Supplier<T> action) {
+        if (!C.has("sigaction")) {
+            return action.get();
+        }
+        try (Arena arena = Arena.ofShared()) {
+            List<MemorySegment> before = IntStream.rangeClosed(1, STANDARD_SIGNALS)
+                    .mapToObj(signal -> read(signal, arena.allocate(ACTION_BYTES, Long.BYTES)))
+                    .toList();
+            MemorySegment scratch = arena.allocate(ACTION_BYTES, Long.BYTES);
+            AtomicBoolean over = new AtomicBoolean();
+            Thread guard = Thread.ofPlatform().name("himada-signals").daemon().start(() -> {
+                while (!over.get()) {
+                    restore(before, scratch);
+                    LockSupport.parkNanos(GUARD_NANOS);
+                }
+            });
+            try {
+                return action.get();
+            } finally {
+                over.set(true);
+                Threads.join(guard);
+                restore(before, scratch);
+            }
+        }
+    }
+
+    private static void restore(List<MemorySegment> actions, MemorySegment scratch) {
+        for (int signal = 1; signal <= STANDARD_SIGNALS; signal++) {
+            MemorySegment saved = actions.get(signal - 1);
+            // The handler is the first field.
+            if (read(signal, scratch).get(JAVA_LONG, 0) != saved.get(JAVA_LONG, 0)) {
+                C.call("sigaction", signal, saved, MemorySegment.NULL);
+            }
+        }
+    }
+
+    private static MemorySegment read(int signal, MemorySegment action) {
         C.call("sigaction", signal, MemorySegment.NULL, action);
         return action;
     }
