@@ -88,28 +88,27 @@ interface FloatOperations extends FloatDevice {
 
     @Override
     default void add(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.ADD, a, b, out, 0);
+        calls().binary(FamiliesF32.ADD, a, b, out);
     }
 
     @Override
     default void subtract(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.SUBTRACT, a, b, out, 0);
+        calls().binary(FamiliesF32.SUBTRACT, a, b, out);
     }
 
     @Override
     default void multiply(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.MULTIPLY, a, b, out, 0);
+        calls().binary(FamiliesF32.MULTIPLY, a, b, out);
     }
 
     @Override
     default void divide(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.DIVIDE, a, b, out, 0);
+        calls().binary(FamiliesF32.DIVIDE, a, b, out);
     }
 
     @Override
     default void axpy(float alpha, ResidentFloats x, ResidentFloats y) {
-        Arguments.sameLength("x", x.length(), "y", y.length());
-        calls().binary(FamiliesF32.AXPY, x, y, y, alpha);
+        calls().axpy(FamiliesF32.AXPY, alpha, x, y);
     }
 
     @Override

@@ -8,8 +8,8 @@ abstract class Handle implements Resident {
     final ResidentCalls calls;
     final Residence.Buffer buffer;
 
-    /** Guarded by the lock of {@link #calls}. */
-    boolean closed;
+    private boolean closed;
+    private int uses;
 
     Handle(ResidentCalls calls, Residence.Buffer buffer) {
         this.calls = calls;
@@ -28,7 +28,27 @@ abstract class Handle implements Resident {
 
     @Override
     public final void close() {
-        calls.release(this);
+        if (markClosed()) {
+            calls.release(buffer);
+        }
+    }
+
+    /** Returns whether the memory is now to be released. While it is in use, that is left to its last user. */
+    private synchronized boolean markClosed() {
+        boolean wasOpen = !closed;
+        closed = true;
+        return wasOpen && uses == 0;
+    }
+
+    /** Keeps the memory until {@link #endUse}, or returns false if the buffer is closed. */
+    final synchronized boolean beginUse() {
+        uses += closed ? 0 : 1;
+        return !closed;
+    }
+
+    /** Returns whether the memory is now to be released. */
+    final synchronized boolean endUse() {
+        return --uses == 0 && closed;
     }
 
     @Override

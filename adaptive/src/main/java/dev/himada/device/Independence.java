@@ -5,6 +5,7 @@ import dev.himada.spi.Element;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
 import dev.himada.spi.device.Residence;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -25,6 +26,8 @@ final class Independence {
 
     static void check(List<Residence.Product> products) {
         IdentityHashMap<Object, List<Extent>> spaces = new IdentityHashMap<>();
+        // A read-only segment does not say which array it lies in.
+        List<Extent> anywhere = new ArrayList<>();
         for (int i = 0; i < products.size(); i++) {
             Residence.Product product = products.get(i);
             Element element = product.family().element();
@@ -32,11 +35,19 @@ final class Independence {
                     Extent.of("a", i, product.a(), element, false),
                     Extent.of("b", i, product.b(), element, false),
                     Extent.of("c", i, product.c(), element, true))) {
-                Object space = Spans.memory(extent.grid).segment.heapBase().orElse(Independence.class);
-                spaces.computeIfAbsent(space, _ -> new ArrayList<>()).add(extent);
+                MemorySegment segment = Spans.memory(extent.grid).segment;
+                if (segment.isNative() || segment.heapBase().isPresent()) {
+                    Object space = segment.heapBase().orElse(Independence.class);
+                    spaces.computeIfAbsent(space, _ -> new ArrayList<>()).add(extent);
+                } else {
+                    anywhere.add(extent);
+                }
             }
         }
-        spaces.values().forEach(Independence::sweep);
+        for (List<Extent> space : spaces.values()) {
+            space.addAll(anywhere);
+            sweep(space);
+        }
     }
 
     private static void sweep(List<Extent> extents) {

@@ -6,12 +6,10 @@ import dev.himada.spi.Arguments;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
-import dev.himada.spi.Memory;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
 import dev.himada.spi.device.Region;
 import dev.himada.spi.device.Residence;
-import dev.himada.spi.driver.Cells;
 import dev.himada.spi.kernel.Elementwise;
 import dev.himada.spi.kernel.Gemv;
 import dev.himada.spi.kernel.Matmul;
@@ -19,10 +17,13 @@ import dev.himada.spi.kernel.Reduction;
 import dev.himada.spi.kernel.Rowwise;
 import dev.himada.spi.kernel.Scorer;
 import dev.himada.spi.kernel.Search;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class ResidentCalls {
     private final Residence residence;
     private final Consumer<Family<?>> vouch;
 
-    /** Operations share it. Closing a buffer or the device takes it alone. */
+    /** Operations share it. Closing the device takes it alone. */
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
     private boolean closed;
@@ -58,9 +59,45 @@ final class ResidentCalls {
         }
     }
 
-    private void run(Runnable operation) {
-        whileOpen(() -> {
-            operation.run();
+    /** The buffers of one operation, whose memory stays until it is over, whoever closes them meanwhile. */
+    private final class Use {
+        private final List<Handle> handles = new ArrayList<>();
+
+        Residence.Buffer open(String name, Resident operand) {
+            if (!(Objects.requireNonNull(operand, name) instanceof Handle handle)
+                    || handle.calls != ResidentCalls.this) {
+                throw new IllegalArgumentException(name + " belongs to the device of another engine");
+            }
+            if (!handle.beginUse()) {
+                throw new IllegalStateException(name + " is closed");
+            }
+            handles.add(handle);
+            return handle.buffer;
+        }
+
+        void end() {
+            for (Handle handle : handles) {
+                if (handle.endUse()) {
+                    residence.release(handle.buffer);
+                }
+            }
+        }
+    }
+
+    private <T> T compute(Function<Use, T> operation) {
+        return whileOpen(() -> {
+            Use use = new Use();
+            try {
+                return operation.apply(use);
+            } finally {
+                use.end();
+            }
+        });
+    }
+
+    private void run(Consumer<Use> operation) {
+        compute(use -> {
+            operation.accept(use);
             return true;
         });
     }
@@ -71,25 +108,14 @@ final class ResidentCalls {
         return family;
     }
 
-    private Residence.Buffer open(String name, Resident operand) {
-        if (!(Objects.requireNonNull(operand, name) instanceof Handle handle) || handle.calls != this) {
-            throw new IllegalArgumentException(name + " belongs to the device of another engine");
-        }
-        if (handle.closed) {
-            throw new IllegalStateException(name + " is closed");
-        }
-        return handle.buffer;
-    }
-
-    void release(Handle handle) {
-        lock.writeLock().lock();
+    void release(Residence.Buffer buffer) {
+        lock.readLock().lock();
         try {
-            if (!handle.closed && !closed) {
-                residence.release(handle.buffer);
+            if (!closed) {
+                residence.release(buffer);
             }
-            handle.closed = true;
         } finally {
-            lock.writeLock().unlock();
+            lock.readLock().unlock();
         }
     }
 
@@ -103,7 +129,7 @@ final class ResidentCalls {
     }
 
     void synchronize() {
-        run(residence::synchronize);
+        run(_ -> residence.synchronize());
     }
 
     Residence.Buffer zeros(Element element, int rows, int cols) {
@@ -112,26 +138,11 @@ final class ResidentCalls {
     }
 
     Residence.Buffer upload(Element element, Grid values) {
-        int rows = Spans.rows(values);
-        int cols = Spans.cols(values);
-        return filled(element, rows, cols, buffer -> residence.write(rowsOf(element, values), buffer));
-    }
-
-    /** Returns a matrix's rows. Those of a transpose are gathered in a copy. */
-    private static Region rowsOf(Element element, Grid values) {
-        int rows = Spans.rows(values);
-        int cols = Spans.cols(values);
-        if (Spans.colStride(values) == 1) {
-            return Region.of(Spans.memory(values), element, Spans.offset(values), Spans.rowStride(values), rows, cols);
-        }
-        Memory copy = Memory.offHeap(element, (long) rows * cols);
-        for (int row = 0; row < rows; row++) {
-            for (int col = 0; col < cols; col++) {
-                double value = Cells.get(element, Spans.memory(values), Spans.index(values, row, col));
-                Cells.set(element, copy, (long) row * cols + col, value);
-            }
-        }
-        return Region.of(copy, element, 0, cols, rows, cols);
+        return filled(
+                element,
+                Spans.rows(values),
+                Spans.cols(values),
+                buffer -> MatrixRows.lend(element, values, rows -> residence.write(rows, buffer)));
     }
 
     private Residence.Buffer filled(Element element, int rows, int cols, Consumer<Residence.Buffer> fill) {
@@ -149,13 +160,13 @@ final class ResidentCalls {
 
     void write(Span from, Handle to) {
         Arguments.sameLength("from", Spans.length(from), "the buffer", to.length());
-        run(() -> residence.write(region(from, to), open("the buffer", to)));
+        run(use -> residence.write(region(from, to), use.open("the buffer", to)));
     }
 
     void read(Handle from, Span to) {
         Arguments.sameLength("the buffer", from.length(), "to", Spans.length(to));
         Arguments.writable("to", to);
-        run(() -> residence.read(open("the buffer", from), region(to, from)));
+        run(use -> residence.read(use.open("the buffer", from), region(to, from)));
     }
 
     private static Region region(Span span, Handle like) {
@@ -164,23 +175,28 @@ final class ResidentCalls {
 
     void copy(Resident from, Resident to) {
         Arguments.sameLength("from", from.length(), "to", to.length());
-        run(() -> residence.copy(open("from", from), open("to", to)));
+        run(use -> residence.copy(use.open("from", from), use.open("to", to)));
     }
 
     void unary(Family<Elementwise<Object>> family, Resident in, Resident out, double p, double q) {
         Arguments.sameLength("in", in.length(), "out", out.length());
-        run(() -> residence.map(sound(family), open("in", in), open("in", in), open("out", out), p, q));
+        run(use -> residence.map(sound(family), use.open("in", in), use.open("in", in), use.open("out", out), p, q));
     }
 
-    void binary(Family<Elementwise<Object>> family, Resident a, Resident b, Resident out, double p) {
+    void binary(Family<Elementwise<Object>> family, Resident a, Resident b, Resident out) {
         Arguments.sameLength("a", a.length(), "b", b.length());
         Arguments.sameLength("a", a.length(), "out", out.length());
-        run(() -> residence.map(sound(family), open("a", a), open("b", b), open("out", out), p, 0));
+        run(use -> residence.map(sound(family), use.open("a", a), use.open("b", b), use.open("out", out), 0, 0));
+    }
+
+    void axpy(Family<Elementwise<Object>> family, double alpha, Resident x, Resident y) {
+        Arguments.sameLength("x", x.length(), "y", y.length());
+        run(use -> residence.map(sound(family), use.open("x", x), use.open("y", y), use.open("y", y), alpha, 0));
     }
 
     double reduce(Family<Reduction<Object>> family, Resident a, Resident b) {
         Arguments.sameLength("a", a.length(), "b", b.length());
-        return whileOpen(() -> residence.reduce(sound(family), open("a", a), open("b", b)));
+        return compute(use -> residence.reduce(sound(family), use.open("a", a), use.open("b", b)));
     }
 
     double extreme(Family<Reduction<Object>> family, Resident a) {
@@ -190,13 +206,13 @@ final class ResidentCalls {
 
     long find(Family<Search<Object>> family, Resident a) {
         Arguments.notEmpty("a", a.length());
-        return whileOpen(() -> residence.find(sound(family), open("a", a)));
+        return compute(use -> residence.find(sound(family), use.open("a", a)));
     }
 
     void softmax(Family<Rowwise<Object>> family, Resident in, Resident out) {
         Arguments.agree("in", in.rows(), "rows", "out", out.rows(), "rows");
         Arguments.agree("in", in.cols(), "columns", "out", out.cols(), "columns");
-        run(() -> residence.softmax(sound(family), open("in", in), open("out", out)));
+        run(use -> residence.softmax(sound(family), use.open("in", in), use.open("out", out)));
     }
 
     void gemv(Family<Gemv<Object>> family, Resident matrix, Resident x, Resident y) {
@@ -204,7 +220,7 @@ final class ResidentCalls {
         Arguments.agree("y", y.length(), "elements", "matrix", matrix.rows(), "rows");
         apart("y", y, "matrix", matrix);
         apart("y", y, "x", x);
-        run(() -> residence.gemv(sound(family), open("matrix", matrix), open("x", x), open("y", y)));
+        run(use -> residence.gemv(sound(family), use.open("matrix", matrix), use.open("x", x), use.open("y", y)));
     }
 
     void matmul(
@@ -225,14 +241,14 @@ final class ResidentCalls {
             Arguments.agree("bias", bias.length(), "elements", "c", c.cols(), "columns");
             apart("c", c, "bias", bias);
         }
-        run(() -> residence.matmul(
+        run(use -> residence.matmul(
                 sound(family),
                 alpha,
-                open("a", a),
-                open("b", b),
+                use.open("a", a),
+                use.open("b", b),
                 beta,
-                open("c", c),
-                bias == null ? null : open("bias", bias),
+                use.open("c", c),
+                bias == null ? null : use.open("bias", bias),
                 activation));
     }
 
@@ -242,16 +258,16 @@ final class ResidentCalls {
         Arguments.agree("scores", scores.cols(), "columns", "the corpus", corpus.rows(), "rows");
         apart("scores", scores, "the queries", queries);
         apart("scores", scores, "the corpus", corpus);
-        run(() -> residence.score(
-                sound(family), open("queries", queries), open("corpus", corpus), open("scores", scores)));
+        run(use -> residence.score(
+                sound(family), use.open("queries", queries), use.open("corpus", corpus), use.open("scores", scores)));
     }
 
     int top(Family<Scorer> family, Resident queries, Resident corpus, int k, int[] ids, Object scores, int length) {
         Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
         Arguments.shape("ids", ids.length, queries.rows(), k);
         Arguments.sameLength("ids", ids.length, "scores", length);
-        return whileOpen(
-                () -> residence.top(sound(family), open("queries", queries), open("corpus", corpus), k, ids, scores));
+        return compute(use ->
+                residence.top(sound(family), use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));
     }
 
     private static void apart(String output, Resident out, String input, Resident in) {

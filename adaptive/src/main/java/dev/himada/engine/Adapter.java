@@ -25,6 +25,7 @@ final class Adapter {
     private final Referee referee;
     private final FirstTuning first;
     private final Retuning retuning;
+    private final Sidelines sidelines;
     private long ticks;
     private long flushed = System.nanoTime();
 
@@ -41,6 +42,7 @@ final class Adapter {
         this.referee = new Referee(core.router, rules, selector, measurer, climate, recall);
         this.first = new FirstTuning(settings, backends, core.router, rules, referee, recall, checkpoint);
         this.retuning = new Retuning(settings, core.router, rules, referee, measurer, checkpoint);
+        this.sidelines = new Sidelines(rules, selector, referee);
     }
 
     /** Does one piece of the work that does not wait for a tick. Returns false if there is none. */
@@ -54,6 +56,7 @@ final class Adapter {
 
     void tick() {
         climate.update(selector::onHeatChange);
+        sidelines.tick();
         if (++ticks % RETRY_TICKS == 0) {
             first.retryUnmeasured();
         }
@@ -65,6 +68,7 @@ final class Adapter {
     /** Measures every bucket in use that has not been. */
     void tuneUsed() {
         backends.openCpu();
+        sidelines.clear();
         first.retryUnmeasured();
         while (first.stepUsed()) {}
     }
@@ -93,14 +97,13 @@ final class Adapter {
         }
     }
 
-    /** Takes a bucket from a device variant that has failed a call. After a mere lack of memory it may win it back. */
+    /** Takes a bucket from a device variant that has failed a call. */
     void demote(Route<?> route, Contender<?> contender, DeviceFailure failure) {
         route.liveRace = null;
         if (contender.quarantine() != null) {
             selector.enforceQuarantine(route);
-        } else if (route.timings.containsKey(contender.name())) {
-            route.forget(contender.name());
-            selector.crown(route, Cause.online(String.valueOf(failure.getMessage())));
+        } else if (failure.outOfMemory()) {
+            sidelines.send(route, contender, failure);
         }
     }
 

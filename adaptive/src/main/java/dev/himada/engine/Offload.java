@@ -76,7 +76,7 @@ final class Offload {
 
     private void batchFailed(DeviceFailure failure) {
         meter.fellBack(failure);
-        Log.warn("A batch is being finished on the CPU: " + failure.getMessage());
+        Log.warn("The rest of a batch runs as ordinary calls: " + failure.getMessage());
     }
 
     /** Has the adaptation thread take a bucket from the device, once for any number of calls that fail meanwhile. */

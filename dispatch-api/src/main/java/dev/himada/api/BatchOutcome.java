@@ -23,7 +23,7 @@ public interface BatchOutcome {
     /** Returns the number of products. */
     int products();
 
-    /** Returns how many of them ran on the CPU because the GPU could not finish them. */
+    /** Returns how many of them ran as ordinary calls of the engine, because the GPU could not finish the batch. */
     int fallbacks();
 
     /** Returns the cap on products in flight that was asked for. */

@@ -28,6 +28,6 @@ public interface DeviceCounters {
     /** Returns the launches that had to load theirs. */
     long moduleMisses();
 
-    /** Returns the calls and batches that were finished on the CPU, by reason, such as {@code out-of-memory}. */
+    /** Returns the calls and batches that a GPU could not finish, by reason, such as {@code out-of-memory}. */
     Map<String, Long> fallbacks();
 }

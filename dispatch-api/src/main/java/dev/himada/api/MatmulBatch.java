@@ -22,7 +22,7 @@ public interface MatmulBatch {
     MatmulBatch add(DoubleMatrix a, DoubleMatrix b, DoubleMatrix c);
 
     /**
-     * Runs every product, and returns when all are written. What a GPU fails to finish is done on the CPU.
+     * Runs every product, and returns when all are written. What a GPU fails to finish runs as ordinary calls.
      *
      * @throws IllegalArgumentException before anything is written, if one product alone exceeds the budget, or an
      *     output overlaps any other operand

@@ -1,6 +1,7 @@
 package dev.himada.spi.device;
 
 import dev.himada.api.DeviceException;
+import dev.himada.spi.check.MismatchException;
 import java.util.Locale;
 
 /** A device could not finish a call. Says how much of the output was written, so that the CPU can do just the rest. */
@@ -26,9 +27,10 @@ public final class DeviceFailure extends DeviceException {
         this.kind = kind;
     }
 
-    /** Returns whether a throwable says nothing against the kernel that threw it. */
+    /** Returns whether a throwable says nothing against the kernel that threw it, in a call or in a check. */
     public static boolean blameless(Throwable problem) {
-        return problem instanceof DeviceFailure failure && failure.kind != Kind.DEVICE_ERROR;
+        Throwable thrown = problem instanceof MismatchException ? problem.getCause() : problem;
+        return thrown instanceof DeviceFailure failure && failure.kind != Kind.DEVICE_ERROR;
     }
 
     public Kind kind() {

@@ -14,6 +14,11 @@ public final class Tally {
                 stage, new Totals(1, bytes, hostNanos, deviceNanos, Math.max(hostNanos, deviceNanos)), Totals::merge);
     }
 
+    /** Adds the host's part of a step that is counted apart. */
+    public synchronized void prolong(BatchOutcome.Stage stage, long hostNanos) {
+        stages.merge(stage, new Totals(0, 0, hostNanos, 0, hostNanos), Totals::merge);
+    }
+
     /** Notes how many products are under way now. */
     public synchronized void inFlight(int products) {
         mostInFlight = Math.max(mostInFlight, products);

@@ -31,9 +31,12 @@ final class GpuResidence implements Residence {
     /** The most scores that a top-k holds at once. */
     private static final int SCORES = 1 << 24;
 
+    /** So many scores are not worth asking the driver how much memory it has left. */
+    private static final int FEW_SCORES = 1 << 20;
+
     private final Gpu gpu;
 
-    /** A failure that was met while releasing a buffer, and that the next operation must tell of. */
+    /** A failure that no operation has thrown, and that the next operation must tell of. */
     private @Nullable DeviceFailure untold;
 
     GpuResidence(Gpu gpu) {
@@ -68,10 +71,22 @@ final class GpuResidence implements Residence {
                 }
                 return work.apply(lane);
             } catch (RuntimeException | Error e) {
+                if (!(e instanceof DeviceFailure failure) || failure.outOfMemory()) {
+                    finishEarlier(lane);
+                }
                 lane.abandon();
                 throw e;
             }
         });
+    }
+
+    /** Earlier operations were queued soundly, so they are still counted, and a failure of theirs is still told. */
+    private void finishEarlier(Lane lane) {
+        try {
+            lane.settle();
+        } catch (DeviceFailure e) {
+            untold = e;
+        }
     }
 
     private void queue(String family, Element element, Consumer<Lane> work) {
@@ -205,11 +220,16 @@ final class GpuResidence implements Residence {
     public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
         int wanted = Math.min(k, corpus.rows());
         if (wanted == 0 || queries.rows() == 0) {
-            return wanted;
+            return 0;
         }
         Metric metric = (Metric) Support.operation(family);
         Ranking ranking = new Ranking(family.element(), metric, queries.rows(), wanted, null, null);
-        int step = Math.max(1, SCORES / queries.rows());
+        long all = (long) queries.rows() * corpus.rows();
+        // Picking from a block may take twice its memory again.
+        long held = all <= FEW_SCORES
+                ? all
+                : Math.min(SCORES, freeBytes() / 4 / family.element().bytes());
+        long step = Math.max(1, held / queries.rows());
         queue(family, lane -> {
             for (long first = 0; first < corpus.rows(); first += step) {
                 int count = (int) Math.min(step, corpus.rows() - first);

@@ -167,10 +167,15 @@ final class Lane {
                 () -> command.accept(stream));
     }
 
-    /** Waits for the queued work and lands its downloads. The borrowed buffers stay. */
-    void await() {
+    /** Waits for the queued work, and counts it. */
+    void settle() {
         slices.clear();
         timesheet.settle();
+    }
+
+    /** Waits for the queued work and lands its downloads. The borrowed buffers stay. */
+    void await() {
+        settle();
         for (Runnable landing : landings) {
             timesheet.land(landing);
         }

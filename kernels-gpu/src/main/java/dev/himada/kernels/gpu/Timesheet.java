@@ -80,9 +80,13 @@ final class Timesheet {
         }
     }
 
-    /** Runs the host's part of a download, whose bytes have been counted. */
+    /** Runs the host's part of a download, which has been counted. */
     void land(Runnable landing) {
-        onHost(BatchOutcome.Stage.DOWNLOAD, 0, landing);
+        long start = System.nanoTime();
+        landing.run();
+        if (tally != null) {
+            tally.prolong(BatchOutcome.Stage.DOWNLOAD, System.nanoTime() - start);
+        }
     }
 
     /** Waits for the stream, and reports what it did. */

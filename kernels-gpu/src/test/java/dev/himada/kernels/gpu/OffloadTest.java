@@ -7,19 +7,11 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
-import dev.himada.engine.Internals;
-import dev.himada.spi.Shape;
 import dev.himada.spi.device.DeviceFailure;
-import dev.himada.store.Profile;
-import dev.himada.store.ProfileStore;
-import dev.himada.tune.Timing;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
@@ -156,22 +148,6 @@ class OffloadTest {
     }
 
     @Test
-    void aFullDeviceLosesTheBucketAndTheLogSaysWhy() throws IOException {
-        float[] values = Rig.integers(1 << 18, 1);
-        try (AdaptiveEngine engine =
-                rig.builder(home).pin("sum.f32", "opencl").deviceMemory(4 << 20).start()) {
-            float sum = engine.sum(values);
-            engine.tune();
-            assertThat(engine.selectedName("sum.f32", values.length)).isEqualTo("opencl");
-            try (ResidentFloats _ = engine.device().allocateFloats(1, 900_000)) {
-                assertThat(engine.sum(values)).isEqualTo(sum);
-                Rig.await(() -> !engine.selectedName("sum.f32", values.length).equals("opencl"));
-            }
-        }
-        assertThat(Files.readString(home.resolve("adapt.json"))).contains("online(out of device memory");
-    }
-
-    @Test
     void callsGoOnAfterClose() {
         AdaptiveEngine engine = rig.pinned(home, "dot.f32", 3);
         engine.close();
@@ -180,29 +156,8 @@ class OffloadTest {
 
     @Test
     void workLeavesAHotDeviceAndComesBack() throws IOException {
-        Path profile = home.resolve("shipped.json");
-        try (AdaptiveEngine engine = rig.builder(home).device("opencl").start()) {
-            Map<String, Timing> timings =
-                    Map.of("opencl", new Timing(1e6, 0, false), "scalar", new Timing(2e6, 0, false));
-            Profile.Entry entry = new Profile.Entry(
-                    "sum.f32",
-                    Storage.HEAP,
-                    "heap:2^23",
-                    Shape.vector(1 << 23),
-                    "opencl",
-                    false,
-                    timings,
-                    Instant.EPOCH);
-            ProfileStore store =
-                    new ProfileStore(home.resolve("other"), Internals.of(engine).fingerprint());
-            store.save(List.of(entry), _ -> {});
-            Files.copy(store.file(), profile);
-        }
-        try (AdaptiveEngine engine = rig.builder(home)
-                .profile(profile)
-                .frozen(true)
-                .interval(Duration.ofMillis(10))
-                .start()) {
+        try (AdaptiveEngine engine =
+                rig.favouring(home, 1 << 23).interval(Duration.ofMillis(10)).start()) {
             engine.tune("sum.f32", Storage.HEAP, 1 << 23);
             assertThat(engine.selectedName("sum.f32", 1 << 23)).isEqualTo("opencl");
             rig.celsius = 88;

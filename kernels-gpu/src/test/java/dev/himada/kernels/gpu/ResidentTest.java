@@ -20,6 +20,7 @@ import dev.himada.api.Metric;
 import dev.himada.api.ResidentDoubles;
 import dev.himada.api.ResidentFloats;
 import dev.himada.spi.device.DeviceFailure;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -134,11 +135,23 @@ class ResidentTest {
     }
 
     @Test
+    void aTransposeIsUploadedByItsOwnRows() {
+        FloatMatrix transposed =
+                FloatMatrix.of(Rig.integers(70 * 33, 1), 70, 33).transpose();
+        float[] rows = device.upload(transposed).toArray();
+        for (int i = 0; i < rows.length; i++) {
+            assertThat(rows[i]).isEqualTo(transposed.get(i / 70, i % 70));
+        }
+    }
+
+    @Test
     void emptyOperandsFollowTheRules() {
         ResidentFloats c = matrix(1, 2, 7, 7);
         device.matmul(matrix(1, 0), matrix(0, 2), c);
         assertThat(c.toArray()).containsExactly(0, 0);
         assertThat(device.sum(matrix(0, 0))).isZero();
+        assertThat(device.topK(Metric.DOT, matrix(0, 2), c, 1, new int[0], new float[0]))
+                .isZero();
         assertThatIllegalArgumentException().isThrownBy(() -> device.max(matrix(0, 0)));
     }
 
@@ -162,6 +175,9 @@ class ResidentTest {
         a.close();
         assertThatIllegalStateException().isThrownBy(() -> device.sum(a)).withMessage("a is closed");
         assertThatIllegalStateException().isThrownBy(a::toArray);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> device.axpy(1, matrix(1, 4, 1, 2, 3, 4), a))
+                .withMessage("y is closed");
         engine.close();
         assertThatIllegalStateException().isThrownBy(b::toArray).withMessageStartingWith("the engine is closed");
         b.close();
@@ -229,6 +245,7 @@ class ResidentTest {
         assertThat(outcome.statistics(BatchOutcome.Stage.KERNEL).deviceNanos() > 0)
                 .isEqualTo(rig != null);
         assertThat(outcome.statistics(BatchOutcome.Stage.UPLOAD).bytes()).isEqualTo(rig == null ? 0 : 20 * 4096);
+        assertThat(outcome.statistics(BatchOutcome.Stage.DOWNLOAD).count()).isEqualTo(rig == null ? 0 : 10);
 
         if (rig != null) {
             Arrays.fill(all, -1);
@@ -250,6 +267,14 @@ class ResidentTest {
                 .isThrownBy(batch::run)
                 .withMessageStartingWith("c of product 0 overlaps a of product 1");
         assertThat(c.get(0, 0)).isZero();
+
+        float[] shared = {1};
+        FloatMatrix hidden =
+                FloatMatrix.of(Floats.of(MemorySegment.ofArray(shared).asReadOnly()), 1, 1);
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        device.batch().add(a, a, FloatMatrix.of(shared, 1, 1)).add(hidden, a, c)::run)
+                .withMessageStartingWith("c of product 0 overlaps a of product 1");
         assertThat(device.batch().run().products()).isZero();
     }
 }

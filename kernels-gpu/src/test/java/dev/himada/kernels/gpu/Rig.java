@@ -8,15 +8,22 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
+import dev.himada.spi.Shape;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.device.DeviceFailure;
+import dev.himada.store.Profile;
+import dev.himada.store.ProfileStore;
+import dev.himada.tune.Timing;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -70,6 +77,25 @@ final class Rig implements DeviceBackend {
         engine.tune(family, Storage.HEAP, shape);
         assertThat(engine.selectedName(family, Storage.HEAP, shape)).isEqualTo("opencl");
         return engine;
+    }
+
+    /** Returns a builder that is frozen to a profile in which the device beats {@code scalar} at one length of sum. */
+    EngineBuilder favouring(Path home, int length) throws IOException {
+        try (AdaptiveEngine engine = builder(home).device("opencl").start()) {
+            Profile.Entry entry = new Profile.Entry(
+                    "sum.f32",
+                    Storage.HEAP,
+                    engine.explain("sum.f32", Storage.HEAP, length).bucket(),
+                    Shape.vector(length),
+                    "opencl",
+                    false,
+                    Map.of("opencl", new Timing(1e6, 0, false), "scalar", new Timing(2e6, 0, false)),
+                    Instant.EPOCH);
+            ProfileStore store =
+                    new ProfileStore(home.resolve("other"), Internals.of(engine).fingerprint());
+            store.save(List.of(entry), _ -> {});
+            return builder(home).profile(store.file()).frozen(true);
+        }
     }
 
     @Override

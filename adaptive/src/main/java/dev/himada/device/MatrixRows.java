@@ -1,0 +1,43 @@
+package dev.himada.device;
+
+import dev.himada.spi.Element;
+import dev.himada.spi.Grid;
+import dev.himada.spi.Memory;
+import dev.himada.spi.Spans;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.driver.Cells;
+import java.lang.foreign.Arena;
+import java.util.function.Consumer;
+
+/** Presents any matrix as rows of adjacent elements, which is all that a residence copies. */
+final class MatrixRows {
+    /** A transpose is gathered in squares of this side, whose lines on both sides stay in cache. */
+    private static final int BLOCK = 32;
+
+    private MatrixRows() {}
+
+    /** Gives the rows to {@code reader}. Those of a transpose are a copy, which is freed when it returns. */
+    static void lend(Element element, Grid matrix, Consumer<Region> reader) {
+        int rows = Spans.rows(matrix);
+        int cols = Spans.cols(matrix);
+        Memory memory = Spans.memory(matrix);
+        if (Spans.colStride(matrix) == 1) {
+            reader.accept(Region.of(memory, element, Spans.offset(matrix), Spans.rowStride(matrix), rows, cols));
+            return;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            Memory copy = Memory.of(arena.allocate((long) rows * cols * element.bytes(), element.bytes()), element);
+            for (long top = 0; top < rows; top += BLOCK) {
+                for (long left = 0; left < cols; left += BLOCK) {
+                    for (int row = (int) top; row < Math.min(rows, top + BLOCK); row++) {
+                        for (int col = (int) left; col < Math.min(cols, left + BLOCK); col++) {
+                            double value = Cells.get(element, memory, Spans.index(matrix, row, col));
+                            Cells.set(element, copy, (long) row * cols + col, value);
+                        }
+                    }
+                }
+            }
+            reader.accept(Region.of(copy, element, 0, cols, rows, cols));
+        }
+    }
+}
