@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
+import dev.himada.spi.family.FamiliesF32;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Sensor;
@@ -127,5 +128,23 @@ class OwnKernelsTest {
                         .family(TRIANGLE.variant("more", n -> n))
                         .start())
                 .hasMessageContaining("another family named triangle");
+    }
+
+    @Test
+    void aNamesakeIsRefusedEvenInABucketThatIsInUse() {
+        try (AdaptiveEngine engine = Engines.quiet(home).frozen(true).start()) {
+            assertThat(engine.select(TRIANGLE, 100).applyAsLong(4)).isEqualTo(10);
+            assertThatThrownBy(() -> engine.select(TRIANGLE.variant("more", n -> n), 100))
+                    .hasMessageContaining("another family named triangle");
+        }
+    }
+
+    @Test
+    void aVariantOfOnesOwnHidesABuiltInOneOfItsName() {
+        TestBackend backend = new TestBackend().add(FamiliesF32.SUM, "opencl-new", (a, i, b, j, n) -> -1);
+        FloatVariant mine = FloatVariant.fold("sum", "opencl-new", (a, i, b, j, n) -> 0);
+        try (AdaptiveEngine engine = backend.builder(home).variant(mine).start()) {
+            assertThat(engine.variants("sum.f32")).containsOnlyOnce("opencl-new");
+        }
     }
 }

@@ -79,7 +79,7 @@ final class Catalog {
         List<Variant<K>> variants = new ArrayList<>();
         for (Variant<K> variant : library.variants(family, workers)) {
             // Outside deterministic mode an exact variant is only a slower copy of another.
-            if (deterministic || !variant.traits().exact()) {
+            if ((deterministic || !variant.traits().exact()) && !hidden(family, variant)) {
                 variants.add(variant);
             }
         }
@@ -94,5 +94,11 @@ final class Catalog {
             }
         }
         return variants;
+    }
+
+    /** A user's variant keeps its name when a later release adds a built-in one that has it too. */
+    private boolean hidden(Family<?> family, Variant<?> builtIn) {
+        return ownVariants.stream()
+                .anyMatch(own -> own.family() == family && own.name().equals(builtIn.name()));
     }
 }

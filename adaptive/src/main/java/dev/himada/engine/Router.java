@@ -134,11 +134,13 @@ final class Router implements DispatchTable.Resolver {
     }
 
     /** Returns the route of a shape's bucket, or a new one that is not kept. */
-    @SuppressWarnings("unchecked") // The key starts with the family's name.
+    @SuppressWarnings("unchecked") // The key starts with the family's name, which no other has.
     synchronized <K> Route<K> peek(Family<K> family, Storage storage, Shape shape) {
+        // This comes first, since it refuses a second family of the same name.
+        Lineup<K> lineup = lineup(family);
         Route<?> known = routes.get(family.name() + " "
                 + Route.label(family, storage, family.sizing().bucket(shape)));
-        return known != null ? (Route<K>) known : new Route<>(lineup(family), storage, shape);
+        return known != null ? (Route<K>) known : new Route<>(lineup, storage, shape);
     }
 
     @SuppressWarnings("unchecked") // Each lineup is filed under its own family.
