@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.spi.Shape;
@@ -162,6 +165,22 @@ class AdaptationTest {
         }
         assertThat(tunerCalls).hasValue(0);
         assertThat(otherHome).isEmptyDirectory();
+    }
+
+    @Test
+    void aFrozenEngineKeepsItsWinnersAcrossAnUpgrade() throws IOException {
+        String first;
+        try (AdaptiveEngine engine = tuned()) {
+            first = selected(engine);
+        }
+        ObjectMapper json = new ObjectMapper();
+        JsonNode profile = json.readTree(profiles().getFirst().toFile());
+        ((ObjectNode) profile.get("backends")).put("opencl", "older");
+        Path shipped = Files.writeString(home.resolve("shipped.json"), profile.toString());
+        try (AdaptiveEngine engine = tuned(builder(backend()).profile(shipped).frozen(true))) {
+            assertThat(selected(engine)).isEqualTo(first).startsWith("opencl");
+            assertThat(engine.explain("dot.f32", Storage.HEAP, LENGTH).reason()).startsWith("the fastest");
+        }
     }
 
     @Test

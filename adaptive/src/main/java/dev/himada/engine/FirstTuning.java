@@ -7,7 +7,9 @@ import dev.himada.tune.Effort;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class FirstTuning {
     private final Recall recall;
     private final Runnable checkpoint;
     private final Deque<Route<?>> queue = new ArrayDeque<>();
+    private final Set<String> idlePins = new HashSet<>();
     private @Nullable Deque<Consumer<Runnable>> startup;
     private long startupNanos;
 
@@ -121,11 +124,16 @@ final class FirstTuning {
     /** Readies the one variant most likely to run: the pinned one, the saved winner, or else a guess. */
     private <K> void prepareFavourite(Route<K> route, Runnable limit) {
         backends.openCpu();
-        if (rules.wantsDevice(route) && !backends.deviceProbed()) {
-            // Calls need a fast kernel for the seconds that a GPU takes to start.
-            ready(route, rules.guess(route, false), limit);
+        boolean startsDevice = rules.wantsDevice(route) && !backends.deviceProbed();
+        Contender<K> interim = rules.guess(route, false);
+        if (startsDevice || (route.used && !recall.loaded() && !interim.needsCompiling())) {
+            // Calls need a fast kernel while a GPU starts, and while the classes that read a profile load.
+            ready(route, interim, limit);
+        }
+        if (startsDevice) {
             backends.openDevice();
         }
+        checkPin(route);
         recall.restore(route);
         Contender<K> guess = rules.guess(route, false);
         Contender<K> favourite = rules.allowed(route).stream()
@@ -133,6 +141,16 @@ final class FirstTuning {
                 .findAny()
                 .orElse(guess);
         ready(route, favourite, limit);
+    }
+
+    /** A pin cannot be checked at the start, before the back ends have loaded, and may be meant for other machines. */
+    private void checkPin(Route<?> route) {
+        String pin = settings.pins.get(route.family.name());
+        if (pin != null
+                && route.lineup.contenders().stream().noneMatch(one -> rules.pinned(route, one.name()))
+                && idlePins.add(route.family.name())) {
+            Log.warn("himada.pin asks for " + pin + ", but " + route.family + " has no such variant here");
+        }
     }
 
     private <K> void ready(Route<K> route, Contender<K> favourite, Runnable limit) {

@@ -31,6 +31,10 @@ final class Recall {
         this.disk = disk;
     }
 
+    boolean loaded() {
+        return libraries > 0;
+    }
+
     /** Returns the profile's entries, reading it on first use and when a GPU has started. */
     Collection<Profile.Entry> entries() {
         if (libraries != backends.libraries().size()) {
@@ -55,14 +59,22 @@ final class Recall {
     private boolean read(Path file) {
         try {
             ProfileStore.Loaded found = ProfileStore.load(file, fingerprint());
-            found.profile().entries().forEach(entry -> saved.put(entry.key(), entry));
-            found.problem()
-                    .ifPresent(problem -> Log.warn("Not using a " + problem.kind() + " profile, " + problem.reason()));
+            // A frozen engine cannot replace stale timings, and without them it would choose among the slow variants.
+            (settings.frozen ? found.withStale() : found.profile().entries())
+                    .forEach(entry -> saved.put(entry.key(), entry));
+            found.problem().ifPresent(this::warn);
             return found.problem().isPresent();
         } catch (IOException e) {
             Log.warn("Cannot read the profile " + file + ": " + e);
             return false;
         }
+    }
+
+    private void warn(ProfileStore.Problem problem) {
+        String outcome = !problem.kind().equals("stale")
+                ? "It is not used."
+                : settings.frozen ? "They are used all the same, since tuning is frozen." : "They are taken again.";
+        Log.warn("The profile is " + problem.kind() + ", " + problem.reason() + ". " + outcome);
     }
 
     private Fingerprint fingerprint() {

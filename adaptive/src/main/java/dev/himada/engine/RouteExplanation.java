@@ -31,18 +31,22 @@ record RouteExplanation(
         Route.Choice<?> choice = route.choice;
         String selected = (choice != null ? choice.contender() : rules.guess(route, true)).name();
         String guessed = rules.pinned(route, selected) ? Reasons.PINNED : Reasons.UNMEASURED;
+        List<Explanation.Candidate> candidates = route.lineup.contenders().stream()
+                .map(contender -> standing(route, contender, rules))
+                .sorted(Comparator.comparingDouble(standing -> standing.nanos().orElse(Double.MAX_VALUE)))
+                .toList();
+        String reason = choice != null ? choice.reason() : guessed;
+        boolean outrun = candidates.stream()
+                .takeWhile(candidate -> !candidate.name().equals(selected))
+                .anyMatch(candidate -> candidate.exclusion().isEmpty());
         return new RouteExplanation(
                 route.family.name(),
                 route.label(),
                 route.family.sizing().describe(route.shape),
                 selected,
-                choice != null ? choice.reason() : guessed,
+                outrun && reason.equals(Reasons.FASTEST) ? Reasons.NEARLY_FASTEST : reason,
                 route.extrapolated,
-                route.lineup.contenders().stream()
-                        .map(contender -> standing(route, contender, rules))
-                        .sorted(Comparator.comparingDouble(
-                                standing -> standing.nanos().orElse(Double.MAX_VALUE)))
-                        .toList());
+                candidates);
     }
 
     private static Explanation.Candidate standing(Route<?> route, Contender<?> contender, Rules rules) {

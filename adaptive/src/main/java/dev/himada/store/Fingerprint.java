@@ -47,7 +47,7 @@ public record Fingerprint(Map<String, String> machine, Map<String, String> backe
     }
 
     /** Returns the back ends whose version has changed since a profile was saved. */
-    Set<String> changedBackends(Fingerprint saved) {
+    public Set<String> changedBackends(Fingerprint saved) {
         Set<String> changed = new TreeSet<>(saved.backends.keySet());
         changed.removeIf(
                 name -> !backends.containsKey(name) || backends.get(name).equals(saved.backends.get(name)));

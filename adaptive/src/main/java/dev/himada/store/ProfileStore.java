@@ -15,8 +15,13 @@ public final class ProfileStore {
      * What can be used of a profile.
      *
      * @param problem why some or all of it cannot
+     * @param withStale its entries with the timings of back ends that have changed, for an engine that takes no others
      */
-    public record Loaded(Profile profile, Optional<Problem> problem) {}
+    public record Loaded(Profile profile, Optional<Problem> problem, List<Profile.Entry> withStale) {
+        Loaded(Profile profile, Optional<Problem> problem) {
+            this(profile, problem, profile.entries());
+        }
+    }
 
     /** Why a profile is set aside. The kind is {@code damaged}, {@code foreign} or {@code stale}. */
     public record Problem(String kind, String reason) {}
@@ -61,7 +66,8 @@ public final class ProfileStore {
                         : Optional.of(new Problem(
                                 "stale",
                                 file + ": the timings of " + String.join(" and ", changed)
-                                        + " are from another version")));
+                                        + " are from another version")),
+                saved.entries());
     }
 
     /**

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -112,6 +113,10 @@ public final class ProfileCommand {
         save(local.store(), entries, this::say);
         say("Imported " + entries.size() + " of " + profile.entries().size() + " buckets into "
                 + local.store().file());
+        Set<String> changed = local.fingerprint().changedBackends(profile.fingerprint());
+        if (!changed.isEmpty()) {
+            say("The timings of " + String.join(" and ", changed) + " were left out: they are from another version.");
+        }
     }
 
     @Command(description = "Sets the profile aside, so that the next start tunes afresh.")
