@@ -87,6 +87,7 @@ class TraceCommandsTest {
                 java(),
                 "-Dhimada.home=" + home,
                 "-Dpassword=open-sesame",
+                "-XX:OnError=echo open-sesame",
                 "-Dhimada.telemetry.out=" + telemetry,
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -33,6 +33,18 @@ import picocli.CommandLine.Spec;
 public final class RecordCommand implements Callable<Integer> {
     private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
+    /** A trace is passed around, and these events may hold secrets. */
+    private static final List<String> PRIVATE_EVENTS = List.of(
+            "InitialEnvironmentVariable",
+            "InitialSystemProperty",
+            "SystemProcess",
+            "ProcessStart",
+            "JVMInformation",
+            "JavaAgent",
+            "NativeAgent",
+            "StringFlag",
+            "StringFlagChanged");
+
     /** An exit status above this is that of a signal. */
     private static final int SIGNALLED = 128;
 
@@ -121,9 +133,9 @@ public final class RecordCommand implements Callable<Integer> {
                         + maxSize
                         + ",+dev.himada.Call#enabled=true,+dev.himada.Call#sample=" + sample
                         + ",+dev.himada.Call#stackTrace=" + callSites
-                        // A trace is passed around, and these may hold secrets.
-                        + ",jdk.InitialEnvironmentVariable#enabled=false,jdk.InitialSystemProperty#enabled=false"
-                        + ",jdk.SystemProcess#enabled=false,jdk.JVMInformation#enabled=false,jdk.ProcessStart#enabled=false");
+                        + PRIVATE_EVENTS.stream()
+                                .map(event -> ",jdk." + event + "#enabled=false")
+                                .collect(Collectors.joining()));
         ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command)).inheritIO();
         if (command.getFirst().matches("(.*[/\\\\])?java(\\.exe)?")) {
             builder.command().addAll(1, flags);
