@@ -70,15 +70,17 @@ class CsvTest {
         assertThat(notes).singleElement().asString().endsWith("t.csv: skipped lines 1, 3 as headers");
     }
 
-    @Test
-    void aGapInAColumnIsReported() throws IOException {
-        assertThat(read("1\n\n2\n", UNSAID).data()).containsExactly(1, 2);
-        assertThat(notes).singleElement().asString().contains("blank lines", "line 2");
+    @ParameterizedTest
+    @CsvSource({"'1.5||2.5',2", "'x|\"\"|1.5|2.5',2", "'1.5|2.5|\"\"',3", "'1.5;7|;|2.5;9',2"})
+    void aRowThatMayBeMissingIsReported(String lines, int gap) throws IOException {
+        assertThat(read(lines.replace('|', '\n'), UNSAID).data()).contains(1.5, 2.5);
+        assertThat(notes).last().asString().contains("empty rows", "line " + gap);
     }
 
     static Stream<Arguments> doubts() {
         return Stream.of(
-                arguments("1,234\n5\n", "line 1, column 1", "--decimal comma"),
+                arguments("1,234\n5\n", "line 1, column 1", "--decimal comma for 1.234"),
+                arguments("1,234\n5\n", "line 1, column 1", "--decimal point --delimiter semicolon for 1234.0"),
                 arguments("x\n1,5\n2,5\n", "line 2, column 1", "--delimiter comma"),
                 arguments("1 234\n5 678\n", "line 1, column 1", "--delimiter space"),
                 arguments("7;1,234\n", "line 1, column 2", "--decimal point"),

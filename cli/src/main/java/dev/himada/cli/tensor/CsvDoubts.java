@@ -3,6 +3,8 @@ package dev.himada.cli.tensor;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Refuses tables that can be read in two ways, naming the option that settles which. */
 final class CsvDoubts {
@@ -35,15 +37,22 @@ final class CsvDoubts {
         if (oneColumn) {
             CsvRow row = split.getFirst();
             String line = String.join(joint, row.cells());
-            String one = DecimalMark.COMMA.parse(line).isPresent() && delimiter == ','
-                    ? "--decimal comma"
-                    : "--delimiter semicolon";
+            String one = Stream.of(DecimalMark.values())
+                    .filter(mark -> given == null || mark == given)
+                    .flatMap(mark ->
+                            mark.parse(line).stream().mapToObj(value -> asOneColumn(mark, delimiter) + " for " + value))
+                    .collect(Collectors.joining(", or "));
             throw row.problem(
                     0,
                     "'" + line + "' may be " + row.width() + " numbers or one: give --delimiter "
-                            + (delimiter == ',' ? "comma" : "space") + " for " + row.width() + ", or " + one
-                            + " for one");
+                            + (delimiter == ',' ? "comma" : "space") + " for " + row.width() + " numbers, or " + one);
         }
+    }
+
+    /** Returns the options under which the lines are not split. */
+    private static String asOneColumn(DecimalMark mark, char delimiter) {
+        String decimal = "--decimal " + (mark == DecimalMark.POINT ? "point" : "comma");
+        return mark == DecimalMark.COMMA && delimiter == ',' ? decimal : decimal + " --delimiter semicolon";
     }
 
     /** A header of another width means that the rows were cut in the wrong places, or that one column has no name. */

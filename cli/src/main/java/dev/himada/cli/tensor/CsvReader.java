@@ -10,6 +10,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Reads numbers from CSV, TSV and space-separated text, as people and spreadsheets save them. */
 public final class CsvReader {
@@ -39,8 +40,8 @@ public final class CsvReader {
             if (!table.headers().isEmpty()) {
                 notes.accept(path + ": skipped " + lines(table.headers()));
             }
-            firstGap(table)
-                    .ifPresent(line -> notes.accept(path + ": skipped blank lines inside the column, from line " + line
+            firstGap(text, table)
+                    .ifPresent(line -> notes.accept(path + ": skipped empty rows, from line " + line
                             + " on: write NaN if a value is missing there"));
             return new Sheet(numbers, table.rows().size());
         } catch (IOException e) {
@@ -76,13 +77,21 @@ public final class CsvReader {
         return tensor;
     }
 
-    /** In a single column, an empty cell is saved as a blank line. */
-    private static OptionalLong firstGap(CsvTable table) {
+    /**
+     * Returns the first line that may stand for missing values. In a single column that is a blank line between numbers,
+     * or an empty cell. In a wider table it is a row of empty cells, unless at the end, where spreadsheets leave them.
+     */
+    private static OptionalLong firstGap(CsvText text, CsvTable table) {
         List<CsvRow> rows = table.rows();
-        return IntStream.range(1, table.right() - table.left() == 1 ? rows.size() : 0)
+        boolean column = table.right() - table.left() == 1;
+        long top = table.headers().isEmpty() ? 0 : table.headers().getLast().line();
+        LongStream blank = IntStream.range(1, column ? rows.size() : 0)
                 .filter(i -> rows.get(i).line() > rows.get(i - 1).line() + 1)
-                .mapToLong(i -> rows.get(i - 1).line() + 1)
-                .findFirst();
+                .mapToLong(i -> rows.get(i - 1).line() + 1);
+        LongStream empty = text.emptyLines().stream()
+                .mapToLong(Long::longValue)
+                .filter(line -> line > top && (column || line < rows.getLast().line()));
+        return LongStream.concat(blank, empty).min();
     }
 
     private static String lines(List<CsvRow> headers) {

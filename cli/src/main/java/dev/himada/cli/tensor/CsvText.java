@@ -20,9 +20,10 @@ import org.apache.commons.csv.CSVRecord;
  * A text file cut into cells.
  *
  * @param guessed whether neither the user nor a {@code sep=} line named the delimiter
- * @param rows the records that are not blank
+ * @param rows the records that hold something
+ * @param emptyLines the lines of those that have cells, all of them empty
  */
-record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
+record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> emptyLines) {
     /** The later ones also occur inside numbers, so they count only where the earlier ones are absent. */
     private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',', ' ');
 
@@ -41,7 +42,7 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
         List<String> body = lines.subList(Math.min(skipped, lines.size()), lines.size());
         Character given = dialect.delimiter();
         char delimiter = given != null ? given : declared ? sep.group(1).charAt(0) : guess(body, dialect);
-        return new CsvText(delimiter, given == null && !declared, split(body, delimiter, skipped));
+        return split(body, delimiter, given == null && !declared, skipped);
     }
 
     private static String decode(byte[] bytes) throws IOException {
@@ -100,7 +101,7 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
         return rest.chars().noneMatch(Character::isLetter) && rest.chars().anyMatch(Character::isDigit);
     }
 
-    private static List<CsvRow> split(List<String> lines, char delimiter, int skipped) throws IOException {
+    private static CsvText split(List<String> lines, char delimiter, boolean guessed, int skipped) throws IOException {
         StringBuilder text = new StringBuilder();
         for (String line : lines) {
             text.append(delimiter == ' ' ? SPACES.matcher(line.strip()).replaceAll(" ") : line)
@@ -112,6 +113,7 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
                 .setIgnoreSurroundingSpaces(!Character.isWhitespace(delimiter))
                 .get();
         List<CsvRow> rows = new ArrayList<>();
+        List<Long> emptyLines = new ArrayList<>();
         long line = skipped + 1L;
         try (CSVParser parser = CSVParser.parse(text.toString(), format)) {
             for (CSVRecord record : parser) {
@@ -122,6 +124,9 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
                 }
                 if (width > 0) {
                     rows.add(new CsvRow(line, cells.subList(0, width)));
+                } else if (cells.size() > 1
+                        || !lines.get((int) line - skipped - 1).isBlank()) {
+                    emptyLines.add(line);
                 }
                 line = skipped + parser.getCurrentLineNumber() + 1;
             }
@@ -131,6 +136,6 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows) {
                             + " --delimiter, or give --skip " + line + " if this is a title",
                     e);
         }
-        return rows;
+        return new CsvText(delimiter, guessed, rows, emptyLines);
     }
 }
