@@ -14,12 +14,15 @@ import dev.himada.spi.family.Families;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 class BenchTest {
     private static Cell cell(String family, String size, String storage) {
@@ -91,6 +94,12 @@ class BenchTest {
                 Shell.execute(new Bench(), new PrintWriter(new StringWriter()), new PrintWriter(err), option, value);
         assertThat(status).isEqualTo(2);
         assertThat(err.toString()).contains(cause).hasLineCount(1);
+    }
+
+    @Test
+    void theFlagsAreThoseOfTheBaseline() throws IOException {
+        assertThat(new CommandLine(new Bench()).getCommandSpec().optionsMap().keySet())
+                .containsExactlyInAnyOrderElementsOf(Files.readAllLines(Path.of("../api/bench-flags.txt")));
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.himada.cli.log.AdaptLogCommand;
 import dev.himada.cli.report.ReportCommand;
 import dev.himada.cli.run.RunCommand;
 import dev.himada.cli.shell.Shell;
+import dev.himada.cli.shell.Version;
 import dev.himada.cli.status.DevicesCommand;
 import dev.himada.cli.status.InfoCommand;
 import dev.himada.cli.trace.AnalyzeCommand;
@@ -13,9 +14,7 @@ import dev.himada.cli.tuning.CalibrateCommand;
 import dev.himada.cli.tuning.ExplainCommand;
 import dev.himada.cli.tuning.ProfileCommand;
 import dev.himada.cli.tuning.TuneCommand;
-import java.util.ResourceBundle;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code himada} command, which is a list of subcommands. */
@@ -40,21 +39,12 @@ import picocli.CommandLine.ScopeType;
             CompletionCommand.class
         },
         mixinStandardHelpOptions = true,
-        versionProvider = Himada.Version.class,
+        versionProvider = Version.class,
         scope = ScopeType.INHERIT)
 public final class Himada {
     Himada() {}
 
     public static void main(String[] args) {
         System.exit(Shell.execute(new Himada(), args));
-    }
-
-    static final class Version implements IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {
-                "himada " + ResourceBundle.getBundle("dev.himada.cli.build").getString("version")
-            };
-        }
     }
 }

@@ -73,6 +73,8 @@ class DistributionIT {
         String log = Path.of("src/test/resources/formats/v1/adapt.json")
                 .toAbsolutePath()
                 .toString();
+        assertThat(run(folder.resolve("adapt-log").toString(), "", "--version").out())
+                .startsWith("himada ");
         assertThat(run(folder.resolve("adapt-log").toString(), "", "--file", log)
                         .out())
                 .contains("matmul.f32", "startup(");

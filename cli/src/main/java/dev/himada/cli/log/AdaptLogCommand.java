@@ -4,6 +4,7 @@ import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.Shell;
 import dev.himada.cli.shell.Text;
+import dev.himada.cli.shell.Version;
 import dev.himada.store.LogEvent;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "adapt-log",
         mixinStandardHelpOptions = true,
+        versionProvider = Version.class,
         description = "Shows when and why the engine changed variants.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class AdaptLogCommand implements Runnable {
