@@ -28,7 +28,7 @@ final class OpenClDriver implements Driver {
     private static final int COMMAND_END = 0x1283;
 
     /** LLVM deletes its files if its handler meets one of the JVM's signals before {@link Signals} has removed it. */
-    private static final int BUILD_ATTEMPTS = 3;
+    private static final int BUILD_ATTEMPTS = 8;
 
     private final OpenCl openCl;
     private final long device;
