@@ -110,8 +110,10 @@ SOFTMAX_KERNEL softmax_together(
     const real *in, real *out, wide rows, wide cols, int segments, volatile word *parts) {
     LOCAL_ARRAY real board[GROUP];
     int segment = (int)GROUP_ID % segments;
-    int first = segment * (GROUP * TOGETHER_EACH) + THREAD;
-    share mine = share_of(TOGETHER_EACH, GROUP, cols - first);
+    /* The groups of a row wait for the slowest, so they get equal shares, of whole cache lines. */
+    int span = ((int)(cols - 1) / (32 * segments) + 1) * 32;
+    int first = segment * span + THREAD;
+    share mine = share_of(TOGETHER_EACH, GROUP, min((int)cols - first, span - THREAD));
     for (wide row = (int)GROUP_ID / segments; row < rows; row += gridDim.x / segments) {
         real x[TOGETHER_EACH];
         real own_peak = take(x, mine, in + row * cols + first, board);
