@@ -100,20 +100,29 @@ final class GpuStudy {
             beside(device, table, "add" + size, () -> device.add(a, b, c), 3, copy, bytes);
             beside(device, table, "argmax" + size, () -> device.argmax(a), 1, copy, bytes);
             for (int width : SOFTMAX_WIDTHS) {
-                int cols = Math.min(width, length);
-                Floats whole = Floats.of(values, 0, length / cols * cols);
-                try (ResidentFloats in = device.upload(FloatMatrix.of(whole, length / cols, cols));
-                        ResidentFloats rows = device.allocateFloats(length / cols, cols)) {
-                    double passes = 2.0 * in.length() / length;
-                    beside(
-                            device,
-                            table,
-                            "softmax, rows of " + cols,
-                            () -> device.softmax(in, rows),
-                            passes,
-                            copy,
-                            bytes);
-                }
+                softmax(device, table, values, Math.min(width, length), copy);
+            }
+        }
+    }
+
+    private static void softmax(Device device, Table table, float[] values, int cols, Runnable copy) {
+        int rows = values.length / cols;
+        try (ResidentFloats in = device.upload(FloatMatrix.of(Floats.of(values, 0, rows * cols), rows, cols));
+                ResidentFloats result = device.allocateFloats(rows, cols)) {
+            String name = "softmax, rows of " + cols;
+            double passes = 2.0 * in.length() / values.length;
+            beside(
+                    device,
+                    table,
+                    name,
+                    () -> device.softmax(in, result),
+                    passes,
+                    copy,
+                    (double) values.length * Float.BYTES);
+            // No self-test has so many rows that a group of threads takes several in turn.
+            float total = device.sum(result);
+            if (!(Math.abs(total - rows) <= 1e-4 * rows)) {
+                throw CommandException.failed(name + " is wrong: " + rows + " rows sum to " + total);
             }
         }
     }
