@@ -99,7 +99,7 @@ KERNEL softmax_join(GLOBAL const real *parts, int segments, GLOBAL real *totals)
 }
 
 #ifdef __CUDACC__
-/* A figure is posted as its complement, so that 0 means "not yet". The figure with all bits set is a NaN, so another stands for it. */
+/* A figure is posted as its complement, so that 0 means "not yet". A NaN may have every bit set, so 1 stands for any. */
 FUNCTION word posted(real figure) { return figure != figure ? 1 : ~to_word(figure); }
 
 /*

@@ -34,11 +34,13 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Holds every variant of every family to its reference, and the exact ones to the pinned bits. Registering a variant is
- * enough to bring it here. The full sweep runs on the heap, and under {@code -Dconformance.sweep} also off it, in front
- * of a guard page.
+ * enough to bring it here. The core families get every edge shape on the heap, and the quick ones against guard pages.
+ * Under {@code -Dconformance.sweep}, as in CI, all families do, and get every edge shape in front of a guard page too.
  */
 class EveryVariantTest {
     private static final int ONES = 1 << 25;
+    private static final boolean SWEEP = Boolean.getBoolean("conformance.sweep");
+    private static final List<Family<?>> THOROUGH = SWEEP ? Families.all() : Families.core();
 
     @TestFactory
     Stream<DynamicTest> backEndsThatCannotRunHereAreSkipped() {
@@ -62,23 +64,20 @@ class EveryVariantTest {
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)
     Stream<DynamicTest> conforms() {
-        return each(
-                Families.all(),
-                SelfTest.STORAGES,
-                (family, storage) ->
-                        verify(family, Scratch.forChecks(storage), storage == Storage.HEAP ? Depth.FULL : Depth.QUICK));
+        return each(Families.all(), SelfTest.STORAGES, (family, storage) -> {
+            boolean full = storage == Storage.HEAP && THOROUGH.contains(family);
+            verify(family, Scratch.forChecks(storage), full ? Depth.FULL : Depth.QUICK);
+        });
     }
 
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)
     @EnabledOnOs({OS.LINUX, OS.MAC})
     Stream<DynamicTest> staysInsideItsOperands() {
-        return each(Families.all(), List.of(Storage.OFF_HEAP, Storage.MIXED), (family, storage) -> {
+        return each(THOROUGH, List.of(Storage.OFF_HEAP, Storage.MIXED), (family, storage) -> {
             for (GuardPages.Side side : GuardPages.Side.values()) {
                 // Overruns depend on the length of the tail, so one combination sweeps them all.
-                boolean sweep = Boolean.getBoolean("conformance.sweep")
-                        && side == GuardPages.Side.BEHIND
-                        && storage == Storage.OFF_HEAP;
+                boolean sweep = SWEEP && side == GuardPages.Side.BEHIND && storage == Storage.OFF_HEAP;
                 try (GuardPages pages = new GuardPages(side)) {
                     verify(family, Scratch.forChecks(storage, pages), sweep ? Depth.FULL : Depth.QUICK);
                 }

@@ -69,7 +69,8 @@ class ShortageTest {
 
     @Test
     void aRaceThatDoesNotFitQuarantinesNothing() {
-        try (AdaptiveEngine engine = rig.builder(home).deviceMemory(4 << 20).start()) {
+        try (AdaptiveEngine engine =
+                rig.builder(home).backends("opencl").deviceMemory(4 << 20).start()) {
             engine.tune("sum.f32", Storage.HEAP, LARGE);
             assertThat(engine.selectedName("sum.f32", LARGE)).isNotEqualTo("opencl");
             assertThat(engine.device().sum(engine.device().upload(new float[] {1, 2})))
