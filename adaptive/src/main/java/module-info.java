@@ -14,7 +14,9 @@ module dev.himada {
             dev.himada.cli;
     exports dev.himada.store to
             dev.himada.cli;
-    exports dev.himada.tune to
+    exports dev.himada.policy to
+            dev.himada.cli;
+    exports dev.himada.race to
             dev.himada.cli;
 
     uses dev.himada.spi.Backend;

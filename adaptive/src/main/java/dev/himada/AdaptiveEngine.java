@@ -9,7 +9,7 @@ import dev.himada.call.RowCalls;
 import dev.himada.call.ScoringCalls;
 import dev.himada.call.Selection;
 import dev.himada.call.VectorCalls;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Exposed;
 import dev.himada.engine.Internals;
 import dev.himada.spi.Sizing;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * thread and its own data, and calls never wait for that. The kernels are listed by topic in its interfaces.
  */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class AdaptiveEngine extends Exposed<Core>
+public final class AdaptiveEngine extends Exposed<EngineRuntime>
         implements AutoCloseable,
                 FloatVectorKernels,
                 DoubleVectorKernels,
@@ -56,10 +56,10 @@ public final class AdaptiveEngine extends Exposed<Core>
     final ProductCalls products;
     final ScoringCalls scoring;
 
-    private final Core core;
+    private final EngineRuntime core;
     private final boolean shared;
 
-    AdaptiveEngine(Core core, boolean shared) {
+    AdaptiveEngine(EngineRuntime core, boolean shared) {
         super(core);
         this.core = core;
         this.shared = shared;

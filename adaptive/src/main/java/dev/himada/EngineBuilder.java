@@ -1,9 +1,9 @@
 package dev.himada;
 
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineDependencies;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Exposed;
 import dev.himada.engine.Internals;
-import dev.himada.engine.Parts;
 import dev.himada.settings.Setting;
 import dev.himada.settings.Settings;
 import dev.himada.settings.Sources;
@@ -21,11 +21,11 @@ import java.util.function.Consumer;
  * #start}.
  */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class EngineBuilder extends Exposed<Parts> {
+public final class EngineBuilder extends Exposed<EngineDependencies> {
     private final Map<Setting, String> values = new EnumMap<>(Setting.class);
 
     EngineBuilder() {
-        super(new Parts());
+        super(new EngineDependencies());
     }
 
     /** Sets {@code himada.home}, the folder of the log and the profiles. The default is {@code ~/.himada}. */
@@ -215,8 +215,8 @@ public final class EngineBuilder extends Exposed<Parts> {
         return new AdaptiveEngine(startCore(), false);
     }
 
-    Core startCore() {
-        return Core.start(
+    EngineRuntime startCore() {
+        return EngineRuntime.start(
                 new Settings(new Sources(values, System.getProperties(), System.getenv())), Internals.of(this));
     }
 

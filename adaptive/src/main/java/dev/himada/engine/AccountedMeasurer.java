@@ -1,10 +1,10 @@
 package dev.himada.engine;
 
+import dev.himada.race.Contender;
+import dev.himada.race.Effort;
+import dev.himada.race.Tuner;
 import dev.himada.trace.Tracing;
 import dev.himada.trace.TuningEvent;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Effort;
-import dev.himada.tune.Tuner;
 import java.util.List;
 
 /** Counts the time of a measurer's work, and puts its races into the trace. */

@@ -1,6 +1,7 @@
 package dev.himada.engine;
 
 import dev.himada.ThermalPolicy;
+import dev.himada.race.Cancelled;
 import dev.himada.spi.Threads;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.thermal.Pressure;
@@ -9,7 +10,6 @@ import dev.himada.thermal.Thermometer;
 import dev.himada.trace.TemperatureEvent;
 import dev.himada.trace.ThreadTrace;
 import dev.himada.trace.Tracing;
-import dev.himada.tune.Cancelled;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +26,7 @@ final class AdaptationThread extends Thread implements ThreadTrace.Unseen {
     private record Task(Consumer<Adapter> action, CompletableFuture<Boolean> done) {}
 
     private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
-    private final Core core;
+    private final EngineRuntime core;
     private final long intervalNanos;
     private volatile boolean closed;
     private volatile boolean paused;
@@ -35,7 +35,7 @@ final class AdaptationThread extends Thread implements ThreadTrace.Unseen {
     private @Nullable Thermometer thermometer;
     private @Nullable Thermometer deviceThermometer;
 
-    AdaptationThread(Core core, Duration interval) {
+    AdaptationThread(EngineRuntime core, Duration interval) {
         super(null, null, "himada-adapt", 0, false);
         this.core = core;
         this.intervalNanos = interval.toNanos();

@@ -1,10 +1,10 @@
 package dev.himada.engine;
 
+import dev.himada.race.Contender;
+import dev.himada.race.Effort;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Shape;
 import dev.himada.spi.device.DeviceFailure;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Effort;
 import java.util.Map;
 
 /** Everything that the adaptation thread does, free of that thread and its clock. */
@@ -29,7 +29,7 @@ final class Adapter {
     private long ticks;
     private long flushed = System.nanoTime();
 
-    Adapter(Core core, Measurer measurer, Climate climate, Runnable checkpoint) {
+    Adapter(EngineRuntime core, Measurer measurer, Climate climate, Runnable checkpoint) {
         this.settings = core.settings;
         this.backends = core.backends;
         this.rules = core.rules;

@@ -36,7 +36,7 @@ final class Backends {
     private volatile DeviceProbe.@Nullable Outcome device;
     private volatile boolean closed;
 
-    Backends(Settings settings, Parts parts, Supplier<DeviceProbe.Outcome> probe) {
+    Backends(Settings settings, EngineDependencies parts, Supplier<DeviceProbe.Outcome> probe) {
         this.probe = probe;
         this.decorator = parts.decorator;
         this.settings = settings;

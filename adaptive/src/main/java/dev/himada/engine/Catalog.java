@@ -21,7 +21,7 @@ final class Catalog {
     private final List<OwnVariant<?>> ownVariants;
     private final List<Family<?>> ownFamilies = new CopyOnWriteArrayList<>();
 
-    Catalog(boolean deterministic, Workers workers, Parts parts) {
+    Catalog(boolean deterministic, Workers workers, EngineDependencies parts) {
         this.deterministic = deterministic;
         this.workers = workers;
         this.ownVariants = List.copyOf(parts.variants);

@@ -1,7 +1,7 @@
 package dev.himada.engine;
 
+import dev.himada.race.Contender;
 import dev.himada.thermal.Pressure;
-import dev.himada.tune.Contender;
 
 /**
  * Why a bucket's choice is being made again.

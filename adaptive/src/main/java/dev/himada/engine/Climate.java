@@ -2,8 +2,8 @@ package dev.himada.engine;
 
 import dev.himada.ThermalPolicy;
 import dev.himada.policy.HeatGate;
+import dev.himada.race.Contender;
 import dev.himada.thermal.Pressure;
-import dev.himada.tune.Contender;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -1,9 +1,9 @@
 package dev.himada.engine;
 
+import dev.himada.race.Cancelled;
+import dev.himada.race.Contender;
+import dev.himada.race.Effort;
 import dev.himada.settings.Settings;
-import dev.himada.tune.Cancelled;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Effort;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

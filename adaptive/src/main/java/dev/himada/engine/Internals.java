@@ -4,7 +4,7 @@ package dev.himada.engine;
 public final class Internals {
     private Internals() {}
 
-    /** Returns the {@link Core} of an engine, or the {@link Parts} of a builder. */
+    /** Returns the {@link EngineRuntime} of an engine, or the {@link EngineDependencies} of a builder. */
     public static <T> T of(Exposed<T> exposed) {
         return exposed.inside;
     }

@@ -15,14 +15,14 @@ import java.util.Objects;
 final class Ledger {
     private static final int DECISIONS = 100;
 
-    private final Core core;
+    private final EngineRuntime core;
     private final DeviceMeter meter;
     private final Deque<AdaptationEvent> decisions = new ArrayDeque<>();
     private long sinceMillis = System.currentTimeMillis();
     private long tuningNanos;
     private long races;
 
-    Ledger(Core core, DeviceMeter meter) {
+    Ledger(EngineRuntime core, DeviceMeter meter) {
         this.core = core;
         this.meter = meter;
     }

@@ -1,9 +1,9 @@
 package dev.himada.engine;
 
+import dev.himada.race.Contender;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
-import dev.himada.tune.Contender;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

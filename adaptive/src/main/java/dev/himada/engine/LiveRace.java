@@ -3,7 +3,7 @@ package dev.himada.engine;
 import dev.himada.call.Selection;
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
-import dev.himada.tune.Timing;
+import dev.himada.policy.Timing;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;

@@ -1,8 +1,8 @@
 package dev.himada.engine;
 
-import dev.himada.tune.Contender;
-import dev.himada.tune.Effort;
-import dev.himada.tune.Tuner;
+import dev.himada.race.Contender;
+import dev.himada.race.Effort;
+import dev.himada.race.Tuner;
 import java.util.List;
 
 /** Runs the tuner for a route. A simulation puts a model of the machine in its place. */

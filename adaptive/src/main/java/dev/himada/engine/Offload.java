@@ -5,13 +5,13 @@ import dev.himada.api.Storage;
 import dev.himada.device.DeviceMeter;
 import dev.himada.device.EngineDevice;
 import dev.himada.device.HostResidence;
+import dev.himada.race.Contender;
 import dev.himada.spi.Family;
 import dev.himada.spi.Workers;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.trace.Tracing;
-import dev.himada.tune.Contender;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class Offload {
     final DeviceMeter meter = new DeviceMeter();
 
-    private final Core core;
+    private final EngineRuntime core;
     private final Workers workers;
     private final @Nullable List<DeviceBackend> given;
     private final Set<List<Object>> reported = ConcurrentHashMap.newKeySet();
     private @Nullable EngineDevice device;
     private boolean closed;
 
-    Offload(Core core, Workers workers, @Nullable List<DeviceBackend> given) {
+    Offload(EngineRuntime core, Workers workers, @Nullable List<DeviceBackend> given) {
         this.core = core;
         this.workers = workers;
         this.given = given;

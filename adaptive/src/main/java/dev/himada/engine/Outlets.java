@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an engine shows its state unasked: Flight Recorder, JMX and the telemetry file. */
 final class Outlets {
-    private final Core core;
+    private final EngineRuntime core;
     private final @Nullable Path telemetry;
     private @Nullable Thread exitHook;
     private @Nullable Runnable removeBean;
     private boolean beanTried;
     private boolean closed;
 
-    Outlets(Core core, @Nullable Path telemetry) {
+    Outlets(EngineRuntime core, @Nullable Path telemetry) {
         this.core = core;
         this.telemetry = telemetry;
     }

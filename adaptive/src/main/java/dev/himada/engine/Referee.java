@@ -2,9 +2,9 @@ package dev.himada.engine;
 
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Effort;
-import dev.himada.tune.Tuner;
+import dev.himada.race.Contender;
+import dev.himada.race.Effort;
+import dev.himada.race.Tuner;
 import java.util.List;
 import java.util.Locale;
 

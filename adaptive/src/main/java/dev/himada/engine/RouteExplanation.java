@@ -1,8 +1,8 @@
 package dev.himada.engine;
 
 import dev.himada.Explanation;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Timing;
+import dev.himada.policy.Timing;
+import dev.himada.race.Contender;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

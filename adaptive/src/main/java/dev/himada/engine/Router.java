@@ -4,11 +4,11 @@ import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.Selection;
 import dev.himada.device.Fallback;
+import dev.himada.race.Contender;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.trace.Subject;
-import dev.himada.tune.Contender;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,7 +104,13 @@ final class Router implements DispatchTable.Resolver {
                 ? before.selection()
                 : new Selection<>(
                         kernel(route, contender, maxWork),
-                        new Subject(route.family, route.storage, contender.name(), contender.onDevice()),
+                        new Subject(
+                                route.family,
+                                route.storage,
+                                route.label(),
+                                contender.name(),
+                                contender.onDevice(),
+                                reason.equals(Reasons.UNMEASURED)),
                         Math.clamp(WORK_PER_SAMPLE / maxWork, 1, LONGEST_PERIOD));
         Route.Choice<K> choice = new Route.Choice<>(contender, selection, reason);
         route.choice = choice;

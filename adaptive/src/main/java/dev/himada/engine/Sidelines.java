@@ -1,8 +1,8 @@
 package dev.himada.engine;
 
+import dev.himada.policy.Timing;
+import dev.himada.race.Contender;
 import dev.himada.spi.device.DeviceFailure;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Timing;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package dev.himada.engine;
 
 import dev.himada.call.Selection;
+import dev.himada.policy.Timing;
 import dev.himada.spi.Shape;
-import dev.himada.tune.Timing;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the calls of one route, over all the selections that it has had. */

@@ -1,11 +1,11 @@
 package dev.himada.engine;
 
 import dev.himada.api.Storage;
+import dev.himada.race.Contender;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.store.Profile;
-import dev.himada.tune.Contender;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,11 +37,11 @@ public final class Thresholds {
      */
     public record Step(String family, String kind, long from, String variant, Source source) {}
 
-    private final Core core;
+    private final EngineRuntime core;
     private final Map<String, Profile.Entry> saved = new HashMap<>();
 
     /** Takes a profile's entries, of which a later one replaces an earlier one of its bucket. */
-    public Thresholds(Core core, List<Profile.Entry> entries) {
+    public Thresholds(EngineRuntime core, List<Profile.Entry> entries) {
         this.core = core;
         entries.forEach(entry -> saved.put(entry.key(), entry));
     }

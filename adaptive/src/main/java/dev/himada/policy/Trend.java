@@ -1,6 +1,5 @@
 package dev.himada.policy;
 
-import dev.himada.tune.Timing;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.himada.store;
 
 import dev.himada.api.Storage;
+import dev.himada.policy.Timing;
 import dev.himada.spi.Shape;
-import dev.himada.tune.Timing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

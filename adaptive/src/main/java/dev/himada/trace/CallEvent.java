@@ -21,6 +21,13 @@ public final class CallEvent extends WithinEvent {
     @Label("Storage")
     public String storage = "";
 
+    @Label("Bucket")
+    public String bucket = "";
+
+    @Label("Fallback")
+    @Description("Whether the variant only stood in while the one that the bucket should run was not ready")
+    public boolean fallback;
+
     @Label("Shape")
     public String shape = "";
 
@@ -54,6 +61,8 @@ public final class CallEvent extends WithinEvent {
         family = subject.family().name();
         variant = subject.variant();
         storage = subject.storage().name();
+        bucket = subject.bucket();
+        fallback = subject.fallback();
         onDevice = subject.onDevice();
         shape = subject.family().sizing().describe(size);
         if (!(subject.family() instanceof OwnFamily)) {

@@ -3,5 +3,10 @@ package dev.himada.trace;
 import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 
-/** What the calls of one selection have in common. */
-public record Subject(Family<?> family, Storage storage, String variant, boolean onDevice) {}
+/**
+ * What the calls of one selection have in common.
+ *
+ * @param fallback whether the variant only stands in while the one that the bucket should run is not ready
+ */
+public record Subject(
+        Family<?> family, Storage storage, String bucket, String variant, boolean onDevice, boolean fallback) {}

@@ -1,8 +1,8 @@
 package dev.himada.trace;
 
+import dev.himada.race.Tuner;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
-import dev.himada.tune.Tuner;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -37,6 +37,10 @@ public final class TuningEvent extends HimadaEvent {
 
     @Label("Extrapolated")
     public boolean extrapolated;
+
+    @Label("Live")
+    @Description("Whether the variants took turns on the program's own calls. The event then only marks the end")
+    public boolean live;
 
     /** Runs a race, and records it. */
     public static Tuner.Result around(Family<?> family, String bucket, Shape shape, Supplier<Tuner.Result> race) {

@@ -4,6 +4,10 @@ import dev.himada.AdaptationEvent;
 import dev.himada.TestBackend;
 import dev.himada.api.Storage;
 import dev.himada.call.Selection;
+import dev.himada.policy.Timing;
+import dev.himada.race.Contender;
+import dev.himada.race.Effort;
+import dev.himada.race.Tuner;
 import dev.himada.settings.Setting;
 import dev.himada.settings.Settings;
 import dev.himada.settings.Sources;
@@ -12,10 +16,6 @@ import dev.himada.spi.Traits;
 import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.thermal.Pressure;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Effort;
-import dev.himada.tune.Timing;
-import dev.himada.tune.Tuner;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,13 +67,13 @@ final class Simulation implements Measurer {
                     new Traits(Traits.Code.JAVA, 512 >> i, 1, false),
                     TestBackend.scalar(FamiliesF32.DOT));
         }
-        Parts parts = new Parts();
+        EngineDependencies parts = new EngineDependencies();
         parts.backends.add(backend);
         parts.listeners.add(events::add);
         Map<Setting, String> all = new HashMap<>(
                 Map.of(Setting.HOME, home.toString(), Setting.BACKENDS, "opencl", Setting.PERSIST, "false"));
         all.putAll(settings);
-        Core core = new Core(new Settings(new Sources(all, new Properties(), Map.of())), parts);
+        EngineRuntime core = new EngineRuntime(new Settings(new Sources(all, new Properties(), Map.of())), parts);
         Climate climate = new Climate(
                 core.settings.thermalPolicy,
                 () -> new Pressure(pressure.apply(tick), Double.NaN, "simulated"),

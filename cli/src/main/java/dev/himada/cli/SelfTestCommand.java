@@ -7,7 +7,7 @@ import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.Names;
 import dev.himada.cli.shell.Progress;
 import dev.himada.cli.shell.Text;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
@@ -75,7 +75,7 @@ class SelfTestCommand implements Runnable {
     }
 
     /** Returns the back ends to check. Only through this can a test supply a faulty one. */
-    List<Backend.Library> libraries(Core core) {
+    List<Backend.Library> libraries(EngineRuntime core) {
         return core.libraries();
     }
 

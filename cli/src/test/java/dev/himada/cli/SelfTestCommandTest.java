@@ -3,7 +3,7 @@ package dev.himada.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.cli.shell.Shell;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
@@ -33,7 +33,7 @@ class SelfTestCommandTest {
     void listsEachFailureAndExitsWithOne() {
         SelfTestCommand command = new SelfTestCommand() {
             @Override
-            List<Backend.Library> libraries(Core core) {
+            List<Backend.Library> libraries(EngineRuntime core) {
                 return List.of(new Subtracting(core.libraries().getFirst()));
             }
         };

@@ -7,7 +7,7 @@ import dev.himada.analysis.trace.Trace;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.UserFiles;
 import dev.himada.cli.status.SavedProfile;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.spi.Family;
 import dev.himada.spi.family.Families;
@@ -33,7 +33,7 @@ final class SavedHistory {
     static History read(EngineOptions options, boolean withLog) {
         History history = new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), List.of());
         try (AdaptiveEngine engine = options.observer().persist(false).start()) {
-            Core core = Internals.of(engine);
+            EngineRuntime core = Internals.of(engine);
             for (Profile.Entry entry : SavedProfile.of(core).entries()) {
                 Families.all().stream()
                         .filter(family -> family.name().equals(entry.family()))

@@ -4,7 +4,7 @@ import dev.himada.analysis.trace.Call;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.cli.shell.Text;
-import dev.himada.tune.Timing;
+import dev.himada.policy.Timing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -5,7 +5,7 @@ import dev.himada.BackendStatus;
 import dev.himada.api.DeviceException;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.Text;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.DeviceBackend;
@@ -31,7 +31,7 @@ public final class DevicesCommand implements Runnable {
     public void run() {
         PrintWriter out = spec.commandLine().getOut();
         try (AdaptiveEngine engine = options.observer().persist(false).start()) {
-            Core core = Internals.of(engine);
+            EngineRuntime core = Internals.of(engine);
             String chosen = engine.device().name();
             for (DeviceBackend backend : core.deviceBackends()) {
                 describe(backend, engine.backends(), chosen).forEach(line -> out.println(Text.safe(line)));

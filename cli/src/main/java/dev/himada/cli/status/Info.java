@@ -4,7 +4,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.analysis.view.Roofline;
 import dev.himada.cli.shell.EngineOptions;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.engine.Thresholds;
 import dev.himada.spi.device.Accelerator;
@@ -31,7 +31,7 @@ record Info(
         // This comes first, so that no GPU is starting while it measures.
         Roofline roofline = Rooflines.measure(options);
         try (AdaptiveEngine engine = options.observer().persist(false).start()) {
-            Core core = Internals.of(engine);
+            EngineRuntime core = Internals.of(engine);
             List<BackendStatus> backends = engine.backends();
             SavedProfile profile = SavedProfile.of(core);
             Thresholds thresholds = new Thresholds(core, profile.entries());
@@ -46,7 +46,7 @@ record Info(
         }
     }
 
-    private static Map<String, Pressure> sensors(Core core) {
+    private static Map<String, Pressure> sensors(EngineRuntime core) {
         Map<String, Pressure> sensors = new LinkedHashMap<>();
         sensors.put("cpu", core.readPressure());
         core.accelerator().ifPresent(gpu -> sensors.put(gpu.residence().name(), heat(gpu)));

@@ -9,13 +9,13 @@ import dev.himada.api.Storage;
 import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.UserFiles;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
+import dev.himada.policy.Timing;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.family.Families;
 import dev.himada.store.Json;
-import dev.himada.tune.Timing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,7 +42,7 @@ public final class Rooflines {
                 .backends("native")
                 .device("cpu")
                 .start()) {
-            Core core = Internals.of(engine);
+            EngineRuntime core = Internals.of(engine);
             List<Roofline.Rung> rungs = new ArrayList<>();
             for (long bytes = SMALLEST_BYTES; bytes <= LARGEST_BYTES; bytes *= 4) {
                 rungs.add(new Roofline.Rung(bytes, best(core, "dot.f32", bytes / (2 * Float.BYTES), Family::bytes)));
@@ -54,7 +54,8 @@ public final class Rooflines {
         }
     }
 
-    private static Roofline.Ceiling best(Core core, String name, long size, ToDoubleBiFunction<Family<?>, Shape> work) {
+    private static Roofline.Ceiling best(
+            EngineRuntime core, String name, long size, ToDoubleBiFunction<Family<?>, Shape> work) {
         Family<?> family = Families.named(name);
         Shape shape = family.sizing().shape(size);
         // A ceiling is the best that was seen, and the first race shares the machine with the JIT.

@@ -1,7 +1,7 @@
 package dev.himada.cli.status;
 
 import dev.himada.cli.shell.UserFiles;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.settings.Settings;
 import dev.himada.store.Profile;
 import dev.himada.store.ProfileStore;
@@ -15,7 +15,7 @@ import java.util.Optional;
 /** What the profile of an engine's machine holds that the engine may use. */
 public record SavedProfile(Path file, List<Profile.Entry> entries, Optional<String> problem) {
     /** Reads the shipped profile, if there is one, and then the home's, whose entries come last. */
-    public static SavedProfile of(Core core) {
+    public static SavedProfile of(EngineRuntime core) {
         Settings settings = core.settings();
         Path home = new ProfileStore(settings.home, core.fingerprint()).file();
         List<Path> files = settings.profile == null

@@ -9,7 +9,7 @@ import dev.himada.cli.shell.JsonOutput;
 import dev.himada.cli.shell.Progress;
 import dev.himada.cli.shell.Table;
 import dev.himada.cli.shell.Text;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.store.ProfileStore;
 import java.io.PrintWriter;
@@ -53,7 +53,7 @@ public final class CalibrateCommand implements Runnable {
                         options.observer().frozen(false).persist(false).start();
                 Progress progress =
                         new Progress(spec.commandLine(), demand.uses().size())) {
-            Core core = Internals.of(engine);
+            EngineRuntime core = Internals.of(engine);
             result = Calibration.run(core, demand.uses(), progress);
             hot = core.measuredHot();
             store = new ProfileStore(core.settings().home, core.fingerprint());

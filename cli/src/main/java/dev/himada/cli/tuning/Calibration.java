@@ -2,7 +2,7 @@ package dev.himada.cli.tuning;
 
 import dev.himada.cli.shell.Progress;
 import dev.himada.cli.status.SavedProfile;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Thresholds;
 import dev.himada.store.Profile;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
     private record Place(String family, String kind, String variant) {}
 
     /** Races each use on an engine that saves nothing. */
-    static Calibration run(Core core, List<Demand.Use> uses, Progress progress) {
+    static Calibration run(EngineRuntime core, List<Demand.Use> uses, Progress progress) {
         List<Profile.Entry> entries = new ArrayList<>();
         for (Demand.Use use : uses) {
             progress.step(use.family() + " " + use.family().sizing().describe(use.shape()));

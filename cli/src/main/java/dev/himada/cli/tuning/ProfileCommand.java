@@ -7,13 +7,13 @@ import dev.himada.cli.shell.OutputFile;
 import dev.himada.cli.shell.Table;
 import dev.himada.cli.shell.Text;
 import dev.himada.cli.shell.UserFiles;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
+import dev.himada.policy.Timing;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Profile;
 import dev.himada.store.ProfileFormat;
 import dev.himada.store.ProfileStore;
-import dev.himada.tune.Timing;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -40,7 +40,7 @@ public final class ProfileCommand {
     private record Local(Fingerprint fingerprint, ProfileStore store) {
         static Local of(EngineOptions options) {
             try (AdaptiveEngine engine = options.observer().start()) {
-                Core core = Internals.of(engine);
+                EngineRuntime core = Internals.of(engine);
                 Fingerprint fingerprint = core.fingerprint();
                 return new Local(fingerprint, new ProfileStore(core.settings().home, fingerprint));
             }

@@ -9,13 +9,13 @@ import dev.himada.cli.shell.Names;
 import dev.himada.cli.shell.Progress;
 import dev.himada.cli.shell.Table;
 import dev.himada.cli.shell.Text;
-import dev.himada.engine.Core;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
+import dev.himada.race.Effort;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.family.Families;
 import dev.himada.store.ProfileStore;
-import dev.himada.tune.Effort;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -87,7 +87,7 @@ public final class TuneCommand implements Runnable {
         try (AdaptiveEngine engine =
                         options.builder().frozen(false).persist(true).start();
                 Progress progress = new Progress(spec.commandLine(), jobs.size())) {
-            Core core = Internals.of(engine);
+            EngineRuntime core = Internals.of(engine);
             for (Job job : jobs) {
                 progress.step(job.family() + " " + job.family().sizing().describe(job.shape()));
                 Explanation result = core.retune(job.family(), job.storage(), job.shape(), effort);

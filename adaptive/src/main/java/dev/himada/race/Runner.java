@@ -1,4 +1,4 @@
-package dev.himada.tune;
+package dev.himada.race;
 
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.device.DeviceFailure;

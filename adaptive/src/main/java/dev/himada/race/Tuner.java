@@ -1,6 +1,7 @@
-package dev.himada.tune;
+package dev.himada.race;
 
 import dev.himada.api.Storage;
+import dev.himada.policy.Timing;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;

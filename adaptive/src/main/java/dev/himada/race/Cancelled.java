@@ -1,4 +1,4 @@
-package dev.himada.tune;
+package dev.himada.race;
 
 /** Thrown by a checkpoint to abandon the tuning in progress. */
 public final class Cancelled extends RuntimeException {

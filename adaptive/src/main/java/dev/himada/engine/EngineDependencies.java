@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What an engine is built from besides its settings. */
-public final class Parts {
+public final class EngineDependencies {
     /** Back ends to use as well as those that the service loader finds. */
     public final List<Backend> backends = new ArrayList<>();
 

@@ -1,5 +1,6 @@
-package dev.himada.tune;
+package dev.himada.race;
 
+import dev.himada.policy.Timing;
 import java.util.List;
 import java.util.stream.IntStream;
 

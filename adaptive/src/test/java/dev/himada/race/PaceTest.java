@@ -1,7 +1,8 @@
-package dev.himada.tune;
+package dev.himada.race;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.policy.Timing;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,4 +1,4 @@
-package dev.himada.tune;
+package dev.himada.race;
 
 /** How long a race may take. More rounds see through more noise. */
 public enum Effort {

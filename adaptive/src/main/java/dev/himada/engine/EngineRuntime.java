@@ -9,6 +9,8 @@ import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
+import dev.himada.race.Contender;
+import dev.himada.race.Effort;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
@@ -22,8 +24,6 @@ import dev.himada.thermal.CpuSensor;
 import dev.himada.thermal.Pressure;
 import dev.himada.thermal.Sensor;
 import dev.himada.thermal.Thermometer;
-import dev.himada.tune.Contender;
-import dev.himada.tune.Effort;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Wires the parts of an engine together, and serves everything on it that is not a kernel call. */
-public final class Core {
+public final class EngineRuntime {
     final Settings settings;
     final Backends backends;
     final Rules rules;
@@ -46,7 +46,7 @@ public final class Core {
     private final AdaptationThread thread;
     private final Offload offload;
 
-    Core(Settings settings, Parts parts) {
+    EngineRuntime(Settings settings, EngineDependencies parts) {
         this.settings = settings;
         this.workers = new Workers(settings.threads, parts.executor);
         this.offload = new Offload(this, workers, parts.devices);
@@ -61,8 +61,8 @@ public final class Core {
         this.outlets = new Outlets(this, parts.reporting ? settings.telemetry : null);
     }
 
-    public static Core start(Settings settings, Parts parts) {
-        Core core = new Core(settings, parts);
+    public static EngineRuntime start(Settings settings, EngineDependencies parts) {
+        EngineRuntime core = new EngineRuntime(settings, parts);
         if (!settings.pins.isEmpty()) {
             settings.checkPins(core.families(), core.catalog.ownVariantNames());
         }

@@ -1,4 +1,4 @@
-package dev.himada.tune;
+package dev.himada.race;
 
 import com.sun.management.ThreadMXBean;
 import dev.himada.store.Machine;

@@ -1,4 +1,4 @@
-package dev.himada.tune;
+package dev.himada.race;
 
 import java.lang.management.ManagementFactory;
 import java.util.function.LongSupplier;

@@ -1,4 +1,4 @@
-package dev.himada.tune;
+package dev.himada.policy;
 
 import java.util.Arrays;
 
