@@ -16,10 +16,6 @@
       <artifactId>himada-dispatch-api</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna-jpms</artifactId>
-    </dependency>
   </dependencies>
 
   <build>

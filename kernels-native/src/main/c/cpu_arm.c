@@ -14,8 +14,8 @@ EXPORT int32_t himada_cache_bytes(uint32_t level) {
     return 0;
 }
 
-/* The processor has no brand string, so this writes the architecture, padded with zeros. */
-EXPORT void himada_brand(char *text) {
+/* The processor has no brand string, so this gives a byte of the architecture's name, padded with zeros. */
+EXPORT int32_t himada_brand(uint32_t index) {
     static const char name[BRAND_BYTES] = "AArch64";
-    __builtin_memcpy(text, name, BRAND_BYTES);
+    return name[index];
 }

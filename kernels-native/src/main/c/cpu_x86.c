@@ -60,9 +60,9 @@ EXPORT int32_t himada_cache_bytes(uint32_t level) {
     return (int32_t)(level == 1 ? cpuid(0x80000005, 0).c >> 24 : cpuid(0x80000006, 0).c >> 16) * 1024;
 }
 
-/* Writes the 48 bytes of the brand string, padded with zeros. */
-EXPORT void himada_brand(struct registers *text) {
-    for (uint32_t i = 0; i < 3; i++) {
-        text[i] = cpuid(0x80000002 + i, 0);
-    }
+/* Returns one of the 48 bytes of the brand string, which is padded with zeros. */
+EXPORT int32_t himada_brand(uint32_t index) {
+    struct registers r = cpuid(0x80000002 + index / 16, 0);
+    uint32_t words[] = {r.a, r.b, r.c, r.d};
+    return (int32_t)(words[index / 4 % 4] >> index % 4 * 8 & 255);
 }

@@ -1,6 +1,5 @@
-/** C kernels for each instruction set, loaded by JNA and called through the foreign function API. */
+/** C kernels for each instruction set, loaded and called through the foreign function API. */
 module dev.himada.kernels.natives {
-    requires com.sun.jna;
     requires dev.himada.api;
 
     provides dev.himada.spi.Backend with

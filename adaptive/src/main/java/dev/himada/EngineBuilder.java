@@ -124,7 +124,15 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
         return set(Setting.SCRATCH, bytes);
     }
 
-    /** Sets {@code himada.startup.budget}, the time for tuning the core families at the start. The default is 3 s. */
+    /**
+     * Sets {@code himada.budget}, the share of one core that background tuning may take, from 0 to 1. The default is
+     * 0.005. In an engine's first minute the share is twelve times as large.
+     */
+    public EngineBuilder budget(double share) {
+        return set(Setting.BUDGET, share);
+    }
+
+    /** Sets {@code himada.startup.budget}, the most time for tuning the core families at the start. The default is 3 s. */
     public EngineBuilder startupBudget(Duration budget) {
         return set(Setting.STARTUP_BUDGET, budget);
     }

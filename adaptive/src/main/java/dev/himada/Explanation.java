@@ -24,7 +24,7 @@ public interface Explanation {
     /** Returns whether the times come from a smaller shape, and have yet to be corrected on live calls. */
     boolean extrapolated();
 
-    /** Returns every variant, fastest first, then those with no time. */
+    /** Returns every variant: those that were measured, fastest first, then those with an estimate or no time. */
     List<Candidate> candidates();
 
     /** One variant's standing in a bucket. */
@@ -38,7 +38,7 @@ public interface Explanation {
         /** Returns the median deviation of its times as a fraction of their median; 0 if it has none. */
         double spread();
 
-        /** Returns whether its time was scaled up from a smaller shape. */
+        /** Returns whether its time was scaled from another shape or another race. */
         boolean estimated();
 
         /** Returns its modelled power draw. A higher rank is hotter. */

@@ -73,6 +73,7 @@ class AdaptationTest {
     private EngineBuilder builder(TestBackend backend) {
         EngineBuilder builder = backend.builder(home)
                 .interval(Duration.ofMillis(10))
+                .budget(1)
                 .listener(events::add)
                 .thermalPolicy(ThermalPolicy.COOL);
         Internals.of(builder).sensor = () -> {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.kernel.Reduction;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Sensor;
@@ -20,6 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OwnKernelsTest {
     @TempDir
@@ -110,6 +113,57 @@ class OwnKernelsTest {
                     .get()
                     .asString()
                     .startsWith("quarantined");
+        }
+    }
+
+    /** Drops whatever lies past 200,000 elements, which is within the bucket of 150,000. */
+    private static FloatVariant truncating(String family) {
+        Reduction<Object> right = TestBackend.scalar(family.equals("dot") ? FamiliesF32.DOT : FamiliesF32.MAX);
+        return FloatVariant.fold(
+                family, "mine", (a, i, b, j, n) -> (float) right.reduce(a, i, b, j, Math.min(n, 200_000)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dot, false", "dot, true", "max, false", "max, true"})
+    void aVariantGetsNoCallInABucketWhereItIsWrongAtAnySize(String family, boolean frozen) {
+        String name = family + ".f32";
+        try (AdaptiveEngine engine = Engines.quiet(home)
+                .backends("scalar")
+                .frozen(frozen)
+                .variant(truncating(family))
+                .pin(name, "mine")
+                .start()) {
+            engine.tune(name, Storage.HEAP, 1000);
+            assertThat(engine.selectedName(name, 1000)).isEqualTo("mine");
+
+            for (int length : new int[] {150_000, 250_000, 1_000_000}) {
+                float[] a = new float[length];
+                a[length - 1] = 1;
+                for (int pass = 0; pass < 2; pass++) {
+                    assertThat(family.equals("dot") ? engine.dot(a, a) : engine.max(a))
+                            .isEqualTo(1);
+                    engine.tune();
+                    assertThat(engine.selectedName(name, length)).startsWith("scalar");
+                }
+            }
+            assertThat(engine.selectedName(name, 1000)).startsWith("scalar");
+        }
+    }
+
+    @Test
+    void aVariantGetsNoCallInABucketThatIsTooLargeToCheck() {
+        try (AdaptiveEngine engine = Engines.quiet(home)
+                .backends("scalar")
+                .scratchBytes(1 << 20)
+                .variant(truncating("dot"))
+                .pin("dot.f32", "mine")
+                .start()) {
+            engine.tune("dot.f32", Storage.HEAP, 1_000_000);
+
+            Explanation explanation = engine.explain("dot.f32", Storage.HEAP, 1_000_000);
+            assertThat(explanation.selected()).startsWith("scalar");
+            assertThat(Engines.candidate(explanation, "mine").exclusion().orElseThrow())
+                    .contains("himada.scratch");
         }
     }
 

@@ -20,6 +20,19 @@ import java.util.ServiceLoader;
 public final class TestBackend implements Backend, Backend.Library {
     private final Map<Family<?>, List<Variant<?>>> variants = new HashMap<>();
 
+    private boolean primary;
+
+    /** Has buckets start on this back end's variants, as they do on the native ones. */
+    public TestBackend asPrimary() {
+        primary = true;
+        return this;
+    }
+
+    @Override
+    public boolean primary() {
+        return primary;
+    }
+
     public <K> TestBackend add(Family<K> family, String name, K kernel) {
         return add(family, name, new Traits(Traits.Code.JAVA, 0, 1, false), kernel);
     }

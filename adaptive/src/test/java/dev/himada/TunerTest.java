@@ -11,8 +11,6 @@ import dev.himada.spi.kernel.Reduction;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -160,6 +158,7 @@ class TunerTest {
         try (AdaptiveEngine engine = backend.builder(home)
                 .scratchBytes(1 << 20)
                 .interval(Duration.ofMillis(5))
+                .budget(1)
                 .start()) {
             engine.tune("dot.f32", Storage.HEAP, a.length);
             assertThat(engine.explain("dot.f32", Storage.HEAP, a.length).extrapolated())
@@ -211,20 +210,16 @@ class TunerTest {
     }
 
     @Test
-    void callsDoNotWaitForTheTuner() throws Exception {
-        CountDownLatch entered = new CountDownLatch(1);
-        CompletableFuture<Boolean> release = new CompletableFuture<>();
-        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-stuck", (a, i, b, j, n) -> {
-            entered.countDown();
-            release.join();
-            return DOT.reduce(a, i, b, j, n);
-        });
-        try (AdaptiveEngine engine = backend.builder(home).start()) {
-            engine.dot(new float[5], new float[5]);
-            entered.await();
-            float[] a = Engines.integers(5000, 3);
-            assertThat(engine.dot(a, a)).isEqualTo(Engines.dot(a, a));
-            release.complete(true);
+    void tuneWithAnotherShapeOfABucketMeasuresThatShape() {
+        try (AdaptiveEngine engine = Engines.quiet(home).backends("scalar").start()) {
+            engine.tune("matmul.f32", Storage.HEAP, 12, 20, 60);
+            engine.tune("matmul.f32", Storage.HEAP, 1, 120, 120);
+            engine.tune("matmul.f32", Storage.HEAP, 10, 10, 100);
+
+            assertThat(engine.explain("matmul.f32", Storage.HEAP, 12, 20, 60).shape())
+                    .isEqualTo("10x10x100");
+            assertThat(engine.explain("matmul.f32", Storage.HEAP, 1, 120, 120).shape())
+                    .isEqualTo("1x120x120");
         }
     }
 

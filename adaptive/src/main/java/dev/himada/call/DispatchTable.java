@@ -3,6 +3,7 @@ package dev.himada.call;
 import dev.himada.api.Storage;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
+import dev.himada.spi.PollingLock;
 import dev.himada.spi.Shape;
 import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.family.FamiliesF64;
@@ -26,6 +27,9 @@ public final class DispatchTable {
 
     public boolean inlinesDotF64;
 
+    /** Guards changes to the table, and to the buckets that it stands for. Nothing slow happens while it is held. */
+    public final PollingLock lock = new PollingLock();
+
     private final Resolver resolver;
     private int tracePeriod;
 
@@ -39,6 +43,11 @@ public final class DispatchTable {
         this.resolver = resolver;
     }
 
+    /** Returns the selection for a call of m×k×n. The family says which bucket that is. */
+    public <K> Selection<K> select(Family<K> family, Storage storage, long m, long k, long n) {
+        return select(family, storage, family.sizing().bucket(m, k, n), m, k, n);
+    }
+
     /** Returns the selection for a call of m×k×n, which lies in {@code bucket}. */
     @SuppressWarnings("unchecked") // publish() files each selection under its own family.
     public <K> Selection<K> select(Family<K> family, Storage storage, int bucket, long m, long k, long n) {
@@ -50,7 +59,8 @@ public final class DispatchTable {
         return selection != null ? (Selection<K>) selection : resolver.firstUse(family, storage, new Shape(m, k, n));
     }
 
-    public synchronized void publish(int bucket, Selection<?> selection) {
+    /** Sends a bucket's calls to a selection. The lock must be held. */
+    public void publish(int bucket, Selection<?> selection) {
         Family<?> family = selection.subject.family();
         Storage storage = selection.subject.storage();
         var families = family.id() < selections.length ? selections : Arrays.copyOf(selections, family.id() + 1);
@@ -72,17 +82,22 @@ public final class DispatchTable {
     }
 
     /** Traces one short call in {@code period}, which is a power of two, and every long one; or none if it is 0. */
-    public synchronized void trace(int period) {
-        if (period != tracePeriod) {
-            tracePeriod = period;
-            for (var slots : selections) {
-                for (int slot = 0; slots != null && slot < slots.length; slot++) {
-                    Selection<?> selection = slots[slot];
-                    if (selection != null) {
-                        publish(slot / KINDS, selection);
+    public void trace(int period) {
+        lock.lock();
+        try {
+            if (period != tracePeriod) {
+                tracePeriod = period;
+                for (var slots : selections) {
+                    for (int slot = 0; slots != null && slot < slots.length; slot++) {
+                        Selection<?> selection = slots[slot];
+                        if (selection != null) {
+                            publish(slot / KINDS, selection);
+                        }
                     }
                 }
             }
+        } finally {
+            lock.unlock();
         }
     }
 }

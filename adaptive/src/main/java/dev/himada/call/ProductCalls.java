@@ -5,7 +5,6 @@ import dev.himada.api.Storage;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
-import dev.himada.spi.Sizing;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
 import dev.himada.spi.kernel.Gemv;
@@ -34,7 +33,7 @@ public final class ProductCalls {
             Activation activation) {
         Arguments.distinct("c", c, "a", a, m * n);
         Arguments.distinct("c", c, "b", b, m * n);
-        var selection = table.select(family, Storage.HEAP, Sizing.productBucket(m, k, n), m, k, n);
+        var selection = table.select(family, Storage.HEAP, m, k, n);
         long start = selection.begin();
         selection.kernel.multiply(m, k, n, a, 0, k, 1, b, 0, n, 1, c, 0, n, 1, 0, bias, 0, activation);
         selection.end(start, m, k, n);
@@ -59,7 +58,7 @@ public final class ProductCalls {
         int k = Spans.cols(a);
         int n = flip ? Spans.rows(c) : Spans.cols(c);
         Storage storage = Spans.storage(a, b, c, bias == null ? c : bias);
-        var selection = table.select(family, storage, Sizing.productBucket(m, k, n), m, k, n);
+        var selection = table.select(family, storage, m, k, n);
         long start = selection.begin();
         selection.kernel.multiply(
                 m,
@@ -101,7 +100,7 @@ public final class ProductCalls {
         int m = Spans.rows(a);
         long width = Panels.width(family.element());
         Storage storage = Spans.storage(a, c, c, bias == null ? c : bias);
-        var selection = table.select(family, storage, Sizing.productBucket(m, k, n), m, k, n);
+        var selection = table.select(family, storage, m, k, n);
         long start = selection.begin();
         selection.kernel.multiply(
                 m,
@@ -153,7 +152,7 @@ public final class ProductCalls {
         checkGemv(rows, cols, xLength, yLength);
         Arguments.distinct("y", y, "matrix", matrix, rows);
         Arguments.distinct("y", y, "x", x, rows);
-        var selection = table.select(family, Storage.HEAP, Sizing.rowsBucket(rows, cols), rows, 1, cols);
+        var selection = table.select(family, Storage.HEAP, rows, 1, cols);
         long start = selection.begin();
         selection.kernel.multiply(rows, cols, matrix, 0, cols, x, 0, y, 0, 1, 0);
         selection.end(start, rows, 1, cols);
@@ -179,7 +178,7 @@ public final class ProductCalls {
         Object in = Spans.base(x, storage);
         Object out = Spans.base(y, storage);
         if (Spans.colStride(matrix) == 1) {
-            var selection = table.select(family, storage, Sizing.rowsBucket(rows, cols), rows, 1, cols);
+            var selection = table.select(family, storage, rows, 1, cols);
             long start = selection.begin();
             selection.kernel.multiply(
                     rows,
@@ -195,7 +194,7 @@ public final class ProductCalls {
                     beta);
             selection.end(start, rows, 1, cols);
         } else {
-            var selection = table.select(matmul, storage, Sizing.productBucket(1, cols, rows), 1, cols, rows);
+            var selection = table.select(matmul, storage, 1, cols, rows);
             long start = selection.begin();
             selection.kernel.multiply(
                     1,

@@ -5,7 +5,6 @@ import dev.himada.spi.Arguments;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
-import dev.himada.spi.Sizing;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
 import dev.himada.spi.kernel.RowSearch;
@@ -37,7 +36,7 @@ public final class RowCalls {
         Arguments.distinct("out", out, "gain", gain, outLength);
         Arguments.distinct("out", out, "shift", shift, outLength);
         Arguments.epsilon(epsilon);
-        var selection = table.select(family, Storage.HEAP, Sizing.rowsBucket(rows, cols), rows, 1, cols);
+        var selection = table.select(family, Storage.HEAP, rows, 1, cols);
         long start = selection.begin();
         selection.kernel.apply(in, 0, cols, out, 0, cols, rows, cols, gain, 0, shift, 0, epsilon);
         selection.end(start, rows, 1, cols);
@@ -93,7 +92,7 @@ public final class RowCalls {
             double epsilon) {
         Arguments.outputFor("in", in, "out", out, family.element());
         Storage storage = Spans.storage(in, out, gain == null ? in : gain, shift == null ? in : shift);
-        var selection = table.select(family, storage, Sizing.rowsBucket(rows, cols), rows, 1, cols);
+        var selection = table.select(family, storage, rows, 1, cols);
         long start = selection.begin();
         selection.kernel.apply(
                 Spans.base(in, storage),
@@ -142,7 +141,7 @@ public final class RowCalls {
             int[] out) {
         Arguments.agree("out", out.length, "elements", "in", rows, "rows");
         Arguments.notEmpty("each row", cols);
-        var selection = table.select(family, storage, Sizing.rowsBucket(rows, cols), rows, 1, cols);
+        var selection = table.select(family, storage, rows, 1, cols);
         long start = selection.begin();
         selection.kernel.find(in, offset, stride, rows, cols, out);
         selection.end(start, rows, 1, cols);

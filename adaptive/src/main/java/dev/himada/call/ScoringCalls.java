@@ -5,7 +5,6 @@ import dev.himada.spi.CorpusView;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
-import dev.himada.spi.Sizing;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
 import dev.himada.spi.kernel.Corpus;
@@ -81,14 +80,8 @@ public final class ScoringCalls {
 
     private Selection<Scorer> select(Family<Scorer> family, Span queries, CorpusView view) {
         Corpus corpus = Spans.corpus(view);
-        int bucket = Sizing.productBucket(rows(queries), corpus.cols(), corpus.candidates());
         return table.select(
-                family,
-                Spans.storage(queries, Spans.matrix(view)),
-                bucket,
-                rows(queries),
-                corpus.cols(),
-                corpus.candidates());
+                family, Spans.storage(queries, Spans.matrix(view)), rows(queries), corpus.cols(), corpus.candidates());
     }
 
     private static int rows(Span span) {

@@ -29,16 +29,26 @@ public final class Selection<K> {
         public static final Count NONE = new Count(0, 0, 0);
     }
 
+    /** Hears of each timed call as it ends, on the caller's thread. */
+    public interface Observer {
+        /** Takes a call's time, and the {@linkplain #units units} of work in it. */
+        void timed(Selection<?> selection, double nanos, double units);
+    }
+
     public final K kernel;
     public final Subject subject;
 
-    private final long[] calls = new long[(STRIPES + 1) * LINE];
+    /** Each stripe has its count of calls, and beside it the count at which a call is next sampled. */
+    private final long[] stripes = new long[(STRIPES + 1) * LINE];
+
     private final int timingMask;
+    private final @Nullable Observer observer;
     private final float[] samples = new float[SAMPLES];
 
-    /** Picks the calls that are timed or traced. Tracing only changes it, and so costs the others nothing. */
+    /** One less than the period of the calls that are timed or traced. Tracing only changes it. */
     private int mask;
 
+    private int random = (int) System.nanoTime();
     private boolean traced;
     private int sampled;
     private int drained;
@@ -49,27 +59,50 @@ public final class Selection<K> {
     private long latestN;
 
     /** Times one call in {@code period}, which is a power of two. */
-    public Selection(K kernel, Subject subject, int period) {
+    public Selection(K kernel, Subject subject, int period, @Nullable Observer observer) {
         this.kernel = kernel;
         this.subject = subject;
+        this.observer = observer;
         this.timingMask = period - 1;
-        this.mask = timingMask;
+        sample(timingMask);
+    }
+
+    /** Returns the number of calls that each timed one stands for. */
+    public int period() {
+        return timingMask + 1;
     }
 
     /** Traces one call in {@code period}, a power of two, and at least as many as are timed; or none if it is 0. */
     void trace(int period) {
         traced = period > 0;
-        mask = timingMask & period - 1;
+        if (mask != (timingMask & period - 1)) {
+            sample(timingMask & period - 1);
+        }
+    }
+
+    private void sample(int newMask) {
+        mask = newMask;
+        for (int stripe = LINE; stripe < stripes.length; stripe += LINE) {
+            stripes[stripe + 1] = stripes[stripe] + 1 + (nextRandom() & mask);
+        }
+    }
+
+    private int nextRandom() {
+        random = random * 1_664_525 + 1_013_904_223;
+        return random >>> 16;
     }
 
     /** Counts a call, and returns what {@link #end} needs. */
     public long begin() {
         int stripe = (((int) Thread.currentThread().threadId() & STRIPES - 1) + 1) * LINE;
-        long count = ++calls[stripe];
-        if ((count & mask) != 0) {
-            return 0;
-        }
-        return traced ? beginTraced((count & timingMask) == 0) : System.nanoTime() & ~TRACED;
+        long count = ++stripes[stripe];
+        return count < stripes[stripe + 1] ? 0 : beginSampled(stripe, count);
+    }
+
+    /** Each period's sample falls at a random place in it. A fixed place would see only one of two alternating shapes. */
+    private long beginSampled(int stripe, long count) {
+        stripes[stripe + 1] = (count - 1 | mask) + 2 + (nextRandom() & mask);
+        return traced ? beginTraced((nextRandom() & timingMask & ~mask) == 0) : System.nanoTime() & ~TRACED;
     }
 
     /** A traced call's token holds its thread's slot in its low byte, and the clock above that if it is also timed. */
@@ -92,28 +125,33 @@ public final class Selection<K> {
 
     private void endTraced(long token, long m, long k, long n) {
         long start = token >> Byte.SIZE << Byte.SIZE;
-        if (start != 0) {
-            record((double) (((System.nanoTime() << Byte.SIZE) - start) >> Byte.SIZE), m, k, n);
-        }
+        long nanos = start == 0 ? 0 : ((System.nanoTime() << Byte.SIZE) - start) >> Byte.SIZE;
         ThreadTrace.current().end((int) (token - start) >> 1, subject, new Shape(m, k, n));
+        if (start != 0) {
+            record((double) nanos, m, k, n);
+        }
     }
 
     /** Keeps one timing, as a cost. */
     public void record(double nanos, long m, long k, long n) {
+        double units = units((double) m * k * n);
         int at = sampled;
-        samples[at & SAMPLES - 1] = (float) (nanos / units((double) m * k * n));
+        samples[at & SAMPLES - 1] = (float) (nanos / units);
         sampled = at + 1;
         timed++;
         timedNanos += nanos;
         latestM = m;
         latestK = k;
         latestN = n;
+        if (observer != null) {
+            observer.timed(this, nanos, units);
+        }
     }
 
     public Count count() {
         long sum = 0;
-        for (long stripe : calls) {
-            sum += stripe;
+        for (int stripe = LINE; stripe < stripes.length; stripe += LINE) {
+            sum += stripes[stripe];
         }
         return new Count(sum, timed, timedNanos);
     }

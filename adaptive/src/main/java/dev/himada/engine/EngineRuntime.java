@@ -6,10 +6,20 @@ import dev.himada.Explanation;
 import dev.himada.Snapshot;
 import dev.himada.api.Device;
 import dev.himada.api.Storage;
+import dev.himada.backend.Backends;
+import dev.himada.backend.Catalog;
+import dev.himada.backend.DeviceProbe;
 import dev.himada.call.DispatchTable;
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.BucketExplanation;
+import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.Estimates;
+import dev.himada.dispatch.Measurement;
+import dev.himada.dispatch.Router;
+import dev.himada.observe.EngineStats;
+import dev.himada.observe.MetricsExporters;
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
-import dev.himada.race.Contender;
 import dev.himada.race.Effort;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
@@ -18,87 +28,105 @@ import dev.himada.spi.Shape;
 import dev.himada.spi.Workers;
 import dev.himada.spi.device.Accelerator;
 import dev.himada.spi.device.DeviceBackend;
+import dev.himada.spi.device.DeviceFailure;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Profile;
-import dev.himada.thermal.CpuSensor;
 import dev.himada.thermal.Pressure;
-import dev.himada.thermal.Sensor;
-import dev.himada.thermal.Thermometer;
+import dev.himada.tune.RequestedTuning;
+import dev.himada.tune.TuningContext;
+import dev.himada.tune.TuningLoop;
+import dev.himada.tune.TuningThread;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Wires the parts of an engine together, and serves everything on it that is not a kernel call. */
 public final class EngineRuntime {
     final Settings settings;
     final Backends backends;
-    final Rules rules;
     final Router router;
-    final Ledger ledger;
-    final Outlets outlets;
-    final List<Consumer<? super AdaptationEvent>> listeners;
+    final TuningThread thread;
 
     private final Workers workers;
     private final Catalog catalog;
-    private final @Nullable Sensor sensor;
-    private final AdaptationThread thread;
-    private final Offload offload;
+    private final DeviceAccess devices;
+    private final EngineStats stats;
+    private final MetricsExporters exporters;
+    private final TuningContext context;
 
-    EngineRuntime(Settings settings, EngineDependencies parts) {
+    /** Makes the parts, and starts none of them. */
+    public EngineRuntime(Settings settings, EngineDependencies given) {
         this.settings = settings;
-        this.workers = new Workers(settings.threads, parts.executor);
-        this.offload = new Offload(this, workers, parts.devices);
-        this.backends = new Backends(settings, parts, offload::probe);
-        this.rules = new Rules(settings);
-        this.listeners = new CopyOnWriteArrayList<>(parts.listeners);
-        this.sensor = parts.sensor;
-        this.thread = new AdaptationThread(this, settings.interval);
-        this.catalog = new Catalog(settings.deterministic, workers, parts);
-        this.router = new Router(backends, catalog, rules, thread::wake, offload::failed);
-        this.ledger = new Ledger(this, offload.meter);
-        this.outlets = new Outlets(this, parts.reporting ? settings.telemetry : null);
+        this.workers = new Workers(settings.threads, given.executor);
+        this.devices = new DeviceAccess(this, workers, given.devices);
+        this.backends = new Backends(settings, given.backends, given.decorator, devices);
+        this.catalog = new Catalog(settings.deterministic, workers, given.families, given.variants);
+        this.router = new Router(settings, backends, catalog, new Router.Listener() {
+            @Override
+            public void wake() {
+                thread.wake();
+            }
+
+            @Override
+            public void deviceFailed(Candidate<?> candidate, DeviceFailure failure) {
+                devices.failed(candidate, failure);
+            }
+        });
+        this.stats = new EngineStats(router, backends, devices.meter);
+        this.exporters =
+                new MetricsExporters(router.table, stats, settings.jmx, given.reporting ? settings.telemetry : null);
+        this.context = new TuningContext(
+                settings,
+                backends,
+                router,
+                workers,
+                given.executor == null,
+                stats,
+                exporters,
+                new CopyOnWriteArrayList<>(given.listeners),
+                given.sensor);
+        this.thread = new TuningThread(context);
     }
 
-    public static EngineRuntime start(Settings settings, EngineDependencies parts) {
-        EngineRuntime core = new EngineRuntime(settings, parts);
+    public static EngineRuntime start(Settings settings, EngineDependencies given) {
+        EngineRuntime runtime = new EngineRuntime(settings, given);
         if (!settings.pins.isEmpty()) {
-            settings.checkPins(core.families(), core.catalog.ownVariantNames());
+            settings.checkPins(runtime.families(), runtime.catalog.ownVariantNames());
         }
         if (settings.device.named()) {
-            DeviceProbe.require(core.backends.openDevice(), settings.device.kind());
+            DeviceProbe.require(runtime.backends.openDevice(), settings.device.kind());
         }
-        core.outlets.start();
-        core.thread.start();
+        runtime.exporters.start();
+        runtime.thread.start();
         if (settings.awaitStartup) {
-            core.thread.call(Adapter::finishStartup);
+            runtime.request(RequestedTuning::finishStartup);
         }
-        return core;
+        return runtime;
     }
 
-    Thermometer newThermometer() {
-        return new Thermometer(sensor != null ? sensor : new CpuSensor());
+    /** Returns the parts that the tuning thread works on. */
+    public TuningContext context() {
+        return context;
     }
 
-    boolean hasPending() {
-        return !router.pending.isEmpty();
-    }
-
-    void post(Consumer<Adapter> action) {
-        thread.post(action);
+    private void request(Consumer<RequestedTuning> request) {
+        thread.call(loop -> loop.serve(request));
     }
 
     public Device device() {
-        return offload.device();
+        return devices.device();
     }
 
     public Snapshot snapshot() {
-        return ledger.snapshot();
+        return stats.snapshot();
     }
 
     public void resetSnapshot() {
-        ledger.reset();
+        stats.reset();
     }
 
     /** Returns the GPU, if one can be started. */
@@ -108,7 +136,7 @@ public final class EngineRuntime {
 
     /** Returns the kinds of GPU that have a back end here. */
     public List<DeviceBackend> deviceBackends() {
-        return offload.installed();
+        return devices.installed();
     }
 
     public DispatchTable table() {
@@ -116,53 +144,70 @@ public final class EngineRuntime {
     }
 
     public void tune() {
-        thread.call(Adapter::tuneUsed);
+        request(RequestedTuning::tuneUsed);
     }
 
     public void tune(String name, Storage storage, long... sides) {
         Family<?> family = catalog.named(name);
         Shape shape = family.sizing().shape(sides);
-        Route<?> route = router.route(family, storage, shape);
-        route.takings.firstCall(shape);
-        router.use(route);
-        tune();
+        request(tuning -> {
+            // With the native kernels open, the bucket need not load scalar ones to wait on.
+            backends.openPrimary(true);
+            tuning.tune(router.use(family, storage, shape), Bucket.notEmpty(shape));
+            tuning.tuneUsed();
+        });
     }
 
-    /** Races a bucket afresh, even if it has been measured. */
+    /** Races a bucket afresh at this shape, even if it has been measured. */
     public Explanation retune(Family<?> family, Storage storage, Shape shape, Effort effort) {
-        Route<?> route = router.route(family, storage, shape);
-        thread.call(adapter -> adapter.retune(route, effort));
-        return RouteExplanation.of(route, rules);
+        Bucket<?> bucket = router.bucket(family, storage, shape);
+        request(tuning -> tuning.retune(bucket, Bucket.notEmpty(shape), effort));
+        return BucketExplanation.of(bucket);
     }
 
-    /** Races a bucket afresh at this very shape, whatever shape the profile has for it. */
+    /** Does the same, and returns what a profile would keep of that race. It has no timings if the race failed. */
     public Profile.Entry calibrate(Family<?> family, Storage storage, Shape shape) {
-        Route<?> route = router.route(family, storage, shape);
-        thread.call(adapter -> adapter.calibrate(route, shape));
-        return route.entry(RouteExplanation.of(route, rules).selected());
+        Bucket<?> bucket = router.bucket(family, storage, shape);
+        List<Profile.Entry> raced = new ArrayList<>();
+        request(tuning ->
+                tuning.retune(bucket, Bucket.notEmpty(shape), Effort.NORMAL).ifPresent(raced::add));
+        return raced.isEmpty()
+                ? new Profile.Entry(
+                        family.name(),
+                        storage,
+                        bucket.label(),
+                        shape,
+                        BucketExplanation.of(bucket).selected(),
+                        false,
+                        Map.of(),
+                        Instant.now())
+                : raced.getFirst();
     }
 
     /** Returns a variant's time in a bucket as choices weigh it, with contention and inlining; or NaN if it has none. */
     public double cost(Family<?> family, Storage storage, Shape shape, String variant) {
-        return Policy.named(rules.options(router.peek(family, storage, shape)), variant)
+        Bucket<?> bucket = router.peek(family, storage, shape);
+        return Policy.named(new Estimates(bucket).timed(router.eligibility.allowed(bucket, bucket.shape())), variant)
                 .map(Option::nanos)
                 .orElse(Double.NaN);
     }
 
     /** Returns whether any bucket was raced while the machine was hot. */
     public boolean measuredHot() {
-        return router.routes().stream().anyMatch(route -> route.takenHot);
+        return router.buckets().stream()
+                .map(Bucket::measurement)
+                .anyMatch(measured -> measured != null && measured.conditions() == Measurement.Conditions.HOT);
     }
 
     /** Reads the processor's sensor now, on the engine's thread. */
     public Pressure readPressure() {
-        thread.call(Adapter::tick);
+        thread.call(TuningLoop::readSensors);
         return pressure();
     }
 
     /** Returns the thermal pressure at the last tick. */
     public Pressure pressure() {
-        return thread.lastPressure();
+        return stats.pressure();
     }
 
     public Settings settings() {
@@ -171,11 +216,12 @@ public final class EngineRuntime {
 
     /** Returns what this engine's timings depend on, loading the back ends if need be. */
     public Fingerprint fingerprint() {
+        backends.openCpu();
         return backends.fingerprint();
     }
 
     public List<Consumer<? super AdaptationEvent>> listeners() {
-        return listeners;
+        return context.listeners();
     }
 
     public void pause(boolean paused) {
@@ -184,7 +230,7 @@ public final class EngineRuntime {
 
     public Explanation explain(String name, Storage storage, long... sides) {
         Family<?> family = catalog.named(name);
-        return RouteExplanation.of(router.peek(family, storage, family.sizing().shape(sides)), rules);
+        return BucketExplanation.of(router.peek(family, storage, family.sizing().shape(sides)));
     }
 
     public List<String> families() {
@@ -194,7 +240,9 @@ public final class EngineRuntime {
     public List<String> variants(String name) {
         Family<?> family = catalog.named(name);
         backends.openAll();
-        return router.lineup(family).contenders().stream().map(Contender::name).toList();
+        return router.peek(family, Storage.HEAP, family.sizing().shape(1)).candidates().stream()
+                .map(Candidate::name)
+                .toList();
     }
 
     public List<BackendStatus> backends() {
@@ -204,13 +252,13 @@ public final class EngineRuntime {
     /** Returns every back end that passed its probe, scalar first. */
     public List<Backend.Library> libraries() {
         backends.openAll();
-        return backends.libraries();
+        return List.copyOf(backends.libraries());
     }
 
     public void close() {
         thread.close();
-        outlets.close();
-        offload.close();
+        exporters.close();
+        devices.close();
         workers.close();
         backends.close();
     }

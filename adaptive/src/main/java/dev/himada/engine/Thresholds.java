@@ -1,18 +1,18 @@
 package dev.himada.engine;
 
 import dev.himada.api.Storage;
-import dev.himada.race.Contender;
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.Measurement;
+import dev.himada.dispatch.Selector;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.store.Profile;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ public final class Thresholds {
     /** The ladder of sizes ends at 64M elements, or a product of 8,192³. */
     private static final long LARGEST_ELEMENTS = 1 << 26;
 
-    /** Where a choice comes from: a guess, saved timings, or {@code himada.pin}. */
+    /** Where a choice comes from: a prediction, saved timings, or {@code himada.pin}. */
     public enum Source {
         DEFAULT,
         PROFILE,
@@ -37,36 +37,36 @@ public final class Thresholds {
      */
     public record Step(String family, String kind, long from, String variant, Source source) {}
 
-    private final EngineRuntime core;
+    private final EngineRuntime runtime;
     private final Map<String, Profile.Entry> saved = new HashMap<>();
 
     /** Takes a profile's entries, of which a later one replaces an earlier one of its bucket. */
-    public Thresholds(EngineRuntime core, List<Profile.Entry> entries) {
-        this.core = core;
+    public Thresholds(EngineRuntime runtime, List<Profile.Entry> entries) {
+        this.runtime = runtime;
         entries.forEach(entry -> saved.put(entry.key(), entry));
     }
 
     /** Returns the steps of vectors or squares on the heap, and of each other class that the profile knows. */
     public List<Step> of(Family<?> family) {
         Sizing sizing = family.sizing();
-        Map<String, SortedMap<Integer, Route<?>>> kinds = new TreeMap<>();
-        Consumer<Route<?>> add = route ->
-                kinds.computeIfAbsent(kind(route.label()), _ -> new TreeMap<>()).put(route.bucket, route);
+        Map<String, SortedMap<Integer, Bucket<?>>> kinds = new TreeMap<>();
+        Consumer<Bucket<?>> add = bucket -> kinds.computeIfAbsent(kind(bucket.label()), kind -> new TreeMap<>())
+                .put(bucket.family.sizing().bucket(bucket.shape()), bucket);
         for (double side = 1; ; side *= 1.2) {
             Shape shape = sizing.shape((long) side);
             if (shape.m() * shape.n() > LARGEST_ELEMENTS) {
                 break;
             }
-            add.accept(route(family, Storage.HEAP, shape));
+            add.accept(bucket(family, Storage.HEAP, shape));
         }
         saved.values().stream()
                 .filter(entry -> entry.family().equals(family.name()) && sizing.fits(entry.shape()))
-                .forEach(entry -> add.accept(route(family, entry.storage(), entry.shape())));
+                .forEach(entry -> add.accept(bucket(family, entry.storage(), entry.shape())));
         List<Step> steps = new ArrayList<>();
-        for (SortedMap<Integer, Route<?>> routes : kinds.values()) {
+        for (SortedMap<Integer, Bucket<?>> buckets : kinds.values()) {
             Step last = null;
-            for (Route<?> route : routes.values()) {
-                Step step = step(route);
+            for (Bucket<?> bucket : buckets.values()) {
+                Step step = step(bucket);
                 if (last == null || !last.variant.equals(step.variant) || last.source != step.source) {
                     steps.add(step);
                 }
@@ -78,7 +78,7 @@ public final class Thresholds {
 
     /** Returns the choice of one shape's bucket. */
     public Step at(Family<?> family, Storage storage, Shape shape) {
-        return step(route(family, storage, shape));
+        return step(bucket(family, storage, shape));
     }
 
     /** Returns a bucket's label without its size. */
@@ -86,29 +86,22 @@ public final class Thresholds {
         return label.substring(0, Math.max(0, label.lastIndexOf(':')));
     }
 
-    private <K> Route<K> route(Family<K> family, Storage storage, Shape shape) {
-        return new Route<>(core.router.lineup(family), storage, shape);
+    private <K> Bucket<K> bucket(Family<K> family, Storage storage, Shape shape) {
+        Profile.Entry entry = saved.get(family.name() + " " + Profile.label(family.sizing(), storage, shape));
+        return runtime.router.detached(family, storage, shape, entry == null ? null : Measurement.of(entry));
     }
 
-    private Step step(Route<?> route) {
-        String guess = core.rules.guess(route, false).name();
-        boolean pinned = core.rules.pinned(route, guess);
-        Profile.Entry entry = saved.get(route.key());
-        Optional<String> measured = entry == null
-                ? Optional.empty()
-                : core.rules.allowed(route).stream()
-                        .map(Contender::name)
-                        .filter(name ->
-                                entry.timings().containsKey(name) && (!pinned || core.rules.pinned(route, name)))
-                        .min(Comparator.comparingDouble(name -> name.equals(entry.champion())
-                                ? 0
-                                : Objects.requireNonNull(entry.timings().get(name))
-                                        .nanos()));
+    private Step step(Bucket<?> bucket) {
+        Candidate<?> chosen =
+                runtime.router.selector.pick(bucket, Selector.Readiness.ANY).candidate();
+        Sizing sizing = bucket.family.sizing();
         return new Step(
-                route.family.name(),
-                kind(route.label()),
-                route.family.sizing().least(route.bucket),
-                measured.orElse(guess),
-                pinned ? Source.OVERRIDE : measured.isPresent() ? Source.PROFILE : Source.DEFAULT);
+                bucket.family.name(),
+                kind(bucket.label()),
+                sizing.least(sizing.bucket(bucket.shape())),
+                chosen.name(),
+                runtime.router.eligibility.pinned(chosen)
+                        ? Source.OVERRIDE
+                        : bucket.timings().containsKey(chosen.name()) ? Source.PROFILE : Source.DEFAULT);
     }
 }

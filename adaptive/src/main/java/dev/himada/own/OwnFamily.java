@@ -77,6 +77,11 @@ public final class OwnFamily<K, R> extends Family<K> {
     }
 
     @Override
+    public void checkKnownAnswer(K kernel, Storage storage, boolean exact) {
+        throw new UnsupportedOperationException(this + " has no kernels of Himada's own");
+    }
+
+    @Override
     public List<Variant<K>> assemble(Toolkit toolkit, Workers workers) {
         return List.of();
     }

@@ -1,22 +1,52 @@
 package dev.himada.policy;
 
-/** Keeps re-benchmarks to half a percent of the time, with a reserve so that the first sign of trouble is acted on. */
+/** The processor time that background work may take: a share of one core, which is saved up while it is not used. */
 public final class Budget {
-    private static final double SHARE = 0.005;
+    /** The start of an engine's life, when most buckets are new and the share is larger. */
+    public static final long OPENING_NANOS = 60_000_000_000L;
+
+    private static final double OPENING_FACTOR = 12;
+
+    /** The most that can be saved up. */
     private static final double RESERVE_NANOS = 1e9;
 
-    private double balance = RESERVE_NANOS;
+    /** Work that costs more than this may start once this much is saved. The debt is paid off before the next. */
+    private static final double DEPOSIT_NANOS = 3e8;
 
-    public void earn(long elapsedNanos) {
-        balance = Math.min(RESERVE_NANOS, balance + SHARE * elapsedNanos);
+    private final double share;
+    private final boolean largerAtFirst;
+    private double balance;
+    private long age;
+
+    public Budget(double share, boolean largerAtFirst) {
+        this.share = share;
+        this.largerAtFirst = largerAtFirst;
     }
 
-    /** Pays for work already done. A debt must be earned back before the next. */
-    public void spend(long nanos) {
+    /** Earns the share of the time up to this age of the engine. */
+    public void advanceTo(long ageNanos) {
+        long opening = Math.min(ageNanos, OPENING_NANOS) - Math.min(age, OPENING_NANOS);
+        double earned = opening * rate() + (ageNanos - age - opening) * share;
+        balance = Math.min(RESERVE_NANOS, balance + earned);
+        age = ageNanos;
+    }
+
+    /** Returns the share of a core that is earned at present. */
+    public double rate() {
+        return largerAtFirst && opening() ? Math.min(1, share * OPENING_FACTOR) : share;
+    }
+
+    public boolean opening() {
+        return age < OPENING_NANOS;
+    }
+
+    /** Pays for work, or takes back what was overpaid. */
+    public void spend(double nanos) {
         balance -= nanos;
     }
 
-    public boolean available() {
-        return balance > 0;
+    /** Returns whether work that is expected to cost this much may start. */
+    public boolean affords(double nanos) {
+        return balance > Math.min(nanos, DEPOSIT_NANOS);
     }
 }

@@ -5,6 +5,7 @@ package dev.himada.policy;
  *
  * @param nanos the median time of a call
  * @param spread the median deviation, as a fraction of that time
+ * @param estimated whether the time was predicted or scaled, and not measured at this shape
  * @param heatRank higher is hotter
  */
-public record Option(String name, double nanos, double spread, int heatRank) {}
+public record Option(String name, double nanos, double spread, boolean estimated, int heatRank) {}

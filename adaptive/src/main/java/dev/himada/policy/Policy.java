@@ -1,6 +1,5 @@
 package dev.himada.policy;
 
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -13,9 +12,15 @@ public final class Policy {
 
     private Policy() {}
 
+    /** Returns the fastest option. An estimate counts only if nothing has been measured. */
     public static Option fastest(List<Option> options) {
-        return Collections.min(
-                options, Comparator.comparingDouble(Option::nanos).thenComparingInt(Option::heatRank));
+        Option best = options.getFirst();
+        for (Option option : options) {
+            if (option.estimated() == best.estimated() ? option.nanos() < best.nanos() : best.estimated()) {
+                best = option;
+            }
+        }
+        return best;
     }
 
     /** Returns the coolest option that takes at most {@code maxSlowdown} times the best time; the faster of equals. */
@@ -27,9 +32,10 @@ public final class Policy {
                 .orElseThrow();
     }
 
-    /** Returns whether a challenger is faster than the champion by more than noise could explain. */
+    /** Returns whether a challenger is faster than the champion by more than noise could explain. An estimate never beats a measurement. */
     public static boolean beats(Option challenger, Option champion) {
-        return champion.nanos() > challenger.nanos() * (1 + MARGIN + (challenger.spread() + champion.spread()) / 2);
+        return (champion.estimated() || !challenger.estimated())
+                && champion.nanos() > challenger.nanos() * (1 + MARGIN + (challenger.spread() + champion.spread()) / 2);
     }
 
     /** Returns how many times slower the champion may become before another variant would beat it. */

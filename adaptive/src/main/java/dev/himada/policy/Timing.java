@@ -7,7 +7,7 @@ import java.util.Arrays;
  *
  * @param nanos the median time of a call
  * @param spread the median deviation from it, as a fraction of it
- * @param estimated whether it was scaled up from a smaller shape
+ * @param estimated whether it was scaled from another shape or another race, or taken on another machine
  */
 public record Timing(double nanos, double spread, boolean estimated) {
     /** Summarises at least one sample. */

@@ -1,6 +1,8 @@
 package dev.himada.race;
 
+import dev.himada.dispatch.Candidate;
 import dev.himada.spi.Traits;
+import dev.himada.store.Machine;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,24 +28,27 @@ final class Warmup<K> {
     /** The Vector API and downcalls are far too slow until they stop allocating, and the compiler's queue may be long. */
     private static final long LONG_PATIENCE_NANOS = 4_000_000_000L;
 
-    private final Runner<K> runner;
+    /** Whether this JVM has the compiler that removes short-lived objects. */
+    private static final boolean OPTIMISES = Machine.optimises();
+
+    private final BatchTimer<K> timer;
     private final long start = System.nanoTime();
     private double best = Double.POSITIVE_INFINITY;
     private long lastGain = start;
     private long busy;
 
-    private Warmup(Runner<K> runner) {
-        this.runner = runner;
+    private Warmup(BatchTimer<K> timer) {
+        this.timer = timer;
     }
 
-    /** Warms the runners, and returns the contenders that are still uncompiled Vector API code at the end. */
-    static <K> Set<Contender<K>> settle(List<Runner<K>> runners, Runnable checkpoint) {
+    /** Warms the timers, and returns the candidates that are still uncompiled Vector API code at the end. */
+    static <K> Set<Candidate<K>> settle(List<BatchTimer<K>> timers, Runnable checkpoint) {
         List<Warmup<K>> warming = new ArrayList<>();
-        runners.forEach(runner -> warming.add(new Warmup<>(runner)));
+        timers.forEach(timer -> warming.add(new Warmup<>(timer)));
         // All go on until all are done. One that is waiting in the compiler's queue behind the others looks settled.
         for (boolean done = warming.isEmpty(); !done; ) {
             checkpoint.run();
-            warming.removeIf(one -> one.runner.failed());
+            warming.removeIf(one -> one.timer.failed());
             done = true;
             for (Warmup<K> one : warming) {
                 done &= one.step();
@@ -53,10 +58,10 @@ final class Warmup<K> {
                 LockSupport.parkNanos(1_000_000);
             }
         }
-        Set<Contender<K>> cold = new HashSet<>();
-        for (Runner<K> runner : runners) {
-            if (runner.contender.needsCompiling() && runner.allocated()) {
-                cold.add(runner.contender);
+        Set<Candidate<K>> cold = new HashSet<>();
+        for (BatchTimer<K> timer : timers) {
+            if (timer.candidate.needsCompiling() && timer.allocated()) {
+                cold.add(timer.candidate);
             }
         }
         return cold;
@@ -65,28 +70,27 @@ final class Warmup<K> {
     /** Takes one sample, and returns whether this kernel is done. */
     private boolean step() {
         long before = System.nanoTime();
-        double nanos = runner.sample();
+        double nanos = timer.sample();
         long now = System.nanoTime();
         busy += now - before;
         if (nanos < best * GAIN || !reachedThreshold()) {
             best = Math.min(best, nanos);
             lastGain = now;
         }
-        long patience = stopsAllocating(runner.contender) ? LONG_PATIENCE_NANOS : PATIENCE_NANOS;
-        return runner.failed() || now - start > patience || (!runner.allocated() && now - lastGain > QUIET_NANOS);
+        long patience = stopsAllocating(timer.candidate) ? LONG_PATIENCE_NANOS : PATIENCE_NANOS;
+        return timer.failed() || now - start > patience || (!timer.allocated() && now - lastGain > QUIET_NANOS);
     }
 
     /** Returns whether a kernel allocates only until it is compiled. */
-    static boolean stopsAllocating(Contender<?> contender) {
-        return contender.needsCompiling()
-                || (contender.traits().code() == Traits.Code.NATIVE && Allocation.OPTIMISED_AWAY);
+    static boolean stopsAllocating(Candidate<?> candidate) {
+        return candidate.needsCompiling() || (candidate.traits().code() == Traits.Code.NATIVE && OPTIMISES);
     }
 
     private boolean reachedThreshold() {
-        return runner.calls() >= HOT_CALLS || busy >= HOT_NANOS;
+        return timer.calls() >= HOT_CALLS || busy >= HOT_NANOS;
     }
 
     private boolean hot() {
-        return runner.allocated() ? runner.calls() >= HOT_CALLS : reachedThreshold();
+        return timer.allocated() ? timer.calls() >= HOT_CALLS : reachedThreshold();
     }
 }

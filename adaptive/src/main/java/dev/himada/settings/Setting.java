@@ -15,6 +15,7 @@ public enum Setting {
     CUBLAS,
     PIN,
     SCRATCH,
+    BUDGET,
     STARTUP_BUDGET,
     STARTUP_WAIT,
     MAPPED_NATIVE,

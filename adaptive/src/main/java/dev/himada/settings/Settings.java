@@ -20,6 +20,7 @@ public final class Settings {
     public final int threads;
     public final boolean deterministic;
     public final long scratchBytes;
+    public final double budget;
     public final Duration startupBudget;
     public final boolean awaitStartup;
     public final boolean nativeOnMapped;
@@ -57,6 +58,10 @@ public final class Settings {
         scratchBytes = Math.min(
                 sources.bytes(Setting.SCRATCH, 256L << 20, 64L << 10),
                 Runtime.getRuntime().maxMemory() / 8);
+        budget = sources.number(Setting.BUDGET, 0.005, 0);
+        if (budget > 1) {
+            throw sources.bad(Setting.BUDGET, "a share of one core from 0 to 1, such as 0.005");
+        }
         startupBudget = sources.duration(Setting.STARTUP_BUDGET, Duration.ofSeconds(3), Duration.ZERO);
         awaitStartup = sources.flag(Setting.STARTUP_WAIT, false);
         nativeOnMapped = sources.flag(Setting.MAPPED_NATIVE, true);

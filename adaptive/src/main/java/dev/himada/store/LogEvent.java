@@ -7,6 +7,8 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +27,28 @@ public final class LogEvent {
         this.json = json;
     }
 
-    /** Returns an event of this process. The evidence holds strings, numbers, booleans and maps of them. */
-    public static LogEvent of(AdaptationEvent event, Map<String, Object> evidence) {
+    /**
+     * What a change was based on.
+     *
+     * @param shape the shape that the times are for, as users write it
+     * @param nanos each variant's time for a call
+     */
+    public record Evidence(String shape, Map<String, Double> nanos, boolean extrapolated, OptionalInt pressure) {}
+
+    /** Returns an event of this process. */
+    public static LogEvent of(AdaptationEvent event, Evidence evidence) {
         ObjectNode json = fields(event)
                 .put("version", VERSION)
                 .put("pid", ProcessHandle.current().pid());
-        return new LogEvent(json.set("evidence", Json.MAPPER.valueToTree(evidence)));
+        ObjectNode basis = json.putObject("evidence").put("shape", evidence.shape);
+        new TreeMap<>(evidence.nanos).forEach(basis.putObject("nanos")::put);
+        basis.put("extrapolated", evidence.extrapolated);
+        evidence.pressure.ifPresent(level -> basis.put("pressure", level));
+        return new LogEvent(json);
     }
 
     static ObjectNode fields(AdaptationEvent event) {
-        return Json.MAPPER
-                .createObjectNode()
+        return Json.object()
                 .put("timestamp", event.timestamp().toString())
                 .put("kernel_before", event.kernelBefore())
                 .put("kernel_after", event.kernelAfter())
@@ -87,6 +100,6 @@ public final class LogEvent {
     /** Returns the event as JSON on one line. */
     @Override
     public String toString() {
-        return json.toString();
+        return Json.write(json, false);
     }
 }

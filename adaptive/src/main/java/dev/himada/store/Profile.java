@@ -2,11 +2,16 @@ package dev.himada.store;
 
 import dev.himada.api.Storage;
 import dev.himada.policy.Timing;
+import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.family.Families;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -17,6 +22,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
      * The measurements of one bucket. Its names are only ever compared with those of registered variants.
      *
      * @param champion the variant that had earned the bucket
+     * @param underLoad whether other work had the processors during the race
      */
     public record Entry(
             String family,
@@ -26,24 +32,80 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
             String champion,
             boolean extrapolated,
             Map<String, Timing> timings,
-            Instant measured) {
+            Instant measured,
+            boolean underLoad) {
+        /** Makes an entry from a quiet machine. */
+        public Entry(
+                String family,
+                Storage storage,
+                String bucket,
+                Shape shape,
+                String champion,
+                boolean extrapolated,
+                Map<String, Timing> timings,
+                Instant measured) {
+            this(family, storage, bucket, shape, champion, extrapolated, timings, measured, false);
+        }
+
         /** Returns what no other entry of a profile has. */
         public String key() {
             return family + " " + bucket;
         }
 
-        Entry withTimings(Map<String, Timing> others) {
-            return new Entry(family, storage, bucket, shape, champion, extrapolated, Map.copyOf(others), measured);
+        public Entry withTimings(Map<String, Timing> others) {
+            return new Entry(
+                    family, storage, bucket, shape, champion, extrapolated, Map.copyOf(others), measured, underLoad);
         }
+    }
+
+    /** Returns the name of a shape's bucket, such as {@code heap:2^10}. */
+    public static String label(Sizing sizing, Storage storage, Shape shape) {
+        return storage.name().toLowerCase(Locale.ROOT).replace('_', '-') + ":" + sizing.label(sizing.bucket(shape));
+    }
+
+    /**
+     * Returns this profile with each entry in the bucket that its shape is in now. The first release had fewer classes
+     * of product. An entry that no call of its family could have made is left as it is.
+     */
+    Profile rebucketed() {
+        Map<String, Family<?>> families = new HashMap<>();
+        for (Family<?> family : Families.all()) {
+            families.put(family.name(), family);
+        }
+        Map<String, Entry> moved = new LinkedHashMap<>();
+        for (Entry saved : entries) {
+            Family<?> family = families.get(saved.family);
+            Entry entry = family == null
+                            || family.sizing() != Sizing.PRODUCT
+                            || !family.sizing().fits(saved.shape)
+                    ? saved
+                    : new Entry(
+                            saved.family,
+                            saved.storage,
+                            label(family.sizing(), saved.storage, saved.shape),
+                            saved.shape,
+                            saved.champion,
+                            saved.extrapolated,
+                            saved.timings,
+                            saved.measured,
+                            saved.underLoad);
+            Entry other = moved.get(entry.key());
+            if (other == null || other.measured.isBefore(entry.measured)) {
+                moved.put(entry.key(), entry);
+            }
+        }
+        return new Profile(fingerprint, List.copyOf(moved.values()));
     }
 
     /** Returns this profile as {@code current} may use it: without the timings of back ends that have changed. */
     public Profile adoptedBy(Fingerprint current) {
         Set<String> changed = current.changedBackends(fingerprint);
         List<Entry> valid = new ArrayList<>();
-        for (Entry entry : entries) {
+        for (Entry entry : rebucketed().entries) {
             Map<String, Timing> timings = new HashMap<>(entry.timings());
-            timings.keySet().removeIf(variant -> changed.contains(variant.split("-", -1)[0]));
+            if (!changed.isEmpty()) {
+                timings.keySet().removeIf(variant -> changed.contains(variant.split("-", -1)[0]));
+            }
             if (!timings.isEmpty()) {
                 valid.add(entry.withTimings(timings));
             }

@@ -24,7 +24,7 @@ public final class ProfileFormat {
     private ProfileFormat() {}
 
     public static byte[] write(Profile profile) {
-        ObjectNode root = Json.MAPPER.createObjectNode().put("version", VERSION);
+        ObjectNode root = Json.object().put("version", VERSION);
         profile.fingerprint().machine().forEach(root.putObject("machine")::put);
         profile.fingerprint().backends().forEach(root.putObject("backends")::put);
         ArrayNode buckets = root.putArray("buckets");
@@ -36,6 +36,9 @@ public final class ProfileFormat {
                     .put("selected", entry.champion())
                     .put("extrapolated", entry.extrapolated())
                     .put("measured", entry.measured().toString());
+            if (entry.underLoad()) {
+                bucket.put("under_load", true);
+            }
             bucket.putArray("shape")
                     .add(entry.shape().m())
                     .add(entry.shape().k())
@@ -47,7 +50,7 @@ public final class ProfileFormat {
                             .put("spread", (float) timing.spread())
                             .put("estimated", timing.estimated()));
         }
-        return (root.toPrettyString() + "\n").getBytes(StandardCharsets.UTF_8);
+        return (Json.write(root, true) + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
     /**
@@ -103,7 +106,8 @@ public final class ProfileFormat {
                 FIELDS.text(bucket, "selected"),
                 bucket.path("extrapolated").asBoolean(),
                 Map.copyOf(timings),
-                Instant.parse(FIELDS.text(bucket, "measured")));
+                Instant.parse(FIELDS.text(bucket, "measured")),
+                bucket.path("under_load").asBoolean());
     }
 
     private static Map<String, String> texts(JsonNode parent, String name) {

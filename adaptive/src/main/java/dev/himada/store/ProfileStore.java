@@ -15,11 +15,11 @@ public final class ProfileStore {
      * What can be used of a profile.
      *
      * @param problem why some or all of it cannot
-     * @param withStale its entries with the timings of back ends that have changed, for an engine that takes no others
+     * @param asSaved the profile with the versions and the timings of back ends that have changed
      */
-    public record Loaded(Profile profile, Optional<Problem> problem, List<Profile.Entry> withStale) {
+    public record Loaded(Profile profile, Optional<Problem> problem, Profile asSaved) {
         Loaded(Profile profile, Optional<Problem> problem) {
-            this(profile, problem, profile.entries());
+            this(profile, problem, profile);
         }
     }
 
@@ -31,7 +31,12 @@ public final class ProfileStore {
 
     public ProfileStore(Path home, Fingerprint fingerprint) {
         this.fingerprint = fingerprint;
-        this.file = new SharedFile(home.resolve("profiles").resolve(fingerprint.id() + ".json"));
+        this.file = new SharedFile(folder(home).resolve(fingerprint.id() + ".json"));
+    }
+
+    /** Returns the folder of a home's profiles. */
+    public static Path folder(Path home) {
+        return home.resolve("profiles");
     }
 
     public Path file() {
@@ -58,6 +63,11 @@ public final class ProfileStore {
                             "foreign",
                             file + ": it is from another machine or mode: " + String.join("; ", differences))));
         }
+        return adopt(file, saved.rebucketed(), fingerprint);
+    }
+
+    /** Takes a profile of this machine for use with the back ends of {@code fingerprint}. */
+    public static Loaded adopt(Path file, Profile saved, Fingerprint fingerprint) {
         Set<String> changed = fingerprint.changedBackends(saved.fingerprint());
         return new Loaded(
                 saved.adoptedBy(fingerprint),
@@ -67,7 +77,7 @@ public final class ProfileStore {
                                 "stale",
                                 file + ": the timings of " + String.join(" and ", changed)
                                         + " are from another version")),
-                saved.entries());
+                saved);
     }
 
     /**

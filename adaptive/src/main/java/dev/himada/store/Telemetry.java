@@ -27,8 +27,7 @@ public final class Telemetry {
     private Telemetry() {}
 
     public static String json(Snapshot snapshot) {
-        ObjectNode root = Json.MAPPER
-                .createObjectNode()
+        ObjectNode root = Json.object()
                 .put("version", VERSION)
                 .put("since", snapshot.since().toString())
                 .put("taken", snapshot.taken().toString());
@@ -55,7 +54,7 @@ public final class Telemetry {
         root.putObject("tuning")
                 .put("races", snapshot.races())
                 .put("nanos", snapshot.tuningTime().toNanos());
-        return root.toPrettyString() + "\n";
+        return Json.write(root, true) + "\n";
     }
 
     /** Adds the field {@code backends}. */

@@ -1,10 +1,10 @@
 package dev.himada.trace;
 
-import dev.himada.race.Tuner;
+import dev.himada.policy.Timing;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
@@ -42,26 +42,25 @@ public final class TuningEvent extends HimadaEvent {
     @Description("Whether the variants took turns on the program's own calls. The event then only marks the end")
     public boolean live;
 
-    /** Runs a race, and records it. */
-    public static Tuner.Result around(Family<?> family, String bucket, Shape shape, Supplier<Tuner.Result> race) {
+    /** Begins the event of a race. */
+    public static TuningEvent begin(Family<?> family, String bucket, Shape shape, boolean live) {
         TuningEvent event = new TuningEvent();
         event.family = family.name();
         event.bucket = bucket;
         event.shape = family.sizing().describe(shape);
         event.flops = (long) family.flops(shape);
         event.bytes = (long) family.bytes(shape);
+        event.live = live;
         event.begin();
-        try {
-            Tuner.Result result = race.get();
-            event.extrapolated = result.extrapolated();
-            event.timings = new TreeMap<>(result.timings())
-                    .entrySet().stream()
-                            .map(one ->
-                                    one.getKey() + "=" + (float) one.getValue().nanos())
-                            .collect(Collectors.joining(","));
-            return result;
-        } finally {
-            event.commit();
-        }
+        return event;
+    }
+
+    /** Adds what the race found. */
+    public void found(Map<String, Timing> results, boolean scaled) {
+        extrapolated = scaled;
+        timings = new TreeMap<>(results)
+                .entrySet().stream()
+                        .map(one -> one.getKey() + "=" + (float) one.getValue().nanos())
+                        .collect(Collectors.joining(","));
     }
 }

@@ -85,6 +85,22 @@ class EveryVariantTest {
         });
     }
 
+    /** A kernel must do so before the engine gives it its first call. */
+    @TestFactory
+    @Execution(ExecutionMode.CONCURRENT)
+    Stream<DynamicTest> givesTheKnownAnswers() {
+        return each(Families.all(), SelfTest.STORAGES, EveryVariantTest::checkKnownAnswers);
+    }
+
+    private static <K> void checkKnownAnswers(Family<K> family, Storage storage) {
+        Subjects.all()
+                .kernels(family, storage)
+                .forEach((name, kernel) -> assertThatCode(
+                                () -> family.checkKnownAnswer(kernel, storage, name.contains("-exact")))
+                        .as(name)
+                        .doesNotThrowAnyException());
+    }
+
     /** The tuner checks each variant on the operands that it times, which repeat and are only sampled. */
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)

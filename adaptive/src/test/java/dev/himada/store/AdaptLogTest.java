@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -38,7 +39,8 @@ class AdaptLogTest {
 
     private static LogEvent event(String detail) {
         return LogEvent.of(
-                new Event(Instant.now(), "dot.f32", "heap:2^10", "a", "b", "online(" + detail + ")"), Map.of());
+                new Event(Instant.now(), "dot.f32", "heap:2^10", "a", "b", "online(" + detail + ")"),
+                new LogEvent.Evidence("768", Map.of("a", 2.5), false, OptionalInt.of(7)));
     }
 
     private static List<String> reasons(AdaptLog log) throws IOException {

@@ -91,4 +91,30 @@ class ProfileStoreTest {
                 .asString()
                 .contains("damaged", cause);
     }
+
+    @Test
+    void aProductThatTheFirstReleaseSavedAsWideMovesToTheBucketOfItsShape() throws IOException {
+        ProfileStore store = new ProfileStore(home, HERE);
+        Files.createDirectories(store.file().getParent());
+        Files.write(store.file(), ProfileFormat.write(new Profile(HERE, List.of(wide(new Shape(1, 4096, 4096))))));
+
+        store.save(List.of(wide(new Shape(64, 512, 512))), note -> {});
+
+        assertThat(ProfileStore.load(store.file(), HERE).profile().entries())
+                .extracting(entry -> entry.bucket() + " " + entry.shape().m() + " "
+                        + entry.timings().keySet())
+                .containsExactly("heap:one-row:2^24 1 [scalar]", "heap:wide:2^24 64 [scalar]");
+    }
+
+    private static Profile.Entry wide(Shape shape) {
+        return new Profile.Entry(
+                "matmul.f32",
+                Storage.HEAP,
+                "heap:wide:2^24",
+                shape,
+                "scalar",
+                false,
+                Map.of("scalar", new Timing(5, 0, false)),
+                Instant.EPOCH);
+    }
 }

@@ -8,6 +8,14 @@ public interface Backend {
     /** Returns the name that starts the names of its variants. */
     String name();
 
+    /**
+     * Returns whether buckets start on this back end's variants. It is then opened as soon as calls need speed, by a
+     * caller if need be, and must be quick to open. The others wait for a race, a pin or a saved winner.
+     */
+    default boolean primary() {
+        return false;
+    }
+
     /** Takes the settings that are for back ends, such as {@code blas} for {@code himada.blas}, before it is opened. */
     default void configure(Map<String, String> options) {}
 

@@ -1,6 +1,8 @@
 package dev.himada.spi;
 
+import dev.himada.api.Storage;
 import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.leaf.Toolkit;
@@ -55,6 +57,14 @@ public abstract class Family<K> {
 
     /** Returns the shapes at which a kernel is most likely to be wrong: tails, and the edges of tiles and blocks. */
     public abstract List<Shape> edgeShapes(Depth depth);
+
+    /**
+     * Calls one of Himada's own kernels on a few fixed inputs, and compares the results with stored ones. This takes
+     * about a millisecond in a new JVM, and shows that the build runs properly on this machine.
+     *
+     * @param exact whether the very bits must agree
+     */
+    public abstract void checkKnownAnswer(K kernel, Storage storage, boolean exact) throws MismatchException;
 
     /** Returns the variants of this family that can be built from one instruction set's leaf kernels. */
     public abstract List<Variant<K>> assemble(Toolkit toolkit, Workers workers);

@@ -1,8 +1,12 @@
 package dev.himada.spi;
 
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
 /**
  * How a family sorts its calls into buckets. A bucket is a shape class and a level: each level doubles the work, or
- * quadruples it for products. Profiles store the labels, so a label never changes its meaning.
+ * quadruples it for products. A profile's entry belongs to the bucket of its shape, whatever label it was saved with.
  */
 public enum Sizing {
     /** One length. */
@@ -12,7 +16,7 @@ public enum Sizing {
     /** Rows and columns, where a single size means a square. */
     MATRIX(2, "row", "rows-16", "rows-128", "rows-2048", "rows-long"),
     /** The three sides of a matrix product. */
-    PRODUCT(3, "tiny", "square", "tall", "wide", "long-k");
+    PRODUCT(3, "tiny", "square", "tall", "wide", "long-k", "one-row", "few-rows", "few-columns", "short-k");
 
     private static final int LEVELS = 32;
 
@@ -23,6 +27,9 @@ public enum Sizing {
 
     /** A side this many times another makes a product skinny. */
     private static final int SKEW = 4;
+
+    /** A product with at most this many rows or columns reads its large operand once, so memory sets its speed. */
+    private static final int FEW = 8;
 
     private final int dimensions;
 
@@ -38,19 +45,25 @@ public enum Sizing {
         return Math.min(log2(n), LEVELS - 1);
     }
 
-    public static int rowsBucket(long rows, long cols) {
+    private static int rowsBucket(long rows, long cols) {
         int kind = rows <= 1 ? 0 : cols <= 16 ? 1 : cols <= 128 ? 2 : cols <= 2048 ? 3 : 4;
         return kind * LEVELS + vectorBucket(rows * cols);
     }
 
-    public static int productBucket(long m, long k, long n) {
+    private static int productBucket(long m, long k, long n) {
         int kind;
         if (m <= TINY_SIDE && k <= TINY_SIDE && n <= TINY_SIDE) {
             kind = 0;
+        } else if (m <= FEW) {
+            kind = m <= 1 ? 5 : 6;
+        } else if (n <= FEW) {
+            kind = 7;
         } else if (m > SKEW * n) {
             kind = 2;
         } else if (n > SKEW * m) {
             kind = 3;
+        } else if (2 * SKEW * k < Math.min(m, n)) {
+            kind = 8;
         } else {
             kind = k > SKEW * Math.max(m, n) ? 4 : 1;
         }
@@ -67,11 +80,32 @@ public enum Sizing {
     }
 
     public int bucket(Shape shape) {
-        return switch (this) {
-            case VECTOR -> vectorBucket(shape.n());
-            case ROWS, MATRIX -> rowsBucket(shape.m(), shape.n());
-            case PRODUCT -> productBucket(shape.m(), shape.k(), shape.n());
-        };
+        return bucket(shape.m(), shape.k(), shape.n());
+    }
+
+    public int bucket(long m, long k, long n) {
+        return this == VECTOR ? vectorBucket(n) : this == PRODUCT ? productBucket(m, k, n) : rowsBucket(m, n);
+    }
+
+    /** Returns the shapes that result when each side in turn grows as far as it can within the shape's bucket. */
+    public List<Shape> extremes(Shape shape) {
+        int bucket = bucket(shape);
+        Set<Shape> extremes = new LinkedHashSet<>();
+        for (int side = 0; side < 3; side++) {
+            long[] sides = {shape.m(), shape.k(), shape.n()};
+            for (long step = 1L << 40; step > 0; step /= 2) {
+                sides[side] += step;
+                Shape grown = new Shape(sides[0], sides[1], sides[2]);
+                if (!fits(grown) || bucket(grown) != bucket) {
+                    sides[side] -= step;
+                }
+            }
+            extremes.add(new Shape(sides[0], sides[1], sides[2]));
+        }
+        if (extremes.size() > 1) {
+            extremes.remove(shape);
+        }
+        return List.copyOf(extremes);
     }
 
     /** Returns the most work that a call in this bucket has. The last level is open-ended. */

@@ -11,6 +11,9 @@ final class Worker implements Runnable {
     /** Waking a parked thread takes tens of microseconds, so one that has just worked waits this long for more. */
     private static final long SPIN_NANOS = 100_000;
 
+    /** Jobs that come further apart than this are not a burst, and spinning after each would only waste a core. */
+    private static final long BURST_NANOS = 1_000_000;
+
     private static final Object BUSY = new Object();
 
     /** The one slot in use. Those around it keep the cache line on which the thread spins to itself. */
@@ -79,13 +82,15 @@ final class Worker implements Runnable {
             return;
         }
         long lastWork = System.nanoTime();
+        boolean burst = true;
         while (!owner.closed()) {
             if (help()) {
                 lastWork = System.nanoTime();
-            } else if (System.nanoTime() - lastWork < SPIN_NANOS) {
+            } else if (burst && System.nanoTime() - lastWork < SPIN_NANOS) {
                 Thread.onSpinWait();
             } else {
                 park();
+                burst = System.nanoTime() - lastWork < BURST_NANOS;
                 lastWork = System.nanoTime();
             }
         }
@@ -110,6 +115,11 @@ final class Worker implements Runnable {
         mailbox.set(SLOT, null);
         owner.release(job, 1);
         return true;
+    }
+
+    @Nullable
+    Thread thread() {
+        return thread;
     }
 
     /** Wakes the thread so that it sees the pool is closed, and returns it. */

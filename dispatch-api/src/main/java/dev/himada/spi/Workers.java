@@ -1,5 +1,7 @@
 package dev.himada.spi;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,18 @@ public final class Workers implements AutoCloseable {
     /** Returns the most threads that work on one job, its caller included. */
     public int threads() {
         return workers.length + 1;
+    }
+
+    /** Returns the pool's own threads that have started. */
+    public List<Thread> started() {
+        List<Thread> started = new ArrayList<>();
+        for (Worker worker : workers) {
+            Thread thread = worker.thread();
+            if (thread != null) {
+                started.add(thread);
+            }
+        }
+        return started;
     }
 
     /** Runs every part of a job and returns when no thread is in it any more. Throws what a part threw. */

@@ -44,14 +44,27 @@ class SizingTest {
         "PRODUCT, 16x16x16, tiny:2^12",
         "PRODUCT, 192x192x192, square:2^24",
         "PRODUCT, 597x64x50, tall:2^22",
-        "PRODUCT, 1x64x64, wide:2^12",
-        "PRODUCT, 8x1024x8, long-k:2^16"
+        "PRODUCT, 64x512x512, wide:2^24",
+        "PRODUCT, 1x4096x4096, one-row:2^24",
+        "PRODUCT, 4x2048x2048, few-rows:2^24",
+        "PRODUCT, 4096x4096x1, few-columns:2^24",
+        "PRODUCT, 1024x16x1024, short-k:2^24",
+        "PRODUCT, 16x1024x16, long-k:2^18"
     })
-    void labelsKeepTheirMeaning(Sizing sizing, String size, String label) {
+    void labelsNameTheClassAndTheMostWork(Sizing sizing, String size, String label) {
         Shape shape = sizing.shape(
                 Stream.of(size.split("x")).mapToLong(Long::parseLong).toArray());
         assertThat(sizing.label(sizing.bucket(shape))).isEqualTo(label);
         assertThat(sizing.describe(shape)).isEqualTo(size);
+    }
+
+    @Test
+    void theExtremesOfABucketGrowEachSideToItsLimit() {
+        assertThat(Sizing.VECTOR.extremes(Shape.vector(150_000))).containsExactly(Shape.vector(1 << 18));
+        assertThat(Sizing.VECTOR.extremes(Shape.vector(1024))).containsExactly(Shape.vector(1024));
+        assertThat(Sizing.ROWS.extremes(Shape.rows(600, 10))).containsExactly(Shape.rows(819, 10), Shape.rows(600, 13));
+        assertThat(Sizing.PRODUCT.extremes(new Shape(1, 64, 128)))
+                .containsExactly(new Shape(1, 128, 128), new Shape(1, 64, 256));
     }
 
     @Test

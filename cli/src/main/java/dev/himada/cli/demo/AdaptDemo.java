@@ -61,6 +61,7 @@ final class AdaptDemo {
                 .frozen(false)
                 .thermalPolicy(ThermalPolicy.BALANCED)
                 .startupBudget(Duration.ZERO)
+                .budget(1)
                 .threads(1)
                 .interval(Duration.ofMillis(50))
                 .listener(events::add);

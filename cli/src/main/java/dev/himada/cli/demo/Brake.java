@@ -43,7 +43,7 @@ final class Brake {
     }
 
     private Variant<Reduction<Object>> fit(Variant<Reduction<Object>> variant) {
-        return new Variant<>(variant.name(), variant.traits(), variant.suits(), storage -> {
+        return new Variant<>(variant.name(), variant.traits(), variant.suits(), variant.favoured(), storage -> {
             Reduction<Object> kernel = variant.kernels().apply(storage);
             return kernel == null
                     ? null

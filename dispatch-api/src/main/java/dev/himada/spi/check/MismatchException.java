@@ -15,7 +15,7 @@ public final class MismatchException extends Exception {
     }
 
     /** Returns this mismatch with more said before and after its message. */
-    MismatchException between(String before, String after) {
+    public MismatchException between(String before, String after) {
         return new MismatchException(before + getMessage() + after, getCause());
     }
 }

@@ -15,7 +15,7 @@ public final class OutputAnswer implements Answer {
     private final long[] cols;
     private final Expected[] expected;
 
-    /** Works out the reference. The limits, of at least 2, apply only to timing operands. */
+    /** Works out the reference. The limits, of at least 2, apply only to large operands. */
     public OutputAnswer(Scratch scratch, Operand output, int rowLimit, int colLimit, Rows reference) {
         this.output = output;
         this.rows = scratch.sample(output.rows(), rowLimit);

@@ -23,6 +23,7 @@ public final class Scratch implements AutoCloseable {
 
     private final Storage storage;
     private final boolean timing;
+    private final boolean sampled;
     private final boolean sharedArena;
     private final @Nullable SegmentAllocator allocator;
     private final Blocks blocks;
@@ -34,9 +35,10 @@ public final class Scratch implements AutoCloseable {
     /** One bit for each operand of a mixed call, set if it is native. */
     private int placement = ALTERNATING;
 
-    private Scratch(Storage storage, boolean timing, @Nullable SegmentAllocator allocator) {
+    private Scratch(Storage storage, boolean timing, boolean sampled, @Nullable SegmentAllocator allocator) {
         this.storage = storage;
         this.timing = timing;
+        this.sampled = sampled;
         this.sharedArena = storage == Storage.SHARED || storage == Storage.MAPPED;
         this.allocator = allocator;
         this.blocks = new Blocks(sharedArena);
@@ -44,17 +46,22 @@ public final class Scratch implements AutoCloseable {
 
     /** Returns operands as a caller would have them: dense, not in place, and filled with ordinary random values. */
     public static Scratch forTiming(Storage storage) {
-        return new Scratch(storage, true, null);
+        return new Scratch(storage, true, true, null);
     }
 
     /** Returns awkward operands: at odd offsets, amid poisoned padding, and at times strided or in place. */
     public static Scratch forChecks(Storage storage) {
-        return new Scratch(storage, false, null);
+        return new Scratch(storage, false, false, null);
+    }
+
+    /** Returns awkward operands that may be large. Unlike timing operands they do not repeat, but outputs are sampled. */
+    public static Scratch forLargeChecks(Storage storage) {
+        return new Scratch(storage, false, true, null);
     }
 
     /** Returns awkward operands with no padding at either end, so that {@code allocator} decides what lies there. */
     public static Scratch forChecks(Storage storage, SegmentAllocator allocator) {
-        return new Scratch(storage, false, allocator);
+        return new Scratch(storage, false, false, allocator);
     }
 
     /** Starts on the operands of another trial, and returns this. Earlier trials must not be used again. */
@@ -93,11 +100,11 @@ public final class Scratch implements AutoCloseable {
     }
 
     /**
-     * Returns the positions below {@code count} to check: all of them, or for timing operands at most {@code most}, which
+     * Returns the positions below {@code count} to check: all of them, or for large operands at most {@code most}, which
      * is at least 2. A quarter of those lie at each end, where the tails are.
      */
     public long[] sample(long count, int most) {
-        int limit = timing ? most : Integer.MAX_VALUE;
+        int limit = sampled ? most : Integer.MAX_VALUE;
         long[] positions = new long[(int) Math.min(count, limit)];
         int end = Math.max(1, limit / 4);
         for (int i = 0; i < positions.length; i++) {

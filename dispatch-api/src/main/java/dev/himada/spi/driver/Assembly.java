@@ -43,6 +43,9 @@ public final class Assembly {
     /** A vector shorter than this may stay in the caches, where streaming would only slow it. */
     private static final double STREAMING_LENGTH = 1 << 19;
 
+    /** Streaming reads are expected to win from this length, and streaming stores from eight times as much. */
+    private static final double STREAMED_READS = 1 << 20;
+
     private final Toolkit toolkit;
     private final Element element;
     private final Workers workers;
@@ -63,11 +66,12 @@ public final class Assembly {
                     toolkit.name() + INLINE,
                     toolkit.traits(),
                     shape -> shape.n() <= ShortDotF32.LONGEST,
+                    Variant.ALWAYS,
                     this::shortDot));
         }
         return op == Reduction.Op.MIN || op == Reduction.Op.MAX || toolkit.streaming() == null
                 ? variants
-                : withStreaming(variants, other -> other.reduction(op));
+                : withStreaming(variants, STREAMED_READS, other -> other.reduction(op));
     }
 
     private @Nullable Reduction<Object> shortDot(Storage storage) {
@@ -93,6 +97,7 @@ public final class Assembly {
         return withStreaming(
                 variants((storage, pool) -> threaded(
                         new PiecewiseSearch<>(op, element, leaves(storage).search(op)), pool)),
+                STREAMED_READS,
                 other -> other.search(op));
     }
 
@@ -115,7 +120,7 @@ public final class Assembly {
 
     public List<Variant<Elementwise<Object>>> elementwise(Elementwise.Op op) {
         List<Variant<Elementwise<Object>>> variants = variants((storage, pool) -> elementwise(storage, pool, op));
-        return op.light() ? withStreaming(variants, other -> other.elementwise(op)) : variants;
+        return op.light() ? withStreaming(variants, 8 * STREAMED_READS, other -> other.elementwise(op)) : variants;
     }
 
     public List<Variant<Rowwise<Object>>> rowwise(Rowwise.Op op) {
@@ -140,18 +145,21 @@ public final class Assembly {
     public List<Variant<Matmul<Object>>> matmul() {
         Blocking usual = Blocking.usual(toolkit.cacheBytes());
         List<Variant<Matmul<Object>>> variants =
-                products("", Variant.ALWAYS, false, storage -> blocked(storage, usual, false));
+                products("", Variant.ALWAYS, Variant.NEVER, false, storage -> blocked(storage, usual, false));
         if (toolkit.alternatives()) {
             Blocking deep = Blocking.deep(toolkit.cacheBytes());
             variants.addAll(products(
                     "-direct",
                     shape -> shape.m() <= 256 || shape.k() * shape.n() <= 1 << 17,
+                    // Packing b does not pay if few rows use it, or if it fits the first-level cache as it is.
+                    shape -> shape.m() <= 8 || shape.k() * shape.n() <= 1 << 13,
                     false,
                     storage -> new DirectMatmul<>(
                             element, leaves(storage).tiles().direct(), blocked(storage, usual, false), usual)));
             variants.addAll(products(
                     "-deep",
                     shape -> shape.k() > usual.depth() && shape.m() > 16,
+                    shape -> shape.k() >= 4L * usual.depth(),
                     false,
                     storage -> blocked(storage, deep, false)));
         }
@@ -161,7 +169,11 @@ public final class Assembly {
     /** Returns the products whose b is a {@link Memory} laid out by {@link Panels}, with bCol the size of a panel. */
     public List<Variant<Matmul<Object>>> packedMatmul() {
         return products(
-                "", Variant.ALWAYS, true, storage -> blocked(storage, Blocking.usual(toolkit.cacheBytes()), true));
+                "",
+                Variant.ALWAYS,
+                Variant.NEVER,
+                true,
+                storage -> blocked(storage, Blocking.usual(toolkit.cacheBytes()), true));
     }
 
     private Matmul<Object> blocked(Storage storage, Blocking blocking, boolean prepacked) {
@@ -170,10 +182,15 @@ public final class Assembly {
     }
 
     private List<Variant<Matmul<Object>>> products(
-            String form, Predicate<Shape> suits, boolean prepacked, Function<Storage, Matmul<Object>> serial) {
+            String form,
+            Predicate<Shape> suits,
+            Predicate<Shape> favoured,
+            boolean prepacked,
+            Function<Storage, Matmul<Object>> serial) {
         return variants(
                 form,
                 suits,
+                favoured,
                 SHARING_PRODUCTS,
                 (storage, pool) -> pool.threads() == 1
                         ? serial.apply(storage)
@@ -254,7 +271,8 @@ public final class Assembly {
         return (ByteLeaves<Object>) toolkit.bytes(storage);
     }
 
-    private <K> List<Variant<K>> withStreaming(List<Variant<K>> variants, Function<Assembly, List<Variant<K>>> family) {
+    private <K> List<Variant<K>> withStreaming(
+            List<Variant<K>> variants, double favouredLength, Function<Assembly, List<Variant<K>>> family) {
         Toolkit streaming = toolkit.streaming();
         if (streaming != null) {
             for (Variant<K> variant : family.apply(new Assembly(streaming, element, workers))) {
@@ -262,6 +280,7 @@ public final class Assembly {
                         variant.name(),
                         variant.traits(),
                         shape -> shape.work() >= STREAMING_LENGTH,
+                        shape -> shape.work() >= favouredLength,
                         variant.kernels()));
             }
         }
@@ -269,19 +288,28 @@ public final class Assembly {
     }
 
     private <K> List<Variant<K>> variants(BiFunction<Storage, Workers, K> build) {
-        return variants("", Variant.ALWAYS, SHARING_WORK, build);
+        return variants("", Variant.ALWAYS, Variant.NEVER, SHARING_WORK, build);
     }
 
     private <K> List<Variant<K>> variants(
-            String form, Predicate<Shape> suits, double sharingWork, BiFunction<Storage, Workers, K> build) {
+            String form,
+            Predicate<Shape> suits,
+            Predicate<Shape> favoured,
+            double sharingWork,
+            BiFunction<Storage, Workers, K> build) {
         List<Variant<K>> variants = new ArrayList<>();
         variants.add(new Variant<>(
-                toolkit.name() + form, toolkit.traits(), suits, storage -> build.apply(storage, Workers.NONE)));
+                toolkit.name() + form,
+                toolkit.traits(),
+                suits,
+                favoured,
+                storage -> build.apply(storage, Workers.NONE)));
         if (workers.threads() > 1) {
             variants.add(new Variant<>(
                     toolkit.name() + form + "-mt",
                     toolkit.traits().withThreads(workers.threads()),
                     shape -> shape.work() >= sharingWork && suits.test(shape),
+                    favoured,
                     storage -> build.apply(storage, workers)));
         }
         return variants;

@@ -42,4 +42,11 @@ final class ByteDotFamily extends LayeredFamily<ByteDot<Object>> {
     List<Variant<ByteDot<Object>>> assemble(Assembly assembly) {
         return assembly.byteDot();
     }
+
+    @Override
+    void call(ByteDot<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            known.add(kernel.dot(known.base(known.input(n)), 0, known.base(known.input(n)), 0, n));
+        }
+    }
 }

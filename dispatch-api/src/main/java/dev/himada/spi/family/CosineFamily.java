@@ -47,4 +47,9 @@ final class CosineFamily extends LayeredFamily<Reduction<Object>> {
     List<Variant<Reduction<Object>>> assemble(Assembly assembly) {
         return assembly.cosine();
     }
+
+    @Override
+    void call(Reduction<Object> kernel, KnownAnswer known) {
+        known.fold(kernel, 2);
+    }
 }

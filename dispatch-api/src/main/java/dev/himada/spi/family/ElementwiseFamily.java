@@ -1,6 +1,7 @@
 package dev.himada.spi.family;
 
 import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
@@ -56,5 +57,15 @@ final class ElementwiseFamily extends LayeredFamily<Elementwise<Object>> {
     @Override
     List<Variant<Elementwise<Object>>> assemble(Assembly assembly) {
         return assembly.elementwise(op);
+    }
+
+    @Override
+    void call(Elementwise<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            Object a = known.base(known.input(n));
+            Memory out = known.input(n);
+            kernel.map(a, 0, inputs() == 1 ? a : known.base(known.input(n)), 0, known.base(out), 0, n, -0.25, 0.5);
+            known.add(out);
+        }
     }
 }

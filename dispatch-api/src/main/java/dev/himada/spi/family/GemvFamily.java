@@ -1,6 +1,7 @@
 package dev.himada.spi.family;
 
 import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
@@ -41,5 +42,16 @@ final class GemvFamily extends LayeredFamily<Gemv<Object>> {
     @Override
     List<Variant<Gemv<Object>>> assemble(Assembly assembly) {
         return assembly.gemv();
+    }
+
+    @Override
+    void call(Gemv<Object> kernel, KnownAnswer known) {
+        int rows = 9;
+        int cols = 83;
+        Object a = known.base(known.input(rows * cols));
+        Object x = known.base(known.input(cols));
+        Memory y = known.input(rows);
+        kernel.multiply(rows, cols, a, 0, cols, x, 0, known.base(y), 0, 1, 0);
+        known.add(y);
     }
 }

@@ -1,10 +1,12 @@
 package dev.himada.spi.family;
 
+import dev.himada.api.Storage;
 import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
 import dev.himada.spi.Workers;
+import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.driver.Assembly;
 import dev.himada.spi.driver.Layered;
 import dev.himada.spi.leaf.Toolkit;
@@ -22,6 +24,14 @@ abstract class LayeredFamily<K> extends Family<K> {
     }
 
     abstract List<Variant<K>> assemble(Assembly assembly);
+
+    /** Makes the calls whose results {@link KnownAnswer} has stored. */
+    abstract void call(K kernel, KnownAnswer known);
+
+    @Override
+    public final void checkKnownAnswer(K kernel, Storage storage, boolean exact) throws MismatchException {
+        KnownAnswer.of(this, kernel, storage).compare(name(), exact);
+    }
 
     @Override
     public final List<Variant<K>> assemble(Toolkit toolkit, Workers workers) {

@@ -2,6 +2,7 @@ package dev.himada.spi.family;
 
 import dev.himada.api.Activation;
 import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
@@ -56,5 +57,25 @@ final class MatmulFamily extends LayeredFamily<Matmul<Object>> {
     @Override
     List<Variant<Matmul<Object>>> assemble(Assembly assembly) {
         return packed ? assembly.packedMatmul() : assembly.matmul();
+    }
+
+    @Override
+    void call(Matmul<Object> kernel, KnownAnswer known) {
+        // The sides make whole and partial tiles on every instruction set.
+        int m = 7;
+        int k = 5;
+        int n = 67;
+        int width = Panels.width(element());
+        Object a = known.base(known.input(m * k));
+        // Any values are a packed matrix, so long as they fill whole panels.
+        Object b = packed
+                ? known.offHeap(known.input(k * Math.ceilDiv(n, width) * width), element())
+                : known.base(known.input(k * n));
+        Object bias = known.base(known.input(n));
+        Memory c = known.input(m * n);
+        long bRow = packed ? width : n;
+        long bCol = packed ? k * bRow : 1;
+        kernel.multiply(m, k, n, a, 0, k, 1, b, 0, bRow, bCol, known.base(c), 0, n, 1, 0, bias, 0, usual);
+        known.add(c);
     }
 }

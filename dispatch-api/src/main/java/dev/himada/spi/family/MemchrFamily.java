@@ -1,6 +1,7 @@
 package dev.himada.spi.family;
 
 import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
@@ -41,5 +42,14 @@ final class MemchrFamily extends LayeredFamily<Search<Object>> {
     @Override
     List<Variant<Search<Object>>> assemble(Assembly assembly) {
         return assembly.indexOf();
+    }
+
+    @Override
+    void call(Search<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            byte[] values = new byte[n];
+            values[n - 2] = 1;
+            known.add(kernel.find(known.base(known.place(Memory.of(values), element())), 0, n, 1));
+        }
     }
 }

@@ -49,4 +49,9 @@ final class NormFamily extends LayeredFamily<Reduction<Object>> {
     List<Variant<Reduction<Object>>> assemble(Assembly assembly) {
         return assembly.norm();
     }
+
+    @Override
+    void call(Reduction<Object> kernel, KnownAnswer known) {
+        known.fold(kernel, 1);
+    }
 }

@@ -84,4 +84,9 @@ final class ReductionFamily extends LayeredFamily<Reduction<Object>> {
     List<Variant<Reduction<Object>>> assemble(Assembly assembly) {
         return assembly.reduction(op);
     }
+
+    @Override
+    void call(Reduction<Object> kernel, KnownAnswer known) {
+        known.fold(kernel, inputs());
+    }
 }

@@ -42,4 +42,14 @@ final class RowSearchFamily extends LayeredFamily<RowSearch<Object>> {
     List<Variant<RowSearch<Object>>> assemble(Assembly assembly) {
         return assembly.rowSearch();
     }
+
+    @Override
+    void call(RowSearch<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            int[] found = new int[2];
+            kernel.find(known.base(known.input(2 * n)), 0, n, 2, n, found);
+            known.add(found[0]);
+            known.add(found[1]);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 package dev.himada.spi.family;
 
 import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
@@ -50,5 +51,17 @@ final class RowwiseFamily extends LayeredFamily<Rowwise<Object>> {
     @Override
     List<Variant<Rowwise<Object>>> assemble(Assembly assembly) {
         return assembly.rowwise(op);
+    }
+
+    @Override
+    void call(Rowwise<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            // Short rows are worked on several at a time.
+            int rows = n < 16 ? 17 : 1;
+            Object in = known.base(known.input(rows * n));
+            Memory out = known.input(rows * n);
+            kernel.apply(in, 0, n, known.base(out), 0, n, rows, n, null, 0, null, 0, 0x1p-10);
+            known.add(out);
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.himada.spi.family;
 
 import dev.himada.api.Metric;
 import dev.himada.spi.Element;
+import dev.himada.spi.Memory;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
@@ -9,6 +10,7 @@ import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.driver.Assembly;
+import dev.himada.spi.kernel.Corpus;
 import dev.himada.spi.kernel.Scorer;
 import java.util.List;
 
@@ -47,5 +49,19 @@ final class ScoreFamily extends LayeredFamily<Scorer> {
     @Override
     List<Variant<Scorer>> assemble(Assembly assembly) {
         return assembly.scorer(metric, byteRows);
+    }
+
+    @Override
+    void call(Scorer kernel, KnownAnswer known) {
+        // Five queries and nine rows make whole and partial tiles.
+        int count = 5;
+        int rows = 9;
+        int cols = 37;
+        Memory queries = known.input(count * cols);
+        Memory values = known.input(rows * cols, byteRows ? Element.I8 : element());
+        Memory scores = known.input(count * rows);
+        Corpus corpus = new Corpus(values, 0, cols, rows, cols, byteRows, null, 0, null, rows, null);
+        kernel.score(queries, 0, cols, count, corpus, scores, 0, rows);
+        known.add(scores);
     }
 }

@@ -44,4 +44,11 @@ final class SearchFamily extends LayeredFamily<Search<Object>> {
     List<Variant<Search<Object>>> assemble(Assembly assembly) {
         return assembly.search(op);
     }
+
+    @Override
+    void call(Search<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            known.add(kernel.find(known.base(known.input(n)), 0, n, 0));
+        }
+    }
 }

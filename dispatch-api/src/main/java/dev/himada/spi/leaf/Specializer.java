@@ -3,9 +3,9 @@ package dev.himada.spi.leaf;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Lets the operations of one shape share one Java loop. A template class reads its operation into a {@code static
@@ -19,7 +19,7 @@ public final class Specializer {
     private static final ClassValue<Map<Object, Object>> COPIES = new ClassValue<>() {
         @Override
         protected Map<Object, Object> computeValue(Class<?> template) {
-            return new HashMap<>();
+            return new ConcurrentHashMap<>();
         }
     };
 
@@ -33,14 +33,11 @@ public final class Specializer {
     @SuppressWarnings("unchecked") // The copy implements what the template does.
     public static <K> K specialize(MethodHandles.Lookup lookup, Class<? extends K> template, Object op) {
         Map<Object, Object> copies = COPIES.get(template);
-        synchronized (copies) {
-            Object copy = copies.get(op);
-            if (copy == null) {
-                copy = define(lookup, template, op);
-                copies.put(op, copy);
-            }
-            return (K) copy;
+        // No thread waits for another here. Of two copies that are made at once, one is dropped.
+        if (!copies.containsKey(op)) {
+            copies.putIfAbsent(op, define(lookup, template, op));
         }
+        return (K) Objects.requireNonNull(copies.get(op));
     }
 
     /** Returns the operation of the copy that {@code lookup} belongs to. */

@@ -1,38 +1,49 @@
 package dev.himada.kernels.natives;
 
-import com.sun.jna.Function;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Platform;
-import com.sun.jna.Pointer;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.himada.spi.UnavailableException;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.zip.CRC32;
 
-/** The shared library from the jar, loaded. JNA unloads it when this is collected, so the loader keeps it. */
+/** The shared library from the jar, loaded. It is unloaded when this is collected, so the loader keeps it. */
+@SuppressWarnings("restricted") // Calling native code is this module's purpose.
 final class Binary {
-    private final NativeLibrary library;
+    private final SymbolLookup library;
     private final String hash;
 
-    private Binary(NativeLibrary library, String hash) {
+    /** Every question to the processor has this one signature, because linking each costs milliseconds. */
+    private final MethodHandle query = Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+
+    private Binary(SymbolLookup library, String hash) {
         this.library = library;
         this.hash = hash;
     }
 
     static Binary load() throws IOException, UnavailableException {
         String name = System.mapLibraryName("himada");
-        byte[] bytes = read(Platform.RESOURCE_PREFIX, name);
+        byte[] bytes = read(platform(), name);
         List<String> problems = new ArrayList<>();
-        for (Path parent : Shelter.candidates()) {
+        for (Path parent : PrivateTempDir.candidates()) {
             try {
-                return load(Shelter.create(parent), name, bytes);
-            } catch (IOException | UnsatisfiedLinkError e) {
+                return load(PrivateTempDir.create(parent), name, bytes);
+            } catch (IOException | IllegalArgumentException e) {
                 // The next folder may be writable, private, or not mounted noexec.
                 problems.add(e.toString());
             }
@@ -40,11 +51,22 @@ final class Binary {
         throw new IOException(problems.isEmpty() ? "there is no temporary folder" : String.join("; ", problems));
     }
 
+    /** Returns the jar's folder for this platform, such as {@code linux-x86-64}. */
+    static String platform() {
+        String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+        String arch = System.getProperty("os.arch");
+        return (os.startsWith("mac") ? "darwin" : os.startsWith("windows") ? "win32" : os) + "-"
+                + (arch.equals("amd64") || arch.equals("x86_64") ? "x86-64" : arch);
+    }
+
     private static Binary load(Path directory, String name, byte[] bytes) throws IOException {
         Path file = directory.resolve(name);
         try {
-            Files.write(file, bytes);
-            return new Binary(NativeLibrary.getInstance(file.toString()), hash(bytes));
+            // Unlike a channel, a stream survives the interrupt of a caller that is loading the kernels.
+            try (OutputStream out = new FileOutputStream(file.toFile())) {
+                out.write(bytes);
+            }
+            return new Binary(SymbolLookup.libraryLookup(file, Arena.ofAuto()), hash(bytes));
         } finally {
             delete(file);
             delete(directory);
@@ -83,27 +105,34 @@ final class Binary {
         return hash;
     }
 
-    /** Returns a function, for JNA to call where speed does not matter. */
-    Function function(String name) {
-        return library.getFunction("himada_" + name);
+    /** Calls a function that describes the processor. */
+    int ask(String name, int argument) {
+        try {
+            return (int) query.invokeExact(address(name), argument);
+        } catch (Throwable e) {
+            throw Downcalls.rethrow(e);
+        }
     }
 
     /** Returns whether this machine can run an instruction set, or an extension of one. */
     boolean runs(String feature) {
-        try {
-            return function("runs_" + feature).invokeInt(new Object[0]) != 0;
-        } catch (UnsatisfiedLinkError _) {
-            // A library has probes only for the sets of its own architecture.
-            return false;
-        }
+        // A library has probes only for the sets of its own architecture.
+        return library.find("himada_runs_" + feature).isPresent() && ask("runs_" + feature, 0) != 0;
     }
 
-    /** Returns the address of a function, for a downcall. */
+    /** Returns the address of a function, for a downcall. It has no scope, which each call would have to check. */
     MemorySegment address(String name) {
-        return MemorySegment.ofAddress(Pointer.nativeValue(function(name)));
+        Optional<MemorySegment> symbol = library.find("himada_" + name);
+        if (symbol.isEmpty()) {
+            throw new UnsatisfiedLinkError("the kernel library has no himada_" + name);
+        }
+        return MemorySegment.ofAddress(symbol.get().address());
     }
 
     int constant(String name) {
-        return library.getGlobalVariableAddress("himada_" + name).getInt(0);
+        int[] value = new int[1];
+        // A bulk copy needs no variable handle, the first of which costs milliseconds to make.
+        MemorySegment.ofArray(value).copyFrom(address(name).reinterpret(Integer.BYTES));
+        return value[0];
     }
 }

@@ -22,7 +22,7 @@ final class Loader {
         if (library == null) {
             try {
                 library = ProbedLibrary.probe(Binary.load());
-            } catch (IOException | LinkageError e) {
+            } catch (IOException | IllegalCallerException | LinkageError e) {
                 failure = e;
                 throw explain(e);
             }
@@ -35,16 +35,12 @@ final class Loader {
             // If other code met the refusal first, at most its text is left.
             if (cause.toString().contains(IllegalCallerException.class.getName())) {
                 Module module = Loader.class.getModule();
-                String modules = module.isNamed() ? "com.sun.jna," + module.getName() : "ALL-UNNAMED";
+                String modules = module.isNamed() ? module.getName() : "ALL-UNNAMED";
                 return new UnavailableException(
                         "the JVM denies native access", "start Java with --enable-native-access=" + modules, problem);
             }
         }
         String detail = problem.toString().lines().limit(2).collect(Collectors.joining(" "));
-        if (problem instanceof NoClassDefFoundError && problem.getCause() instanceof ClassNotFoundException) {
-            return new UnavailableException(
-                    "JNA is missing: " + detail, "add net.java.dev.jna:jna-jpms to the class path", problem);
-        }
         return new UnavailableException(
                 "the kernel library cannot be unpacked and loaded: " + detail,
                 "set -Djna.tmpdir to a directory that only this user can write to, and that is not mounted noexec",

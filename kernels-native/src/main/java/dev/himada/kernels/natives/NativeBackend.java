@@ -3,7 +3,7 @@ package dev.himada.kernels.natives;
 import dev.himada.spi.Backend;
 import dev.himada.spi.UnavailableException;
 
-/** The back end of Himada's own C kernels. It touches no JNA class until it is opened. */
+/** The back end of Himada's own C kernels. It loads nothing until it is opened. */
 public final class NativeBackend implements Backend {
     /** Called by the service loader. */
     public NativeBackend() {}
@@ -11,6 +11,11 @@ public final class NativeBackend implements Backend {
     @Override
     public String name() {
         return "native";
+    }
+
+    @Override
+    public boolean primary() {
+        return true;
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 
 /** The instruction sets that this machine reports, each of which has given a known answer. */
 record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) implements Backend.Library {
@@ -24,9 +23,12 @@ record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) 
     static ProbedLibrary probe(Binary binary) throws UnavailableException {
         List<Toolkit> toolkits = new ArrayList<>();
         StringJoiner names = new StringJoiner(", ");
-        List<InstructionSet> sets = Stream.of(InstructionSet.values())
-                .filter(set -> binary.runs(set.label()))
-                .toList();
+        List<InstructionSet> sets = new ArrayList<>();
+        for (InstructionSet set : InstructionSet.values()) {
+            if (binary.runs(set.label())) {
+                sets.add(set);
+            }
+        }
         int cacheBytes = cacheKilobytes(binary, 2) * 1024;
         for (InstructionSet set : sets) {
             checkKnownAnswer(new Symbols(binary, set, Element.F32, false));
@@ -60,13 +62,15 @@ record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) 
 
     private static String brand(Binary binary) {
         byte[] text = new byte[BRAND_BYTES];
-        binary.function("brand").invokeVoid(new Object[] {text});
+        for (int i = 0; i < text.length; i++) {
+            text[i] = (byte) binary.ask("brand", i);
+        }
         String brand = new String(text, StandardCharsets.US_ASCII).trim();
         return brand.isEmpty() ? "an unnamed processor" : brand;
     }
 
     private static int cacheKilobytes(Binary binary, int level) {
-        return binary.function("cache_bytes").invokeInt(new Object[] {level}) / 1024;
+        return binary.ask("cache_bytes", level) / 1024;
     }
 
     @Override

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.sun.jna.Platform;
 import dev.himada.spi.Backend;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.leaf.Toolkit;
@@ -18,14 +17,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class NativeBackendTest {
-    private static final String BASELINE = Platform.isARM() ? "neon" : "sse";
+    private static final String BASELINE = Binary.platform().endsWith("aarch64") ? "neon" : "sse";
     private static final String ALLOW = "--enable-native-access=ALL-UNNAMED";
 
     @TempDir
     Path temp;
 
     static void assumeBuilt() {
-        String resource = "/" + Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName("himada");
+        String resource = "/" + Binary.platform() + "/" + System.mapLibraryName("himada");
         assumeTrue(Binary.class.getResource(resource) != null, "built without the C kernels");
     }
 
@@ -46,7 +45,7 @@ class NativeBackendTest {
     @Test
     void findsTheSetsThatLinuxReports() throws Exception {
         assumeBuilt();
-        assumeTrue(Platform.isLinux());
+        assumeTrue(Binary.platform().startsWith("linux"));
         List<String> flags = List.of(Files.readString(Path.of("/proc/cpuinfo")).split("\\s+"));
         List<String> expected = new ArrayList<>(List.of("native-" + BASELINE, "native-" + BASELINE + "-exact"));
         if (flags.containsAll(List.of("avx2", "fma"))) {
@@ -66,11 +65,11 @@ class NativeBackendTest {
     }
 
     @Test
-    void leavesNoFileBehindAndLoadsJnaOnlyWhenOpened() throws Exception {
+    void leavesNoFileBehindAndLinksOnlyWhenOpened() throws Exception {
         assumeBuilt();
         String output = open(ALLOW, "-Djna.tmpdir=" + temp, "-verbose:class");
-        assertThat(output).contains("opened " + BASELINE, "com.sun.jna");
-        assertThat(output.substring(0, output.indexOf("opening native"))).doesNotContain("com.sun.jna");
+        assertThat(output).contains("opened " + BASELINE, "java.lang.foreign.Linker");
+        assertThat(output.substring(0, output.indexOf("opening native"))).doesNotContain("java.lang.foreign.Linker");
         assertThat(temp).isEmptyDirectory();
     }
 

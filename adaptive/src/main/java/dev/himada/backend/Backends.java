@@ -1,0 +1,248 @@
+package dev.himada.backend;
+
+import dev.himada.BackendStatus;
+import dev.himada.log.Log;
+import dev.himada.settings.Settings;
+import dev.himada.spi.Backend;
+import dev.himada.spi.PollingLock;
+import dev.himada.spi.Threads;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.device.Accelerator;
+import dev.himada.spi.device.DeviceBackend;
+import dev.himada.store.Fingerprint;
+import dev.himada.store.Machine;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The back ends of one engine. Scalar opens at once, the {@linkplain Backend#primary primary} one when calls need speed,
+ * and the others only when something asks for them.
+ */
+public final class Backends {
+    private static final String SCALAR = "scalar";
+
+    private static final long POLL_NANOS = 3_000_000;
+
+    private final Settings settings;
+    private final @Nullable UnaryOperator<Backend.Library> decorator;
+    private final Supplier<DeviceProbe.Outcome> probe;
+    private final List<Backend> unopened = new CopyOnWriteArrayList<>();
+    private final List<Backend.Library> libraries = new CopyOnWriteArrayList<>();
+    private final List<BackendStatus> statuses = new CopyOnWriteArrayList<>();
+    private final Map<String, String> versions = new ConcurrentHashMap<>();
+    private final PollingLock cpuLock = new PollingLock();
+
+    /** Starting a GPU takes seconds, for which no caller that only wants a native kernel may wait. */
+    private final Object deviceLock = new Object();
+
+    private volatile DeviceProbe.@Nullable Outcome device;
+    private volatile boolean primaryOpen;
+    private volatile boolean closed;
+
+    /**
+     * Finds the back ends, and opens the scalar one.
+     *
+     * @param extra back ends to use as well as those that the service loader finds
+     * @param decorator wraps each back end as it opens
+     */
+    public Backends(
+            Settings settings,
+            List<Backend> extra,
+            @Nullable UnaryOperator<Backend.Library> decorator,
+            Supplier<DeviceProbe.Outcome> probe) {
+        this.settings = settings;
+        this.decorator = decorator;
+        this.probe = probe;
+        for (Backend backend : ServiceLoader.load(Backend.class, Backends.class.getClassLoader())) {
+            register(backend);
+        }
+        for (Backend backend : extra) {
+            register(backend);
+        }
+        if (libraries.isEmpty()) {
+            throw new IllegalStateException("the scalar back end is missing: put himada-kernels-scalar on the class "
+                    + "path or module path, and merge META-INF/services if the jars are shaded");
+        }
+    }
+
+    private void register(Backend backend) {
+        if (backend.name().equals(SCALAR)) {
+            open(backend);
+        } else if (settings.allows(backend.name())) {
+            unopened.add(backend.primary() ? 0 : unopened.size(), backend);
+        } else {
+            statuses.add(new ProbeResult(backend.name(), false, "left out by himada.backends", "add it to that list"));
+        }
+    }
+
+    /** Returns the back ends that are open so far, scalar first. The list only grows. */
+    public List<Backend.Library> libraries() {
+        return libraries;
+    }
+
+    /** Returns the version of each back end that is open. */
+    public Map<String, String> versions() {
+        return Map.copyOf(versions);
+    }
+
+    /** Returns whether the primary back end has yet to be tried. */
+    public boolean primaryPending() {
+        Iterator<Backend> next = unopened.iterator();
+        return next.hasNext() && next.next().primary();
+    }
+
+    /** Returns whether there is no primary back end to use, while others have yet to be tried in its place. */
+    public boolean substitutePending() {
+        return !primaryOpen && !unopened.isEmpty() && !primaryPending();
+    }
+
+    /** Returns whether any CPU back end has yet to be tried. */
+    public boolean cpuPending() {
+        return !unopened.isEmpty();
+    }
+
+    /** Returns whether the CPU back end that a variant's name starts with has yet to be tried. */
+    public boolean cpuPending(String variant) {
+        for (Backend backend : unopened) {
+            if (backend.name().equals(backendOf(variant))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether a variant's name is that of a GPU's, and no GPU has been looked for yet. */
+    public boolean devicePending(String variant) {
+        return device == null && DeviceBackend.NAMES.contains(backendOf(variant));
+    }
+
+    /** Returns the name of the back end that a variant's name starts with. */
+    public static String backendOf(String variant) {
+        int end = variant.indexOf('-');
+        return end < 0 ? variant : variant.substring(0, end);
+    }
+
+    /**
+     * Tries the primary back end, unless that has been done.
+     *
+     * @param wait whether to wait for another thread that is doing so
+     */
+    public void openPrimary(boolean wait) {
+        while (primaryPending() && openNext(wait, true)) {}
+    }
+
+    /** Opens every CPU back end, or waits for the thread that is doing so. */
+    public void openCpu() {
+        while (!unopened.isEmpty() && openNext(true, false)) {}
+    }
+
+    /** The lock is let go after each back end, so that a caller who waits for the primary one waits for no other. */
+    private boolean openNext(boolean wait, boolean primaryOnly) {
+        while (!cpuLock.tryLock()) {
+            if (!wait || (primaryOnly && !primaryPending())) {
+                return false;
+            }
+            Threads.pause(POLL_NANOS);
+        }
+        try {
+            if (primaryOnly ? primaryPending() : !unopened.isEmpty()) {
+                open(unopened.getFirst());
+                unopened.removeFirst();
+            }
+            return true;
+        } finally {
+            cpuLock.unlock();
+        }
+    }
+
+    /** Opens every back end, a GPU too, and returns how each fared. */
+    public List<BackendStatus> openAll() {
+        openCpu();
+        openDevice();
+        return tried();
+    }
+
+    /** Returns how the back ends that have been tried so far fared, without waiting for any. */
+    public List<BackendStatus> tried() {
+        DeviceProbe.Outcome outcome = device;
+        return Stream.concat(statuses.stream(), outcome == null ? Stream.of() : outcome.statuses().stream())
+                .toList();
+    }
+
+    /** Looks for a GPU, once. */
+    public DeviceProbe.Outcome openDevice() {
+        synchronized (deviceLock) {
+            DeviceProbe.Outcome outcome = device;
+            if (outcome == null) {
+                outcome = closed ? new DeviceProbe.Outcome("", null, List.of()) : probe.get();
+                if (outcome.accelerator() != null) {
+                    add(outcome.backend(), outcome.accelerator());
+                }
+                device = outcome;
+            }
+            return outcome;
+        }
+    }
+
+    public boolean deviceProbed() {
+        return device != null;
+    }
+
+    /** Returns the GPU, if one has been started. */
+    public @Nullable Accelerator accelerator() {
+        DeviceProbe.Outcome outcome = device;
+        return outcome == null ? null : outcome.accelerator();
+    }
+
+    public void close() {
+        synchronized (deviceLock) {
+            closed = true;
+        }
+        for (Backend.Library library : libraries) {
+            library.close();
+        }
+    }
+
+    /** Returns what this engine's timings depend on, with the back ends that are open so far. */
+    public Fingerprint fingerprint() {
+        Map<String, String> machine = Machine.describe();
+        machine.put("threads", Integer.toString(settings.threads));
+        machine.put("mode", settings.deterministic ? "deterministic" : "fast");
+        return new Fingerprint(machine, versions);
+    }
+
+    private void open(Backend backend) {
+        try {
+            backend.configure(settings.backendOptions);
+            Backend.Library library = add(backend.name(), backend.open());
+            statuses.add(new ProbeResult(backend.name(), true, library.description(), ""));
+            if (backend.primary()) {
+                primaryOpen = true;
+            }
+        } catch (UnavailableException e) {
+            unavailable(backend, String.valueOf(e.getMessage()), e.remedy());
+        } catch (RuntimeException | LinkageError e) {
+            unavailable(backend, e.toString(), "check that all of Himada's jars and their dependencies are present");
+        }
+    }
+
+    private Backend.Library add(String name, Backend.Library opened) {
+        Backend.Library library = decorator == null ? opened : decorator.apply(opened);
+        versions.put(name, library.version());
+        libraries.add(library);
+        return library;
+    }
+
+    private void unavailable(Backend backend, String reason, String remedy) {
+        statuses.add(new ProbeResult(backend.name(), false, reason, remedy));
+        Log.debug("The " + backend.name() + " back end is not available: " + reason + ". Remedy: " + remedy);
+    }
+}

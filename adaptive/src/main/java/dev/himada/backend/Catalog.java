@@ -1,0 +1,132 @@
+package dev.himada.backend;
+
+import dev.himada.own.OwnFamily;
+import dev.himada.own.OwnVariant;
+import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.PollingLock;
+import dev.himada.spi.Traits;
+import dev.himada.spi.Variant;
+import dev.himada.spi.Workers;
+import dev.himada.spi.family.Families;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** The families and variants of one engine: the built-in ones, and the user's own. */
+public final class Catalog {
+    /** A variant, and what it must pass. */
+    public record Entry<K>(Variant<K> variant, Verification verification) {}
+
+    private final PollingLock lock = new PollingLock();
+    private final boolean deterministic;
+    private final Workers workers;
+    private final List<OwnVariant<?>> ownVariants;
+    private final List<Family<?>> ownFamilies = new CopyOnWriteArrayList<>();
+
+    public Catalog(boolean deterministic, Workers workers, List<Family<?>> families, List<OwnVariant<?>> variants) {
+        this.deterministic = deterministic;
+        this.workers = workers;
+        this.ownVariants = List.copyOf(variants);
+        for (Family<?> family : families) {
+            admit(family);
+        }
+        Set<String> taken = new HashSet<>();
+        for (OwnVariant<?> own : ownVariants) {
+            // Making the variant checks its traits now.
+            String name = own.variant().name();
+            if (!taken.add(own.family() + " " + name)
+                    || name.matches("(scalar|vector-\\d+|native-(sse|avx\\d+|neon))(-.*)?")) {
+                throw new IllegalArgumentException(
+                        own.family() + " cannot take a variant " + name + ": that name is in use or reserved");
+            }
+        }
+    }
+
+    /** Takes note of a family that is about to be used. */
+    public void admit(Family<?> family) {
+        if (family instanceof OwnFamily<?, ?> own) {
+            lock.lock();
+            try {
+                add(own);
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void add(OwnFamily<?, ?> own) {
+        if (!ownFamilies.contains(own)) {
+            if (own.variants().isEmpty()) {
+                throw new IllegalArgumentException(own + " has no variant");
+            }
+            if (families().stream().anyMatch(other -> other.name().equals(own.name()))) {
+                throw new IllegalArgumentException("this engine already has another family named " + own
+                        + ": define yours once, and keep it in a constant");
+            }
+            ownFamilies.add(own);
+        }
+    }
+
+    public List<Family<?>> families() {
+        return Stream.concat(Families.all().stream(), ownFamilies.stream()).toList();
+    }
+
+    public Family<?> named(String name) {
+        return ownFamilies.stream()
+                .filter(family -> family.name().equals(name))
+                .findAny()
+                .orElseGet(() -> Families.named(name));
+    }
+
+    public Set<String> ownVariantNames() {
+        Set<String> names = new HashSet<>();
+        ownVariants.forEach(own -> names.add(own.name()));
+        ownFamilies.forEach(
+                family -> ((OwnFamily<?, ?>) family).variants().forEach(variant -> names.add(variant.name())));
+        return names;
+    }
+
+    /** Returns a back end's variants of a family. The user's own come with the first back end's. */
+    @SuppressWarnings("unchecked") // A variant is of its own family's contract.
+    public <K> List<Entry<K>> variants(Family<K> family, Backend.Library library, boolean first) {
+        List<Entry<K>> variants = new ArrayList<>();
+        for (Variant<K> variant : library.variants(family, workers)) {
+            // Outside deterministic mode an exact variant is only a slower copy of another.
+            if ((deterministic || !variant.traits().exact()) && !hidden(family, variant)) {
+                Traits.Code code = variant.traits().code();
+                boolean ours = code == Traits.Code.NATIVE || code == Traits.Code.VECTOR_API;
+                variants.add(new Entry<>(
+                        variant,
+                        first ? Verification.NONE : ours ? Verification.KNOWN_ANSWER : Verification.REFERENCE));
+            }
+        }
+        if (first) {
+            for (OwnVariant<?> own : ownVariants) {
+                if (own.family() == family) {
+                    variants.add(new Entry<>((Variant<K>) own.variant(), Verification.EVERY_BUCKET));
+                }
+            }
+            if (family instanceof OwnFamily<K, ?> own) {
+                for (Variant<K> variant : own.variants()) {
+                    variants.add(
+                            new Entry<>(variant, variants.isEmpty() ? Verification.NONE : Verification.EVERY_BUCKET));
+                }
+            }
+        }
+        return variants;
+    }
+
+    /** A user's variant keeps its name when a later release adds a built-in one that has it too. */
+    private boolean hidden(Family<?> family, Variant<?> builtIn) {
+        for (OwnVariant<?> own : ownVariants) {
+            if (own.family() == family && own.name().equals(builtIn.name())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.himada.dispatch;
+
+import dev.himada.api.Storage;
+import dev.himada.policy.Timing;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import dev.himada.store.Profile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of one family, on one storage kind, that are alike enough in size and shape to share a choice. */
+public final class Bucket<K> {
+    /** How well the bucket's choice is founded. */
+    public enum State {
+        /** Nothing has been measured, so it runs the variant that the cost model predicts. */
+        PREDICTED,
+
+        /** Its variants are taking turns on the program's own calls. */
+        RACING,
+
+        /** It was raced at a smaller shape, or on a machine that was hot or loaded, and is to be raced again. */
+        PROVISIONAL,
+
+        MEASURED
+    }
+
+    public final Family<K> family;
+    public final Storage storage;
+
+    final Router router;
+    final int index;
+    final BucketStats stats;
+
+    private final FamilyVariants<K> variants;
+    private final String label;
+    private final String key;
+    private final AtomicReference<List<Candidate<K>>> candidates = new AtomicReference<>(List.of());
+
+    // Only the router writes these, and it holds the table's lock.
+    volatile Shape firstShape;
+    volatile boolean used;
+    volatile @Nullable Measurement measurement;
+    volatile @Nullable Choice<K> choice;
+    volatile @Nullable LiveRace<K> liveRace;
+
+    Bucket(Router router, FamilyVariants<K> variants, Storage storage, Shape shape) {
+        this.router = router;
+        this.variants = variants;
+        this.family = variants.family;
+        this.storage = storage;
+        this.index = family.sizing().bucket(shape);
+        this.label = label(family, storage, shape);
+        this.key = family.name() + " " + label;
+        this.firstShape = notEmpty(shape);
+        this.stats = new BucketStats(this, shape);
+    }
+
+    /** Returns the name of a shape's bucket, such as {@code heap:2^10}. */
+    static String label(Family<?> family, Storage storage, Shape shape) {
+        return Profile.label(family.sizing(), storage, shape);
+    }
+
+    /** Returns a shape that can be raced in the place of one that may have a side of 0. */
+    public static Shape notEmpty(Shape shape) {
+        return new Shape(Math.max(1, shape.m()), Math.max(1, shape.k()), Math.max(1, shape.n()));
+    }
+
+    public String label() {
+        return label;
+    }
+
+    /** Returns what no other bucket of an engine has, and what its entry in a profile has too. */
+    public String key() {
+        return key;
+    }
+
+    /** Returns the most work that a call has. */
+    public long maxWork() {
+        return family.sizing().limit(index);
+    }
+
+    public State state() {
+        Measurement measured = measurement;
+        if (liveRace != null) {
+            return State.RACING;
+        } else if (measured == null) {
+            return State.PREDICTED;
+        }
+        return measured.extrapolated() || measured.conditions() != Measurement.Conditions.QUIET
+                ? State.PROVISIONAL
+                : State.MEASURED;
+    }
+
+    /** Returns whether a program has called this bucket or asked for it to be tuned. */
+    public boolean used() {
+        return used;
+    }
+
+    public @Nullable Measurement measurement() {
+        return measurement;
+    }
+
+    public Map<String, Timing> timings() {
+        Measurement measured = measurement;
+        return measured == null ? Map.of() : measured.timings();
+    }
+
+    /** Returns the choice of a bucket that the router has refreshed, as it has every used one. */
+    public Choice<K> choice() {
+        return Objects.requireNonNull(choice);
+    }
+
+    /** Returns the shape that the choice is for: the one that was measured, or else that of the first call. */
+    public Shape shape() {
+        Measurement measured = measurement;
+        return measured == null ? firstShape : measured.shape();
+    }
+
+    /** Returns the shape of a recent call. */
+    public Shape recentShape() {
+        return notEmpty(usage().shape());
+    }
+
+    public BucketStats.Total usage() {
+        return stats.read();
+    }
+
+    public void resetUsage() {
+        stats.reset();
+    }
+
+    /** Returns a candidate for each variant of the back ends that are open so far, scalar first. */
+    public List<Candidate<K>> candidates() {
+        List<VariantKernels<K>> all = variants.all();
+        while (true) {
+            List<Candidate<K>> known = knownCandidates();
+            if (known.size() >= all.size()) {
+                return known;
+            }
+            List<Candidate<K>> more = new ArrayList<>(known);
+            while (more.size() < all.size()) {
+                more.add(new Candidate<>(this, all.get(more.size())));
+            }
+            candidates.compareAndSet(known, List.copyOf(more));
+        }
+    }
+
+    /** Returns the candidates as they last stood. This waits for no lock, and so may be called with one held. */
+    List<Candidate<K>> knownCandidates() {
+        return Objects.requireNonNull(candidates.get());
+    }
+
+    public @Nullable Candidate<K> candidate(String name) {
+        for (Candidate<K> candidate : knownCandidates()) {
+            if (candidate.name().equals(name)) {
+                return candidate;
+            }
+        }
+        return null;
+    }
+}

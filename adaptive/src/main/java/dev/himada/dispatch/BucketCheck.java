@@ -1,0 +1,43 @@
+package dev.himada.dispatch;
+
+import dev.himada.own.OwnFamily;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.InputPattern;
+import dev.himada.spi.check.MismatchException;
+import dev.himada.spi.check.Scratch;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Holds a user's kernel to the reference at the shape of a bucket's calls, and at the largest that they could have. */
+final class BucketCheck {
+    /** A check keeps a copy of each operand, and a row of doubles while it fills one. */
+    private static final int COPIES = 4;
+
+    private BucketCheck() {}
+
+    /** Returns false, and checks nothing, if the operands would not fit the scratch memory. */
+    static <K> boolean run(Bucket<K> bucket, K kernel, Runnable checkpoint) throws MismatchException {
+        Family<K> family = bucket.family;
+        Set<Shape> shapes = new LinkedHashSet<>(List.of(bucket.shape()));
+        shapes.addAll(family.sizing().extremes(bucket.shape()));
+        int copies = family instanceof OwnFamily ? 1 : COPIES;
+        if (shapes.stream().anyMatch(shape -> copies * family.bytes(shape) > bucket.router.scratchBytes)) {
+            return false;
+        }
+        for (Shape shape : shapes) {
+            // Random values would hide a dropped tail from a maximum, so the last element decides the second check.
+            for (InputPattern pattern : List.of(InputPattern.RANDOM, InputPattern.LAST_HOT)) {
+                checkpoint.run();
+                try (Scratch scratch = Scratch.forLargeChecks(bucket.storage)) {
+                    family.trial(shape, scratch.begin(pattern, shape.n() + pattern.ordinal()))
+                            .check(kernel);
+                } catch (MismatchException e) {
+                    throw e.between(family + " at size " + family.sizing().describe(shape) + ": ", "");
+                }
+            }
+        }
+        return true;
+    }
+}

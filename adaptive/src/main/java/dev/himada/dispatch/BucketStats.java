@@ -1,0 +1,80 @@
+package dev.himada.dispatch;
+
+import dev.himada.call.Selection;
+import dev.himada.policy.Timing;
+import dev.himada.spi.PollingLock;
+import dev.himada.spi.Shape;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up the calls of one bucket, over all the selections that it has had. The table's lock guards it. */
+public final class BucketStats {
+    /** Calls, their estimated time, and the shape of a recent one. */
+    public record Total(long calls, double nanos, Shape shape) {}
+
+    private final Bucket<?> bucket;
+    private Total earlier;
+    private @Nullable Selection<?> current;
+
+    /** What the current selection had counted when it took over, or at the last reset. */
+    private Selection.Count start = Selection.Count.NONE;
+
+    BucketStats(Bucket<?> bucket, Shape shape) {
+        this.bucket = bucket;
+        this.earlier = new Total(0, 0, shape);
+    }
+
+    /** Notes the shape of a call that was not timed. The lock must be held. */
+    void saw(Shape shape) {
+        earlier = new Total(earlier.calls, earlier.nanos, shape);
+    }
+
+    /** Adds the previous selection's calls to the totals, and starts on those of the next. The lock must be held. */
+    void follow(Selection<?> next) {
+        if (next != current) {
+            earlier = total();
+            current = next;
+            start = next.count();
+        }
+    }
+
+    void reset() {
+        PollingLock lock = bucket.router.table.lock;
+        lock.lock();
+        try {
+            earlier = new Total(0, 0, total().shape);
+            start = current == null ? Selection.Count.NONE : current.count();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    Total read() {
+        PollingLock lock = bucket.router.table.lock;
+        lock.lock();
+        try {
+            return total();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private Total total() {
+        Selection<?> selection = current;
+        if (selection == null) {
+            return earlier;
+        }
+        Selection.Count now = selection.count();
+        long calls = Math.max(0, now.calls() - start.calls());
+        long timed = now.timed() - start.timed();
+        Timing raced = bucket.timings().get(selection.subject.variant());
+        double each = timed > 0
+                ? (now.timedNanos() - start.timedNanos()) / timed
+                : raced != null ? raced.nanos() : now.timedNanos() / Math.max(1, now.timed());
+        Shape latest = selection.latestShape();
+        return new Total(
+                earlier.calls + calls,
+                earlier.nanos + calls * each,
+                // Callers that write at once can leave the sides of different calls.
+                latest != null && bucket.family.sizing().bucket(latest) == bucket.index ? latest : earlier.shape);
+    }
+}

@@ -1,0 +1,191 @@
+package dev.himada.dispatch;
+
+import dev.himada.call.Selection;
+import dev.himada.policy.Timing;
+import dev.himada.spi.PollingLock;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Traits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Races ready variants on the program's own calls. They take short turns in shuffled rounds, so that the machine's load
+ * and the program's data and shapes fall on all alike. Callers move it along, under the table's lock.
+ */
+public final class LiveRace<K> implements Selection.Observer {
+    /** A turn lasts one to two times this long. Woken workers need milliseconds to spread over the cores. */
+    public static final double TURN_NANOS = 8e6;
+
+    /** The threads of another library go on spinning for about this long after its turn. */
+    private static final double FOREIGN_TURN_NANOS = 150e6;
+
+    /** A turn is judged by its last calls, when caches and threads have settled. */
+    private static final int JUDGED_CALLS = 15;
+
+    public static final int MIN_ROUNDS = 3;
+    private static final int MAX_ROUNDS = 7;
+
+    /** A variant whose best turn is this many times the leader's median has lost, and gets no more calls. */
+    private static final double CLEAR_LOSS = 1.3;
+
+    /**
+     * What a race found.
+     *
+     * @param lostNanos how much longer the calls took than the winner would have
+     */
+    public record Result(Map<String, Timing> timings, double lostNanos) {}
+
+    private record Entrant<K>(Candidate<K> candidate, Selection<K> selection, List<Double> turns) {
+        Timing cost() {
+            double[] costs = new double[turns.size()];
+            for (int i = 0; i < costs.length; i++) {
+                costs[i] = turns.get(i);
+            }
+            return Timing.of(costs);
+        }
+    }
+
+    private final Bucket<K> bucket;
+    private final Shape shape;
+    private final List<Entrant<K>> entrants = new ArrayList<>();
+    private final List<Entrant<K>> remaining = new ArrayList<>();
+    private final Random random = new Random(1);
+    private final double[] costs = new double[JUDGED_CALLS];
+    private double turnNanos = TURN_NANOS;
+    private int round;
+    private int turn;
+    private int calls;
+    private double nanosLeft;
+    private double totalNanos;
+    private double totalUnits;
+    private volatile boolean finished;
+
+    private LiveRace(Bucket<K> bucket, Shape shape, List<Candidate<K>> field) {
+        this.bucket = bucket;
+        this.shape = shape;
+        for (Candidate<K> candidate : field) {
+            entrants.add(
+                    new Entrant<>(candidate, bucket.router.selection(candidate, false, 1, this), new ArrayList<>()));
+            if (candidate.traits().code() == Traits.Code.FOREIGN) {
+                turnNanos = FOREIGN_TURN_NANOS;
+            }
+        }
+        remaining.addAll(entrants);
+    }
+
+    /** Starts a race in a used bucket, whose times will be given for {@code shape}. */
+    public static <K> LiveRace<K> start(Bucket<K> bucket, Shape shape, List<Candidate<K>> field) {
+        LiveRace<K> race = new LiveRace<>(bucket, shape, field);
+        PollingLock lock = bucket.router.table.lock;
+        lock.lock();
+        try {
+            bucket.liveRace = race;
+            race.beginTurn();
+        } finally {
+            lock.unlock();
+        }
+        return race;
+    }
+
+    /** Ends a bucket's race, if it has one, with no result. */
+    public static void cancel(Bucket<?> bucket) {
+        PollingLock lock = bucket.router.table.lock;
+        lock.lock();
+        try {
+            if (bucket.liveRace != null) {
+                bucket.liveRace = null;
+                bucket.router.publish(bucket, bucket.choice().selection());
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether it has finished or been cancelled. */
+    public boolean over() {
+        return bucket.liveRace != this;
+    }
+
+    /** Returns the result of a race that is over, or null if it was cancelled. */
+    public @Nullable Result result() {
+        if (!finished) {
+            return null;
+        }
+        Map<String, Timing> timings = new HashMap<>();
+        double least = Double.POSITIVE_INFINITY;
+        for (Entrant<K> entrant : entrants) {
+            Timing cost = entrant.cost();
+            least = Math.min(least, cost.nanos());
+            timings.put(
+                    entrant.candidate.name(),
+                    new Timing(cost.nanos() * Selection.units(shape.work()), cost.spread(), false));
+        }
+        return new Result(timings, Math.max(0, totalNanos - least * totalUnits));
+    }
+
+    @Override
+    public void timed(Selection<?> selection, double nanos, double units) {
+        PollingLock lock = bucket.router.table.lock;
+        if (lock.tryLock()) {
+            try {
+                if (!over() && selection == remaining.get(turn).selection) {
+                    take(nanos, units);
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void take(double nanos, double units) {
+        totalNanos += nanos;
+        totalUnits += units;
+        nanosLeft -= nanos;
+        costs[calls++ % JUDGED_CALLS] = nanos / units;
+        // The first call of a turn finds another variant's caches, which only a long call does not feel.
+        if (nanosLeft > 0 || (calls < 3 && nanos < TURN_NANOS)) {
+            return;
+        }
+        remaining.get(turn).turns.add(Timing.median(Arrays.copyOf(costs, Math.min(calls, JUDGED_CALLS))));
+        if (++turn == remaining.size() && !nextRound()) {
+            finished = true;
+            cancel(bucket);
+        } else {
+            beginTurn();
+        }
+    }
+
+    private boolean nextRound() {
+        turn = 0;
+        if (++round >= MIN_ROUNDS) {
+            double leader = Double.POSITIVE_INFINITY;
+            for (Entrant<K> entrant : remaining) {
+                leader = Math.min(leader, entrant.cost().nanos());
+            }
+            for (int i = remaining.size() - 1; i >= 0; i--) {
+                if (Collections.min(remaining.get(i).turns) > CLEAR_LOSS * leader) {
+                    remaining.remove(i);
+                }
+            }
+        }
+        Collections.shuffle(remaining, random);
+        return remaining.size() > 1 && round < MAX_ROUNDS;
+    }
+
+    private void beginTurn() {
+        Entrant<K> next = remaining.get(turn);
+        if (next.candidate.ready()) {
+            calls = 0;
+            nanosLeft = turnNanos * (1 + random.nextDouble());
+            bucket.router.publish(bucket, next.selection);
+        } else {
+            cancel(bucket);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.himada.dispatch;
+
+import dev.himada.backend.Backends;
+import dev.himada.policy.Timing;
+import dev.himada.spi.Shape;
+import dev.himada.store.Profile;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What races have found in one bucket.
+ *
+ * @param shape the shape that the timings are for
+ * @param champion the variant that has earned the bucket on speed; it runs unless a pin or heat says otherwise
+ * @param extrapolated whether even the best variants were timed only at a smaller shape
+ */
+public record Measurement(
+        Shape shape, Map<String, Timing> timings, String champion, boolean extrapolated, Conditions conditions) {
+    /** The state of the machine during a race. A result from any but a quiet one is taken again when that ends. */
+    public enum Conditions {
+        QUIET,
+        LOADED,
+        HOT
+    }
+
+    public Measurement {
+        timings = Map.copyOf(timings);
+    }
+
+    /** Returns what a profile's entry holds. */
+    public static Measurement of(Profile.Entry entry) {
+        return new Measurement(
+                entry.shape(),
+                entry.timings(),
+                entry.champion(),
+                entry.extrapolated(),
+                entry.underLoad() ? Conditions.LOADED : Conditions.QUIET);
+    }
+
+    public Measurement withChampion(String name) {
+        return new Measurement(shape, timings, name, extrapolated, conditions);
+    }
+
+    /** Returns this without the timings of some back ends. */
+    public Measurement without(Set<String> backends) {
+        Map<String, Timing> rest = new HashMap<>(timings);
+        rest.keySet().removeIf(name -> backends.contains(Backends.backendOf(name)));
+        return new Measurement(shape, rest, champion, extrapolated, conditions);
+    }
+}

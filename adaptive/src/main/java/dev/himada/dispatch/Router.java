@@ -1,0 +1,307 @@
+package dev.himada.dispatch;
+
+import dev.himada.api.Storage;
+import dev.himada.backend.Backends;
+import dev.himada.backend.Catalog;
+import dev.himada.call.DispatchTable;
+import dev.himada.call.Selection;
+import dev.himada.device.Fallback;
+import dev.himada.own.OwnFamily;
+import dev.himada.policy.CostModel;
+import dev.himada.settings.Settings;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.trace.Subject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps an engine's buckets, and publishes their choices to the dispatch table. Any thread may use it. */
+public final class Router implements DispatchTable.Resolver {
+    /** One call is timed for about this much work, so that the clock costs a short call nothing and sees every long one. */
+    private static final long WORK_PER_SAMPLE = 1 << 19;
+
+    private static final int LONGEST_PERIOD = 1024;
+
+    /** Calls that wait for the primary back end are timed more often, so that their wait is noticed soon. */
+    private static final int WAITING_PERIOD = 16;
+
+    /** What the router tells the rest of the engine, on any thread. */
+    public interface Listener {
+        /** There is work for the tuning thread that should not wait for its next tick. */
+        void wake();
+
+        /** A GPU has failed a call, which the CPU is about to finish. */
+        void deviceFailed(Candidate<?> candidate, DeviceFailure failure);
+    }
+
+    public final DispatchTable table = new DispatchTable(this);
+    public final Eligibility eligibility;
+    public final Selector selector;
+    public final PrimaryLoader primary;
+
+    /** The variants that have been quarantined, each in the bucket where that happened, until the tuner takes them. */
+    public final Queue<Candidate<?>> quarantined = new ConcurrentLinkedQueue<>();
+
+    /** The variants that are deferred, until the tuner takes them. */
+    public final Queue<Candidate<?>> deferred = new ConcurrentLinkedQueue<>();
+
+    final long scratchBytes;
+
+    private final Backends backends;
+    private final Catalog catalog;
+    private final Listener listener;
+    private final Map<Family<?>, FamilyVariants<?>> families = new ConcurrentHashMap<>();
+    private final Map<String, Bucket<?>> byKey = new HashMap<>();
+    private volatile List<Bucket<?>> buckets = List.of();
+    private volatile SavedResults saved = SavedResults.NONE;
+
+    public Router(Settings settings, Backends backends, Catalog catalog, Listener listener) {
+        this.backends = backends;
+        this.catalog = catalog;
+        this.listener = listener;
+        this.scratchBytes = settings.scratchBytes;
+        this.eligibility = new Eligibility(settings);
+        this.selector = new Selector(settings, eligibility);
+        this.primary = new PrimaryLoader(backends, listener);
+    }
+
+    @Override
+    public <K> Selection<K> firstUse(Family<K> family, Storage storage, Shape shape) {
+        primary.beforeFirstCall(family, shape);
+        Bucket<K> bucket = use(family, storage, shape);
+        if (bucket.choice().awaits() != Choice.Awaits.NOTHING && eligibility.pin(bucket) != null) {
+            listener.wake();
+        }
+        return bucket.choice().selection();
+    }
+
+    /** Returns a shape's bucket, marked as used and with a choice. */
+    public <K> Bucket<K> use(Family<K> family, Storage storage, Shape shape) {
+        Bucket<K> bucket = bucket(family, storage, shape);
+        table.lock.lock();
+        try {
+            bucket.stats.saw(shape);
+            if (!bucket.used) {
+                bucket.firstShape = Bucket.notEmpty(shape);
+            }
+        } finally {
+            table.lock.unlock();
+        }
+        refresh(bucket, true);
+        return bucket;
+    }
+
+    /** Gives a bucket the best variant that is ready or nearly so, as things stand. */
+    public <K> Choice<K> refresh(Bucket<K> bucket) {
+        return refresh(bucket, false);
+    }
+
+    private <K> Choice<K> refresh(Bucket<K> bucket, boolean using) {
+        while (true) {
+            // Checks load classes and link native code, so they are made without the lock.
+            boolean primaryPending = backends.primaryPending();
+            bucket.candidates();
+            Candidate<K> best =
+                    selector.pick(bucket, Selector.Readiness.NEARLY_READY).candidate();
+            best.check(null);
+            table.lock.lock();
+            try {
+                Selector.Pick<K> pick = selector.pick(bucket, Selector.Readiness.NEARLY_READY);
+                if (pick.candidate() == best && best.state() != VariantState.UNCHECKED) {
+                    return choose(bucket, pick, awaits(bucket, best, primaryPending), using);
+                }
+            } finally {
+                table.lock.unlock();
+            }
+        }
+    }
+
+    private Choice.Awaits awaits(Bucket<?> bucket, Candidate<?> running, boolean primaryPending) {
+        if (eligibility.pinned(running)) {
+            return Choice.Awaits.NOTHING;
+        }
+        boolean wantsSpeed = !(bucket.family instanceof OwnFamily) && !CostModel.inlined(running.variant());
+        Measurement measured = bucket.measurement;
+        String pin = eligibility.pin(bucket);
+        String named = pin != null ? pin : measured != null ? measured.champion() : "";
+        if (primaryPending && (wantsSpeed || pin != null)) {
+            return Choice.Awaits.PRIMARY_BACKEND;
+        } else if (selector.pick(bucket, Selector.Readiness.ANY).candidate() != running) {
+            return Choice.Awaits.PREPARATION;
+        } else if (backends.cpuPending(named) || (wantsSpeed && measured == null && backends.substitutePending())) {
+            return Choice.Awaits.CPU_BACKEND;
+        }
+        return bucket.candidate(named) == null && backends.devicePending(named)
+                ? Choice.Awaits.DEVICE
+                : Choice.Awaits.NOTHING;
+    }
+
+    private <K> Choice<K> choose(Bucket<K> bucket, Selector.Pick<K> pick, Choice.Awaits awaits, boolean using) {
+        Choice<K> before = bucket.choice;
+        Selection<K> selection;
+        if (before != null && before.candidate() == pick.candidate() && before.awaits() == awaits) {
+            selection = before.selection();
+        } else {
+            int period = Math.clamp(WORK_PER_SAMPLE / bucket.maxWork(), 1, LONGEST_PERIOD);
+            selection = awaits == Choice.Awaits.PRIMARY_BACKEND
+                    ? selection(pick.candidate(), true, Math.min(period, WAITING_PERIOD), new Waiting(bucket))
+                    : selection(pick.candidate(), awaits != Choice.Awaits.NOTHING, period, null);
+            bucket.liveRace = null;
+        }
+        Choice<K> choice = new Choice<>(
+                pick.candidate(),
+                selection,
+                awaits == Choice.Awaits.NOTHING ? pick.reason() : Reasons.FALLBACK,
+                awaits);
+        bucket.choice = choice;
+        if (using) {
+            bucket.used = true;
+        }
+        if (bucket.liveRace == null) {
+            publish(bucket, selection);
+        }
+        return choice;
+    }
+
+    /** Moves a bucket off its fallback from within its own calls, once the primary back end has been tried. */
+    private final class Waiting implements Selection.Observer {
+        private final Bucket<?> bucket;
+
+        Waiting(Bucket<?> bucket) {
+            this.bucket = bucket;
+        }
+
+        @Override
+        public void timed(Selection<?> selection, double nanos, double units) {
+            if (primary.waited((long) nanos * selection.period())) {
+                refresh(bucket);
+            }
+        }
+    }
+
+    <K> Selection<K> selection(
+            Candidate<K> candidate, boolean fallback, int period, Selection.@Nullable Observer observer) {
+        Bucket<K> bucket = candidate.bucket;
+        K kernel = candidate.kernel();
+        if (candidate.onDevice()) {
+            kernel = Fallback.around(kernel, failure -> {
+                listener.deviceFailed(candidate, failure);
+                return selector.rescuer(bucket).kernel();
+            });
+        }
+        Subject subject = new Subject(
+                bucket.family, bucket.storage, bucket.label(), candidate.name(), candidate.onDevice(), fallback);
+        return new Selection<>(kernel, subject, period, observer);
+    }
+
+    /** Only a used bucket enters the table, so that its first call is noticed. The lock must be held. */
+    void publish(Bucket<?> bucket, Selection<?> selection) {
+        bucket.stats.follow(selection);
+        if (bucket.used) {
+            table.publish(bucket.index, selection);
+        }
+    }
+
+    /** Gives a bucket a new measurement, and the choice that follows from it. */
+    public <K> Choice<K> record(Bucket<K> bucket, Measurement measurement) {
+        bucket.measurement = measurement;
+        return refresh(bucket);
+    }
+
+    /** Gives the profile's measurements to the buckets that have none, now and when they are made. */
+    public void restore(SavedResults results) {
+        saved = results;
+        for (Bucket<?> bucket : lockedBuckets()) {
+            Measurement measurement = results.of(bucket);
+            if (measurement != null && bucket.measurement == null) {
+                record(bucket, measurement);
+            }
+        }
+    }
+
+    /** The lock makes sure that a bucket which is being made is either in the list or sees the new results. */
+    private List<Bucket<?>> lockedBuckets() {
+        table.lock.lock();
+        try {
+            return buckets;
+        } finally {
+            table.lock.unlock();
+        }
+    }
+
+    SavedResults saved() {
+        return saved;
+    }
+
+    void quarantined(Candidate<?> candidate) {
+        quarantined.add(candidate);
+        listener.wake();
+    }
+
+    void deferred(Candidate<?> candidate) {
+        deferred.add(candidate);
+    }
+
+    /** Returns the bucket of a shape, and makes it if it is new. */
+    public <K> Bucket<K> bucket(Family<K> family, Storage storage, Shape shape) {
+        return find(family, storage, shape, true);
+    }
+
+    /** Returns the bucket of a shape, or a new one that is not kept. */
+    public <K> Bucket<K> peek(Family<K> family, Storage storage, Shape shape) {
+        return find(family, storage, shape, false);
+    }
+
+    /** Returns a bucket that is not kept, and has this measurement whatever the engine's own has. */
+    public <K> Bucket<K> detached(Family<K> family, Storage storage, Shape shape, @Nullable Measurement measurement) {
+        Bucket<K> bucket = new Bucket<>(this, variants(family), storage, shape);
+        bucket.measurement = measurement;
+        bucket.candidates();
+        return bucket;
+    }
+
+    @SuppressWarnings("unchecked") // The key starts with the family's name, which no other has.
+    private <K> Bucket<K> find(Family<K> family, Storage storage, Shape shape, boolean keep) {
+        Bucket<K> made = detached(family, storage, shape, null);
+        table.lock.lock();
+        try {
+            Bucket<?> known = byKey.get(made.key());
+            if (known != null) {
+                return (Bucket<K>) known;
+            }
+            made.measurement = saved.of(made);
+            if (keep) {
+                List<Bucket<?>> more = new ArrayList<>(buckets);
+                more.add(made);
+                byKey.put(made.key(), made);
+                buckets = more;
+            }
+            return made;
+        } finally {
+            table.lock.unlock();
+        }
+    }
+
+    @SuppressWarnings("unchecked") // Each family's variants are filed under that family.
+    private <K> FamilyVariants<K> variants(Family<K> family) {
+        if (!families.containsKey(family)) {
+            catalog.admit(family);
+            families.putIfAbsent(family, new FamilyVariants<>(family, backends, catalog));
+        }
+        return (FamilyVariants<K>) Objects.requireNonNull(families.get(family));
+    }
+
+    /** Returns the buckets, in the order in which they were made. */
+    public List<Bucket<?>> buckets() {
+        return Collections.unmodifiableList(buckets);
+    }
+}

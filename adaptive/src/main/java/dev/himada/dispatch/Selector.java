@@ -1,0 +1,143 @@
+package dev.himada.dispatch;
+
+import dev.himada.ThermalPolicy;
+import dev.himada.policy.Option;
+import dev.himada.policy.Policy;
+import dev.himada.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Says which variant a bucket should run. The rules rank: quarantine, deterministic mode, pin, heat, speed. */
+public final class Selector {
+    /** A variant that no race has timed displaces the fastest timed one only if it is predicted to lead by this much. */
+    private static final double CLEAR_LEAD = 2;
+
+    /** Which variants are in the running. */
+    public enum Readiness {
+        READY,
+
+        /** Also those that a caller could make ready. */
+        NEARLY_READY,
+
+        /** Also those that the tuning thread could. */
+        ANY
+    }
+
+    /** A variant, and the reason for it. */
+    public record Pick<K>(Candidate<K> candidate, String reason) {}
+
+    private final Eligibility eligibility;
+    private final double maxSlowdown;
+    private volatile Heat heat = Heat.NONE;
+
+    Selector(Settings settings, Eligibility eligibility) {
+        this.eligibility = eligibility;
+        this.maxSlowdown =
+                settings.thermalPolicy == ThermalPolicy.COOL ? Double.POSITIVE_INFINITY : settings.maxSlowdown;
+    }
+
+    public Heat heat() {
+        return heat;
+    }
+
+    /** Sets the heat that later picks go by. */
+    public void heat(Heat now) {
+        heat = now;
+    }
+
+    public <K> Pick<K> pick(Bucket<K> bucket, Readiness readiness) {
+        return pick(bucket, readiness, heat);
+    }
+
+    /** Returns what a bucket would run on a cool machine. */
+    public <K> Candidate<K> pickIfCool(Bucket<K> bucket) {
+        return pick(bucket, Readiness.NEARLY_READY, Heat.NONE).candidate;
+    }
+
+    private <K> Pick<K> pick(Bucket<K> bucket, Readiness readiness, Heat now) {
+        List<Candidate<K>> field = new ArrayList<>();
+        for (Candidate<K> candidate : eligibility.among(bucket.knownCandidates(), bucket.shape())) {
+            if (readiness == Readiness.ANY
+                    || (readiness == Readiness.READY ? candidate.ready() : candidate.nearlyReady())) {
+                field.add(candidate);
+            }
+        }
+        if (field.isEmpty()) {
+            return new Pick<>(lastResort(bucket), Reasons.FALLBACK);
+        }
+        field = eligibility.preferPinned(field);
+        Estimates estimates = new Estimates(bucket);
+        Pick<K> fastest = fastest(bucket, field, estimates);
+        if (eligibility.pinned(fastest.candidate)) {
+            return new Pick<>(fastest.candidate, Reasons.PINNED);
+        }
+        if (now.any()) {
+            Candidate<K> coolest = coolest(bucket, estimates.all(field), now);
+            if (now.rank(coolest) < now.rank(fastest.candidate)) {
+                return new Pick<>(coolest, Reasons.coolest(now));
+            }
+        }
+        return fastest;
+    }
+
+    /** Returns the scalar variant of this mode, which runs if nothing else can, whatever its state. */
+    private <K> Candidate<K> lastResort(Bucket<K> bucket) {
+        for (Candidate<K> candidate : bucket.knownCandidates()) {
+            if (candidate.traits().exact()) {
+                return candidate;
+            }
+        }
+        return bucket.knownCandidates().getFirst();
+    }
+
+    private static <K> Pick<K> fastest(Bucket<K> bucket, List<Candidate<K>> field, Estimates estimates) {
+        Candidate<K> predicted = estimates.predictedBest(field);
+        Measurement measured = bucket.measurement();
+        if (measured == null) {
+            return new Pick<>(predicted, Reasons.PREDICTED);
+        }
+        Candidate<K> best = bucket.candidate(measured.champion());
+        if (best == null || !field.contains(best)) {
+            List<Option> timed = estimates.timed(field);
+            best = timed.isEmpty()
+                    ? null
+                    : bucket.candidate(Policy.fastest(timed).name());
+        }
+        // A race may have lacked a whole back end, as when native code could not be loaded that day.
+        boolean overlooked = best != null
+                && (!measured.timings().containsKey(predicted.name())
+                        && best.predictable()
+                        && predicted.traits().code() != best.traits().code()
+                        && estimates.predicted(best) > CLEAR_LEAD * estimates.predicted(predicted));
+        return best == null || overlooked
+                ? new Pick<>(predicted, Reasons.PREDICTED)
+                : new Pick<>(best, Reasons.FASTEST);
+    }
+
+    private <K> Candidate<K> coolest(Bucket<K> bucket, List<Option> options, Heat now) {
+        List<Option> ranked = new ArrayList<>();
+        for (Option option : options) {
+            int rank = now.rank(Objects.requireNonNull(bucket.candidate(option.name())));
+            ranked.add(new Option(option.name(), option.nanos(), option.spread(), option.estimated(), rank));
+        }
+        return ranked.isEmpty()
+                ? lastResort(bucket)
+                : Objects.requireNonNull(
+                        bucket.candidate(Policy.coolest(ranked, maxSlowdown).name()));
+    }
+
+    /** Returns the variant that finishes a call which a GPU has failed: the best on the CPU. */
+    <K> Candidate<K> rescuer(Bucket<K> bucket) {
+        while (true) {
+            List<Candidate<K>> field = eligibility.allowed(bucket, bucket.shape());
+            field.removeIf(one -> one.onDevice() || !one.nearlyReady());
+            Candidate<K> best =
+                    field.isEmpty() ? lastResort(bucket) : fastest(bucket, field, new Estimates(bucket)).candidate;
+            best.check(null);
+            if (field.isEmpty() || best.ready()) {
+                return best;
+            }
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The engine's logger. */
+package dev.himada.log;

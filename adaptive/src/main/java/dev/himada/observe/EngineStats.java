@@ -1,0 +1,119 @@
+package dev.himada.observe;
+
+import dev.himada.AdaptationEvent;
+import dev.himada.Snapshot;
+import dev.himada.backend.Backends;
+import dev.himada.device.DeviceMeter;
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.BucketStats;
+import dev.himada.dispatch.Choice;
+import dev.himada.dispatch.Router;
+import dev.himada.spi.PollingLock;
+import dev.himada.thermal.Pressure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's totals since its start or its last reset. Any thread may read them. */
+public final class EngineStats {
+    private static final int DECISIONS = 100;
+
+    private final Router router;
+    private final Backends backends;
+    private final DeviceMeter meter;
+    private final PollingLock lock = new PollingLock();
+    private final Deque<AdaptationEvent> decisions = new ArrayDeque<>();
+    private final AtomicLong tuningNanos = new AtomicLong();
+    private final AtomicLong races = new AtomicLong();
+    private volatile long sinceMillis = System.currentTimeMillis();
+    private volatile @Nullable Pressure pressure;
+
+    public EngineStats(Router router, Backends backends, DeviceMeter meter) {
+        this.router = router;
+        this.backends = backends;
+        this.meter = meter;
+    }
+
+    void decided(AdaptationEvent event) {
+        lock.lock();
+        try {
+            if (decisions.size() == DECISIONS) {
+                decisions.removeFirst();
+            }
+            decisions.addLast(event);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private List<AdaptationEvent> decisions(boolean clear) {
+        lock.lock();
+        try {
+            if (clear) {
+                decisions.clear();
+            }
+            return List.copyOf(decisions);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Adds time that the tuning thread spent on scratch data, and a race if it ran or started one. */
+    public void tuned(long nanos, boolean raced) {
+        tuningNanos.addAndGet(nanos);
+        races.addAndGet(raced ? 1 : 0);
+    }
+
+    /** Returns the processor's thermal pressure at the last tick. */
+    public Pressure pressure() {
+        Pressure last = pressure;
+        return last != null ? last : Pressure.unknown("no sensor has been read");
+    }
+
+    public void pressure(Pressure latest) {
+        pressure = latest;
+    }
+
+    public void reset() {
+        sinceMillis = System.currentTimeMillis();
+        tuningNanos.set(0);
+        races.set(0);
+        decisions(true);
+        meter.reset();
+        router.buckets().forEach(Bucket::resetUsage);
+    }
+
+    public Snapshot snapshot() {
+        return new EngineSnapshot(
+                Instant.ofEpochMilli(sinceMillis),
+                Instant.now(),
+                backends.tried(),
+                router.buckets().stream()
+                        .filter(Bucket::used)
+                        .map(EngineStats::row)
+                        .toList(),
+                pressure().level(),
+                decisions(false),
+                meter.read(),
+                Duration.ofNanos(tuningNanos.get()),
+                races.get());
+    }
+
+    private static Snapshot.Bucket row(Bucket<?> bucket) {
+        Choice<?> choice = bucket.choice();
+        BucketStats.Total total = bucket.usage();
+        return new EngineSnapshot.Row(
+                bucket.family.name(),
+                bucket.label(),
+                bucket.storage,
+                bucket.family.sizing().describe(total.shape()),
+                choice.candidate().name(),
+                choice.reason(),
+                total.calls(),
+                Duration.ofNanos((long) total.nanos()));
+    }
+}

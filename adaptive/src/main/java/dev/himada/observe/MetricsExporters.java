@@ -1,0 +1,104 @@
+package dev.himada.observe;
+
+import dev.himada.call.DispatchTable;
+import dev.himada.log.Log;
+import dev.himada.store.Telemetry;
+import dev.himada.trace.Tracing;
+import java.io.IOException;
+import java.nio.file.Path;
+import javax.management.MBeanServerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes the engine's state to Flight Recorder, JMX and the telemetry file. */
+public final class MetricsExporters {
+    private final DispatchTable table;
+    private final EngineStats stats;
+    private final @Nullable Path telemetry;
+    private @Nullable Thread exitHook;
+    private @Nullable Runnable removeBean;
+    private boolean beanWanted;
+    private boolean closed;
+
+    public MetricsExporters(DispatchTable table, EngineStats stats, boolean jmx, @Nullable Path telemetry) {
+        this.table = table;
+        this.stats = stats;
+        this.telemetry = telemetry;
+        this.beanWanted = jmx;
+    }
+
+    /** Does what the first call must find done. The rest loads classes, and is left to the engine's thread. */
+    public synchronized void start() {
+        if (Tracing.recorderStarted()) {
+            trace();
+        }
+        if (telemetry != null) {
+            Thread hook = new Thread(null, this::writeTelemetry, "himada-telemetry", 0, false);
+            try {
+                Runtime.getRuntime().addShutdownHook(hook);
+                exitHook = hook;
+            } catch (IllegalStateException e) {
+                // The JVM is exiting already, so only close() can write it.
+            }
+        }
+    }
+
+    /** Has calls traced whenever a recording wants them. Repeating it picks up changes to a running recording. */
+    public synchronized void trace() {
+        if (!closed) {
+            Tracing.attach(table);
+        }
+    }
+
+    /** Returns whether the MXBean has yet to be registered. */
+    public synchronized boolean beanWanted() {
+        return beanWanted && !closed;
+    }
+
+    /**
+     * Registers the MXBean.
+     *
+     * @param startServer whether to do so even if the JVM has no MBean server yet, which takes tenths of a second to start
+     */
+    public synchronized void publishBean(boolean startServer) {
+        if (beanWanted()) {
+            try {
+                if (startServer || !MBeanServerFactory.findMBeanServer(null).isEmpty()) {
+                    beanWanted = false;
+                    removeBean = EngineBean.register(stats::snapshot, stats::reset);
+                }
+            } catch (LinkageError | RuntimeException e) {
+                beanWanted = false;
+                Log.debug("The engine has no MXBean: " + e);
+            }
+        }
+    }
+
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        Tracing.detach(table);
+        if (removeBean != null) {
+            removeBean.run();
+        }
+        writeTelemetry();
+        try {
+            if (exitHook != null) {
+                Runtime.getRuntime().removeShutdownHook(exitHook);
+            }
+        } catch (IllegalStateException e) {
+            // Another hook is closing the engine.
+        }
+    }
+
+    private void writeTelemetry() {
+        try {
+            if (telemetry != null) {
+                Telemetry.write(stats.snapshot(), telemetry);
+            }
+        } catch (IOException e) {
+            Log.warn("Cannot write the telemetry to " + telemetry + ": " + e);
+        }
+    }
+}

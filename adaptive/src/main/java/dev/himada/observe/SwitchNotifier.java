@@ -1,0 +1,100 @@
+package dev.himada.observe;
+
+import dev.himada.AdaptationEvent;
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Measurement;
+import dev.himada.log.Log;
+import dev.himada.settings.Settings;
+import dev.himada.store.AdaptLog;
+import dev.himada.store.HomeWriter;
+import dev.himada.store.LogEvent;
+import dev.himada.thermal.Pressure;
+import dev.himada.trace.SwitchEvent;
+import dev.himada.trace.Tracing;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Tells listeners of each change of variant at once, and writes the changes to the log in batches. */
+public final class SwitchNotifier {
+    private record Event(
+            Instant timestamp, String family, String bucket, String kernelBefore, String kernelAfter, String reason)
+            implements AdaptationEvent {}
+
+    private record Unwritten(Event event, LogEvent.Evidence evidence) {}
+
+    private final Settings settings;
+    private final List<Consumer<? super AdaptationEvent>> listeners;
+    private final EngineStats stats;
+    private final HomeWriter home;
+    private final Supplier<Pressure> pressure;
+    private final List<Unwritten> unwritten = new ArrayList<>();
+
+    public SwitchNotifier(
+            Settings settings,
+            List<Consumer<? super AdaptationEvent>> listeners,
+            EngineStats stats,
+            HomeWriter home,
+            Supplier<Pressure> pressure) {
+        this.settings = settings;
+        this.listeners = listeners;
+        this.stats = stats;
+        this.home = home;
+        this.pressure = pressure;
+    }
+
+    /** Reports a bucket's change of variant, if these differ. */
+    public void changed(Bucket<?> bucket, String before, String after, Cause cause) {
+        if (!before.equals(after)) {
+            record(bucket, before, after, cause);
+        }
+    }
+
+    /** Reports a decision, even one that changes nothing. */
+    public void record(Bucket<?> bucket, String before, String after, Cause cause) {
+        Event event = new Event(Instant.now(), bucket.family.name(), bucket.label(), before, after, cause.reason());
+        if (settings.persist) {
+            unwritten.add(new Unwritten(event, evidence(bucket)));
+        }
+        stats.decided(event);
+        if (Tracing.recording()) {
+            SwitchEvent.emit(event);
+        }
+        for (Consumer<? super AdaptationEvent> listener : listeners) {
+            try {
+                listener.accept(event);
+            } catch (Throwable e) {
+                Log.warn("A listener failed on " + event, e);
+            }
+        }
+    }
+
+    private LogEvent.Evidence evidence(Bucket<?> bucket) {
+        Measurement measured = bucket.measurement();
+        Map<String, Double> nanos = new HashMap<>();
+        bucket.timings().forEach((name, timing) -> nanos.put(name, Math.rint(timing.nanos() * 10) / 10));
+        return new LogEvent.Evidence(
+                bucket.family.sizing().describe(bucket.shape()),
+                nanos,
+                measured != null && measured.extrapolated(),
+                pressure.get().level());
+    }
+
+    public boolean hasUnwritten() {
+        return !unwritten.isEmpty();
+    }
+
+    public void flush() {
+        if (hasUnwritten()) {
+            List<LogEvent> batch = unwritten.stream()
+                    .map(one -> LogEvent.of(one.event, one.evidence))
+                    .toList();
+            unwritten.clear();
+            home.write(folder -> new AdaptLog(folder).append(batch, settings.logArchives, Log::warn));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.himada.policy;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Traits;
+import dev.himada.spi.Variant;
+import dev.himada.spi.driver.Assembly;
+
+/**
+ * Predicts a call's time from a variant's traits and the call's shape. It is only good to a factor of about two, which
+ * is enough to rank Himada's own variants and to tell what a race would cost.
+ */
+public final class CostModel {
+    /** What one lane of a register does in a nanosecond: in a matrix product, and in any other kernel. */
+    private static final double PRODUCT_FLOPS = 6;
+
+    private static final double OTHER_FLOPS = 0.5;
+
+    /** What a core moves in a nanosecond, for each 32 bits of its registers. */
+    private static final double BYTES = 2.5;
+
+    private static final double CALL_NANOS = 15;
+
+    /** The JIT's code for the Vector API takes about this many times as long as the C compiler's. */
+    private static final double VECTOR_API = 1.3;
+
+    /** The time of a special form at a shape that it favours, over that of the plain kernel. */
+    private static final double FAVOURED = 0.9;
+
+    /** What it costs to share a call out and wait for its last part, and to wake each worker. */
+    private static final double SHARING_NANOS = 8000;
+
+    private static final double WORKER_NANOS = 1000;
+
+    /** What a downcall loses when threads share an arena, whose reference count they all write. A race cannot see it. */
+    private static final double CONTENTION_NANOS = 60;
+
+    /** What is left of a call that is inlined and skips the dispatch table, which a race does not pass through. */
+    private static final double INLINED_SHARE = 0.4;
+
+    /** What workers cost a program whose calls are not back to back, as they are in a race, so that some must be woken. */
+    private static final double WAKING_NANOS = 1000;
+
+    private CostModel() {}
+
+    /** Returns the predicted time of one call of a variant of Himada's own. */
+    public static double nanos(Family<?> family, Variant<?> variant, Shape shape) {
+        if (inlined(variant)) {
+            return CALL_NANOS;
+        }
+        Traits traits = variant.traits();
+        double lanes =
+                Math.max(1, traits.vectorBits() / Byte.SIZE / family.element().bytes());
+        double nanos = family.flops(shape) / lanes / (family.sizing() == Sizing.PRODUCT ? PRODUCT_FLOPS : OTHER_FLOPS)
+                + family.bytes(shape) / Math.max(1, traits.vectorBits() / Integer.SIZE) / BYTES;
+        if (traits.code() == Traits.Code.VECTOR_API) {
+            nanos *= VECTOR_API;
+        }
+        if (traits.threads() > 1) {
+            nanos = nanos / traits.threads() + SHARING_NANOS + WORKER_NANOS * traits.threads();
+        }
+        return (CALL_NANOS + nanos) * (variant.favoured().test(shape) ? FAVOURED : 1);
+    }
+
+    /** Returns a variant's time as choices weigh it: with what a program pays or saves, and a race does not see. */
+    public static double weigh(double nanos, Variant<?> variant, Storage storage) {
+        if (inlined(variant)) {
+            return nanos * INLINED_SHARE;
+        }
+        boolean contended = variant.traits().code() == Traits.Code.NATIVE
+                && (storage == Storage.SHARED || storage == Storage.MAPPED);
+        return nanos + (contended ? CONTENTION_NANOS : 0) + (variant.traits().threads() > 1 ? WAKING_NANOS : 0);
+    }
+
+    /** Returns whether callers inline this variant. */
+    public static boolean inlined(Variant<?> variant) {
+        return variant.name().equals("scalar" + Assembly.INLINE);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.himada.policy;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the recent cost of one selection's calls with their cost when it was chosen. Medians keep outliers out. */
+public final class DriftDetector {
+    /** A change counts only beyond this many standard errors. */
+    private static final double SIGNIFICANCE = 3;
+
+    /** The standard error of a median is about this × the median deviation / √n. */
+    private static final double ERROR_PER_DEVIATION = 1.86;
+
+    /** Live calls miss caches that the tuner hits. Only first calls this much dearer than the race are suspect. */
+    private static final double LIVE_ALLOWANCE = 1.5;
+
+    private final int minSamples;
+    private final Deque<Double> recent = new ArrayDeque<>();
+    private final double racedCost;
+    private @Nullable Timing baseline;
+
+    public DriftDetector(int minSamples, double racedCost) {
+        this.minSamples = minSamples;
+        this.racedCost = racedCost;
+    }
+
+    public void observe(double... costs) {
+        for (double cost : costs) {
+            recent.add(cost);
+            if (recent.size() > 2 * minSamples) {
+                recent.remove();
+            }
+            if (baseline == null && recent.size() == minSamples) {
+                Timing first = summary();
+                if (first.nanos() > racedCost * LIVE_ALLOWANCE) {
+                    baseline = new Timing(racedCost, 0, false);
+                } else {
+                    rebase();
+                }
+            }
+        }
+        // Callers speed up as the JIT compiles them, and a slowdown must be measured from their best.
+        if (change() < 0) {
+            rebase();
+        }
+    }
+
+    /** Returns the relative change in cost, or 0 while there are too few samples or noise could explain it. */
+    public double change() {
+        if (baseline == null || recent.size() < minSamples) {
+            return 0;
+        }
+        Timing now = summary();
+        double change = now.nanos() / baseline.nanos() - 1;
+        double error = ERROR_PER_DEVIATION
+                * Math.hypot(baseline.spread() / Math.sqrt(minSamples), now.spread() / Math.sqrt(recent.size()));
+        return Math.abs(Math.log1p(change)) > SIGNIFICANCE * error ? change : 0;
+    }
+
+    /** Accepts the recent cost as normal. */
+    public void rebase() {
+        if (recent.size() >= minSamples) {
+            baseline = summary();
+            recent.clear();
+        }
+    }
+
+    private Timing summary() {
+        return Timing.of(recent.stream().mapToDouble(Double::doubleValue).toArray());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.himada.race;
+
+import dev.himada.dispatch.Candidate;
+import dev.himada.policy.Timing;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+
+/** Times warm kernels in interleaved rounds, so that a change in the machine's speed falls on all alike. */
+final class InterleavedRounds<K> {
+    private static final int MIN_ROUNDS = 3;
+
+    /** A kernel whose best time is this many times the leader's median has lost, and stops running. */
+    private static final double CLEAR_LOSS = 1.3;
+
+    /** Samples this many times a kernel's latest one are from before the JIT last improved it. */
+    private static final double STALE = 1.5;
+
+    private final Map<BatchTimer<K>, List<Double>> samples = new LinkedHashMap<>();
+
+    private InterleavedRounds(List<BatchTimer<K>> timers) {
+        timers.forEach(timer -> samples.put(timer, new ArrayList<>()));
+    }
+
+    /** Returns the timing of each timer that did not fail. */
+    static <K> Map<Candidate<K>, Timing> run(List<BatchTimer<K>> timers, Effort effort, Runnable checkpoint) {
+        return new InterleavedRounds<>(timers).run(effort, checkpoint);
+    }
+
+    private Map<Candidate<K>, Timing> run(Effort effort, Runnable checkpoint) {
+        List<BatchTimer<K>> running = new ArrayList<>(samples.keySet());
+        long deadline = System.nanoTime() + effort.budgetNanos;
+        for (int round = 1; round <= effort.rounds && !running.isEmpty(); round++) {
+            for (BatchTimer<K> timer : running) {
+                checkpoint.run();
+                timer.enter(round, effort == Effort.QUICK ? Double.POSITIVE_INFINITY : fastestAlone());
+                samplesOf(timer).add(timer.calibrate());
+            }
+            running.removeIf(BatchTimer::failed);
+            // Each follows a different one, and so inherits a different state of the caches and the clock.
+            Collections.shuffle(running, new Random(round));
+            if (round >= MIN_ROUNDS) {
+                double leader = running.stream()
+                        .mapToDouble(timer -> timing(samplesOf(timer)).nanos())
+                        .min()
+                        .orElse(0);
+                running.removeIf(timer -> Collections.min(samplesOf(timer)) > leader * CLEAR_LOSS);
+                if (running.size() == 1 || System.nanoTime() - deadline > 0) {
+                    break;
+                }
+            }
+        }
+        Pace pace = new Pace(running.stream().map(this::samplesOf).toList());
+        Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
+        for (BatchTimer<K> timer : samples.keySet()) {
+            if (!timer.failed()) {
+                // One that stopped early saw only the first rounds, which are slow for threads without being so for it.
+                List<Double> own = samplesOf(timer);
+                timings.put(timer.candidate, timing(running.contains(timer) ? pace.level(own) : own));
+            }
+        }
+        return timings;
+    }
+
+    /** Returns the best of the latest times on one thread. */
+    private double fastestAlone() {
+        return samples.entrySet().stream()
+                .filter(one -> one.getKey().candidate.traits().threads() == 1
+                        && !one.getValue().isEmpty())
+                .mapToDouble(one -> one.getValue().getLast())
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    private static Timing timing(List<Double> all) {
+        double latest = Math.max(all.getLast(), all.get(Math.max(0, all.size() - 2)));
+        return Timing.of(all.stream()
+                .mapToDouble(Double::doubleValue)
+                .dropWhile(nanos -> nanos > latest * STALE)
+                .toArray());
+    }
+
+    private List<Double> samplesOf(BatchTimer<K> timer) {
+        return Objects.requireNonNull(samples.get(timer));
+    }
+}

@@ -1,0 +1,2 @@
+/** Warms and times variants on scratch data. */
+package dev.himada.race;

@@ -1,0 +1,139 @@
+package dev.himada.tune;
+
+import dev.himada.call.Selection;
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.Choice;
+import dev.himada.dispatch.Estimates;
+import dev.himada.dispatch.Measurement;
+import dev.himada.policy.Option;
+import dev.himada.policy.Policy;
+import dev.himada.policy.RetuneSchedule;
+import dev.himada.policy.Timing;
+import dev.himada.spi.Shape;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the timed calls of one bucket: what they have cost the program, and whether they give cause for a race. */
+final class BucketMonitor<K> {
+    /** A deposed champion is worth another look while its best time is this far ahead of the present one's. */
+    private static final double HOPE = 1.1;
+
+    /** What timing a live call adds to it. */
+    private static final double CLOCK_NANOS = 40;
+
+    final Bucket<K> bucket;
+
+    /** The time that the bucket's calls have taken: in all, and since its last race. */
+    double spentNanos;
+
+    double spentSinceRaceNanos;
+
+    /** The time of a recent call. */
+    double callNanos;
+
+    private final RetuneSchedule schedule;
+    private @Nullable Selection<?> followed;
+    private @Nullable Measurement followedMeasurement;
+
+    /** The least cost that any champion has had, so that a deposed one can be tried again. */
+    private double bestCost = Double.POSITIVE_INFINITY;
+
+    private String bestName = "";
+
+    BucketMonitor(Bucket<K> bucket, RetuneSchedule.Limits limits) {
+        this.bucket = bucket;
+        this.schedule = new RetuneSchedule(limits);
+    }
+
+    /**
+     * Takes in the calls timed since the last tick. They count towards drift only if they ran as the last race did.
+     *
+     * @param conditions the state of the machine meanwhile, or null if the engine itself disturbed them
+     */
+    void observe(Measurement.@Nullable Conditions conditions) {
+        Choice<K> choice = bucket.choice();
+        Selection<K> selection = choice.selection();
+        int count = selection.fresh();
+        double[] costs = selection.drain();
+        Shape latest = selection.latestShape();
+        if (costs.length == 0 || latest == null) {
+            return;
+        }
+        // The median keeps a pause, which one sample would multiply by its period, out of the total.
+        callNanos = Timing.median(costs) * Selection.units(Math.min(latest.work(), (double) bucket.maxWork()));
+        double spent = callNanos * count * selection.period();
+        spentNanos += spent;
+        spentSinceRaceNanos += spent;
+        Measurement measured = bucket.measurement();
+        Timing raced = bucket.timings().get(choice.candidate().name());
+        if (measured == null
+                || raced == null
+                || conditions != measured.conditions()
+                || conditions == Measurement.Conditions.HOT) {
+            return;
+        }
+        double cost =
+                (raced.nanos() + CLOCK_NANOS) / Selection.units(measured.shape().work());
+        if (selection != followed || followedMeasurement == null || followedMeasurement.conditions() != conditions) {
+            followed = selection;
+            schedule.follow(cost);
+        }
+        followedMeasurement = measured;
+        schedule.observe(count, costs);
+        if (cost < bestCost) {
+            bestCost = cost;
+            bestName = choice.candidate().name();
+        }
+    }
+
+    /**
+     * Returns why the bucket should be raced now, if it should.
+     *
+     * @param conditions the state of the machine, which has lasted for some time
+     */
+    Optional<String> trigger(long tick, List<Candidate<K>> field, Measurement.Conditions conditions) {
+        Measurement measured = bucket.measurement();
+        String cause;
+        if (measured == null) {
+            cause = "first race";
+        } else if (conditions == Measurement.Conditions.HOT) {
+            return Optional.empty();
+        } else if (measured.conditions() != conditions) {
+            cause = measured.conditions() == Measurement.Conditions.HOT
+                    ? "last measured while hot"
+                    : conditions == Measurement.Conditions.LOADED ? "lasting load" : "the load has ended";
+        } else if (measured.extrapolated()) {
+            cause = "timed on live calls";
+        } else if (!field.stream().allMatch(one -> measured.timings().containsKey(one.name()))) {
+            cause = "new variants";
+        } else {
+            return drifted(tick, field, measured);
+        }
+        return schedule.rested(tick) ? Optional.of(cause) : Optional.empty();
+    }
+
+    private Optional<String> drifted(long tick, List<Candidate<K>> field, Measurement measured) {
+        List<Option> options = new Estimates(bucket).timed(field);
+        String running = bucket.choice().candidate().name();
+        Option champion = Policy.named(options, running).orElse(null);
+        if (champion == null) {
+            return Optional.empty();
+        }
+        boolean hopeful = !running.equals(bestName)
+                && champion.nanos() / Selection.units(measured.shape().work()) > HOPE * bestCost;
+        return schedule.due(tick, Policy.lead(options, champion), hopeful);
+    }
+
+    /** Returns the deposed champion that was once faster than the present one is, if there is one. */
+    @Nullable
+    Candidate<K> formerBest() {
+        return bucket.candidate(bestName);
+    }
+
+    void raced(long tick, boolean switched) {
+        spentSinceRaceNanos = 0;
+        schedule.measured(tick, switched);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.himada.tune;
+
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.Eligibility;
+import dev.himada.dispatch.Estimates;
+import dev.himada.dispatch.LiveRace;
+import dev.himada.dispatch.Measurement;
+import dev.himada.dispatch.Router;
+import dev.himada.dispatch.Selector;
+import dev.himada.policy.Option;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Traits;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Says which variants are worth a place in a race, how the race should be run, and what it would cost. */
+final class Entrants {
+    /** The most of Himada's own variants in a background race, and how far behind the best they may be expected. */
+    private static final int MOST = 4;
+
+    private static final double PLAUSIBLE = 2.5;
+
+    /** Only in a call this short can Vector API code make up for being slower than C by needing no downcall. */
+    private static final double SHORT_NANOS = 300;
+
+    /** Calls at least this long are raced live. Timing each costs them nothing, and new code need not be compiled. */
+    private static final double LIVE_NANOS = 20_000;
+
+    /** The share of a bucket's time that a further variant is expected to save. */
+    private static final double HOPED_GAIN = 0.1;
+
+    /** What each entrant of a scratch race costs in warming, checking and short samples, and in whole calls. */
+    private static final double SCRATCH_NANOS = 1e7;
+
+    private static final int SCRATCH_CALLS = 12;
+
+    private final Eligibility eligibility;
+    private final Selector selector;
+
+    Entrants(Router router) {
+        this.eligibility = router.eligibility;
+        this.selector = router.selector;
+    }
+
+    /** Returns every variant that may run this shape. */
+    <K> List<Candidate<K>> all(Bucket<K> bucket, Shape shape) {
+        return eligibility.allowed(bucket, shape);
+    }
+
+    /** Returns those, less any Vector API code that is not compiled and could not win. */
+    <K> List<Candidate<K>> possible(Bucket<K> bucket, Shape shape) {
+        List<Candidate<K>> field = all(bucket, shape);
+        Estimates estimates = new Estimates(bucket, shape, Map.of());
+        double nativeNanos = Double.POSITIVE_INFINITY;
+        for (Candidate<K> candidate : field) {
+            if (candidate.traits().code() == Traits.Code.NATIVE) {
+                nativeNanos = Math.min(nativeNanos, estimates.predicted(candidate));
+            }
+        }
+        if (nativeNanos > SHORT_NANOS && Double.isFinite(nativeNanos)) {
+            field.removeIf(
+                    one -> one.needsCompiling() && one.predictable() && !one.warmed() && !eligibility.pinned(one));
+        }
+        return field;
+    }
+
+    /**
+     * Returns the variants for a background race: the one that has the bucket, the likeliest few of Himada's own, and
+     * any whose time only a race can tell.
+     *
+     * @param spentNanos the time that the bucket's calls have taken, which must pay for making a variant ready
+     * @param loaded whether the machine is loaded, so that threads may be of no use
+     */
+    <K> List<Candidate<K>> likely(Bucket<K> bucket, Shape shape, double spentNanos, boolean loaded) {
+        List<Candidate<K>> possible = new ArrayList<>(eligibility.preferPinned(possible(bucket, shape)));
+        possible.removeIf(one -> one.needsCompiling() && Preparer.cost(one) > HOPED_GAIN * spentNanos);
+        Set<Candidate<K>> field = new LinkedHashSet<>(List.of(selector.pickIfCool(bucket)));
+        if (possible.isEmpty()) {
+            return List.copyOf(field);
+        }
+        Estimates estimates = new Estimates(bucket);
+        List<Option> options = estimates.all(possible);
+        options.sort(Comparator.comparingDouble(Option::nanos));
+        field.add(estimates.predictedBest(possible));
+        for (Option option : options) {
+            if (field.size() < MOST
+                    && option.nanos() <= PLAUSIBLE * options.getFirst().nanos()) {
+                field.add(Objects.requireNonNull(bucket.candidate(option.name())));
+            }
+        }
+        Measurement measured = bucket.measurement();
+        for (Candidate<K> candidate : possible) {
+            // Transfers grow more slowly than the work, so a race at a smaller shape overestimates a GPU's time.
+            boolean underrated = candidate.onDevice() && measured != null && measured.extrapolated();
+            if (underrated || (!candidate.predictable() && !bucket.timings().containsKey(candidate.name()))) {
+                field.add(candidate);
+            }
+        }
+        possible.removeIf(Candidate::threaded);
+        if (loaded && !possible.isEmpty()) {
+            field.add(estimates.predictedBest(possible));
+        }
+        return List.copyOf(field);
+    }
+
+    /**
+     * Returns whether to race on the program's own calls. Threads are always raced so, since the tuning thread would
+     * compete with the program for the cores. A variant that needs long preparation is raced on scratch data first.
+     */
+    static boolean live(List<? extends Candidate<?>> field, double callNanos) {
+        return field.stream().allMatch(Candidate::nearlyReady)
+                && (callNanos >= LIVE_NANOS || field.stream().anyMatch(Candidate::threaded));
+    }
+
+    /** Returns what a race would cost: the tuning thread's time, or the time that calls lose to slower entrants. */
+    static double cost(List<? extends Candidate<?>> field, double callNanos) {
+        if (live(field, callNanos)) {
+            return (field.size() - 1) * LiveRace.MIN_ROUNDS * Math.max(LiveRace.TURN_NANOS, callNanos);
+        }
+        return field.stream()
+                .mapToDouble(one -> Preparer.cost(one) + SCRATCH_NANOS + SCRATCH_CALLS * callNanos)
+                .sum();
+    }
+}

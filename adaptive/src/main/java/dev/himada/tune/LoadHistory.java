@@ -1,0 +1,44 @@
+package dev.himada.tune;
+
+/** Whether other work has the processors, and for how long that has been so. */
+final class LoadHistory {
+    /** Load that has lasted this long is the machine's normal state, and choices are made for it. */
+    private static final long LASTING_NANOS = 15_000_000_000L;
+
+    /** Load has ended when the machine has been quiet for this long. */
+    private static final long ENDED_NANOS = 1_500_000_000L;
+
+    private final Measurer measurer;
+    private boolean loaded;
+    private boolean idle;
+    private long since;
+
+    LoadHistory(Measurer measurer) {
+        this.measurer = measurer;
+    }
+
+    void update() {
+        Measurer.Load load = measurer.load();
+        if (load != null) {
+            if (load.loaded() != loaded) {
+                since = measurer.ageNanos();
+            }
+            loaded = load.loaded();
+            idle = load.idle();
+        }
+    }
+
+    boolean loaded() {
+        return loaded;
+    }
+
+    /** Returns whether nearly all of the processors were idle. */
+    boolean idle() {
+        return idle;
+    }
+
+    /** Returns whether the present state has lasted long enough for a race to be run in it. */
+    boolean settled() {
+        return since == 0 || measurer.ageNanos() - since >= (loaded ? LASTING_NANOS : ENDED_NANOS);
+    }
+}

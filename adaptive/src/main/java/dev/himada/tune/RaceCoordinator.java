@@ -1,0 +1,165 @@
+package dev.himada.tune;
+
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.Estimates;
+import dev.himada.dispatch.LiveRace;
+import dev.himada.dispatch.Measurement;
+import dev.himada.dispatch.Router;
+import dev.himada.log.Log;
+import dev.himada.observe.Cause;
+import dev.himada.observe.SwitchNotifier;
+import dev.himada.policy.Option;
+import dev.himada.policy.Policy;
+import dev.himada.policy.Timing;
+import dev.himada.race.Effort;
+import dev.himada.race.ScratchRace;
+import dev.himada.spi.Shape;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scratch races, and decides what the result of any race changes. */
+final class RaceCoordinator {
+    /** What a race may change. */
+    enum Stake {
+        /** The fastest entrant takes the bucket. This is for a race that the user asked for. */
+        OPEN,
+
+        /** An entrant that beats the champion by a clear margin must do so again to take the bucket. */
+        CHALLENGE,
+
+        /** An entrant that beats the champion by a clear margin takes the bucket. */
+        DECISIVE
+    }
+
+    /** The timings of one race, of either kind. */
+    record Outcome(Shape shape, Map<String, Timing> timings, boolean extrapolated, boolean loaded, boolean live) {}
+
+    /** How often a race that the user waits for is run while other work disturbs it. */
+    private static final int TRIES = 3;
+
+    private final Router router;
+    private final Measurer measurer;
+    private final ThermalState thermal;
+    private final Preparer preparer;
+    private final ProfileCache profile;
+    private final SwitchNotifier notifier;
+
+    RaceCoordinator(
+            Router router,
+            Measurer measurer,
+            ThermalState thermal,
+            Preparer preparer,
+            ProfileCache profile,
+            SwitchNotifier notifier) {
+        this.router = router;
+        this.measurer = measurer;
+        this.thermal = thermal;
+        this.preparer = preparer;
+        this.profile = profile;
+        this.notifier = notifier;
+    }
+
+    /** Races variants on scratch data. Returns null if there was no memory for it, or no variant could finish. */
+    <K> @Nullable Outcome raceOnScratch(
+            Bucket<K> bucket,
+            Shape shape,
+            List<Candidate<K>> field,
+            Effort effort,
+            boolean awaited,
+            Runnable checkpoint) {
+        LiveRace.cancel(bucket);
+        try {
+            ScratchRace.Result result = measurer.race(bucket, shape, field, effort, awaited ? TRIES : 1, checkpoint);
+            return result.timings().isEmpty()
+                    ? null
+                    : new Outcome(shape, result.timings(), result.extrapolated(), result.loaded(), false);
+        } catch (OutOfMemoryError e) {
+            Log.debug("No memory to tune " + bucket.key() + "; it keeps its choice");
+            return null;
+        } finally {
+            preparer.reportQuarantines();
+        }
+    }
+
+    /**
+     * Records a race in its bucket, in the profile and in the log.
+     *
+     * @param trigger why the race was run, for the log
+     * @return the champion and a challenger that must beat it again; or else nothing
+     */
+    <K> List<Candidate<K>> decide(Bucket<K> bucket, Outcome outcome, Stake stake, String trigger) {
+        Measurement old = bucket.measurement();
+        String before = (bucket.used() ? bucket.choice() : router.refresh(bucket))
+                .candidate()
+                .name();
+        Candidate<K> holder = router.selector.pickIfCool(bucket);
+        List<Option> options = new Estimates(bucket, outcome.shape, outcome.timings)
+                .timed(router.eligibility.preferPinned(router.eligibility.allowed(bucket, outcome.shape)));
+        if (options.isEmpty()) {
+            return List.of();
+        }
+        Option fastest = Policy.fastest(options);
+        Candidate<K> leader = Objects.requireNonNull(bucket.candidate(fastest.name()));
+        Option champion = Policy.named(options, holder.name()).orElse(null);
+        // Threads that other work kept from the cores have not shown what they can do. Only live calls can say that.
+        boolean unfair =
+                outcome.loaded && !outcome.live && holder.threaded() && !leader.threaded() && leader.predictable();
+        // What was measured at full size stands until live calls have corrected an extrapolation.
+        boolean inconclusive = outcome.extrapolated && old != null && !old.extrapolated() && stake != Stake.OPEN;
+        boolean wins = champion == null
+                || (!unfair && !inconclusive && (stake == Stake.OPEN || Policy.beats(fastest, champion)));
+        boolean confirm = wins && champion != null && stake == Stake.CHALLENGE;
+        String winner = wins && !confirm ? leader.name() : holder.name();
+
+        Measurement measured = merge(old, outcome, holder, winner);
+        String after = router.record(bucket, measured).candidate().name();
+        profile.remember(bucket, keepAbsentChampion(bucket, old, measured));
+        if (old == null) {
+            String cool = router.selector.pickIfCool(bucket).name();
+            notifier.record(bucket, before, cool, Cause.startup("fastest of " + options.size()));
+            notifier.changed(bucket, cool, after, Cause.heat(true, thermal.pressure()));
+        } else if (stake == Stake.OPEN || champion == null) {
+            notifier.changed(bucket, before, after, Cause.online(trigger + ", fastest of " + options.size()));
+        } else {
+            String margin = Double.toString(Math.rint(100 * champion.nanos() / fastest.nanos()) / 100);
+            notifier.changed(bucket, before, after, Cause.online(trigger + ", confirmed " + margin + "x faster"));
+        }
+        return confirm ? List.of(holder, leader) : List.of();
+    }
+
+    /** Variants that sat a race out keep their timings, scaled as the champion's were if the shape or the method differs. */
+    private Measurement merge(@Nullable Measurement old, Outcome outcome, Candidate<?> holder, String winner) {
+        Map<String, Timing> timings = new HashMap<>();
+        if (old != null) {
+            Timing was = old.timings().get(holder.name());
+            Timing is = outcome.timings.get(holder.name());
+            double factor = old.shape().equals(outcome.shape) && !outcome.live
+                    ? 1
+                    : was != null && is != null
+                            ? is.nanos() / was.nanos()
+                            : outcome.shape.work() / old.shape().work();
+            old.timings().forEach((name, timing) -> timings.put(name, timing.scaled(factor)));
+        }
+        timings.putAll(outcome.timings);
+        Measurement.Conditions conditions = thermal.hot()
+                ? Measurement.Conditions.HOT
+                : outcome.loaded ? Measurement.Conditions.LOADED : Measurement.Conditions.QUIET;
+        return new Measurement(outcome.shape, timings, winner, outcome.extrapolated, conditions);
+    }
+
+    /** A run with fewer back ends must not cost the next run a faster variant that it could not race. */
+    private static Measurement keepAbsentChampion(Bucket<?> bucket, @Nullable Measurement old, Measurement measured) {
+        if (old == null || bucket.candidate(old.champion()) != null) {
+            return measured;
+        }
+        Timing absent = measured.timings().get(old.champion());
+        Timing present = measured.timings().get(measured.champion());
+        return absent != null && present != null && absent.nanos() < present.nanos()
+                ? measured.withChampion(old.champion())
+                : measured;
+    }
+}

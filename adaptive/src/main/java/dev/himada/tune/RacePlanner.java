@@ -1,0 +1,289 @@
+package dev.himada.tune;
+
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.Choice;
+import dev.himada.dispatch.LiveRace;
+import dev.himada.dispatch.Measurement;
+import dev.himada.dispatch.Router;
+import dev.himada.policy.Budget;
+import dev.himada.policy.RetuneSchedule;
+import dev.himada.race.Effort;
+import dev.himada.settings.Settings;
+import dev.himada.spi.Shape;
+import dev.himada.trace.Tracing;
+import dev.himada.trace.TuningEvent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Spends the budget on races where the program's time is, in order of expected gain. */
+final class RacePlanner {
+    /** No race costs less, so a bucket that has cost the program less is not looked at. */
+    private static final double CHEAPEST_NANOS = 2e7;
+
+    /** What an engine's first race costs on top, in opening back ends and loading the code that races and saves. */
+    static final double FIRST_RACE_NANOS = 3e8;
+
+    /** A race that a bucket has earned. Its worth is the time at stake for each nanosecond that it costs. */
+    private record Proposal<K>(BucketMonitor<K> monitor, String trigger, double cost, double worth) {}
+
+    /** A race on the program's calls, with what was paid for it in advance. */
+    private static final class Running<K> {
+        final BucketMonitor<K> monitor;
+        final LiveRace<K> race;
+        final Shape shape;
+        final RaceCoordinator.Stake stake;
+        final String trigger;
+        final double paid;
+        boolean loaded;
+
+        Running(
+                BucketMonitor<K> monitor,
+                LiveRace<K> race,
+                Shape shape,
+                RaceCoordinator.Stake stake,
+                String trigger,
+                double paid) {
+            this.monitor = monitor;
+            this.race = race;
+            this.shape = shape;
+            this.stake = stake;
+            this.trigger = trigger;
+            this.paid = paid;
+        }
+    }
+
+    private final TuningContext engine;
+    private final Router router;
+    private final Entrants entrants;
+    private final RaceCoordinator coordinator;
+    private final ProfileCache profile;
+    private final ThermalState thermal;
+    private final LoadHistory load;
+    private final Budget budget;
+    private final Runnable checkpoint;
+    private final RetuneSchedule.Limits limits;
+    private final Map<Bucket<?>, BucketMonitor<?>> monitors = new HashMap<>();
+    private final List<Proposal<?>> proposals = new ArrayList<>();
+    private final List<Running<?>> running = new ArrayList<>();
+    private boolean racedBefore;
+    private long tick;
+
+    RacePlanner(
+            TuningContext engine,
+            RaceCoordinator coordinator,
+            ProfileCache profile,
+            ThermalState thermal,
+            LoadHistory load,
+            Budget budget,
+            Runnable checkpoint) {
+        Settings settings = engine.settings();
+        this.engine = engine;
+        this.router = engine.router();
+        this.entrants = new Entrants(router);
+        this.coordinator = coordinator;
+        this.profile = profile;
+        this.thermal = thermal;
+        this.load = load;
+        this.budget = budget;
+        this.checkpoint = checkpoint;
+        this.limits =
+                new RetuneSchedule.Limits(settings.driftThreshold, settings.driftSamples, settings.driftObservations);
+    }
+
+    private Measurement.Conditions conditions() {
+        return thermal.hot()
+                ? Measurement.Conditions.HOT
+                : load.loaded() ? Measurement.Conditions.LOADED : Measurement.Conditions.QUIET;
+    }
+
+    /** Takes in a tick's timed calls and finished live races, and lists the races that are due. An idle bucket has none. */
+    void tick() {
+        tick++;
+        proposals.clear();
+        for (Running<?> race : List.copyOf(running)) {
+            race.loaded |= load.loaded();
+            if (race.race.over()) {
+                running.remove(race);
+                finish(race);
+            }
+        }
+        boolean mayRace = budget.affords(CHEAPEST_NANOS) && load.settled();
+        for (Bucket<?> bucket : router.buckets()) {
+            if (bucket.used() && bucket.choice().selection().fresh() > 0) {
+                BucketMonitor<?> monitor = monitor(bucket);
+                monitor.observe(conditions());
+                if (mayRace && monitor.spentSinceRaceNanos >= CHEAPEST_NANOS && bucket.state() != Bucket.State.RACING) {
+                    propose(monitor);
+                }
+            }
+        }
+    }
+
+    /** Counts the time of the calls since the last tick, but keeps them from being taken for drift. */
+    void discardSamples() {
+        for (Bucket<?> bucket : router.buckets()) {
+            if (bucket.used() && bucket.choice().selection().fresh() > 0) {
+                monitor(bucket).observe(null);
+            }
+        }
+    }
+
+    private BucketMonitor<?> monitor(Bucket<?> bucket) {
+        return monitors.computeIfAbsent(bucket, key -> new BucketMonitor<>(key, limits));
+    }
+
+    private <K> void propose(BucketMonitor<K> monitor) {
+        Bucket<K> bucket = monitor.bucket;
+        if (bucket.choice().awaits() == Choice.Awaits.PRIMARY_BACKEND) {
+            return;
+        }
+        List<Candidate<K>> field = field(monitor, bucket.recentShape());
+        Optional<String> trigger = monitor.trigger(tick, field, conditions());
+        boolean backendDue = !thermal.hot()
+                && router.eligibility.pin(bucket) == null
+                && (engine.backends().cpuPending() || deviceDue(monitor));
+        double cost = Entrants.cost(field, monitor.callNanos) + (racedBefore ? 0 : FIRST_RACE_NANOS);
+        if (backendDue && trigger.isEmpty()) {
+            trigger = Optional.of("");
+        }
+        boolean contested = field.size() > 1 || backendDue || bucket.measurement() == null;
+        if (trigger.isPresent() && contested && monitor.spentSinceRaceNanos >= cost) {
+            proposals.add(new Proposal<>(
+                    monitor, trigger.get(), cost, monitor.spentSinceRaceNanos / Math.max(cost, CHEAPEST_NANOS)));
+        }
+    }
+
+    private boolean deviceDue(BucketMonitor<?> monitor) {
+        return monitor.spentNanos >= Preparer.DEVICE_NANOS
+                && !engine.backends().deviceProbed()
+                && router.eligibility.wantsDevice(monitor.bucket, monitor.bucket.recentShape());
+    }
+
+    private <K> List<Candidate<K>> field(BucketMonitor<K> monitor, Shape shape) {
+        List<Candidate<K>> field =
+                new ArrayList<>(entrants.likely(monitor.bucket, shape, monitor.spentNanos, load.loaded()));
+        Candidate<K> formerBest = monitor.formerBest();
+        if (formerBest != null && formerBest.ready() && !field.contains(formerBest)) {
+            field.add(formerBest);
+        }
+        return field;
+    }
+
+    /** Returns whether a bucket in use is waiting for the budget to allow its race. */
+    boolean waiting() {
+        return !proposals.isEmpty();
+    }
+
+    /** Starts the race that is worth most, if the budget allows. Returns whether it did. */
+    boolean step() {
+        Proposal<?> best = null;
+        for (Proposal<?> proposal : proposals) {
+            best = best == null || proposal.worth > best.worth ? proposal : best;
+        }
+        if (best == null || !budget.affords(best.cost)) {
+            return false;
+        }
+        proposals.remove(best);
+        begin(best);
+        return true;
+    }
+
+    private <K> void begin(Proposal<K> proposal) {
+        BucketMonitor<K> monitor = proposal.monitor;
+        Bucket<K> bucket = monitor.bucket;
+        racedBefore = true;
+        engine.backends().openCpu();
+        if (deviceDue(monitor)) {
+            engine.backends().openDevice();
+        }
+        profile.refresh();
+        Shape shape = bucket.recentShape();
+        List<Candidate<K>> field = field(monitor, shape);
+        // A back end that has just opened may have brought no rival, or the cause for a race.
+        String trigger = proposal.trigger.isEmpty()
+                ? monitor.trigger(tick, field, conditions()).orElse("")
+                : proposal.trigger;
+        if (!trigger.isEmpty()) {
+            boolean live = Entrants.live(field, monitor.callNanos);
+            boolean trusted = live || field.stream().noneMatch(Candidate::threaded);
+            boolean first = bucket.state() == Bucket.State.PREDICTED;
+            race(
+                    monitor,
+                    shape,
+                    field,
+                    first && trusted ? RaceCoordinator.Stake.DECISIVE : RaceCoordinator.Stake.CHALLENGE,
+                    trigger);
+        }
+    }
+
+    private <K> void race(
+            BucketMonitor<K> monitor,
+            Shape shape,
+            List<Candidate<K>> field,
+            RaceCoordinator.Stake stake,
+            String trigger) {
+        Bucket<K> bucket = monitor.bucket;
+        if (Entrants.live(field, monitor.callNanos)) {
+            field.forEach(candidate -> candidate.check(checkpoint));
+            double cost = Entrants.cost(field, monitor.callNanos);
+            budget.spend(cost);
+            engine.stats().tuned(0, true);
+            LiveRace<K> race = LiveRace.start(
+                    bucket, shape, field.stream().filter(Candidate::ready).toList());
+            running.add(new Running<>(monitor, race, shape, stake, trigger, cost));
+            return;
+        }
+        RaceCoordinator.Outcome outcome =
+                coordinator.raceOnScratch(bucket, shape, field, Effort.NORMAL, false, checkpoint);
+        // The race was load itself, so it is filed under the state that the machine was in before.
+        conclude(
+                monitor,
+                outcome == null
+                        ? null
+                        : new RaceCoordinator.Outcome(
+                                shape, outcome.timings(), outcome.extrapolated(), load.loaded(), false),
+                stake,
+                trigger);
+    }
+
+    private <K> void finish(Running<K> race) {
+        LiveRace.Result result = race.race.result();
+        Bucket<K> bucket = race.monitor.bucket;
+        if (result == null) {
+            return;
+        }
+        budget.spend(result.lostNanos() - race.paid);
+        if (Tracing.recording()) {
+            TuningEvent event = TuningEvent.begin(bucket.family, bucket.label(), race.shape, true);
+            event.found(result.timings(), false);
+            event.commit();
+        }
+        // A race during which load came or went says little of either state.
+        boolean steady = race.loaded == load.loaded() && load.settled();
+        conclude(
+                race.monitor,
+                steady ? new RaceCoordinator.Outcome(race.shape, result.timings(), false, race.loaded, true) : null,
+                race.stake,
+                race.trigger);
+    }
+
+    private <K> void conclude(
+            BucketMonitor<K> monitor,
+            RaceCoordinator.@Nullable Outcome outcome,
+            RaceCoordinator.Stake stake,
+            String trigger) {
+        Bucket<K> bucket = monitor.bucket;
+        Candidate<K> before = bucket.choice().candidate();
+        List<Candidate<K>> rematch = outcome == null ? List.of() : coordinator.decide(bucket, outcome, stake, trigger);
+        if (outcome != null && !rematch.isEmpty()) {
+            race(monitor, outcome.shape(), rematch, RaceCoordinator.Stake.DECISIVE, trigger);
+        } else {
+            monitor.raced(tick, bucket.choice().candidate() != before);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.himada.tune;
+
+import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.Measurement;
+import dev.himada.dispatch.Router;
+import dev.himada.race.Effort;
+import dev.himada.spi.Shape;
+import dev.himada.store.Profile;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** The tuning that a user asks for and waits for. It is on scratch data, and outside the budget. */
+public final class RequestedTuning {
+    /** A bucket is raced again if a side of its recent calls differs by more than this factor from what was raced. */
+    private static final int UNLIKE = 2;
+
+    private final TuningContext engine;
+    private final Router router;
+    private final Entrants entrants;
+    private final Preparer preparer;
+    private final RaceCoordinator coordinator;
+    private final ProfileCache profile;
+    private final StartupBenchmark startup;
+    private final ThermalState thermal;
+    private final Runnable checkpoint;
+
+    RequestedTuning(
+            TuningContext engine,
+            Preparer preparer,
+            RaceCoordinator coordinator,
+            ProfileCache profile,
+            StartupBenchmark startup,
+            ThermalState thermal,
+            Runnable checkpoint) {
+        this.engine = engine;
+        this.router = engine.router();
+        this.entrants = new Entrants(router);
+        this.preparer = preparer;
+        this.coordinator = coordinator;
+        this.profile = profile;
+        this.startup = startup;
+        this.thermal = thermal;
+        this.checkpoint = checkpoint;
+    }
+
+    /** Measures every bucket in use that has not been, with each variant that could win it. */
+    public void tuneUsed() {
+        engine.backends().openCpu();
+        profile.refresh();
+        preparer.countDown(Integer.MAX_VALUE);
+        for (Bucket<?> bucket : router.buckets()) {
+            if (bucket.used()) {
+                tuneUsed(bucket);
+            }
+        }
+    }
+
+    private <K> void tuneUsed(Bucket<K> bucket) {
+        Shape recent = bucket.recentShape();
+        Shape shape = bucket.measurement() != null && alike(recent, bucket.shape()) ? bucket.shape() : recent;
+        open(bucket, shape);
+        complete(bucket, shape, entrants.possible(bucket, shape));
+    }
+
+    private static boolean alike(Shape a, Shape b) {
+        return alike(a.m(), b.m()) && alike(a.k(), b.k()) && alike(a.n(), b.n());
+    }
+
+    private static boolean alike(long a, long b) {
+        return Math.max(a, b) / (double) Math.min(a, b) <= UNLIKE;
+    }
+
+    /** Measures a bucket at this very shape with every variant, unless that has been done. */
+    public <K> void tune(Bucket<K> bucket, Shape shape) {
+        preparer.countDown(Integer.MAX_VALUE);
+        open(bucket, shape);
+        complete(bucket, shape, entrants.all(bucket, shape));
+    }
+
+    /** Races all of a bucket's variants at a shape, whatever is known of them. Returns the result if there is one. */
+    public <K> Optional<Profile.Entry> retune(Bucket<K> bucket, Shape shape, Effort effort) {
+        open(bucket, shape);
+        return race(bucket, shape, entrants.all(bucket, shape), effort, RaceCoordinator.Stake.OPEN, "tuned again")
+                .map(outcome -> ProfileCache.entry(bucket, Objects.requireNonNull(bucket.measurement()))
+                        .withTimings(outcome.timings()));
+    }
+
+    /** Runs what is left of the start-up benchmark. */
+    public void finishStartup() {
+        engine.backends().openPrimary(true);
+        profile.refresh();
+        while (startup.unfinished() && !thermal.hot()) {
+            startup.step(true);
+        }
+    }
+
+    private void open(Bucket<?> bucket, Shape shape) {
+        engine.backends().openCpu();
+        if (router.eligibility.wantsDevice(bucket, shape)) {
+            engine.backends().openDevice();
+        }
+        profile.refresh();
+        preparer.ready(bucket);
+    }
+
+    private <K> void complete(Bucket<K> bucket, Shape shape, List<Candidate<K>> field) {
+        Measurement measured = bucket.measurement();
+        if (engine.settings().frozen) {
+            return;
+        }
+        if (measured == null
+                || !measured.shape().equals(shape)
+                || (measured.conditions() == Measurement.Conditions.HOT && !thermal.hot())) {
+            race(bucket, shape, field, Effort.NORMAL, RaceCoordinator.Stake.OPEN, "tuned again");
+            return;
+        }
+        Set<Candidate<K>> newcomers = new LinkedHashSet<>(field);
+        newcomers.removeIf(one -> measured.timings().containsKey(one.name()));
+        if (!newcomers.isEmpty()) {
+            newcomers.add(router.selector.pickIfCool(bucket));
+            race(bucket, shape, List.copyOf(newcomers), Effort.NORMAL, RaceCoordinator.Stake.CHALLENGE, "new variants");
+        }
+    }
+
+    private <K> Optional<RaceCoordinator.Outcome> race(
+            Bucket<K> bucket,
+            Shape shape,
+            List<Candidate<K>> field,
+            Effort effort,
+            RaceCoordinator.Stake stake,
+            String trigger) {
+        RaceCoordinator.Outcome outcome = coordinator.raceOnScratch(bucket, shape, field, effort, true, checkpoint);
+        List<Candidate<K>> rematch = outcome == null ? List.of() : coordinator.decide(bucket, outcome, stake, trigger);
+        if (!rematch.isEmpty()) {
+            race(bucket, shape, rematch, effort, RaceCoordinator.Stake.DECISIVE, trigger);
+        }
+        return bucket.measurement() == null ? Optional.empty() : Optional.ofNullable(outcome);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.himada.tune;
+
+import dev.himada.ThermalPolicy;
+import dev.himada.dispatch.Heat;
+import dev.himada.observe.Cause;
+import dev.himada.policy.HeatGate;
+import dev.himada.thermal.Pressure;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The latest pressure of the CPU and of the GPU, and whether the policy counts each as hot. */
+final class ThermalState {
+    private final Zone cpu;
+    private final Zone device;
+
+    private static final class Zone {
+        final Supplier<Pressure> thermometer;
+        final HeatGate gate;
+        Pressure pressure = Pressure.unknown("not read yet");
+
+        Zone(ThermalPolicy policy, Supplier<Pressure> thermometer) {
+            this.thermometer = thermometer;
+            this.gate = new HeatGate(policy);
+        }
+    }
+
+    ThermalState(ThermalPolicy policy, Supplier<Pressure> cpuThermometer, Supplier<Pressure> deviceThermometer) {
+        this.cpu = new Zone(policy, cpuThermometer);
+        this.device = new Zone(policy, deviceThermometer);
+    }
+
+    /** Reads the thermometers, and reports each of the two that has turned hot or cooled. */
+    void update(Consumer<Cause> onChange) {
+        for (Zone zone : List.of(cpu, device)) {
+            zone.pressure = zone.thermometer.get();
+            if (zone.gate.update(zone.pressure.level())) {
+                onChange.accept(Cause.heat(zone.gate.hot(), zone.pressure));
+            }
+        }
+    }
+
+    boolean hot() {
+        return cpu.gate.hot() || device.gate.hot();
+    }
+
+    Heat heat() {
+        return new Heat(cpu.gate.hot(), device.gate.hot(), pressure().describe());
+    }
+
+    /** Returns the CPU's pressure, or the GPU's while only that is hot. */
+    Pressure pressure() {
+        return device.gate.hot() && !cpu.gate.hot() ? device.pressure : cpu.pressure;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.himada.forked;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.Jvm;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a new JVM does, and does not do, before its first results. */
+class ColdStartTest {
+    @TempDir
+    Path home;
+
+    public static final class FirstCall {
+        public static void main(String[] args) {
+            int side = Integer.parseInt(args[0]);
+            AdaptiveEngine engine = AdaptiveEngine.builder().frozen(true).start();
+            engine.pause();
+            engine.matmul(new float[side * side], new float[side * side], new float[side * side], side);
+            System.out.println("the first call has ended");
+            System.out.println("ran " + engine.selectedName("matmul.f32", side));
+        }
+    }
+
+    private String firstCall(int side) throws Exception {
+        return Jvm.run(home, FirstCall.class, List.of("-verbose:class"), Integer.toString(side))
+                .out();
+    }
+
+    @Test
+    void aLongFirstCallRunsNativeCodeAndLoadsNothingThatOnlyTheTunerNeeds() throws Exception {
+        String output = firstCall(256);
+        assumeTrue(output.contains("NativeToolkit"), "needs the native kernels");
+
+        assertThat(output).contains("ran native");
+        assertThat(output.substring(0, output.indexOf("the first call has ended")))
+                .doesNotContain("com.fasterxml", "oshi.", "com.sun.jna", "javax.management", "check.Conformance");
+    }
+
+    @Test
+    void aShortFirstCallLinksNoNativeCode() throws Exception {
+        assertThat(firstCall(4)).contains("ran scalar").doesNotContain("java.lang.foreign.Linker");
+    }
+
+    /** The virtual threads end only after the engine has closed, so a close that waits for them never returns. */
+    public static final class Crowd {
+        private static volatile boolean closed;
+
+        public static void main(String[] args) throws InterruptedException {
+            AdaptiveEngine engine = AdaptiveEngine.builder()
+                    .budget(1)
+                    .interval(Duration.ofMillis(20))
+                    .start();
+            for (int i = 0; i < 1000; i++) {
+                float[] a = new float[17 << i % 12];
+                Thread.startVirtualThread(() -> {
+                    while (!closed) {
+                        engine.dot(a, a);
+                        engine.sum(a);
+                        engine.softmax(a, a);
+                        Thread.yield();
+                    }
+                });
+            }
+            Thread.sleep(2000);
+            engine.close();
+            closed = true;
+            System.out.println("closed");
+        }
+    }
+
+    @Test
+    void closeDoesNotWaitForVirtualThreadsThatCallAndYield() throws Exception {
+        assertThat(Jvm.run(home, Crowd.class, List.of()).out()).contains("closed");
+    }
+}

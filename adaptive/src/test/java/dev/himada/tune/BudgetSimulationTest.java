@@ -1,0 +1,135 @@
+package dev.himada.tune;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.dispatch.Bucket;
+import dev.himada.settings.Setting;
+import dev.himada.spi.Traits;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What background work is done, and what is not, in programs that never call {@code tune}. Ticks are seconds. */
+class BudgetSimulationTest {
+    private static final Traits WIDE = new Traits(Traits.Code.NATIVE, 512, 1, false);
+    private static final Traits MIDDLE = new Traits(Traits.Code.NATIVE, 256, 1, false);
+    private static final Traits VECTOR = new Traits(Traits.Code.VECTOR_API, 512, 1, false);
+
+    @TempDir
+    Path home;
+
+    /** The middle variant is the faster, against the prediction. */
+    private Simulation machine(Map<Setting, String> settings) {
+        return new Simulation(
+                home,
+                1,
+                settings,
+                Map.of("opencl-wide", WIDE, "opencl-middle", MIDDLE, "opencl-vector", VECTOR),
+                (variant, tick) -> variant.equals("opencl-middle") ? 100 : 150);
+    }
+
+    @Test
+    void aBucketThatHasCostLessThanARaceRunsItsPredictionAndIsNotRaced() {
+        Simulation run = machine(Map.of());
+        run.program = tick -> Map.of(1000, 1e-5, 100_000, 1e-4, 4_000_000, 1e-4);
+
+        assertThat(run.run(120).races()).isZero();
+        assertThat(run.selected()).isEqualTo("opencl-wide");
+        assertThat(run.bucket(1000).state()).isEqualTo(Bucket.State.PREDICTED);
+    }
+
+    @Test
+    void aJobOfAFewSecondsIsNotDisturbedAndALongerOneGetsTheBestVariant() {
+        Simulation run = machine(Map.of());
+        run.program = tick -> Map.of(4000, 1.0);
+
+        assertThat(run.run(4).races()).isZero();
+        assertThat(run.run(4).selected(4000)).isEqualTo("opencl-middle");
+        assertThat(run.bucket(4000).state()).isEqualTo(Bucket.State.MEASURED);
+        assertThat(run.reasons("startup")).hasSize(1);
+    }
+
+    @Test
+    void theBucketWithMostOfTheProgramsTimeIsRacedFirst() {
+        Simulation run = machine(Map.of());
+        run.raceNanos = 400_000_000;
+        run.program = tick -> Map.of(2000, 0.1, 4000, 0.6, 8000, 0.25);
+
+        assertThat(run.run(30).scratchRaces)
+                .startsWith("dot.f32 heap:2^12 4000", "dot.f32 heap:2^13 8000", "dot.f32 heap:2^11 2000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 0.001, 0.005})
+    void aProgramThatWantsEndlessRacesGetsItsShareAndNoMore(double share) {
+        Simulation run = machine(Map.of(Setting.BUDGET, Double.toString(share), Setting.DRIFT_OBSERVATIONS, "1"));
+        run.raceNanos = 100_000_000;
+        run.program = tick -> Map.of(2000, 0.1, 4000, 0.1, 8000, 0.1, 16_000, 0.1);
+
+        long firstMinute = run.run(60).spentNanos();
+        assertThat(firstMinute / 60e9).isLessThanOrEqualTo(20 * share);
+        assertThat((run.run(1200).spentNanos() - firstMinute) / 1200e9).isLessThanOrEqualTo(1.2 * share);
+        assertThat(firstMinute > 0).isEqualTo(share > 0);
+    }
+
+    @Test
+    void longCallsAreRacedOnTheProgramsOwnAndVectorCodeThatCannotWinIsNeverWarmed() {
+        Simulation run = machine(Map.of());
+        run.program = tick -> Map.of(4_000_000, 0.9);
+
+        assertThat(run.run(60).selected(4_000_000)).isEqualTo("opencl-middle");
+        assertThat(run.scratchRaces).isEmpty();
+        assertThat(run.warmUps).isZero();
+    }
+
+    @Test
+    void aRaceAgainUsesTheShapeThatTheProgramUsesNow() {
+        Simulation run = machine(Map.of(Setting.DRIFT_OBSERVATIONS, "50000"));
+        run.program = tick -> Map.of(tick < 10 ? 2100 : 4000, 0.1);
+
+        assertThat(run.run(200).scratchRaces)
+                .startsWith("dot.f32 heap:2^12 2100")
+                .endsWith("dot.f32 heap:2^12 4000");
+    }
+
+    @Test
+    void theStartUpBenchmarkWaitsForTheBucketsInUseAndForAnIdleMachine() {
+        Simulation run = machine(Map.of(Setting.STARTUP_BUDGET, "3s"));
+        run.program = tick -> tick < 20 ? Map.of(4000, 1.0) : Map.of();
+
+        assertThat(run.run(20).scratchRaces).isNotEmpty().containsOnly("dot.f32 heap:2^12 4000");
+        assertThat(run.run(20).scratchRaces).contains("dot.f32 heap:2^10 1024", "matmul.f64 heap:square:2^24 256");
+    }
+
+    @Test
+    void aFrozenEngineRunsItsPredictionAndNeverRaces() {
+        Simulation run = machine(Map.of(Setting.FROZEN, "true"));
+        run.program = tick -> Map.of(4000, 0.5);
+
+        assertThat(run.run(100).races()).isZero();
+        assertThat(run.selected(4000)).isEqualTo("opencl-wide");
+    }
+
+    @Test
+    void vectorCodeThatABusyCompilerLeftColdIsTriedAgain() {
+        Simulation run = new Simulation(home, 1, Map.of(), Map.of("opencl-vector", VECTOR), (variant, tick) -> 100);
+        run.program = tick -> Map.of(4000, 0.01);
+        run.compilerBusy = true;
+
+        assertThat(run.run(20).selected(4000)).isEqualTo("scalar");
+        assertThat(run.warmUps).as("attempts, which back off").isBetween(2, 6);
+        run.compilerBusy = false;
+        assertThat(run.run(40).selected(4000)).isEqualTo("opencl-vector");
+    }
+
+    @Test
+    void anEstimateNeverTakesABucketFromAMeasuredVariant() {
+        Simulation run = machine(Map.of());
+        run.estimates = Map.of("opencl-wide", 1.0);
+
+        assertThat(run.tune(1000).selected()).isEqualTo("opencl-middle");
+    }
+}

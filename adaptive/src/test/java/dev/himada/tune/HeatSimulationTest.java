@@ -1,0 +1,91 @@
+package dev.himada.tune;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.settings.Setting;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HeatSimulationTest {
+    @TempDir
+    Path home;
+
+    private final Map<String, Double> times =
+            new HashMap<>(Map.of("opencl-wide", 1000.0, "opencl-middle", 1500.0, "opencl-narrow", 3000.0));
+
+    private Simulation machine(Map<Setting, String> settings) {
+        Simulation run = Simulation.tuned(home, 1, settings, (variant, tick) -> times.get(variant));
+        run.noise = 0;
+        return run;
+    }
+
+    private static Simulation at(Simulation run, int pressure, int ticks) {
+        run.pressure = tick -> pressure < 0 ? OptionalInt.empty() : OptionalInt.of(pressure);
+        return run.run(ticks);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "balanced, 50, opencl-wide",
+        "balanced, 51, opencl-middle",
+        "performance, 89, opencl-wide",
+        "performance, 90, opencl-middle",
+        "cool, 51, scalar",
+        "off, 100, opencl-wide",
+        "balanced, -1, opencl-wide"
+    })
+    void eachPolicyHasItsThresholdAndItsChoice(String policy, int pressure, String expected) {
+        assertThat(at(machine(Map.of(Setting.THERMAL_POLICY, policy)), pressure, 2)
+                        .selected())
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void theMaximumSlowdownIsASetting() {
+        assertThat(at(machine(Map.of(Setting.THERMAL_SLOWDOWN, "3.5")), 80, 1).selected())
+                .isEqualTo("opencl-narrow");
+    }
+
+    @Test
+    void aPinOutranksHeat() {
+        assertThat(at(machine(Map.of(Setting.PIN, "dot.f32=opencl-wide")), 100, 2)
+                        .selected())
+                .isEqualTo("opencl-wide");
+    }
+
+    @Test
+    void restoresAfterThreeCoolTicksOrThirtyUnknownOnes() {
+        Simulation run = at(machine(Map.of()), 80, 1);
+        assertThat(at(run, 29, 2).selected()).isEqualTo("opencl-middle");
+        assertThat(at(run, 29, 1).selected()).isEqualTo("opencl-wide");
+        assertThat(at(at(run, 80, 1), -1, 29).selected()).isEqualTo("opencl-middle");
+        assertThat(at(run, -1, 1).selected()).isEqualTo("opencl-wide");
+        assertThat(run.reasons("cooled")).hasSize(2).last().asString().contains("unknown");
+    }
+
+    @Test
+    void noiseAroundEitherThresholdDoesNotFlap() {
+        Random random = new Random(7);
+        Simulation run = machine(Map.of());
+        run.pressure = tick -> OptionalInt.of((tick < 500 ? 42 : 22) + random.nextInt(17));
+        run.run(1000);
+        assertThat(run.reasons("thermal")).hasSize(1);
+        assertThat(run.reasons("cooled")).hasSize(1);
+    }
+
+    @Test
+    void driftWaitsUntilItIsCool() {
+        Simulation run = at(at(machine(Map.of()), 0, 5), 80, 1);
+        times.put("opencl-wide", 5000.0);
+        assertThat(at(run, 80, 1000).races()).isZero();
+        assertThat(at(run, 0, 10).selected()).isEqualTo("opencl-middle");
+        assertThat(run.reasons("online")).hasSize(1);
+    }
+}
