@@ -8,7 +8,11 @@ public record History(List<Race> races, List<Switch> switches, List<Reading> rea
     /** The pressure above which the default policy counts a machine as hot. */
     public static final int HOT = 50;
 
-    /** A race, with each variant's time for a call. */
+    /**
+     * A race, with each variant's time for a call.
+     *
+     * @param live whether it ran on the program's own calls, in which case only its end is known
+     */
     public record Race(
             long start,
             long end,
@@ -17,7 +21,8 @@ public record History(List<Race> races, List<Switch> switches, List<Reading> rea
             String shape,
             long flops,
             long bytes,
-            Map<String, Double> nanos)
+            Map<String, Double> nanos,
+            boolean live)
             implements Timed {}
 
     /** A change of variant, or a first choice that kept the default. */

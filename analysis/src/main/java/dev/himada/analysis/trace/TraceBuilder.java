@@ -118,7 +118,9 @@ final class TraceBuilder {
                 text(event, "shape"),
                 event.getLong("flops"),
                 event.getLong("bytes"),
-                event.getBoolean("onDevice") ? Kernel.Place.OFFLOADED : Kernel.Place.CPU));
+                event.getBoolean("onDevice") ? Kernel.Place.OFFLOADED : Kernel.Place.CPU,
+                event.hasField("bucket") ? text(event, "bucket") : "",
+                flag(event, "fallback")));
         int weight = Math.max(1, event.getInt("weight"));
         Lane lane = lane(event);
         losses.saw(lane, event.getLong("sequence"));
@@ -151,7 +153,8 @@ final class TraceBuilder {
         boolean inCall = event.getBoolean("inCall");
         launches.add(new Gpu.Launch(start, end, family, lane, within, inCall, demand, unit));
         if (!inCall) {
-            Kernel kernel = share(new Kernel(family, "gpu-" + demand.kernel(), "", "", 0, 0, Kernel.Place.STREAM));
+            Kernel kernel =
+                    share(new Kernel(family, "gpu-" + demand.kernel(), "", "", 0, 0, Kernel.Place.STREAM, "", false));
             calls.add(new Call(start, end, end - start, 1, kernel, lane, within, null));
         }
     }
@@ -172,7 +175,13 @@ final class TraceBuilder {
                 text(event, "shape"),
                 event.getLong("flops"),
                 event.getLong("bytes"),
-                nanos);
+                nanos,
+                flag(event, "live"));
+    }
+
+    /** Reads a field that not every trace of this format has. */
+    private static boolean flag(RecordedEvent event, String field) {
+        return event.hasField(field) && event.getBoolean(field);
     }
 
     private Within within(RecordedEvent event) {

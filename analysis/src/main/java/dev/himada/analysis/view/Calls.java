@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Some calls, in the order of their starts, with their totals. */
 final class Calls {
@@ -18,7 +17,6 @@ final class Calls {
     private double nanos;
     private double flops;
     private double bytes;
-    private @Nullable Sample sample;
 
     /** Groups calls, in the order in which the groups first appear. */
     static <K> Map<K, Calls> by(List<Call> calls, Function<Call, K> key) {
@@ -70,13 +68,5 @@ final class Calls {
 
     double gbs() {
         return bytes > 0 ? bytes / nanos : Double.NaN;
-    }
-
-    /** Returns the calls' times. No call may be added after this. */
-    Sample times() {
-        if (sample == null) {
-            sample = new Sample(all.stream().mapToDouble(Call::nanos));
-        }
-        return sample;
     }
 }

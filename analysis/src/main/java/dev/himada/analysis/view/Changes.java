@@ -1,21 +1,22 @@
 package dev.himada.analysis.view;
 
+import dev.himada.analysis.trace.Call;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Span;
 import dev.himada.analysis.trace.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Compares two kernels of a trace, or two traces. Medians are compared only where the shapes are the same. */
+/** Compares two kernels of a trace, or two traces. Medians are compared only within one shape or bucket. */
 final class Changes {
     record Side(
             String kernel,
@@ -37,7 +38,9 @@ final class Changes {
             double addedNanos,
             String verdict) {}
 
-    private record Times(double median, long count) {}
+    private record Times(double median, long count) {
+        static final Times ABSENT = new Times(Double.NaN, 0);
+    }
 
     private Changes() {}
 
@@ -50,36 +53,39 @@ final class Changes {
             throw new IllegalArgumentException(
                     "compare takes the names that 'top' lists, and a routine within a call is not one");
         }
-        Map<String, Calls> second =
-                Calls.by(sides.getLast().all, call -> call.kernel().shape());
+        ShapeGroups groups = ShapeGroups.acrossFamilies(joined(sides.getFirst().all, sides.getLast().all));
+        Function<Call, String> size =
+                call -> call.onHost() ? groups.key(call).shape() : call.kernel().shape();
+        Map<String, Calls> second = Calls.by(sides.getLast().all, size);
         List<AtShape> shapes = new ArrayList<>();
-        Calls.by(sides.getFirst().all, call -> call.kernel().shape()).forEach((shape, first) -> {
-            Calls other = second.get(shape);
+        Calls.by(sides.getFirst().all, size).forEach((key, first) -> {
+            Calls other = second.get(key);
             if (other != null) {
-                double a = first.times().median();
-                double b = other.times().median();
-                shapes.add(new AtShape(shape, a, b, b / a - 1));
+                Series both = new Series(Calls.of(joined(first.all, other.all)));
+                double a = both.times(first.all).median();
+                double b = both.times(other.all).median();
+                shapes.add(new AtShape(first.all.getFirst().onHost() ? both.shape() : key, a, b, b / a - 1));
             }
         });
         return Answer.of(
-                Section.of(
-                        "kernels",
-                        Side.class,
-                        List.of(
-                                side(query.names.getFirst(), sides.getFirst()),
-                                side(query.names.getLast(), sides.getLast()))),
-                Section.ranked("shapes", AtShape.class, shapes.stream(), AtShape::firstNanos));
+                        Section.of(
+                                "kernels",
+                                Side.class,
+                                List.of(
+                                        side(query.names.getFirst(), sides.getFirst()),
+                                        side(query.names.getLast(), sides.getLast()))),
+                        Section.ranked("shapes", AtShape.class, shapes.stream(), AtShape::firstNanos))
+                .noting(groups.notes());
+    }
+
+    private static List<Call> joined(List<Call> first, List<Call> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     private static Side side(String name, Calls calls) {
+        Sample times = new Sample(calls.all.stream().mapToDouble(Call::nanos));
         return new Side(
-                name,
-                calls.count(),
-                calls.nanos(),
-                calls.times().median(),
-                calls.times().percentile(90),
-                calls.gflops(),
-                calls.gbs());
+                name, calls.count(), calls.nanos(), times.median(), times.percentile(90), calls.gflops(), calls.gbs());
     }
 
     static Answer regressions(Trace trace, Query query) {
@@ -88,14 +94,14 @@ final class Changes {
             return Answer.lacking("The baseline has no kernel calls. Record it with 'himada record'.");
         }
         Trace baseline = whole.only(query.kernels);
-        List<Change> kernels = changes(kernels(baseline), kernels(trace), query);
-        List<Change> operations =
-                query.kernels.words().isEmpty() ? changes(operations(baseline), operations(trace), query) : List.of();
+        ShapeGroups groups = ShapeGroups.byFamily(joined(trace.calls(), baseline.calls()));
+        List<Change> kernels = kernels(baseline, trace, groups, query);
+        List<Change> operations = query.kernels.words().isEmpty() ? operations(baseline, trace, query) : List.of();
         if (Stream.concat(kernels.stream(), operations.stream()).allMatch(change -> Double.isNaN(change.addedNanos))) {
             return Answer.lacking(
                     "The traces have no kernel, shape or operation in common. Record the same program twice.");
         }
-        List<String> notes = new ArrayList<>();
+        List<String> notes = new ArrayList<>(groups.notes());
         baseline.caveats().forEach(caveat -> notes.add(caveat.replace("This trace", "The baseline")));
         if (!baseline.cpu().equals(trace.cpu())) {
             notes.add("The traces are from different processors.");
@@ -113,49 +119,62 @@ final class Changes {
         return change.verdict.equals("regressed");
     }
 
-    private static Map<Kernel.Work, Times> kernels(Trace trace) {
-        Map<Kernel.Work, Times> times = new LinkedHashMap<>();
-        Calls.by(trace.calls(), call -> call.kernel().work())
-                .forEach(
-                        (work, group) -> times.put(work, new Times(group.times().median(), group.count())));
-        return times;
-    }
-
-    private static Map<Kernel.Work, Times> operations(Trace trace) {
-        Map<Kernel.Work, Times> times = new LinkedHashMap<>();
-        trace.spans().stream()
-                .collect(Collectors.groupingBy(Span::name, TreeMap::new, Collectors.toList()))
-                .forEach((name, runs) -> times.put(
-                        new Kernel.Work(name, "", ""),
-                        new Times(new Sample(runs.stream().mapToDouble(Span::wall)).median(), runs.size())));
-        return times;
-    }
-
-    private static List<Change> changes(Map<Kernel.Work, Times> before, Map<Kernel.Work, Times> after, Query query) {
-        Times absent = new Times(Double.NaN, 0);
-        return Stream.concat(after.keySet().stream(), before.keySet().stream())
+    private static List<Change> kernels(Trace baseline, Trace trace, ShapeGroups groups, Query query) {
+        Map<Kernel.Work, Calls> before = Calls.by(baseline.calls(), groups::key);
+        Map<Kernel.Work, Calls> after = Calls.by(trace.calls(), groups::key);
+        return ranked(Stream.concat(after.keySet().stream(), before.keySet().stream())
                 .distinct()
-                .map(work -> change(work, before.getOrDefault(work, absent), after.getOrDefault(work, absent), query))
-                .sorted(Comparator.comparing(Changes::regressed)
+                .map(work -> {
+                    Calls old = before.getOrDefault(work, new Calls());
+                    Calls now = after.getOrDefault(work, new Calls());
+                    Series both = new Series(Calls.of(joined(old.all, now.all)));
+                    return change(both.family(), both.shape(), times(old, both), times(now, both), query);
+                }));
+    }
+
+    private static Times times(Calls side, Series both) {
+        return side.all.isEmpty()
+                ? Times.ABSENT
+                : new Times(both.times(side.all).median(), side.count());
+    }
+
+    private static List<Change> operations(Trace baseline, Trace trace, Query query) {
+        Map<String, Times> before = operations(baseline);
+        Map<String, Times> after = operations(trace);
+        return ranked(Stream.concat(after.keySet().stream(), before.keySet().stream())
+                .distinct()
+                .map(name -> change(
+                        name,
+                        "",
+                        before.getOrDefault(name, Times.ABSENT),
+                        after.getOrDefault(name, Times.ABSENT),
+                        query)));
+    }
+
+    private static Map<String, Times> operations(Trace trace) {
+        Map<String, Times> times = new TreeMap<>();
+        trace.spans().stream()
+                .collect(Collectors.groupingBy(Span::name))
+                .forEach((name, runs) -> times.put(
+                        name, new Times(new Sample(runs.stream().mapToDouble(Span::wall)).median(), runs.size())));
+        return times;
+    }
+
+    private static List<Change> ranked(Stream<Change> changes) {
+        return changes.sorted(Comparator.comparing(Changes::regressed)
                         .thenComparingDouble(
                                 change -> Double.isNaN(change.addedNanos) ? -1 : Math.abs(change.addedNanos))
                         .reversed())
                 .toList();
     }
 
-    private static Change change(Kernel.Work work, Times before, Times after, Query query) {
+    private static Change change(String name, String shape, Times before, Times after, Query query) {
         double added = after.median - before.median;
         String verdict = before.count == 0 ? "new" : after.count == 0 ? "gone" : "same";
         if (Math.abs(added) > query.slowerByNanos && Math.abs(added) > query.slowerBy * before.median) {
             verdict = added > 0 ? "regressed" : "improved";
         }
         return new Change(
-                work.family(),
-                work.shape(),
-                before.median,
-                after.median,
-                added / before.median,
-                added * after.count,
-                verdict);
+                name, shape, before.median, after.median, added / before.median, added * after.count, verdict);
     }
 }

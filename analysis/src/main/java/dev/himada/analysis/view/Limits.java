@@ -1,9 +1,10 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
 import dev.himada.analysis.trace.Gpu;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -18,7 +19,13 @@ public final class Limits {
     private static final String CPU_ONLY =
             "Only built-in kernels on the CPU are placed against the roofline, which is measured on idle hardware.";
 
-    /** One kernel at one shape, against the lower of its two ceilings. */
+    /** Under this share of its ceiling, a kernel is held back by something other than compute or memory. */
+    private static final double NEAR_ROOF = 0.2;
+
+    /** A shorter call is unlikely to repay the transfers to a GPU and back. */
+    private static final double GPU_CALL_NANOS = 1_000_000;
+
+    /** One kernel at one shape or in one bucket, against the lower of its two ceilings. */
     public record Point(
             String kernel,
             String variant,
@@ -51,17 +58,25 @@ public final class Limits {
 
     private Limits() {}
 
-    private static Stream<Calls> covered(Trace trace) {
-        return Calls.by(trace.calls(), Call::kernel).values().stream().filter(group -> Roofline.covers(group.kernel()));
+    private static Stream<Series> covered(Trace trace) {
+        return Series.byVariant(trace.calls()).stream().filter(series -> Roofline.covers(series.typical()));
     }
 
     /** Places a kernel that takes {@code nanos} a call. */
-    public static Point point(Kernel kernel, double nanos, double totalNanos, Roofline roofline) {
+    public static Point point(Kernel kernel, double nanos, Roofline roofline) {
+        return point(kernel, kernel.shape(), nanos, nanos, roofline);
+    }
+
+    private static Point point(Series series, Roofline roofline) {
+        return point(series.typical(), series.shape(), series.times().median(), series.nanos(), roofline);
+    }
+
+    private static Point point(Kernel kernel, String shape, double nanos, double totalNanos, Roofline roofline) {
         double least = Math.max(kernel.flops() / roofline.peak(kernel), kernel.bytes() / roofline.bandwidth(kernel));
         return new Point(
                 kernel.family(),
                 kernel.variant(),
-                kernel.shape(),
+                shape,
                 totalNanos,
                 (double) kernel.flops() / kernel.bytes(),
                 kernel.flops() / nanos,
@@ -71,43 +86,84 @@ public final class Limits {
 
     /** Places each kernel of a trace, by its median time. */
     public static Stream<Point> points(Trace trace, Roofline roofline) {
-        return covered(trace).map(group -> point(group.kernel(), group.times().median(), group.nanos(), roofline));
+        return covered(trace).map(series -> point(series, roofline));
     }
 
     static Answer roofline(Trace trace, Query query) {
         return against(
-                query, roofline -> Section.ranked("kernels", Point.class, points(trace, roofline), Point::totalNanos));
+                trace,
+                query,
+                roofline -> Section.ranked("kernels", Point.class, points(trace, roofline), Point::totalNanos));
     }
 
     static Answer bound(Trace trace, Query query) {
         return against(
+                trace,
                 query,
                 roofline -> Section.ranked(
                         "kernels",
                         Bound.class,
-                        covered(trace).map(group -> bound(group, roofline)),
+                        covered(trace).map(series -> bound(series, roofline)),
                         Bound::totalNanos));
     }
 
-    private static Answer against(Query query, Function<Roofline, Section> section) {
+    private static Answer against(Trace trace, Query query, Function<Roofline, Section> section) {
         return query.roofline
                 .get()
-                .map(roofline -> Answer.of(section.apply(roofline)).noting(CPU_ONLY))
+                .map(roofline ->
+                        Answer.of(section.apply(roofline)).noting(CPU_ONLY).noting(ShapeGroups.notes(trace.calls())))
                 .orElse(Answer.lacking(NO_ROOFLINE));
     }
 
-    private static Bound bound(Calls group, Roofline roofline) {
-        Kernel kernel = group.kernel();
+    private static Bound bound(Series series, Roofline roofline) {
+        Kernel kernel = series.typical();
         boolean arithmetic = kernel.flops() / roofline.peak(kernel) > kernel.bytes() / roofline.bandwidth(kernel);
         String bound = SmallCalls.tiny(kernel) ? "latency" : arithmetic ? "compute" : "memory";
-        String advice = switch (bound) {
-            case "latency" -> "make fewer, larger calls";
-            case "compute" ->
-                kernel.family().endsWith(".f64") ? "use f32, more threads or a GPU" : "use more threads or a GPU";
-            default -> "move fewer bytes: fuse calls, or use a narrower type";
-        };
-        double share = point(kernel, group.times().median(), group.nanos(), roofline).roofShare;
-        return new Bound(kernel.family(), kernel.variant(), kernel.shape(), group.nanos(), bound, share, advice);
+        double share = point(series, roofline).roofShare;
+        return new Bound(
+                kernel.family(),
+                kernel.variant(),
+                series.shape(),
+                series.nanos(),
+                bound,
+                share,
+                advice(series, bound, share));
+    }
+
+    /** A ceiling is worth raising only for a kernel that runs its proper variant and comes near that ceiling. */
+    private static String advice(Series series, String bound, double roofShare) {
+        Kernel kernel = series.typical();
+        if (kernel.fallback()) {
+            return "a fallback: see the tuning view";
+        }
+        boolean few = series.all().size() < Steadiness.FEWEST;
+        if (bound.equals("latency")) {
+            return few ? "too few calls to matter" : "make fewer, larger calls";
+        }
+        if (kernel.variant().equals("scalar")) {
+            return "scalar code: 'himada explain' shows whether another variant is faster";
+        }
+        if (roofShare < NEAR_ROOF) {
+            return few ? "too few calls to judge: they may be cold" : "far below its ceiling: see warmup and outliers";
+        }
+        if (bound.equals("memory")) {
+            return kernel.family().endsWith("8")
+                    ? "move fewer bytes: fuse calls"
+                    : "move fewer bytes: fuse calls, or use a narrower type";
+        }
+        List<String> remedies = new ArrayList<>();
+        if (kernel.family().endsWith(".f64")) {
+            remedies.add("f32");
+        }
+        if (!Roofline.threaded(kernel)) {
+            remedies.add("more calling threads if cores are idle");
+        }
+        if (series.times().median() >= GPU_CALL_NANOS) {
+            remedies.add("a GPU");
+        }
+        return remedies.isEmpty()
+                ? "only less arithmetic or more cores will help"
+                : "try " + String.join(", or ", remedies);
     }
 
     static Answer bandwidth(Trace trace, Query query) {
@@ -115,25 +171,29 @@ public final class Limits {
             return Answer.lacking(View.NO_CALLS);
         }
         Optional<Roofline> roofline = query.roofline.get();
-        Stream<Traffic> traffic = Calls.rows(
-                        trace.calls(),
-                        Call::kernel,
-                        (kernel, group) -> new Traffic(
-                                kernel.family(),
-                                kernel.variant(),
-                                kernel.shape(),
-                                group.bytes(),
-                                group.nanos(),
-                                group.gbs(),
-                                group.gbs()
-                                        / roofline.filter(_ -> Roofline.covers(kernel))
-                                                .map(one -> one.bandwidth(kernel))
-                                                .orElse(Double.NaN)))
+        Stream<Traffic> traffic = Series.byVariant(trace.calls()).stream()
+                .map(series -> traffic(series, roofline))
                 .filter(row -> row.movedBytes > 0);
         Answer answer = Answer.of(
-                Section.ranked("kernels", Traffic.class, traffic, Traffic::movedBytes),
-                Section.ranked("transfers", Link.class, links(trace), Link::movedBytes));
+                        Section.ranked("kernels", Traffic.class, traffic, Traffic::movedBytes),
+                        Section.ranked("transfers", Link.class, links(trace), Link::movedBytes))
+                .noting(ShapeGroups.notes(trace.calls()));
         return roofline.isPresent() ? answer : answer.noting(NO_ROOFLINE);
+    }
+
+    private static Traffic traffic(Series series, Optional<Roofline> roofline) {
+        Kernel kernel = series.typical();
+        double ceiling = Roofline.covers(kernel)
+                ? roofline.map(one -> one.bandwidth(kernel)).orElse(Double.NaN)
+                : Double.NaN;
+        return new Traffic(
+                kernel.family(),
+                kernel.variant(),
+                series.shape(),
+                series.calls.bytes(),
+                series.nanos(),
+                series.calls.gbs(),
+                series.calls.gbs() / ceiling);
     }
 
     private static Stream<Link> links(Trace trace) {

@@ -39,7 +39,8 @@ final class Operations {
             double kernelShare,
             double hostNanos,
             double deviceNanos,
-            double transferNanos) {}
+            double transferNanos,
+            double tracingNanos) {}
 
     record Idle(String after, String before, long gaps, double totalNanos, double medianNanos, double maxNanos) {}
 
@@ -79,6 +80,14 @@ final class Operations {
         return sums;
     }
 
+    private Map<String, Double> tracing(Trace trace) {
+        List<Span> ordered = spans.values().stream()
+                .sorted(Comparator.comparingLong(Span::start))
+                .toList();
+        TracingCost cost = new TracingCost(trace.calls(), ordered);
+        return sums(ordered, span -> new Within(span.id(), span.name()), cost::within);
+    }
+
     /** Returns each operation's time. A run within a run of the same name adds none. */
     static List<Path> paths(Trace trace) {
         Operations all = new Operations(trace);
@@ -88,6 +97,7 @@ final class Operations {
         Map<String, Double> calls = all.sums(trace.calls(), Call::within, Call::weight);
         Map<String, Double> device = all.sums(trace.launches(), Gpu::within, Gpu::wall);
         Map<String, Double> moved = all.sums(trace.transfers(), Gpu::within, Gpu::wall);
+        Map<String, Double> tracing = all.tracing(trace);
         List<Path> paths = new ArrayList<>();
         all.spans.values().stream()
                 .collect(Collectors.groupingBy(Span::name, TreeMap::new, Collectors.toList()))
@@ -97,17 +107,19 @@ final class Operations {
                             .mapToDouble(Span::wall)
                             .sum();
                     double inside = kernels.getOrDefault(name, 0.0);
+                    double traced = Math.min(tracing.getOrDefault(name, 0.0), Math.max(0, total - inside));
                     paths.add(new Path(
                             name,
                             runs.size(),
                             calls.getOrDefault(name, 0.0).longValue(),
                             total,
                             inside,
-                            Math.max(0, total - inside),
-                            inside / total,
+                            Math.max(0, total - inside - traced),
+                            inside / (total - traced),
                             host.getOrDefault(name, 0.0),
                             device.getOrDefault(name, 0.0),
-                            moved.getOrDefault(name, 0.0)));
+                            moved.getOrDefault(name, 0.0),
+                            traced));
                 });
         return paths;
     }
@@ -145,8 +157,8 @@ final class Operations {
                         Path.class,
                         paths(trace).stream().filter(path -> wanted.test(path.operation)),
                         Path::totalNanos))
-                .noting(
-                        "Tracing's own cost counts as outside: a fraction of a microsecond for each call, or several with call sites.");
+                .noting("Tracing is an estimate of what recording the calls and setting up the first ones cost."
+                        + " The time outside kernels and the kernels' share leave it out.");
         return trace.launches().isEmpty()
                 ? answer
                 : answer.noting(

@@ -45,7 +45,8 @@ final class Outliers {
 
     Outliers(History history) {
         pauses = Intervals.of(history.pauses());
-        races = Intervals.of(history.races());
+        races = Intervals.of(
+                history.races().stream().filter(race -> !race.live()).toList());
         heat = Intervals.of(hotSpells(history.readings()));
         history.switches().stream()
                 .filter(History.Switch::changed)
@@ -57,17 +58,16 @@ final class Outliers {
         return new Intervals.Interval(time - NEAR_SWITCH_NANOS, time + NEAR_SWITCH_NANOS);
     }
 
-    /** The step from the first default to a faster one is no event, but shows in the calls. */
-    private Intervals switches(Calls group) {
-        List<Intervals.Interval> near =
-                new ArrayList<>(switches.getOrDefault(group.kernel().family(), List.of()));
-        for (int i = 1; i < group.all.size(); i++) {
-            if (!group.all
+    /** The step from a fallback to its successor is no event, but shows in the calls. */
+    private Intervals switches(Series group) {
+        List<Intervals.Interval> near = new ArrayList<>(switches.getOrDefault(group.family(), List.of()));
+        for (int i = 1; i < group.all().size(); i++) {
+            if (!group.all()
                     .get(i)
                     .kernel()
                     .variant()
-                    .equals(group.all.get(i - 1).kernel().variant())) {
-                near.add(near(group.all.get(i).start()));
+                    .equals(group.all().get(i - 1).kernel().variant())) {
+                near.add(near(group.all().get(i).start()));
             }
         }
         return Intervals.of(near);
@@ -90,44 +90,44 @@ final class Outliers {
         return Steadiness.each(trace, Row.class, new Outliers(trace.history())::row, Row::excessNanos);
     }
 
-    private static List<Integer> find(Calls group) {
+    private static List<Integer> find(Series group) {
         double median = group.times().median();
         double limit = Math.max(FACTOR * median, median + LEAST_EXCESS_NANOS);
-        return IntStream.range(0, group.all.size())
-                .filter(i -> group.all.get(i).nanos() > limit)
+        return IntStream.range(0, group.all().size())
+                .filter(i -> group.scaledNanos(group.all().get(i)) > limit)
                 .boxed()
                 .toList();
     }
 
     /** Returns the time by which the outliers that met a collection exceeded the median. */
-    double lostToGc(Calls group) {
+    double lostToGc(Series group) {
         return find(group).stream()
-                .map(group.all::get)
+                .map(group.all()::get)
                 .filter(pauses::overlaps)
-                .mapToDouble(call -> call.nanos() - group.times().median())
+                .mapToDouble(call -> group.excessNanos(call, group.times().median()))
                 .sum();
     }
 
-    private Row row(Calls group) {
+    private Row row(Series group) {
         Sample times = group.times();
         List<Integer> places = find(group);
-        List<Call> slow = places.stream().map(group.all::get).toList();
+        List<Call> slow = places.stream().map(group.all()::get).toList();
         ToLongFunction<Intervals> during = intervals -> slow.stream()
                 .filter(intervals::overlaps)
                 .mapToLong(Call::weight)
                 .sum();
         return new Row(
-                group.kernel().family(),
-                group.kernel().work().shape(),
-                group.count(),
+                group.family(),
+                group.shape(),
+                group.calls.count(),
                 times.median(),
                 times.percentile(90),
                 times.percentile(99),
                 slow.stream().mapToLong(Call::weight).sum(),
                 slow.stream()
-                        .mapToDouble(call -> (call.nanos() - times.median()) * call.weight())
+                        .mapToDouble(call -> group.excessNanos(call, times.median()) * call.weight())
                         .sum(),
-                when(places, group.all.size()),
+                when(places, group.all().size()),
                 during.applyAsLong(pauses),
                 during.applyAsLong(heat),
                 during.applyAsLong(switches(group)),

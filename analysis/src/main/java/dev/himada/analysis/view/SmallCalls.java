@@ -3,6 +3,7 @@ package dev.himada.analysis.view;
 import dev.himada.analysis.trace.Call;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.Trace;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The calls whose fixed cost outweighs their work. */
@@ -30,24 +31,30 @@ final class SmallCalls {
     }
 
     static Answer answer(Trace trace, Query query) {
-        return Answer.of(Section.ranked("kernels", Row.class, rows(trace), Row::totalNanos));
+        return Answer.of(Section.ranked("kernels", Row.class, rows(trace), Row::totalNanos))
+                .noting(ShapeGroups.notes(candidates(trace)));
+    }
+
+    private static List<Call> candidates(Trace trace) {
+        return trace.calls().stream()
+                .filter(call -> !call.onHost() || tiny(call.kernel()))
+                .toList();
     }
 
     static Stream<Row> rows(Trace trace) {
         double total = trace.calls().stream().mapToDouble(Call::cost).sum();
-        return Calls.by(trace.calls(), call -> call.kernel().work()).values().stream()
-                .filter(group -> group.all.getFirst().onHost()
-                        ? tiny(group.kernel())
-                        : group.times().median() < LAUNCH_NANOS)
+        return Series.of(candidates(trace)).stream()
+                .filter(group ->
+                        group.all().getFirst().onHost() || group.times().median() < LAUNCH_NANOS)
                 .map(group -> new Row(
-                        group.kernel().family(),
-                        group.kernel().work().shape(),
-                        group.count(),
+                        group.family(),
+                        group.shape(),
+                        group.calls.count(),
                         group.times().median(),
                         group.nanos(),
                         group.nanos() / total,
-                        group.all.getFirst().onHost()
-                                ? Replacements.ofRun(group.kernel().operation())
+                        group.all().getFirst().onHost()
+                                ? Replacements.ofRun(group.typical().operation())
                                         .map(bulk -> "use " + bulk)
                                         .orElse("make fewer, larger calls")
                                 : "use larger buffers, or the CPU"));

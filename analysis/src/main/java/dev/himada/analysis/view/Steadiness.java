@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** How the times of calls with the same work vary, and how long they take to settle. */
+/** How the times of like calls vary, and how long they take to settle. */
 final class Steadiness {
     static final int FEWEST = 8;
-    static final String TOO_FEW = "No kernel has " + FEWEST + " calls of one shape. Record a longer run.";
+    static final String TOO_FEW = "No kernel has " + FEWEST + " calls of one shape or bucket. Record a longer run.";
 
     /** A call has settled within this multiple of the steady time. */
     private static final double SETTLED = 1.25;
@@ -36,32 +36,33 @@ final class Steadiness {
 
     private Steadiness() {}
 
-    /** Returns the groups of calls with the same work that are large enough to judge. */
-    static List<Calls> series(Trace trace) {
-        return Calls.by(trace.calls(), call -> call.kernel().work()).values().stream()
-                .filter(group -> group.all.size() >= FEWEST)
+    /** Returns the series that are long enough to judge. */
+    static List<Series> series(List<Call> calls) {
+        return Series.of(calls).stream()
+                .filter(group -> group.all().size() >= FEWEST)
                 .toList();
     }
 
     /** Answers with a row for each series. */
     static <R extends Record> Answer each(
-            Trace trace, Class<R> type, Function<Calls, R> row, ToDoubleFunction<R> size) {
-        List<Calls> series = series(trace);
+            Trace trace, Class<R> type, Function<Series, R> row, ToDoubleFunction<R> size) {
+        List<Series> series = series(trace.calls());
         return series.isEmpty()
                 ? Answer.lacking(TOO_FEW)
-                : Answer.of(Section.ranked("kernels", type, series.stream().map(row), size));
+                : Answer.of(Section.ranked("kernels", type, series.stream().map(row), size))
+                        .noting(ShapeGroups.notes(trace.calls()));
     }
 
     static Answer variance(Trace trace, Query query) {
         return each(trace, Spread.class, Steadiness::spread, row -> row.deviationNanos * row.calls);
     }
 
-    private static Spread spread(Calls group) {
+    private static Spread spread(Series group) {
         Sample times = group.times();
         return new Spread(
-                group.kernel().family(),
-                group.kernel().work().shape(),
-                group.count(),
+                group.family(),
+                group.shape(),
+                group.calls.count(),
                 times.median(),
                 times.mean(),
                 times.deviation(),
@@ -75,13 +76,13 @@ final class Steadiness {
     }
 
     /** The steady time is the median of the last quarter. Warm-up ends at a settled call that most of the next follow. */
-    static Warmup warmup(Calls group) {
-        List<Call> calls = group.all;
+    static Warmup warmup(Series group) {
+        List<Call> calls = group.all();
         int size = calls.size();
-        double steady = new Sample(calls.subList(size - size / 4, size).stream().mapToDouble(Call::nanos)).median();
+        double steady = group.times(calls.subList(size - size / 4, size)).median();
         int[] settledBefore = new int[size + 1];
         for (int i = 0; i < size; i++) {
-            settledBefore[i + 1] = settledBefore[i] + (calls.get(i).nanos() <= SETTLED * steady ? 1 : 0);
+            settledBefore[i + 1] = settledBefore[i] + (group.scaledNanos(calls.get(i)) <= SETTLED * steady ? 1 : 0);
         }
         int window = Math.max(5, size / 100);
         long early = 0;
@@ -92,14 +93,15 @@ final class Steadiness {
                 break;
             }
             early += calls.get(i).weight();
-            cost += Math.max(0, calls.get(i).nanos() - steady) * calls.get(i).weight();
+            cost += Math.max(0, group.excessNanos(calls.get(i), steady))
+                    * calls.get(i).weight();
         }
         return new Warmup(
-                group.kernel().family(),
-                group.kernel().work().shape(),
-                group.count(),
+                group.family(),
+                group.shape(),
+                group.calls.count(),
                 early,
-                calls.getFirst().nanos(),
+                Math.round(group.scaledNanos(calls.getFirst())),
                 steady,
                 cost);
     }

@@ -19,7 +19,7 @@ final class Summary {
     /** A finding is worth a line from this share of the time in kernels. */
     private static final double NOTABLE = 0.02;
 
-    /** Less time than this outside each call may be that of tracing it. */
+    /** On a slow or busy machine, tracing a call may take this long beyond its estimate. */
     private static final double TRACING_NANOS = 10_000;
 
     /** The most findings of one kind. */
@@ -48,6 +48,7 @@ final class Summary {
         if (whole.sample() == 1) {
             summary.fusion(Fusion.rows(whole, query.kernels));
         }
+        summary.tuning(new TuningTime(whole, query.kernels));
         summary.steadiness();
         if (query.kernels.words().isEmpty()) {
             summary.operations();
@@ -77,14 +78,7 @@ final class Summary {
     }
 
     private void kernels() {
-        Calls.rows(
-                        trace.calls(),
-                        call -> call.kernel().family(),
-                        (family, group) -> new Finding(
-                                group.nanos(),
-                                family + " takes " + percent(group.nanos() / total) + " of the time in kernels",
-                                "See whether compute or memory limits it, and how near the limit it is.",
-                                "bound"))
+        Calls.rows(trace.calls(), call -> call.kernel().family(), this::family)
                 .max(Comparator.comparingDouble(Finding::costNanos))
                 .ifPresent(findings::add);
         notable(smallCalls.stream()
@@ -93,6 +87,54 @@ final class Summary {
                         row.calls() + " calls of " + row.kernel() + " at " + row.shape() + " are mostly overhead",
                         "Instead, " + row.advice() + ".",
                         "small")));
+    }
+
+    /** The roofline says nothing of a GPU, of a program's own family, or of what a fallback's successor will do. */
+    private Finding family(String family, Calls calls) {
+        String finding = family + " takes " + percent(calls.nanos() / total) + " of the time in kernels";
+        double placed = calls.all.stream()
+                .filter(call -> Roofline.covers(call.kernel()) && !call.kernel().fallback())
+                .mapToDouble(Call::cost)
+                .sum();
+        return placed >= calls.nanos() / 2
+                ? new Finding(
+                        calls.nanos(),
+                        finding,
+                        "See whether compute or memory limits it, and how near the limit it is.",
+                        "bound")
+                : new Finding(calls.nanos(), finding, "See which of its variants took that time.", "top");
+    }
+
+    private void tuning(TuningTime time) {
+        TuningTime.Totals totals = time.totals();
+        double cost = time.fallbacks.stream()
+                .mapToDouble(row -> Double.isNaN(row.lostNanos()) ? row.totalNanos() : row.lostNanos())
+                .sum();
+        String avoid = "Call engine.tune(family, storage, shape) before traffic, or set himada.startup.wait=true."
+                + " A saved profile does not shorten this.";
+        boolean neverReplaced = time.fallbacks.stream()
+                .allMatch(
+                        row -> row.variant().equals("scalar") && row.successor().isEmpty());
+        notable(Stream.of(
+                new Finding(
+                        cost,
+                        count(totals.fallbackCalls(), "call") + " ran on a fallback variant, for "
+                                + percent(totals.fallbackShare()) + " of the time in kernels",
+                        neverReplaced
+                                ? "No other variant took over in these buckets. If the native back end is unavailable, 'himada info'"
+                                        + " says why. Otherwise it was still loading. " + avoid
+                                : avoid,
+                        "tuning"),
+                new Finding(
+                        totals.tuningNanos(),
+                        "The tuner ran " + count(totals.races(), "race"),
+                        "Unless engine.tune asked for them, they ran in the background and cost the program only"
+                                + " where no core was idle. himada.budget bounds those, and himada.frozen=true stops them.",
+                        "tuning")));
+    }
+
+    private static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
     }
 
     /** Leaves out a pair that is part of a sequence, and a run that is reported as small calls. */
@@ -110,20 +152,16 @@ final class Summary {
                         row.totalNanos(),
                         row.calls() + (row.kind().equals("run") ? " is called in runs, " : " repeats ") + row.times()
                                 + " times",
-                        "Try " + row.replacement() + ", which does several of these calls in one.",
+                        "Try " + row.replacement()
+                                + ", which does several of these calls in one, if they share their data.",
                         "fuse")));
     }
 
     private void steadiness() {
-        List<Calls> series = Steadiness.series(trace);
-        notable(series.stream()
-                .map(Steadiness::warmup)
-                .map(row -> new Finding(
-                        row.costNanos(),
-                        row.kernel() + " at " + row.shape() + " is slow for its first " + row.callsUntilStable()
-                                + " calls",
-                        "Call engine.tune for this shape before traffic, or save a profile with 'himada calibrate'.",
-                        "warmup")));
+        // Calls on a fallback have a finding of their own.
+        List<Series> series = Steadiness.series(
+                trace.calls().stream().filter(call -> !call.kernel().fallback()).toList());
+        notable(series.stream().map(Summary::warmup));
         Outliers outliers = new Outliers(trace.history());
         notable(Stream.of(new Finding(
                 series.stream().mapToDouble(outliers::lostToGc).sum(),
@@ -132,15 +170,38 @@ final class Summary {
                 "outliers")));
     }
 
+    /** Tuning ahead helps only a series that changed its variant, and a profile does not load the native kernels sooner. */
+    private static Finding warmup(Series series) {
+        Steadiness.Warmup row = Steadiness.warmup(series);
+        String first = series.all().getFirst().kernel().variant();
+        String advice;
+        if (first.equals(series.all().getLast().kernel().variant())) {
+            advice = "It ends on the variant that it began on, so the JIT, cold caches or other load slowed it."
+                    + " Make some calls before traffic.";
+        } else if (first.equals("scalar")) {
+            advice = "Call engine.tune for this shape before traffic.";
+        } else {
+            advice = "Call engine.tune for this shape before traffic, or save a profile with 'himada calibrate'.";
+        }
+        return new Finding(
+                row.costNanos(),
+                row.kernel() + " at " + row.shape() + " is slow for its first " + count(row.callsUntilStable(), "call"),
+                advice,
+                "warmup");
+    }
+
     private void operations() {
         notable(Operations.paths(trace).stream()
-                .filter(path -> path.outsideNanos() > TRACING_NANOS * path.calls())
+                .filter(path -> path.outsideNanos() > Math.max(path.tracingNanos(), TRACING_NANOS * path.calls()))
                 .filter(path -> path.kernelShare() < 0.5 && path.deviceNanos() < path.totalNanos() / 2)
                 .map(path -> new Finding(
                         path.outsideNanos(),
                         "Operation '" + path.operation() + "' spends " + percent(1 - path.kernelShare())
                                 + " of its time outside kernels",
-                        "Faster kernels will not help it: profile its own code in Mission Control.",
+                        path.deviceNanos() + path.transferNanos() > 0
+                                ? "That includes setting up the GPU and waiting for it, as well as its own code."
+                                        + " Mission Control shows which."
+                                : "Faster kernels will help it little: profile its own code in Mission Control.",
                         "hotpath")));
     }
 
@@ -157,7 +218,8 @@ final class Summary {
         if (memory.leaks() > 0) {
             findings.add(new Finding(
                     Double.NaN,
-                    memory.leaks() + " device buffers, of " + memory.leakedBytes() + " bytes in all, were never closed",
+                    memory.leaks() + " device buffers, of " + memory.leakedBytes()
+                            + " bytes in all, were never closed during the recording",
                     "Close resident buffers, with try-with-resources.",
                     "memory"));
         }

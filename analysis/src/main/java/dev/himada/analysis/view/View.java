@@ -23,6 +23,7 @@ public enum View {
     VARIANCE(Need.CALLS, Steadiness::variance),
     WARMUP(Need.CALLS, Steadiness::warmup),
     OUTLIERS(Need.CALLS, Outliers::answer),
+    TUNING(Need.NOTHING, TuningTime::answer),
     SMALL(Need.CALLS, SmallCalls::answer),
     FUSE(Need.CALLS, Fusion::answer),
     IDLE_BETWEEN(Need.NOTHING, Operations::idleBetween, "OPERATION", "OPERATION"),
@@ -105,10 +106,10 @@ public enum View {
      */
     public Answer answer(Trace trace, Query query) {
         Trace narrowed = narrowed(trace, query.kernels);
-        // Which calls are adjacent does not depend on which are asked about.
+        // Which calls are adjacent, or follow a fallback, does not depend on which are asked about.
         Answer answer = need == Need.CALLS && narrowed.calls().isEmpty()
                 ? Answer.lacking(NO_CALLS)
-                : question.apply(this == FUSE || this == SUMMARY ? trace : narrowed, query);
+                : question.apply(this == FUSE || this == TUNING || this == SUMMARY ? trace : narrowed, query);
         return answer.limited(query.limit).noting(trace.caveats());
     }
 }

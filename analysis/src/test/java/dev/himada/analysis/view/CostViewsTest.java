@@ -62,14 +62,16 @@ class CostViewsTest extends Views {
 
     @Test
     void theHotPathSplitsKernelsFromTheRestAndHostFromDevice() throws IOException {
-        plant.span("infer", 0, 1000, () -> {
-            plant.call("relu.f32", 0, 100);
-            plant.call("matmul.f32", 100, 500).onDevice = true;
-            plant.onDevice(new TransferEvent(), "matmul.f32", 100, 300).inCall = true;
-            plant.onDevice(new LaunchEvent(), "matmul.f32", 400, 150).inCall = true;
+        plant.call("relu.f32", 0, 10);
+        plant.call("matmul.f32", 20, 10);
+        plant.span("infer", 100, 1060, () -> {
+            plant.call("relu.f32", 100, 100);
+            plant.call("matmul.f32", 200, 500).onDevice = true;
+            plant.onDevice(new TransferEvent(), "matmul.f32", 200, 300).inCall = true;
+            plant.onDevice(new LaunchEvent(), "matmul.f32", 500, 150).inCall = true;
         });
         assertThat(rows(View.HOTPATH, "operations"))
-                .containsExactly("infer | 1 | 2 | 1000 | 600 | 400 | 0.6 | 100 | 150 | 300");
+                .containsExactly("infer | 1 | 2 | 1060 | 600 | 400 | 0.6 | 100 | 150 | 300 | 60");
         assertThat(rows(View.TOP, "kernels"))
                 .as("a launch within a call counts once")
                 .hasSize(2);

@@ -76,6 +76,7 @@ final class Plant {
         call.family = family;
         call.variant = "native-avx2";
         call.storage = "HEAP";
+        call.bucket = "heap:2^12";
         call.shape = "4096";
         call.flops = 8192;
         call.bytes = 32_768;

@@ -91,11 +91,11 @@ class WasteViewsTest extends Views {
 
     @Test
     void theSummaryPutsTheCostliestFindingFirstAndSaysWhatToDo() throws IOException {
-        plant.span("serve", 0, 5000, this::layers);
+        plant.span("serve", 0, 500_000, this::layers);
         buffer(1, 5000, 10, -1, false);
         assertThat(rows(View.SUMMARY, "findings"))
                 .satisfies(rows -> assertThat(rows.getFirst())
-                        .startsWith("4520 | Operation 'serve' spends 90%")
+                        .startsWith("429040 | Operation 'serve' spends 100%")
                         .endsWith("hotpath"))
                 .satisfies(rows -> assertThat(rows.get(1)).startsWith("480 |").contains("Try matmul-bias-relu"))
                 .satisfies(rows -> assertThat(rows.getLast()).contains("never closed"));

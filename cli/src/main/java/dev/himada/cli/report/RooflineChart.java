@@ -70,10 +70,18 @@ final class RooflineChart {
     private static Stream<Limits.Point> winner(History.Race race, Roofline roofline) {
         Map.Entry<String, Double> best = SpeedCharts.winner(race);
         Kernel kernel = new Kernel(
-                race.family(), best.getKey(), "", race.shape(), race.flops(), race.bytes(), Kernel.Place.CPU);
+                race.family(),
+                best.getKey(),
+                "",
+                race.shape(),
+                race.flops(),
+                race.bytes(),
+                Kernel.Place.CPU,
+                race.bucket(),
+                false);
         return DeviceBackend.NAMES.contains(best.getKey().split("-", -1)[0])
                 ? Stream.of()
-                : Stream.of(Limits.point(kernel, best.getValue(), best.getValue(), roofline));
+                : Stream.of(Limits.point(kernel, best.getValue(), roofline));
     }
 
     private static Plot.Point dot(Limits.Point point) {

@@ -66,7 +66,8 @@ final class SavedHistory {
                 family.sizing().describe(entry.shape()),
                 (long) family.flops(entry.shape()),
                 (long) family.bytes(entry.shape()),
-                times);
+                times,
+                false);
     }
 
     private static void add(History history, LogEvent event, long time) {

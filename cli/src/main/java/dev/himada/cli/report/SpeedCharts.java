@@ -55,7 +55,8 @@ final class SpeedCharts {
                             next.shape(),
                             next.flops(),
                             next.bytes(),
-                            nanos);
+                            nanos,
+                            next.live());
                 }));
         return buckets.values();
     }

@@ -3,6 +3,7 @@ package dev.himada.cli.report;
 import dev.himada.analysis.trace.Call;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.view.Series;
 import dev.himada.cli.shell.Text;
 import dev.himada.policy.Timing;
 import java.time.Duration;
@@ -76,15 +77,10 @@ final class TimelineCharts {
                                     SpeedCharts.winner(race).getValue(),
                                     race.family() + " at " + race.shape())));
         }
-        trace.calls().stream()
-                .collect(Collectors.groupingBy(call -> call.kernel().work()))
-                .entrySet()
-                .stream()
-                .sorted(Comparator.comparingDouble(
-                        one -> -one.getValue().stream().mapToDouble(Call::cost).sum()))
+        Series.of(trace.calls()).stream()
+                .sorted(Comparator.comparingDouble(Series::nanos).reversed())
                 .limit(MOST_SERIES)
-                .forEach(one -> lines.putIfAbsent(
-                        one.getKey().family() + " " + one.getKey().shape(), medians(one.getValue())));
+                .forEach(series -> lines.putIfAbsent(series.family() + " " + series.shape(), medians(series)));
         if (lines.isEmpty() && switches.isEmpty()) {
             return Html.remark("No call or switch is on record.");
         }
@@ -98,11 +94,11 @@ final class TimelineCharts {
                 trace.calls().isEmpty() ? "dots" : "fine");
     }
 
-    private List<Plot.Point> medians(List<Call> calls) {
-        return bins(calls, Call::start).stream()
+    private List<Plot.Point> medians(Series series) {
+        return bins(series.all(), Call::start).stream()
                 .map(bin -> {
-                    double median =
-                            Timing.median(bin.stream().mapToDouble(Call::nanos).toArray());
+                    double median = Timing.median(
+                            bin.stream().mapToDouble(series::scaledNanos).toArray());
                     return new Plot.Point(since(bin.get(bin.size() / 2).start()), median, Text.time(median));
                 })
                 .toList();

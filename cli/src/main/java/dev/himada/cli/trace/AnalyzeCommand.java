@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
             "",
             "What costs the most?  top, breakdown [OP], hotpath [OP], source, launches",
             "How near the limit?   roofline, bound, bandwidth, occupancy",
-            "How steady?           variance, warmup, outliers",
+            "How steady?           variance, warmup, outliers, tuning",
             "What is wasted?       small, fuse, idle-between OP OP, memory",
             "How parallel?         concurrency, critical-path, hotspot, timeline",
             "What changed?         compare KERNEL KERNEL, regressions BASELINE"
