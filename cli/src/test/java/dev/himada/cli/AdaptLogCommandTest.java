@@ -65,6 +65,15 @@ class AdaptLogCommandTest {
     }
 
     @Test
+    void showsTheShapeOfAnEventThatHasOne() {
+        Path log = Path.of("src/test/resources/formats/v1/adapt.json");
+        assertThat(run("--file", log).out()).containsPattern("heap:square:2\\^14 +24x24x24 +native-avx2");
+        assertThat(run().out()).containsPattern("15:06:40 +- +- +- +x +y");
+        assertThat(run("--file", log, "--csv").out().lines().findFirst())
+                .hasValue("timestamp,family,bucket,kernel_before,kernel_after,reason,pid");
+    }
+
+    @Test
     void filters() throws IOException {
         assertThat(reasons("--family", "dot", "--last", 2)).containsExactly("thermal(b)", "cooled(c)");
         assertThat(reasons("--reason", "startup")).containsExactly("startup(a)", "startup(d)");

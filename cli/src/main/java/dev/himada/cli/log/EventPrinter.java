@@ -21,7 +21,7 @@ public final class EventPrinter {
     private EventPrinter() {}
 
     public static void table(List<LogEvent> events, PrintWriter out) {
-        Table table = new Table().text("time (UTC)", "family", "bucket", "before", "after", "reason");
+        Table table = new Table().text("time (UTC)", "family", "bucket", "shape", "before", "after", "reason");
         events.forEach(event -> table.row(cells(event)));
         table.print(out);
     }
@@ -37,7 +37,14 @@ public final class EventPrinter {
                         .replace('T', ' ')
                         .replace("Z", ""))
                 .orElse(event.text("timestamp"));
-        return Stream.concat(Stream.of(time), FIELDS.subList(1, 6).stream().map(event::text))
+        return Stream.of(
+                        time,
+                        event.text("family"),
+                        event.text("bucket"),
+                        event.json().path("evidence").path("shape").asText(""),
+                        event.text("kernel_before"),
+                        event.text("kernel_after"),
+                        event.text("reason"))
                 .map(cell -> cell.isEmpty() ? "-" : cell)
                 .toList();
     }
