@@ -138,6 +138,16 @@ class TraceCommandsTest {
     }
 
     @Test
+    void aTraceThatMarksNoFallbacksStillShowsItsRaces() throws IOException {
+        JsonNode json =
+                JSON.readTree(Outcome.of("analyze", "src/test/resources/formats/v1/trace.jfr", "tuning", "--json")
+                        .out());
+        assertThat(json.at("/totals/0/races").asInt()).isEqualTo(2);
+        assertThat(json.at("/totals/0/fallback_nanos").isNull()).isTrue();
+        assertThat(json.path("notes").toString()).contains("does not mark calls on a fallback");
+    }
+
+    @Test
     void aRegressionGivesStatusOne() throws IOException {
         Path slower = home.resolve("slower.jfr");
         try (Recording recording = new Recording()) {
@@ -201,7 +211,8 @@ class TraceCommandsTest {
 
         Outcome.of("tune", "--home", other, "--family", "relu.f32", "--size", 1024, "--quick");
         assertThat(Outcome.of("calibrate", telemetry, "--home", other).out()).contains("Saved 2 buckets");
-        assertThat(Outcome.of("explain", "relu", 1000, "--home", other).out()).contains("timed at 576");
+        assertThat(Outcome.of("explain", "relu", 1000, "--home", other).out())
+                .contains("The times are for 576, another shape");
 
         Path page = other.resolve("report.html");
         assertThat(Outcome.of("report", "-o", page, "--home", other, "--roofline", info)

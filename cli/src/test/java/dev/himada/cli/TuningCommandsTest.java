@@ -35,6 +35,41 @@ class TuningCommandsTest {
     }
 
     @Test
+    void showNamesTheOtherProfilesAndAForcedImportIsAnEstimate() throws IOException {
+        Path folder = Files.createDirectories(home.resolve("profiles"));
+        Path foreign = Files.writeString(
+                folder.resolve("foreign.json"),
+                Files.readString(Path.of("src/test/resources/formats/v1/profile.json"))
+                        .replace("\"cores\" : \"", "\"cores\" : \"\\u001b9"));
+        Files.writeString(folder.resolve("cut.json"), "{");
+        assertThat(Outcome.of("profile", "show", "--home", home).out())
+                .contains("Nothing is saved")
+                .containsPattern("cut.json +- +damaged: ")
+                .containsPattern("foreign.json +2 +.*cores is ")
+                .doesNotContain("\u001b");
+
+        Outcome imported = Outcome.of("profile", "import", "--home", home, foreign, "--force");
+        assertThat(imported.out()).contains("marked as estimates");
+        assertThat(Outcome.of("profile", "export", "--home", home).out())
+                .contains("\"estimated\" : true")
+                .doesNotContain("\"estimated\" : false");
+        assertThat(Outcome.of("profile", "show", "--home", home).out()).containsPattern("matmul.f32 +\\S+ +24x24x24 ");
+    }
+
+    @Test
+    void explainNamesTheShapeThatWasAskedForAndTheOneThatWasTimed() {
+        assertThat(Outcome.of("explain", "dot", 768, "--home", home).out())
+                .contains("dot.f32 at 768, bucket heap:2^10", "at most 1,024 elements")
+                .doesNotContain("another shape");
+        String out = Outcome.of("explain", "dot", 1000, "--home", home).out();
+        assertThat(out).contains("dot.f32 at 1000, bucket heap:2^10");
+        // The engine may keep the saved timings, or race the bucket again at the new shape.
+        boolean kept = Outcome.of("profile", "show", "--home", home).out().matches("(?s).*heap:2\\^10 +768 .*");
+        assertThat(out.contains("The times are for 768, another shape of the same bucket."))
+                .isEqualTo(kept);
+    }
+
+    @Test
     void explainShowsTimesExclusionsAndAPin() {
         System.setProperty("himada.pin", "dot.f32=scalar");
         System.setProperty("himada.backends", "native");

@@ -8,8 +8,14 @@ import dev.himada.cli.shell.Names;
 import dev.himada.cli.shell.Table;
 import dev.himada.cli.shell.Text;
 import dev.himada.engine.Internals;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,6 +29,9 @@ import picocli.CommandLine.Spec;
         description = "Shows the candidates for one size, their times, who is excluded, and why the winner was chosen.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ExplainCommand implements Runnable {
+    /** A bucket's label is its storage, its class of shapes if it has one, and the most work in it. */
+    private static final Pattern BUCKET = Pattern.compile("([^:]+):(?:(.+):)?2\\^(\\d{1,2})");
+
     @Spec
     private CommandSpec spec;
 
@@ -44,19 +53,47 @@ public final class ExplainCommand implements Runnable {
 
     @Override
     public void run() {
-        String family = Names.families(name).getFirst().name();
+        Family<?> found = Names.families(name).getFirst();
+        String family = found.name();
         long[] sides = Names.sides(size);
         PrintWriter out = spec.commandLine().getOut();
         try (AdaptiveEngine engine = options.builder().start()) {
             engine.tune(family, Names.storage(storage), sides);
             Explanation explanation = engine.explain(family, Names.storage(storage), sides);
-            out.println(family + ", bucket " + explanation.bucket() + ", timed at " + explanation.shape()
-                    + (explanation.extrapolated() ? " (extrapolated from a smaller size)" : ""));
+            Shape shape = found.sizing().shape(sides);
+            String asked = found.sizing().describe(shape);
+            out.println(family + " at " + asked + ", bucket " + explanation.bucket());
+            coverage(explanation.bucket(), shape).ifPresent(out::println);
+            if (!explanation.shape().equals(asked)) {
+                out.println("The times are for " + explanation.shape() + ", another shape of the same bucket.");
+            }
+            if (explanation.extrapolated()) {
+                out.println("The times are extrapolated from a smaller size.");
+            }
             out.println("Runs " + explanation.selected() + ": " + Text.safe(explanation.reason()) + ".");
             out.println("Thermal " + Text.safe(Internals.of(engine).pressure().describe()) + ".");
             out.println();
             print(explanation, engine.backends(), out);
         }
+    }
+
+    /** Puts a bucket's label into words. The last bucket is open-ended, so its label may be below the shape's work. */
+    private static Optional<String> coverage(String bucket, Shape shape) {
+        Matcher label = BUCKET.matcher(bucket);
+        if (!label.matches()) {
+            return Optional.empty();
+        }
+        double most = Math.scalb(1.0, Integer.parseInt(label.group(3)));
+        String calls = label.group(2) == null ? "calls of" : "'" + label.group(2) + "' shapes whose sides multiply to";
+        return shape.work() > most
+                ? Optional.empty()
+                : Optional.of(String.format(
+                        Locale.ROOT,
+                        "The bucket holds %s at most %,.0f%s, in %s storage, down to the next smaller bucket.",
+                        calls,
+                        most,
+                        label.group(2) == null ? " elements" : "",
+                        label.group(1)));
     }
 
     private static void print(Explanation explanation, List<BackendStatus> backends, PrintWriter out) {
@@ -90,7 +127,7 @@ public final class ExplainCommand implements Runnable {
         table.print(out);
     }
 
-    /** Marks a time that was scaled up from a smaller size with a tilde. */
+    /** Marks a time that was scaled up from a smaller size, or taken on another machine, with a tilde. */
     static String time(Explanation.Candidate candidate) {
         return candidate.nanos().isEmpty()
                 ? "-"

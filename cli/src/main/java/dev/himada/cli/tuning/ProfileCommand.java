@@ -10,6 +10,10 @@ import dev.himada.cli.shell.UserFiles;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.policy.Timing;
+import dev.himada.spi.Family;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.family.Families;
+import dev.himada.store.DamagedFileException;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Profile;
 import dev.himada.store.ProfileFormat;
@@ -21,10 +25,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,7 +58,7 @@ public final class ProfileCommand {
     @Spec
     private CommandSpec spec;
 
-    @Command(description = "Lists the fingerprint and each bucket's winner.")
+    @Command(description = "Lists the fingerprint, each bucket's winner, and the other profiles in the home.")
     void show(@Mixin EngineOptions options) throws IOException {
         Local local = Local.of(options);
         ProfileStore.Loaded loaded = ProfileStore.load(local.store().file(), local.fingerprint());
@@ -62,23 +70,76 @@ public final class ProfileCommand {
         out().println();
         if (loaded.profile().entries().isEmpty()) {
             say("Nothing is saved for this fingerprint yet. 'himada tune' fills it.");
-            return;
+        } else {
+            showBuckets(loaded.profile());
         }
+        showOthers(local);
+    }
+
+    private void showBuckets(Profile profile) {
         Table table = new Table()
-                .text("family", "bucket", "winner")
+                .text("family", "bucket", "shape", "winner")
                 .numbers("time", "variants")
                 .text("measured");
-        for (Profile.Entry entry : loaded.profile().entries()) {
+        for (Profile.Entry entry : profile.entries()) {
             Timing timing = entry.timings().get(entry.champion());
             table.row(List.of(
                     entry.family(),
                     entry.bucket(),
+                    shape(entry),
                     entry.champion(),
-                    timing == null ? "-" : Text.time(timing.nanos()),
+                    timing == null ? "-" : (timing.estimated() ? "~" : "") + Text.time(timing.nanos()),
                     Integer.toString(entry.timings().size()),
                     Text.duration(Duration.between(entry.measured(), Instant.now())) + " ago"));
         }
         table.print(out());
+    }
+
+    /** Only its program knows how a user's own family writes shapes, so the sides decide for one of those. */
+    private static String shape(Profile.Entry entry) {
+        return Families.all().stream()
+                .filter(family -> family.name().equals(entry.family()))
+                .map(Family::sizing)
+                .findAny()
+                .orElse(entry.shape().k() == 1 ? Sizing.ROWS : Sizing.PRODUCT)
+                .describe(entry.shape());
+    }
+
+    private void showOthers(Local local) throws IOException {
+        Path own = local.store().file();
+        Path folder = Objects.requireNonNull(own.getParent());
+        if (!Files.isDirectory(folder)) {
+            return;
+        }
+        List<Path> others;
+        try (Stream<Path> files = Files.list(folder)) {
+            others = files.filter(file -> file.toString().endsWith(".json") && Files.isRegularFile(file))
+                    .filter(file -> !file.getFileName().equals(own.getFileName()))
+                    .sorted()
+                    .toList();
+        }
+        if (!others.isEmpty()) {
+            Table table = new Table().text("other profile").numbers("buckets").text("how it differs");
+            others.forEach(file -> table.row(other(file, local.fingerprint())));
+            out().println();
+            table.print(out());
+        }
+    }
+
+    private static List<String> other(Path file, Fingerprint fingerprint) {
+        String name = file.getFileName().toString();
+        try {
+            Profile profile = ProfileFormat.read(file);
+            List<String> differences = fingerprint.differences(profile.fingerprint());
+            return List.of(
+                    name,
+                    Integer.toString(profile.entries().size()),
+                    differences.isEmpty() ? "only in its file's name" : String.join("; ", differences));
+        } catch (DamagedFileException e) {
+            return List.of(name, "-", "damaged: " + CommandException.reason(e).replace(file + ": ", ""));
+        } catch (IOException e) {
+            return List.of(name, "-", "cannot be read: " + CommandException.reason(e));
+        }
     }
 
     @Command(description = "Copies the profile to a file, or to standard output.")
@@ -109,14 +170,34 @@ public final class ProfileCommand {
                     "it is from another machine or mode (" + String.join("; ", differences)
                             + "): --force takes it anyway");
         }
-        List<Profile.Entry> entries = profile.adoptedBy(local.fingerprint()).entries();
+        List<Profile.Entry> entries = profile.adoptedBy(local.fingerprint()).entries().stream()
+                .map(entry -> differences.isEmpty() ? entry : estimated(entry))
+                .toList();
         save(local.store(), entries, this::say);
         say("Imported " + entries.size() + " of " + profile.entries().size() + " buckets into "
                 + local.store().file());
+        if (!differences.isEmpty()) {
+            say("Their timings are marked as estimates, because they were not measured here.");
+        }
         Set<String> changed = local.fingerprint().changedBackends(profile.fingerprint());
         if (!changed.isEmpty()) {
             say("The timings of " + String.join(" and ", changed) + " were left out: they are from another version.");
         }
+    }
+
+    /** The engine takes a measured timing as proof that its variant passed its check on this machine. */
+    private static Profile.Entry estimated(Profile.Entry entry) {
+        Map<String, Timing> timings = new HashMap<>();
+        entry.timings().forEach((name, timing) -> timings.put(name, new Timing(timing.nanos(), timing.spread(), true)));
+        return new Profile.Entry(
+                entry.family(),
+                entry.storage(),
+                entry.bucket(),
+                entry.shape(),
+                entry.champion(),
+                entry.extrapolated(),
+                Map.copyOf(timings),
+                entry.measured());
     }
 
     @Command(description = "Sets the profile aside, so that the next start tunes afresh.")
