@@ -1,6 +1,7 @@
 package dev.himada.bench;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.bench.cold.ColdStudy;
 import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.shell.OutputFile;
 import dev.himada.cli.shell.Progress;
@@ -76,6 +77,17 @@ public final class Bench implements Runnable {
     @Option(names = "--gpu", description = "Measure resident buffers, and the choice between the CPU and the GPU.")
     private boolean gpu;
 
+    @Option(names = "--cold", description = "Measure programs in new JVMs, with default settings and no tune().")
+    private boolean cold;
+
+    @Option(
+            names = "--case",
+            paramLabel = "NAME",
+            split = ",",
+            description =
+                    "For --cold: transformer, top-k, dot, mixed, threads, light, pairs, load or exit. Default: all.")
+    private List<String> cases = new ArrayList<>();
+
     @Option(names = "--alloc", description = "Also measure the bytes that a call allocates.")
     private boolean allocation;
 
@@ -102,13 +114,16 @@ public final class Bench implements Runnable {
 
     @Override
     public void run() {
+        if (cold) {
+            refuseAllBut("--cold", List.of("--case", "--quick", "--json"));
+            new ColdStudy(cases, rounds(), json).run(spec.commandLine());
+            return;
+        }
+        if (!cases.isEmpty()) {
+            throw CommandException.badInput("--case needs --cold");
+        }
         if (gpu) {
-            refuse(
-                    "--gpu",
-                    spec.options().stream()
-                            .map(OptionSpec::longestName)
-                            .filter(name -> !name.equals("--gpu") && !name.equals("--quick"))
-                            .toArray(String[]::new));
+            refuseAllBut("--gpu", List.of("--quick"));
             new GpuStudy(quick, spec.commandLine().getOut()).run();
             return;
         }
@@ -142,6 +157,15 @@ public final class Bench implements Runnable {
         Peers peers = studies.peers(study);
         List<Trial> trials = new Trials(study, quick, peers.libraries()).select(families, sizes, threads);
         new StudyRun(study, peers.notes(), json, studies.chart, studies.markdown).run(trials, spec.commandLine());
+    }
+
+    private void refuseAllBut(String mode, List<String> allowed) {
+        refuse(
+                mode,
+                spec.options().stream()
+                        .map(OptionSpec::longestName)
+                        .filter(name -> !name.equals(mode) && !allowed.contains(name))
+                        .toArray(String[]::new));
     }
 
     private void refuse(String mode, String... options) {

@@ -7,10 +7,12 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** The iterations of one benchmark over all its forks, or why it has none. */
-final class Samples {
+public final class Samples {
     private final List<Double> nanos = new ArrayList<>();
     private final List<Double> bytes = new ArrayList<>();
     private @Nullable String failure;
+
+    Samples() {}
 
     void add(double nanosPerCall, OptionalDouble bytesPerCall) {
         nanos.add(nanosPerCall);
@@ -31,26 +33,28 @@ final class Samples {
 
     /** Returns the median time of a call. */
     OptionalDouble nanos() {
-        return median(nanos);
+        return medianIfMeasured(nanos);
     }
 
     /** Returns the median deviation of the times, as a fraction of their median. */
     OptionalDouble spread() {
         double middle = nanos().orElse(Double.NaN);
-        return median(
+        return medianIfMeasured(
                 nanos.stream().map(time -> Math.abs(time - middle) / middle).toList());
     }
 
     /** Returns the median bytes that a call allocates, if they were measured. */
     OptionalDouble bytes() {
-        return median(bytes);
+        return medianIfMeasured(bytes);
     }
 
-    private OptionalDouble median(List<Double> values) {
-        if (failure != null || values.isEmpty()) {
-            return OptionalDouble.empty();
-        }
+    private OptionalDouble medianIfMeasured(List<Double> values) {
+        return failure != null || values.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(median(values));
+    }
+
+    /** Returns the median of one value or more. */
+    public static double median(List<Double> values) {
         List<Double> sorted = values.stream().sorted().toList();
-        return OptionalDouble.of((sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2);
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
 }

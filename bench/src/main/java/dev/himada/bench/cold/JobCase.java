@@ -1,0 +1,39 @@
+package dev.himada.bench.cold;
+
+import dev.himada.bench.cold.Row.Target;
+import dev.himada.bench.cold.Row.Unit;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Compares a fixed job in a new JVM with the same job on a tuned, warm engine. */
+record JobCase(String job) implements Case {
+    private static final Target TARGET = Target.atMost(1.2);
+
+    /** Variants round differently, so checksums agree only to this fraction. */
+    private static final double TOLERANCE = 1e-3;
+
+    @Override
+    public void measure(Launcher launcher, int rounds, Report report) throws IOException {
+        Homes homes = launcher.homes();
+        Path profiled = homes.empty();
+        long count =
+                (long) launcher.run(profiled, JobProgram.class, job, "size").number("steps");
+        String steps = Long.toString(count);
+        for (int round = 0; round < rounds; round++) {
+            Child tuned = launcher.run(homes.withProfileOf(profiled), JobProgram.class, job, "tuned", steps);
+            for (String home : List.of("empty", "profile")) {
+                Path folder = home.equals("empty") ? homes.empty() : homes.withProfileOf(profiled);
+                Child cold = launcher.run(folder, JobProgram.class, job, "cold", steps);
+                double error = Math.abs(cold.number("checksum") / tuned.number("checksum") - 1);
+                if (Double.isNaN(error) || error > TOLERANCE) {
+                    throw cold.failure("did not give the tuned checksum of " + tuned.number("checksum"));
+                }
+                report.row(job, launcher.vectorApi(), home, Unit.NANOSECONDS, TARGET)
+                        .add(cold.number("nanos"), tuned.number("nanos"));
+                report.row(job + ", first result", launcher.vectorApi(), home, Unit.NANOSECONDS, null)
+                        .add(cold.number("first-nanos"));
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.himada.bench.cold;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Picks from a class path what a user of the library would have, and the child programs. */
+final class UserClassPath {
+    private static final Pattern JARS = Pattern.compile(
+            "(himada-(bench|adaptive|dispatch-api|kernels-(scalar|vector|native)|thermal)|jackson|jna|oshi|slf4j|jspecify)"
+                    + "-.*\\.jar");
+
+    /** A class folder has no telling name, so it is recognised by holding one of these. */
+    private static final List<String> CONTENTS = List.of(
+            "bench/cold/JobProgram.class",
+            "AdaptiveEngine.class",
+            "api/Floats.class",
+            "kernels/scalar",
+            "kernels/vector",
+            "kernels/natives",
+            "thermal");
+
+    private UserClassPath() {}
+
+    static String from(String classPath) {
+        return Pattern.compile(File.pathSeparator, Pattern.LITERAL)
+                .splitAsStream(classPath)
+                .filter(entry -> isWanted(Path.of(entry)))
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    private static boolean isWanted(Path entry) {
+        if (Files.isDirectory(entry)) {
+            return CONTENTS.stream().anyMatch(content -> Files.exists(entry.resolve("dev/himada/" + content)));
+        }
+        return JARS.matcher(String.valueOf(entry.getFileName())).matches();
+    }
+}
