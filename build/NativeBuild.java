@@ -213,6 +213,7 @@ final class NativeBuild {
             }
         }
         steps.add(compile(words(common), sources.resolve(architecture.probe()), headers, objects.resolve("cpu.o")));
+        steps.add(compile(words(common), sources.resolve("jni.c"), headers, objects.resolve("jni.o")));
         return steps;
     }
 

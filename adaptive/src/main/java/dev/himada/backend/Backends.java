@@ -14,6 +14,7 @@ import dev.himada.store.Machine;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -44,6 +45,7 @@ public final class Backends {
     private final Object deviceLock = new Object();
 
     private volatile DeviceProbe.@Nullable Outcome device;
+    private volatile @Nullable Iterator<Backend> undiscovered;
     private volatile boolean primaryOpen;
     private volatile boolean closed;
 
@@ -61,12 +63,16 @@ public final class Backends {
         this.settings = settings;
         this.decorator = decorator;
         this.probe = probe;
-        for (Backend backend : ServiceLoader.load(Backend.class, Backends.class.getClassLoader())) {
-            register(backend);
-        }
+        Iterator<Backend> installed = ServiceLoader.load(Backend.class, Backends.class.getClassLoader())
+                .iterator();
         for (Backend backend : extra) {
             register(backend);
         }
+        // The search opens every jar on the class path, so it stops at the scalar back end until more is needed.
+        while ((libraries.isEmpty() || !settings.allowsAll()) && installed.hasNext()) {
+            register(installed.next());
+        }
+        undiscovered = settings.allowsAll() ? installed : null;
         if (libraries.isEmpty()) {
             throw new IllegalStateException("the scalar back end is missing: put himada-kernels-scalar on the class "
                     + "path or module path, and merge META-INF/services if the jars are shaded");
@@ -95,6 +101,9 @@ public final class Backends {
 
     /** Returns whether the primary back end has yet to be tried. */
     public boolean primaryPending() {
+        if (undiscovered != null) {
+            return true;
+        }
         Iterator<Backend> next = unopened.iterator();
         return next.hasNext() && next.next().primary();
     }
@@ -106,7 +115,7 @@ public final class Backends {
 
     /** Returns whether any CPU back end has yet to be tried. */
     public boolean cpuPending() {
-        return !unopened.isEmpty();
+        return undiscovered != null || !unopened.isEmpty();
     }
 
     /** Returns whether the CPU back end that a variant's name starts with has yet to be tried. */
@@ -141,7 +150,7 @@ public final class Backends {
 
     /** Opens every CPU back end, or waits for the thread that is doing so. */
     public void openCpu() {
-        while (!unopened.isEmpty() && openNext(true, false)) {}
+        while (cpuPending() && openNext(true, false)) {}
     }
 
     /** The lock is let go after each back end, so that a caller who waits for the primary one waits for no other. */
@@ -153,6 +162,10 @@ public final class Backends {
             Threads.pause(POLL_NANOS);
         }
         try {
+            Iterator<Backend> rest = undiscovered;
+            if (rest != null) {
+                discover(rest);
+            }
             if (primaryOnly ? primaryPending() : !unopened.isEmpty()) {
                 open(unopened.getFirst());
                 unopened.removeFirst();
@@ -161,6 +174,17 @@ public final class Backends {
         } finally {
             cpuLock.unlock();
         }
+    }
+
+    private void discover(Iterator<Backend> rest) {
+        try {
+            while (rest.hasNext()) {
+                register(rest.next());
+            }
+        } catch (ServiceConfigurationError e) {
+            Log.warn("Some back ends could not be found", e);
+        }
+        undiscovered = null;
     }
 
     /** Opens every back end, a GPU too, and returns how each fared. */

@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
  * and the program's data and shapes fall on all alike. Callers move it along, under the table's lock.
  */
 public final class LiveRace<K> implements Selection.Observer {
-    /** A turn lasts one to two times this long. Woken workers need milliseconds to spread over the cores. */
+    /** A turn lasts one to two times this long. */
     public static final double TURN_NANOS = 8e6;
+
+    /** A threaded variant has longer turns, because the scheduler takes time to spread woken workers over the cores. */
+    private static final int THREADED_TURNS = 3;
 
     /** The threads of another library go on spinning for about this long after its turn. */
     private static final double FOREIGN_TURN_NANOS = 150e6;
@@ -182,7 +185,9 @@ public final class LiveRace<K> implements Selection.Observer {
         Entrant<K> next = remaining.get(turn);
         if (next.candidate.ready()) {
             calls = 0;
-            nanosLeft = turnNanos * (1 + random.nextDouble());
+            nanosLeft = turnNanos
+                    * (1 + random.nextDouble())
+                    * (next.candidate.threaded() && next.candidate.predictable() ? THREADED_TURNS : 1);
             bucket.router.publish(bucket, next.selection);
         } else {
             cancel(bucket);

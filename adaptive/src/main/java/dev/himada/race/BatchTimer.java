@@ -13,6 +13,8 @@ final class BatchTimer<K> {
     /** A woken worker may be put on its waker's core, and the scheduler takes some milliseconds to move it. */
     private static final long SPREADING_NANOS = 10_000_000;
 
+    private static final double WELL_AHEAD = 0.85;
+
     final Candidate<K> candidate;
     private final K kernel;
     private final List<Trial<K>> trials;
@@ -50,15 +52,16 @@ final class BatchTimer<K> {
         return nanos;
     }
 
-    /** Moves to the operands of a round, and wakes the kernel's threads: for longer while it trails {@code rivalNanos}. */
+    /** Moves to the operands of a round, and wakes the kernel's threads: for longer while it is not well ahead of {@code rivalNanos}. */
     void enter(int round, double rivalNanos) {
         trial = trials.get(round % trials.size());
-        if (candidate.threaded() && latest < WAKING_NANOS) {
+        if (candidate.threaded() && latest < SPREADING_NANOS) {
             // Workers have parked since the last round. A stream of calls would find them awake.
             long start = System.nanoTime();
             do {
                 sample();
-            } while (System.nanoTime() - start < (latest > rivalNanos ? SPREADING_NANOS : WAKING_NANOS) && !failed());
+            } while (System.nanoTime() - start < (latest > WELL_AHEAD * rivalNanos ? SPREADING_NANOS : WAKING_NANOS)
+                    && !failed());
         }
     }
 

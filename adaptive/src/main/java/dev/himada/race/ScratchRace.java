@@ -39,6 +39,9 @@ public final class ScratchRace<K> {
     /** About as long as the threads of a BLAS spin after a call. */
     private static final long SETTLE_NANOS = 100_000_000;
 
+    /** A call of this length gains from threads wherever they have cores of their own. */
+    private static final double SHARABLE_NANOS = 100_000;
+
     private static final double SHORT_FLOPS = 3e5;
 
     private static final double TOO_SLOW_NANOS = 60e6;
@@ -219,7 +222,7 @@ public final class ScratchRace<K> {
         do {
             BooleanSupplier wasLoaded = threaded ? load.watch() : () -> false;
             timings = InterleavedRounds.run(timers, effort, checkpoint);
-            disturbed = wasLoaded.getAsBoolean();
+            disturbed = wasLoaded.getAsBoolean() || threadsShared(timings);
         } while (disturbed && ++tries < attempts);
         if (threaded) {
             loaded = disturbed;
@@ -228,6 +231,23 @@ public final class ScratchRace<K> {
             LockSupport.parkNanos(SETTLE_NANOS);
         }
         return timings;
+    }
+
+    /**
+     * Returns whether threads gained nothing on a call so long that they must. The scheduler may have left them on one
+     * core, or a hypervisor taken the others away, and neither shows as load.
+     */
+    private boolean threadsShared(Map<Candidate<K>, Timing> timings) {
+        double alone = Double.POSITIVE_INFINITY;
+        double together = Double.POSITIVE_INFINITY;
+        for (Map.Entry<Candidate<K>, Timing> one : timings.entrySet()) {
+            if (one.getKey().predictable() && one.getKey().threaded()) {
+                together = Math.min(together, one.getValue().nanos());
+            } else if (one.getKey().predictable()) {
+                alone = Math.min(alone, one.getValue().nanos());
+            }
+        }
+        return alone >= SHARABLE_NANOS && Double.isFinite(together) && together >= alone;
     }
 
     private static boolean foreign(Candidate<?> candidate) {

@@ -95,9 +95,14 @@ public final class Settings {
         }
     }
 
+    /** Returns whether the user lets every back end compete. */
+    public boolean allowsAll() {
+        return backends.isEmpty();
+    }
+
     /** Returns whether the user lets this back end compete. */
     public boolean allows(String backend) {
-        return backends.isEmpty() || backends.contains(backend);
+        return allowsAll() || backends.contains(backend);
     }
 
     private static @Nullable Path home(Sources sources) {

@@ -3,7 +3,6 @@ package dev.himada.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.himada.api.Storage;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Reads the fields of a file of some kind. One that is missing or invalid is an {@link IllegalArgumentException}. */
 record Fields(String kind) {
@@ -21,10 +20,12 @@ record Fields(String kind) {
 
     Storage storage(JsonNode parent) {
         String name = text(parent, "storage");
-        return Stream.of(Storage.values())
-                .filter(one -> one.name().equals(name))
-                .findAny()
-                .orElseThrow(() -> new IllegalArgumentException("it is not " + kind + ": there is no storage " + name));
+        for (Storage storage : Storage.values()) {
+            if (storage.name().equals(name)) {
+                return storage;
+            }
+        }
+        throw new IllegalArgumentException("it is not " + kind + ": there is no storage " + name);
     }
 
     String text(JsonNode parent, String name) {
@@ -32,11 +33,14 @@ record Fields(String kind) {
     }
 
     JsonNode get(JsonNode parent, String name, Predicate<JsonNode> valid) {
-        JsonNode value = parent.path(name);
-        if (!valid.test(value)) {
-            throw new IllegalArgumentException(
-                    "it is not " + kind + ": \"" + name + "\" is " + (value.isMissingNode() ? "missing" : "invalid"));
+        require(parent, name, valid.test(parent.path(name)));
+        return parent.path(name);
+    }
+
+    void require(JsonNode parent, String name, boolean valid) {
+        if (!valid) {
+            throw new IllegalArgumentException("it is not " + kind + ": \"" + name + "\" is "
+                    + (parent.path(name).isMissingNode() ? "missing" : "invalid"));
         }
-        return value;
     }
 }

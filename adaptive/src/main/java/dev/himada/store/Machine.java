@@ -1,17 +1,21 @@
 package dev.himada.store;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,7 +33,7 @@ public final class Machine {
             "UseSuperWord");
 
     /** The features that kernels may use. The full list changes with kernel and microcode updates. */
-    private static final String FEATURES = "sse.*|avx.*|fma|amx.*|asimd.*|sve.*|i8mm";
+    private static final Pattern FEATURES = Pattern.compile("sse.*|avx.*|fma|amx.*|asimd.*|sve.*|i8mm");
 
     private Machine() {}
 
@@ -38,13 +42,14 @@ public final class Machine {
         Map<String, String> machine = new TreeMap<>();
         machine.put("platform", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
         machine.put("cpu", name(cpu));
-        machine.put(
-                "features",
-                Stream.of(cpu.getOrDefault("flags", cpu.getOrDefault("Features", ""))
-                                .split(" "))
-                        .filter(feature -> feature.matches(FEATURES))
-                        .sorted()
-                        .collect(Collectors.joining(" ")));
+        Set<String> features = new TreeSet<>();
+        for (String feature :
+                cpu.getOrDefault("flags", cpu.getOrDefault("Features", "")).split(" ", -1)) {
+            if (FEATURES.matcher(feature).matches()) {
+                features.add(feature);
+            }
+        }
+        machine.put("features", String.join(" ", features));
         machine.put("cores", Integer.toString(Runtime.getRuntime().availableProcessors()));
         machine.put("jdk", System.getProperty("java.vm.name") + " " + System.getProperty("java.vm.version"));
         machine.put("jit", jit());
@@ -78,13 +83,16 @@ public final class Machine {
 
     /** Returns the first processor's lines of Linux's {@code /proc/cpuinfo}, or none elsewhere. */
     private static Map<String, String> cpuInfo() {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
-            return lines.takeWhile(line -> !line.isBlank())
-                    .map(line -> line.split(":", 2))
-                    .filter(parts -> parts.length == 2)
-                    .collect(Collectors.toMap(
-                            parts -> parts[0].strip(), parts -> parts[1].strip(), (first, second) -> first));
-        } catch (IOException | UncheckedIOException e) {
+        Map<String, String> cpu = new HashMap<>();
+        try (BufferedReader lines = Files.newBufferedReader(Path.of("/proc/cpuinfo"))) {
+            for (String line = lines.readLine(); line != null && !line.isBlank(); line = lines.readLine()) {
+                String[] parts = line.split(":", 2);
+                if (parts.length == 2) {
+                    cpu.putIfAbsent(parts[0].strip(), parts[1].strip());
+                }
+            }
+            return cpu;
+        } catch (IOException e) {
             return Map.of();
         }
     }

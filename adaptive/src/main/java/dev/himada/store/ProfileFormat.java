@@ -71,30 +71,12 @@ public final class ProfileFormat {
     }
 
     private static Profile.Entry entry(JsonNode bucket) {
-        JsonNode sides = FIELDS.get(
-                bucket,
-                "shape",
-                node -> node.isArray()
-                        && node.size() == 3
-                        && node.valueStream().allMatch(side -> Fields.isLong(side) && side.longValue() > 0));
+        JsonNode sides = FIELDS.get(bucket, "shape", ProfileFormat::isShape);
         Map<String, Timing> timings = new HashMap<>();
-        FIELDS.get(bucket, "variants", JsonNode::isObject)
-                .forEachEntry((name, timing) -> timings.put(
-                        name,
-                        new Timing(
-                                FIELDS.get(
-                                                timing,
-                                                "nanos",
-                                                node -> node.floatValue() > 0 && Float.isFinite(node.floatValue()))
-                                        .doubleValue(),
-                                FIELDS.get(
-                                                timing,
-                                                "spread",
-                                                node -> node.isNumber()
-                                                        && node.doubleValue() >= 0
-                                                        && node.floatValue() < 100)
-                                        .doubleValue(),
-                                timing.path("estimated").asBoolean())));
+        for (Map.Entry<String, JsonNode> variant :
+                FIELDS.get(bucket, "variants", JsonNode::isObject).properties()) {
+            timings.put(variant.getKey(), timing(variant.getValue()));
+        }
         return new Profile.Entry(
                 FIELDS.text(bucket, "family"),
                 FIELDS.storage(bucket),
@@ -108,6 +90,23 @@ public final class ProfileFormat {
                 Map.copyOf(timings),
                 Instant.parse(FIELDS.text(bucket, "measured")),
                 bucket.path("under_load").asBoolean());
+    }
+
+    private static boolean isShape(JsonNode sides) {
+        for (JsonNode side : sides) {
+            if (!Fields.isLong(side) || side.longValue() <= 0) {
+                return false;
+            }
+        }
+        return sides.isArray() && sides.size() == 3;
+    }
+
+    private static Timing timing(JsonNode timing) {
+        double nanos = timing.path("nanos").doubleValue();
+        double spread = timing.path("spread").doubleValue();
+        FIELDS.require(timing, "nanos", (float) nanos > 0 && Float.isFinite((float) nanos));
+        FIELDS.require(timing, "spread", timing.path("spread").isNumber() && spread >= 0 && (float) spread < 100);
+        return new Timing(nanos, spread, timing.path("estimated").asBoolean());
     }
 
     private static Map<String, String> texts(JsonNode parent, String name) {

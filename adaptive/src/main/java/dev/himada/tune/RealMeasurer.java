@@ -9,6 +9,7 @@ import dev.himada.race.JvmCounters;
 import dev.himada.race.LoadProbe;
 import dev.himada.race.ScratchRace;
 import dev.himada.spi.Shape;
+import dev.himada.spi.SteadyState;
 import dev.himada.trace.Tracing;
 import dev.himada.trace.TuningEvent;
 import java.util.List;
@@ -63,7 +64,7 @@ final class RealMeasurer implements Measurer {
         long start = System.nanoTime();
         long helpers = probe.helperNanos();
         try {
-            return work.get();
+            return SteadyState.during(work);
         } finally {
             long nanos = System.nanoTime() - start;
             helperNanos += Math.max(0, probe.helperNanos() - helpers);

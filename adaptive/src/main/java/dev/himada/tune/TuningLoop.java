@@ -36,8 +36,11 @@ public final class TuningLoop {
     private final StartupBenchmark startup;
     private final RequestedTuning requested;
 
-    /** How much of the measurer's spent time the budget has been charged for, or excused from. */
-    private long accounted;
+    /**
+     * How much of the measurer's spent time the budget has been charged for or excused from, once accounts are kept. They
+     * start when the budget first affords a race, so that a short program does not load the means to keep them.
+     */
+    private long accounted = -1;
 
     private long nextWrite;
     private boolean sensorsRead;
@@ -71,7 +74,10 @@ public final class TuningLoop {
         if (!settings.pins.isEmpty()) {
             router.buckets().stream().filter(Bucket::used).forEach(preparer::checkPin);
         }
-        if (!settings.frozen) {
+        if (accounted < 0 && budget.affords(RacePlanner.FIRST_RACE_NANOS)) {
+            accounted = measurer.spentNanos();
+        }
+        if (accounted >= 0 && !settings.frozen) {
             load.update();
             long races = measurer.scratchNanos();
             planner.tick();
@@ -97,7 +103,7 @@ public final class TuningLoop {
         preparer.reportQuarantines();
         if (load()) {
             // This is done once, and every program needs it.
-            accounted = measurer.spentNanos();
+            excuse();
             return true;
         }
         long races = measurer.scratchNanos();
@@ -119,7 +125,11 @@ public final class TuningLoop {
             }
         } else if (!waitingBucketsRefreshed && !settings.frozen) {
             waitingBucketsRefreshed = true;
-            router.buckets().stream().filter(Bucket::used).forEach(router::refresh);
+            for (Bucket<?> bucket : router.buckets()) {
+                if (bucket.used()) {
+                    router.refresh(bucket);
+                }
+            }
             return true;
         }
         return (startup.unfinished() || settings.frozen || anyUsed()) && profile.refresh();
@@ -133,6 +143,7 @@ public final class TuningLoop {
     private boolean prepare() {
         Bucket<?> bucket = preparer.mostDeserving();
         if (bucket != null) {
+            accounted = accounted < 0 ? measurer.spentNanos() : accounted;
             preparer.ready(bucket);
         }
         return bucket != null;
@@ -168,9 +179,17 @@ public final class TuningLoop {
     }
 
     private void charge() {
-        long spent = measurer.spentNanos();
-        budget.spend((double) (spent - accounted));
-        accounted = spent;
+        if (accounted >= 0) {
+            long spent = measurer.spentNanos();
+            budget.spend((double) (spent - accounted));
+            accounted = spent;
+        }
+    }
+
+    private void excuse() {
+        if (accounted >= 0) {
+            accounted = measurer.spentNanos();
+        }
     }
 
     /** Calls that shared the machine with work on scratch data were slowed by it, which is neither drift nor load. */

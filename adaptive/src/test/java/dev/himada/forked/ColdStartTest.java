@@ -43,8 +43,8 @@ class ColdStartTest {
     }
 
     @Test
-    void aShortFirstCallLinksNoNativeCode() throws Exception {
-        assertThat(firstCall(4)).contains("ran scalar").doesNotContain("java.lang.foreign.Linker");
+    void aShortFirstCallLoadsNoNativeCode() throws Exception {
+        assertThat(firstCall(4)).contains("ran scalar").doesNotContain("natives.Binary");
     }
 
     /** The virtual threads end only after the engine has closed, so a close that waits for them never returns. */

@@ -1,34 +1,53 @@
 package dev.himada.spi;
 
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** An atomic count with a cache line to itself, so that changing it takes nothing else from other cores' caches. */
-final class Counter {
-    private static final int MIDDLE = 16;
+abstract class Counter extends Padded {
+    private static final AtomicIntegerFieldUpdater<Counter> VALUE =
+            AtomicIntegerFieldUpdater.newUpdater(Counter.class, "value");
 
-    private final AtomicIntegerArray cells = new AtomicIntegerArray(2 * MIDDLE);
+    private volatile int value;
 
-    int get() {
-        return cells.get(MIDDLE);
+    /** The JVM lays out a subclass's fields last, so these come after the value. */
+    @SuppressWarnings("unused") // They only take up room.
+    private static final class Whole extends Counter {
+        private long q0;
+        private long q1;
+        private long q2;
+        private long q3;
+        private long q4;
+        private long q5;
+        private long q6;
     }
 
-    void reset() {
-        cells.setRelease(MIDDLE, 0);
+    private Counter() {}
+
+    static Counter zero() {
+        return new Whole();
+    }
+
+    final int get() {
+        return value;
+    }
+
+    final void reset() {
+        VALUE.lazySet(this, 0);
     }
 
     /** Returns the count before the change. */
-    int add(int change) {
-        return cells.getAndAdd(MIDDLE, change);
+    final int add(int change) {
+        return VALUE.getAndAdd(this, change);
     }
 
     /** Adds as much of {@code wanted} as keeps the count within {@code limit}, and returns how much that is. */
-    int addUpTo(int wanted, int limit) {
+    final int addUpTo(int wanted, int limit) {
         while (true) {
             int count = get();
             int granted = Math.min(wanted, limit - count);
             if (granted <= 0) {
                 return 0;
-            } else if (cells.compareAndSet(MIDDLE, count, count + granted)) {
+            } else if (VALUE.compareAndSet(this, count, count + granted)) {
                 return granted;
             }
         }

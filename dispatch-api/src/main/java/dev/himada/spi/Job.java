@@ -4,10 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A call that has been cut into parts which any threads may run, in any order. Jobs are pooled and reused. */
 public abstract class Job {
-    final Counter next = new Counter();
+    final Counter next = Counter.zero();
 
     /** The workers that have been offered this job and have not yet let go of it. */
-    final Counter helpers = new Counter();
+    final Counter helpers = Counter.zero();
 
     int parts;
     volatile @Nullable Throwable failure;

@@ -2,7 +2,6 @@ package dev.himada.spi;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +15,8 @@ final class Worker implements Runnable {
 
     private static final Object BUSY = new Object();
 
-    /** The one slot in use. Those around it keep the cache line on which the thread spins to itself. */
-    private static final int SLOT = 16;
-
     /** Null when idle, the job on offer, or {@link #BUSY}. */
-    private final AtomicReferenceArray<@Nullable Object> mailbox = new AtomicReferenceArray<>(2 * SLOT);
+    private final Slot<Object> mailbox = Slot.empty();
 
     /** Whether the executor holds this worker. One that is slow to run it must not collect a queue of copies. */
     private final AtomicBoolean submitted = new AtomicBoolean();
@@ -39,12 +35,12 @@ final class Worker implements Runnable {
 
     /** Offers a job if this worker is idle. */
     boolean offer(Job job) {
-        return mailbox.compareAndSet(SLOT, null, job);
+        return mailbox.compareAndSet(null, job);
     }
 
     /** Takes back an offer that has not been taken up. */
     boolean revoke(Job job) {
-        return mailbox.get(SLOT) == job && mailbox.compareAndSet(SLOT, job, null);
+        return mailbox.get() == job && mailbox.compareAndSet(job, null);
     }
 
     /** Makes sure that something will look in the mailbox. If nothing can, the caller does the work itself. */
@@ -100,19 +96,19 @@ final class Worker implements Runnable {
         thread = Thread.currentThread();
         parked = true;
         Thread.interrupted();
-        if (mailbox.get(SLOT) == null && !owner.closed()) {
+        if (mailbox.get() == null && !owner.closed()) {
             LockSupport.park();
         }
         parked = false;
     }
 
     private boolean help() {
-        if (!(mailbox.get(SLOT) instanceof Job job) || !mailbox.compareAndSet(SLOT, job, BUSY)) {
+        if (!(mailbox.get() instanceof Job job) || !mailbox.compareAndSet(job, BUSY)) {
             return false;
         }
         // It gives way between parts when other callers have come to need the processors.
         while (!owner.crowded() && job.step()) {}
-        mailbox.set(SLOT, null);
+        mailbox.clear();
         owner.release(job, 1);
         return true;
     }

@@ -19,7 +19,7 @@ public final class Workers implements AutoCloseable {
     private static final long NAP_NANOS = 20_000;
 
     private final Worker[] workers;
-    private final Counter active = new Counter();
+    private final Counter active = Counter.zero();
     private volatile boolean closed;
 
     /** Makes a pool that starts its threads when it first needs them, or uses {@code executor} in their place. */

@@ -1,6 +1,10 @@
 package dev.himada.bench.cold;
 
 import dev.himada.AdaptiveEngine;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 
 /**
  * The child JVM that runs a fixed job. Its arguments are {@code JOB size}, {@code JOB tuned STEPS} or
@@ -18,7 +22,7 @@ public final class JobProgram {
         this.job = job;
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         JobProgram program = new JobProgram(Job.named(args[0]));
         switch (args[1]) {
             case "size" -> program.size();
@@ -45,14 +49,19 @@ public final class JobProgram {
         }
     }
 
-    private void tuned(long steps) {
+    /** Runs the job once for each line of the input. The engine is paused, so that it does nothing in between. */
+    private void tuned(long steps) throws IOException {
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         try (AdaptiveEngine engine = AdaptiveEngine.start()) {
             run(engine, steps);
             engine.tune();
             warm(engine, steps);
-            long start = System.nanoTime();
-            run(engine, steps);
-            report(start);
+            engine.pause();
+            while (in.readLine() != null) {
+                long start = System.nanoTime();
+                run(engine, steps);
+                report(start);
+            }
         }
     }
 
@@ -86,8 +95,8 @@ public final class JobProgram {
     }
 
     private void report(long start) {
-        Output.print("nanos", lastResult - start);
         Output.print("first-nanos", firstResult - start);
         Output.print("checksum", checksum);
+        Output.print("nanos", lastResult - start);
     }
 }

@@ -1,8 +1,10 @@
 package dev.himada.spi.leaf;
 
+import dev.himada.api.Storage;
 import dev.himada.spi.Element;
 import dev.himada.spi.Memory;
 import dev.himada.spi.driver.Cells;
+import java.lang.foreign.MemorySegment;
 
 /**
  * The layout of weights that are packed once and reused. It suits every {@link Tiles}, so a change of variant needs no
@@ -10,6 +12,7 @@ import dev.himada.spi.driver.Cells;
  */
 public final class Panels {
     private static final int WIDTH_BYTES = 256;
+    private static final int STAGED_ROWS = 256;
 
     private Panels() {}
 
@@ -21,17 +24,39 @@ public final class Panels {
     public static Memory pack(Element element, int k, int n, Object b, long offset, long bRow, long bCol) {
         int width = width(element);
         Memory panels = Memory.offHeap(element, Math.ceilDiv((long) n, width) * width * k);
+        Object array = b instanceof Memory memory && memory.array != null ? memory.array : b;
+        // A panel is gathered in an array and then copied whole, because that is fast before the JIT has compiled it.
+        int depth = Math.min(k, STAGED_ROWS);
+        Memory staged = Memory.onHeap(element, depth * width);
+        Object rows = staged.base(Storage.HEAP);
         for (long first = 0; first < n; first += width) {
-            for (long p = 0; p < k; p++) {
-                for (long j = first; j < Math.min(n, first + width); j++) {
-                    Cells.set(
-                            element,
-                            panels,
-                            first * k + p * width + j - first,
-                            Cells.get(element, b, offset + p * bRow + j * bCol));
+            int columns = (int) Math.min(n - first, width);
+            if (columns < width) {
+                staged.segment.fill((byte) 0);
+            }
+            for (long top = 0; top < k; top += depth) {
+                int count = (int) Math.min(k - top, depth);
+                for (int p = 0; p < count; p++) {
+                    gather(element, array, offset + (top + p) * bRow + first * bCol, bCol, rows, p * width, columns);
                 }
+                MemorySegment.copy(
+                        staged.segment,
+                        0,
+                        panels.segment,
+                        (first * k + top * width) * element.bytes(),
+                        (long) count * WIDTH_BYTES);
             }
         }
         return panels;
+    }
+
+    private static void gather(Element element, Object from, long start, long step, Object to, int at, int count) {
+        if (step == 1 && !(from instanceof Memory)) {
+            System.arraycopy(from, (int) start, to, at, count);
+            return;
+        }
+        for (int j = 0; j < count; j++) {
+            Cells.set(element, to, at + j, Cells.get(element, from, start + j * step));
+        }
     }
 }

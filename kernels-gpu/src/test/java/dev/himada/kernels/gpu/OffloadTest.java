@@ -161,7 +161,7 @@ class OffloadTest {
             engine.tune("sum.f32", Storage.HEAP, 1 << 23);
             assertThat(engine.selectedName("sum.f32", 1 << 23)).isEqualTo("opencl");
             rig.celsius = 88;
-            Rig.await(() -> engine.selectedName("sum.f32", 1 << 23).equals("scalar"));
+            Rig.await(() -> !engine.selectedName("sum.f32", 1 << 23).equals("opencl"));
             rig.celsius = 40;
             Rig.await(() -> engine.selectedName("sum.f32", 1 << 23).equals("opencl"));
         }

@@ -43,7 +43,11 @@ class ShortageTest {
                 assertThat(engine.sum(values)).isEqualTo(7);
             }
             Rig.await(() -> rig.events.size() == 2);
-            assertThat(rig.events).extracting(AdaptationEvent::kernelAfter).containsExactly("scalar", "opencl");
+            assertThat(rig.events)
+                    .extracting(AdaptationEvent::kernelAfter)
+                    .satisfiesExactly(
+                            cpu -> assertThat(cpu).isNotEqualTo("opencl"),
+                            gpu -> assertThat(gpu).isEqualTo("opencl"));
             assertThat(engine.sum(values)).isEqualTo(7);
             assertThat(engine.snapshot().device().fallbacks()).isEqualTo(Map.of("out-of-memory", 1L));
         }

@@ -7,7 +7,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -22,14 +21,16 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.zip.CRC32;
 
-/** The shared library from the jar, loaded. It is unloaded when this is collected, so the loader keeps it. */
+/** The shared library from the jar, loaded. It is unloaded with this class. */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
 final class Binary {
     private final SymbolLookup library;
     private final String hash;
 
-    /** Every question to the processor has this one signature, because linking each costs milliseconds. */
-    private final MethodHandle query = Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+    /** Every question to the processor has this one signature. It is linked only where JNI cannot be used. */
+    private static final class Downcall {
+        static final MethodHandle ASK = Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+    }
 
     private Binary(SymbolLookup library, String hash) {
         this.library = library;
@@ -43,7 +44,7 @@ final class Binary {
         for (Path parent : PrivateTempDir.candidates()) {
             try {
                 return load(PrivateTempDir.create(parent), name, bytes);
-            } catch (IOException | IllegalArgumentException e) {
+            } catch (IOException | UnsatisfiedLinkError e) {
                 // The next folder may be writable, private, or not mounted noexec.
                 problems.add(e.toString());
             }
@@ -66,7 +67,9 @@ final class Binary {
             try (OutputStream out = new FileOutputStream(file.toFile())) {
                 out.write(bytes);
             }
-            return new Binary(SymbolLookup.libraryLookup(file, Arena.ofAuto()), hash(bytes));
+            System.load(file.toString());
+            Jni.probe();
+            return new Binary(SymbolLookup.loaderLookup(), hash(bytes));
         } finally {
             delete(file);
             delete(directory);
@@ -107,8 +110,11 @@ final class Binary {
 
     /** Calls a function that describes the processor. */
     int ask(String name, int argument) {
+        if (Jni.usable()) {
+            return Jni.ask(address(name).address(), argument);
+        }
         try {
-            return (int) query.invokeExact(address(name), argument);
+            return (int) Downcall.ASK.invokeExact(address(name), argument);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }

@@ -20,7 +20,7 @@ import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls into C. Linking costs milliseconds, so each signature has a class that links it on first use. Offsets travel
+ * The calls into C. Each signature has a class, whose downcall is linked only when its {@link Linkage} asks for it. Offsets travel
  * as arguments, because a slice would be an allocation and a bounds check.
  */
 @SuppressWarnings("serial") // A leaf is never serialised.
@@ -90,8 +90,13 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Pair extends Leaf implements Reduction<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(
-                float[].class, FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
+        }
 
         Pair(MemorySegment kernel) {
             super(kernel);
@@ -99,8 +104,11 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
 
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
+            if (LINKAGE.useJni()) {
+                return Jni.pair(kernel, a, aOffset, b, bOffset, n);
+            }
             try {
-                return (double) HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
+                return (double) Downcall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -108,8 +116,12 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Fold extends Leaf implements Reduction<float[]> {
-        private static final MethodHandle HANDLE =
-                Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, JAVA_LONG));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE =
+                    Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, JAVA_LONG));
+        }
 
         Fold(MemorySegment kernel) {
             super(kernel);
@@ -117,8 +129,11 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
 
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
+            if (LINKAGE.useJni()) {
+                return Jni.fold(kernel, a, aOffset, n);
+            }
             try {
-                return (double) HANDLE.invokeExact(kernel, a, aOffset, n);
+                return (double) Downcall.HANDLE.invokeExact(kernel, a, aOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -126,8 +141,12 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Find extends Leaf implements Search<float[]> {
-        private static final MethodHandle HANDLE =
-                Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE =
+                    Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
+        }
 
         Find(MemorySegment kernel) {
             super(kernel);
@@ -135,8 +154,11 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
 
         @Override
         public long find(float[] a, long offset, long n, int key) {
+            if (LINKAGE.useJni()) {
+                return Jni.find(kernel, a, offset, n);
+            }
             try {
-                return (long) HANDLE.invokeExact(kernel, a, offset, n);
+                return (long) Downcall.HANDLE.invokeExact(kernel, a, offset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -144,9 +166,14 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Unary extends Leaf implements Elementwise<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(
-                float[].class,
-                FunctionDescriptor.ofVoid(OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE));
+        }
 
         Unary(MemorySegment kernel) {
             super(kernel);
@@ -163,8 +190,12 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 long n,
                 double p,
                 double q) {
+            if (LINKAGE.useJni()) {
+                Jni.unary(kernel, a, aOffset, out, outOffset, n, p, q);
+                return;
+            }
             try {
-                HANDLE.invokeExact(kernel, a, aOffset, out, outOffset, n, p, q);
+                Downcall.HANDLE.invokeExact(kernel, a, aOffset, out, outOffset, n, p, q);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -172,10 +203,14 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Zip extends Leaf implements Elementwise<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(
-                float[].class,
-                FunctionDescriptor.ofVoid(
-                        OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE));
+        }
 
         Zip(MemorySegment kernel) {
             super(kernel);
@@ -192,8 +227,12 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 long n,
                 double p,
                 double q) {
+            if (LINKAGE.useJni()) {
+                Jni.zip(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
+                return;
+            }
             try {
-                HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
+                Downcall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -201,10 +240,14 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Softmax extends Leaf implements Rowwise<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(
-                float[].class,
-                FunctionDescriptor.ofVoid(
-                        OPERAND, JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            OPERAND, JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+        }
 
         Softmax(MemorySegment kernel) {
             super(kernel);
@@ -225,8 +268,13 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 float @Nullable [] shift,
                 long shiftOffset,
                 double epsilon) {
+            if (LINKAGE.useJni()) {
+                Jni.softmax(kernel, in, inOffset, inStride, out, outOffset, outStride, rows, cols);
+                return;
+            }
             try {
-                HANDLE.invokeExact(kernel, in, inOffset, inStride, out, outOffset, outStride, (long) rows, cols);
+                Downcall.HANDLE.invokeExact(
+                        kernel, in, inOffset, inStride, out, outOffset, outStride, (long) rows, cols);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -234,25 +282,29 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Norm extends Leaf implements Rowwise<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(
-                float[].class,
-                FunctionDescriptor.ofVoid(
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_DOUBLE,
-                        JAVA_BOOLEAN,
-                        JAVA_BOOLEAN,
-                        JAVA_BOOLEAN));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_DOUBLE,
+                            JAVA_BOOLEAN,
+                            JAVA_BOOLEAN,
+                            JAVA_BOOLEAN));
+        }
 
         private final boolean centred;
 
@@ -280,8 +332,29 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
             float[] shiftOrUnread = shift == null ? in : shift;
             boolean hasGain = gain != null;
             boolean hasShift = shift != null;
+            if (LINKAGE.useJni()) {
+                Jni.norm(
+                        kernel,
+                        in,
+                        inOffset,
+                        inStride,
+                        out,
+                        outOffset,
+                        outStride,
+                        rows,
+                        cols,
+                        gainOrUnread,
+                        gainOffset,
+                        shiftOrUnread,
+                        shiftOffset,
+                        epsilon,
+                        centred,
+                        hasGain,
+                        hasShift);
+                return;
+            }
             try {
-                HANDLE.invokeExact(
+                Downcall.HANDLE.invokeExact(
                         kernel,
                         in,
                         inOffset,
@@ -306,20 +379,24 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     }
 
     private static final class Product extends Leaf implements Gemv<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(
-                float[].class,
-                FunctionDescriptor.ofVoid(
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_DOUBLE,
-                        JAVA_DOUBLE));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_DOUBLE,
+                            JAVA_DOUBLE));
+        }
 
         Product(MemorySegment kernel) {
             super(kernel);
@@ -338,8 +415,12 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 long yOffset,
                 double alpha,
                 double beta) {
+            if (LINKAGE.useJni()) {
+                Jni.gemv(kernel, rows, cols, a, aOffset, aRow, x, xOffset, y, yOffset, alpha, beta);
+                return;
+            }
             try {
-                HANDLE.invokeExact(
+                Downcall.HANDLE.invokeExact(
                         kernel, (long) rows, (long) cols, a, aOffset, aRow, x, xOffset, y, yOffset, alpha, beta);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);

@@ -14,22 +14,26 @@ import java.lang.invoke.MethodHandle;
 
 /** The call into the C tiles of bulk scoring. Its segments are all ready-made, so it serves every type and storage. */
 record NativeScoreTiles(MemorySegment kernel, int metric, boolean byteRows) implements ScoreTiles {
-    private static final MethodHandle HANDLE = Downcalls.link(
-            Memory.class,
-            FunctionDescriptor.ofVoid(
-                    ADDRESS,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    ADDRESS,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    ADDRESS,
-                    ADDRESS,
-                    JAVA_INT,
-                    JAVA_BOOLEAN));
+    private static final Linkage LINKAGE = new Linkage(float[].class);
+
+    private static final class Downcall {
+        static final MethodHandle HANDLE = Downcalls.link(
+                Memory.class,
+                FunctionDescriptor.ofVoid(
+                        ADDRESS,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        ADDRESS,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        ADDRESS,
+                        ADDRESS,
+                        JAVA_INT,
+                        JAVA_BOOLEAN));
+    }
 
     @Override
     public void score(
@@ -43,8 +47,26 @@ record NativeScoreTiles(MemorySegment kernel, int metric, boolean byteRows) impl
             int cols,
             int count,
             ScoreBlock block) {
+        if (queries.array != null && rows.array != null && LINKAGE.useJni()) {
+            Jni.score(
+                    kernel.address(),
+                    queries.array,
+                    queryOffset,
+                    queryStride,
+                    queryCount,
+                    rows.array,
+                    rowsOffset,
+                    rowStride,
+                    cols,
+                    count,
+                    block.ids,
+                    block.scores,
+                    metric,
+                    byteRows);
+            return;
+        }
         try {
-            HANDLE.invokeExact(
+            Downcall.HANDLE.invokeExact(
                     kernel.address(),
                     queries.segment,
                     queryOffset,

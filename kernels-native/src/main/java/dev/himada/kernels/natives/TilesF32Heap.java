@@ -14,38 +14,43 @@ import dev.himada.spi.leaf.Tiles;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** The calls into the C tiles of a matrix product. */
 @SuppressWarnings("serial") // A leaf is never serialised.
 final class TilesF32Heap extends Leaf implements Tiles<float[]> {
-    private static final MethodHandle PACK = Downcalls.link(
-            float[].class,
-            FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+    private static final Linkage LINKAGE = new Linkage(float[].class);
 
-    private static final MethodHandle MULTIPLY = Downcalls.link(
-            float[].class,
-            FunctionDescriptor.ofVoid(
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    OPERAND,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    ADDRESS,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    OPERAND,
-                    JAVA_LONG,
-                    JAVA_LONG,
-                    JAVA_DOUBLE,
-                    JAVA_DOUBLE,
-                    OPERAND,
-                    JAVA_LONG,
-                    JAVA_BOOLEAN,
-                    JAVA_INT));
+    private static final class Downcall {
+        static final MethodHandle PACK = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+
+        static final MethodHandle MULTIPLY = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        ADDRESS,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_DOUBLE,
+                        JAVA_DOUBLE,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_BOOLEAN,
+                        JAVA_INT));
+    }
 
     private final Symbols symbols;
     private final int rows;
@@ -82,8 +87,13 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
 
     @Override
     public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
+        if (LINKAGE.useJni()) {
+            Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.segment.address());
+            Reference.reachabilityFence(panels);
+            return;
+        }
         try {
-            PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.segment);
+            Downcall.PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.segment);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }
@@ -114,8 +124,35 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
         float[] biasOrUnread = bias == null ? c : bias;
         boolean hasBias = bias != null;
         int function = activation.ordinal();
+        if (LINKAGE.useJni()) {
+            Jni.tiles(
+                    kernel,
+                    m,
+                    k,
+                    n,
+                    a,
+                    aOffset,
+                    aRow,
+                    aCol,
+                    panels.segment.address(),
+                    panelOffset,
+                    width,
+                    panelStride,
+                    c,
+                    cOffset,
+                    cRow,
+                    alpha,
+                    beta,
+                    biasOrUnread,
+                    biasOffset,
+                    hasBias,
+                    function);
+            // Panels are the engine's own memory, which stays valid for as long as it is reachable.
+            Reference.reachabilityFence(panels);
+            return;
+        }
         try {
-            MULTIPLY.invokeExact(
+            Downcall.MULTIPLY.invokeExact(
                     kernel,
                     (long) m,
                     (long) k,
@@ -143,28 +180,32 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
     }
 
     private static final class Direct extends Leaf implements Matmul<float[]> {
-        private static final MethodHandle HANDLE = Downcalls.link(
-                float[].class,
-                FunctionDescriptor.ofVoid(
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_LONG,
-                        JAVA_DOUBLE,
-                        JAVA_DOUBLE,
-                        OPERAND,
-                        JAVA_LONG,
-                        JAVA_BOOLEAN,
-                        JAVA_INT));
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class Downcall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_DOUBLE,
+                            JAVA_DOUBLE,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_BOOLEAN,
+                            JAVA_INT));
+        }
 
         Direct(MemorySegment kernel) {
             super(kernel);
@@ -192,8 +233,32 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
                 long biasOffset,
                 Activation activation) {
             float[] biasOrUnread = bias == null ? c : bias;
+            if (LINKAGE.useJni()) {
+                Jni.direct(
+                        kernel,
+                        m,
+                        k,
+                        n,
+                        a,
+                        aOffset,
+                        aRow,
+                        aCol,
+                        b,
+                        bOffset,
+                        bRow,
+                        c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        biasOrUnread,
+                        biasOffset,
+                        bias != null,
+                        activation.ordinal());
+                return;
+            }
             try {
-                HANDLE.invokeExact(
+                Downcall.HANDLE.invokeExact(
                         kernel,
                         (long) m,
                         (long) k,

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NativeBackendTest {
     private static final String BASELINE = Binary.platform().endsWith("aarch64") ? "neon" : "sse";
@@ -57,6 +59,12 @@ class NativeBackendTest {
         assertThat(Loader.library().toolkits()).extracting(Toolkit::name).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({"22.0.2, false", "25, false", "25.0.2, false", "25.0.3, true", "26, false", "26.0.1, true", "27, true"})
+    void arraysArePinnedOnlyByAJdkThatKeepsThemInPlace(String version, boolean safe) {
+        assertThat(Jni.keepsPins(Runtime.Version.parse(version))).isEqualTo(safe);
+    }
+
     @Test
     void namesAPlatformWithoutALibrary() {
         assertThatThrownBy(() -> Binary.read("sunos-sparc", "libhimada.so"))
@@ -65,11 +73,11 @@ class NativeBackendTest {
     }
 
     @Test
-    void leavesNoFileBehindAndLinksOnlyWhenOpened() throws Exception {
+    void leavesNoFileBehindAndLoadsOnlyWhenOpened() throws Exception {
         assumeBuilt();
         String output = open(ALLOW, "-Djna.tmpdir=" + temp, "-verbose:class");
-        assertThat(output).contains("opened " + BASELINE, "java.lang.foreign.Linker");
-        assertThat(output.substring(0, output.indexOf("opening native"))).doesNotContain("java.lang.foreign.Linker");
+        assertThat(output).contains("opened " + BASELINE, "natives.Binary");
+        assertThat(output.substring(0, output.indexOf("opening native"))).doesNotContain("natives.Binary");
         assertThat(temp).isEmptyDirectory();
     }
 
