@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
- * <p>An engine is thread-safe and meant to live as long as the program. It verifies and races its variants on its own
- * thread and its own data, and calls never wait for that. The kernels are listed by topic in its interfaces.
+ * <p>An engine is thread-safe and meant to live as long as the program. Calls start on the variant that the processor
+ * and the shape predict. The engine races the others later, within a small budget, and calls never wait for a race. The kernels are listed by topic in its interfaces.
  */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.
 public final class AdaptiveEngine extends Exposed<EngineRuntime>
@@ -121,7 +121,7 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
     }
 
     /**
-     * Blocks until one bucket is measured, so that a service can warm up before traffic.
+     * Blocks until one bucket is measured at this shape, so that a service can warm up before traffic.
      *
      * @param family such as {@code matmul.f32}
      * @param shape a length, rows and columns, or m, k and n; for a matrix, one size means a square

@@ -182,7 +182,7 @@ public final class Router implements DispatchTable.Resolver {
 
         @Override
         public void timed(Selection<?> selection, double nanos, double units) {
-            if (primary.waited((long) nanos * selection.period())) {
+            if (primary.waited((long) (nanos * selection.period()))) {
                 refresh(bucket);
             }
         }

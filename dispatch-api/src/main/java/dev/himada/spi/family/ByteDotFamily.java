@@ -46,7 +46,7 @@ final class ByteDotFamily extends LayeredFamily<ByteDot<Object>> {
     @Override
     void call(ByteDot<Object> kernel, KnownAnswer known) {
         for (int n : KnownAnswer.LENGTHS) {
-            known.add(kernel.dot(known.base(known.input(n)), 0, known.base(known.input(n)), 0, n));
+            known.add((double) kernel.dot(known.base(known.input(n)), 0, known.base(known.input(n)), 0, n));
         }
     }
 }

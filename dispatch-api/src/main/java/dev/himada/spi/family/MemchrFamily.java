@@ -49,7 +49,7 @@ final class MemchrFamily extends LayeredFamily<Search<Object>> {
         for (int n : KnownAnswer.LENGTHS) {
             byte[] values = new byte[n];
             values[n - 2] = 1;
-            known.add(kernel.find(known.base(known.place(Memory.of(values), element())), 0, n, 1));
+            known.add((double) kernel.find(known.base(known.place(Memory.of(values), element())), 0, n, 1));
         }
     }
 }

@@ -48,7 +48,7 @@ final class SearchFamily extends LayeredFamily<Search<Object>> {
     @Override
     void call(Search<Object> kernel, KnownAnswer known) {
         for (int n : KnownAnswer.LENGTHS) {
-            known.add(kernel.find(known.base(known.input(n)), 0, n, 0));
+            known.add((double) kernel.find(known.base(known.input(n)), 0, n, 0));
         }
     }
 }

@@ -92,7 +92,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Pair extends Leaf implements Reduction<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class PairDowncall {
             static final MethodHandle HANDLE = Downcalls.link(
                     float[].class,
                     FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
@@ -108,7 +108,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return Jni.pair(kernel, a, aOffset, b, bOffset, n);
             }
             try {
-                return (double) Downcall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
+                return (double) PairDowncall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -118,7 +118,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Fold extends Leaf implements Reduction<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class FoldDowncall {
             static final MethodHandle HANDLE =
                     Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, JAVA_LONG));
         }
@@ -133,7 +133,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return Jni.fold(kernel, a, aOffset, n);
             }
             try {
-                return (double) Downcall.HANDLE.invokeExact(kernel, a, aOffset, n);
+                return (double) FoldDowncall.HANDLE.invokeExact(kernel, a, aOffset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -143,7 +143,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Find extends Leaf implements Search<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class FindDowncall {
             static final MethodHandle HANDLE =
                     Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
         }
@@ -158,7 +158,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return Jni.find(kernel, a, offset, n);
             }
             try {
-                return (long) Downcall.HANDLE.invokeExact(kernel, a, offset, n);
+                return (long) FindDowncall.HANDLE.invokeExact(kernel, a, offset, n);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -168,7 +168,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Unary extends Leaf implements Elementwise<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class UnaryDowncall {
             static final MethodHandle HANDLE = Downcalls.link(
                     float[].class,
                     FunctionDescriptor.ofVoid(
@@ -195,7 +195,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return;
             }
             try {
-                Downcall.HANDLE.invokeExact(kernel, a, aOffset, out, outOffset, n, p, q);
+                UnaryDowncall.HANDLE.invokeExact(kernel, a, aOffset, out, outOffset, n, p, q);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -205,7 +205,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Zip extends Leaf implements Elementwise<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class ZipDowncall {
             static final MethodHandle HANDLE = Downcalls.link(
                     float[].class,
                     FunctionDescriptor.ofVoid(
@@ -232,7 +232,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return;
             }
             try {
-                Downcall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
+                ZipDowncall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }
@@ -242,7 +242,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Softmax extends Leaf implements Rowwise<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class SoftmaxDowncall {
             static final MethodHandle HANDLE = Downcalls.link(
                     float[].class,
                     FunctionDescriptor.ofVoid(
@@ -273,7 +273,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return;
             }
             try {
-                Downcall.HANDLE.invokeExact(
+                SoftmaxDowncall.HANDLE.invokeExact(
                         kernel, in, inOffset, inStride, out, outOffset, outStride, (long) rows, cols);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
@@ -284,7 +284,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Norm extends Leaf implements Rowwise<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class NormDowncall {
             static final MethodHandle HANDLE = Downcalls.link(
                     float[].class,
                     FunctionDescriptor.ofVoid(
@@ -354,7 +354,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return;
             }
             try {
-                Downcall.HANDLE.invokeExact(
+                NormDowncall.HANDLE.invokeExact(
                         kernel,
                         in,
                         inOffset,
@@ -381,7 +381,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
     private static final class Product extends Leaf implements Gemv<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class ProductDowncall {
             static final MethodHandle HANDLE = Downcalls.link(
                     float[].class,
                     FunctionDescriptor.ofVoid(
@@ -420,7 +420,7 @@ record LeavesF32Heap(Symbols symbols) implements Leaves<float[]> {
                 return;
             }
             try {
-                Downcall.HANDLE.invokeExact(
+                ProductDowncall.HANDLE.invokeExact(
                         kernel, (long) rows, (long) cols, a, aOffset, aRow, x, xOffset, y, yOffset, alpha, beta);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class TilesF32Heap extends Leaf implements Tiles<float[]> {
     private static final Linkage LINKAGE = new Linkage(float[].class);
 
-    private static final class Downcall {
+    private static final class TileDowncall {
         static final MethodHandle PACK = Downcalls.link(
                 float[].class,
                 FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
@@ -88,12 +88,15 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
     @Override
     public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
         if (LINKAGE.useJni()) {
-            Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.segment.address());
-            Reference.reachabilityFence(panels);
+            try {
+Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.segment.address());
+} finally {
+Reference.reachabilityFence(panels);
+}
             return;
         }
         try {
-            Downcall.PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.segment);
+            TileDowncall.PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.segment);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }
@@ -125,7 +128,8 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
         boolean hasBias = bias != null;
         int function = activation.ordinal();
         if (LINKAGE.useJni()) {
-            Jni.tiles(
+            try {
+Jni.tiles(
                     kernel,
                     m,
                     k,
@@ -147,12 +151,14 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
                     biasOffset,
                     hasBias,
                     function);
-            // Panels are the engine's own memory, which stays valid for as long as it is reachable.
+} finally {
+// Panels are the engine's own memory, which stays valid for as long as it is reachable.
             Reference.reachabilityFence(panels);
+}
             return;
         }
         try {
-            Downcall.MULTIPLY.invokeExact(
+            TileDowncall.MULTIPLY.invokeExact(
                     kernel,
                     (long) m,
                     (long) k,
@@ -182,7 +188,7 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
     private static final class Direct extends Leaf implements Matmul<float[]> {
         private static final Linkage LINKAGE = new Linkage(float[].class);
 
-        private static final class Downcall {
+        private static final class DirectDowncall {
             static final MethodHandle HANDLE = Downcalls.link(
                     float[].class,
                     FunctionDescriptor.ofVoid(
@@ -258,7 +264,7 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
                 return;
             }
             try {
-                Downcall.HANDLE.invokeExact(
+                DirectDowncall.HANDLE.invokeExact(
                         kernel,
                         (long) m,
                         (long) k,
