@@ -18,6 +18,7 @@ import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.kernel.Reduction;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
+import dev.himada.store.Profile;
 import dev.himada.store.ProfileFormat;
 import dev.himada.thermal.Sensor;
 import java.io.IOException;
@@ -74,6 +75,7 @@ class AdaptationTest {
         EngineBuilder builder = backend.builder(home)
                 .interval(Duration.ofMillis(10))
                 .budget(1)
+                .threads(1)
                 .listener(events::add)
                 .thermalPolicy(ThermalPolicy.COOL);
         Internals.of(builder).sensor = () -> {
@@ -193,6 +195,28 @@ class AdaptationTest {
         try (AdaptiveEngine engine = tuned()) {
             assertThat(selected(engine)).startsWith("opencl");
         }
+    }
+
+    @Test
+    void aPinDoesNotCostTheNextRunItsFastestVariant() {
+        tuned(builder(backend()).pin("dot.f32", "scalar")).close();
+        try (AdaptiveEngine engine = tuned(builder(backend()).frozen(true))) {
+            assertThat(selected(engine)).startsWith("opencl");
+        }
+    }
+
+    @Test
+    void tuneTakesAgainWhatTheProfileMeasuredUnderLoad() throws IOException {
+        tuned().close();
+        Path profile = profiles().getFirst();
+        Files.writeString(
+                profile,
+                Files.readString(profile).replace("\"extrapolated\"", "\"under_load\": true, \"extrapolated\""));
+        assertThat(ProfileFormat.read(profile).entries()).allMatch(Profile.Entry::underLoad);
+
+        tuned().close();
+
+        assertThat(ProfileFormat.read(profile).entries()).noneMatch(Profile.Entry::underLoad);
     }
 
     @Test

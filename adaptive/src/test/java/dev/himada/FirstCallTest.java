@@ -128,7 +128,8 @@ class FirstCallTest {
             engine.tune("dot.f32", Storage.HEAP, 768);
         }
         checks.set(0);
-        try (AdaptiveEngine engine = backend.builder(home).frozen(true).start()) {
+        try (AdaptiveEngine engine =
+                backend.builder(home).frozen(true).pin("dot.f32", "opencl").start()) {
             engine.tune();
             engine.dot(a, a);
 

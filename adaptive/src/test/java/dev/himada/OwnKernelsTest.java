@@ -7,6 +7,7 @@ import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.spi.family.FamiliesF32;
 import dev.himada.spi.kernel.Reduction;
+import dev.himada.spi.kernel.Rowwise;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Sensor;
@@ -147,6 +148,26 @@ class OwnKernelsTest {
                 }
             }
             assertThat(engine.selectedName(name, 1000)).startsWith("scalar");
+        }
+    }
+
+    @Test
+    void aVariantThatIsWrongOnlyOnTheLongestRowsOfABucketGetsNoCallThere() {
+        Rowwise<Object> right = TestBackend.scalar(FamiliesF32.SOFTMAX);
+        FloatVariant mine = FloatVariant.row(
+                "softmax",
+                "mine",
+                (in, i, out, o, n) -> right.apply(in, i, n, out, o, n, 1, Math.min(n, 50_000), null, 0, null, 0, 0));
+        try (AdaptiveEngine engine = Engines.quiet(home)
+                .backends("scalar")
+                .frozen(true)
+                .variant(mine)
+                .pin("softmax.f32", "mine")
+                .start()) {
+            engine.tune("softmax.f32", Storage.HEAP, 64, 4096);
+
+            assertThat(engine.selectedName("softmax.f32", Storage.HEAP, 2, 131_072))
+                    .startsWith("scalar");
         }
     }
 

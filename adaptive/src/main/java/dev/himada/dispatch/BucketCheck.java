@@ -10,7 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Holds a user's kernel to the reference at the shape of a bucket's calls, and at the largest that they could have. */
+/** Holds a user's kernel to the reference at the shape of a bucket's calls, and at the largest and most skewed that they could have. */
 final class BucketCheck {
     /** A check keeps a copy of each operand, and a row of doubles while it fills one. */
     private static final int COPIES = 4;
@@ -25,6 +25,14 @@ final class BucketCheck {
         int copies = family instanceof OwnFamily ? 1 : COPIES;
         if (shapes.stream().anyMatch(shape -> copies * family.bytes(shape) > bucket.router.scratchBytes)) {
             return false;
+        }
+        for (Shape shape : family.sizing().mostSkewed(bucket.shape())) {
+            // A very skewed product has far larger operands than any usual one of its bucket.
+            Shape fitted = shape;
+            while (copies * family.bytes(fitted) > bucket.router.scratchBytes) {
+                fitted = fitted.halved();
+            }
+            shapes.add(fitted);
         }
         for (Shape shape : shapes) {
             // Random values would hide a dropped tail from a maximum, so the last element decides the second check.

@@ -156,9 +156,9 @@ public final class Candidate<K> {
     private void defer(String reason, int ticks) {
         if (state().leadsTo(VariantState.DEFERRED)) {
             ticksLeft = backOff = Math.clamp(2L * backOff, ticks, LONGEST_BACK_OFF);
-            if (move(VariantState.DEFERRED, reason)) {
-                bucket.router.deferred(this);
-            }
+            // It is queued first, so that nothing can leave it deferred with no end.
+            bucket.router.deferred(this);
+            move(VariantState.DEFERRED, reason);
         }
     }
 
@@ -173,14 +173,13 @@ public final class Candidate<K> {
     }
 
     /** Does nothing if another thread has meanwhile moved the variant to a state that does not lead there. */
-    private boolean move(VariantState next, String reason) {
+    private void move(VariantState next, String reason) {
         Status now;
         do {
             now = status();
             if (!now.state.leadsTo(next)) {
-                return false;
+                return;
             }
         } while (!status.compareAndSet(now, new Status(next, reason)));
-        return true;
     }
 }

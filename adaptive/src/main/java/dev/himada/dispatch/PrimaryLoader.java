@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Decides when callers stop running scalar code and open the primary back end themselves. A program that ends sooner
  * than loading would never pays for it, and no other loses more than about the cost of loading again.
  */
-public final class PrimaryLoader {
+final class PrimaryLoader {
     /** About what it costs to load and link the native kernels on a fast machine. */
     private static final long LOADING_NANOS = 50_000_000;
 
@@ -27,11 +27,6 @@ public final class PrimaryLoader {
     PrimaryLoader(Backends backends, Router.Listener listener) {
         this.backends = backends;
         this.listener = listener;
-    }
-
-    /** Returns whether calls have spent enough time on a fallback for the back end to be loaded in the background. */
-    public boolean wanted() {
-        return waitedNanos.get() >= NOTABLE_NANOS;
     }
 
     /** Opens the back end before a bucket's first call, if that call is long. */

@@ -46,7 +46,6 @@ public final class Router implements DispatchTable.Resolver {
     public final DispatchTable table = new DispatchTable(this);
     public final Eligibility eligibility;
     public final Selector selector;
-    public final PrimaryLoader primary;
 
     /** The variants that have been quarantined, each in the bucket where that happened, until the tuner takes them. */
     public final Queue<Candidate<?>> quarantined = new ConcurrentLinkedQueue<>();
@@ -59,6 +58,7 @@ public final class Router implements DispatchTable.Resolver {
     private final Backends backends;
     private final Catalog catalog;
     private final Listener listener;
+    private final PrimaryLoader primary;
     private final Map<Family<?>, FamilyVariants<?>> families = new ConcurrentHashMap<>();
     private final Map<String, Bucket<?>> byKey = new HashMap<>();
     private volatile List<Bucket<?>> buckets = List.of();
@@ -135,7 +135,8 @@ public final class Router implements DispatchTable.Resolver {
         String named = pin != null ? pin : measured != null ? measured.champion() : "";
         if (primaryPending && (wantsSpeed || pin != null)) {
             return Choice.Awaits.PRIMARY_BACKEND;
-        } else if (selector.pick(bucket, Selector.Readiness.ANY).candidate() != running) {
+        } else if (awaitsPreparation(
+                selector.pick(bucket, Selector.Readiness.ANY).candidate())) {
             return Choice.Awaits.PREPARATION;
         } else if (backends.cpuPending(named) || (wantsSpeed && measured == null && backends.substitutePending())) {
             return Choice.Awaits.CPU_BACKEND;
@@ -143,6 +144,11 @@ public final class Router implements DispatchTable.Resolver {
         return bucket.candidate(named) == null && backends.devicePending(named)
                 ? Choice.Awaits.DEVICE
                 : Choice.Awaits.NOTHING;
+    }
+
+    private static boolean awaitsPreparation(Candidate<?> best) {
+        return !best.nearlyReady()
+                && (best.state() == VariantState.UNCHECKED || best.state() == VariantState.COMPILING);
     }
 
     private <K> Choice<K> choose(Bucket<K> bucket, Selector.Pick<K> pick, Choice.Awaits awaits, boolean using) {
@@ -175,6 +181,7 @@ public final class Router implements DispatchTable.Resolver {
     /** Moves a bucket off its fallback from within its own calls, once the primary back end has been tried. */
     private final class Waiting implements Selection.Observer {
         private final Bucket<?> bucket;
+        private double previousNanos;
 
         Waiting(Bucket<?> bucket) {
             this.bucket = bucket;
@@ -182,7 +189,10 @@ public final class Router implements DispatchTable.Resolver {
 
         @Override
         public void timed(Selection<?> selection, double nanos, double units) {
-            if (primary.waited((long) (nanos * selection.period()))) {
+            // One call that loaded classes or met a pause must not stand for all the calls that were not timed.
+            double untimed = Math.min(nanos, previousNanos) * (selection.period() - 1);
+            previousNanos = nanos;
+            if (primary.waited((long) (nanos + untimed))) {
                 refresh(bucket);
             }
         }

@@ -15,9 +15,7 @@ public final class Selector {
 
     /** Which variants are in the running. */
     public enum Readiness {
-        READY,
-
-        /** Also those that a caller could make ready. */
+        /** Those that are ready, or that a caller could make ready. */
         NEARLY_READY,
 
         /** Also those that the tuning thread could. */
@@ -55,11 +53,17 @@ public final class Selector {
         return pick(bucket, Readiness.NEARLY_READY, Heat.NONE).candidate;
     }
 
+    /** Returns what a bucket would run on speed alone, with no heat and no pin. */
+    public <K> Candidate<K> champion(Bucket<K> bucket) {
+        List<Candidate<K>> field = eligibility.allowed(bucket, bucket.shape());
+        field.removeIf(one -> !one.nearlyReady());
+        return field.isEmpty() ? lastResort(bucket) : fastest(bucket, field, new Estimates(bucket)).candidate;
+    }
+
     private <K> Pick<K> pick(Bucket<K> bucket, Readiness readiness, Heat now) {
         List<Candidate<K>> field = new ArrayList<>();
         for (Candidate<K> candidate : eligibility.among(bucket.knownCandidates(), bucket.shape())) {
-            if (readiness == Readiness.ANY
-                    || (readiness == Readiness.READY ? candidate.ready() : candidate.nearlyReady())) {
+            if (readiness == Readiness.ANY || candidate.nearlyReady()) {
                 field.add(candidate);
             }
         }

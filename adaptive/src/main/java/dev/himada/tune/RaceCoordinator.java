@@ -35,8 +35,31 @@ final class RaceCoordinator {
         DECISIVE
     }
 
-    /** The timings of one race, of either kind. */
-    record Outcome(Shape shape, Map<String, Timing> timings, boolean extrapolated, boolean loaded, boolean live) {}
+    /** How a race was run. */
+    enum Method {
+        /** On scratch data, while the user waited. */
+        REQUESTED,
+        SCRATCH,
+        LIVE
+    }
+
+    /**
+     * The timings of one race.
+     *
+     * @param disturbed whether its threaded variants were kept from the cores, as by the race itself
+     * @param loaded whether its result holds only for a loaded machine
+     */
+    record Outcome(
+            Shape shape,
+            Map<String, Timing> timings,
+            boolean extrapolated,
+            boolean disturbed,
+            boolean loaded,
+            Method method) {
+        Outcome loaded(boolean machineLoaded) {
+            return new Outcome(shape, timings, extrapolated, disturbed, machineLoaded, method);
+        }
+    }
 
     /** How often a race that the user waits for is run while other work disturbs it. */
     private static final int TRIES = 3;
@@ -76,7 +99,13 @@ final class RaceCoordinator {
             ScratchRace.Result result = measurer.race(bucket, shape, field, effort, awaited ? TRIES : 1, checkpoint);
             return result.timings().isEmpty()
                     ? null
-                    : new Outcome(shape, result.timings(), result.extrapolated(), result.loaded(), false);
+                    : new Outcome(
+                            shape,
+                            result.timings(),
+                            result.extrapolated(),
+                            result.loaded(),
+                            result.loaded(),
+                            awaited ? Method.REQUESTED : Method.SCRATCH);
         } catch (OutOfMemoryError e) {
             Log.debug("No memory to tune " + bucket.key() + "; it keeps its choice");
             return null;
@@ -96,9 +125,13 @@ final class RaceCoordinator {
         String before = (bucket.used() ? bucket.choice() : router.refresh(bucket))
                 .candidate()
                 .name();
-        Candidate<K> holder = router.selector.pickIfCool(bucket);
+        // A race among the variants that a pin allows says nothing of the best one, and so is not saved.
+        boolean narrowed = bucket.candidates().stream()
+                .filter(one -> outcome.timings.containsKey(one.name()))
+                .allMatch(router.eligibility::pinned);
+        Candidate<K> holder = narrowed ? router.selector.pickIfCool(bucket) : router.selector.champion(bucket);
         List<Option> options = new Estimates(bucket, outcome.shape, outcome.timings)
-                .timed(router.eligibility.preferPinned(router.eligibility.allowed(bucket, outcome.shape)));
+                .timed(router.eligibility.allowed(bucket, outcome.shape));
         if (options.isEmpty()) {
             return List.of();
         }
@@ -106,8 +139,7 @@ final class RaceCoordinator {
         Candidate<K> leader = Objects.requireNonNull(bucket.candidate(fastest.name()));
         Option champion = Policy.named(options, holder.name()).orElse(null);
         // Threads that other work kept from the cores have not shown what they can do. Only live calls can say that.
-        boolean unfair =
-                outcome.loaded && !outcome.live && holder.threaded() && !leader.threaded() && leader.predictable();
+        boolean unfair = outcome.disturbed && holder.threaded() && !leader.threaded() && leader.predictable();
         // What was measured at full size stands until live calls have corrected an extrapolation.
         boolean inconclusive = outcome.extrapolated && old != null && !old.extrapolated() && stake != Stake.OPEN;
         boolean wins = champion == null
@@ -117,7 +149,10 @@ final class RaceCoordinator {
 
         Measurement measured = merge(old, outcome, holder, winner);
         String after = router.record(bucket, measured).candidate().name();
-        profile.remember(bucket, keepAbsentChampion(bucket, old, measured));
+        // A choice that suits this program's load would only mislead the next.
+        if (!narrowed && (!outcome.loaded || outcome.method == Method.REQUESTED)) {
+            profile.remember(bucket, keepAbsentChampion(bucket, old, measured));
+        }
         if (old == null) {
             String cool = router.selector.pickIfCool(bucket).name();
             notifier.record(bucket, before, cool, Cause.startup("fastest of " + options.size()));
@@ -137,7 +172,7 @@ final class RaceCoordinator {
         if (old != null) {
             Timing was = old.timings().get(holder.name());
             Timing is = outcome.timings.get(holder.name());
-            double factor = old.shape().equals(outcome.shape) && !outcome.live
+            double factor = old.shape().equals(outcome.shape) && outcome.method != Method.LIVE
                     ? 1
                     : was != null && is != null
                             ? is.nanos() / was.nanos()

@@ -39,6 +39,7 @@ final class RacePlanner {
         final RaceCoordinator.Stake stake;
         final String trigger;
         final double paid;
+        final @Nullable Measurement measurementAtStart;
         boolean loaded;
 
         Running(
@@ -54,6 +55,7 @@ final class RacePlanner {
             this.stake = stake;
             this.trigger = trigger;
             this.paid = paid;
+            this.measurementAtStart = monitor.bucket.measurement();
         }
     }
 
@@ -241,23 +243,17 @@ final class RacePlanner {
         RaceCoordinator.Outcome outcome =
                 coordinator.raceOnScratch(bucket, shape, field, Effort.NORMAL, false, checkpoint);
         // The race was load itself, so it is filed under the state that the machine was in before.
-        conclude(
-                monitor,
-                outcome == null
-                        ? null
-                        : new RaceCoordinator.Outcome(
-                                shape, outcome.timings(), outcome.extrapolated(), load.loaded(), false),
-                stake,
-                trigger);
+        conclude(monitor, outcome == null ? null : outcome.loaded(load.loaded()), stake, trigger);
     }
 
     private <K> void finish(Running<K> race) {
         LiveRace.Result result = race.race.result();
         Bucket<K> bucket = race.monitor.bucket;
-        if (result == null) {
+        budget.spend((result == null ? 0 : result.lostNanos()) - race.paid);
+        // What the user has tuned meanwhile stands.
+        if (result == null || bucket.measurement() != race.measurementAtStart) {
             return;
         }
-        budget.spend(result.lostNanos() - race.paid);
         if (Tracing.recording()) {
             TuningEvent event = TuningEvent.begin(bucket.family, bucket.label(), race.shape, true);
             event.found(result.timings(), false);
@@ -267,7 +263,10 @@ final class RacePlanner {
         boolean steady = race.loaded == load.loaded() && load.settled();
         conclude(
                 race.monitor,
-                steady ? new RaceCoordinator.Outcome(race.shape, result.timings(), false, race.loaded, true) : null,
+                steady
+                        ? new RaceCoordinator.Outcome(
+                                race.shape, result.timings(), false, false, race.loaded, RaceCoordinator.Method.LIVE)
+                        : null,
                 race.stake,
                 race.trigger);
     }

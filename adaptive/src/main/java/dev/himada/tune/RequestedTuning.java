@@ -7,11 +7,14 @@ import dev.himada.dispatch.Router;
 import dev.himada.race.Effort;
 import dev.himada.spi.Shape;
 import dev.himada.store.Profile;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The tuning that a user asks for and waits for. It is on scratch data, and outside the budget. */
 public final class RequestedTuning {
@@ -27,6 +30,9 @@ public final class RequestedTuning {
     private final StartupBenchmark startup;
     private final ThermalState thermal;
     private final Runnable checkpoint;
+
+    /** What the last race here left in each bucket. If that was disturbed, it has been tried often enough. */
+    private final Map<Bucket<?>, @Nullable Measurement> raced = new HashMap<>();
 
     RequestedTuning(
             TuningContext engine,
@@ -114,14 +120,15 @@ public final class RequestedTuning {
         }
         if (measured == null
                 || !measured.shape().equals(shape)
-                || (measured.conditions() == Measurement.Conditions.HOT && !thermal.hot())) {
+                || (measured.conditions() == Measurement.Conditions.HOT && !thermal.hot())
+                || (measured.conditions() == Measurement.Conditions.LOADED && raced.get(bucket) != measured)) {
             race(bucket, shape, field, Effort.NORMAL, RaceCoordinator.Stake.OPEN, "tuned again");
             return;
         }
         Set<Candidate<K>> newcomers = new LinkedHashSet<>(field);
         newcomers.removeIf(one -> measured.timings().containsKey(one.name()));
         if (!newcomers.isEmpty()) {
-            newcomers.add(router.selector.pickIfCool(bucket));
+            newcomers.add(router.selector.champion(bucket));
             race(bucket, shape, List.copyOf(newcomers), Effort.NORMAL, RaceCoordinator.Stake.CHALLENGE, "new variants");
         }
     }
@@ -138,6 +145,7 @@ public final class RequestedTuning {
         if (!rematch.isEmpty()) {
             race(bucket, shape, rematch, effort, RaceCoordinator.Stake.DECISIVE, trigger);
         }
+        raced.put(bucket, bucket.measurement());
         return bucket.measurement() == null ? Optional.empty() : Optional.ofNullable(outcome);
     }
 }

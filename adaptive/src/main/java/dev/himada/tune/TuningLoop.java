@@ -119,7 +119,7 @@ public final class TuningLoop {
     private boolean load() {
         Backends backends = engine.backends();
         if (backends.primaryPending()) {
-            if (!settings.frozen && (startup.unfinished() || router.primary.wanted() || anyUsed())) {
+            if (!settings.frozen && (startup.unfinished() || anyUsed())) {
                 backends.openPrimary(false);
                 return !backends.primaryPending();
             }
@@ -164,7 +164,7 @@ public final class TuningLoop {
     private boolean useSpareBudget() {
         if (planner.waiting()) {
             return false;
-        } else if (engine.exporters().beanWanted() && budget.affords(MBEAN_SERVER_NANOS)) {
+        } else if (engine.exporters().beanWanted() && (budget.affords(MBEAN_SERVER_NANOS) || !budget.opening())) {
             engine.exporters().publishBean(true);
             return true;
         } else if (startup.unfinished()
@@ -219,6 +219,13 @@ public final class TuningLoop {
     /** Acts on a call that a GPU could not finish. */
     public void deviceFailed(Candidate<?> candidate, DeviceFailure failure) {
         preparer.deviceFailed(candidate, failure);
+    }
+
+    /** Does what even a paused engine does: it gives buckets their saved winners, and writes what is left to write. */
+    void whilePaused() {
+        stopRaces();
+        profile.refresh();
+        flush();
     }
 
     /** Leaves every bucket on its choice, with no race in progress. */

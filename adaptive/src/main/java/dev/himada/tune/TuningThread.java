@@ -50,10 +50,7 @@ public final class TuningThread extends Thread implements ThreadTrace.Unseen {
                     perform(task);
                 } else if (paused) {
                     engine.exporters().trace();
-                    if (loop != null) {
-                        loop.stopRaces();
-                        loop.flush();
-                    }
+                    loop().whilePaused();
                     idle(System.nanoTime() + intervalNanos);
                 } else if (System.nanoTime() - nextTick >= 0) {
                     nextTick = System.nanoTime() + intervalNanos;

@@ -67,7 +67,7 @@ class BudgetSimulationTest {
     void aProgramThatWantsEndlessRacesGetsItsShareAndNoMore(double share) {
         Simulation run = machine(Map.of(Setting.BUDGET, Double.toString(share), Setting.DRIFT_OBSERVATIONS, "1"));
         run.raceNanos = 100_000_000;
-        run.program = tick -> Map.of(2000, 0.1, 4000, 0.1, 8000, 0.1, 16_000, 0.1);
+        run.program = tick -> Map.of(2000, 0.02, 4000, 0.02, 8000, 0.02, 16_000, 0.02);
 
         long firstMinute = run.run(60).spentNanos();
         assertThat(firstMinute / 60e9).isLessThanOrEqualTo(20 * share);

@@ -2,13 +2,18 @@ package dev.himada.tune;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.dispatch.Measurement;
+import dev.himada.policy.Timing;
 import dev.himada.settings.Setting;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Traits;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,6 +83,32 @@ class HeatSimulationTest {
         run.run(1000);
         assertThat(run.reasons("thermal")).hasSize(1);
         assertThat(run.reasons("cooled")).hasSize(1);
+    }
+
+    /** The saved winner makes the limit on a cooler variant's time tighter than it is among the variants that are ready. */
+    @Test
+    @Timeout(60)
+    void aHotBucketWhoseSavedWinnerIsNotReadyLeavesTheTunerIdle() {
+        Map<String, Traits> variants = Map.of(
+                "opencl-vector", new Traits(Traits.Code.VECTOR_API, 1024, 1, false),
+                "opencl-wide", new Traits(Traits.Code.NATIVE, 512, 1, false),
+                "opencl-middle", new Traits(Traits.Code.NATIVE, 256, 1, false));
+        Simulation run =
+                at(new Simulation(home, 1, Map.of(Setting.FROZEN, "true"), variants, (variant, tick) -> 1000), 80, 1);
+        Map<String, Timing> timings = Map.of(
+                "opencl-vector", new Timing(500, 0, false),
+                "opencl-wide", new Timing(1000, 0, false),
+                "opencl-middle", new Timing(2000, 0, false));
+        run.runtime
+                .context()
+                .router()
+                .record(
+                        run.bucket(1000),
+                        new Measurement(
+                                Shape.vector(1000), timings, "opencl-vector", false, Measurement.Conditions.QUIET));
+
+        assertThat(at(run, 80, 100).selected()).isEqualTo("opencl-middle");
+        assertThat(at(run, 0, 100).selected()).isEqualTo("opencl-vector");
     }
 
     @Test

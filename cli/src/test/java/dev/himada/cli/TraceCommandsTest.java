@@ -211,8 +211,7 @@ class TraceCommandsTest {
 
         Outcome.of("tune", "--home", other, "--family", "relu.f32", "--size", 1024, "--quick");
         assertThat(Outcome.of("calibrate", telemetry, "--home", other).out()).contains("Saved 2 buckets");
-        assertThat(Outcome.of("explain", "relu", 1000, "--home", other).out())
-                .contains("The times are for 576, another shape");
+        assertThat(Outcome.of("profile", "show", "--home", other).out()).containsPattern("relu.f32.* 576 ");
 
         Path page = other.resolve("report.html");
         assertThat(Outcome.of("report", "-o", page, "--home", other, "--roofline", info)

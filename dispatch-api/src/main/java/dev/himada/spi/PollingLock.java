@@ -1,7 +1,5 @@
 package dev.himada.spi;
 
-import java.util.concurrent.locks.ReentrantLock;
-
 /**
  * A reentrant lock with no queue. A monitor is handed to one of its waiters, and if that is a virtual thread which
  * others keep off the carriers, the engine's own thread can wait behind it for ever. Here each waiter tries for itself.
@@ -13,19 +11,26 @@ public final class PollingLock {
     private static final long SHORTEST_PARK_NANOS = 20_000;
     private static final long LONGEST_PARK_NANOS = 10_000_000;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    private final Slot<Thread> owner = Slot.empty();
+    private int holds;
 
     public boolean tryLock() {
-        return lock.tryLock();
+        Thread thread = Thread.currentThread();
+        Thread holder = owner.get();
+        if (holder == thread || (holder == null && owner.compareAndSet(null, thread))) {
+            holds++;
+            return true;
+        }
+        return false;
     }
 
     /** Waits for the lock. An interrupt neither ends the wait nor is lost. */
     public void lock() {
-        if (lock.tryLock()) {
+        if (tryLock()) {
             return;
         }
         long start = System.nanoTime();
-        while (!lock.tryLock()) {
+        while (!tryLock()) {
             long waited = System.nanoTime() - start;
             if (Thread.currentThread().isVirtual() && waited < VIRTUAL_SPIN_NANOS) {
                 Thread.onSpinWait();
@@ -36,6 +41,8 @@ public final class PollingLock {
     }
 
     public void unlock() {
-        lock.unlock();
+        if (--holds == 0) {
+            owner.clear();
+        }
     }
 }

@@ -108,6 +108,29 @@ public enum Sizing {
         return List.copyOf(extremes);
     }
 
+    /** Returns for each side a shape of the same bucket in which it is as long as the other sides can make room for. */
+    public List<Shape> mostSkewed(Shape shape) {
+        int bucket = bucket(shape);
+        Set<Shape> skewed = new LinkedHashSet<>();
+        for (int side = 0; side < 3; side++) {
+            long[] best = {shape.m(), shape.k(), shape.n()};
+            for (long step = 1L << 40; step > 0; step /= 2) {
+                for (int other : new int[] {(side + 1) % 3, (side + 2) % 3}) {
+                    long[] sides = best.clone();
+                    sides[other] = Math.max(1, sides[other] - step);
+                    sides[side] = limit(bucket) / sides[other] / sides[3 - side - other];
+                    Shape tried = new Shape(sides[0], sides[1], sides[2]);
+                    if (sides[side] > best[side] && fits(tried) && bucket(tried) == bucket) {
+                        best = sides;
+                    }
+                }
+            }
+            skewed.add(new Shape(best[0], best[1], best[2]));
+        }
+        skewed.remove(shape);
+        return List.copyOf(skewed);
+    }
+
     /** Returns the most work that a call in this bucket has. The last level is open-ended. */
     public long limit(int bucket) {
         int bits = bits(bucket);

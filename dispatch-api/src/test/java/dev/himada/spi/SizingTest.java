@@ -68,6 +68,16 @@ class SizingTest {
     }
 
     @Test
+    void theMostSkewedShapesOfABucketTradeOneSideForAnother() {
+        assertThat(Sizing.ROWS.mostSkewed(Shape.rows(64, 4096)))
+                .satisfiesExactly(
+                        tall -> assertThat(tall.m()).isEqualTo(127),
+                        wide -> assertThat(wide).isEqualTo(Shape.rows(2, 131_072)));
+        assertThat(Sizing.PRODUCT.mostSkewed(new Shape(1, 64, 128)))
+                .containsExactly(new Shape(1, 16_384, 1), new Shape(1, 1, 16_384));
+    }
+
+    @Test
     void badShapesAreRefused() {
         assertThatThrownBy(() -> Sizing.PRODUCT.shape(2, 3)).hasMessageContaining("takes 1 or 3");
         assertThatThrownBy(() -> Sizing.VECTOR.shape(-1)).hasMessageContaining("size is -1");

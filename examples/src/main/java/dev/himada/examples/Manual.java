@@ -9,6 +9,7 @@ import dev.himada.api.Floats;
 import dev.himada.api.MatmulBatch;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
+import dev.himada.api.Storage;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -21,6 +22,13 @@ final class Manual {
             float[] a = {1, 2, 3}, b = {4, 5, 6};
             float dot = engine.compute(a, b);
             System.out.println(dot);
+        }
+    }
+
+    static void firstCall(float[] a, float[] b, float[] c) {
+        try (AdaptiveEngine engine = AdaptiveEngine.start()) {
+            engine.matmul(a, b, c, 512);
+            System.out.println(engine.explain("matmul.f32", Storage.HEAP, 512).reason());
         }
     }
 

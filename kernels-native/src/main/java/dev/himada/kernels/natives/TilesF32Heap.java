@@ -89,10 +89,10 @@ final class TilesF32Heap extends Leaf implements Tiles<float[]> {
     public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
         if (LINKAGE.useJni()) {
             try {
-Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.segment.address());
-} finally {
-Reference.reachabilityFence(panels);
-}
+                Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.segment.address());
+            } finally {
+                Reference.reachabilityFence(panels);
+            }
             return;
         }
         try {
@@ -129,32 +129,32 @@ Reference.reachabilityFence(panels);
         int function = activation.ordinal();
         if (LINKAGE.useJni()) {
             try {
-Jni.tiles(
-                    kernel,
-                    m,
-                    k,
-                    n,
-                    a,
-                    aOffset,
-                    aRow,
-                    aCol,
-                    panels.segment.address(),
-                    panelOffset,
-                    width,
-                    panelStride,
-                    c,
-                    cOffset,
-                    cRow,
-                    alpha,
-                    beta,
-                    biasOrUnread,
-                    biasOffset,
-                    hasBias,
-                    function);
-} finally {
-// Panels are the engine's own memory, which stays valid for as long as it is reachable.
-            Reference.reachabilityFence(panels);
-}
+                Jni.tiles(
+                        kernel,
+                        m,
+                        k,
+                        n,
+                        a,
+                        aOffset,
+                        aRow,
+                        aCol,
+                        panels.segment.address(),
+                        panelOffset,
+                        width,
+                        panelStride,
+                        c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        biasOrUnread,
+                        biasOffset,
+                        hasBias,
+                        function);
+            } finally {
+                // Panels are the engine's own memory, which stays valid for as long as it is reachable.
+                Reference.reachabilityFence(panels);
+            }
             return;
         }
         try {
