@@ -19,6 +19,7 @@
   <modules>
     <module>bom</module>
     <module>dispatch-api</module>
+    <module>operations</module>
     <module>kernels-scalar</module>
     <module>kernels-vector</module>
     <module>kernels-native</module>
@@ -26,6 +27,7 @@
     <module>adaptive</module>
     <module>kernels-gpu</module>
     <module>analysis</module>
+    <module>tool-support</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
@@ -37,6 +39,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <build.scripts>${maven.multiModuleProjectDirectory}/build</build.scripts>
     <twins.directory>${project.build.directory}/twins</twins.directory>
+    <formulas.directory>${project.build.directory}/formulas</formulas.directory>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone>
     <!-- The compiler stops at the first file with a warning. -Dlint.warnings=-g lists them all. -->
     <lint.warnings>-Werror</lint.warnings>
@@ -133,6 +136,27 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+          <executions>
+            <execution>
+              <!-- A module that sets formulas.target and gives this a phase gets code generated from the formulas. -->
+              <id>formulas</id>
+              <phase>none</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>java</executable>
+                <arguments>
+                  <argument>-XX:TieredStopAtLevel=1</argument>
+                  <argument>${build.scripts}/formulas/Generate.java</argument>
+                  <argument>${formulas.target}</argument>
+                  <argument>${maven.multiModuleProjectDirectory}</argument>
+                  <argument>${formulas.directory}</argument>
+                </arguments>
+                <sourceRoot>${formulas.directory}</sourceRoot>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -142,7 +166,7 @@
             <java>
               <includes>
                 <include>src/*/java/**/*.java</include>
-                <include>build/*.java</include>
+                <include>build/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
@@ -166,6 +190,8 @@
             </goals>
             <configuration>
               <version>[25,)</version>
+              <!-- Without a toolchain the build scripts would run on the path's java, which may be older. -->
+              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>
@@ -331,8 +357,9 @@
                   <arguments>
                     <argument>-XX:TieredStopAtLevel=1</argument>
                     <argument>${build.scripts}/Twins.java</argument>
-                    <argument>${project.build.sourceDirectory}</argument>
                     <argument>${twins.directory}</argument>
+                    <argument>${project.build.sourceDirectory}</argument>
+                    <argument>${formulas.directory}</argument>
                   </arguments>
                   <sourceRoot>${twins.directory}</sourceRoot>
                 </configuration>

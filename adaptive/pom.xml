@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-dispatch-api</artifactId>
+      <artifactId>himada-operations</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

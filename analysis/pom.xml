@@ -12,6 +12,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-operations</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- The tests plant their recordings with the engine's own events. -->
       <groupId>dev.himada</groupId>
       <artifactId>himada-adaptive</artifactId>

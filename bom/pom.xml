@@ -30,6 +30,11 @@
       </dependency>
       <dependency>
         <groupId>dev.himada</groupId>
+        <artifactId>himada-operations</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.himada</groupId>
         <artifactId>himada-kernels-scalar</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -8,15 +8,27 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Puts the GPU kernels into the resources: {@code java DeviceBuild.java SOURCES TERMS OUTPUT optional|required}.
+ * Puts the GPU kernels into the resources: {@code java DeviceBuild.java SOURCES HEADERS OUTPUT optional|required}.
  *
- * <p>The sources are joined into one file, which an OpenCL driver compiles at run time and nvcc compiles to PTX now.
+ * <p>The sources and the generated headers are joined into one file, which an OpenCL driver compiles at run time and nvcc compiles to PTX now.
  * The compiler is {@code $NVCC} or else the path's. Without one CUDA is left out, with a warning, unless it is required.
- * Maven may start this with the path's JDK, so it keeps to Java 17.
  */
 final class DeviceBuild {
-    private static final List<String> ORDER =
-            List.of("dialect", "math", "team", "map", "fold", "extreme", "best", "softmax", "score", "matmul");
+    private static final List<String> ORDER = List.of(
+            "terms.h",
+            "operations.h",
+            "dialect.cl",
+            "primitives.cl",
+            "formulas.h",
+            "running_sum.cl",
+            "team.cl",
+            "map.cl",
+            "fold.cl",
+            "extreme.cl",
+            "best.cl",
+            "softmax.cl",
+            "score.cl",
+            "matmul.cl");
 
     /** The oldest architecture that CUDA 13 compiles for. Products are fused only where the source says so. */
     private static final String FLAGS = "-x cu -ptx -arch=compute_75 --fmad=false -Werror all-warnings";
@@ -24,9 +36,9 @@ final class DeviceBuild {
     private DeviceBuild() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        StringBuilder text = new StringBuilder(Files.readString(Path.of(args[1])));
+        StringBuilder text = new StringBuilder();
         for (String name : ORDER) {
-            text.append(Files.readString(Path.of(args[0], name + ".cl")));
+            text.append(Files.readString(Path.of(args[name.endsWith(".h") ? 1 : 0], name)));
         }
         Path output = Files.createDirectories(Path.of(args[2]));
         Path source = output.resolve("kernels.cl");

@@ -19,14 +19,17 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /**
- * Compiles the C kernels into shared libraries: {@code java NativeBuild.java SOURCES OBJECTS RESOURCES TARGETS}.
- * The targets, joined by commas, are {@code host}, {@code sanitized} for the host with ASan and UBSan, and platforms as
- * JNA names them, which are cross-compiled and fail if their compiler is missing.
+ * Compiles the C kernels into shared libraries: {@code java NativeBuild.java SOURCES HEADERS OBJECTS RESOURCES TARGETS}.
+ * HEADERS holds the headers that {@code formulas/Generate.java} writes. The targets, joined by commas, are {@code host},
+ * {@code sanitized} for the host with ASan and UBSan, and platforms such as {@code linux-aarch64}, which are cross-compiled
+ * and fail if their compiler is missing.
  *
- * <p>Each file under {@code SOURCES/kernels} is compiled once for each instruction set and type, and once more where
- * deterministic mode needs other code. The host's compiler is {@code $CC} or else the first of cc, gcc and clang.
- * Without one, or on a platform that has no kernels, this warns and succeeds, and the product runs on its other back
- * ends. Maven may start this with the path's JDK, so it keeps to Java 17.
+ * <p>Each file under {@code SOURCES/kernels} is compiled for each instruction set. Its first line lists its builds, as in
+ * {@code // Builds: f32, f64, exact}. There is one for each type. {@code exact} adds one of each for deterministic mode, and
+ * {@code exact-if-fused} does so only on sets that have fused multiply-adds.
+ *
+ * <p>The host's compiler is {@code $CC} or else the first of cc, gcc and clang. Without one, or on a platform that has no
+ * kernels, this warns and succeeds, and the product runs on its other back ends.
  */
 final class NativeBuild {
     private NativeBuild() {}
@@ -36,7 +39,7 @@ final class NativeBuild {
     /** The processor probe of an architecture, the flags that any of its processors can run, and its sets. */
     private record Architecture(String name, String probe, String baseline, List<InstructionSet> sets) {}
 
-    /** An operating system as JNA names it, its library file, and the flags that compile and link it. */
+    /** The name of an operating system in the jar, its library file, and the flags that compile and link it. */
     private record Platform(String name, String library, String compile, String link) {}
 
     private record Target(Platform platform, Architecture architecture, String compiler) {}
@@ -44,7 +47,7 @@ final class NativeBuild {
     /** A command that makes {@code output} from {@code inputs}. */
     private record Step(List<String> command, List<Path> inputs, Path output) {}
 
-    private record Folders(Path sources, Path objects, Path resources) {
+    private record Folders(Path sources, Path headers, Path objects, Path resources) {
         Path library(Platform platform, Architecture architecture) {
             return resources
                     .resolve(platform.name() + "-" + architecture.name())
@@ -92,13 +95,16 @@ final class NativeBuild {
             new Target(MAC, AARCH64, "zig cc -target aarch64-macos -g0"),
             new Target(WINDOWS, X86_64, "zig cc -target x86_64-windows-gnu -g0"));
 
+    private static final String MARKER = "// Builds: ";
+    private static final List<String> TYPES = List.of("f32", "f64", "i8");
+
     /** Contraction would fuse products where the source does not. */
     private static final String FLAGS = "-std=c11 -ffp-contract=off -ffreestanding -fno-stack-protector -fPIC"
             + " -fno-math-errno -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror";
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        Folders folders = new Folders(Path.of(args[0]), Path.of(args[1]), Path.of(args[2]));
-        for (String target : args[3].split(",")) {
+        Folders folders = new Folders(Path.of(args[0]), Path.of(args[1]), Path.of(args[2]), Path.of(args[3]));
+        for (String target : args[4].split(",")) {
             boolean succeeded = switch (target) {
                 case "host" -> buildForHost(folders);
                 case "sanitized" ->
@@ -152,7 +158,7 @@ final class NativeBuild {
         Path library = folders.library(platform, architecture);
         Path objects = Files.createDirectories(
                 folders.objects().resolve(library.getParent().getFileName()));
-        List<Step> compiles = compiles(compiler + " " + platform.compile(), architecture, folders.sources(), objects);
+        List<Step> compiles = compiles(compiler + " " + platform.compile(), architecture, folders, objects);
         List<Path> inputs = compiles.stream().map(Step::output).toList();
         List<String> link = words(compiler, platform.link());
         inputs.forEach(object -> link.add(object.toString()));
@@ -187,27 +193,32 @@ final class NativeBuild {
                 .anyMatch(directory -> Files.isExecutable(Path.of(directory).resolve(program)));
     }
 
-    private static List<Step> compiles(String compiler, Architecture architecture, Path sources, Path objects)
+    private static List<Step> compiles(String compiler, Architecture architecture, Folders folders, Path objects)
             throws IOException {
+        Path sources = folders.sources();
         boolean zig = compiler.startsWith("zig ");
         // zig has other names for processors, and a target's default is already its baseline.
         String common = String.join(" ", compiler, FLAGS, zig ? "" : architecture.baseline());
-        List<Path> headers = files(sources, ".h");
+        List<Path> headers = Stream.concat(files(sources, ".h").stream(), files(folders.headers(), ".h").stream())
+                .toList();
         List<Step> steps = new ArrayList<>();
         for (InstructionSet set : architecture.sets()) {
             // zig turns off each feature that is not named, and 512-bit registers are one of their own.
             String wide = zig && set.name().equals("avx512") ? "-mevex512" : "";
             for (Path kernel : files(sources.resolve("kernels"), ".c")) {
                 String file = kernel.getFileName().toString().replace(".c", "");
-                for (String type : file.equals("bytes") ? List.of("i8") : List.of("f32", "f64")) {
+                List<String> builds = builds(kernel);
+                for (String type : builds.stream().filter(TYPES::contains).toList()) {
                     int bits = type.equals("f64") ? 64 : 32;
                     String defines = "-DSET=" + set.name() + " -DTYPE=" + type + " -DBITS=" + bits;
-                    String flags = String.join(" ", common, set.flags(), wide, defines);
+                    List<String> flags = words(common, set.flags(), wide, defines);
+                    flags.add("-I" + folders.headers());
                     String name = String.join("-", file, set.name(), type);
-                    steps.add(compile(words(flags), kernel, headers, objects.resolve(name + ".o")));
-                    if (hasExactBuild(file, set)) {
+                    steps.add(compile(flags, kernel, headers, objects.resolve(name + ".o")));
+                    if (builds.contains("exact") || (set.fuses() && builds.contains("exact-if-fused"))) {
+                        flags.add("-DEXACT=1");
                         Path object = objects.resolve(name + "-exact.o");
-                        steps.add(compile(words(flags, "-DEXACT=1"), kernel, headers, object));
+                        steps.add(compile(flags, kernel, headers, object));
                     }
                 }
             }
@@ -217,9 +228,12 @@ final class NativeBuild {
         return steps;
     }
 
-    /** Exact sums have their own number of lanes. The others differ only by fused multiply-adds, if the set has any. */
-    private static boolean hasExactBuild(String file, InstructionSet set) {
-        return file.equals("sums") || (set.fuses() && (file.equals("tiles") || file.equals("transcendental")));
+    private static List<String> builds(Path kernel) throws IOException {
+        String first = Files.readAllLines(kernel).getFirst();
+        if (!first.startsWith(MARKER)) {
+            throw new IOException(kernel + " must start with a line such as: " + MARKER + "f32, f64");
+        }
+        return List.of(first.substring(MARKER.length()).split(", "));
     }
 
     private static Step compile(List<String> compiler, Path source, List<Path> headers, Path object) {

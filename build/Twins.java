@@ -1,20 +1,22 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Writes the twins of master source files: {@code java Twins.java SOURCES OUTPUT}.
+ * Writes the twins of master source files: {@code java Twins.java OUTPUT SOURCES...}.
  *
- * <p>A master is ordinary Java for f32 arrays at the preferred vector width. Its file name says which twins it has:
- * {@code F32} or {@code Float} gives an f64 twin, a final {@code Heap} gives an off-heap and a mixed twin, and
- * {@code Wide} gives a 128-bit twin. Twins keep their master's line numbers. A twin that exists under SOURCES is
- * written by hand and left alone.
+ * <p>A master is ordinary Java for f32 arrays at the preferred vector width. Its first line lists its twins, as in
+ * {@code // Twins: f64, 128-bit, off-heap, mixed}. The types, widths and storage kinds that it lists are combined in
+ * every way. A twin's name is its master's after the same replacements as its text, and it keeps its master's line
+ * numbers.
  *
  * <p>A storage twin turns each variable declared as {@code float[]}, {@code double[]} or {@code byte[]} into a {@code
  * Memory}, and rewrites the {@code fromArray} and {@code intoArray} calls on it. An array in a {@code var} stays one.
@@ -22,18 +24,18 @@ import java.util.stream.Stream;
 final class Twins {
     private Twins() {}
 
-    /** One way to derive a twin: the file names it applies to, the tokens it replaces, and the calls it rewrites. */
-    private record Axis(Pattern names, Map<Pattern, String> table, List<VectorCall> calls) {
-        static Axis of(String names, String... pairs) {
+    /** One kind of twin: its name in a master's list, the tokens it replaces, and the calls it rewrites. */
+    private record Kind(String name, Map<Pattern, String> table, List<VectorCall> calls) {
+        static Kind of(String name, String... pairs) {
             Map<Pattern, String> table = new LinkedHashMap<>();
             for (int i = 0; i < pairs.length; i += 2) {
                 table.put(Pattern.compile(pairs[i]), Matcher.quoteReplacement(pairs[i + 1]));
             }
-            return new Axis(Pattern.compile(names), table, List.of());
+            return new Kind(name, table, List.of());
         }
 
-        Axis rewriting(String load, String store) {
-            return new Axis(names, table, List.of(new VectorCall(LOAD, load), new VectorCall(STORE, store)));
+        Kind rewriting(String load, String store) {
+            return new Kind(name, table, List.of(new VectorCall(LOAD, load), new VectorCall(STORE, store)));
         }
 
         String apply(String text) {
@@ -90,10 +92,12 @@ final class Twins {
     private static final String SEGMENT_LOAD = "${vector}.fromMemorySegment(${species}, SEGMENT)";
     private static final String SEGMENT_STORE = "${vector}.intoMemorySegment(SEGMENT);";
 
-    private static final List<Axis> AXES = List.of(
-            Axis.of("^Float(s|Matrix|Row)\\.java", "F32", "I8", "\\bfloat\\b", "byte", "Float", "Byte"),
-            Axis.of(
-                    "F32|Float",
+    private static final String MARKER = "// Twins:";
+
+    private static final List<Kind> TYPES = List.of(
+            Kind.of("i8", "F32", "I8", "\\bfloat\\b", "byte", "Float", "Byte"),
+            Kind.of(
+                    "f64",
                     "F32",
                     "F64",
                     "\\bf32\\b",
@@ -107,51 +111,79 @@ final class Twins {
                     "\\bIntVector\\b",
                     "LongVector",
                     "\\breinterpretAsInts\\b",
-                    "reinterpretAsLongs"),
-            Axis.of("Wide", "Wide(?![a-z])", "Narrow", "\\bSPECIES_PREFERRED\\b", "SPECIES_128"),
-            storage("OffHeap").rewriting(SEGMENT_LOAD, SEGMENT_STORE),
+                    "reinterpretAsLongs"));
+
+    private static final List<Kind> WIDTHS =
+            List.of(Kind.of("128-bit", "Wide(?![a-z])", "Narrow", "\\bSPECIES_PREFERRED\\b", "SPECIES_128"));
+
+    private static final List<Kind> STORAGES = List.of(
+            storage("off-heap", "OffHeap").rewriting(SEGMENT_LOAD, SEGMENT_STORE),
             // An array never takes the segment path, whose profile it would pollute.
-            storage("Mixed")
+            storage("mixed", "Mixed")
                     .rewriting(
                             "(IS_ARRAY ? ${vector}.fromArray(${species}, ARRAY, (int) INDEX) : " + SEGMENT_LOAD + ")",
                             "if (IS_ARRAY) { ${vector}.intoArray(ARRAY, (int) INDEX); } else { " + SEGMENT_STORE
                                     + " }"));
 
-    private static Axis storage(String name) {
-        return Axis.of(
-                "(?<!Off)Heap\\.java",
-                "(?<=\\w)(?<!Off)Heap\\b",
+    private static Kind storage(String name, String suffix) {
+        return Kind.of(
                 name,
+                "(?<=\\w)(?<!Off)Heap\\b",
+                suffix,
                 "\\b(float|double|byte) @Nullable \\[]",
-                "dev.himada.spi.@Nullable Memory",
+                "dev.himada.spi.memory.@Nullable Memory",
                 "\\b(float|double|byte)\\[]",
-                "dev.himada.spi.Memory");
+                "dev.himada.spi.memory.Memory");
     }
 
     public static void main(String[] args) throws IOException {
-        Path sources = Path.of(args[0]);
-        Path output = Files.createDirectories(Path.of(args[1]));
-        Map<Path, String> files = new LinkedHashMap<>();
-        for (Path file : javaFiles(sources)) {
-            files.put(file, Files.readString(sources.resolve(file)));
-        }
-        for (Axis axis : AXES) {
-            Map.copyOf(files).forEach((master, text) -> {
-                String name = master.getFileName().toString();
-                if (axis.names().matcher(name).find()) {
-                    files.putIfAbsent(master.resolveSibling(axis.apply(name)), axis.apply(text));
+        Path output = Files.createDirectories(Path.of(args[0]));
+        Map<Path, String> twins = new LinkedHashMap<>();
+        for (int i = 1; i < args.length; i++) {
+            Path sources = Path.of(args[i]);
+            for (Path file : Files.isDirectory(sources) ? javaFiles(sources) : List.<Path>of()) {
+                String text = Files.readString(sources.resolve(file));
+                if (text.startsWith(MARKER)) {
+                    twins.putAll(twinsOf(file, text));
                 }
-            });
+            }
         }
-        javaFiles(sources).forEach(files::remove);
         for (Path old : javaFiles(output)) {
-            if (!files.containsKey(old)) {
+            if (!twins.containsKey(old)) {
                 Files.delete(output.resolve(old));
             }
         }
-        for (Map.Entry<Path, String> twin : files.entrySet()) {
+        for (Map.Entry<Path, String> twin : twins.entrySet()) {
             writeIfChanged(output.resolve(twin.getKey()), twin.getValue());
         }
+    }
+
+    private static Map<Path, String> twinsOf(Path master, String text) {
+        int lineEnd = text.indexOf('\n');
+        Set<String> wanted = new HashSet<>(
+                List.of(text.substring(MARKER.length(), lineEnd).strip().split(", ")));
+        Map<Path, String> files = new LinkedHashMap<>(Map.of(master, text.substring(lineEnd)));
+        for (List<Kind> alternatives : List.of(TYPES, WIDTHS, STORAGES)) {
+            Map<Path, String> sources = Map.copyOf(files);
+            for (Kind kind : alternatives) {
+                if (wanted.remove(kind.name())) {
+                    sources.forEach((file, source) -> {
+                        Path twin = file.resolveSibling(
+                                kind.apply(file.getFileName().toString()));
+                        if (files.put(twin, kind.apply(source)) != null) {
+                            throw new IllegalArgumentException(
+                                    master + ": its " + kind.name() + " twin would have no name of its own");
+                        }
+                    });
+                }
+            }
+        }
+        if (!wanted.isEmpty()) {
+            throw new IllegalArgumentException(master + ": there is no kind of twin named " + wanted);
+        }
+        files.remove(master);
+        files.replaceAll((file, twin) -> "// Generated from " + master.getFileName() + " by build/Twins.java." + twin);
+        return files;
     }
 
     private static List<Path> javaFiles(Path root) throws IOException {

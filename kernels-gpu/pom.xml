@@ -10,10 +10,14 @@
   <artifactId>himada-kernels-gpu</artifactId>
   <description>CUDA and OpenCL kernels. Add this beside himada-adaptive to let a GPU compete.</description>
 
+  <properties>
+    <formulas.target>c</formulas.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-dispatch-api</artifactId>
+      <artifactId>himada-operations</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -31,6 +35,10 @@
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
+            <id>formulas</id>
+            <phase>initialize</phase>
+          </execution>
+          <execution>
             <id>device-kernels</id>
             <phase>generate-resources</phase>
             <goals>
@@ -42,7 +50,7 @@
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>${build.scripts}/DeviceBuild.java</argument>
                 <argument>${project.basedir}/src/main/device</argument>
-                <argument>${project.basedir}/../kernels-native/src/main/c/kernels/terms.h</argument>
+                <argument>${formulas.directory}</argument>
                 <argument>${project.build.outputDirectory}/dev/himada/kernels/gpu</argument>
                 <argument>${ptx}</argument>
               </arguments>

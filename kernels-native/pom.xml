@@ -10,10 +10,14 @@
   <artifactId>himada-kernels-native</artifactId>
   <description>C kernels for each instruction set.</description>
 
+  <properties>
+    <formulas.target>c</formulas.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-dispatch-api</artifactId>
+      <artifactId>himada-operations</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
@@ -24,6 +28,10 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
+          <execution>
+            <id>formulas</id>
+            <phase>initialize</phase>
+          </execution>
           <execution>
             <id>c-kernels</id>
             <phase>generate-resources</phase>
@@ -36,6 +44,7 @@
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>${build.scripts}/NativeBuild.java</argument>
                 <argument>${project.basedir}/src/main/c</argument>
+                <argument>${formulas.directory}</argument>
                 <argument>${project.build.directory}/objects</argument>
                 <argument>${project.build.outputDirectory}</argument>
                 <argument>${native.targets}</argument>

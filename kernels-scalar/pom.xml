@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-dispatch-api</artifactId>
+      <artifactId>himada-operations</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

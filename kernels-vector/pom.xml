@@ -10,11 +10,30 @@
   <artifactId>himada-kernels-vector</artifactId>
   <description>Vector API kernels.</description>
 
+  <properties>
+    <formulas.target>vector</formulas.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-dispatch-api</artifactId>
+      <artifactId>himada-operations</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>formulas</id>
+            <phase>initialize</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -9,6 +9,10 @@ final class Binary {
         return probe != 0 && (int) Emulator.call(int.class, new Object[] {probe}) != 0;
     }
 
+    boolean has(String name) {
+        return Emulator.find("himada_" + name) != 0;
+    }
+
     MemorySegment address(String name) {
         long symbol = Emulator.find("himada_" + name);
         if (symbol == 0) {

@@ -1,6 +1,6 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.spi.Memory;
+import dev.himada.spi.memory.Memory;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;

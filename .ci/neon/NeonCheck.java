@@ -1,15 +1,15 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.Families;
+import dev.himada.ops.base.IsaKernels;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.Scratch;
-import dev.himada.spi.check.SelfTest;
-import dev.himada.spi.family.Families;
-import dev.himada.spi.leaf.Toolkit;
+import dev.himada.spi.conformance.SelfTest;
+import dev.himada.spi.parallel.Workers;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -27,10 +27,10 @@ import java.util.Properties;
 final class NeonCheck {
     private NeonCheck() {}
 
-    private record Emulated(String description, String version, List<Toolkit> toolkits) implements Backend.Library {
+    private record Emulated(String description, String version, List<IsaKernels> sets) implements Backend.Library {
         @Override
         public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
-            return Toolkit.variants(toolkits, family, workers);
+            return IsaKernels.variants(sets, family, workers);
         }
     }
 
@@ -67,8 +67,8 @@ final class NeonCheck {
         }
         return new Emulated(
                 "emulated", "", List.of(
-                        new NativeToolkit(binary, set, NativeToolkit.Form.WIDEST, 0),
-                        new NativeToolkit(binary, set, NativeToolkit.Form.EXACT, 0)));
+                        new NativeKernels(binary, set, Symbols.Form.USUAL, 0),
+                        new NativeKernels(binary, set, Symbols.Form.EXACT, 0)));
     }
 
     private static boolean passed(SelfTest.Result result, String expected) {

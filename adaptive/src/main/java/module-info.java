@@ -1,7 +1,8 @@
 /** The engine that gives each call the fastest correct kernel. Start at {@link dev.himada.AdaptiveEngine}. */
-@SuppressWarnings("module") // The friend is built after this module.
+@SuppressWarnings("module") // The friends are built after this module.
 module dev.himada {
     requires transitive dev.himada.api;
+    requires dev.himada.operations;
     requires dev.himada.thermal;
     requires com.fasterxml.jackson.databind;
     requires static jdk.jfr;
@@ -13,6 +14,7 @@ module dev.himada {
     exports dev.himada.settings to
             dev.himada.cli;
     exports dev.himada.store to
+            dev.himada.tools,
             dev.himada.cli;
     exports dev.himada.policy to
             dev.himada.cli;
@@ -20,5 +22,5 @@ module dev.himada {
             dev.himada.cli;
 
     uses dev.himada.spi.Backend;
-    uses dev.himada.spi.device.DeviceBackend;
+    uses dev.himada.ops.device.DeviceBackend;
 }

@@ -1,6 +1,7 @@
 /** Answers questions about a recorded trace. It serves the command line, and has no public API. */
 @SuppressWarnings("module") // The friend is built after this module.
 module dev.himada.analysis {
+    requires dev.himada.operations;
     requires jdk.jfr;
     requires static org.jspecify;
 

@@ -2,7 +2,9 @@
 module dev.himada.cli {
     requires dev.himada;
     requires dev.himada.analysis;
+    requires dev.himada.operations;
     requires dev.himada.thermal;
+    requires dev.himada.tools;
     requires com.fasterxml.jackson.databind;
     requires org.apache.commons.csv;
     requires info.picocli;

@@ -5,38 +5,42 @@ module dev.himada.api {
 
     exports dev.himada.api;
     exports dev.himada.spi to
-            dev.himada.kernels.gpu,
-            dev.himada,
-            dev.himada.cli,
-            dev.himada.kernels.scalar,
-            dev.himada.kernels.vector,
-            dev.himada.kernels.natives;
-    exports dev.himada.spi.kernel to
-            dev.himada.kernels.gpu,
-            dev.himada,
-            dev.himada.cli,
-            dev.himada.kernels.scalar,
-            dev.himada.kernels.vector,
-            dev.himada.kernels.natives;
-    exports dev.himada.spi.leaf to
+            dev.himada.operations,
             dev.himada,
             dev.himada.kernels.scalar,
             dev.himada.kernels.vector,
-            dev.himada.kernels.natives;
-    exports dev.himada.spi.driver to
-            dev.himada.kernels.gpu,
-            dev.himada,
-            dev.himada.kernels.natives;
-    exports dev.himada.spi.family to
-            dev.himada.kernels.gpu,
             dev.himada.kernels.natives,
+            dev.himada.kernels.gpu,
+            dev.himada.tools,
+            dev.himada.cli,
+            dev.himada.analysis;
+    exports dev.himada.spi.memory to
+            dev.himada.operations,
+            dev.himada,
+            dev.himada.kernels.scalar,
+            dev.himada.kernels.vector,
+            dev.himada.kernels.natives,
+            dev.himada.kernels.gpu,
+            dev.himada.tools,
+            dev.himada.cli;
+    exports dev.himada.spi.parallel to
+            dev.himada.operations,
+            dev.himada,
+            dev.himada.kernels.scalar,
+            dev.himada.kernels.vector,
+            dev.himada.kernels.natives,
+            dev.himada.kernels.gpu,
+            dev.himada.cli;
+    exports dev.himada.spi.check to
+            dev.himada.operations,
+            dev.himada,
+            dev.himada.cli;
+    exports dev.himada.spi.conformance to
             dev.himada,
             dev.himada.cli;
     exports dev.himada.spi.device to
+            dev.himada.operations,
             dev.himada,
-            dev.himada.cli,
-            dev.himada.kernels.gpu;
-    exports dev.himada.spi.check to
-            dev.himada,
+            dev.himada.kernels.gpu,
             dev.himada.cli;
 }

@@ -16,8 +16,8 @@ KERNEL extreme(GLOBAL const real *values, wide n, real sign, GLOBAL real *out) {
             top = beats ? x[j] : top;
         }
     }
-    real best = team_join(GREATEST, top, GROUP, board);
-    real first_place = team_join(LEAST, top == best || top != top ? (real)place : INFINITE, GROUP, board);
+    real best = team_join(FOLD_MAX, top, GROUP, board);
+    real first_place = team_join(FOLD_MIN, top == best || top != top ? (real)place : INFINITE, GROUP, board);
     if (THREAD == 0) {
         out[2 * GROUP_ID] = first_place;
         out[2 * GROUP_ID + 1] = best;

@@ -6,18 +6,18 @@
 
 KERNEL fold(int op, GLOBAL const real *a, GLOBAL const real *b, GLOBAL real *out, wide n) {
     LOCAL_ARRAY real board[GROUP];
-    real neutral = op == LEAST ? INFINITE : op == GREATEST ? -INFINITE : 0;
+    real neutral = op == FOLD_MIN ? INFINITE : op == FOLD_MAX ? -INFINITE : 0;
     real total = neutral;
     wide first = GROUP_ID * FOLD_RUN + THREAD;
     for (int step = 0; step < FOLD_STEPS && first < n; step++, first += GROUP * FOLD_EACH) {
         real x[FOLD_EACH];
         UNROLL for (int j = 0; j < FOLD_EACH; j++) { x[j] = first + j * GROUP < n ? a[first + j * GROUP] : neutral; }
-        if (op == DOT || op == SQUARED_DISTANCE) {
+        if (op == FOLD_DOT || op == FOLD_SQUARED_DISTANCE) {
             UNROLL for (int j = 0; j < FOLD_EACH; j++) {
                 real y = first + j * GROUP < n ? b[first + j * GROUP] : 0;
-                total = op == DOT ? fma(x[j], y, total) : fma(x[j] - y, x[j] - y, total);
+                total = op == FOLD_DOT ? fma(x[j], y, total) : fma(x[j] - y, x[j] - y, total);
             }
-        } else if (op == SUM) {
+        } else if (op == FOLD_SUM) {
             UNROLL for (int j = 0; j < FOLD_EACH; j++) { total += x[j]; }
         } else {
             UNROLL for (int j = 0; j < FOLD_EACH; j++) { total = join(op, total, x[j]); }

@@ -97,14 +97,14 @@ CROWDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
     }
 }
 
-/* The order of Activation. */
-enum { AS_IT_IS, BY_RELU, BY_GELU, BY_SILU };
-
 /* Adds the bias and applies the activation, after either this product or a vendor's. */
 KERNEL activate(GLOBAL real *c, wide length, int n, GLOBAL const real *bias, int activation) {
     wide i = GROUP_ID * GROUP + THREAD;
     if (i < length) {
         real x = bias ? c[i] + bias[i % n] : c[i];
-        c[i] = activation == BY_RELU ? greater(x, 0) : activation == BY_GELU ? gelu(x) : activation == BY_SILU ? silu(x) : x;
+        c[i] = activation == ACTIVATION_RELU   ? f_relu(x)
+               : activation == ACTIVATION_GELU ? f_gelu(x)
+               : activation == ACTIVATION_SILU ? f_silu(x)
+                                               : x;
     }
 }

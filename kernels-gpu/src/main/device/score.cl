@@ -26,10 +26,10 @@ KERNEL score(
         UNROLL for (int j = 0; j < SCORE_EACH; j++) { x[j] = i + j * team < cols ? q[i + j * team] : 0; }
         real xy = 0, xx = 0, yy = 0;
         UNROLL for (int j = 0; j < SCORE_EACH; j++) {
-            xy = op == SQUARED_DISTANCE ? fma(x[j] - y[j], x[j] - y[j], xy) : fma(x[j], y[j], xy);
+            xy = op == FOLD_SQUARED_DISTANCE ? fma(x[j] - y[j], x[j] - y[j], xy) : fma(x[j], y[j], xy);
         }
         accumulate(&product, xy);
-        if (op == COSINE) {
+        if (op == FOLD_COSINE) {
             UNROLL for (int j = 0; j < SCORE_EACH; j++) {
                 xx = fma(x[j], x[j], xx);
                 yy = fma(y[j], y[j], yy);
@@ -39,13 +39,13 @@ KERNEL score(
         }
     }
     /* A team of one has nothing to join, which spares the other metrics the work without a barrier in a branch. */
-    real value = team_join(SUM, product.total, team, board);
-    real xx = team_join(SUM, query_square.total, op == COSINE ? team : 1, board);
-    real yy = team_join(SUM, row_square.total, op == COSINE ? team : 1, board);
+    real value = team_join(FOLD_SUM, product.total, team, board);
+    real xx = team_join(FOLD_SUM, query_square.total, op == FOLD_COSINE ? team : 1, board);
+    real yy = team_join(FOLD_SUM, row_square.total, op == FOLD_COSINE ? team : 1, board);
 
     if (row < rows && (THREAD & (team - 1)) == 0) {
         GLOBAL real *to = out + (wide)query * rows + row;
-        if (op == COSINE) {
+        if (op == FOLD_COSINE) {
             real lengths = sqrt(xx) * (norms ? norms[row] : sqrt(yy));
             *to = lengths == 0 ? INFINITE - INFINITE : lesser(1, greater(-1, value / lengths));
         } else {

@@ -30,7 +30,7 @@ FUNCTION real take(real *x, share mine, GLOBAL const real *in, LOCAL real *board
     UNROLL for (int j = 0; j < mine.each; j++) { x[j] = j * mine.team < mine.left ? in[j * mine.team] : -INFINITE; }
     real peak = -INFINITE;
     UNROLL for (int j = 0; j < mine.each; j++) { peak = fmax(peak, x[j]); }
-    return team_join(GREATEST, peak, mine.team, board);
+    return team_join(FOLD_MAX, peak, mine.team, board);
 }
 
 /* Replaces the elements by their weights, and returns the sum of its team's. Padding is skipped four at a time. */
@@ -40,12 +40,12 @@ FUNCTION real weigh(real *x, share mine, real peak, LOCAL real *board) {
     UNROLL for (int four = 0; four < mine.each; four += 4) {
         if (four * mine.team < mine.left) {
             UNROLL for (int j = four; j < four + 4; j++) {
-                x[j] = exp_nonpositive(x[j] - shift);
+                x[j] = f_exp_non_positive(x[j] - shift);
                 sum += x[j];
             }
         }
     }
-    return team_join(SUM, sum, mine.team, board);
+    return team_join(FOLD_SUM, sum, mine.team, board);
 }
 
 FUNCTION void put(const real *x, share mine, real factor, GLOBAL real *out) {
@@ -86,12 +86,12 @@ KERNEL softmax_join(GLOBAL const real *parts, int segments, GLOBAL real *totals)
     for (int i = THREAD; i < segments; i += GROUP) {
         peak = greater(peak, row[2 * i]);
     }
-    peak = team_join(GREATEST, peak, GROUP, board);
+    peak = team_join(FOLD_MAX, peak, GROUP, board);
     running_sum sum = {0, 0};
     for (int i = THREAD; i < segments; i += GROUP) {
-        accumulate(&sum, row[2 * i + 1] * exp_nonpositive(row[2 * i] - finite_peak(peak)));
+        accumulate(&sum, row[2 * i + 1] * f_exp_non_positive(row[2 * i] - finite_peak(peak)));
     }
-    real total = team_join(SUM, sum.total, GROUP, board);
+    real total = team_join(FOLD_SUM, sum.total, GROUP, board);
     if (THREAD == 0) {
         totals[2 * GROUP_ID] = peak;
         totals[2 * GROUP_ID + 1] = total;
@@ -133,9 +133,9 @@ SOFTMAX_KERNEL softmax_together(
                 sum_bits = pair[1];
             } while (peak_bits == 0 || sum_bits == 0);
         }
-        real shift = finite_peak(team_join(GREATEST, to_real(~peak_bits), GROUP, board));
-        real total = team_join(SUM, to_real(~sum_bits) * exp_nonpositive(to_real(~peak_bits) - shift), GROUP, board);
-        put(x, mine, exp_nonpositive(own_peak - shift) / total, out + row * cols + first);
+        real shift = finite_peak(team_join(FOLD_MAX, to_real(~peak_bits), GROUP, board));
+        real total = team_join(FOLD_SUM, to_real(~sum_bits) * f_exp_non_positive(to_real(~peak_bits) - shift), GROUP, board);
+        put(x, mine, f_exp_non_positive(own_peak - shift) / total, out + row * cols + first);
     }
 }
 #endif

@@ -1,9 +1,9 @@
 /* A team is a power of two of adjacent threads in a group, which work on one row together. */
 
-/* The order of Reduction.Op, and then the cosine. */
-enum { DOT, SQUARED_DISTANCE, SUM, LEAST, GREATEST, COSINE };
+/* Scoring takes the folds of operations.h, and the cosine after them. */
+enum { FOLD_COSINE = FOLD_COUNT };
 
-FUNCTION real join(int op, real a, real b) { return op == LEAST ? lesser(a, b) : op == GREATEST ? greater(a, b) : a + b; }
+FUNCTION real join(int op, real a, real b) { return op == FOLD_MIN ? lesser(a, b) : op == FOLD_MAX ? greater(a, b) : a + b; }
 
 /* Gives every thread the join of its team's values. All threads of the group must call it. */
 FUNCTION real team_join(int op, real value, int team, LOCAL real *board) {

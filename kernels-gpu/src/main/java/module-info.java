@@ -1,8 +1,8 @@
 /** CUDA and OpenCL kernels, reached through the drivers alone. */
 module dev.himada.kernels.gpu {
-    requires dev.himada.api;
+    requires dev.himada.operations;
 
-    provides dev.himada.spi.device.DeviceBackend with
+    provides dev.himada.ops.device.DeviceBackend with
             dev.himada.kernels.gpu.CudaBackend,
             dev.himada.kernels.gpu.OpenClBackend;
 }

@@ -44,7 +44,7 @@ EXPORT int32_t himada_runs_avx512(void) {
            all(cpuid(7, 0).b, bit_AVX512F | bit_AVX512VL | bit_AVX512DQ | bit_AVX512BW);
 }
 
-EXPORT int32_t himada_runs_mixed_dot_avx512(void) { return himada_runs_avx512() && all(cpuid(7, 0).c, bit_AVX512VNNI); }
+EXPORT int32_t himada_runs_vnni(void) { return himada_runs_avx512() && all(cpuid(7, 0).c, bit_AVX512VNNI); }
 
 /* Returns the size of the data cache at level 1 or 2, or 0 if the processor does not say. */
 EXPORT int32_t himada_cache_bytes(uint32_t level) {

@@ -1,6 +1,6 @@
 /** C kernels for each instruction set, loaded and called through the foreign function API. */
 module dev.himada.kernels.natives {
-    requires dev.himada.api;
+    requires dev.himada.operations;
 
     provides dev.himada.spi.Backend with
             dev.himada.kernels.natives.NativeBackend,

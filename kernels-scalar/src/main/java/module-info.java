@@ -1,6 +1,6 @@
 /** Plain Java kernels, which run on every JVM. */
 module dev.himada.kernels.scalar {
-    requires dev.himada.api;
+    requires dev.himada.operations;
 
     provides dev.himada.spi.Backend with
             dev.himada.kernels.scalar.ScalarBackend;

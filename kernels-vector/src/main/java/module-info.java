@@ -1,6 +1,6 @@
 /** Vector API kernels. The JDK modules are optional, so that a runtime without them still boots. */
 module dev.himada.kernels.vector {
-    requires dev.himada.api;
+    requires dev.himada.operations;
     requires static jdk.incubator.vector;
     requires static jdk.management;
 

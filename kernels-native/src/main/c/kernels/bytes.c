@@ -1,4 +1,5 @@
-/* The operations of dev.himada.spi.leaf.ByteLeaves. */
+// Builds: i8
+/* The search for a byte, and the dot product of bytes. */
 #include "../simd/simd.h"
 
 #define OCTETS ((int64_t)sizeof(octets))
@@ -115,7 +116,7 @@ EXPORT int64_t KERNEL(dot)(const int8_t *a, int64_t a_offset, const int8_t *b, i
 }
 
 #if HAS_MIXED_DOT
-EXPORT int64_t KERNEL(mixed_dot)(const int8_t *a, int64_t a_offset, const int8_t *b, int64_t b_offset, int64_t n) {
+EXPORT int64_t KERNEL(dot_vnni)(const int8_t *a, int64_t a_offset, const int8_t *b, int64_t b_offset, int64_t n) {
     return dot(true, a + a_offset, b + b_offset, n);
 }
 #endif

@@ -1,3 +1,4 @@
+// Builds: f32, f64
 /* The cosine, from three sums in one pass. They have the shape of sum.h, so no result depends on an address. */
 #include "../simd/simd.h"
 

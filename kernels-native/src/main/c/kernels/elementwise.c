@@ -1,6 +1,9 @@
-/* The operations of dev.himada.spi.kernel.Elementwise whose bits IEEE 754 fixes. */
-#define LIGHT(name) KERNEL(name)
-#include "light.h"
+// Builds: f32, f64
+/* The elementwise operations whose bits IEEE 754 fixes. */
+#include "map.h"
 
-EXPORT void KERNEL(divide)(BINARY) { MAP_BINARY(DIVIDE); }
-EXPORT void KERNEL(sqrt)(UNARY) { MAP_UNARY(SQRT); }
+#define LIGHT_KERNEL(name, operation, define) define(KERNEL(name), operation, LIGHT)
+LIGHT_MAPS(LIGHT_KERNEL)
+
+#define HEAVY_KERNEL(name, operation, define) define(KERNEL(name), operation, HEAVY)
+QUOTIENT_MAPS(HEAVY_KERNEL)

@@ -1,4 +1,5 @@
-/* The minimum and maximum of dev.himada.spi.kernel.Reduction. */
+// Builds: f32, f64
+/* The minimum and maximum of dev.himada.ops.reduce.Reduction. */
 #include "extreme.h"
 
 /* Chooses between the zeros when the extreme is one: a maximum is -0 if every sign is set, a minimum if any is. */

@@ -1,5 +1,6 @@
+// Builds: f32, f64
 /*
- * The product of dev.himada.spi.kernel.Gemv. A row has one vector of sums, which is folded by halving, so its lanes may
+ * The product of dev.himada.ops.gemv.Gemv. A row has one vector of sums, which is folded by halving, so its lanes may
  * rotate to align the loads and no result depends on an address.
  */
 #include "sum.h"

@@ -1,83 +1,38 @@
 /* The loop that elementwise operations share. */
 #pragma once
 
-#include "activation.h"
+#include "functions.h"
 #include "reader.h"
 
-enum operation {
-    /* Right unless a bound is a zero that the other zero must become. */
-    CLAMP,
-    CLAMP_AT_ZERO,
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE,
-    AXPY,
-    RELU,
-    ABS,
-    NEGATE,
-    SQRT,
-    EXP,
-    SIGMOID,
-    TANH,
-    SHIFT,
-    SCALE,
-    EXP_SHIFTED
-};
+/* The form of MAP_CLAMP for a lower bound of +0 or an upper bound of -0. */
+enum { MAP_CLAMP_AT_ZERO = MAP_COUNT };
 
 INLINE bool is_negative(real x) { return BY_TYPE(__builtin_signbitf, __builtin_signbit)(x); }
+INLINE bool is_plus_zero(real x) { return x == 0 && !is_negative(x); }
+INLINE bool is_minus_zero(real x) { return x == 0 && is_negative(x); }
 
-INLINE vec apply(enum operation operation, vec x, vec y, real p, real q) {
-    switch (operation) {
-    case CLAMP:
-        return v_lesser(v_set(q), v_greater(v_set(p), x));
-    case CLAMP_AT_ZERO: {
-        /* Comparisons tie the zeros, so such a bound is tested by its neighbour, which both zeros are beyond. */
-        const real tiny = BY_TYPE(0x1p-149f, 0x1p-1074);
-        vec raised = v_select(v_below(x, v_set(p == 0 && !is_negative(p) ? tiny : p)), v_set(p), x);
-        return v_select(v_below(v_set(q == 0 && is_negative(q) ? -tiny : q), raised), v_set(q), raised);
-    }
-    case ADD:
-        return x + y;
-    case SUBTRACT:
-        return x - y;
-    case MULTIPLY:
-        return x * y;
-    case DIVIDE:
-        return x / y;
-    case AXPY:
-        return v_set(p) * x + y;
-    case RELU:
-        return v_relu(x);
-    case ABS:
-        return v_abs(x);
-    case NEGATE:
-        return -x;
-    case SQRT:
-        return v_sqrt(x);
-    case EXP:
-        return exp_any(x);
-    case SIGMOID:
-        return v_sigmoid(x);
-    case TANH:
-        return v_tanh(x);
-    case SHIFT:
-        return x + v_set(p);
-    case SCALE:
-        return x * v_set(p);
-    case EXP_SHIFTED:
-        return exp_nonpositive(x - v_set(p));
-    }
-    __builtin_unreachable();
+/* A comparison cannot tell the zeros apart, so x is compared with the subnormal just inside such a bound. */
+INLINE vec clamp_at_zero(vec x, real p, real q) {
+    const real tiny = BY_TYPE(0x1p-149f, 0x1p-1074);
+    vec raised = v_select(v_below(x, v_set(is_plus_zero(p) ? tiny : p)), v_set(p), x);
+    return v_select(v_below(v_set(is_minus_zero(q) ? -tiny : q), raised), v_set(q), raised);
 }
+
+INLINE vec apply(int operation, vec x, vec y, real p, real q) {
+    return operation == MAP_CLAMP_AT_ZERO ? clamp_at_zero(x, p, q) : apply_formula(operation, x, y, v_set(p), v_set(q));
+}
+
+/* How a loop reads. A light operation is so little arithmetic that memory alone sets its speed. */
+enum traffic { HEAVY, LIGHT, STREAMING };
 
 /*
  * The two ends overlap the aligned middle. They are read first and written last, so out may be an input. Streaming
  * stores spare memory the read of each line that is about to be overwritten, unless it is an input and is read anyway.
  */
-INLINE void map(enum operation operation, bool streaming, const cell *a, const cell *b, cell *out, int64_t n, real p,
-                real q) {
-    (void)streaming;
+INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a, const cell *b, cell *out, int64_t n,
+                real p, real q) {
+    (void)traffic;
+    (void)binary;
     if (n <= WIDTH) {
         if (n > 0) {
             v_store_part(out, n, apply(operation, v_load_part(a, n), v_load_part(b, n), p, q));
@@ -88,7 +43,7 @@ INLINE void map(enum operation operation, bool streaming, const cell *a, const c
     vec last = apply(operation, v_load(a + n - WIDTH), v_load(b + n - WIDTH), p, q);
     int64_t i = before_boundary(out + 1) + 1;
 #if HAS_STREAM
-    if (streaming && out != a && out != b && (uintptr_t)out % sizeof(real) == 0) {
+    if (traffic == STREAMING && out != a && out != b && (uintptr_t)out % sizeof(real) == 0) {
         for (; i + WIDTH < n; i += WIDTH) {
             prefetch_ahead(a + i);
             prefetch_ahead(b + i);
@@ -98,14 +53,12 @@ INLINE void map(enum operation operation, bool streaming, const cell *a, const c
     }
 #endif
 #if HAS_JOIN
-    bool two = operation >= ADD && operation <= AXPY;
-    bool light = operation != DIVIDE && (operation < SQRT || operation == SHIFT || operation == SCALE);
-    if (light && !streaming && n >= READER_FROM && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
+    if (traffic == LIGHT && n >= READER_FROM && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
         struct reader from_a = reader_at(a + i), from_b = reader_at(b + i);
         for (; i + 5 * WIDTH <= n; i += 4 * WIDTH) {
             UNROLL for (int j = 0; j < 4; j++) {
                 vec x = read_next(&from_a);
-                v_store(out + i + j * WIDTH, apply(operation, x, two ? read_next(&from_b) : x, p, q));
+                v_store(out + i + j * WIDTH, apply(operation, x, binary ? read_next(&from_b) : x, p, q));
             }
         }
     }
@@ -127,13 +80,17 @@ INLINE void map(enum operation operation, bool streaming, const cell *a, const c
     v_store(out + n - WIDTH, last);
 }
 
-#ifndef STREAMING
-#define STREAMING false
-#endif
-
-/* The parameters of a kernel on one vector and on two, and the calls of the loop that go with them. */
-#define UNARY const cell *a, int64_t a_offset, cell *out, int64_t out_offset, int64_t n, double p, double q
-#define BINARY \
-    const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, int64_t n, double p
-#define MAP_UNARY(operation) map(operation, STREAMING, a + a_offset, a + a_offset, out + out_offset, n, (real)p, (real)q)
-#define MAP_BINARY(operation) map(operation, STREAMING, a + a_offset, b + b_offset, out + out_offset, n, (real)p, 0)
+/* Define an exported kernel on one vector or on two. The lists in operations.h say which an operation needs. */
+#define UNARY(symbol, operation, traffic) \
+    EXPORT void symbol(const cell *a, int64_t a_offset, cell *out, int64_t out_offset, int64_t n, double p, double q) { \
+        if (operation == MAP_CLAMP && (is_plus_zero((real)p) || is_minus_zero((real)q))) { \
+            map(MAP_CLAMP_AT_ZERO, traffic, false, a + a_offset, a + a_offset, out + out_offset, n, (real)p, (real)q); \
+        } else { \
+            map(operation, traffic, false, a + a_offset, a + a_offset, out + out_offset, n, (real)p, (real)q); \
+        } \
+    }
+#define BINARY(symbol, operation, traffic) \
+    EXPORT void symbol(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, \
+                       int64_t n, double p) { \
+        map(operation, traffic, true, a + a_offset, b + b_offset, out + out_offset, n, (real)p, 0); \
+    }

@@ -1,4 +1,5 @@
-/* The layer norm and the RMS norm of dev.himada.spi.kernel.Rowwise. */
+// Builds: f32, f64
+/* The layer norm and the RMS norm of dev.himada.ops.rows.Rowwise. */
 #include "sum.h"
 
 /* Each pass over a row waits for a division or a root, so a few rows that fit the first-level cache take turns. */

@@ -1,4 +1,5 @@
-/* Copies a block of b into panels, as dev.himada.spi.leaf.Tiles lays them out. */
+// Builds: f32, f64
+/* Copies a block of b into panels, as dev.himada.ops.gemm.Tiles lays them out. */
 #include "../simd/simd.h"
 
 #define COLUMNS (TILE_VECTORS * WIDTH)

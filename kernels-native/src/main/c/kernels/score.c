@@ -1,10 +1,12 @@
+// Builds: f32, f64
 /*
- * The tiles of dev.himada.spi.leaf.ScoreTiles. In every tile a pair has one vector of sums for each block of columns,
+ * The tiles of dev.himada.ops.score.ScoreTiles. In every tile a pair has one vector of sums for each block of columns,
  * which is folded by halving. So its lanes may rotate to align the loads, and a score depends on values alone.
  */
 #include "../simd/simd.h"
+#include "operations.h"
 
-/* The layout of dev.himada.spi.leaf.ScoreBlock. */
+/* The layout of dev.himada.ops.score.ScoreBlock. */
 #define SCORE_STRIDE 256
 #define NORMS (4 * SCORE_STRIDE)
 
@@ -18,8 +20,6 @@
 #define PREFETCH_BYTES 1536
 /* Fewer bytes than this are unlikely to be one part of a longer scan. */
 #define SCAN_BYTES 32768
-
-enum metric { DOTS, DOTS_AND_NORMS, SQUARED_DISTANCES };
 
 struct tile {
     const cell *queries;
@@ -36,7 +36,7 @@ struct tile {
 
 /* What is constant in one compiled tile. The norms, if any, are summed as one more query. */
 struct form {
-    enum metric metric;
+    int metric;
     bool bytes;
     int queries;
 };
@@ -45,7 +45,7 @@ enum extent { HEAD, WHOLE, TAIL };
 
 #define EACH_ROW UNROLL for (int r = 0; r < ROWS; r++)
 #define EACH_QUERY UNROLL for (int q = 0; q < f.queries; q++)
-#define EACH_RESULT UNROLL for (int q = 0; q < f.queries + (f.metric == DOTS_AND_NORMS); q++)
+#define EACH_RESULT UNROLL for (int q = 0; q < f.queries + (f.metric == TILES_DOTS_AND_NORMS); q++)
 
 INLINE vec load(bool bytes, enum extent extent, const void *row, int64_t j, int64_t n) {
     if (bytes) {
@@ -67,10 +67,10 @@ INLINE void step(struct form f, const struct tile *t, vec sums[][ROWS], enum ext
         vec row = load(f.bytes, extent, t->rows[r], j, n);
         EACH_QUERY {
             vec difference = queries[q] - row;
-            sums[q][r] = f.metric == SQUARED_DISTANCES ? v_multiply_add(difference, difference, sums[q][r])
+            sums[q][r] = f.metric == TILES_SQUARED_DISTANCES ? v_multiply_add(difference, difference, sums[q][r])
                                                        : v_multiply_add(queries[q], row, sums[q][r]);
         }
-        if (f.metric == DOTS_AND_NORMS) {
+        if (f.metric == TILES_DOTS_AND_NORMS) {
             sums[f.queries][r] = v_multiply_add(row, row, sums[f.queries][r]);
         }
     }
@@ -140,7 +140,7 @@ typedef void scorer(const struct tile *t, int64_t first);
 #define HEIGHTS(each, m, b) each(m, b, 1) each(m, b, 2)
 #endif
 #define KINDS(each, m) HEIGHTS(each, m, 0) HEIGHTS(each, m, 1)
-#define FORMS(each) KINDS(each, DOTS) KINDS(each, DOTS_AND_NORMS) KINDS(each, SQUARED_DISTANCES)
+#define FORMS(each) KINDS(each, TILES_DOTS) KINDS(each, TILES_DOTS_AND_NORMS) KINDS(each, TILES_SQUARED_DISTANCES)
 
 FORMS(DEFINE)
 static scorer *const SCORERS[3][2][SCORE_QUERIES / 2 + 1] = {FORMS(ENTRY)};
@@ -177,7 +177,7 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
             height = left >= SCORE_QUERIES ? SCORE_QUERIES : least(left, 2);
             t.queries = queries + query_offset + q * query_stride;
             t.scores = scores + q * SCORE_STRIDE + i;
-            scorer *score = SCORERS[metric == DOTS_AND_NORMS && q > 0 ? DOTS : metric][bytes][height / 2];
+            scorer *score = SCORERS[metric == TILES_DOTS_AND_NORMS && q > 0 ? TILES_DOTS : metric][bytes][height / 2];
             for (int64_t first = 0; first < cols; first += SPAN) {
                 score(&t, first);
             }
@@ -185,7 +185,7 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
     }
 }
 
-/* The conversion of dev.himada.spi.leaf.Widening. */
+/* The conversion of dev.himada.ops.score.Widening. */
 EXPORT void KERNEL(widen)(const int8_t *bytes, int64_t offset, cell *out, int64_t n) {
     int64_t i = 0;
     for (; i + WIDTH <= n; i += WIDTH) {

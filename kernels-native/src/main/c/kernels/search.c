@@ -1,4 +1,5 @@
-/* The operations of dev.himada.spi.kernel.Search. */
+// Builds: f32, f64
+/* The operations of dev.himada.ops.search.Search. */
 #include "extreme.h"
 
 /* Tracking a position in each lane would triple the work, so only the best chunk is noted, and then read again. */

@@ -1,5 +1,6 @@
+// Builds: f32, f64
 /*
- * The softmax of dev.himada.spi.kernel.Rowwise. It needs no test for special values: a NaN, +infinity or a row
+ * The softmax of dev.himada.ops.rows.Rowwise. It needs no test for special values: a NaN, +infinity or a row
  * of -infinity makes some x - max a NaN, which reaches every output through the sum.
  */
 #include "extreme.h"
@@ -35,7 +36,7 @@ INLINE void softmax_group(struct rows r, int64_t first, int group, int vectors) 
     }
     UNROLL for (int i = 0; i < group; i++) {
         UNROLL for (int j = 0; j < vectors; j++) {
-            x[i][j] = exp_nonpositive(x[i][j] - statistic[i]);
+            x[i][j] = f_exp_non_positive(x[i][j] - statistic[i]);
         }
     }
     UNROLL for (int i = 0; i < group; i++) {
@@ -69,7 +70,7 @@ INLINE void softmax_short(struct rows r, int vectors) {
 NOINLINE void softmax_long(const cell *in, cell *out, int64_t n) {
     vec max = scan_extreme(true, in, n).value;
     real sum = sum_series((struct series){.term = EXPONENTIAL, .a = in, .out = out, .shift = max}, n);
-    map(SCALE, false, out, out, out, n, 1 / sum, 0);
+    map(MAP_SCALE, LIGHT, false, out, out, out, n, 1 / sum, 0);
 }
 
 EXPORT void KERNEL(softmax)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,

@@ -1,8 +1,8 @@
+// Builds: f32, f64
 /* The light elementwise operations again, for operands far beyond the caches. */
-#include "../simd/simd.h"
+#include "map.h"
 
 #if HAS_STREAM
-#define STREAMING true
-#define LIGHT(name) KERNEL(name##_streaming)
-#include "light.h"
+#define STREAMING_KERNEL(name, operation, define) define(KERNEL(name##_streaming), operation, STREAMING)
+LIGHT_MAPS(STREAMING_KERNEL)
 #endif

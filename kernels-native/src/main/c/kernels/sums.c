@@ -1,4 +1,5 @@
-/* The sums of dev.himada.spi.kernel.Reduction. */
+// Builds: f32, f64, exact
+/* The sums of dev.himada.ops.reduce.Reduction. */
 #include "sum.h"
 
 EXPORT double KERNEL(dot)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {

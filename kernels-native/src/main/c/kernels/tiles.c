@@ -1,5 +1,6 @@
-/* The register tiles of a matrix product, as dev.himada.spi.leaf.Tiles describes them. */
-#include "activation.h"
+// Builds: f32, f64, exact-if-fused
+/* The register tiles of a matrix product, as dev.himada.ops.gemm.Tiles describes them. */
+#include "functions.h"
 
 #define COLUMNS (TILE_VECTORS * WIDTH)
 /* The stack panel for a transposed a: 16 KB holds four rows at the greatest depth. */
@@ -11,9 +12,6 @@
 
 EXPORT const int32_t KERNEL(tile_rows) = TILE_ROWS;
 EXPORT const int32_t KERNEL(tile_columns) = COLUMNS;
-
-/* The order of dev.himada.api.Activation. */
-enum activation { NONE, RELU, GELU, SILU };
 
 /* What the tiles along one strip of rows have in common. */
 struct strip {
@@ -29,7 +27,7 @@ struct strip {
     real alpha;
     real beta;
     const cell *bias;
-    enum activation activation;
+    int activation;
     /* Room for the sums of one tile. */
     vec *handover;
 };
@@ -42,10 +40,10 @@ INLINE vec load_column(const cell *row, int j, int vectors, int64_t tail) {
 /* GELU and SiLU are too long to repeat in every tile, which hand their sums to this one routine in place of storing. */
 NOINLINE void store_activated(const struct strip *s, cell *c, int rows, int vectors, int64_t tail) {
     const vec *sums = s->handover;
-    bool gelu = s->activation == GELU;
+    bool gelu = s->activation == ACTIVATION_GELU;
     for (int i = 0; i < rows; i++, c += s->c_row) {
         for (int j = 0; j < vectors; j++, sums++) {
-            v_store_part(c + j * WIDTH, j == vectors - 1 ? tail : WIDTH, gelu ? v_gelu(*sums) : v_silu(*sums));
+            v_store_part(c + j * WIDTH, j == vectors - 1 ? tail : WIDTH, gelu ? f_gelu(*sums) : f_silu(*sums));
         }
     }
 }
@@ -67,9 +65,9 @@ INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
     if (s->bias) {
         EACH_SUM { sums[i][j] += load_column(s->bias + column, j, vectors, tail); }
     }
-    if (s->activation == RELU) {
-        EACH_SUM { sums[i][j] = v_relu(sums[i][j]); }
-    } else if (s->activation != NONE) {
+    if (s->activation == ACTIVATION_RELU) {
+        EACH_SUM { sums[i][j] = f_relu(sums[i][j]); }
+    } else if (s->activation != ACTIVATION_NONE) {
         vec *handover = s->handover;
         EACH_SUM { handover[i * vectors + j] = sums[i][j]; }
         store_activated(s, c, rows, vectors, tail);

@@ -1,7 +1,6 @@
-/* The operations of dev.himada.spi.kernel.Elementwise that rest on the exponential. */
+// Builds: f32, f64, exact-if-fused
+/* The elementwise operations that are approximated by polynomials. */
 #include "map.h"
 
-EXPORT void KERNEL(exp)(UNARY) { MAP_UNARY(EXP); }
-EXPORT void KERNEL(sigmoid)(UNARY) { MAP_UNARY(SIGMOID); }
-EXPORT void KERNEL(tanh)(UNARY) { MAP_UNARY(TANH); }
-EXPORT void KERNEL(exp_shifted)(UNARY) { MAP_UNARY(EXP_SHIFTED); }
+#define HEAVY_KERNEL(name, operation, define) define(KERNEL(name), operation, HEAVY)
+POLYNOMIAL_MAPS(HEAVY_KERNEL)

@@ -137,9 +137,6 @@ INLINE vec v_load_padded(const cell *p, int64_t n, vec padding) {
 
 INLINE vec v_abs(vec v) { return (vec)((words)v & ~(words)v_set((real)-0.0)); }
 
-/* The comparison lets NaN and -0 through, and adding +0 turns the second into +0. */
-INLINE vec v_relu(vec v) { return v_greater(v_set(0), v) + v_set(0); }
-
 INLINE vec v_extreme(bool greatest, vec a, vec b) { return greatest ? v_greater(a, b) : v_lesser(a, b); }
 
 /*

@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada;
 
 import dev.himada.api.Activation;
@@ -5,8 +6,8 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.call.ProductCalls;
+import dev.himada.ops.FamiliesF32;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.family.FamiliesF32;
 import java.util.Objects;
 
 /**

@@ -1,10 +1,11 @@
+// Twins: f64
 package dev.himada;
 
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.call.RowCalls;
+import dev.himada.ops.FamiliesF32;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.family.FamiliesF32;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada;
 
 import dev.himada.api.FloatCorpus;
@@ -5,10 +6,10 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.call.ScoringCalls;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.score.Scorer;
 import dev.himada.spi.Family;
 import dev.himada.spi.Spans;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.kernel.Scorer;
 
 /**
  * Bulk scoring and top-k of {@link AdaptiveEngine} for f32 queries.

@@ -1,9 +1,10 @@
+// Twins: f64
 package dev.himada;
 
 import dev.himada.api.Floats;
 import dev.himada.call.VectorCalls;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.leaf.ShortDotF32;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.reduce.ShortDotF32;
 
 /**
  * The reductions and searches of {@link AdaptiveEngine} on f32 vectors.

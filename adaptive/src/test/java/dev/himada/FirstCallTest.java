@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.spi.Traits;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.kernel.Reduction;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Rowwise;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Sensor;

@@ -7,7 +7,7 @@ import dev.himada.spi.Family;
 import dev.himada.spi.Traits;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
+import dev.himada.spi.parallel.Workers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

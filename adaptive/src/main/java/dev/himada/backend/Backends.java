@@ -2,13 +2,13 @@ package dev.himada.backend;
 
 import dev.himada.BackendStatus;
 import dev.himada.log.Log;
+import dev.himada.ops.device.Accelerator;
+import dev.himada.ops.device.DeviceBackend;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
-import dev.himada.spi.PollingLock;
-import dev.himada.spi.Threads;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.Accelerator;
-import dev.himada.spi.device.DeviceBackend;
+import dev.himada.spi.parallel.PollingLock;
+import dev.himada.spi.parallel.Threads;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Machine;
 import java.util.Iterator;

@@ -1,14 +1,14 @@
 package dev.himada.backend;
 
+import dev.himada.ops.Families;
 import dev.himada.own.OwnFamily;
 import dev.himada.own.OwnVariant;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
-import dev.himada.spi.PollingLock;
 import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.family.Families;
+import dev.himada.spi.parallel.PollingLock;
+import dev.himada.spi.parallel.Workers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.himada.backend;
 
 import dev.himada.BackendStatus;
+import dev.himada.ops.device.Accelerator;
+import dev.himada.ops.device.DeviceBackend;
 import dev.himada.settings.Settings;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.Workers;
-import dev.himada.spi.device.Accelerator;
-import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.device.DeviceObserver;
+import dev.himada.spi.parallel.Workers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.himada.call;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Element;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.reduce.ShortDotF32;
+import dev.himada.ops.reduce.ShortDotF64;
 import dev.himada.spi.Family;
-import dev.himada.spi.PollingLock;
 import dev.himada.spi.Shape;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.family.FamiliesF64;
-import dev.himada.spi.leaf.ShortDotF32;
-import dev.himada.spi.leaf.ShortDotF64;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.PollingLock;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.himada.call;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.map.Elementwise;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.kernel.Elementwise;
 
 /** Checks and dispatches elementwise calls. An {@code Object} operand is an array. */
 public final class ElementwiseCalls {

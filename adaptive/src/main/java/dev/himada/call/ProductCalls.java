@@ -2,14 +2,14 @@ package dev.himada.call;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Storage;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemv.Gemv;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.kernel.Gemv;
-import dev.himada.spi.kernel.Matmul;
-import dev.himada.spi.leaf.Panels;
+import dev.himada.spi.memory.Panels;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches matrix products. An {@code Object} operand is an array. */

@@ -1,14 +1,14 @@
 package dev.himada.call;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.search.RowSearch;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.kernel.RowSearch;
-import dev.himada.spi.kernel.Rowwise;
+import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches the calls that work row by row. An {@code Object} operand is an array. */

@@ -1,14 +1,14 @@
 package dev.himada.call;
 
+import dev.himada.ops.score.Scorer;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.CorpusView;
-import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.kernel.Corpus;
-import dev.himada.spi.kernel.Scorer;
+import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
 
 /** Checks and dispatches bulk scoring and top-k. The queries are a matrix, or a vector that stands for one row. */
 public final class ScoringCalls {

@@ -1,14 +1,14 @@
 package dev.himada.call;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.FamiliesI8;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.search.Search;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.family.FamiliesI8;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Search;
 
 /** Checks and dispatches the calls that fold or search a vector. An {@code Object} operand is an array. */
 public final class VectorCalls {

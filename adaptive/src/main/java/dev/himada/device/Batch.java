@@ -6,18 +6,18 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.MatmulBatch;
 import dev.himada.api.StageStatistics;
 import dev.himada.call.ProductCalls;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Matmul;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
+import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.BufferPool;
 import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.Residence;
-import dev.himada.spi.device.Tally;
-import dev.himada.spi.device.Totals;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.family.FamiliesF64;
-import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.device.StageTotals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +36,11 @@ final class Batch implements MatmulBatch {
             long peakBytesPerProduct,
             int mostInFlight,
             Duration wallTime,
-            Map<Stage, Totals> stages)
+            Map<Stage, StageTotals> stages)
             implements BatchOutcome {
         @Override
         public StageStatistics statistics(Stage stage) {
-            return stages.getOrDefault(stage, Totals.NONE);
+            return stages.getOrDefault(stage, StageTotals.NONE);
         }
     }
 
@@ -93,7 +93,7 @@ final class Batch implements MatmulBatch {
     public BatchOutcome run() {
         return device.calls().whileOpen(() -> {
             long start = System.nanoTime();
-            Tally tally = new Tally();
+            BatchStatistics statistics = new BatchStatistics();
             Independence.check(products);
             long peak = peak();
             long affordable = Math.min(budget, freeBytes());
@@ -101,8 +101,8 @@ final class Batch implements MatmulBatch {
                     Math.min(affordable / Math.max(1, peak), products.size()),
                     1,
                     Math.min(cap, device.residence.lanes()));
-            tally.add(BatchOutcome.Stage.PLAN, 0, System.nanoTime() - start, 0);
-            int fallbacks = products.isEmpty() ? 0 : run(inFlight, tally);
+            statistics.add(BatchOutcome.Stage.PLAN, 0, System.nanoTime() - start, 0);
+            int fallbacks = products.isEmpty() ? 0 : run(inFlight, statistics);
             return new Outcome(
                     products.size(),
                     fallbacks,
@@ -111,9 +111,9 @@ final class Batch implements MatmulBatch {
                     budget,
                     affordable,
                     peak,
-                    tally.mostInFlight(),
+                    statistics.mostInFlight(),
                     Duration.ofNanos(System.nanoTime() - start),
-                    tally.stages());
+                    statistics.stages());
         });
     }
 
@@ -144,18 +144,18 @@ final class Batch implements MatmulBatch {
     }
 
     /** Returns how many products the host had to take over. */
-    private int run(int inFlight, Tally tally) {
+    private int run(int inFlight, BatchStatistics statistics) {
         DeviceFailure failure;
         try {
             products.stream().map(Residence.Product::family).distinct().forEach(device.vouch);
-            device.residence.run(products, inFlight, tally);
+            device.residence.run(products, inFlight, statistics);
             return 0;
         } catch (DeviceFailure e) {
             failure = e;
         }
         device.fellBack.accept(failure);
         List<Residence.Product> rest = products.subList((int) failure.progress(), products.size());
-        device.host.run(rest, Math.min(inFlight, device.host.lanes()), tally);
+        device.host.run(rest, Math.min(inFlight, device.host.lanes()), statistics);
         return rest.size();
     }
 }

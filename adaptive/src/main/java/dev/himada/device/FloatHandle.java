@@ -1,8 +1,9 @@
+// Twins: f64
 package dev.himada.device;
 
 import dev.himada.api.Floats;
 import dev.himada.api.ResidentFloats;
-import dev.himada.spi.device.Residence;
+import dev.himada.ops.device.Residence;
 
 /** A resident f32 buffer. */
 final class FloatHandle extends Handle implements ResidentFloats {

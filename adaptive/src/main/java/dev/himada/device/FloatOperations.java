@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.device;
 
 import dev.himada.api.Activation;
@@ -5,9 +6,10 @@ import dev.himada.api.FloatDevice;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.map.MapOperation;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.Element;
-import dev.himada.spi.family.FamiliesF32;
+import dev.himada.spi.memory.Element;
 import java.util.Objects;
 
 /** Gives each f32 operation of a device its family. */
@@ -83,72 +85,72 @@ interface FloatOperations extends FloatDevice {
     @Override
     default void clamp(ResidentFloats in, float lo, float hi, ResidentFloats out) {
         Arguments.bounds(lo, hi);
-        calls().unary(FamiliesF32.CLAMP, in, out, lo, hi);
+        calls().unary(MapOperation.CLAMP.on(Element.F32), in, out, lo, hi);
     }
 
     @Override
     default void add(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.ADD, a, b, out);
+        calls().binary(MapOperation.ADD.on(Element.F32), a, b, out);
     }
 
     @Override
     default void subtract(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.SUBTRACT, a, b, out);
+        calls().binary(MapOperation.SUBTRACT.on(Element.F32), a, b, out);
     }
 
     @Override
     default void multiply(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.MULTIPLY, a, b, out);
+        calls().binary(MapOperation.MULTIPLY.on(Element.F32), a, b, out);
     }
 
     @Override
     default void divide(ResidentFloats a, ResidentFloats b, ResidentFloats out) {
-        calls().binary(FamiliesF32.DIVIDE, a, b, out);
+        calls().binary(MapOperation.DIVIDE.on(Element.F32), a, b, out);
     }
 
     @Override
     default void axpy(float alpha, ResidentFloats x, ResidentFloats y) {
-        calls().axpy(FamiliesF32.AXPY, alpha, x, y);
+        calls().axpy(MapOperation.AXPY.on(Element.F32), alpha, x, y);
     }
 
     @Override
     default void scale(ResidentFloats in, float factor, ResidentFloats out) {
-        calls().unary(FamiliesF32.SCALE, in, out, factor, 0);
+        calls().unary(MapOperation.SCALE.on(Element.F32), in, out, factor, 0);
     }
 
     @Override
     default void relu(ResidentFloats in, ResidentFloats out) {
-        calls().unary(FamiliesF32.RELU, in, out, 0, 0);
+        calls().unary(MapOperation.RELU.on(Element.F32), in, out, 0, 0);
     }
 
     @Override
     default void abs(ResidentFloats in, ResidentFloats out) {
-        calls().unary(FamiliesF32.ABS, in, out, 0, 0);
+        calls().unary(MapOperation.ABS.on(Element.F32), in, out, 0, 0);
     }
 
     @Override
     default void negate(ResidentFloats in, ResidentFloats out) {
-        calls().unary(FamiliesF32.NEGATE, in, out, 0, 0);
+        calls().unary(MapOperation.NEGATE.on(Element.F32), in, out, 0, 0);
     }
 
     @Override
     default void sqrt(ResidentFloats in, ResidentFloats out) {
-        calls().unary(FamiliesF32.SQRT, in, out, 0, 0);
+        calls().unary(MapOperation.SQRT.on(Element.F32), in, out, 0, 0);
     }
 
     @Override
     default void exp(ResidentFloats in, ResidentFloats out) {
-        calls().unary(FamiliesF32.EXP, in, out, 0, 0);
+        calls().unary(MapOperation.EXP.on(Element.F32), in, out, 0, 0);
     }
 
     @Override
     default void sigmoid(ResidentFloats in, ResidentFloats out) {
-        calls().unary(FamiliesF32.SIGMOID, in, out, 0, 0);
+        calls().unary(MapOperation.SIGMOID.on(Element.F32), in, out, 0, 0);
     }
 
     @Override
     default void tanh(ResidentFloats in, ResidentFloats out) {
-        calls().unary(FamiliesF32.TANH, in, out, 0, 0);
+        calls().unary(MapOperation.TANH.on(Element.F32), in, out, 0, 0);
     }
 
     @Override

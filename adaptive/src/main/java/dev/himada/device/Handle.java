@@ -1,7 +1,7 @@
 package dev.himada.device;
 
 import dev.himada.api.Resident;
-import dev.himada.spi.device.Residence;
+import dev.himada.ops.device.Residence;
 
 /** What a resident buffer of either type is. */
 abstract class Handle implements Resident {

@@ -8,30 +8,30 @@ import dev.himada.call.ProductCalls;
 import dev.himada.call.RowCalls;
 import dev.himada.call.ScoringCalls;
 import dev.himada.call.VectorCalls;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemv.Gemv;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.Scorer;
+import dev.himada.ops.search.Search;
 import dev.himada.spi.CorpusView;
-import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
-import dev.himada.spi.Job;
-import dev.himada.spi.Memory;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.Workers;
+import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.BufferPool;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.DeviceObserver;
 import dev.himada.spi.device.Region;
-import dev.himada.spi.device.Residence;
-import dev.himada.spi.device.Tally;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.family.FamiliesF64;
-import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.kernel.Gemv;
-import dev.himada.spi.kernel.Matmul;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Rowwise;
-import dev.himada.spi.kernel.Scorer;
-import dev.himada.spi.kernel.Search;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.Job;
+import dev.himada.spi.parallel.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -214,7 +214,7 @@ public final class HostResidence implements Residence {
     }
 
     @Override
-    public void run(List<Product> batch, int inFlight, Tally tally) {
+    public void run(List<Product> batch, int inFlight, BatchStatistics statistics) {
         boolean confined = batch.stream()
                 .flatMap(product -> Stream.of(product.a(), product.b(), product.c()))
                 .anyMatch(operand -> Spans.memory(operand).confined);
@@ -225,11 +225,11 @@ public final class HostResidence implements Residence {
             protected void run(int part) {
                 for (int i = next.getAndIncrement(); i < batch.size(); i = next.getAndIncrement()) {
                     Product product = batch.get(i);
-                    tally.inFlight(running.incrementAndGet());
+                    statistics.inFlight(running.incrementAndGet());
                     long start = System.nanoTime();
                     products.general(
                             product.family(), 1, product.a(), product.b(), 0, product.c(), null, Activation.NONE);
-                    tally.add(BatchOutcome.Stage.KERNEL, 0, System.nanoTime() - start, 0);
+                    statistics.add(BatchOutcome.Stage.KERNEL, 0, System.nanoTime() - start, 0);
                     running.decrementAndGet();
                 }
             }

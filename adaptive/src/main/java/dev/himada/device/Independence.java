@@ -1,10 +1,10 @@
 package dev.himada.device;
 
+import dev.himada.ops.device.Residence;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.Element;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
-import dev.himada.spi.device.Residence;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,11 +1,10 @@
 package dev.himada.device;
 
-import dev.himada.spi.Element;
 import dev.himada.spi.Grid;
-import dev.himada.spi.Memory;
 import dev.himada.spi.Spans;
 import dev.himada.spi.device.Region;
-import dev.himada.spi.driver.Cells;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.util.function.Consumer;
 
@@ -31,8 +30,8 @@ final class MatrixRows {
                 for (long left = 0; left < cols; left += BLOCK) {
                     for (int row = (int) top; row < Math.min(rows, top + BLOCK); row++) {
                         for (int col = (int) left; col < Math.min(cols, left + BLOCK); col++) {
-                            double value = Cells.get(element, memory, Spans.index(matrix, row, col));
-                            Cells.set(element, copy, (long) row * cols + col, value);
+                            double value = element.get(memory, Spans.index(matrix, row, col));
+                            element.set(copy, (long) row * cols + col, value);
                         }
                     }
                 }

@@ -1,11 +1,11 @@
 package dev.himada.dispatch;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.device.Accelerator;
 import dev.himada.own.OwnFamily;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;
-import dev.himada.spi.device.Accelerator;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

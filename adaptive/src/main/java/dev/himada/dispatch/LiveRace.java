@@ -2,9 +2,9 @@ package dev.himada.dispatch;
 
 import dev.himada.call.Selection;
 import dev.himada.policy.Timing;
-import dev.himada.spi.PollingLock;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;
+import dev.himada.spi.parallel.PollingLock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

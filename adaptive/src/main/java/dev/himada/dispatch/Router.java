@@ -5,9 +5,7 @@ import dev.himada.backend.Backends;
 import dev.himada.backend.Catalog;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.Selection;
-import dev.himada.device.Fallback;
 import dev.himada.own.OwnFamily;
-import dev.himada.policy.CostModel;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
@@ -129,7 +127,8 @@ public final class Router implements DispatchTable.Resolver {
         if (eligibility.pinned(running)) {
             return Choice.Awaits.NOTHING;
         }
-        boolean wantsSpeed = !(bucket.family instanceof OwnFamily) && !CostModel.inlined(running.variant());
+        boolean wantsSpeed = !(bucket.family instanceof OwnFamily)
+                && !running.variant().traits().inlined();
         Measurement measured = bucket.measurement;
         String pin = eligibility.pin(bucket);
         String named = pin != null ? pin : measured != null ? measured.champion() : "";
@@ -203,7 +202,7 @@ public final class Router implements DispatchTable.Resolver {
         Bucket<K> bucket = candidate.bucket;
         K kernel = candidate.kernel();
         if (candidate.onDevice()) {
-            kernel = Fallback.around(kernel, failure -> {
+            kernel = bucket.family.withFallback(kernel, failure -> {
                 listener.deviceFailed(candidate, failure);
                 return selector.rescuer(bucket).kernel();
             });

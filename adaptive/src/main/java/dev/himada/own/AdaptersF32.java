@@ -1,15 +1,17 @@
+// Twins: f64
 package dev.himada.own;
 
 import dev.himada.FloatVariant;
 import dev.himada.api.Activation;
-import dev.himada.spi.Element;
-import dev.himada.spi.driver.Epilogue;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.kernel.Matmul;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Rowwise;
-import dev.himada.spi.kernel.Search;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.gemm.Epilogue;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.search.Search;
+import dev.himada.spi.memory.Element;
 import java.util.List;
 
 /** Fits users' kernels to the internal contracts, which are then free to change. */
@@ -42,21 +44,7 @@ public final class AdaptersF32 {
 
     public static OwnVariant<Elementwise<Object>> transform(String family, String name, FloatVariant.Transform kernel) {
         return OwnVariant.of(
-                List.of(
-                        FamiliesF32.CLAMP,
-                        FamiliesF32.ADD,
-                        FamiliesF32.SUBTRACT,
-                        FamiliesF32.MULTIPLY,
-                        FamiliesF32.DIVIDE,
-                        FamiliesF32.AXPY,
-                        FamiliesF32.SCALE,
-                        FamiliesF32.RELU,
-                        FamiliesF32.ABS,
-                        FamiliesF32.NEGATE,
-                        FamiliesF32.SQRT,
-                        FamiliesF32.EXP,
-                        FamiliesF32.SIGMOID,
-                        FamiliesF32.TANH),
+                MapOperation.families(Element.F32),
                 family,
                 name,
                 (a, aOffset, b, bOffset, out, outOffset, n, p, q) -> kernel.transform(

@@ -2,18 +2,16 @@ package dev.himada.own;
 
 import dev.himada.CustomFamily;
 import dev.himada.api.Storage;
-import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
-import dev.himada.spi.leaf.Toolkit;
+import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -79,11 +77,6 @@ public final class OwnFamily<K, R> extends Family<K> {
     @Override
     public void checkKnownAnswer(K kernel, Storage storage, boolean exact) {
         throw new UnsupportedOperationException(this + " has no kernels of Himada's own");
-    }
-
-    @Override
-    public List<Variant<K>> assemble(Toolkit toolkit, Workers workers) {
-        return List.of();
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
-import dev.himada.spi.driver.Assembly;
 
 /**
  * Predicts a call's time from a variant's traits and the call's shape. It is only good to a factor of about two, which
@@ -47,7 +46,7 @@ public final class CostModel {
 
     /** Returns the predicted time of one call of a variant of Himada's own. */
     public static double nanos(Family<?> family, Variant<?> variant, Shape shape) {
-        if (inlined(variant)) {
+        if (variant.traits().inlined()) {
             return CALL_NANOS;
         }
         Traits traits = variant.traits();
@@ -66,16 +65,11 @@ public final class CostModel {
 
     /** Returns a variant's time as choices weigh it: with what a program pays or saves, and a race does not see. */
     public static double weigh(double nanos, Variant<?> variant, Storage storage) {
-        if (inlined(variant)) {
+        if (variant.traits().inlined()) {
             return nanos * INLINED_SHARE;
         }
         boolean contended = variant.traits().code() == Traits.Code.NATIVE
                 && (storage == Storage.SHARED || storage == Storage.MAPPED);
         return nanos + (contended ? CONTENTION_NANOS : 0) + (variant.traits().threads() > 1 ? WAKING_NANOS : 0);
-    }
-
-    /** Returns whether callers inline this variant. */
-    public static boolean inlined(Variant<?> variant) {
-        return variant.name().equals("scalar" + Assembly.INLINE);
     }
 }

@@ -1,6 +1,6 @@
 package dev.himada.settings;
 
-import dev.himada.spi.device.DeviceBackend;
+import dev.himada.ops.device.DeviceBackend;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

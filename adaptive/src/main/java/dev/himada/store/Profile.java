@@ -1,11 +1,11 @@
 package dev.himada.store;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.Families;
 import dev.himada.policy.Timing;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.family.Families;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

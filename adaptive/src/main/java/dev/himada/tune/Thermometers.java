@@ -1,7 +1,7 @@
 package dev.himada.tune;
 
 import dev.himada.ThermalPolicy;
-import dev.himada.spi.device.Accelerator;
+import dev.himada.ops.device.Accelerator;
 import dev.himada.thermal.CpuSensor;
 import dev.himada.thermal.Pressure;
 import dev.himada.thermal.Sensor;

@@ -6,7 +6,7 @@ import dev.himada.dispatch.Router;
 import dev.himada.observe.EngineStats;
 import dev.himada.observe.MetricsExporters;
 import dev.himada.settings.Settings;
-import dev.himada.spi.Workers;
+import dev.himada.spi.parallel.Workers;
 import dev.himada.thermal.Sensor;
 import java.util.List;
 import java.util.function.Consumer;

@@ -3,7 +3,7 @@ package dev.himada.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.family.FamiliesF32;
+import dev.himada.ops.FamiliesF32;
 import dev.himada.trace.Subject;
 import java.util.HashMap;
 import java.util.Map;

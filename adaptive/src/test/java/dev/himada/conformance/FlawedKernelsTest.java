@@ -5,29 +5,31 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.FamiliesI8;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.ByteDot;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.Scorer;
+import dev.himada.ops.search.Search;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
-import dev.himada.spi.Memory;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.check.Conformance;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.InputPattern;
 import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.check.Scratch;
-import dev.himada.spi.check.SelfTest;
 import dev.himada.spi.check.Trial;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.family.FamiliesF64;
-import dev.himada.spi.family.FamiliesI8;
-import dev.himada.spi.kernel.ByteDot;
-import dev.himada.spi.kernel.Corpus;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Rowwise;
-import dev.himada.spi.kernel.Scorer;
-import dev.himada.spi.kernel.Search;
+import dev.himada.spi.conformance.Conformance;
+import dev.himada.spi.conformance.SelfTest;
+import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -49,7 +51,7 @@ class FlawedKernelsTest {
     @Test
     void aFusedAxpy() {
         assertCaught(
-                FamiliesF32.AXPY,
+                MapOperation.AXPY.on(Element.F32),
                 (a, i, b, j, out, o, n, p, q) -> {
                     for (int x = 0; x < n; x++) {
                         ((float[]) out)[(int) o + x] =
@@ -62,7 +64,7 @@ class FlawedKernelsTest {
     @Test
     void aTanhThatCancels() {
         assertCaught(
-                FamiliesF64.TANH,
+                MapOperation.TANH.on(Element.F64),
                 (a, i, b, j, out, o, n, p, q) -> {
                     for (int x = 0; x < n; x++) {
                         double value = ((double[]) a)[(int) i + x];

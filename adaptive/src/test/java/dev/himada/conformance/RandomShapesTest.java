@@ -3,13 +3,13 @@ package dev.himada.conformance;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.Families;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.InputPattern;
 import dev.himada.spi.check.Scratch;
-import dev.himada.spi.check.SelfTest;
 import dev.himada.spi.check.Trial;
-import dev.himada.spi.family.Families;
+import dev.himada.spi.conformance.SelfTest;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

@@ -2,10 +2,10 @@ package dev.himada.bench;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.bench.cold.ColdStudy;
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.shell.OutputFile;
-import dev.himada.cli.shell.Progress;
-import dev.himada.cli.shell.Shell;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.OutputFile;
+import dev.himada.tools.terminal.Progress;
+import dev.himada.tools.terminal.Shell;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

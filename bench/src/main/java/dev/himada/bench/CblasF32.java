@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.bench;
 
 import static java.lang.foreign.MemorySegment.ofArray;

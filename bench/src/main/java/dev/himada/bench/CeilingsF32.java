@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.bench;
 
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ final class CeilingsF32 {
         switch (s.operation) {
             case "add" -> passes.put("read two, write one", (part, parts) -> add(s.a, s.b, s.c, part, parts));
             case "clamp", "softmax" -> {
-                passes.put("vector copy", (part, parts) -> negate(s.a, s.c, part, parts));
+                passes.put("vector copy", (part, parts) -> readAndWrite(s.a, s.c, part, parts));
                 passes.put("arraycopy", (part, parts) -> {
                     int share = s.a.length / parts;
                     System.arraycopy(s.a, part * share, s.c, part * share, share);
@@ -108,7 +109,7 @@ final class CeilingsF32 {
         return s0.add(s1).add(s2.add(s3)).reduceLanes(VectorOperators.ADD);
     }
 
-    private static int negate(float[] a, float[] out, int part, int parts) {
+    private static int readAndWrite(float[] a, float[] out, int part, int parts) {
         int share = SPECIES.loopBound(a.length / parts);
         for (int i = part * share; i < (part + 1) * share; i += LANES) {
             FloatVector.fromArray(SPECIES, a, i).neg().intoArray(out, i);

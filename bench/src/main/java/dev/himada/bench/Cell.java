@@ -1,9 +1,9 @@
 package dev.himada.bench;
 
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.shell.Text;
-import dev.himada.cli.tensor.ElementType;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Workload;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

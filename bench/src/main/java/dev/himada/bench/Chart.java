@@ -1,6 +1,6 @@
 package dev.himada.bench;
 
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Text;
 import java.util.List;
 
 /** Draws each cell's ratio to the fastest peer as a bar from 1, with a panel for each type and thread count. */

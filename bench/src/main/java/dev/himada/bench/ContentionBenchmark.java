@@ -3,7 +3,7 @@ package dev.himada.bench;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Floats;
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.RandomF32;
+import dev.himada.tools.workload.RandomF32;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -3,7 +3,7 @@ package dev.himada.bench;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Bytes;
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.RandomBytes;
+import dev.himada.tools.workload.RandomBytes;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleSupplier;
 

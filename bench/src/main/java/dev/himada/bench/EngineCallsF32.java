@@ -1,10 +1,13 @@
+// Twins: f64
 package dev.himada.bench;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Floats;
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.RandomF32;
-import dev.himada.cli.baseline.Workload;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.tools.workload.MapMethods;
+import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.Workload;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
 
@@ -45,23 +48,12 @@ final class EngineCallsF32 {
             case "max" -> () -> engine.max(a);
             case "argmax" -> () -> engine.argmax(a);
             case "argmin" -> () -> engine.argmin(a);
-            case "add" -> yielding(out, () -> engine.add(a, b, out));
-            case "subtract" -> yielding(out, () -> engine.subtract(a, b, out));
-            case "multiply" -> yielding(out, () -> engine.multiply(a, b, out));
-            case "divide" -> yielding(out, () -> engine.divide(a, b, out));
-            case "relu" -> yielding(out, () -> engine.relu(a, out));
-            case "abs" -> yielding(out, () -> engine.abs(a, out));
-            case "negate" -> yielding(out, () -> engine.negate(a, out));
-            case "sqrt" -> yielding(out, () -> engine.sqrt(a, out));
-            case "exp" -> yielding(out, () -> engine.exp(a, out));
-            case "sigmoid" -> yielding(out, () -> engine.sigmoid(a, out));
-            case "tanh" -> yielding(out, () -> engine.tanh(a, out));
             case "softmax" -> yielding(out, () -> engine.softmax(a, out));
             case "normalize" -> yielding(out, () -> engine.normalize(a, out));
             case "scale" -> yielding(out, () -> engine.scale(a, Workload.FACTOR, out));
             case "clamp" -> yielding(out, () -> engine.clamp(a, -Workload.CLAMP_BOUND, Workload.CLAMP_BOUND, out));
             case "axpy" -> yielding(b, () -> engine.axpy(Workload.FACTOR, a, b));
-            default -> throw new IllegalArgumentException(work.family() + " has no benchmark");
+            default -> yielding(out, map(engine, work, float[].class, a, b, out));
         };
     }
 
@@ -76,24 +68,24 @@ final class EngineCallsF32 {
             case "max" -> () -> engine.max(a);
             case "argmax" -> () -> (double) engine.argmax(a);
             case "argmin" -> () -> (double) engine.argmin(a);
-            case "add" -> yielding(out, () -> engine.add(a, b, out));
-            case "subtract" -> yielding(out, () -> engine.subtract(a, b, out));
-            case "multiply" -> yielding(out, () -> engine.multiply(a, b, out));
-            case "divide" -> yielding(out, () -> engine.divide(a, b, out));
-            case "relu" -> yielding(out, () -> engine.relu(a, out));
-            case "abs" -> yielding(out, () -> engine.abs(a, out));
-            case "negate" -> yielding(out, () -> engine.negate(a, out));
-            case "sqrt" -> yielding(out, () -> engine.sqrt(a, out));
-            case "exp" -> yielding(out, () -> engine.exp(a, out));
-            case "sigmoid" -> yielding(out, () -> engine.sigmoid(a, out));
-            case "tanh" -> yielding(out, () -> engine.tanh(a, out));
             case "softmax" -> yielding(out, () -> engine.softmax(a, out));
             case "normalize" -> yielding(out, () -> engine.normalize(a, out));
             case "scale" -> yielding(out, () -> engine.scale(a, Workload.FACTOR, out));
             case "clamp" -> yielding(out, () -> engine.clamp(a, -Workload.CLAMP_BOUND, Workload.CLAMP_BOUND, out));
             case "axpy" -> yielding(b, () -> engine.axpy(Workload.FACTOR, a, b));
-            default -> throw new IllegalArgumentException(work.family() + " has no benchmark");
+            default -> yielding(out, map(engine, work, Floats.class, a, b, out));
         };
+    }
+
+    private static <V> Runnable map(AdaptiveEngine engine, Workload work, Class<V> operand, V a, V b, V out) {
+        MapOperation operation = MapOperation.named(work.operation())
+                .orElseThrow(() -> new IllegalArgumentException(work.family() + " has no benchmark"));
+        if (operation.inputs() == 1) {
+            MapMethods.Unary<V> method = MapMethods.unary(operation, operand);
+            return () -> method.apply(engine, a, out);
+        }
+        MapMethods.Binary<V> method = MapMethods.binary(operation, operand);
+        return () -> method.apply(engine, a, b, out);
     }
 
     static DoubleSupplier yielding(float[] out, Runnable call) {

@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.bench;
 
 import static dev.himada.bench.EngineCallsF32.yielding;
@@ -14,9 +15,9 @@ import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.RandomBytes;
-import dev.himada.cli.baseline.RandomF32;
-import dev.himada.cli.baseline.Workload;
+import dev.himada.tools.workload.RandomBytes;
+import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.Workload;
 import java.util.function.DoubleSupplier;
 
 /** The f32 families of matrices as calls of the engine's public API. */

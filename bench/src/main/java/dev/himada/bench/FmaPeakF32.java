@@ -1,6 +1,7 @@
+// Twins: f64
 package dev.himada.bench;
 
-import dev.himada.cli.baseline.RandomF32;
+import dev.himada.tools.workload.RandomF32;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;

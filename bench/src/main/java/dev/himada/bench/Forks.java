@@ -1,8 +1,8 @@
 package dev.himada.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.tensor.ElementType;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.workload.ElementType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

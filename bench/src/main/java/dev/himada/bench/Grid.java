@@ -1,13 +1,13 @@
 package dev.himada.bench;
 
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.shell.Names;
-import dev.himada.cli.tensor.ElementType;
 import dev.himada.cli.tensor.Tensor;
+import dev.himada.ops.Families;
 import dev.himada.spi.Family;
-import dev.himada.spi.family.Families;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Names;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.Explanation;
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.Workload;
+import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.himada.bench;
 
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.tensor.ElementType;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Workload;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
+// Twins: f64
 package dev.himada.bench;
 
-import dev.himada.cli.baseline.Workload;
+import dev.himada.tools.workload.Workload;
 import java.util.Arrays;
 import java.util.List;
 import jdk.incubator.vector.FloatVector;

@@ -1,7 +1,7 @@
 package dev.himada.bench;
 
-import dev.himada.cli.baseline.RandomF32;
-import dev.himada.cli.baseline.Workload;
+import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.Workload;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 import java.util.logging.Level;

@@ -1,6 +1,6 @@
 package dev.himada.bench;
 
-import dev.himada.cli.shell.CommandException;
+import dev.himada.tools.terminal.CommandException;
 import dev.ludovic.netlib.blas.BLAS;
 import dev.ludovic.netlib.blas.JavaBLAS;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.himada.bench;
 
-import dev.himada.cli.tensor.ElementType;
+import dev.himada.tools.workload.ElementType;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.himada.bench;
 
-import dev.himada.cli.shell.Table;
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Table;
+import dev.himada.tools.terminal.Text;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

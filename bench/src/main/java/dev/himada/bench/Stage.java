@@ -1,8 +1,8 @@
 package dev.himada.bench;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.tensor.ElementType;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

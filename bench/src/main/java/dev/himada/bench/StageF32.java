@@ -1,12 +1,13 @@
+// Twins: f64
 package dev.himada.bench;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.RandomF32;
-import dev.himada.cli.baseline.Workload;
 import dev.himada.engine.Internals;
+import dev.himada.ops.FamiliesF32;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.family.FamiliesF32;
+import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.himada.bench;
 
-import dev.himada.cli.shell.CommandException;
+import dev.himada.tools.terminal.CommandException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

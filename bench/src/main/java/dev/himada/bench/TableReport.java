@@ -1,8 +1,8 @@
 package dev.himada.bench;
 
-import dev.himada.cli.shell.Table;
-import dev.himada.cli.shell.Text;
-import dev.himada.cli.tensor.ElementType;
+import dev.himada.tools.terminal.Table;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.ElementType;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.himada.bench;
 
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.himada.bench;
 
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.Workload;
 import java.util.List;
 import java.util.Map;
 

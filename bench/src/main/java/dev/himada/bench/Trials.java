@@ -1,7 +1,7 @@
 package dev.himada.bench;
 
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.shell.CommandException;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.himada.cli;
 
-import dev.himada.cli.shell.CommandException;
+import dev.himada.tools.terminal.CommandException;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -4,7 +4,6 @@ import dev.himada.cli.demo.DemoCommand;
 import dev.himada.cli.log.AdaptLogCommand;
 import dev.himada.cli.report.ReportCommand;
 import dev.himada.cli.run.RunCommand;
-import dev.himada.cli.shell.Shell;
 import dev.himada.cli.shell.Version;
 import dev.himada.cli.status.DevicesCommand;
 import dev.himada.cli.status.InfoCommand;
@@ -14,6 +13,7 @@ import dev.himada.cli.tuning.CalibrateCommand;
 import dev.himada.cli.tuning.ExplainCommand;
 import dev.himada.cli.tuning.ProfileCommand;
 import dev.himada.cli.tuning.TuneCommand;
+import dev.himada.tools.terminal.Shell;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 

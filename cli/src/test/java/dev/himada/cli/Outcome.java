@@ -2,7 +2,7 @@ package dev.himada.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.cli.shell.Shell;
+import dev.himada.tools.terminal.Shell;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;

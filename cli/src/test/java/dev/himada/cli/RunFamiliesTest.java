@@ -3,7 +3,7 @@ package dev.himada.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.cli.tensor.NpyReader;
-import dev.himada.spi.family.Families;
+import dev.himada.ops.Families;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

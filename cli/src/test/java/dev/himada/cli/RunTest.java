@@ -3,9 +3,9 @@ package dev.himada.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.himada.cli.shell.OutputFile;
 import dev.himada.cli.tensor.NpyReader;
 import dev.himada.cli.tensor.TensorF32;
+import dev.himada.tools.terminal.OutputFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

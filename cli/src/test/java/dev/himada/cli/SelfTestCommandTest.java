@@ -2,13 +2,13 @@ package dev.himada.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.cli.shell.Shell;
 import dev.himada.engine.EngineRuntime;
+import dev.himada.ops.Families;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.family.Families;
+import dev.himada.spi.parallel.Workers;
+import dev.himada.tools.terminal.Shell;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.api;
 
 /**

@@ -1,9 +1,10 @@
+// Twins: f64, i8
 package dev.himada.api;
 
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
-import dev.himada.spi.leaf.AccessF32Mixed;
+import dev.himada.spi.memory.AccessF32Mixed;
 
 /** A row-major matrix over {@link Floats}, or the transpose of one. Like any view, it never copies. */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.

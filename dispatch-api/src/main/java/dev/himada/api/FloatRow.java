@@ -1,3 +1,4 @@
+// Twins: f64, i8
 package dev.himada.api;
 
 import dev.himada.spi.Spans;

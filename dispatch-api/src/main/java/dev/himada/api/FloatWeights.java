@@ -1,9 +1,10 @@
+// Twins: f64
 package dev.himada.api;
 
-import dev.himada.spi.Element;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.leaf.Panels;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Panels;
 
 /**
  * The right-hand matrix of many products, copied once into the layout that the kernels read. It is immutable, serves

@@ -1,10 +1,11 @@
+// Twins: f64, i8
 package dev.himada.api;
 
-import dev.himada.spi.Element;
-import dev.himada.spi.Memory;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
-import dev.himada.spi.leaf.AccessF32Mixed;
+import dev.himada.spi.memory.AccessF32Mixed;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 

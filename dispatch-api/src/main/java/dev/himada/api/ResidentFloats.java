@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.api;
 
 /** A buffer of {@code float} values on a {@link Device}. */

@@ -1,5 +1,6 @@
 package dev.himada.spi;
 
+import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** The checks made once, above every back end, before anything is written. None allocates unless it fails. */

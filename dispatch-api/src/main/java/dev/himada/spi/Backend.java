@@ -1,5 +1,6 @@
 package dev.himada.spi;
 
+import dev.himada.spi.parallel.Workers;
 import java.util.List;
 import java.util.Map;
 

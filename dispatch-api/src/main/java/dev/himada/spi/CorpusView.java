@@ -1,6 +1,6 @@
 package dev.himada.spi;
 
-import dev.himada.spi.kernel.Corpus;
+import dev.himada.spi.memory.Corpus;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

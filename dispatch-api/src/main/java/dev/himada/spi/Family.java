@@ -5,9 +5,11 @@ import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
-import dev.himada.spi.leaf.Toolkit;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.Element;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 
 /**
  * The one description of an operation on a type, such as {@code dot.f32}. The tuner, the tests, the benchmarks and the
@@ -66,8 +68,14 @@ public abstract class Family<K> {
      */
     public abstract void checkKnownAnswer(K kernel, Storage storage, boolean exact) throws MismatchException;
 
-    /** Returns the variants of this family that can be built from one instruction set's leaf kernels. */
-    public abstract List<Variant<K>> assemble(Toolkit toolkit, Workers workers);
+    /**
+     * Wraps a GPU's kernel so that the CPU finishes whatever the device does not. Every family with a GPU kernel has this.
+     *
+     * @param cpu takes note of a failure, and returns the CPU's kernel
+     */
+    public K withFallback(K gpu, Function<DeviceFailure, K> cpu) {
+        throw new UnsupportedOperationException(this + " has no kernel for a GPU");
+    }
 
     /** Returns a kernel with the same results as {@code kernel}, and less overhead, up to {@code maxWork}. */
     public K shortcut(K kernel, long maxWork) {

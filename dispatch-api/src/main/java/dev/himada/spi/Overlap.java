@@ -1,5 +1,7 @@
 package dev.himada.spi;
 
+import dev.himada.spi.memory.Memory;
+
 /** How two operands share memory. */
 enum Overlap {
     NONE,

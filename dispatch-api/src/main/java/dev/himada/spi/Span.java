@@ -1,5 +1,7 @@
 package dev.himada.spi;
 
+import dev.himada.spi.memory.Memory;
+
 /** The state of every view, kept out of the public API. {@link Spans} reads it. */
 public abstract class Span {
     final Memory memory;

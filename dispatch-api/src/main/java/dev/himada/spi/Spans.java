@@ -1,7 +1,8 @@
 package dev.himada.spi;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.kernel.Corpus;
+import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

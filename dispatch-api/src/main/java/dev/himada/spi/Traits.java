@@ -7,8 +7,13 @@ package dev.himada.spi;
  * @param vectorBits the width of its registers; 0 for scalar code
  * @param threads the most threads it keeps busy
  * @param exact whether it gives the bits that deterministic mode promises
+ * @param inlined whether the engine calls it directly on the shortest arrays, so that the JIT can inline it
  */
-public record Traits(Code code, int vectorBits, int threads, boolean exact) {
+public record Traits(Code code, int vectorBits, int threads, boolean exact, boolean inlined) {
+    public Traits(Code code, int vectorBits, int threads, boolean exact) {
+        this(code, vectorBits, threads, exact, false);
+    }
+
     /** How a variant's code runs. */
     public enum Code {
         /** Ordinary Java: tolerable from the first call. */
@@ -25,7 +30,12 @@ public record Traits(Code code, int vectorBits, int threads, boolean exact) {
 
     /** Returns these traits with another thread count. */
     public Traits withThreads(int count) {
-        return new Traits(code, vectorBits, count, exact);
+        return new Traits(code, vectorBits, count, exact, inlined);
+    }
+
+    /** Returns these traits for a kernel that is inlined. */
+    public Traits asInlined() {
+        return new Traits(code, vectorBits, threads, exact, true);
     }
 
     /** Returns a model of power draw, not a measurement: wider registers and more threads rank hotter. */

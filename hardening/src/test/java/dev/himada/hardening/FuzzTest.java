@@ -3,7 +3,6 @@ package dev.himada.hardening;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.Jazzer;
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.NpyReader;
 import dev.himada.settings.Setting;
 import dev.himada.settings.Settings;
@@ -16,6 +15,7 @@ import dev.himada.store.Profile;
 import dev.himada.store.ProfileFormat;
 import dev.himada.store.ProfileStore;
 import dev.himada.store.Telemetry;
+import dev.himada.tools.terminal.CommandException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -7,7 +7,7 @@ import dev.himada.EngineBuilder;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
-import dev.himada.spi.family.FamiliesF32;
+import dev.himada.ops.FamiliesF32;
 import dev.himada.thermal.Sensor;
 import java.io.File;
 import java.lang.management.ManagementFactory;

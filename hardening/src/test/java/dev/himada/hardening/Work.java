@@ -3,13 +3,13 @@ package dev.himada.hardening;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
+import dev.himada.ops.Families;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.InputPattern;
 import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
-import dev.himada.spi.family.Families;
 import java.util.List;
 
 /** Calls that check their own results. */

@@ -1,5 +1,6 @@
 package dev.himada.analysis.view;
 
+import dev.himada.ops.map.MapOperation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,21 +71,10 @@ final class Replacements {
                     case "gemv" -> "matmul";
                     case "argmax" -> "argmax-rows";
                     case "softmax", "normalize", "layer-norm", "rms-norm" -> operation + " by row";
-                    case "add",
-                            "subtract",
-                            "multiply",
-                            "divide",
-                            "scale",
-                            "axpy",
-                            "clamp",
-                            "relu",
-                            "abs",
-                            "negate",
-                            "sqrt",
-                            "exp",
-                            "sigmoid",
-                            "tanh" -> "one " + operation + " over all";
-                    default -> operation.startsWith("score-") ? operation + " with many queries" : null;
+                    default ->
+                        MapOperation.named(operation).isPresent()
+                                ? "one " + operation + " over all"
+                                : operation.startsWith("score-") ? operation + " with many queries" : null;
                 });
     }
 }

@@ -1,6 +1,6 @@
 package dev.himada.bench.cold;
 
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Text;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

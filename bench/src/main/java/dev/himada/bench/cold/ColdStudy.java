@@ -1,9 +1,9 @@
 package dev.himada.bench.cold;
 
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.shell.OutputFile;
-import dev.himada.cli.shell.Progress;
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.OutputFile;
+import dev.himada.tools.terminal.Progress;
+import dev.himada.tools.terminal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.himada.bench.cold;
 
 import dev.himada.bench.Samples;
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

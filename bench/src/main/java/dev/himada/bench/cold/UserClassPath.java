@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /** Picks from a class path what a user of the library would have, and the child programs. */
 final class UserClassPath {
     private static final Pattern JARS = Pattern.compile(
-            "(himada-(bench|adaptive|dispatch-api|kernels-(scalar|vector|native)|thermal)|jackson|jna|oshi|slf4j|jspecify)"
+            "(himada-(bench|adaptive|dispatch-api|operations|kernels-(scalar|vector|native)|thermal)|jackson|jna|oshi|slf4j|jspecify)"
                     + "-.*\\.jar");
 
     /** A class folder has no telling name, so it is recognised by holding one of these. */

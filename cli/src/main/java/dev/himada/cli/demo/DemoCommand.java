@@ -1,19 +1,19 @@
 package dev.himada.cli.demo;
 
-import static dev.himada.cli.tensor.ElementType.F32;
-import static dev.himada.cli.tensor.ElementType.F64;
+import static dev.himada.tools.workload.ElementType.F32;
+import static dev.himada.tools.workload.ElementType.F64;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.api.Storage;
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.shell.Progress;
-import dev.himada.cli.shell.Table;
-import dev.himada.cli.tensor.ElementType;
 import dev.himada.engine.Internals;
+import dev.himada.ops.Families;
 import dev.himada.race.Effort;
 import dev.himada.spi.Family;
-import dev.himada.spi.family.Families;
+import dev.himada.tools.terminal.Progress;
+import dev.himada.tools.terminal.Table;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;

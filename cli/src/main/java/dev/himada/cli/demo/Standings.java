@@ -2,9 +2,9 @@ package dev.himada.cli.demo;
 
 import dev.himada.Explanation;
 import dev.himada.Explanation.Candidate;
-import dev.himada.cli.baseline.Workload;
-import dev.himada.cli.shell.Table;
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Table;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.Workload;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;

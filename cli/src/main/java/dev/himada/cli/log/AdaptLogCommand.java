@@ -1,11 +1,11 @@
 package dev.himada.cli.log;
 
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.shell.EngineOptions;
-import dev.himada.cli.shell.Shell;
-import dev.himada.cli.shell.Text;
 import dev.himada.cli.shell.Version;
 import dev.himada.store.LogEvent;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Shell;
+import dev.himada.tools.terminal.Text;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.himada.cli.log;
 
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.shell.Names;
 import dev.himada.store.LogEvent;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Names;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

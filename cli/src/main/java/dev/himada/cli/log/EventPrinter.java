@@ -1,8 +1,8 @@
 package dev.himada.cli.log;
 
-import dev.himada.cli.shell.Table;
-import dev.himada.cli.shell.Text;
 import dev.himada.store.LogEvent;
+import dev.himada.tools.terminal.Table;
+import dev.himada.tools.terminal.Text;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

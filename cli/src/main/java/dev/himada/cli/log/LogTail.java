@@ -1,9 +1,9 @@
 package dev.himada.cli.log;
 
-import dev.himada.cli.shell.CommandException;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.DamagedFileException;
 import dev.himada.store.LogEvent;
+import dev.himada.tools.terminal.CommandException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.himada.cli.report;
 
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,9 +1,9 @@
 package dev.himada.cli.report;
 
 import dev.himada.analysis.trace.History;
-import dev.himada.cli.shell.Names;
-import dev.himada.cli.shell.Text;
 import dev.himada.engine.Thresholds;
+import dev.himada.tools.terminal.Names;
+import dev.himada.tools.terminal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

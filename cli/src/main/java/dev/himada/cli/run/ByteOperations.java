@@ -1,9 +1,9 @@
 package dev.himada.cli.run;
 
 import dev.himada.cli.run.Operation.Call;
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.IndexTensor;
+import dev.himada.tools.terminal.CommandException;
 
 /** The families of bytes. */
 final class ByteOperations {

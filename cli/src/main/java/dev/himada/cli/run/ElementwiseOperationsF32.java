@@ -1,10 +1,12 @@
+// Twins: f64
 package dev.himada.cli.run;
 
 import static dev.himada.cli.run.OperationsF32.data;
 import static dev.himada.cli.run.OperationsF32.into;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.cli.run.Operation.Call;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.tools.workload.MapMethods;
 import java.util.Map;
 
 /** The elementwise f32 families. The result has the shape of the first file. */
@@ -12,36 +14,18 @@ final class ElementwiseOperationsF32 {
     private ElementwiseOperationsF32() {}
 
     static void addTo(Map<String, Operation> table) {
-        table.put("add", binary(AdaptiveEngine::add));
-        table.put("subtract", binary(AdaptiveEngine::subtract));
-        table.put("multiply", binary(AdaptiveEngine::multiply));
-        table.put("divide", binary(AdaptiveEngine::divide));
-        table.put("relu", unary(AdaptiveEngine::relu));
-        table.put("abs", unary(AdaptiveEngine::abs));
-        table.put("negate", unary(AdaptiveEngine::negate));
-        table.put("sqrt", unary(AdaptiveEngine::sqrt));
-        table.put("exp", unary(AdaptiveEngine::exp));
-        table.put("sigmoid", unary(AdaptiveEngine::sigmoid));
-        table.put("tanh", unary(AdaptiveEngine::tanh));
+        for (MapOperation operation : MapOperation.published()) {
+            if (operation.signature() == MapOperation.Signature.UNARY) {
+                table.put(
+                        operation.label(), Operation.of(1, in -> map(in, MapMethods.unary(operation, float[].class))));
+            } else if (operation.signature() == MapOperation.Signature.BINARY) {
+                table.put(
+                        operation.label(), Operation.of(2, in -> zip(in, MapMethods.binary(operation, float[].class))));
+            }
+        }
         table.put("clamp", Operation.of(1, ElementwiseOperationsF32::clamp, "--lo", "--hi"));
         table.put("scale", Operation.of(1, ElementwiseOperationsF32::scale, "--alpha"));
         table.put("axpy", Operation.of(2, ElementwiseOperationsF32::axpy, "--alpha"));
-    }
-
-    private interface Unary {
-        void apply(AdaptiveEngine engine, float[] in, float[] out);
-    }
-
-    private interface Binary {
-        void apply(AdaptiveEngine engine, float[] a, float[] b, float[] out);
-    }
-
-    private static Operation unary(Unary kernel) {
-        return Operation.of(1, in -> map(in, kernel));
-    }
-
-    private static Operation binary(Binary kernel) {
-        return Operation.of(2, in -> zip(in, kernel));
     }
 
     private static Call clamp(Operands in) {
@@ -61,12 +45,12 @@ final class ElementwiseOperationsF32 {
         });
     }
 
-    private static Call map(Operands in, Unary kernel) {
+    private static Call map(Operands in, MapMethods.Unary<float[]> kernel) {
         float[] a = data(in.first());
         return Call.flat(in.first(), into(in.first().shape(), (engine, out) -> kernel.apply(engine, a, out)));
     }
 
-    private static Call zip(Operands in, Binary kernel) {
+    private static Call zip(Operands in, MapMethods.Binary<float[]> kernel) {
         in.first().requireSameShape(in.second());
         float[] b = data(in.second());
         return map(in, (engine, a, out) -> kernel.apply(engine, a, b, out));

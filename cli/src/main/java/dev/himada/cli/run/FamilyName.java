@@ -1,8 +1,8 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.ByteTensor;
-import dev.himada.cli.tensor.ElementType;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.workload.ElementType;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.shell.Text;
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.CsvReader;
-import dev.himada.cli.tensor.ElementType;
 import dev.himada.cli.tensor.Tensor;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.ElementType;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.himada.cli.run;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Metric;
-import dev.himada.cli.shell.CommandException;
+import dev.himada.tools.terminal.CommandException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;

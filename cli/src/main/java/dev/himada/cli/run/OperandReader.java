@@ -1,10 +1,10 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.CsvReader;
 import dev.himada.cli.tensor.NpyReader;
 import dev.himada.cli.tensor.Tensor;
+import dev.himada.tools.terminal.CommandException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

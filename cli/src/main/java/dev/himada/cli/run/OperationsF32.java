@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.cli.run;
 
 import dev.himada.AdaptiveEngine;

@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.cli.run;
 
 import static dev.himada.cli.run.OperationsF32.data;
@@ -10,8 +11,8 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.cli.run.Operation.Call;
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.Tensor;
+import dev.himada.tools.terminal.CommandException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

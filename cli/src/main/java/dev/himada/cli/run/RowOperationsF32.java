@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.cli.run;
 
 import static dev.himada.cli.run.OperationsF32.data;

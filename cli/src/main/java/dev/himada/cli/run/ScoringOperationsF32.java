@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.cli.run;
 
 import static dev.himada.cli.run.OperationsF32.data;
@@ -9,11 +10,11 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
 import dev.himada.cli.run.Operation.Call;
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.HitTensor;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.cli.tensor.TensorF32;
+import dev.himada.tools.terminal.CommandException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.shell.CommandException;
 import dev.himada.cli.tensor.CsvDialect;
 import dev.himada.cli.tensor.DecimalMark;
+import dev.himada.tools.terminal.CommandException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

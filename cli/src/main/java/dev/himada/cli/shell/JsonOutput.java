@@ -2,6 +2,7 @@ package dev.himada.cli.shell;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.himada.tools.terminal.Text;
 import java.io.PrintWriter;
 
 /** Prints a command's JSON. */

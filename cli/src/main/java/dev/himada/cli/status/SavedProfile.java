@@ -1,10 +1,10 @@
 package dev.himada.cli.status;
 
-import dev.himada.cli.shell.UserFiles;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.settings.Settings;
 import dev.himada.store.Profile;
 import dev.himada.store.ProfileStore;
+import dev.himada.tools.terminal.UserFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

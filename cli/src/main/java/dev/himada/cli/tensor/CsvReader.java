@@ -1,6 +1,6 @@
 package dev.himada.cli.tensor;
 
-import dev.himada.cli.shell.CommandException;
+import dev.himada.tools.terminal.CommandException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.himada.cli.tensor;
 
+import dev.himada.tools.workload.ElementType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

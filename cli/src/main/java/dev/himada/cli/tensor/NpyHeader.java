@@ -1,5 +1,6 @@
 package dev.himada.cli.tensor;
 
+import dev.himada.tools.workload.ElementType;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteOrder;

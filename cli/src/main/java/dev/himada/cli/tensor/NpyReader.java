@@ -1,7 +1,7 @@
 package dev.himada.cli.tensor;
 
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

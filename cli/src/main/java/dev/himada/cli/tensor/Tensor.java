@@ -1,6 +1,7 @@
 package dev.himada.cli.tensor;
 
-import dev.himada.cli.shell.Text;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.ElementType;
 import java.nio.ByteBuffer;
 import java.util.List;
 

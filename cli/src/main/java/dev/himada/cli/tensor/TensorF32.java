@@ -1,5 +1,7 @@
+// Twins: f64
 package dev.himada.cli.tensor;
 
+import dev.himada.tools.workload.ElementType;
 import java.nio.ByteBuffer;
 import java.util.List;
 

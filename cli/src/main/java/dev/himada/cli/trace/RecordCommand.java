@@ -1,10 +1,10 @@
 package dev.himada.cli.trace;
 
 import dev.himada.analysis.trace.TraceFile;
-import dev.himada.cli.shell.CommandException;
-import dev.himada.cli.shell.OutputFile;
-import dev.himada.cli.shell.Text;
-import dev.himada.cli.shell.UserFiles;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.OutputFile;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.terminal.UserFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.himada.cli.tuning;
 
-import dev.himada.cli.shell.Progress;
 import dev.himada.cli.status.SavedProfile;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Thresholds;
 import dev.himada.store.Profile;
+import dev.himada.tools.terminal.Progress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.himada.spi.check;
 
-import dev.himada.spi.Element;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Precision;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
@@ -62,7 +63,7 @@ enum Fill {
     void bytes(double[] row, int index, SplittableRandom random) {
         switch (this) {
             case INTEGERS, SIGNS, TERNARY, ZERO, HOT_EDGE, HOT_LAST, DIAGONAL, SIGNED_ZEROS ->
-                row(row, index, Precision.of(Element.F32), 1, random);
+                row(row, index, Element.F32.precision(), 1, random);
             case CLOSE -> Arrays.fill(row, Byte.MIN_VALUE);
             case LARGE -> Arrays.fill(row, Byte.MAX_VALUE);
             case SPECIAL -> Arrays.setAll(row, i -> random.nextBoolean() ? Byte.MIN_VALUE : Byte.MAX_VALUE);

@@ -1,8 +1,8 @@
 package dev.himada.spi.check;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Element;
-import dev.himada.spi.Memory;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleUnaryOperator;
 
@@ -71,7 +71,7 @@ public final class Operand {
     /** Returns an element as it was before the call. */
     public double initial(long row, long col) {
         long index = layout.index(row, col);
-        return Elements.get(element, imageArray, index < period ? index : index % period);
+        return element.get(imageArray, index < period ? index : index % period);
     }
 
     /** Returns after how many columns a row repeats itself or ends. A reference need read no further. */
@@ -86,8 +86,8 @@ public final class Operand {
 
     /** Changes what an element holds before each call. Timing operands repeat, so they cannot be changed singly. */
     public void set(long row, long col, double value) {
-        Elements.set(element, imageArray, layout.index(row, col), value);
-        Elements.set(element, base, layout.index(row, col), value);
+        element.set(imageArray, layout.index(row, col), value);
+        element.set(base, layout.index(row, col), value);
     }
 
     /** Changes what every element holds before each call. */
@@ -95,7 +95,7 @@ public final class Operand {
         for (long line = 0; line < layout.lines(); line++) {
             long start = layout.before() + line * layout.pitch();
             for (long i = start; i < Math.min(period, start + layout.width()); i++) {
-                Elements.set(element, imageArray, i, change.applyAsDouble(Elements.get(element, imageArray, i)));
+                element.set(imageArray, i, change.applyAsDouble(element.get(imageArray, i)));
             }
         }
         reset();
@@ -103,7 +103,7 @@ public final class Operand {
 
     /** Returns an element as it is now. */
     public double current(long row, long col) {
-        return Elements.get(element, base, layout.index(row, col));
+        return element.get(base, layout.index(row, col));
     }
 
     String describe(long row, long col) {
@@ -148,8 +148,8 @@ public final class Operand {
             if (differs >= 0) {
                 long index = differs / bytes;
                 throw new MismatchException(name + " was overwritten at offset " + (at + index - offset())
-                        + ": expected " + Elements.get(element, imageArray, phase + index)
-                        + " but got " + Elements.get(element, base, at + index));
+                        + ": expected " + element.get(imageArray, phase + index)
+                        + " but got " + element.get(base, at + index));
             }
             at += count;
         }

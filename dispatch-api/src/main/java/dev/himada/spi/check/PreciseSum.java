@@ -1,6 +1,7 @@
 package dev.himada.spi.check;
 
-import dev.himada.spi.Element;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Precision;
 
 /**
  * A sum of products in double-double arithmetic, which also knows how far a kernel's sum may be from it. It uses no
@@ -23,7 +24,7 @@ public final class PreciseSum {
     private double quantum = Double.POSITIVE_INFINITY;
 
     public PreciseSum(Element element) {
-        this.precision = Precision.of(element);
+        this.precision = element.precision();
     }
 
     /** Adds the term a·b, {@code times} times. */

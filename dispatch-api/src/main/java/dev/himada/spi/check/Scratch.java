@@ -1,8 +1,8 @@
 package dev.himada.spi.check;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Element;
-import dev.himada.spi.Memory;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import java.lang.foreign.SegmentAllocator;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -26,7 +26,7 @@ public final class Scratch implements AutoCloseable {
     private final boolean sampled;
     private final boolean sharedArena;
     private final @Nullable SegmentAllocator allocator;
-    private final Blocks blocks;
+    private final ScratchArena blocks;
     private InputPattern pattern = InputPattern.RANDOM;
     private SplittableRandom random = new SplittableRandom(0);
     private int direction = 1;
@@ -41,7 +41,7 @@ public final class Scratch implements AutoCloseable {
         this.sampled = sampled;
         this.sharedArena = storage == Storage.SHARED || storage == Storage.MAPPED;
         this.allocator = allocator;
-        this.blocks = new Blocks(sharedArena);
+        this.blocks = new ScratchArena(sharedArena);
     }
 
     /** Returns operands as a caller would have them: dense, not in place, and filled with ordinary random values. */
@@ -138,7 +138,7 @@ public final class Scratch implements AutoCloseable {
     public Operand input(String name, Role role, Element element, long rows, long cols, boolean transposed) {
         // A maximum instruction may drop a NaN, and a masked product hides anything else, so both poisons are needed.
         double poison =
-                choose(2) == 0 ? Double.NaN : direction * Precision.of(element).maxValue();
+                choose(2) == 0 ? Double.NaN : direction * element.precision().maxValue();
         return input(name, role, element, layout(rows, cols, transposed), poison);
     }
 
@@ -154,10 +154,10 @@ public final class Scratch implements AutoCloseable {
         Layout filled = timing ? new Layout(1, imageLength(layout), false, 0, 0, 0) : layout;
         double[] values = new double[Math.toIntExact(filled.cols())];
         for (int row = 0; row < filled.rows() && values.length > 0; row++) {
-            if (element == Element.I8) {
+            if (!element.isFloatingPoint()) {
                 pattern.fill(role).bytes(values, row, random);
             } else {
-                pattern.fill(role).row(values, row, Precision.of(element), direction, random);
+                pattern.fill(role).row(values, row, element.precision(), direction, random);
             }
             store(element, array, filled, row, values);
         }
@@ -210,7 +210,7 @@ public final class Scratch implements AutoCloseable {
         long start = layout.index(row, 0);
         long step = layout.colStride();
         for (int col = 0; col < values.length; col++) {
-            Elements.set(element, array, start + col * step, values[col]);
+            element.set(array, start + col * step, values[col]);
         }
     }
 

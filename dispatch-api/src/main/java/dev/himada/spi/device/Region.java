@@ -1,9 +1,9 @@
 package dev.himada.spi.device;
 
-import dev.himada.spi.Element;
-import dev.himada.spi.Job;
-import dev.himada.spi.Memory;
-import dev.himada.spi.Workers;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.Job;
+import dev.himada.spi.parallel.Workers;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +27,7 @@ public record Region(
 
     /** Returns rows of a kernel's operand, whose base is an array or a {@link Memory}. */
     public static Region of(Object base, Element element, long offset, long stride, long rows, long cols) {
-        Memory memory = switch (base) {
-            case float[] floats -> Memory.of(floats);
-            case double[] doubles -> Memory.of(doubles);
-            default -> (Memory) base;
-        };
-        return new Region(memory, element, offset, stride, rows, cols, null, 0);
+        return new Region(element.memoryOf(base), element, offset, stride, rows, cols, null, 0);
     }
 
     public static Region vector(Object base, Element element, long offset, long length) {

@@ -2,7 +2,7 @@ package dev.himada.spi.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.spi.Element;
+import dev.himada.spi.memory.Element;
 import java.math.BigDecimal;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;

@@ -3,8 +3,8 @@ package dev.himada.spi.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Element;
-import dev.himada.spi.Memory;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,8 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 

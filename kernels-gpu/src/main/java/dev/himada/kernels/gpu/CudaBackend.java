@@ -1,9 +1,9 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
+import dev.himada.ops.device.Accelerator;
+import dev.himada.ops.device.DeviceBackend;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.Accelerator;
-import dev.himada.spi.device.DeviceBackend;
+import dev.himada.spi.memory.Element;
 import java.util.List;
 import java.util.stream.IntStream;
 

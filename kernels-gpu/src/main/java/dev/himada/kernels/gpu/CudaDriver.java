@@ -2,9 +2,9 @@ package dev.himada.kernels.gpu;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
-import dev.himada.spi.Element;
-import dev.himada.spi.device.Accelerator;
+import dev.himada.ops.device.Accelerator;
 import dev.himada.spi.device.DeviceObserver;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
-import dev.himada.spi.kernel.Search;
+import dev.himada.ops.search.Search;
+import dev.himada.spi.memory.Element;
 
 /** Finds the argmax or argmin of a vector that arrives in pieces, in order. */
 final class Extreme {

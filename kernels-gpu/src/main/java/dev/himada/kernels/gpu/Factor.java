@@ -1,9 +1,9 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
 import dev.himada.spi.device.Region;
+import dev.himada.spi.memory.Element;
 
 /** One side of a product, as it lies in host memory. */
 record Factor(Region stored, boolean transposed) {

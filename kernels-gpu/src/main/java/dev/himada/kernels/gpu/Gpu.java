@@ -1,12 +1,12 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
+import dev.himada.ops.device.DeviceBackend;
 import dev.himada.spi.Family;
-import dev.himada.spi.Workers;
 import dev.himada.spi.device.BufferPool;
-import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.DeviceObserver;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.Workers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,22 +1,23 @@
 package dev.himada.kernels.gpu;
 
 import dev.himada.api.Metric;
-import dev.himada.spi.Element;
+import dev.himada.ops.device.Accelerator;
+import dev.himada.ops.device.DeviceBackend;
+import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemv.Gemv;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.search.Search;
 import dev.himada.spi.Family;
-import dev.himada.spi.Memory;
 import dev.himada.spi.Traits;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.device.Accelerator;
-import dev.himada.spi.device.DeviceBackend;
 import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.Residence;
-import dev.himada.spi.driver.Cells;
-import dev.himada.spi.family.Families;
-import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Search;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.Workers;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
@@ -51,12 +52,12 @@ final class GpuLibrary implements Accelerator {
             gpu = new Gpu(start.get(), request);
             Element element = Collections.min(gpu.driver.hardware().types());
             Memory values = Memory.onHeap(element, 2);
-            Cells.set(element, values, 0, 1.5);
-            Cells.set(element, values, 1, 2);
-            new VectorOffload(gpu, Families.named("add." + element.label()), element)
-                    .elementwise(Elementwise.Op.ADD)
+            element.set(values, 0, 1.5);
+            element.set(values, 1, 2);
+            new VectorOffload(gpu, MapOperation.ADD.on(element), element)
+                    .elementwise(MapOperation.ADD)
                     .map(values, 0, values, 1, values, 0, 1, 0, 0);
-            if (Cells.get(element, values, 0) != 3.5) {
+            if (element.get(values, 0) != 3.5) {
                 throw new DeviceFailure(DeviceFailure.Kind.DEVICE_ERROR, "it adds wrongly");
             }
             return new GpuLibrary(gpu);
@@ -90,7 +91,7 @@ final class GpuLibrary implements Accelerator {
             return List.of();
         }
         Enum<?> operation = Support.operation(family);
-        boolean product = operation == Support.Other.MATMUL || operation == Support.Other.GEMV;
+        boolean product = operation == Matmul.Op.PRODUCT || operation == Gemv.Op.GEMV;
         String suffix = gpu.driver
                 .blas()
                 .filter(_ -> product)
@@ -107,12 +108,12 @@ final class GpuLibrary implements Accelerator {
         VectorOffload vectors = new VectorOffload(gpu, family, family.element());
         ProductOffload products = new ProductOffload(gpu, family, family.element());
         return switch (operation) {
-            case Elementwise.Op op -> vectors.elementwise(op);
+            case MapOperation op -> vectors.elementwise(op);
             case Reduction.Op op -> vectors.reduction(op);
             case Search.Op op -> vectors.search(op);
             case Metric metric -> new ScoreOffload(gpu, family, family.element(), metric);
-            case Support.Other.SOFTMAX -> vectors.softmax();
-            case Support.Other.GEMV -> products.gemv();
+            case Rowwise.Op.SOFTMAX -> vectors.softmax();
+            case Gemv.Op.GEMV -> products.gemv();
             default -> products;
         };
     }

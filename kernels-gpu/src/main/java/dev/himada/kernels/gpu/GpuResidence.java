@@ -2,20 +2,21 @@ package dev.himada.kernels.gpu;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Metric;
-import dev.himada.spi.Element;
+import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemv.Gemv;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.Scorer;
+import dev.himada.ops.search.Search;
 import dev.himada.spi.Family;
+import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.BufferPool;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.Region;
-import dev.himada.spi.device.Residence;
-import dev.himada.spi.device.Tally;
-import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.kernel.Gemv;
-import dev.himada.spi.kernel.Matmul;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Rowwise;
-import dev.himada.spi.kernel.Scorer;
-import dev.himada.spi.kernel.Search;
+import dev.himada.spi.memory.Element;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -160,7 +161,7 @@ final class GpuResidence implements Residence {
 
     @Override
     public void map(Family<Elementwise<Object>> family, Buffer a, Buffer b, Buffer out, double p, double q) {
-        Elementwise.Op op = (Elementwise.Op) Support.operation(family);
+        MapOperation op = (MapOperation) Support.operation(family);
         queue(family, lane -> Kernels.map(lane, op, at(a), at(b), at(out), a.length(), p, q));
     }
 
@@ -259,7 +260,7 @@ final class GpuResidence implements Residence {
     }
 
     @Override
-    public void run(List<Product> products, int inFlight, Tally tally) {
-        ProductOffload.batch(gpu, products, inFlight, tally);
+    public void run(List<Product> products, int inFlight, BatchStatistics statistics) {
+        ProductOffload.batch(gpu, products, inFlight, statistics);
     }
 }

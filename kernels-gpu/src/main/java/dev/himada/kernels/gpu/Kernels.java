@@ -5,9 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Metric;
-import dev.himada.spi.Element;
-import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.kernel.Reduction;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class Kernels {
     private static final int SCORE_SHARE = 16;
 
     /** Follows the constants of {@link Reduction.Op}. */
-    private static final int COSINE = 5;
+    private static final int COSINE = Reduction.Op.values().length;
 
     /**
      * Rows to be scored.
@@ -41,7 +41,7 @@ final class Kernels {
 
     private Kernels() {}
 
-    static void map(Lane lane, Elementwise.Op op, long a, long b, long out, long n, double p, double q) {
+    static void map(Lane lane, MapOperation op, long a, long b, long out, long n, double p, double q) {
         lane.launch("map", Math.ceilDiv(n, MAP_RUN), op.ordinal(), a, b, out, n, p, q);
     }
 

@@ -1,11 +1,11 @@
 package dev.himada.kernels.gpu;
 
 import dev.himada.api.BatchOutcome;
-import dev.himada.spi.Element;
+import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.BufferPool;
 import dev.himada.spi.device.DeviceObserver;
 import dev.himada.spi.device.Region;
-import dev.himada.spi.device.Tally;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -50,8 +50,8 @@ final class Lane {
     }
 
     /** Has the stages of this lane's work added to a batch's statistics, until it is abandoned. */
-    void tallyTo(Tally tally) {
-        timesheet.tally = tally;
+    void tallyTo(BatchStatistics statistics) {
+        timesheet.statistics = statistics;
     }
 
     Element element() {

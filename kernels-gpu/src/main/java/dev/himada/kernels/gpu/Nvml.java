@@ -2,8 +2,8 @@ package dev.himada.kernels.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.himada.ops.device.Accelerator;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.Accelerator;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package dev.himada.kernels.gpu;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.himada.spi.Element;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.DeviceObserver;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

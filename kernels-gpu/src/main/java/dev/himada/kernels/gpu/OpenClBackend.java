@@ -1,8 +1,8 @@
 package dev.himada.kernels.gpu;
 
+import dev.himada.ops.device.Accelerator;
+import dev.himada.ops.device.DeviceBackend;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.Accelerator;
-import dev.himada.spi.device.DeviceBackend;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;

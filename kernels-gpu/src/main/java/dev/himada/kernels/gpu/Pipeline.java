@@ -1,8 +1,8 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.Element;
 import java.util.function.Function;
 
 /**

@@ -1,14 +1,14 @@
 package dev.himada.kernels.gpu;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.Element;
+import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemv.Gemv;
 import dev.himada.spi.Family;
 import dev.himada.spi.Spans;
+import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.Region;
-import dev.himada.spi.device.Residence;
-import dev.himada.spi.device.Tally;
-import dev.himada.spi.kernel.Gemv;
-import dev.himada.spi.kernel.Matmul;
+import dev.himada.spi.memory.Element;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -69,14 +69,14 @@ record ProductOffload(Gpu gpu, Family<?> family, Element element) implements Mat
     }
 
     /** Runs the products of a batch, each whole on a lane. */
-    static void batch(Gpu gpu, List<Residence.Product> products, int inFlight, Tally tally) {
+    static void batch(Gpu gpu, List<Residence.Product> products, int inFlight, BatchStatistics statistics) {
         Pipeline.run(gpu, products.getFirst().family(), products.size(), 1, inFlight, _ -> (lane, index, _) -> {
             Residence.Product product = products.get((int) index);
             Element element = product.family().element();
             Factor a = Factor.of(product.a(), element);
             Factor b = Factor.of(product.b(), element);
             Region c = Factor.of(product.c(), element).stored();
-            lane.serving(product.family().name(), element).tallyTo(tally);
+            lane.serving(product.family().name(), element).tallyTo(statistics);
             long left = lane.upload(a.stored());
             long right = lane.upload(b.stored());
             long result = lane.borrow(c.rows() * c.cols());
@@ -85,7 +85,7 @@ record ProductOffload(Gpu gpu, Family<?> family, Element element) implements Mat
                     (int) c.rows(), k, (int) c.cols(), left, a.transposed(), right, b.transposed(), 1, 0, result);
             Kernels.matmul(lane, gemm, 0, Activation.NONE);
             lane.download(result, c);
-            tally.inFlight((int) Math.min(index + 1, inFlight));
+            statistics.inFlight((int) Math.min(index + 1, inFlight));
         });
     }
 }

@@ -1,8 +1,8 @@
 package dev.himada.kernels.gpu;
 
 import dev.himada.api.Metric;
-import dev.himada.spi.Element;
-import dev.himada.spi.driver.Podium;
+import dev.himada.ops.score.TopKHeap;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.stream.Stream;
@@ -18,7 +18,7 @@ final class Ranking {
     private final int k;
     private final int @Nullable [] ids;
     private final @Nullable BitSet filter;
-    private final Podium[] podiums;
+    private final TopKHeap[] heaps;
 
     /** Takes a k from 1 to the number of candidates. */
     Ranking(Element element, Metric metric, int queries, int k, int @Nullable [] ids, @Nullable BitSet filter) {
@@ -27,8 +27,8 @@ final class Ranking {
         this.k = k;
         this.ids = ids;
         this.filter = filter;
-        this.podiums = Stream.generate(Podium::new).limit(queries).toArray(Podium[]::new);
-        Stream.of(podiums).forEach(podium -> podium.reset(k));
+        this.heaps = Stream.generate(TopKHeap::new).limit(queries).toArray(TopKHeap[]::new);
+        Stream.of(heaps).forEach(heap -> heap.reset(k));
     }
 
     /** Queues the ranking of {@code count} candidates from {@code first} on, given a row of scores for each query. */
@@ -37,39 +37,36 @@ final class Ranking {
         if (k <= MOST_PICKED && ids == null && filter == null) {
             int picks = Math.min(k, count);
             long each = (long) Math.ceilDiv(count, Kernels.BEST_SEGMENT) * picks;
-            long pairs = Kernels.best(lane, scores, podiums.length, count, sign, picks);
+            long pairs = Kernels.best(lane, scores, heaps.length, count, sign, picks);
             lane.download(
                     pairs,
                     0,
-                    2 * each * podiums.length * element.bytes(),
+                    2 * each * heaps.length * element.bytes(),
                     pinned -> offerPicks(pinned, first, each, picks));
         } else {
             lane.download(
-                    scores,
-                    0,
-                    (long) count * podiums.length * element.bytes(),
-                    pinned -> offerAll(pinned, first, count));
+                    scores, 0, (long) count * heaps.length * element.bytes(), pinned -> offerAll(pinned, first, count));
         }
     }
 
     private void offerPicks(MemorySegment pairs, int first, long each, int picks) {
-        for (int query = 0; query < podiums.length; query++) {
+        for (int query = 0; query < heaps.length; query++) {
             for (long pick = 0, at = 2L * query * each; pick < each; pick++, at += 2) {
                 int place = (int) Kernels.get(element, pairs, at);
                 if (place >= 0) {
                     int id = first + (int) (pick / picks) * Kernels.BEST_SEGMENT + place;
-                    podiums[query].offer(sign * Kernels.get(element, pairs, at + 1), id);
+                    heaps[query].offer(sign * Kernels.get(element, pairs, at + 1), id);
                 }
             }
         }
     }
 
     private void offerAll(MemorySegment scores, int first, int count) {
-        for (int query = 0; query < podiums.length; query++) {
+        for (int query = 0; query < heaps.length; query++) {
             for (int i = 0; i < count; i++) {
                 int id = ids == null ? first + i : ids[first + i];
                 if (filter == null || filter.get(id)) {
-                    podiums[query].offer(sign * Kernels.get(element, scores, (long) query * count + i), id);
+                    heaps[query].offer(sign * Kernels.get(element, scores, (long) query * count + i), id);
                 }
             }
         }
@@ -78,8 +75,8 @@ final class Ranking {
     /** Writes the best of each query, {@code stride} entries apart, and returns how many each has. */
     int drain(int stride, int[] idsOut, Object scoresOut) {
         int found = 0;
-        for (int query = 0; query < podiums.length; query++) {
-            found = podiums[query].drain(element, sign, idsOut, scoresOut, query * stride);
+        for (int query = 0; query < heaps.length; query++) {
+            found = heaps[query].drain(element, sign, idsOut, scoresOut, query * stride);
         }
         return found;
     }

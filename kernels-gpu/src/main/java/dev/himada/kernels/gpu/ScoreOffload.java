@@ -1,13 +1,12 @@
 package dev.himada.kernels.gpu;
 
 import dev.himada.api.Metric;
-import dev.himada.spi.Element;
+import dev.himada.ops.score.Scorer;
 import dev.himada.spi.Family;
-import dev.himada.spi.Memory;
 import dev.himada.spi.device.Region;
-import dev.himada.spi.driver.Cells;
-import dev.himada.spi.kernel.Corpus;
-import dev.himada.spi.kernel.Scorer;
+import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import java.util.BitSet;
 
 /** Bulk scoring and top-k on host operands. The queries go up once, and the candidates move in blocks. */
@@ -37,7 +36,7 @@ record ScoreOffload(Gpu gpu, Family<?> family, Element element, Metric metric) i
         for (int i = 0; filter != null && i < corpus.candidates(); i++) {
             if (!filter.get(ids == null ? i : ids[i])) {
                 for (int query = 0; query < count; query++) {
-                    Cells.set(element, out, outOffset + query * outStride + i, Double.NaN);
+                    element.set(out, outOffset + query * outStride + i, Double.NaN);
                 }
             }
         }

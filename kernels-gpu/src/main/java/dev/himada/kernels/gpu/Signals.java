@@ -2,7 +2,7 @@ package dev.himada.kernels.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.himada.spi.Threads;
+import dev.himada.spi.parallel.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

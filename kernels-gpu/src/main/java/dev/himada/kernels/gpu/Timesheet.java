@@ -1,9 +1,9 @@
 package dev.himada.kernels.gpu;
 
 import dev.himada.api.BatchOutcome;
+import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.device.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class Timesheet {
     String family = "";
 
     @Nullable
-    Tally tally;
+    BatchStatistics statistics;
 
     private final Driver driver;
     private final DeviceObserver observer;
@@ -75,8 +75,8 @@ final class Timesheet {
     void onHost(BatchOutcome.Stage stage, long bytes, Runnable work) {
         long start = System.nanoTime();
         work.run();
-        if (tally != null) {
-            tally.add(stage, bytes, System.nanoTime() - start, 0);
+        if (statistics != null) {
+            statistics.add(stage, bytes, System.nanoTime() - start, 0);
         }
     }
 
@@ -84,8 +84,8 @@ final class Timesheet {
     void land(Runnable landing) {
         long start = System.nanoTime();
         landing.run();
-        if (tally != null) {
-            tally.prolong(BatchOutcome.Stage.DOWNLOAD, System.nanoTime() - start);
+        if (statistics != null) {
+            statistics.prolong(BatchOutcome.Stage.DOWNLOAD, System.nanoTime() - start);
         }
     }
 
@@ -109,8 +109,8 @@ final class Timesheet {
             } else {
                 observer.transferred(interval, entry.stage == BatchOutcome.Stage.UPLOAD, entry.bytes);
             }
-            if (tally != null) {
-                tally.add(entry.stage, entry.bytes, entry.hostNanos, nanos);
+            if (statistics != null) {
+                statistics.add(entry.stage, entry.bytes, entry.hostNanos, nanos);
             }
         }
         clear();
@@ -126,7 +126,7 @@ final class Timesheet {
             // A stream that has failed runs nothing more, so its memory is free all the same.
         }
         clear();
-        tally = null;
+        statistics = null;
     }
 
     private void clear() {

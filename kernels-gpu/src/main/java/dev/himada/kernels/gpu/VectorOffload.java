@@ -1,17 +1,18 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.search.Search;
 import dev.himada.spi.Family;
 import dev.himada.spi.device.Region;
-import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.kernel.Rowwise;
-import dev.himada.spi.kernel.Search;
+import dev.himada.spi.memory.Element;
 import java.util.DoubleSummaryStatistics;
 
 /** The kernels on host vectors and rows: each copies its operands to the device and its result back. */
 record VectorOffload(Gpu gpu, Family<?> family, Element element) {
-    Elementwise<Object> elementwise(Elementwise.Op op) {
+    Elementwise<Object> elementwise(MapOperation op) {
         return (a, aOffset, b, bOffset, out, outOffset, n, p, q) -> run(n, (lane, first, count) -> {
             long x = lane.upload(Region.vector(a, element, aOffset + first, count));
             long y = a == b && aOffset == bOffset ? x : lane.upload(Region.vector(b, element, bOffset + first, count));

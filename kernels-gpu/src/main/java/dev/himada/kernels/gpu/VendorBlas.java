@@ -1,6 +1,6 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
+import dev.himada.spi.memory.Element;
 
 /** A vendor's products on dense row-major buffers. No size is 0. */
 interface VendorBlas {

@@ -1,7 +1,7 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.Element;
-import dev.himada.spi.kernel.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.spi.memory.Element;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A vendor's BLAS that multiplies b by alpha before the sum, as some of cuBLAS's kernels do. */
@@ -21,7 +21,7 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
                 stream,
                 driver.load(element, "map"),
                 Math.ceilDiv(length, 1024),
-                Elementwise.Op.SCALE.ordinal(),
+                MapOperation.SCALE.ordinal(),
                 p.b(),
                 p.b(),
                 scaled,

@@ -1,16 +1,16 @@
 package dev.himada.kernels.blas;
 
 import dev.himada.api.Activation;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.FamiliesF64;
 import dev.himada.spi.Backend;
-import dev.himada.spi.Element;
 import dev.himada.spi.Family;
-import dev.himada.spi.Threads;
 import dev.himada.spi.Traits;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.family.FamiliesF32;
-import dev.himada.spi.family.FamiliesF64;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.Threads;
+import dev.himada.spi.parallel.Workers;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

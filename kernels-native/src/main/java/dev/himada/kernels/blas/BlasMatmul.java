@@ -1,11 +1,10 @@
 package dev.himada.kernels.blas;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.Element;
-import dev.himada.spi.driver.Cells;
-import dev.himada.spi.driver.Epilogue;
-import dev.himada.spi.driver.Pool;
-import dev.himada.spi.kernel.Matmul;
+import dev.himada.ops.gemm.Epilogue;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.ScratchPool;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A matrix product through BLAS, in blocks small enough that staging heap operands takes bounded memory. */
 record BlasMatmul(Element element, BlasLibrary library) implements Matmul<Object> {
     private static final int SIDE = 1024;
-    private static final Pool<Stage> STAGES = new Pool<>(Stage::new);
+    private static final ScratchPool<Stage> STAGES = new ScratchPool<>(Stage::new);
 
     /** Native memory for a block of each operand, grown to what calls need. */
     private static final class Stage {
@@ -104,10 +103,10 @@ record BlasMatmul(Element element, BlasLibrary library) implements Matmul<Object
         for (long line = 0; line < lines; line++) {
             boolean finite = true;
             for (long p = 0; p < k; p++) {
-                finite &= Double.isFinite(Cells.get(element, factor, offset + line * lineStride + p * depthStride));
+                finite &= Double.isFinite(element.get(factor, offset + line * lineStride + p * depthStride));
             }
             for (long at = 0; at < length && !finite; at++) {
-                Cells.set(element, c, cOffset + line * cLine + at * cStep, Double.NaN);
+                element.set(c, cOffset + line * cLine + at * cStep, Double.NaN);
             }
         }
     }

@@ -1,7 +1,7 @@
 package dev.himada.kernels.blas;
 
-import dev.himada.spi.Element;
-import dev.himada.spi.Memory;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -123,7 +123,11 @@ final class Binary {
     /** Returns whether this machine can run an instruction set, or an extension of one. */
     boolean runs(String feature) {
         // A library has probes only for the sets of its own architecture.
-        return library.find("himada_runs_" + feature).isPresent() && ask("runs_" + feature, 0) != 0;
+        return has("runs_" + feature) && ask("runs_" + feature, 0) != 0;
+    }
+
+    boolean has(String name) {
+        return library.find("himada_" + name).isPresent();
     }
 
     /** Returns the address of a function, for a downcall. It has no scope, which each call would have to check. */

@@ -1,29 +1,32 @@
 package dev.himada.kernels.natives;
 
+import java.util.List;
 import java.util.Locale;
 
 /** The instruction sets that have kernels, narrowest first. A library holds those of one architecture. */
 enum InstructionSet {
-    SSE(128, false),
-    NEON(128, true),
-    AVX2(256, true),
-    AVX512(512, true);
+    SSE(128),
+    NEON(128),
+    AVX2(256),
+    AVX512(512, "vnni");
 
     private final int vectorBits;
-    private final boolean fuses;
 
-    InstructionSet(int vectorBits, boolean fuses) {
-        this.fuses = fuses;
+    @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
+    private final List<String> extensions;
+
+    InstructionSet(int vectorBits, String... extensions) {
         this.vectorBits = vectorBits;
+        this.extensions = List.of(extensions);
     }
 
     int vectorBits() {
         return vectorBits;
     }
 
-    /** Returns whether it has fused multiply-adds. */
-    boolean fuses() {
-        return fuses;
+    /** Returns the optional CPU features, best first. A kernel that needs one, such as {@code dot_vnni}, ends in its name. */
+    List<String> extensions() {
+        return extensions;
     }
 
     /** Returns the name in symbols and variants. */

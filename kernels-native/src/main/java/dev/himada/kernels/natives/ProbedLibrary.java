@@ -1,61 +1,58 @@
 package dev.himada.kernels.natives;
 
+import dev.himada.api.Storage;
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.spi.Backend;
-import dev.himada.spi.Element;
 import dev.himada.spi.Family;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.leaf.Toolkit;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.Workers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** The instruction sets that this machine reports, each of which has given a known answer. */
-record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) implements Backend.Library {
+record ProbedLibrary(Binary binary, String description, List<IsaKernels> sets) implements Backend.Library {
     private static final int BRAND_BYTES = 48;
 
     /** Long enough for whole vectors and a tail on every set. */
     private static final int PROBE_LENGTH = 101;
 
     static ProbedLibrary probe(Binary binary) throws UnavailableException {
-        List<Toolkit> toolkits = new ArrayList<>();
+        List<IsaKernels> sets = new ArrayList<>();
         StringJoiner names = new StringJoiner(", ");
-        List<InstructionSet> sets = new ArrayList<>();
+        int cacheBytes = cacheKilobytes(binary, 2) * 1024;
         for (InstructionSet set : InstructionSet.values()) {
             if (binary.runs(set.label())) {
-                sets.add(set);
+                IsaKernels usual = new NativeKernels(binary, set, Symbols.Form.USUAL, cacheBytes);
+                if (usual.has(Reduction.Op.DOT, Element.F32, Element.F32)) {
+                    checkKnownAnswer(usual);
+                }
+                sets.add(usual);
+                sets.add(new NativeKernels(binary, set, Symbols.Form.EXACT, cacheBytes));
+                names.add(set.label());
             }
-        }
-        int cacheBytes = cacheKilobytes(binary, 2) * 1024;
-        for (InstructionSet set : sets) {
-            checkKnownAnswer(new Symbols(binary, set, Element.F32, false));
-            toolkits.add(new NativeToolkit(
-                    binary,
-                    set,
-                    set == sets.getLast() ? NativeToolkit.Form.WIDEST : NativeToolkit.Form.USUAL,
-                    cacheBytes));
-            toolkits.add(new NativeToolkit(binary, set, NativeToolkit.Form.EXACT, cacheBytes));
-            names.add(set.label());
         }
         String description = names + " on " + brand(binary) + " (L1d " + cacheKilobytes(binary, 1) + " KB, L2 "
                 + cacheKilobytes(binary, 2) + " KB)";
-        return new ProbedLibrary(binary, description, List.copyOf(toolkits));
+        return new ProbedLibrary(binary, description, List.copyOf(sets));
     }
 
-    private static void checkKnownAnswer(Symbols symbols) throws UnavailableException {
+    @SuppressWarnings("unchecked") // The kernel is for f32 on the heap.
+    private static void checkKnownAnswer(IsaKernels set) throws UnavailableException {
         float[] counts = new float[PROBE_LENGTH + 1];
         for (int i = 0; i < counts.length; i++) {
             counts[i] = i;
         }
         int expected = PROBE_LENGTH * (PROBE_LENGTH + 1) * (2 * PROBE_LENGTH + 1) / 6;
-        double actual =
-                new LeavesF32Heap(symbols).reduction(Reduction.Op.DOT).reduce(counts, 1, counts, 1, PROBE_LENGTH);
+        var dot = (Reduction<float[]>) set.load(Reduction.Op.DOT, Element.F32, Element.F32, Storage.HEAP);
+        double actual = dot.reduce(counts, 1, counts, 1, PROBE_LENGTH);
         if (actual != expected) {
             throw new UnavailableException(
-                    "the " + symbols.set().label() + " dot product gave " + actual + " instead of " + expected,
+                    "the " + set.name() + " dot product gave " + actual + " instead of " + expected,
                     "rebuild Himada with another C compiler, named by CC");
         }
     }
@@ -80,6 +77,6 @@ record ProbedLibrary(Binary binary, String description, List<Toolkit> toolkits) 
 
     @Override
     public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
-        return Toolkit.variants(toolkits, family, workers);
+        return IsaKernels.variants(sets, family, workers);
     }
 }

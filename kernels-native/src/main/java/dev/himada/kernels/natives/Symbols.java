@@ -1,44 +1,59 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.spi.Element;
+import dev.himada.ops.base.KernelOperation;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.ScoreTiles;
+import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
-/** Finds the kernels of one instruction set and type. Only those whose bits would differ have an exact build. */
-record Symbols(Binary binary, InstructionSet set, Element element, boolean exact, boolean streaming) {
-    Symbols(Binary binary, InstructionSet set, Element element, boolean exact) {
-        this(binary, set, element, exact, false);
+/**
+ * Finds the kernels of one instruction set and type in the library. A symbol's name says what it is: {@code
+ * himada_dot_exact_avx2_f32} is the operation, the form if it is not the usual one, the set and the type. A set has just
+ * the kernels whose symbols were built for it.
+ */
+record Symbols(Binary binary, InstructionSet set, Element element, Form form) {
+    /** Which of a set's builds of a kernel is wanted. */
+    enum Form {
+        USUAL(""),
+        /** Only a kernel whose bits would differ has an exact build. The others serve as they are. */
+        EXACT("-exact"),
+        /** For operands far beyond the caches. */
+        STREAMING("-stream");
+
+        /** Ends the names of variants. */
+        final String suffix;
+
+        Form(String suffix) {
+            this.suffix = suffix;
+        }
     }
 
-    /** Returns the name of an operation's kernel. */
-    static String name(Enum<?> op) {
-        return op.name().toLowerCase(Locale.ROOT);
+    /** Returns the name of an operation's kernel. Some kernels serve several operations, and are told which. */
+    static String name(KernelOperation<?> operation) {
+        if (operation == Rowwise.Op.LAYER_NORM || operation == Rowwise.Op.RMS_NORM) {
+            return "norm";
+        }
+        return operation instanceof ScoreTiles.Op ? "score" : operation.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Returns a kernel that has one build. */
+    boolean has(String name) {
+        return binary.has(qualified(form == Form.STREAMING ? name + "_streaming" : name));
+    }
+
+    /** Returns the best build of a kernel that the set {@linkplain #has has}. */
     MemorySegment kernel(String name) {
+        if (form == Form.STREAMING) {
+            return binary.address(qualified(name + "_streaming"));
+        } else if (form == Form.EXACT && binary.has(qualified(name + "_exact"))) {
+            return binary.address(qualified(name + "_exact"));
+        }
+        for (String extension : set.extensions()) {
+            if (binary.has(qualified(name + "_" + extension)) && binary.runs(extension)) {
+                return binary.address(qualified(name + "_" + extension));
+            }
+        }
         return binary.address(qualified(name));
-    }
-
-    /** Returns a kernel that has a second form for operands far beyond the caches. */
-    MemorySegment scan(String name) {
-        return kernel(streaming ? name + "_streaming" : name);
-    }
-
-    /** Returns a sum, whose exact build has its own number of lanes. */
-    MemorySegment sum(String name) {
-        return exact ? kernel(name + "_exact") : scan(name);
-    }
-
-    /** Returns a kernel whose exact build differs only in fusing no multiply-add. */
-    MemorySegment fusing(String name) {
-        return kernel(exact && set.fuses() ? name + "_exact" : name);
-    }
-
-    /** Returns the fastest dot product of bytes that this processor can run. */
-    MemorySegment byteDot() {
-        boolean vnni = set == InstructionSet.AVX512 && binary.runs("mixed_dot_" + set.label());
-        return kernel(vnni ? "mixed_dot" : "dot");
     }
 
     int constant(String name) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.himada.ops.base.IsaKernels;
 import dev.himada.spi.Backend;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.leaf.Toolkit;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ class NativeBackendTest {
         if (flags.containsAll(List.of("avx512f", "avx512vl", "avx512dq", "avx512bw"))) {
             expected.addAll(List.of("native-avx512", "native-avx512-exact"));
         }
-        assertThat(Loader.library().toolkits()).extracting(Toolkit::name).isEqualTo(expected);
+        assertThat(Loader.library().sets()).extracting(IsaKernels::name).isEqualTo(expected);
     }
 
     @ParameterizedTest

@@ -1,16 +1,12 @@
+// Twins: off-heap, mixed
 package dev.himada.kernels.scalar;
 
-import dev.himada.spi.kernel.ByteDot;
-import dev.himada.spi.kernel.Search;
-import dev.himada.spi.leaf.AccessI8Heap;
-import dev.himada.spi.leaf.ByteLeaves;
+import dev.himada.ops.reduce.ByteDot;
+import dev.himada.ops.search.Search;
+import dev.himada.spi.memory.AccessI8Heap;
 
 /** The loops on bytes. */
-final class BytesI8Heap implements ByteLeaves<byte[]>, Search<byte[]>, ByteDot<byte[]> {
-    @Override
-    public Search<byte[]> indexOf() {
-        return this;
-    }
+final class BytesI8Heap implements Search<byte[]>, ByteDot<byte[]> {
 
     @Override
     public long find(byte[] a, long offset, long n, int key) {
@@ -21,11 +17,6 @@ final class BytesI8Heap implements ByteLeaves<byte[]>, Search<byte[]>, ByteDot<b
             }
         }
         return -1;
-    }
-
-    @Override
-    public ByteDot<byte[]> dot() {
-        return this;
     }
 
     @Override

@@ -1,12 +1,14 @@
+// Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.leaf.AccessF32Heap;
-import dev.himada.spi.leaf.Specializer;
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.spi.Specializer;
+import dev.himada.spi.memory.AccessF32Heap;
 import java.lang.invoke.MethodHandles;
 
 /**
- * The template of the sums in the order of deterministic mode, which {@link dev.himada.spi.leaf.Leaves} defines. There
+ * The template of the sums in the order of deterministic mode, which {@link IsaKernels} defines. There
  * are too many lanes for registers, so it walks the tree that folds them and sums each lane when the tree needs it.
  */
 final class ExactSumF32Heap implements Reduction<float[]> {

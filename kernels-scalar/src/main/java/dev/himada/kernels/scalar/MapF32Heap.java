@@ -1,59 +1,20 @@
+// Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
-import dev.himada.spi.kernel.Elementwise;
-import dev.himada.spi.leaf.AccessF32Heap;
-import dev.himada.spi.leaf.MathF32;
-import dev.himada.spi.leaf.Specializer;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.FormulaF32;
+import dev.himada.ops.map.FormulaTableF32;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.spi.Specializer;
+import dev.himada.spi.memory.AccessF32Heap;
 import java.lang.invoke.MethodHandles;
 
 /** The template of the elementwise operations. */
 final class MapF32Heap implements Elementwise<float[]> {
-    private static final Op OP = Specializer.operation(MethodHandles.lookup(), Op.class);
+    private static final MapOperation OP = Specializer.operation(MethodHandles.lookup(), MapOperation.class);
+    private static final FormulaF32 FORMULA = FormulaTableF32.of(OP);
 
-    private static final boolean BINARY =
-            OP == Op.ADD || OP == Op.SUBTRACT || OP == Op.MULTIPLY || OP == Op.DIVIDE || OP == Op.AXPY;
-
-    private static float binary(float a, float b, float p) {
-        if (OP == Op.ADD) {
-            return a + b;
-        } else if (OP == Op.SUBTRACT) {
-            return a - b;
-        } else if (OP == Op.MULTIPLY) {
-            return a * b;
-        } else if (OP == Op.DIVIDE) {
-            return a / b;
-        } else if (OP == Op.AXPY) {
-            return p * a + b;
-        }
-        throw new AssertionError(OP);
-    }
-
-    private static float unary(float a, float p, float q) {
-        if (OP == Op.CLAMP) {
-            return Math.min(Math.max(a, p), q);
-        } else if (OP == Op.RELU) {
-            return Math.max(a, 0);
-        } else if (OP == Op.ABS) {
-            return Math.abs(a);
-        } else if (OP == Op.NEGATE) {
-            return -a;
-        } else if (OP == Op.SQRT) {
-            return (float) Math.sqrt(a);
-        } else if (OP == Op.EXP) {
-            return MathF32.exp(a);
-        } else if (OP == Op.SIGMOID) {
-            return MathF32.sigmoid(a);
-        } else if (OP == Op.TANH) {
-            return MathF32.tanh(a);
-        } else if (OP == Op.SHIFT) {
-            return a + p;
-        } else if (OP == Op.SCALE) {
-            return a * p;
-        } else if (OP == Op.EXP_SHIFTED) {
-            return MathF32.expNonPositive(a - p);
-        }
-        throw new AssertionError(OP);
-    }
+    private static final boolean BINARY = OP.inputs() == 2;
 
     @Override
     public void map(
@@ -70,7 +31,7 @@ final class MapF32Heap implements Elementwise<float[]> {
         var at = AccessF32Heap.index(offset);
         for (int i = 0; i < n; i++) {
             float x = AccessF32Heap.get(a, at + i);
-            AccessF32Heap.set(out, at + i, BINARY ? binary(x, AccessF32Heap.get(b, at + i), p) : unary(x, p, q));
+            AccessF32Heap.set(out, at + i, FORMULA.apply(x, BINARY ? AccessF32Heap.get(b, at + i) : x, p, q));
         }
     }
 
@@ -81,7 +42,7 @@ final class MapF32Heap implements Elementwise<float[]> {
         var to = AccessF32Heap.index(outOffset);
         for (int i = 0; i < n; i++) {
             float x = AccessF32Heap.get(a, aAt + i);
-            AccessF32Heap.set(out, to + i, BINARY ? binary(x, AccessF32Heap.get(b, bAt + i), p) : unary(x, p, q));
+            AccessF32Heap.set(out, to + i, FORMULA.apply(x, BINARY ? AccessF32Heap.get(b, bAt + i) : x, p, q));
         }
     }
 }

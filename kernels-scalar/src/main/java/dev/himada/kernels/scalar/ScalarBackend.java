@@ -1,15 +1,15 @@
 package dev.himada.kernels.scalar;
 
+import dev.himada.ops.base.IsaKernels;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.leaf.Toolkit;
+import dev.himada.spi.parallel.Workers;
 import java.util.List;
 
 /** The back end of last resort. It needs nothing of the machine, so it has no probe and is its own library. */
 public final class ScalarBackend implements Backend, Backend.Library {
-    private final List<Toolkit> toolkits = List.of(new ScalarToolkit(false), new ScalarToolkit(true));
+    private final List<IsaKernels> sets = List.of(new ScalarKernels(false), new ScalarKernels(true));
 
     @Override
     public String name() {
@@ -33,6 +33,6 @@ public final class ScalarBackend implements Backend, Backend.Library {
 
     @Override
     public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
-        return Toolkit.variants(toolkits, family, workers);
+        return IsaKernels.variants(sets, family, workers);
     }
 }

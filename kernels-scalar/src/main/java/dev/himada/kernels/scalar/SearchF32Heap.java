@@ -1,8 +1,9 @@
+// Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
-import dev.himada.spi.kernel.Search;
-import dev.himada.spi.leaf.AccessF32Heap;
-import dev.himada.spi.leaf.Specializer;
+import dev.himada.ops.search.Search;
+import dev.himada.spi.Specializer;
+import dev.himada.spi.memory.AccessF32Heap;
 import java.lang.invoke.MethodHandles;
 
 /** The template of the searches for an extreme element. */

@@ -1,10 +1,11 @@
+// Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.Memory;
-import dev.himada.spi.leaf.AccessF32Heap;
-import dev.himada.spi.leaf.MathF32;
-import dev.himada.spi.leaf.Tiles;
+import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.math.ActivationsF32;
+import dev.himada.spi.memory.AccessF32Heap;
+import dev.himada.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Exact tiles of 2×4: the eight sums and their operands fit in the 16 registers of x86-64. */
@@ -29,7 +30,7 @@ final class TilesF32Heap implements Tiles<float[]> {
 
     @Override
     public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
-        var packed = PackedF32.array(panels);
+        var packed = TileScratchF32.array(panels);
         int to = 0;
         for (int first = 0; first < n; first += COLUMNS) {
             for (int p = 0; p < k; p++) {
@@ -62,17 +63,17 @@ final class TilesF32Heap implements Tiles<float[]> {
             long biasOffset,
             Activation activation,
             Memory spare) {
-        var scratch = PackedF32.array(spare);
+        var scratch = TileScratchF32.array(spare);
         for (int i = 0; i < m; i += ROWS) {
             int rows = Math.min(m - i, ROWS);
             for (int p = 0; p < k; p++) {
                 long from = aOffset + i * aRow + p * aCol;
-                scratch[PackedF32.A + p * ROWS] = AccessF32Heap.get(a, from);
-                scratch[PackedF32.A + p * ROWS + 1] = rows > 1 ? AccessF32Heap.get(a, from + aRow) : 0;
+                scratch[TileScratchF32.A + p * ROWS] = AccessF32Heap.get(a, from);
+                scratch[TileScratchF32.A + p * ROWS + 1] = rows > 1 ? AccessF32Heap.get(a, from + aRow) : 0;
             }
             for (int j = 0; j < n; j += COLUMNS) {
                 long panel = panelOffset + j / width * panelStride + j % width;
-                PackedF32.multiply(k, spare, panels, panel, width);
+                TileScratchF32.multiply(k, spare, panels, panel, width);
                 for (int row = 0; row < rows; row++) {
                     long to = cOffset + (i + row) * cRow + j;
                     for (int column = 0; column < Math.min(n - j, COLUMNS); column++) {
@@ -83,7 +84,7 @@ final class TilesF32Heap implements Tiles<float[]> {
                         if (bias != null) {
                             value += AccessF32Heap.get(bias, biasOffset + j + column);
                         }
-                        AccessF32Heap.set(c, to + column, MathF32.activate(activation, value));
+                        AccessF32Heap.set(c, to + column, ActivationsF32.apply(activation, value));
                     }
                 }
             }

@@ -1,14 +1,15 @@
+// Twins: f64
 package dev.himada.kernels.scalar;
 
-import dev.himada.spi.Memory;
-import dev.himada.spi.leaf.AccessI8OffHeap;
-import dev.himada.spi.leaf.Widening;
+import dev.himada.ops.score.Widening;
+import dev.himada.spi.memory.AccessI8OffHeap;
+import dev.himada.spi.memory.Memory;
 
 /** Converts bytes with one loop for arrays and one for segments, so that neither tests the storage as it goes. */
 final class WideningF32 implements Widening {
     @Override
     public void widen(Memory bytes, long offset, Memory out, int n) {
-        float[] to = PackedF32.array(out);
+        float[] to = TileScratchF32.array(out);
         if (bytes.array instanceof byte[] from) {
             for (int i = 0; i < n; i++) {
                 to[i] = from[(int) offset + i];

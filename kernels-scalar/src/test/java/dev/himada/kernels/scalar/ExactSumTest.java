@@ -2,21 +2,21 @@ package dev.himada.kernels.scalar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.spi.Element;
-import dev.himada.spi.kernel.Reduction;
-import dev.himada.spi.leaf.Leaves;
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.spi.memory.Element;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Compares the exact sums with the order in {@link Leaves}, written out with an array of lanes. */
+/** Compares the exact sums with the order in {@link IsaKernels}, written out with an array of lanes. */
 class ExactSumTest {
     private static final int A_OFFSET = 3;
     private static final int B_OFFSET = 5;
 
     private final double[] doubles =
-            new Random(1).doubles(Leaves.PIECE + B_OFFSET, -1, 1).toArray();
+            new Random(1).doubles(IsaKernels.PIECE + B_OFFSET, -1, 1).toArray();
 
     @ParameterizedTest
     @EnumSource(names = {"DOT", "SQUARED_DISTANCE", "SUM"})
@@ -25,9 +25,9 @@ class ExactSumTest {
         for (int i = 0; i < floats.length; i++) {
             floats[i] = (float) doubles[i];
         }
-        Reduction<float[]> f32 = new LeavesF32Heap(true).reduction(op);
-        Reduction<double[]> f64 = new LeavesF64Heap(true).reduction(op);
-        IntStream.concat(IntStream.range(0, 200), IntStream.of(4095, 4096, 4097, 12_345, Leaves.PIECE))
+        Reduction<float[]> f32 = (Reduction<float[]>) ScalarLoaderF32Heap.load(op, true);
+        Reduction<double[]> f64 = (Reduction<double[]>) ScalarLoaderF64Heap.load(op, true);
+        IntStream.concat(IntStream.range(0, 200), IntStream.of(4095, 4096, 4097, 12_345, IsaKernels.PIECE))
                 .forEach(n -> {
                     assertThat(f32.reduce(floats, A_OFFSET, floats, B_OFFSET, n))
                             .as("f32 of %d", n)

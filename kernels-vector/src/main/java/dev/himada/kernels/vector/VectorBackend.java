@@ -1,5 +1,6 @@
 package dev.himada.kernels.vector;
 
+import dev.himada.kernels.vector.loops.VmFlags;
 import dev.himada.spi.Backend;
 import dev.himada.spi.UnavailableException;
 

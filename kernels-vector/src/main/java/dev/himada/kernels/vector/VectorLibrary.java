@@ -1,28 +1,29 @@
 package dev.himada.kernels.vector;
 
+import dev.himada.kernels.vector.loops.Fma;
+import dev.himada.ops.base.IsaKernels;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
-import dev.himada.spi.Workers;
-import dev.himada.spi.leaf.Toolkit;
+import dev.himada.spi.parallel.Workers;
 import java.util.List;
 import jdk.incubator.vector.VectorShape;
 
-/** The toolkits of a VM that has passed the probe. */
+/** The sets of a VM that has passed the probe. */
 final class VectorLibrary implements Backend.Library {
-    private final List<Toolkit> toolkits;
+    private final List<IsaKernels> sets;
 
     VectorLibrary() {
         int bits = VectorShape.preferredShape().vectorBitSize();
         // The loops need a power of two, and the tiles a bounded width. SVE promises neither.
-        toolkits = bits == 256 || bits == 512
-                ? List.of(new ToolkitWide(bits), new ToolkitNarrow(128))
-                : List.of(new ToolkitNarrow(128));
+        sets = bits == 256 || bits == 512
+                ? List.of(new VectorKernelsWide(bits), new VectorKernelsNarrow(128))
+                : List.of(new VectorKernelsNarrow(128));
     }
 
     @Override
     public String description() {
-        return "Vector API up to " + toolkits.getFirst().traits().vectorBits() + " bits, "
+        return "Vector API up to " + sets.getFirst().traits().vectorBits() + " bits, "
                 + (Fma.USABLE ? "with" : "without") + " FMA";
     }
 
@@ -33,6 +34,6 @@ final class VectorLibrary implements Backend.Library {
 
     @Override
     public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
-        return Toolkit.variants(toolkits, family, workers);
+        return IsaKernels.variants(sets, family, workers);
     }
 }

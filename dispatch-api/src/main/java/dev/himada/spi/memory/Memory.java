@@ -1,0 +1,97 @@
+package dev.himada.spi.memory;
+
+import dev.himada.api.Storage;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The array or segment behind a view. Kernels get one of these in place of each array when a call is not all on the
+ * heap. The fields are public because the JIT stops inlining even accessors in large Vector API methods.
+ */
+public final class Memory {
+    public static final int ARRAY = 1;
+    public static final int SEGMENT = 2;
+    public static final int SHARED = 4;
+    public static final int MAPPED = 8;
+
+    /** The {@code float[]}, {@code double[]} or {@code byte[]} that holds the elements, if one does. */
+    public final @Nullable Object array;
+
+    /** The same memory as a segment, made once so that no call has to. Element 0 is element 0 of the array. */
+    public final MemorySegment segment;
+
+    /** What decides the {@link Storage} of a call: the union of these bits over its operands. */
+    public final int traits;
+
+    /** Whether only the thread that owns it may touch it, so that a call on it cannot be shared out. */
+    public final boolean confined;
+
+    private Memory(@Nullable Object array, MemorySegment segment, int traits) {
+        this.array = array;
+        this.segment = segment;
+        this.traits = traits;
+        this.confined = array == null && segment.scope().getClass() == Scopes.CONFINED;
+    }
+
+    public static Memory of(float[] array) {
+        return new Memory(array, MemorySegment.ofArray(array), ARRAY);
+    }
+
+    public static Memory of(double[] array) {
+        return new Memory(array, MemorySegment.ofArray(array), ARRAY);
+    }
+
+    public static Memory of(byte[] array) {
+        return new Memory(array, MemorySegment.ofArray(array), ARRAY);
+    }
+
+    /**
+     * Wraps a segment. One that lies in an array of the right type becomes that whole array, so that heap segments stay
+     * out of the segment kernels, whose compiled code they would slow several times. See {@link #indexOf}.
+     */
+    public static Memory of(MemorySegment segment, Element element) {
+        if (segment.byteSize() % element.bytes() != 0) {
+            throw new IllegalArgumentException("segment has " + segment.byteSize() + " bytes, which is not a whole "
+                    + "number of " + element.label() + " elements");
+        }
+        if (segment.isNative()) {
+            int shared = segment.scope().getClass() == Scopes.SHARED ? SHARED : 0;
+            return new Memory(null, segment, SEGMENT | shared | (segment.isMapped() ? MAPPED : 0));
+        }
+        Object base =
+                segment.address() % element.bytes() == 0 ? segment.heapBase().orElse(null) : null;
+        if (base != null && base.getClass() == element.arrayType()) {
+            return element.memoryOf(base);
+        }
+        return new Memory(null, segment, ARRAY | SEGMENT);
+    }
+
+    /** Returns a new zeroed array. */
+    public static Memory onHeap(Element element, int length) {
+        return element.memoryOf(Array.newInstance(element.arrayType().componentType(), length));
+    }
+
+    /** Returns new zeroed native memory that starts on a cache line and is freed by the garbage collector. */
+    public static Memory offHeap(Element element, long length) {
+        return of(Arena.ofAuto().allocate(element.bytes(length), 64), element);
+    }
+
+    /** Returns the index here of the first element of the segment that this was made from. */
+    public long indexOf(MemorySegment original, Element element) {
+        return array == null ? 0 : original.address() / element.bytes();
+    }
+
+    /** Returns what kernels for {@code storage} take as an operand: the array on the heap, else this. */
+    public Object base(Storage storage) {
+        return storage == Storage.HEAP ? Objects.requireNonNull(array) : this;
+    }
+
+    /** The API cannot say whether an arena is shared or confined, but the class of its scope can. */
+    private static final class Scopes {
+        static final Class<?> SHARED = Arena.ofShared().scope().getClass();
+        static final Class<?> CONFINED = Arena.ofConfined().scope().getClass();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.himada.spi.parallel;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One of the helpers of a {@link Workers}: a mailbox, and the thread or executor that empties it. */
+final class Worker implements Runnable {
+    /** Waking a parked thread takes tens of microseconds, so one that has just worked waits this long for more. */
+    private static final long SPIN_NANOS = 100_000;
+
+    /** Jobs that come further apart than this are not a burst, and spinning after each would only waste a core. */
+    private static final long BURST_NANOS = 1_000_000;
+
+    private static final Object BUSY = new Object();
+
+    /** Null when idle, the job on offer, or {@link #BUSY}. */
+    private final Slot<Object> mailbox = Slot.empty();
+
+    /** Whether the executor holds this worker. One that is slow to run it must not collect a queue of copies. */
+    private final AtomicBoolean submitted = new AtomicBoolean();
+
+    private final Workers owner;
+    private final @Nullable Executor executor;
+    private final int number;
+    private volatile @Nullable Thread thread;
+    private volatile boolean parked;
+
+    Worker(Workers owner, @Nullable Executor executor, int number) {
+        this.owner = owner;
+        this.executor = executor;
+        this.number = number;
+    }
+
+    /** Offers a job if this worker is idle. */
+    boolean offer(Job job) {
+        return mailbox.compareAndSet(null, job);
+    }
+
+    /** Takes back an offer that has not been taken up. */
+    boolean revoke(Job job) {
+        return mailbox.get() == job && mailbox.compareAndSet(job, null);
+    }
+
+    /** Makes sure that something will look in the mailbox. If nothing can, the caller does the work itself. */
+    void signal() {
+        try {
+            if (executor != null) {
+                if (submitted.compareAndSet(false, true)) {
+                    executor.execute(this);
+                }
+            } else if (thread == null) {
+                start();
+            } else if (parked) {
+                LockSupport.unpark(thread);
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            submitted.set(false);
+        }
+    }
+
+    private synchronized void start() {
+        if (thread == null && !owner.closed()) {
+            Thread made = new Thread(null, this, "himada-worker-" + number, 0, false);
+            made.setDaemon(true);
+            made.setContextClassLoader(Worker.class.getClassLoader());
+            made.start();
+            thread = made;
+        }
+    }
+
+    @Override
+    public void run() {
+        if (executor != null) {
+            submitted.set(false);
+            help();
+            return;
+        }
+        long lastWork = System.nanoTime();
+        boolean burst = true;
+        while (!owner.closed()) {
+            if (help()) {
+                lastWork = System.nanoTime();
+            } else if (burst && System.nanoTime() - lastWork < SPIN_NANOS) {
+                Thread.onSpinWait();
+            } else {
+                park();
+                burst = System.nanoTime() - lastWork < BURST_NANOS;
+                lastWork = System.nanoTime();
+            }
+        }
+    }
+
+    private void park() {
+        thread = Thread.currentThread();
+        parked = true;
+        Thread.interrupted();
+        if (mailbox.get() == null && !owner.closed()) {
+            LockSupport.park();
+        }
+        parked = false;
+    }
+
+    private boolean help() {
+        if (!(mailbox.get() instanceof Job job) || !mailbox.compareAndSet(job, BUSY)) {
+            return false;
+        }
+        // It gives way between parts when other callers have come to need the processors.
+        while (!owner.crowded() && job.step()) {}
+        mailbox.clear();
+        owner.release(job, 1);
+        return true;
+    }
+
+    @Nullable
+    Thread thread() {
+        return thread;
+    }
+
+    /** Wakes the thread so that it sees the pool is closed, and returns it. */
+    synchronized @Nullable Thread stop() {
+        LockSupport.unpark(thread);
+        return thread;
+    }
+}

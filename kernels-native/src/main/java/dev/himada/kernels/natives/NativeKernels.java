@@ -1,0 +1,93 @@
+package dev.himada.kernels.natives;
+
+import dev.himada.api.Storage;
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.base.KernelOperation;
+import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.gemv.Gemv;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.ScoreTiles;
+import dev.himada.ops.score.Widening;
+import dev.himada.spi.Traits;
+import dev.himada.spi.memory.Element;
+import org.jspecify.annotations.Nullable;
+
+/** The C kernels of one instruction set, in one form. */
+final class NativeKernels extends IsaKernels {
+    private final Binary binary;
+    private final InstructionSet set;
+    private final Symbols.Form form;
+    private final int cacheBytes;
+
+    NativeKernels(Binary binary, InstructionSet set, Symbols.Form form, int cacheBytes) {
+        super(
+                "native-" + set.label() + form.suffix,
+                new Traits(Traits.Code.NATIVE, set.vectorBits(), 1, form == Symbols.Form.EXACT));
+        this.binary = binary;
+        this.set = set;
+        this.form = form;
+        this.cacheBytes = cacheBytes;
+    }
+
+    @Override
+    public int cacheBytes() {
+        return cacheBytes > 0 ? cacheBytes : super.cacheBytes();
+    }
+
+    /** Narrow vectors cannot keep up with memory, so their streaming kernels are not worth a race. */
+    @Override
+    public @Nullable IsaKernels streaming() {
+        return form == Symbols.Form.USUAL && set.vectorBits() > 128
+                ? new NativeKernels(binary, set, Symbols.Form.STREAMING, cacheBytes)
+                : null;
+    }
+
+    @Override
+    public boolean has(KernelOperation<?> operation, Element first, Element second) {
+        boolean readsBytes =
+                second == Element.I8 && (operation == Widening.Op.WIDEN || operation instanceof ScoreTiles.Op);
+        return (second == first || readsBytes)
+                && !(traits().exact() && isFused(operation))
+                && new Symbols(binary, set, first, form).has(Symbols.name(operation));
+    }
+
+    /** A fused kernel has an order of operations of its own, which is not that of deterministic mode. */
+    private static boolean isFused(KernelOperation<?> operation) {
+        return operation instanceof Reduction.Fused
+                || operation instanceof Rowwise.Op
+                || operation instanceof Gemv.Op
+                || operation instanceof ScoreTiles.Op
+                || operation instanceof Tiles.Direct;
+    }
+
+    @Override
+    public Object load(KernelOperation<?> operation, Element first, Element second, Storage storage) {
+        Symbols symbols = new Symbols(binary, set, first, form);
+        if (operation instanceof ScoreTiles.Op tiles) {
+            return new NativeScoreTiles(symbols.kernel("score"), tiles.ordinal(), second == Element.I8);
+        } else if (operation == Widening.Op.WIDEN) {
+            return new NativeWidening(symbols.kernel("widen"));
+        }
+        return switch (first) {
+            case F32 ->
+                switch (storage) {
+                    case HEAP -> NativeCallsF32Heap.load(operation, symbols);
+                    case OFF_HEAP -> NativeCallsF32OffHeap.load(operation, symbols);
+                    case MIXED, SHARED, MAPPED -> NativeCallsF32Mixed.load(operation, symbols);
+                };
+            case F64 ->
+                switch (storage) {
+                    case HEAP -> NativeCallsF64Heap.load(operation, symbols);
+                    case OFF_HEAP -> NativeCallsF64OffHeap.load(operation, symbols);
+                    case MIXED, SHARED, MAPPED -> NativeCallsF64Mixed.load(operation, symbols);
+                };
+            case I8 ->
+                switch (storage) {
+                    case HEAP -> NativeCallsI8Heap.load(operation, symbols);
+                    case OFF_HEAP -> NativeCallsI8OffHeap.load(operation, symbols);
+                    case MIXED, SHARED, MAPPED -> NativeCallsI8Mixed.load(operation, symbols);
+                };
+        };
+    }
+}

@@ -1,0 +1,288 @@
+// Twins: f64, off-heap, mixed
+package dev.himada.kernels.natives;
+
+import static dev.himada.kernels.natives.Downcalls.OPERAND;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.himada.api.Activation;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemm.Tiles;
+import dev.himada.spi.memory.Memory;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/** The calls into the C tiles of a matrix product. */
+@SuppressWarnings("serial") // A leaf is never serialised.
+final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
+    private static final Linkage LINKAGE = new Linkage(float[].class);
+
+    private static final class TileDowncall {
+        static final MethodHandle PACK = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+
+        static final MethodHandle MULTIPLY = Downcalls.link(
+                float[].class,
+                FunctionDescriptor.ofVoid(
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        ADDRESS,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_LONG,
+                        JAVA_DOUBLE,
+                        JAVA_DOUBLE,
+                        OPERAND,
+                        JAVA_LONG,
+                        JAVA_BOOLEAN,
+                        JAVA_INT));
+    }
+
+    private final int rows;
+    private final int columns;
+    private final long packer;
+
+    NativeTilesF32Heap(Symbols symbols) {
+        super(symbols.kernel("matmul"));
+
+        this.rows = symbols.constant("tile_rows");
+        this.columns = symbols.constant("tile_columns");
+        this.packer = symbols.kernel("pack").address();
+    }
+
+    @Override
+    public int rows() {
+        return rows;
+    }
+
+    @Override
+    public int columns() {
+        return columns;
+    }
+
+    @Override
+    public boolean packsOffHeap() {
+        return true;
+    }
+
+    @Override
+    public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
+        if (LINKAGE.useJni()) {
+            try {
+                Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.segment.address());
+            } finally {
+                Reference.reachabilityFence(panels);
+            }
+            return;
+        }
+        try {
+            TileDowncall.PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.segment);
+        } catch (Throwable e) {
+            throw Downcalls.rethrow(e);
+        }
+    }
+
+    @Override
+    public void multiply(
+            int m,
+            int k,
+            int n,
+            float[] a,
+            long aOffset,
+            long aRow,
+            long aCol,
+            Memory panels,
+            long panelOffset,
+            int width,
+            long panelStride,
+            float[] c,
+            long cOffset,
+            long cRow,
+            double alpha,
+            double beta,
+            float @Nullable [] bias,
+            long biasOffset,
+            Activation activation,
+            Memory spare) {
+        float[] biasOrUnread = bias == null ? c : bias;
+        boolean hasBias = bias != null;
+        int function = activation.ordinal();
+        if (LINKAGE.useJni()) {
+            try {
+                Jni.tiles(
+                        kernel,
+                        m,
+                        k,
+                        n,
+                        a,
+                        aOffset,
+                        aRow,
+                        aCol,
+                        panels.segment.address(),
+                        panelOffset,
+                        width,
+                        panelStride,
+                        c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        biasOrUnread,
+                        biasOffset,
+                        hasBias,
+                        function);
+            } finally {
+                // Panels are the engine's own memory, which stays valid for as long as it is reachable.
+                Reference.reachabilityFence(panels);
+            }
+            return;
+        }
+        try {
+            TileDowncall.MULTIPLY.invokeExact(
+                    kernel,
+                    (long) m,
+                    (long) k,
+                    (long) n,
+                    a,
+                    aOffset,
+                    aRow,
+                    aCol,
+                    panels.segment,
+                    panelOffset,
+                    (long) width,
+                    panelStride,
+                    c,
+                    cOffset,
+                    cRow,
+                    alpha,
+                    beta,
+                    biasOrUnread,
+                    biasOffset,
+                    hasBias,
+                    function);
+        } catch (Throwable e) {
+            throw Downcalls.rethrow(e);
+        }
+    }
+
+    static final class Direct extends NativeCall implements Matmul<float[]> {
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class DirectDowncall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_LONG,
+                            JAVA_DOUBLE,
+                            JAVA_DOUBLE,
+                            OPERAND,
+                            JAVA_LONG,
+                            JAVA_BOOLEAN,
+                            JAVA_INT));
+        }
+
+        Direct(MemorySegment kernel) {
+            super(kernel);
+        }
+
+        @Override
+        public void multiply(
+                int m,
+                int k,
+                int n,
+                float[] a,
+                long aOffset,
+                long aRow,
+                long aCol,
+                float[] b,
+                long bOffset,
+                long bRow,
+                long bCol,
+                float[] c,
+                long cOffset,
+                long cRow,
+                double alpha,
+                double beta,
+                float @Nullable [] bias,
+                long biasOffset,
+                Activation activation) {
+            float[] biasOrUnread = bias == null ? c : bias;
+            if (LINKAGE.useJni()) {
+                Jni.direct(
+                        kernel,
+                        m,
+                        k,
+                        n,
+                        a,
+                        aOffset,
+                        aRow,
+                        aCol,
+                        b,
+                        bOffset,
+                        bRow,
+                        c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        biasOrUnread,
+                        biasOffset,
+                        bias != null,
+                        activation.ordinal());
+                return;
+            }
+            try {
+                DirectDowncall.HANDLE.invokeExact(
+                        kernel,
+                        (long) m,
+                        (long) k,
+                        (long) n,
+                        a,
+                        aOffset,
+                        aRow,
+                        aCol,
+                        b,
+                        bOffset,
+                        bRow,
+                        c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        biasOrUnread,
+                        biasOffset,
+                        bias != null,
+                        activation.ordinal());
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.himada.ops.base;
+
+import dev.himada.api.Storage;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Variant;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.Workers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a family the microkernels of one instruction set, and names the variants that the family builds from them. */
+public final class VariantFactory {
+    /** Builds a kernel that runs on a pool, which may have one thread. */
+    public interface Driver<K> {
+        K build(Storage storage, Workers pool);
+    }
+
+    /** Streaming reads are expected to win from this length. */
+    public static final double STREAMED_READS = 1 << 20;
+
+    /** Below this much work, a call is over before another thread could see it. */
+    private static final double SHARING_WORK = 8192;
+
+    /** A vector shorter than this may stay in the caches, where streaming would only slow it. */
+    private static final double STREAMING_LENGTH = 1 << 19;
+
+    private final IsaKernels set;
+    private final Element element;
+    private final Workers workers;
+    private final boolean widest;
+
+    VariantFactory(IsaKernels set, Element element, Workers workers, boolean widest) {
+        this.set = set;
+        this.element = element;
+        this.workers = workers;
+        this.widest = widest;
+    }
+
+    public IsaKernels set() {
+        return set;
+    }
+
+    public Element element() {
+        return element;
+    }
+
+    /** Returns whether no wider set can run the family, so that this one is worth racing in special forms too. */
+    public boolean widest() {
+        return widest;
+    }
+
+    /** Returns whether the set has a microkernel whose operands are all of the family's type. */
+    public boolean has(KernelOperation<?> operation) {
+        return has(operation, element);
+    }
+
+    public boolean has(KernelOperation<?> operation, Element second) {
+        return set.has(operation, element, second);
+    }
+
+    public <K> K load(KernelOperation<K> operation, Storage storage) {
+        return load(operation, element, storage);
+    }
+
+    @SuppressWarnings("unchecked") // An operation says what its contract is, and a storage kind what its operands are.
+    public <K> K load(KernelOperation<K> operation, Element second, Storage storage) {
+        return (K) set.load(operation, element, second, storage);
+    }
+
+    /** Returns a fused microkernel that the family can do without, or null if the set has none. */
+    public <K> @Nullable K loadOptional(KernelOperation<K> operation, Storage storage) {
+        return has(operation) ? load(operation, storage) : null;
+    }
+
+    /** Returns the plain variant, and one on several threads if this set gets threads. */
+    public <K> List<Variant<K>> variants(Driver<K> driver) {
+        return variants("", Variant.ALWAYS, Variant.NEVER, SHARING_WORK, driver);
+    }
+
+    /**
+     * Returns the same for a special form.
+     *
+     * @param form ends the name, as {@code -direct} does
+     * @param sharingWork the least work for which threads are worth a race
+     */
+    public <K> List<Variant<K>> variants(
+            String form, Predicate<Shape> suits, Predicate<Shape> favoured, double sharingWork, Driver<K> driver) {
+        List<Variant<K>> variants = new ArrayList<>();
+        variants.add(new Variant<>(
+                set.name() + form, set.traits(), suits, favoured, storage -> driver.build(storage, Workers.NONE)));
+        if (workers.threads() > 1) {
+            variants.add(new Variant<>(
+                    set.name() + form + "-mt",
+                    set.traits().withThreads(workers.threads()),
+                    shape -> shape.work() >= sharingWork && suits.test(shape),
+                    favoured,
+                    storage -> driver.build(storage, workers)));
+        }
+        return variants;
+    }
+
+    /** Returns a family's variants on the set's streaming microkernels, which are expected to win from a length on. */
+    public <K> List<Variant<K>> streamingVariants(BuiltInFamily<K> family, double favouredLength) {
+        IsaKernels streaming = widest ? set.streaming() : null;
+        if (streaming == null) {
+            return List.of();
+        }
+        VariantFactory factory = new VariantFactory(streaming, element, workers, false);
+        List<Variant<K>> variants = new ArrayList<>();
+        for (Variant<K> variant : family.runsOn(factory) ? family.variants(factory) : List.<Variant<K>>of()) {
+            variants.add(new Variant<>(
+                    variant.name(),
+                    variant.traits(),
+                    shape -> shape.work() >= STREAMING_LENGTH,
+                    shape -> shape.work() >= favouredLength,
+                    variant.kernels()));
+        }
+        return variants;
+    }
+}

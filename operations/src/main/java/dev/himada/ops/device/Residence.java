@@ -1,0 +1,95 @@
+package dev.himada.ops.device;
+
+import dev.himada.api.Activation;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemv.Gemv;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.Scorer;
+import dev.himada.ops.search.Search;
+import dev.himada.spi.Family;
+import dev.himada.spi.Grid;
+import dev.himada.spi.device.BatchStatistics;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.memory.Element;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory and kernels behind a {@link dev.himada.api.Device}. Arguments have been checked, but may be empty. Any
+ * method may throw {@link DeviceFailure}, and may return before its work is done unless it gives a result.
+ */
+public interface Residence {
+    /** A dense matrix in memory that only its residence understands. */
+    record Buffer(Object memory, Element element, int rows, int cols) {
+        public long length() {
+            return (long) rows * cols;
+        }
+
+        public long bytes() {
+            return bytes(element, rows, cols);
+        }
+
+        /** Saturates at a size that no memory has, and of which a few can still be added up. */
+        public static long bytes(Element element, int rows, int cols) {
+            return Math.min((long) rows * cols, 1L << 56) * element.bytes();
+        }
+    }
+
+    /** One item of a batch: {@code c = a·b} on host operands, where c has contiguous rows. */
+    record Product(Family<Matmul<Object>> family, Grid a, Grid b, Grid c) {}
+
+    String name();
+
+    /** Returns a buffer whose contents are left over from its last use. */
+    Buffer allocate(Element element, int rows, int cols);
+
+    /** Never fails. */
+    void release(Buffer buffer);
+
+    void clear(Buffer buffer);
+
+    void copy(Buffer from, Buffer to);
+
+    void write(Region from, Buffer to);
+
+    void read(Buffer from, Region to);
+
+    /** An operation on one vector is passed it twice, here and in {@link #reduce}. */
+    void map(Family<Elementwise<Object>> family, Buffer a, Buffer b, Buffer out, double p, double q);
+
+    double reduce(Family<Reduction<Object>> family, Buffer a, Buffer b);
+
+    long find(Family<Search<Object>> family, Buffer a);
+
+    void softmax(Family<Rowwise<Object>> family, Buffer in, Buffer out);
+
+    void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y);
+
+    void matmul(
+            Family<Matmul<Object>> family,
+            double alpha,
+            Buffer a,
+            Buffer b,
+            double beta,
+            Buffer c,
+            @Nullable Buffer bias,
+            Activation activation);
+
+    void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores);
+
+    int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores);
+
+    void synchronize();
+
+    /** Returns the most products of a batch that can be under way at once. */
+    int lanes();
+
+    /** Returns the memory that could still be allocated. */
+    long freeBytes();
+
+    /** Runs products, at most {@code inFlight} at once. A failure's progress is the number that were written. */
+    void run(List<Product> products, int inFlight, BatchStatistics statistics);
+}

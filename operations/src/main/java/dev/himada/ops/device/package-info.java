@@ -1,0 +1,2 @@
+/** The contract of a GPU back end, including the operations on resident buffers. */
+package dev.himada.ops.device;

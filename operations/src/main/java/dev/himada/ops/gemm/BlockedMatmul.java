@@ -1,0 +1,140 @@
+package dev.himada.ops.gemm;
+
+import dev.himada.api.Activation;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.memory.Panels;
+import dev.himada.spi.parallel.ScratchPool;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The cache blocking of matrix multiplication, written once around any {@link Tiles}. */
+final class BlockedMatmul<S> implements Matmul<S> {
+    /** Vector multiply-adds in one call of the tiles: about 50 µs at two a cycle. */
+    private static final int STEPS_PER_CALL = 300_000;
+
+    private static final List<ScratchPool<Workspace>> WORKSPACES = List.of(
+            new ScratchPool<>(() -> new Workspace(Element.F32, false)),
+            new ScratchPool<>(() -> new Workspace(Element.F32, true)),
+            new ScratchPool<>(() -> new Workspace(Element.F64, false)),
+            new ScratchPool<>(() -> new Workspace(Element.F64, true)));
+
+    private final Element element;
+    private final Tiles<S> tiles;
+    private final ScratchPool<Workspace> workspaces;
+    private final int tileRows;
+    private final boolean prepacked;
+
+    /** The columns in a panel of b. */
+    private final int width;
+
+    private final int blockDepth;
+    private final int blockElements;
+    private final int productsPerCall;
+
+    BlockedMatmul(Element element, Tiles<S> tiles, int vectorBits, Blocking blocking, boolean prepacked) {
+        this.blockDepth = blocking.depth();
+        this.prepacked = prepacked;
+        this.element = element;
+        this.tiles = tiles;
+        this.workspaces = WORKSPACES.get(element.ordinal() * 2 + (tiles.packsOffHeap() ? 1 : 0));
+        this.tileRows = tiles.rows();
+        this.width = prepacked ? Panels.width(element) : tiles.columns();
+        this.blockElements = blocking.bytes() / element.bytes();
+        this.productsPerCall = STEPS_PER_CALL * Math.max(1, vectorBits / Byte.SIZE / element.bytes());
+    }
+
+    @Override
+    public void multiply(
+            int m,
+            int k,
+            int n,
+            S a,
+            long aOffset,
+            long aRow,
+            long aCol,
+            S b,
+            long bOffset,
+            long bRow,
+            long bCol,
+            S c,
+            long cOffset,
+            long cRow,
+            double alpha,
+            double beta,
+            @Nullable S bias,
+            long biasOffset,
+            Activation activation) {
+        if (m == 0 || n == 0) {
+            return;
+        }
+        if (k == 0) {
+            Epilogue.apply(element, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
+            return;
+        }
+        int blockColumns = blockElements / Math.min(k, blockDepth) & -width;
+        Workspace workspace = workspaces.take();
+        try {
+            for (long j = 0; j < n; j += blockColumns) {
+                int columns = (int) Math.min(n - j, blockColumns);
+                for (long p = 0; p < k; p += blockDepth) {
+                    int depth = (int) Math.min(k - p, blockDepth);
+                    boolean last = p + depth == k;
+                    long start = bOffset + p * bRow + (prepacked ? j / width : j) * bCol;
+                    boolean inPlace = prepacked && tiles.packsOffHeap();
+                    if (!prepacked) {
+                        tiles.pack(depth, columns, b, start, bRow, bCol, workspace.panels);
+                    } else if (!inPlace) {
+                        copyPanels((Memory) b, start, bCol, depth, columns, workspace.panels);
+                    }
+                    int slab = slabRows(depth, columns);
+                    for (long i = 0; i < m; i += slab) {
+                        tiles.multiply(
+                                (int) Math.min(m - i, slab),
+                                depth,
+                                columns,
+                                a,
+                                aOffset + i * aRow + p * aCol,
+                                aRow,
+                                aCol,
+                                inPlace ? (Memory) b : workspace.panels,
+                                inPlace ? start : 0,
+                                width,
+                                inPlace ? bCol : (long) depth * width,
+                                c,
+                                cOffset + i * cRow + j,
+                                cRow,
+                                alpha,
+                                p == 0 ? beta : 1,
+                                last ? bias : null,
+                                biasOffset + j,
+                                last ? activation : Activation.NONE,
+                                workspace.spare);
+                    }
+                }
+            }
+        } finally {
+            workspaces.give(workspace);
+        }
+    }
+
+    /** Brings a block of packed weights into the array that Java tiles need. */
+    private void copyPanels(Memory weights, long start, long panelStride, int depth, int columns, Memory panels) {
+        long bytes = (long) depth * width * element.bytes();
+        for (int panel = 0; panel * width < columns; panel++) {
+            MemorySegment.copy(
+                    weights.segment,
+                    (start + panel * panelStride) * element.bytes(),
+                    panels.segment,
+                    panel * bytes,
+                    bytes);
+        }
+    }
+
+    /** Returns how many rows make one short call. Shallow or narrow blocks still pay for whole tiles and stores. */
+    private int slabRows(int depth, int columns) {
+        int productsPerRow = (depth + 32) * Math.max(columns, width);
+        return Math.max(1, productsPerCall / productsPerRow / tileRows) * tileRows;
+    }
+}

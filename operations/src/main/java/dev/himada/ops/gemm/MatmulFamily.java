@@ -1,0 +1,112 @@
+package dev.himada.ops.gemm;
+
+import dev.himada.api.Activation;
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.memory.Panels;
+import java.util.List;
+import java.util.function.Function;
+
+/** The matrix product, with transposes, strides, scaling, a bias and an activation. */
+public final class MatmulFamily extends BuiltInFamily<Matmul<Object>> {
+    private final Activation usual;
+    private final boolean packed;
+
+    /**
+     * Describes one use of the product.
+     *
+     * @param usual the activation that is timed, with a bias unless it is none
+     * @param packed whether b is always {@link Panels}
+     */
+    public MatmulFamily(String operation, Activation usual, boolean packed, Element element) {
+        super(operation, element, Sizing.PRODUCT);
+        this.usual = usual;
+        this.packed = packed;
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return 2 * shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        double m = (double) shape.m();
+        double k = (double) shape.k();
+        double n = (double) shape.n();
+        return (m * k + k * n + m * n) * element().bytes();
+    }
+
+    @Override
+    public Trial<Matmul<Object>> trial(Shape shape, Scratch scratch) {
+        return new MatmulTrial(element(), usual, packed, shape, scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return usual == Activation.NONE && !packed ? ProductShapes.products(depth) : ProductShapes.fewProducts(depth);
+    }
+
+    @Override
+    public Enum<?> operation() {
+        return packed ? Matmul.Op.PREPACKED : Matmul.Op.PRODUCT;
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return factory.has(Tiles.Op.MATMUL);
+    }
+
+    @Override
+    protected List<Variant<Matmul<Object>>> variants(VariantFactory factory) {
+        return packed ? new MatmulVariants(factory).onPanels() : new MatmulVariants(factory).onMatrices();
+    }
+
+    @Override
+    protected void call(Matmul<Object> kernel, KnownAnswer known) {
+        // The sides make whole and partial tiles on every instruction set.
+        int m = 7;
+        int k = 5;
+        int n = 67;
+        int width = Panels.width(element());
+        Object a = known.base(known.input(m * k));
+        // Any values are a packed matrix, so long as they fill whole panels.
+        Object b = packed
+                ? known.offHeap(known.input(k * Math.ceilDiv(n, width) * width), element())
+                : known.base(known.input(k * n));
+        Object bias = known.base(known.input(n));
+        Memory c = known.input(m * n);
+        long bRow = packed ? width : n;
+        long bCol = packed ? k * bRow : 1;
+        kernel.multiply(m, k, n, a, 0, k, 1, b, 0, bRow, bCol, known.base(c), 0, n, 1, 0, bias, 0, usual);
+        known.add(c);
+    }
+
+    @Override
+    public Matmul<Object> withFallback(Matmul<Object> gpu, Function<DeviceFailure, Matmul<Object>> cpu) {
+        return (m, k, n, a, aAt, aRow, aCol, b, bAt, bRow, bCol, c, cAt, cRow, alpha, beta, bias, biasAt, act) -> {
+            try {
+                gpu.multiply(
+                        m, k, n, a, aAt, aRow, aCol, b, bAt, bRow, bCol, c, cAt, cRow, alpha, beta, bias, biasAt, act);
+            } catch (DeviceFailure e) {
+                int left = m - (int) e.progress();
+                long from = aAt + e.progress() * aRow;
+                long to = cAt + e.progress() * cRow;
+                cpu.apply(e)
+                        .multiply(
+                                left, k, n, a, from, aRow, aCol, b, bAt, bRow, bCol, c, to, cRow, alpha, beta, bias,
+                                biasAt, act);
+            }
+        };
+    }
+}

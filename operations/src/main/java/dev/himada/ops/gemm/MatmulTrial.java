@@ -1,0 +1,118 @@
+package dev.himada.ops.gemm;
+
+import dev.himada.api.Activation;
+import dev.himada.ops.reference.AlphaBeta;
+import dev.himada.ops.reference.ReferenceFunctions;
+import dev.himada.ops.reference.ReferenceSums;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Answer;
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.Operand;
+import dev.himada.spi.check.OutputAnswer;
+import dev.himada.spi.check.PreciseSum;
+import dev.himada.spi.check.ReferenceTrial;
+import dev.himada.spi.check.Role;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Panels;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A call of a {@link Matmul}, and its reference. */
+final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
+    /** The products that the reference of a timing trial can afford. */
+    private static final double SAMPLED_PRODUCTS = 250_000;
+
+    private final Element element;
+    private final Scratch scratch;
+    private final int m;
+    private final int k;
+    private final int n;
+    private final AlphaBeta factors;
+    private final Activation activation;
+    private final Operand a;
+    /** The transpose of b, so that patterns run along the depth in both factors. */
+    private final Operand bT;
+
+    private final Object b;
+    private final long bOffset;
+    private final long bRow;
+    private final long bCol;
+    private final Operand c;
+    private final @Nullable Operand bias;
+
+    MatmulTrial(Element element, Activation usual, boolean packed, Shape shape, Scratch scratch) {
+        this.element = element;
+        this.scratch = scratch;
+        this.m = Math.toIntExact(shape.m());
+        this.k = Math.toIntExact(shape.k());
+        this.n = Math.toIntExact(shape.n());
+        this.factors = AlphaBeta.choose(element, scratch);
+        // Half the calls of the plain product go without an activation, which can hide an exact answer.
+        boolean varied = usual == Activation.NONE && scratch.choose(3) != 0;
+        this.activation = varied ? Activation.values()[scratch.choose(Activation.values().length)] : usual;
+        this.a = scratch.input("a", Role.FIRST, element, m, k, scratch.choose(3) == 1);
+        // Mixed storage sets the first two operands apart, and a packed b is not one.
+        Operand early = packed ? factors.output("c", element, m, n, scratch) : null;
+        this.bT = scratch.input("b", Role.SECOND, element, n, k, scratch.choose(3) != 1);
+        this.c = early == null ? factors.output("c", element, m, n, scratch) : early;
+        boolean biased = (scratch.choose(3) == 1) == (usual == Activation.NONE);
+        this.bias = biased ? scratch.input("bias", Role.ADDEND, element, 1, n) : null;
+        this.b =
+                packed ? Panels.pack(element, k, n, bT.base(), bT.offset(), bT.colStride(), bT.rowStride()) : bT.base();
+        this.bOffset = packed ? 0 : bT.offset();
+        this.bRow = packed ? Panels.width(element) : bT.colStride();
+        this.bCol = packed ? k * bRow : bT.rowStride();
+    }
+
+    @Override
+    public void run(Matmul<Object> kernel) {
+        kernel.multiply(
+                m,
+                k,
+                n,
+                a.base(),
+                a.offset(),
+                a.rowStride(),
+                a.colStride(),
+                b,
+                bOffset,
+                bRow,
+                bCol,
+                c.base(),
+                c.offset(),
+                c.rowStride(),
+                factors.alpha(),
+                factors.beta(),
+                bias == null ? null : bias.base(),
+                bias == null ? 0 : bias.offset(),
+                activation);
+    }
+
+    @Override
+    protected List<Operand> operands() {
+        return bias == null ? List.of(a, bT, c) : List.of(a, bT, c, bias);
+    }
+
+    @Override
+    protected Answer answer() {
+        int side = (int) Math.clamp(Math.sqrt(SAMPLED_PRODUCTS / k), 2, 64);
+        return new OutputAnswer(scratch, c, side, side, i -> j -> expected(i, j));
+    }
+
+    private Expected expected(long i, long j) {
+        PreciseSum sum = factors.apply(ReferenceSums.dot(element, a, i, bT, j), c.initial(i, j));
+        if (bias != null) {
+            sum.add(bias.initial(0, j), 1, 1);
+        }
+        return ReferenceFunctions.activated(element, activation, sum.within(k + 2.0));
+    }
+
+    @Override
+    protected String parameters() {
+        return ", with " + factors + (bias == null ? "" : ", bias") + ", activation "
+                + activation
+                + ", strides of a " + a.rowStride() + " and " + a.colStride()
+                + ", of b " + bRow + " and " + bCol;
+    }
+}

@@ -1,0 +1,2 @@
+/** The product of a matrix and a vector. */
+package dev.himada.ops.gemv;

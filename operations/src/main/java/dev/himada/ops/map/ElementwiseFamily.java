@@ -1,0 +1,96 @@
+package dev.himada.ops.map;
+
+import dev.himada.api.Storage;
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.Workers;
+import java.util.List;
+import java.util.function.Function;
+
+/** The operations that map each element, or each pair, to one. */
+public final class ElementwiseFamily extends BuiltInFamily<Elementwise<Object>> {
+    private final MapOperation op;
+
+    ElementwiseFamily(MapOperation op, Element element) {
+        super(op.label(), element, Sizing.VECTOR);
+        this.op = op;
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return shape.work() * op.flops();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return shape.work() * (op.inputs() + 1) * element().bytes();
+    }
+
+    @Override
+    public Trial<Elementwise<Object>> trial(Shape shape, Scratch scratch) {
+        return new ElementwiseTrial(op, element(), shape.n(), scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.maps(depth);
+    }
+
+    @Override
+    public Enum<?> operation() {
+        return op;
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return factory.has(op);
+    }
+
+    @Override
+    protected List<Variant<Elementwise<Object>>> variants(VariantFactory factory) {
+        List<Variant<Elementwise<Object>>> variants =
+                factory.variants((storage, pool) -> kernel(factory, op, storage, pool));
+        // Streaming stores win only from eight times the length at which streaming reads do.
+        variants.addAll(factory.streamingVariants(this, 8 * VariantFactory.STREAMED_READS));
+        return variants;
+    }
+
+    /** Returns an operation on vectors of any length, which other families use as a step too. */
+    public static Elementwise<Object> kernel(VariantFactory factory, MapOperation op, Storage storage, Workers pool) {
+        Elementwise<Object> serial = new PiecewiseMap<>(factory.load(op, storage));
+        return pool.threads() == 1 ? serial : new ParallelMap(serial, pool);
+    }
+
+    @Override
+    protected void call(Elementwise<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            Object a = known.base(known.input(n));
+            Memory out = known.input(n);
+            kernel.map(a, 0, op.inputs() == 1 ? a : known.base(known.input(n)), 0, known.base(out), 0, n, -0.25, 0.5);
+            known.add(out);
+        }
+    }
+
+    @Override
+    public Elementwise<Object> withFallback(Elementwise<Object> gpu, Function<DeviceFailure, Elementwise<Object>> cpu) {
+        return (a, aOffset, b, bOffset, out, outOffset, n, p, q) -> {
+            try {
+                gpu.map(a, aOffset, b, bOffset, out, outOffset, n, p, q);
+            } catch (DeviceFailure e) {
+                long done = e.progress();
+                cpu.apply(e).map(a, aOffset + done, b, bOffset + done, out, outOffset + done, n - done, p, q);
+            }
+        };
+    }
+}

@@ -1,0 +1,161 @@
+// Twins: f64
+package dev.himada.ops.math;
+
+import static dev.himada.ops.math.PrimitivesF32.atLeast;
+import static dev.himada.ops.math.PrimitivesF32.atMost;
+import static dev.himada.ops.math.PrimitivesF32.ifNegative;
+import static dev.himada.ops.math.PrimitivesF32.multiplyAdd;
+import static dev.himada.ops.math.PrimitivesF32.polynomial;
+import static dev.himada.ops.math.Terms.F32.bits;
+import static dev.himada.ops.math.Terms.F32.fromBits;
+
+import dev.himada.ops.math.Terms.F32;
+
+/**
+ * The formula of each elementwise operation, for one element. The scalar kernels call these methods, and {@code
+ * build/formulas} translates them for the Vector API, C and the GPU. They define the bits of deterministic mode, and keep
+ * their error bounds if multiply-adds are fused.
+ *
+ * <p>An operation's formula has its name in camel case. Its parameters are named x and y for the operands' elements, and
+ * p and q for the call's scalars. A formula declares local variables and returns, with no branch or loop. It may use:
+ *
+ * <ul>
+ *   <li>whole numbers, the fields of {@link F32}, arithmetic and other formulas;
+ *   <li>{@code abs}, {@code max}, {@code min} and {@code sqrt} of {@link Math}, and the {@link PrimitivesF32};
+ *   <li>{@code bits} and {@code fromBits}, with {@code + - & | << >>>} between them. Bits are kept in a {@code var}, and
+ *       are the left operand.
+ * </ul>
+ */
+public final class FormulasF32 {
+    private FormulasF32() {}
+
+    public static float clamp(float x, float p, float q) {
+        return Math.min(Math.max(x, p), q);
+    }
+
+    public static float add(float x, float y) {
+        return x + y;
+    }
+
+    public static float subtract(float x, float y) {
+        return x - y;
+    }
+
+    public static float multiply(float x, float y) {
+        return x * y;
+    }
+
+    public static float divide(float x, float y) {
+        return x / y;
+    }
+
+    public static float axpy(float x, float y, float p) {
+        return p * x + y;
+    }
+
+    public static float scale(float x, float p) {
+        return x * p;
+    }
+
+    public static float shift(float x, float p) {
+        return x + p;
+    }
+
+    public static float relu(float x) {
+        return Math.max(x, 0);
+    }
+
+    public static float abs(float x) {
+        return Math.abs(x);
+    }
+
+    public static float negate(float x) {
+        return -x;
+    }
+
+    public static float sqrt(float x) {
+        return (float) Math.sqrt(x);
+    }
+
+    /**
+     * Returns e to the power x, within 4 ulp. It is 2<sup>n</sup>·exp(r), where x = n·ln 2 + r and |r| ≤ (ln 2)/2. The power
+     * is applied as two factors, which reach the subnormals and infinity where one would run out of exponents.
+     */
+    public static float exp(float x) {
+        float held = atMost(atLeast(x, -F32.EXP_LIMIT), F32.EXP_LIMIT);
+        float rounder = F32.ROUNDER + 2 * F32.EXPONENT_BIAS;
+        float biased = biasedPower(held, rounder);
+        var half = bits(biased) >>> 1;
+        return expNearZero(remainder(held, biased - rounder))
+                * fromBits(half << F32.FRACTION_BITS)
+                * fromBits((bits(biased) - half) << F32.FRACTION_BITS);
+    }
+
+    /** Returns exp(x − p), where x ≤ p unless one is NaN. */
+    public static float expShifted(float x, float p) {
+        return expNonPositive(x - p);
+    }
+
+    /** Returns 1 / (1 + exp(−x)), within 4 ulp. */
+    public static float sigmoid(float x) {
+        float e = expNonPositive(-Math.abs(x));
+        return ifNegative(x, e, 1) / (1 + e);
+    }
+
+    /** Returns the hyperbolic tangent, within 4 ulp. It is t / (t + 2) for t = exp(2|x|) − 1, with the sign of x. */
+    public static float tanh(float x) {
+        // From 20 on, the result rounds to 1.
+        float held = atMost(Math.abs(x), 20);
+        float twice = held + held;
+        float rounder = F32.ROUNDER + F32.EXPONENT_BIAS;
+        float biased = biasedPower(twice, rounder);
+        float r = remainder(twice, biased - rounder);
+        float power = powerOfTwo(biased);
+        // exp(r) − 1 is never formed from exp(r), which would lose the digits of a small x.
+        float t = multiplyAdd(multiplyAdd(polynomial(F32.EXP_SERIES, r) * r, r, r), power, power - 1);
+        return fromBits(bits(t / (t + 2)) | (bits(x) & bits(F32.NEGATIVE_ZERO)));
+    }
+
+    /** Returns x·Φ(x), within 6ε·|x|. It is max(x, 0) − |x|·Φ(−|x|), with a polynomial for the logarithm of Φ. */
+    public static float gelu(float x) {
+        // From 40 on, the tail of the normal distribution comes out as 0.
+        float a = atMost(Math.abs(x), 40);
+        return multiplyAdd(-a, expNonPositive(polynomial(F32.GELU_SERIES, a)), relu(x));
+    }
+
+    /** Returns x·sigmoid(x), within 6ε·|x|. */
+    public static float silu(float x) {
+        // The limit keeps −∞ from meeting a sigmoid of 0.
+        return atLeast(x, -F32.EXP_LIMIT) * sigmoid(x);
+    }
+
+    /** Returns the same bits as {@link #exp} in fewer operations, for x ≤ 0 or NaN. */
+    static float expNonPositive(float x) {
+        float held = atLeast(x, -F32.EXP_LIMIT);
+        float rounder = F32.ROUNDER + F32.EXPONENT_BIAS + F32.EXP_LIFT;
+        float biased = biasedPower(held, rounder);
+        return expNearZero(remainder(held, biased - rounder)) * F32.EXP_DROP * powerOfTwo(biased);
+    }
+
+    /**
+     * Returns the rounder plus the integer n that is nearest to x / ln 2. Its low bits hold n plus the rounder's bias. A tie
+     * goes to an even sum, so two exponentials agree only if their biases are both even or both odd.
+     */
+    private static float biasedPower(float x, float rounder) {
+        return multiplyAdd(x, F32.LOG2_E, rounder);
+    }
+
+    /** Returns the power of two whose biased exponent is in the low bits of the argument. */
+    private static float powerOfTwo(float biased) {
+        return fromBits(bits(biased) << F32.FRACTION_BITS);
+    }
+
+    /** Returns x − n·ln 2. */
+    private static float remainder(float x, float n) {
+        return multiplyAdd(n, -F32.LN2_LOW, multiplyAdd(n, -F32.LN2_HIGH, x));
+    }
+
+    private static float expNearZero(float r) {
+        return multiplyAdd(multiplyAdd(polynomial(F32.EXP_SERIES, r), r, 1), r, 1);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.himada.ops.math;
+
+/**
+ * What the formulas need that differs by element type. Coefficients have the highest power first. Changing any value
+ * changes the bits of deterministic mode. The build compiles this file alone, so it refers to no other.
+ */
+@SuppressWarnings("MutablePublicArray") // The JIT reads the coefficients fastest from plain arrays.
+public final class Terms {
+    private Terms() {}
+
+    /** The terms for floats. */
+    public static final class F32 {
+        public static final int FRACTION_BITS = Float.PRECISION - 1;
+        public static final int EXPONENT_BIAS = Float.MAX_EXPONENT;
+        public static final float NEGATIVE_ZERO = -0f;
+
+        /** Adding this rounds to an integer, and leaves that integer in the low bits. */
+        public static final float ROUNDER = 0x1.8p23f;
+
+        /** The exponential rounds to 0 at minus this, and overflows well before it. */
+        public static final float EXP_LIMIT = 104f;
+
+        public static final float LOG2_E = 0x1.715476p0f;
+
+        /** The leading bits of ln 2: few enough that the product with any exponent is exact (Cody and Waite). */
+        public static final float LN2_HIGH = 0x1.62e4p-1f;
+
+        public static final float LN2_LOW = 0x1.7f7d1cp-20f;
+
+        /** Raising a power of two by this much keeps it normal down to where the exponential underflows. */
+        public static final int EXP_LIFT = 65;
+
+        /** 2 to the power of minus {@link #EXP_LIFT}. */
+        public static final float EXP_DROP = 0x1p-65f;
+
+        /** Interpolates (exp(r) − 1 − r) / r² at Chebyshev nodes on |r| ≤ (ln 2)/2. */
+        public static final float[] EXP_SERIES = {
+            0x1.6d112cp-10f, 0x1.120b90p-7f, 0x1.55551ap-5f, 0x1.5554dcp-3f, 0x1.000000p-1f
+        };
+
+        /**
+         * The minimax fit to ln Φ(−a) on [0, 5] with the weight Φ(−a), found by Remez exchange in 50-digit arithmetic and
+         * then rounded. Its exponential is within 2.6ε of Φ(−a) for every a ≥ 0, because the degree is one at which the
+         * polynomial keeps falling beyond the interval.
+         */
+        public static final float[] GELU_SERIES = {
+            -0x1.791d40p-12f, 0x1.4f9240p-8f, -0x1.2a5314p-5f, -0x1.45fc96p-2f, -0x1.98826cp-1f, -0x1.62e444p-1f
+        };
+
+        private F32() {}
+
+        public static int bits(float x) {
+            return Float.floatToRawIntBits(x);
+        }
+
+        public static float fromBits(int bits) {
+            return Float.intBitsToFloat(bits);
+        }
+    }
+
+    /** The terms for doubles, which are derived in the same ways. */
+    public static final class F64 {
+        public static final int FRACTION_BITS = Double.PRECISION - 1;
+        public static final int EXPONENT_BIAS = Double.MAX_EXPONENT;
+        public static final double NEGATIVE_ZERO = -0d;
+        public static final double ROUNDER = 0x1.8p52;
+        public static final double EXP_LIMIT = 746;
+        public static final double LOG2_E = 0x1.71547652b82fep0;
+        public static final double LN2_HIGH = 0x1.62e42feep-1;
+        public static final double LN2_LOW = 0x1.a39ef35793c76p-33;
+        public static final int EXP_LIFT = 65;
+        public static final double EXP_DROP = 0x1p-65;
+        public static final double[] EXP_SERIES = {
+            0x1.af38c67fbb53fp-26,
+            0x1.28919ccaf9211p-22,
+            0x1.71de0da24602dp-19,
+            0x1.a019b8f9792eep-16,
+            0x1.a01a01a7c73c0p-13,
+            0x1.6c16c17890eb4p-10,
+            0x1.11111111109afp-7,
+            0x1.5555555553d56p-5,
+            0x1.5555555555556p-3,
+            0x1.0000000000001p-1
+        };
+
+        /** Fitted on [0, 8], and within 1.6ε. */
+        public static final double[] GELU_SERIES = {
+            -0x1.160b19c6d6742p-50,
+            0x1.cc80891fa163fp-45,
+            -0x1.607c91dfe4882p-40,
+            0x1.4a6794e837603p-36,
+            -0x1.a68de5d97f2a6p-33,
+            0x1.82d1bbc82074fp-30,
+            -0x1.ff7f93f6415d5p-28,
+            0x1.d1f06eb1a58ecp-26,
+            -0x1.c55115839beb0p-25,
+            -0x1.35cfa065d63b1p-24,
+            0x1.f6ddcff8117ccp-21,
+            -0x1.80fd1e6066f5fp-19,
+            -0x1.ac7d808d1eefcp-20,
+            0x1.b56af2da9c975p-15,
+            -0x1.bca218384109dp-13,
+            0x1.363181171b311p-15,
+            0x1.396688428d07fp-8,
+            -0x1.29a94805214d8p-5,
+            -0x1.45f306dc83a9ap-2,
+            -0x1.9884533d43ba2p-1,
+            -0x1.62e42fefa39e9p-1
+        };
+
+        private F64() {}
+
+        public static long bits(double x) {
+            return Double.doubleToRawLongBits(x);
+        }
+
+        public static double fromBits(long bits) {
+            return Double.longBitsToDouble(bits);
+        }
+    }
+}

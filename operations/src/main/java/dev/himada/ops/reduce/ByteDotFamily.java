@@ -1,0 +1,62 @@
+package dev.himada.ops.reduce;
+
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.memory.Element;
+import java.util.List;
+
+/** The exact dot product of signed bytes. */
+public final class ByteDotFamily extends BuiltInFamily<ByteDot<Object>> {
+
+    public ByteDotFamily() {
+        super("dot", Element.I8, Sizing.VECTOR);
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return 2 * shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return 2 * shape.work();
+    }
+
+    @Override
+    public Trial<ByteDot<Object>> trial(Shape shape, Scratch scratch) {
+        return new ByteDotTrial(shape.n(), scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.bytes(depth);
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return factory.has(ByteDot.Op.DOT);
+    }
+
+    @Override
+    protected List<Variant<ByteDot<Object>>> variants(VariantFactory factory) {
+        return factory.variants((storage, pool) -> {
+            ByteDot<Object> serial = new PiecewiseByteDot<>(factory.load(ByteDot.Op.DOT, storage));
+            return pool.threads() == 1 ? serial : new ParallelByteDot(serial, pool);
+        });
+    }
+
+    @Override
+    protected void call(ByteDot<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            known.add((double) kernel.dot(known.base(known.input(n)), 0, known.base(known.input(n)), 0, n));
+        }
+    }
+}

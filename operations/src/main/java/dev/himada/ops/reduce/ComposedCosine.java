@@ -1,0 +1,30 @@
+package dev.himada.ops.reduce;
+
+import static dev.himada.ops.base.IsaKernels.PIECE;
+
+import dev.himada.ops.base.Layered;
+import dev.himada.spi.memory.Element;
+import org.jspecify.annotations.Nullable;
+
+/** The cosine by a fused leaf if there is one and the vectors fit it, else from three dot products. */
+public record ComposedCosine<S>(
+        Element element, Reduction<S> dot, @Nullable Reduction<S> leaf) implements Reduction<S>, Layered<Reduction<S>> {
+    @Override
+    public double reduce(S a, long aOffset, S b, long bOffset, long n) {
+        if (leaf != null && n <= PIECE) {
+            return leaf.reduce(a, aOffset, b, bOffset, n);
+        }
+        double norms =
+                Math.sqrt(dot.reduce(a, aOffset, a, aOffset, n)) * Math.sqrt(dot.reduce(b, bOffset, b, bOffset, n));
+        return cosine(element, dot.reduce(a, aOffset, b, bOffset, n), norms);
+    }
+
+    public static double cosine(Element element, double dot, double productOfNorms) {
+        return productOfNorms == 0 ? Double.NaN : element.round(Math.max(-1, Math.min(1, dot / productOfNorms)));
+    }
+
+    @Override
+    public Reduction<S> upTo(long maxWork) {
+        return leaf != null && maxWork <= PIECE ? leaf : this;
+    }
+}

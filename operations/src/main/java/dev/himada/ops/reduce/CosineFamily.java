@@ -1,0 +1,68 @@
+package dev.himada.ops.reduce;
+
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.ops.reference.ReferenceSums;
+import dev.himada.ops.reference.ScaledNorm;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.memory.Element;
+import java.util.List;
+
+/** The cosine of the angle between two vectors. */
+public final class CosineFamily extends BuiltInFamily<Reduction<Object>> {
+
+    public CosineFamily(Element element) {
+        super("cosine", element, Sizing.VECTOR);
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return 6 * shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return 2 * shape.work() * element().bytes();
+    }
+
+    @Override
+    public Trial<Reduction<Object>> trial(Shape shape, Scratch scratch) {
+        return new ReductionTrial(
+                element(),
+                2,
+                shape.n(),
+                scratch,
+                (a, b) -> ReferenceSums.cosine(
+                        element(), a, 0, ScaledNorm.of(element(), a, 0), b, 0, ScaledNorm.of(element(), b, 0)));
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.vectors(depth, 0);
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return factory.has(Reduction.Op.DOT);
+    }
+
+    @Override
+    protected List<Variant<Reduction<Object>>> variants(VariantFactory factory) {
+        return factory.variants((storage, pool) -> new ComposedCosine<>(
+                element(),
+                ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, pool),
+                factory.loadOptional(Reduction.Fused.COSINE, storage)));
+    }
+
+    @Override
+    protected void call(Reduction<Object> kernel, KnownAnswer known) {
+        ReductionFamily.knownFolds(kernel, 2, known);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.himada.ops.reduce;
+
+import static dev.himada.ops.base.IsaKernels.PIECE;
+
+import dev.himada.spi.parallel.ParallelCall;
+import dev.himada.spi.parallel.Partitioning;
+import dev.himada.spi.parallel.ScratchPool;
+import dev.himada.spi.parallel.Workers;
+
+/** Folds the parts of a vector on several threads. They are subtrees of the serial order, so the bits are the same. */
+final class ParallelReduction implements Reduction<Object> {
+    private final PiecewiseReduction<Object> serial;
+    private final Workers workers;
+    private final ScratchPool<Call> calls = new ScratchPool<>(Call::new);
+
+    ParallelReduction(PiecewiseReduction<Object> serial, Workers workers) {
+        this.serial = serial;
+        this.workers = workers;
+    }
+
+    @Override
+    public double reduce(Object a, long aOffset, Object b, long bOffset, long n) {
+        if (n <= PIECE) {
+            return serial.reduce(a, aOffset, b, bOffset, n);
+        }
+        Call call = calls.take();
+        call.operands(a, aOffset, b, bOffset, a, 0);
+        double result = call.join(
+                0, call.share(workers, n, Long.highestOneBit(Partitioning.size(n, 1, PIECE, workers)), false));
+        calls.give(call);
+        return result;
+    }
+
+    private final class Call extends ParallelCall {
+        /** Rounding a part down to a power of two at most doubles their number. */
+        private final double[] results = new double[2 * Partitioning.PER_THREAD * workers.threads()];
+
+        @Override
+        protected void run(int part, long first, long count) {
+            results[part] = serial.reduce(a, aOffset + first, b, bOffset + first, count);
+        }
+
+        double join(int from, int count) {
+            int half = (int) PiecewiseReduction.firstHalf(count);
+            return count == 1 ? results[from] : serial.join(join(from, half), join(from + half, count - half));
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.himada.ops.reference;
+
+import dev.himada.api.Activation;
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.PreciseSum;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Precision;
+import java.util.stream.IntStream;
+
+/** The references for exp, sigmoid and tanh, good to a tenth of an ulp of a double, and for the activations. */
+public final class ReferenceFunctions {
+    private static final int ULPS = 4;
+
+    /** The high part of ln 2 ends in zeros, so that its small multiples are exact. */
+    private static final double LN2_HIGH = 0x1.62e42feep-1;
+
+    private static final double LN2_LOW = 0x1.a39ef35793c76p-33;
+
+    /** Beyond this, exp overflows or vanishes in any type. */
+    private static final double EXP_RANGE = 800;
+
+    /** Beyond this, 1 + exp(−x) is 1 to 70 bits. */
+    private static final double SATURATED = 50;
+
+    /** The greatest slope of GELU and of SiLU. */
+    private static final double SLOPE = 1.13;
+
+    private static final int ACTIVATION_EPSILONS = 8;
+
+    /** exp(−(n/2)²), for the trapezoid rule with a step of ½. */
+    private static final double[] WEIGHTS = IntStream.range(0, 14)
+            .mapToDouble(n -> StrictMath.exp(-n * n / 4.0))
+            .toArray();
+
+    private ReferenceFunctions() {}
+
+    public static DoubleDouble exp(double x) {
+        double held = Math.clamp(x, -EXP_RANGE, EXP_RANGE);
+        int k = (int) Math.rint(held / LN2_HIGH);
+        // Two steps, because 2^k itself may be out of range.
+        return expm1(held, k).plus(1).scaled(Math.scalb(1.0, k / 2)).scaled(Math.scalb(1.0, k - k / 2));
+    }
+
+    public static DoubleDouble sigmoid(double x) {
+        return x < -SATURATED ? exp(x) : DoubleDouble.ONE.over(exp(-x).plus(1));
+    }
+
+    public static DoubleDouble tanh(double x) {
+        double twice = Math.min(2 * Math.abs(x), SATURATED);
+        if (twice < 0x1p-32) {
+            return DoubleDouble.of(x);
+        }
+        DoubleDouble less = twice < LN2_HIGH / 2 ? expm1(twice, 0) : exp(twice).plus(-1);
+        return less.over(less.plus(2)).scaled(Math.signum(x));
+    }
+
+    /** Returns exp(r) − 1, where r = x − k·ln 2. Only the terms from r³ on, which are small, are plain doubles. */
+    private static DoubleDouble expm1(double x, int k) {
+        DoubleDouble reduced = DoubleDouble.sum(x - k * LN2_HIGH, -k * LN2_LOW);
+        double r = reduced.high();
+        double series = 0;
+        for (int n = 17; n >= 3; n--) {
+            series = (1 + series) * (r / n);
+        }
+        double square = r * r;
+        double rest = (square * series + PreciseSum.productError(r, r, square)) / 2 + reduced.low() * (1 + r);
+        return DoubleDouble.sum(r, square / 2).plus(rest);
+    }
+
+    /** Returns what is right for one of the three functions at x, given its reference there. */
+    public static Expected withinUlps(Element element, double x, DoubleDouble reference) {
+        Precision precision = element.precision();
+        double value = reference.high();
+        if (Double.isNaN(x)) {
+            return Expected.exactly(x);
+        }
+        if (value == 0 || Double.isInfinite(x) || Double.isInfinite(element.round(value))) {
+            return Expected.exactly(element.round(value));
+        }
+        return new Expected(value, reference.low(), ULPS * precision.ulp(value));
+    }
+
+    /** Returns what is right for the activation of a product. */
+    public static Expected activated(Element element, Activation activation, Expected product) {
+        double x = product.value();
+        return switch (activation) {
+            case NONE -> product;
+            case RELU -> product.rectified();
+            case GELU -> gated(element, product, normal(x));
+            case SILU -> gated(element, product, 1 / (1 + Math.exp(-x)));
+        };
+    }
+
+    private static Expected gated(Element element, Expected product, double gate) {
+        double x = product.value();
+        if (!Double.isFinite(x)) {
+            return x < 0 ? Expected.near(0, 0) : product;
+        }
+        Precision precision = element.precision();
+        double own = ACTIVATION_EPSILONS * precision.epsilon() * Math.abs(x) + precision.minValue();
+        return Expected.near(x * gate, SLOPE * product.error() + own);
+    }
+
+    /** Returns Φ(x), within an ulp of 1. */
+    static double normal(double x) {
+        double half = x * x / 2;
+        if (Math.abs(x) < 1) {
+            double series = 0;
+            for (int n = 16; n >= 1; n--) {
+                series = -half / n * (1.0 / (2 * n + 1) + series);
+            }
+            return 0.5 + (x + x * series) / Math.sqrt(2 * Math.PI);
+        }
+        if (half > EXP_RANGE) {
+            return x < 0 ? 0 : 1;
+        }
+        // The trapezoid rule on the integral for erfc, less the residue of its pole (Chiarella and Reichel).
+        double z = Math.sqrt(half);
+        double sum = 0;
+        for (int n = WEIGHTS.length - 1; n >= 1; n--) {
+            sum += WEIGHTS[n] / (n * n / 4.0 + half);
+        }
+        double tail = z / (2 * Math.PI) * Math.exp(-half) * (sum + 0.5 / half) - 1 / Math.expm1(4 * Math.PI * z);
+        return x < 0 ? tail : 1 - tail;
+    }
+}

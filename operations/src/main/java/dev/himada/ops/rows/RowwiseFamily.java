@@ -1,0 +1,103 @@
+package dev.himada.ops.rows;
+
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.Workers;
+import java.util.List;
+import java.util.function.Function;
+
+/** Softmax and the normalisations, of one vector or of each row of a matrix. */
+public final class RowwiseFamily extends BuiltInFamily<Rowwise<Object>> {
+    private final Rowwise.Op op;
+
+    public RowwiseFamily(String operation, Rowwise.Op op, Element element) {
+        super(operation, element, Sizing.ROWS);
+        this.op = op;
+    }
+
+    /** An exponential counts as one operation. */
+    @Override
+    public double flops(Shape shape) {
+        return shape.work()
+                * switch (op) {
+                    case SOFTMAX -> 5;
+                    case NORMALIZE -> 3;
+                    case LAYER_NORM -> 7;
+                    case RMS_NORM -> 4;
+                };
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return shape.work() * 2 * element().bytes();
+    }
+
+    @Override
+    public Trial<Rowwise<Object>> trial(Shape shape, Scratch scratch) {
+        return new RowwiseTrial(op, element(), shape, scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.rows(depth);
+    }
+
+    @Override
+    public Enum<?> operation() {
+        return op;
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return ComposedRows.runsOn(factory);
+    }
+
+    @Override
+    protected List<Variant<Rowwise<Object>>> variants(VariantFactory factory) {
+        return factory.variants((storage, pool) -> {
+            Rowwise<Object> composed = new ComposedRows(factory, storage, Workers.NONE).of(op);
+            Rowwise<Object> fused = factory.loadOptional(op, storage);
+            Rowwise<Object> serial = fused == null ? composed : new PiecewiseRows<>(fused, composed);
+            return pool.threads() == 1
+                    ? serial
+                    : new ParallelRows(serial, new ComposedRows(factory, storage, pool).of(op), pool);
+        });
+    }
+
+    @Override
+    protected void call(Rowwise<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            // Short rows are worked on several at a time.
+            int rows = n < 16 ? 17 : 1;
+            Object in = known.base(known.input(rows * n));
+            Memory out = known.input(rows * n);
+            kernel.apply(in, 0, n, known.base(out), 0, n, rows, n, null, 0, null, 0, 0x1p-10);
+            known.add(out);
+        }
+    }
+
+    @Override
+    public Rowwise<Object> withFallback(Rowwise<Object> gpu, Function<DeviceFailure, Rowwise<Object>> cpu) {
+        return (in, inAt, inRow, out, outAt, outRow, rows, cols, gain, gainAt, shift, shiftAt, epsilon) -> {
+            try {
+                gpu.apply(in, inAt, inRow, out, outAt, outRow, rows, cols, gain, gainAt, shift, shiftAt, epsilon);
+            } catch (DeviceFailure e) {
+                long from = inAt + e.progress() * inRow;
+                long to = outAt + e.progress() * outRow;
+                int left = rows - (int) e.progress();
+                cpu.apply(e).apply(in, from, inRow, out, to, outRow, left, cols, gain, gainAt, shift, shiftAt, epsilon);
+            }
+        };
+    }
+}

@@ -1,0 +1,33 @@
+package dev.himada.ops.score;
+
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.base.KernelOperation;
+import dev.himada.spi.memory.Memory;
+
+/** Scores a few queries against a block of rows. Every pair is summed in the same order, wherever it falls in a tile. */
+@FunctionalInterface
+public interface ScoreTiles {
+    /** What is summed. These microkernels are optional, and their second type is that of the rows. */
+    enum Op implements KernelOperation<ScoreTiles> {
+        DOTS,
+        /** Dot products, and each row's squared norm as well. */
+        DOTS_AND_NORMS,
+        SQUARED_DISTANCES
+    }
+
+    /**
+     * Fills {@code block.scores} for its first {@code count} rows, within the bound of a sum. Row r starts at {@code
+     * rowsOffset + r·rowStride}. Every size is at least 1, and {@code cols} is at most {@link IsaKernels#PIECE}.
+     */
+    void score(
+            Memory queries,
+            long queryOffset,
+            long queryStride,
+            int queryCount,
+            Memory rows,
+            long rowsOffset,
+            long rowStride,
+            int cols,
+            int count,
+            ScoreBlock block);
+}

@@ -1,0 +1,26 @@
+package dev.himada.ops.score;
+
+import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.spi.memory.Element;
+
+/**
+ * The arithmetic of one metric on one instruction set.
+ *
+ * @param plain gives dot products or squared distances
+ * @param withNorms also gives the rows' squared norms, for a cosine without stored ones
+ * @param dot takes the queries' own squared norms, on the bases of {@code storage}
+ */
+record Scoring(
+        Element element,
+        Metric metric,
+        Storage storage,
+        ScoreTiles plain,
+        ScoreTiles withNorms,
+        Reduction<Object> dot) {
+    /** Returns the factor that turns a score into a key of which the greater is better, and back. */
+    double sign() {
+        return metric == Metric.SQUARED_DISTANCE ? -1 : 1;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.himada.ops.score;
+
+import dev.himada.ops.base.KernelOperation;
+import dev.himada.spi.memory.Memory;
+
+/** Converts signed bytes to the leaves' element type, exactly. */
+@FunctionalInterface
+public interface Widening {
+    /** The microkernel, whose second type is that of the bytes. */
+    enum Op implements KernelOperation<Widening> {
+        WIDEN
+    }
+
+    /** Writes {@code n} elements to the start of {@code out}, which is an array. The bytes may be on or off the heap. */
+    void widen(Memory bytes, long offset, Memory out, int n);
+}

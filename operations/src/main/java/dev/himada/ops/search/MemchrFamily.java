@@ -1,0 +1,63 @@
+package dev.himada.ops.search;
+
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import java.util.List;
+
+/** The search for a byte. */
+public final class MemchrFamily extends BuiltInFamily<Search<Object>> {
+
+    public MemchrFamily() {
+        super("memchr", "u8", Element.I8, Sizing.VECTOR);
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return shape.work();
+    }
+
+    @Override
+    public Trial<Search<Object>> trial(Shape shape, Scratch scratch) {
+        return new MemchrTrial(shape.n(), scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.bytes(depth);
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return factory.has(Search.ByValue.INDEX_OF);
+    }
+
+    @Override
+    protected List<Variant<Search<Object>>> variants(VariantFactory factory) {
+        return factory.variants((storage, pool) -> ParallelSearch.on(
+                pool, new PiecewiseSearch<>(null, element(), factory.load(Search.ByValue.INDEX_OF, storage))));
+    }
+
+    @Override
+    protected void call(Search<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            byte[] values = new byte[n];
+            values[n - 2] = 1;
+            known.add((double) kernel.find(known.base(known.place(Memory.of(values), element())), 0, n, 1));
+        }
+    }
+}

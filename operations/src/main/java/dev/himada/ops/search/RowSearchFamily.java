@@ -1,0 +1,63 @@
+package dev.himada.ops.search;
+
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.memory.Element;
+import java.util.List;
+
+/** The argmax of each row of a matrix. */
+public final class RowSearchFamily extends BuiltInFamily<RowSearch<Object>> {
+
+    public RowSearchFamily(Element element) {
+        super("argmax-rows", element, Sizing.ROWS);
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return shape.work() * element().bytes() + (double) shape.m() * Integer.BYTES;
+    }
+
+    @Override
+    public Trial<RowSearch<Object>> trial(Shape shape, Scratch scratch) {
+        return new RowSearchTrial(element(), shape, scratch);
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        return EdgeShapes.rows(depth);
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return factory.has(Search.Op.ARGMAX);
+    }
+
+    @Override
+    protected List<Variant<RowSearch<Object>>> variants(VariantFactory factory) {
+        return factory.variants((storage, pool) -> new ParallelRowSearch(
+                new PiecewiseSearch<>(Search.Op.ARGMAX, element(), factory.load(Search.Op.ARGMAX, storage)), pool));
+    }
+
+    @Override
+    protected void call(RowSearch<Object> kernel, KnownAnswer known) {
+        for (int n : KnownAnswer.LENGTHS) {
+            int[] found = new int[2];
+            kernel.find(known.base(known.input(2 * n)), 0, n, 2, n, found);
+            known.add(found[0]);
+            known.add(found[1]);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.himada.ops.search;
+
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Answer;
+import dev.himada.spi.check.Hashes;
+import dev.himada.spi.check.MismatchException;
+import dev.himada.spi.check.Operand;
+import dev.himada.spi.check.ReferenceTrial;
+import dev.himada.spi.check.Role;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.memory.Element;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** A call of a {@link RowSearch}, and its reference. */
+final class RowSearchTrial extends ReferenceTrial<RowSearch<Object>> {
+    private static final int SAMPLED_ROWS = 32;
+    private static final int PADDING = 16;
+    private static final int UNWRITTEN = -7;
+
+    private final Scratch scratch;
+    private final int rows;
+    private final int cols;
+    private final Operand in;
+    private final int[] out;
+
+    RowSearchTrial(Element element, Shape shape, Scratch scratch) {
+        this.scratch = scratch;
+        this.rows = Math.toIntExact(shape.m());
+        this.cols = Math.clamp(shape.n(), 1, Integer.MAX_VALUE);
+        this.in = scratch.input("in", Role.ONLY, element, rows, cols);
+        this.out = new int[rows + PADDING];
+    }
+
+    @Override
+    public void run(RowSearch<Object> kernel) {
+        kernel.find(in.base(), in.offset(), in.rowStride(), rows, cols, out);
+    }
+
+    @Override
+    protected List<Operand> operands() {
+        return List.of(in);
+    }
+
+    @Override
+    protected void clear() {
+        Arrays.fill(out, UNWRITTEN);
+    }
+
+    @Override
+    protected Answer answer() {
+        long[] checked = LongStream.concat(
+                        Arrays.stream(scratch.sample(rows, SAMPLED_ROWS)), LongStream.range(rows, out.length))
+                .toArray();
+        long[] expected = Arrays.stream(checked)
+                .map(row -> row < rows ? SearchTrial.position(Search.Op.ARGMAX, in, row) : UNWRITTEN)
+                .toArray();
+        return () -> {
+            long hash = 0;
+            for (int i = 0; i < checked.length; i++) {
+                int actual = out[(int) checked[i]];
+                if (actual != expected[i]) {
+                    throw new MismatchException(
+                            "out[" + checked[i] + "]: expected " + expected[i] + " but got " + actual);
+                }
+                hash = Hashes.add(hash, actual);
+            }
+            return hash;
+        };
+    }
+}

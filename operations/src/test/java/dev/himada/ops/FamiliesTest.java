@@ -1,0 +1,42 @@
+package dev.himada.ops;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FamiliesTest {
+    @Test
+    void everyFamilyIsFoundByItsName() {
+        assertThat(Families.all())
+                .containsAll(Families.core())
+                .allMatch(family -> Families.named(family.name()) == family);
+        assertThat(Families.named("dot.f64")).isSameAs(FamiliesF64.DOT);
+    }
+
+    @Test
+    void eachF32FamilyComesBeforeItsTwin() {
+        List<String> names = Families.all().stream().map(Family::name).toList();
+        assertThat(names).doesNotHaveDuplicates().contains("score-dot-i8.f32", "memchr.u8", "dot.i8");
+        assertThat(names)
+                .filteredOn(name -> name.endsWith(".f32"))
+                .allMatch(name -> names.indexOf(name) < names.indexOf(name.replace(".f32", ".f64")));
+    }
+
+    @Test
+    void anUnknownNameGetsTheKnownOnes() {
+        assertThatThrownBy(() -> Families.named("dot"))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("\"dot\"", "dot.f32", "matmul.f64");
+    }
+
+    @Test
+    void costsCountEveryOperand() {
+        assertThat(FamiliesF32.DOT.bytes(Shape.vector(10))).isEqualTo(80);
+        assertThat(FamiliesF64.MATMUL.bytes(new Shape(2, 3, 5))).isEqualTo(8 * (6 + 15 + 10));
+        assertThat(FamiliesF64.MATMUL.flops(new Shape(2, 3, 5))).isEqualTo(60);
+    }
+}

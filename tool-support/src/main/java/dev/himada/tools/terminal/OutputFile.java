@@ -1,0 +1,93 @@
+package dev.himada.tools.terminal;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** A file that the user asked for. It ends up either complete or as it was. */
+public final class OutputFile {
+    /** What goes into the file. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    private final Path name;
+    private final Path target;
+
+    /** Checks that the file can be written, so that a mistyped name is found before the work is done. */
+    public OutputFile(Path name) {
+        this.name = name;
+        boolean exists = Files.exists(name);
+        if (exists && !Files.isRegularFile(name)) {
+            throw CommandException.badFile(name, "cannot write: it is not a regular file");
+        }
+        try {
+            // The real path, so that a link is written through and not replaced.
+            target = exists ? name.toRealPath() : name.toAbsolutePath();
+        } catch (IOException e) {
+            throw CommandException.badFile(name, "cannot write: " + CommandException.reason(e));
+        }
+        Path folder = target.resolveSibling(".");
+        if (!Files.isDirectory(folder)) {
+            throw CommandException.badFile(name, "cannot write: its folder does not exist");
+        }
+        if (!Files.isWritable(folder) || (exists && !Files.isWritable(target))) {
+            throw CommandException.badFile(name, "cannot write: permission denied");
+        }
+    }
+
+    /** Refuses to be the file that a command reads. */
+    public OutputFile apartFrom(Path input) {
+        if (Files.exists(target) && UserFiles.read(input, file -> Files.isSameFile(file, target))) {
+            throw CommandException.badFile(name, "cannot write: it is the input");
+        }
+        return this;
+    }
+
+    public void writeText(Consumer<PrintWriter> content) {
+        write(out -> {
+            PrintWriter text = new PrintWriter(out, false, StandardCharsets.UTF_8);
+            content.accept(text);
+            if (text.checkError()) {
+                throw new IOException("the disk is full, or has failed");
+            }
+        });
+    }
+
+    public void write(Content content) {
+        Path draft = target.resolveSibling(".himada-" + UUID.randomUUID() + ".tmp");
+        try {
+            try (FileChannel file = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+                draft.toFile().deleteOnExit();
+                keepPermissions(draft);
+                OutputStream out = new BufferedOutputStream(Channels.newOutputStream(file));
+                content.writeTo(out);
+                out.flush();
+                file.force(false);
+                Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw CommandException.failed(name + ": cannot write: " + CommandException.reason(e));
+        }
+    }
+
+    private void keepPermissions(Path draft) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
+        if (view != null && Files.exists(target)) {
+            view.setPermissions(Files.getPosixFilePermissions(target));
+        }
+    }
+}

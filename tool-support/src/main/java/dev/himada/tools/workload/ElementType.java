@@ -1,0 +1,37 @@
+package dev.himada.tools.workload;
+
+import java.util.Locale;
+
+/** The type of a tensor's elements. */
+public enum ElementType {
+    F32(Float.BYTES),
+    F64(Double.BYTES),
+    I8(Byte.BYTES),
+    U8(Byte.BYTES),
+    I32(Integer.BYTES),
+    I64(Long.BYTES);
+
+    private final int bytes;
+
+    ElementType(int bytes) {
+        this.bytes = bytes;
+    }
+
+    public int bytes() {
+        return bytes;
+    }
+
+    public boolean isReal() {
+        return this == F32 || this == F64;
+    }
+
+    /** Returns NumPy's code, such as {@code f4}. */
+    public String code() {
+        return label().substring(0, 1) + bytes;
+    }
+
+    /** Returns the suffix of family names, such as {@code f32}. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,101 @@
+// Twins: f64
+package dev.himada.tools.workload;
+
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+
+/** The f32 reductions and searches. */
+final class PlainFoldsF32 {
+    private PlainFoldsF32() {}
+
+    static Optional<DoubleSupplier> of(Workload work, float[] a, float[] b) {
+        return Optional.ofNullable(
+                switch (work.operation()) {
+                    case "dot" -> () -> dot(a, 0, b, 0, a.length);
+                    case "sum" -> () -> sum(a);
+                    case "min" -> () -> min(a);
+                    case "max" -> () -> max(a);
+                    case "argmax" -> () -> argmax(a);
+                    case "argmin" -> () -> argmin(a);
+                    case "norm" -> () -> Math.sqrt(dot(a, 0, a, 0, a.length));
+                    case "cosine" -> () -> cosine(a, 0, b, 0, a.length);
+                    case "squared-distance" -> () -> squaredDistance(a, 0, b, 0, a.length);
+                    default -> null;
+                });
+    }
+
+    private static float sum(float[] a) {
+        float sum = 0;
+        for (float x : a) {
+            sum += x;
+        }
+        return sum;
+    }
+
+    private static float min(float[] a) {
+        float min = Float.POSITIVE_INFINITY;
+        for (float x : a) {
+            min = Math.min(min, x);
+        }
+        return min;
+    }
+
+    private static float max(float[] a) {
+        float max = Float.NEGATIVE_INFINITY;
+        for (float x : a) {
+            max = Math.max(max, x);
+        }
+        return max;
+    }
+
+    private static int argmax(float[] a) {
+        int best = 0;
+        for (int i = 1; i < a.length; i++) {
+            if (a[i] > a[best]) {
+                best = i;
+            }
+        }
+        return best;
+    }
+
+    private static int argmin(float[] a) {
+        int best = 0;
+        for (int i = 1; i < a.length; i++) {
+            if (a[i] < a[best]) {
+                best = i;
+            }
+        }
+        return best;
+    }
+
+    static float dot(float[] a, int aStart, float[] b, int bStart, int n) {
+        float sum = 0;
+        for (int i = 0; i < n; i++) {
+            sum += a[aStart + i] * b[bStart + i];
+        }
+        return sum;
+    }
+
+    static float cosine(float[] a, int aStart, float[] b, int bStart, int n) {
+        float ab = 0;
+        float aa = 0;
+        float bb = 0;
+        for (int i = 0; i < n; i++) {
+            float x = a[aStart + i];
+            float y = b[bStart + i];
+            ab += x * y;
+            aa += x * x;
+            bb += y * y;
+        }
+        return (float) (ab / Math.sqrt((double) aa * bb));
+    }
+
+    static float squaredDistance(float[] a, int aStart, float[] b, int bStart, int n) {
+        float sum = 0;
+        for (int i = 0; i < n; i++) {
+            float difference = a[aStart + i] - b[bStart + i];
+            sum += difference * difference;
+        }
+        return sum;
+    }
+}

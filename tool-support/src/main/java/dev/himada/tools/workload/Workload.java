@@ -1,0 +1,103 @@
+package dev.himada.tools.workload;
+
+import dev.himada.api.Activation;
+import dev.himada.api.Metric;
+import dev.himada.ops.Families;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.tools.terminal.Text;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
+
+/**
+ * A family at one shape, as something to time.
+ *
+ * @param operation the family without its type, such as {@code dot}
+ * @param shape a length; rows and columns; m, k and n; or queries, columns and rows
+ */
+public record Workload(String operation, ElementType type, List<Integer> shape) {
+    /** clamp's bounds are this and its negative, so that half of the random operands are cut. */
+    public static final float CLAMP_BOUND = 0.5f;
+
+    /** What axpy and scale multiply by. */
+    public static final float FACTOR = 0.75f;
+
+    /** What layer norm and RMS norm add under the root. */
+    public static final float EPSILON = 1e-5f;
+
+    /** Returns the shape that the engine means by one size: a vector of this length, one row, or squares. */
+    public static Workload of(String operation, ElementType type, int size) {
+        int sides = switch (Families.named(operation + "." + type.label()).sizing()) {
+            case VECTOR, ROWS -> 1;
+            case MATRIX -> 2;
+            case PRODUCT -> 3;
+        };
+        return new Workload(operation, type, Collections.nCopies(sides, size));
+    }
+
+    /** Returns the scalar p that an elementwise operation is timed with. */
+    public static float firstScalar(MapOperation operation) {
+        return operation.signature() == MapOperation.Signature.BOUNDS ? -CLAMP_BOUND : FACTOR;
+    }
+
+    public String family() {
+        return operation + "." + type.label();
+    }
+
+    /** Returns the rows, or the queries. */
+    public int m() {
+        return shape.size() == 1 ? 1 : shape.getFirst();
+    }
+
+    /** Returns the middle side of three. */
+    public int k() {
+        return shape.get(1);
+    }
+
+    /** Returns the last side. */
+    public int n() {
+        return shape.getLast();
+    }
+
+    /** Returns what a matrix product applies after its bias. With none, it has no bias either. */
+    public Activation activation() {
+        return Stream.of(Activation.values()).filter(this::mentions).findFirst().orElse(Activation.NONE);
+    }
+
+    /** Returns the metric of a scoring family. */
+    public Metric metric() {
+        return Stream.of(Metric.values()).filter(this::mentions).findFirst().orElseThrow();
+    }
+
+    public boolean hasByteRows() {
+        return operation.endsWith("-i8");
+    }
+
+    private boolean mentions(Enum<?> constant) {
+        return operation.contains(constant.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    }
+
+    /** Returns the shape as the engine takes it. */
+    public long[] sides() {
+        return shape.stream().mapToLong(Integer::longValue).toArray();
+    }
+
+    /**
+     * Returns one call of the loop that a programmer would write without a library, on arrays of its own. It yields its
+     * result, or the last element of it.
+     */
+    public DoubleSupplier plainLoop() {
+        return switch (type) {
+            case F32 -> PlainLoopsF32.of(this);
+            case F64 -> PlainLoopsF64.of(this);
+            default -> PlainByteLoops.of(this);
+        };
+    }
+
+    @Override
+    public String toString() {
+        return family() + " " + Text.shape(shape);
+    }
+}
