@@ -1,4 +1,5 @@
 /** Small programs. As a module of their own, they can reach nothing but the public API. */
 module dev.himada.examples {
     requires dev.himada;
+    requires jdk.httpserver;
 }

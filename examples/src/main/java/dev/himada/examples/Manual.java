@@ -1,6 +1,8 @@
 package dev.himada.examples;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.Operation;
+import dev.himada.Snapshot;
 import dev.himada.api.BatchOutcome;
 import dev.himada.api.Device;
 import dev.himada.api.FloatCorpus;
@@ -11,13 +13,15 @@ import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
-/** The code in the README and the manual. A test holds each Java block there to some lines of an example. */
+/** The code in the README and the manual. A test checks that each Java block there is part of an example. */
 final class Manual {
     private Manual() {}
 
-    static void main() {
+    public static void main(String[] args) {
         try (AdaptiveEngine engine = AdaptiveEngine.start()) {
             float[] a = {1, 2, 3}, b = {4, 5, 6};
             float dot = engine.compute(a, b);
@@ -32,11 +36,74 @@ final class Manual {
         }
     }
 
+    static float[] layer(AdaptiveEngine engine) {
+        float[] a = {1, 2, 3, 4, 5, 6}; // 2 rows of 3 columns
+        float[] b = {1, 0, 0, 1, 1, 1}; // 3 rows of 2 columns
+        float[] c = new float[4];
+        engine.matmul(a, b, c, 2, 3, 2); // c is now {4, 5, 10, 11}
+        engine.softmax(c, c, 2, 2); // each row of c is now about {0.27, 0.73}
+        return c;
+    }
+
+    static float[] views(AdaptiveEngine engine) {
+        float[] data = {1, 2, 3, 4, 5, 6};
+        float tail = engine.sum(Floats.of(data, 4, 2)); // 5 + 6 = 11
+        FloatMatrix matrix = FloatMatrix.of(data, 2, 3);
+        float dot = engine.dot(matrix.row(0), matrix.row(1)); // 32
+        return new float[] {tail, dot};
+    }
+
     static int nearest(
             AdaptiveEngine engine, MemorySegment mappedFile, int rows, float[] query, int[] ids, float[] scores) {
         FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(Floats.of(mappedFile), rows, query.length));
         int found = engine.topK(Metric.COSINE, Floats.of(query), corpus, ids, scores); // k is ids.length
         return found;
+    }
+
+    static void nearestToEach(AdaptiveEngine engine) {
+        FloatMatrix rows = FloatMatrix.of(new float[] {4, 3, 0, 2, 3, 4}, 3, 2);
+        FloatMatrix queries = FloatMatrix.of(new float[] {0, 1, 2, 0}, 2, 2);
+        int k = 2;
+        int[] ids = new int[queries.rows() * k];
+        float[] scores = new float[ids.length];
+        int found = engine.topK(Metric.DOT, queries, FloatCorpus.of(rows), k, ids, scores);
+        for (int q = 0; q < queries.rows(); q++) {
+            for (int i = q * k; i < q * k + found; i++) {
+                System.out.println("query " + q + ": row " + ids[i] + " scores " + scores[i]);
+            }
+        }
+    }
+
+    static FloatCorpus storedNorms(AdaptiveEngine engine, FloatMatrix rows) {
+        float[] norms = new float[rows.rows()];
+        for (int i = 0; i < norms.length; i++) {
+            norms[i] = engine.norm(rows.row(i));
+        }
+        FloatCorpus corpus = FloatCorpus.of(rows).withNorms(Floats.of(norms));
+        return corpus;
+    }
+
+    static float longSum(AdaptiveEngine engine) {
+        float[] ones = new float[1 << 25];
+        Arrays.fill(ones, 1);
+        float sum = engine.sum(ones); // 33,554,432, where a plain float loop stops at 16,777,216
+        return sum;
+    }
+
+    static AdaptiveEngine configured(Path home) {
+        AdaptiveEngine engine = AdaptiveEngine.builder()
+                .home(home)
+                .threads(4)
+                .pin("dot.f32", "scalar")
+                .start();
+        return engine;
+    }
+
+    static void choices(AdaptiveEngine engine) {
+        Snapshot snapshot = engine.snapshot();
+        for (Snapshot.Bucket bucket : snapshot.buckets()) {
+            System.out.println(bucket.family() + " " + bucket.shape() + " runs " + bucket.selected());
+        }
     }
 
     static void resident(AdaptiveEngine engine, FloatMatrix input, FloatMatrix weights, float[] result) {
@@ -60,8 +127,9 @@ final class Manual {
         return outcome;
     }
 
+    @SuppressWarnings("try") // The span only has to be closed.
     static void span(AdaptiveEngine engine, float[] tokens, float[] weights, float[] hidden, int m, int k, int n) {
-        try (var _ = engine.span("encode")) {
+        try (Operation encode = engine.span("encode")) {
             engine.matmul(tokens, weights, hidden, m, k, n);
         }
     }

@@ -1,23 +1,36 @@
 package dev.himada.examples;
 
+import static dev.himada.examples.ExamplesTest.printedBy;
+import static dev.himada.examples.ExamplesTest.scalarEngine;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.Floats;
+import dev.himada.api.Metric;
+import dev.himada.api.Storage;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ManualTest {
     private static final Path ROOT = Path.of("..");
+
+    @TempDir
+    Path home;
 
     private static Map<Path, String> read(String suffix, String... places) throws IOException {
         Map<Path, String> texts = new TreeMap<>();
@@ -53,11 +66,87 @@ class ManualTest {
                 .isEmpty();
     }
 
+    /** Returns the anchors that GitHub makes from the headings of a page. */
+    private static Stream<String> anchors(Path page) throws IOException {
+        String prose = Files.readString(page).replaceAll("(?s)```.*?```", "");
+        return matches("(?m)^#+ (.*)", prose)
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .replace(' ', '-'));
+    }
+
     @Test
-    void everyLinkLeadsSomewhere() throws IOException {
-        read(".md", "README.md", "docs", "examples/README.md")
-                .forEach((page, text) -> matches("]\\((?!http)([^)#]+)", text)
-                        .forEach(link -> assertThat(page.resolveSibling(link)).exists()));
+    void everyLinkLeadsToAFileAndAHeadingThatExist() throws IOException {
+        for (var page : read(".md", "README.md", "docs", "examples/README.md").entrySet()) {
+            for (String link : matches("]\\((?!http)([^)]+)", page.getValue()).toList()) {
+                String[] parts = link.split("#", 2);
+                Path target = parts[0].isEmpty() ? page.getKey() : page.getKey().resolveSibling(parts[0]);
+                assertThat(target).as("%s in %s", link, page.getKey()).exists();
+                if (parts.length == 2) {
+                    assertThat(anchors(target))
+                            .as("%s in %s", link, page.getKey())
+                            .contains(parts[1]);
+                }
+            }
+        }
+    }
+
+    @Test
+    void theResultsInTheCommentsAreRight() {
+        try (AdaptiveEngine engine = scalarEngine(home)) {
+            float[] softmax = {0.27f, 0.73f, 0.27f, 0.73f};
+            assertThat(Manual.layer(engine)).containsExactly(softmax, within(0.005f));
+            assertThat(Manual.views(engine)).containsExactly(11, 32);
+            assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
+        }
+    }
+
+    @Test
+    void aBatchOfQueriesPrintsWhatTheManualShows() throws Throwable {
+        String page = Files.readString(ROOT.resolve("docs/kernels.md"));
+        try (AdaptiveEngine engine = scalarEngine(home)) {
+            String printed = printedBy(() -> Manual.nearestToEach(engine));
+            assertThat(printed).hasLineCount(4);
+            assertThat(squeezed(page)).contains(squeezed(printed));
+        }
+    }
+
+    @Test
+    void storedNormsGiveTheCosine() {
+        FloatMatrix rows = FloatMatrix.of(new float[] {4, 3, 0, 2}, 2, 2);
+        float[] scores = new float[2];
+        try (AdaptiveEngine engine = scalarEngine(home)) {
+            FloatCorpus corpus = Manual.storedNorms(engine, rows);
+            engine.score(Metric.COSINE, Floats.of(new float[] {0, 5}), corpus, Floats.of(scores));
+        }
+        assertThat(scores).containsExactly(new float[] {0.6f, 1}, within(1e-4f));
+    }
+
+    @Test
+    void theConfiguredEngineKeepsToItsPin() {
+        try (AdaptiveEngine engine = Manual.configured(home)) {
+            engine.tune("dot.f32", Storage.HEAP, 1000);
+            assertThat(engine.selectedName("dot.f32", 1000)).startsWith("scalar");
+        }
+    }
+
+    @Test
+    void theSnapshotListsABucketThatWasCalled() throws Throwable {
+        try (AdaptiveEngine engine = scalarEngine(home)) {
+            assertThat(engine.sum(new float[100])).isZero();
+            String printed = printedBy(() -> Manual.choices(engine));
+            assertThat(printed).containsPattern("sum.f32 \\d+ runs scalar");
+        }
+    }
+
+    @Test
+    void theFirstCallMultipliesAndGivesAReason() throws Throwable {
+        float[] ones = new float[512 * 512];
+        float[] product = new float[ones.length];
+        Arrays.fill(ones, 1);
+        String printed = printedBy(() -> Manual.firstCall(ones, ones, product));
+        assertThat(printed).isNotBlank();
+        assertThat(product).startsWith(512f).endsWith(512f);
     }
 
     @Test
