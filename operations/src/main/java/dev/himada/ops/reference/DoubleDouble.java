@@ -3,7 +3,7 @@ package dev.himada.ops.reference;
 import dev.himada.spi.check.PreciseSum;
 
 /** A number held as the sum of two doubles, which carry about 100 bits between them. */
-record DoubleDouble(double high, double low) {
+public record DoubleDouble(double high, double low) {
     static final DoubleDouble ONE = of(1);
 
     static DoubleDouble of(double value) {
