@@ -158,6 +158,16 @@ public sealed interface FloatElementwiseKernels permits AdaptiveEngine {
         calls().unary(MapOperation.TANH.on(Element.F32), in, out, 0, 0);
     }
 
+    /** Writes x·Φ(x) for each element, within 8ε·|x|. This is the erf form of GELU, not the tanh approximation. */
+    default void gelu(float[] in, float[] out) {
+        calls().unary(MapOperation.GELU.on(Element.F32), in, in.length, out, out.length, 0, 0);
+    }
+
+    /** Writes x·Φ(x) for each element, within 8ε·|x|. This is the erf form of GELU, not the tanh approximation. */
+    default void gelu(Floats in, Floats out) {
+        calls().unary(MapOperation.GELU.on(Element.F32), in, out, 0, 0);
+    }
+
     private ElementwiseCalls calls() {
         return ((AdaptiveEngine) this).elementwise;
     }

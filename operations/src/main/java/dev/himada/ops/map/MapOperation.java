@@ -1,5 +1,6 @@
 package dev.himada.ops.map;
 
+import dev.himada.api.Activation;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.math.FormulasF32;
 import dev.himada.ops.reference.HardInputs;
@@ -33,7 +34,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     EXP(Signature.UNARY, 1),
     SIGMOID(Signature.UNARY, 3),
     TANH(Signature.UNARY, 1),
-    GELU(Signature.STEP, 2),
+    GELU(Signature.UNARY, 2),
     SILU(Signature.STEP, 4),
     SHIFT(Signature.STEP, 1),
     EXP_SHIFTED(Signature.STEP, 2);
@@ -88,8 +89,8 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case EXP -> Math.exp(x);
             case SIGMOID -> 1 / (1 + Math.exp(-x));
             case TANH -> Math.tanh(x);
-            case GELU, SILU, SHIFT, EXP_SHIFTED ->
-                throw new IllegalStateException("a step is checked within its family");
+            case GELU -> x * ReferenceFunctions.roughNormal(x);
+            case SILU, SHIFT, EXP_SHIFTED -> throw new IllegalStateException("a step is checked within its family");
         };
     }
 
@@ -108,6 +109,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case EXP -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.exp(x));
             case SIGMOID -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.sigmoid(x));
             case TANH -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.tanh(x));
+            case GELU -> ReferenceFunctions.activated(element, Activation.GELU, x);
             // A double has over twice the bits of a float, so one operation rounded twice gives Java's f32 result.
             default -> Expected.exactly(element.round(plain(x, y, p, q)));
         };
@@ -117,7 +119,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     void harden(Operand x, Element element, Scratch scratch) {
         switch (this) {
             case EXP, SIGMOID -> HardInputs.forExponentials(x, element, scratch);
-            case TANH -> HardInputs.moveLarge(x, scratch, 10, 10);
+            case TANH, GELU -> HardInputs.moveLarge(x, scratch, 10, 10);
             default -> {}
         }
     }

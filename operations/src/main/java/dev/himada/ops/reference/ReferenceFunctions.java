@@ -80,6 +80,11 @@ public final class ReferenceFunctions {
         return new Expected(value, reference.low(), ULPS * precision.ulp(value));
     }
 
+    /** Returns what is right for the activation of an exact number. */
+    public static Expected activated(Element element, Activation activation, double x) {
+        return activated(element, activation, Double.isFinite(x) ? Expected.near(x, 0) : Expected.exactly(x));
+    }
+
     /** Returns what is right for the activation of a product. */
     public static Expected activated(Element element, Activation activation, Expected product) {
         double x = product.value();
@@ -121,6 +126,16 @@ public final class ReferenceFunctions {
             sum += WEIGHTS[n] / (n * n / 4.0 + half);
         }
         double tail = z / (2 * Math.PI) * Math.exp(-half) * (sum + 0.5 / half) - 1 / Math.expm1(4 * Math.PI * z);
+        return x < 0 ? tail : 1 - tail;
+    }
+
+    /** Returns Φ(x) as a program without a library would. The JDK has no erf, so this is formula 7.1.26 of Abramowitz and Stegun, which is good to 1.5e-7. */
+    public static double roughNormal(double x) {
+        double z = Math.abs(x) / Math.sqrt(2);
+        double t = 1 / (1 + 0.3275911 * z);
+        double series =
+                t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))));
+        double tail = series * Math.exp(-z * z) / 2;
         return x < 0 ? tail : 1 - tail;
     }
 }

@@ -2,6 +2,7 @@
 package dev.himada.tools.workload;
 
 import dev.himada.api.Activation;
+import dev.himada.ops.map.MapOperation;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
@@ -54,19 +55,11 @@ final class PlainProductsF32 {
                 float x = c[start + j] + bias[j];
                 c[start + j] = activation == Activation.RELU
                         ? Math.max(x, 0)
-                        : activation == Activation.GELU ? gelu(x) : x / (1 + (float) Math.exp(-x));
+                        : activation == Activation.GELU
+                                ? (float) MapOperation.GELU.plain(x, 0, 0, 0)
+                                : x / (1 + (float) Math.exp(-x));
             }
         }
         return c[c.length - 1];
-    }
-
-    /** The JDK has no erf, so this takes formula 7.1.26 of Abramowitz and Stegun, which is good to 1.5e-7. */
-    private static float gelu(float x) {
-        double z = Math.abs(x) / Math.sqrt(2);
-        double t = 1 / (1 + 0.3275911 * z);
-        double series =
-                t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))));
-        double tail = series * Math.exp(-z * z) / 2;
-        return (float) (x * (x < 0 ? tail : 1 - tail));
     }
 }
