@@ -168,6 +168,16 @@ public sealed interface FloatElementwiseKernels permits AdaptiveEngine {
         calls().unary(MapOperation.GELU.on(Element.F32), in, out, 0, 0);
     }
 
+    /** Writes x / (1 + exp(−x)) for each element, within 8ε·|x|. */
+    default void silu(float[] in, float[] out) {
+        calls().unary(MapOperation.SILU.on(Element.F32), in, in.length, out, out.length, 0, 0);
+    }
+
+    /** Writes x / (1 + exp(−x)) for each element, within 8ε·|x|. */
+    default void silu(Floats in, Floats out) {
+        calls().unary(MapOperation.SILU.on(Element.F32), in, out, 0, 0);
+    }
+
     private ElementwiseCalls calls() {
         return ((AdaptiveEngine) this).elementwise;
     }

@@ -159,6 +159,11 @@ interface FloatOperations extends FloatDevice {
     }
 
     @Override
+    default void silu(ResidentFloats in, ResidentFloats out) {
+        calls().unary(MapOperation.SILU.on(Element.F32), in, out, 0, 0);
+    }
+
+    @Override
     default void score(Metric metric, ResidentFloats queries, ResidentFloats corpus, ResidentFloats scores) {
         calls().score(FamiliesF32.score(metric, false), queries, corpus, scores);
     }

@@ -35,7 +35,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     SIGMOID(Signature.UNARY, 3),
     TANH(Signature.UNARY, 1),
     GELU(Signature.UNARY, 2),
-    SILU(Signature.STEP, 4),
+    SILU(Signature.UNARY, 4),
     SHIFT(Signature.STEP, 1),
     EXP_SHIFTED(Signature.STEP, 2);
 
@@ -90,7 +90,8 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case SIGMOID -> 1 / (1 + Math.exp(-x));
             case TANH -> Math.tanh(x);
             case GELU -> x * ReferenceFunctions.roughNormal(x);
-            case SILU, SHIFT, EXP_SHIFTED -> throw new IllegalStateException("a step is checked within its family");
+            case SILU -> x / (1 + Math.exp(-x));
+            case SHIFT, EXP_SHIFTED -> throw new IllegalStateException("a step is checked within its family");
         };
     }
 
@@ -110,6 +111,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case SIGMOID -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.sigmoid(x));
             case TANH -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.tanh(x));
             case GELU -> ReferenceFunctions.activated(element, Activation.GELU, x);
+            case SILU -> ReferenceFunctions.activated(element, Activation.SILU, x);
             // A double has over twice the bits of a float, so one operation rounded twice gives Java's f32 result.
             default -> Expected.exactly(element.round(plain(x, y, p, q)));
         };
@@ -118,7 +120,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     /** Moves the large values of a trial's first operand to where this operation is hardest. */
     void harden(Operand x, Element element, Scratch scratch) {
         switch (this) {
-            case EXP, SIGMOID -> HardInputs.forExponentials(x, element, scratch);
+            case EXP, SIGMOID, SILU -> HardInputs.forExponentials(x, element, scratch);
             case TANH, GELU -> HardInputs.moveLarge(x, scratch, 10, 10);
             default -> {}
         }
