@@ -178,6 +178,16 @@ public sealed interface FloatElementwiseKernels permits AdaptiveEngine {
         calls().unary(MapOperation.SILU.on(Element.F32), in, out, 0, 0);
     }
 
+    /** Writes the natural logarithm of each element, within 4 ulp. A zero gives −∞, and a negative number NaN. */
+    default void log(float[] in, float[] out) {
+        calls().unary(MapOperation.LOG.on(Element.F32), in, in.length, out, out.length, 0, 0);
+    }
+
+    /** Writes the natural logarithm of each element, within 4 ulp. A zero gives −∞, and a negative number NaN. */
+    default void log(Floats in, Floats out) {
+        calls().unary(MapOperation.LOG.on(Element.F32), in, out, 0, 0);
+    }
+
     private ElementwiseCalls calls() {
         return ((AdaptiveEngine) this).elementwise;
     }

@@ -164,6 +164,11 @@ interface FloatOperations extends FloatDevice {
     }
 
     @Override
+    default void log(ResidentFloats in, ResidentFloats out) {
+        calls().unary(MapOperation.LOG.on(Element.F32), in, out, 0, 0);
+    }
+
+    @Override
     default void score(Metric metric, ResidentFloats queries, ResidentFloats corpus, ResidentFloats scores) {
         calls().score(FamiliesF32.score(metric, false), queries, corpus, scores);
     }

@@ -106,6 +106,9 @@ public interface FloatDevice {
     /** Writes the SiLU of each element. */
     void silu(ResidentFloats in, ResidentFloats out);
 
+    /** Writes the natural logarithm of each element. */
+    void log(ResidentFloats in, ResidentFloats out);
+
     /** Writes a row of scores for each row of {@code queries}, with one for each row of {@code corpus}. */
     void score(Metric metric, ResidentFloats queries, ResidentFloats corpus, ResidentFloats scores);
 

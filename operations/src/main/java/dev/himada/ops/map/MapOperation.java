@@ -36,6 +36,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     TANH(Signature.UNARY, 1),
     GELU(Signature.UNARY, 2),
     SILU(Signature.UNARY, 4),
+    LOG(Signature.UNARY, 1),
     SHIFT(Signature.STEP, 1),
     EXP_SHIFTED(Signature.STEP, 2);
 
@@ -91,6 +92,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case TANH -> Math.tanh(x);
             case GELU -> x * ReferenceFunctions.roughNormal(x);
             case SILU -> x / (1 + Math.exp(-x));
+            case LOG -> Math.log(x);
             case SHIFT, EXP_SHIFTED -> throw new IllegalStateException("a step is checked within its family");
         };
     }
@@ -98,7 +100,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     /** Returns whether its kernels approximate it. The others give the bits of Java's own arithmetic. */
     public boolean approximate() {
         return switch (this) {
-            case EXP, SIGMOID, TANH, GELU, SILU, EXP_SHIFTED -> true;
+            case EXP, SIGMOID, TANH, GELU, SILU, LOG, EXP_SHIFTED -> true;
             default -> false;
         };
     }
@@ -112,6 +114,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case TANH -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.tanh(x));
             case GELU -> ReferenceFunctions.activated(element, Activation.GELU, x);
             case SILU -> ReferenceFunctions.activated(element, Activation.SILU, x);
+            case LOG -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.log(x));
             // A double has over twice the bits of a float, so one operation rounded twice gives Java's f32 result.
             default -> Expected.exactly(element.round(plain(x, y, p, q)));
         };
@@ -128,7 +131,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
 
     /** Returns whether it takes negative numbers. One that does not is timed on positive ones. */
     public boolean takesNegatives() {
-        return this != SQRT;
+        return this != SQRT && this != LOG;
     }
 
     public Signature signature() {

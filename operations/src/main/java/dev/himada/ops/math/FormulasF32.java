@@ -129,6 +129,33 @@ public final class FormulasF32 {
         return atLeast(x, -F32.EXP_LIMIT) * sigmoid(x);
     }
 
+    /**
+     * Returns the natural logarithm, within 4 ulp. It is n·ln 2 + ln m, where x = 2<sup>n</sup>·m and √½ ≤ m &lt; √2. With f = m − 1
+     * and s = f / (m + 1), ln m is 2·atanh(s), which is f less a small correction.
+     */
+    public static float log(float x) {
+        float subnormal = x - F32.LEAST_NORMAL;
+        float normal = x * ifNegative(subnormal, F32.FRACTION_SCALE, 1);
+        // This carries into the exponent just when the significand is at least √2.
+        var shifted = bits(normal) + (bits(1) - bits(F32.ROOT_HALF));
+        float m = fromBits((shifted & F32.FRACTION_MASK) + bits(F32.ROOT_HALF));
+        float biased = fromBits((shifted >>> F32.FRACTION_BITS) | bits(F32.FRACTION_SCALE)) - F32.FRACTION_SCALE;
+        float n = biased - ifNegative(subnormal, F32.EXPONENT_BIAS + F32.FRACTION_BITS, F32.EXPONENT_BIAS);
+        float f = m - 1;
+        float s = f / (m + 1);
+        float square = s * s;
+        float ofM = multiplyAdd(s, multiplyAdd(polynomial(F32.LOG_SERIES, square), square, -f), f);
+        return logOfSpecial(x, normal, multiplyAdd(n, F32.LN2_HIGH, multiplyAdd(n, F32.LN2_LOW, ofM)));
+    }
+
+    /** Returns −∞ for a zero, NaN for a negative number or a NaN, +∞ for +∞, and otherwise the usual result. */
+    private static float logOfSpecial(float x, float normal, float usual) {
+        float unlessZero = ifNegative(Math.abs(normal) - F32.LEAST_NORMAL, -F32.PLUS_INFINITY, usual);
+        // Adding 0 turns −0 into +0, and x − x is NaN for a NaN.
+        float unlessNegative = ifNegative(x + 0, fromBits(bits(F32.PLUS_INFINITY) | F32.FRACTION_MASK), unlessZero);
+        return ifNegative(F32.GREATEST_FINITE - x, x, unlessNegative + (x - x));
+    }
+
     /** Returns the same bits as {@link #exp} in fewer operations, for x ≤ 0 or NaN. */
     static float expNonPositive(float x) {
         float held = atLeast(x, -F32.EXP_LIMIT);

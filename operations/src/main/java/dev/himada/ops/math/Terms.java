@@ -47,6 +47,19 @@ public final class Terms {
             -0x1.791d40p-12f, 0x1.4f9240p-8f, -0x1.2a5314p-5f, -0x1.45fc96p-2f, -0x1.98826cp-1f, -0x1.62e444p-1f
         };
 
+        public static final float PLUS_INFINITY = Float.POSITIVE_INFINITY;
+        public static final float GREATEST_FINITE = Float.MAX_VALUE;
+        public static final float LEAST_NORMAL = Float.MIN_NORMAL;
+        public static final int FRACTION_MASK = (1 << FRACTION_BITS) - 1;
+
+        /** 2 to the power of {@link #FRACTION_BITS}. It makes a subnormal normal, and its own low bits count whole numbers. */
+        public static final float FRACTION_SCALE = 0x1p23f;
+
+        public static final float ROOT_HALF = 0x1.6a09e6p-1f;
+
+        /** Taylor's series of (2·atanh(s) − 2s) / s³ in s², cut where the rest is below a tenth of an ulp of the logarithm. */
+        public static final float[] LOG_SERIES = {2f / 9, 2f / 7, 2f / 5, 2f / 3};
+
         private F32() {}
 
         public static int bits(float x) {
@@ -106,6 +119,16 @@ public final class Terms {
             -0x1.45f306dc83a9ap-2,
             -0x1.9884533d43ba2p-1,
             -0x1.62e42fefa39e9p-1
+        };
+
+        public static final double PLUS_INFINITY = Double.POSITIVE_INFINITY;
+        public static final double GREATEST_FINITE = Double.MAX_VALUE;
+        public static final double LEAST_NORMAL = Double.MIN_NORMAL;
+        public static final long FRACTION_MASK = (1L << FRACTION_BITS) - 1;
+        public static final double FRACTION_SCALE = 0x1p52;
+        public static final double ROOT_HALF = 0x1.6a09e667f3bcdp-1;
+        public static final double[] LOG_SERIES = {
+            2d / 21, 2d / 19, 2d / 17, 2d / 15, 2d / 13, 2d / 11, 2d / 9, 2d / 7, 2d / 5, 2d / 3
         };
 
         private F64() {}

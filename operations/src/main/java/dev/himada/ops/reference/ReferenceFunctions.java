@@ -7,7 +7,7 @@ import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Precision;
 import java.util.stream.IntStream;
 
-/** The references for exp, sigmoid and tanh, good to a tenth of an ulp of a double, and for the activations. */
+/** The references for exp, log, sigmoid and tanh, good to a tenth of an ulp of a double, and for the activations. */
 public final class ReferenceFunctions {
     private static final int ULPS = 4;
 
@@ -54,6 +54,22 @@ public final class ReferenceFunctions {
         return less.over(less.plus(2)).scaled(Math.signum(x));
     }
 
+    /** Returns k·ln 2 + 2·atanh(s), for x = 2<sup>k</sup>·m and s = (m − 1) / (m + 1). Only the small terms are plain doubles. */
+    public static DoubleDouble log(double x) {
+        if (!(x > 0 && x < Double.POSITIVE_INFINITY)) {
+            return DoubleDouble.of(Math.log(x));
+        }
+        int k = (int) Math.rint(Math.log(x) / LN2_HIGH);
+        double m = Math.scalb(x, -k);
+        DoubleDouble s = DoubleDouble.of(m - 1).over(DoubleDouble.sum(m, 1));
+        double square = s.high() * s.high();
+        double series = 0;
+        for (int n = 27; n >= 3; n -= 2) {
+            series = (1.0 / n + series) * square;
+        }
+        return DoubleDouble.sum(k * LN2_HIGH, 2 * s.high()).plus(2 * (s.low() + s.high() * series) + k * LN2_LOW);
+    }
+
     /** Returns exp(r) − 1, where r = x − k·ln 2. Only the terms from r³ on, which are small, are plain doubles. */
     private static DoubleDouble expm1(double x, int k) {
         DoubleDouble reduced = DoubleDouble.sum(x - k * LN2_HIGH, -k * LN2_LOW);
@@ -67,12 +83,12 @@ public final class ReferenceFunctions {
         return DoubleDouble.sum(r, square / 2).plus(rest);
     }
 
-    /** Returns what is right for one of the three functions at x, given its reference there. */
+    /** Returns what is right for a function at x, given its reference there. */
     public static Expected withinUlps(Element element, double x, DoubleDouble reference) {
         Precision precision = element.precision();
         double value = reference.high();
-        if (Double.isNaN(x)) {
-            return Expected.exactly(x);
+        if (Double.isNaN(x) || Double.isNaN(value)) {
+            return Expected.exactly(Double.NaN);
         }
         if (value == 0 || Double.isInfinite(x) || Double.isInfinite(element.round(value))) {
             return Expected.exactly(element.round(value));

@@ -8,6 +8,7 @@ import static java.math.BigDecimal.TWO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Activation;
+import dev.himada.ops.reference.ReferenceFunctions;
 import dev.himada.spi.memory.Element;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -87,6 +88,34 @@ class FormulasTest {
                     .isEqualTo(function.limits);
             assertThat(f.applyAsDouble(-1e30)).isEqualTo(function.limits[0]);
             assertThat(f.applyAsDouble(NaN)).isNaN();
+        }
+    }
+
+    @Test
+    void logIsWithinFourUlpsOverTheWholeRange() {
+        for (int bits = 1; bits <= Float.floatToIntBits(Float.MAX_VALUE); bits += 509) {
+            float x = Float.intBitsToFloat(bits);
+            double exact = StrictMath.log(x);
+            if (!(Math.abs(FormulasF32.log(x) - exact) <= 4 * Math.ulp((float) exact))) {
+                throw new AssertionError("log of " + x + " is " + FormulasF32.log(x));
+            }
+        }
+        Random random = new Random(1);
+        for (int i = 0; i < 200_000; i++) {
+            double x = i % 2 == 0
+                    ? Double.longBitsToDouble(
+                            random.nextLong(1, Double.doubleToLongBits(Double.MAX_VALUE)) >> i % 3 * 7)
+                    : 1 + Math.scalb(random.nextDouble(-0.5, 1), -random.nextInt(53));
+            // StrictMath is itself up to an ulp off.
+            double exact = StrictMath.log(x);
+            if (!(Math.abs(FormulasF64.log(x) - exact) <= 3 * Math.ulp(exact)
+                    && Math.abs(ReferenceFunctions.log(x).high() - exact) <= Math.ulp(exact))) {
+                throw new AssertionError("log of " + x + " is " + FormulasF64.log(x));
+            }
+        }
+        for (double x : new double[] {NEGATIVE_INFINITY, -1, -1e-42, -0.0, 0, 1, POSITIVE_INFINITY, NaN}) {
+            assertThat((Object) FormulasF32.log((float) x)).isEqualTo((float) Math.log(x));
+            assertThat((Object) FormulasF64.log(x)).isEqualTo(Math.log(x));
         }
     }
 
