@@ -1,12 +1,12 @@
-/* One source serves CUDA and OpenCL, and both element types. This file spells what they spell differently. */
+/* One source serves CUDA and OpenCL, and both element types. These macros hide the differences between them. */
 
-/* The threads of every group. Kernels.java has the same figures. */
+/* The number of threads in every group. It must match GpuKernels.GROUP. */
 #define GROUP 256
 
 #ifdef __CUDACC__
 typedef long long wide;
 typedef unsigned long long word64;
-#define CROWDED_KERNEL(groups) extern "C" __global__ __launch_bounds__(GROUP, groups) void
+#define BOUNDED_KERNEL(groups) extern "C" __global__ __launch_bounds__(GROUP, groups) void
 #define FUNCTION __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
@@ -25,7 +25,7 @@ typedef unsigned long long word64;
 #endif
 typedef long wide;
 typedef ulong word64;
-#define CROWDED_KERNEL(groups) __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define BOUNDED_KERNEL(groups) __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define FUNCTION static inline
 #define GLOBAL __global
 #define LOCAL __local
@@ -47,8 +47,8 @@ typedef word64 word;
 #define to_word(x) as_ulong(x)
 #endif
 
-/* A crowded kernel takes so few registers that this many groups fit a unit. With 0 the compiler decides. */
-#define KERNEL CROWDED_KERNEL(0)
+/* BOUNDED_KERNEL(n) limits registers so that n groups fit on a multiprocessor. With 0 the compiler decides. */
+#define KERNEL BOUNDED_KERNEL(0)
 
 #define UNROLL _Pragma("unroll")
 #define SIGN_BIT ((word)1 << (BITS - 1))

@@ -2,7 +2,7 @@
 
 /* Writes a pair for each group: a place in the run, and the value there times the sign. A NaN beats every number. */
 KERNEL extreme(GLOBAL const real *values, wide n, real sign, GLOBAL real *out) {
-    LOCAL_ARRAY real board[GROUP];
+    LOCAL_ARRAY real scratch[GROUP];
     GLOBAL const real *run = values + GROUP_ID * FOLD_RUN;
     int length = n - GROUP_ID * FOLD_RUN < FOLD_RUN ? (int)(n - GROUP_ID * FOLD_RUN) : FOLD_RUN;
     real top = -INFINITE;
@@ -16,8 +16,8 @@ KERNEL extreme(GLOBAL const real *values, wide n, real sign, GLOBAL real *out) {
             top = beats ? x[j] : top;
         }
     }
-    real best = team_join(FOLD_MAX, top, GROUP, board);
-    real first_place = team_join(FOLD_MIN, top == best || top != top ? (real)place : INFINITE, GROUP, board);
+    real best = team_reduce(FOLD_MAX, top, GROUP, scratch);
+    real first_place = team_reduce(FOLD_MIN, top == best || top != top ? (real)place : INFINITE, GROUP, scratch);
     if (THREAD == 0) {
         out[2 * GROUP_ID] = first_place;
         out[2 * GROUP_ID + 1] = best;

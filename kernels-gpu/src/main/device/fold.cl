@@ -1,11 +1,11 @@
-/* Folds each run of elements to one. Further launches fold those. */
+/* Reduces each run of FOLD_RUN elements to one value. Further launches reduce those values. */
 
 #define FOLD_EACH 8
 #define FOLD_STEPS 8
 #define FOLD_RUN (GROUP * FOLD_EACH * FOLD_STEPS)
 
 KERNEL fold(int op, GLOBAL const real *a, GLOBAL const real *b, GLOBAL real *out, wide n) {
-    LOCAL_ARRAY real board[GROUP];
+    LOCAL_ARRAY real scratch[GROUP];
     real neutral = op == FOLD_MIN ? INFINITE : op == FOLD_MAX ? -INFINITE : 0;
     real total = neutral;
     wide first = GROUP_ID * FOLD_RUN + THREAD;
@@ -20,10 +20,10 @@ KERNEL fold(int op, GLOBAL const real *a, GLOBAL const real *b, GLOBAL real *out
         } else if (op == FOLD_SUM) {
             UNROLL for (int j = 0; j < FOLD_EACH; j++) { total += x[j]; }
         } else {
-            UNROLL for (int j = 0; j < FOLD_EACH; j++) { total = join(op, total, x[j]); }
+            UNROLL for (int j = 0; j < FOLD_EACH; j++) { total = combine(op, total, x[j]); }
         }
     }
-    total = team_join(op, total, GROUP, board);
+    total = team_reduce(op, total, GROUP, scratch);
     if (THREAD == 0) {
         out[GROUP_ID] = total;
     }

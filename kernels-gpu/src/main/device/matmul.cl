@@ -20,14 +20,14 @@ typedef struct {
     int to, to_step;
     int depth, depth_step;
     int loads;
-} feed;
+} slab_loader;
 
-FUNCTION feed feed_of(GLOBAL const real *factor, int along_depth, wide first_side, int sides, int k) {
+FUNCTION slab_loader loader_of(GLOBAL const real *factor, int along_depth, wide first_side, int sides, int k) {
     int side = along_depth ? THREAD / DEPTH : THREAD % TILE;
     int side_step = along_depth ? GROUP / DEPTH : 0;
     wide side_stride = along_depth ? k : 1, depth_stride = along_depth ? 1 : sides;
     int sides_left = (int)(sides - first_side) - side;
-    feed f;
+    slab_loader f;
     f.depth = along_depth ? THREAD % DEPTH : THREAD / TILE;
     f.depth_step = along_depth ? 0 : GROUP / TILE;
     f.from = factor + (first_side + side) * side_stride + f.depth * depth_stride;
@@ -40,7 +40,7 @@ FUNCTION feed feed_of(GLOBAL const real *factor, int along_depth, wide first_sid
 }
 
 /* Loads from the next slab, with zeros beyond the factor's side and beyond the depth that is left. */
-FUNCTION void fetch(feed *f, int depth_left, real *next) {
+FUNCTION void fetch(slab_loader *f, int depth_left, real *next) {
     GLOBAL const real *from = f->from;
     UNROLL for (int j = 0; j < LOADS; j++, from += f->from_step) {
         next[j] = j < f->loads && f->depth + j * f->depth_step < depth_left ? *from : 0;
@@ -49,9 +49,9 @@ FUNCTION void fetch(feed *f, int depth_left, real *next) {
 }
 
 /* A thread's rows and columns are two runs of four, which it reads from a slab as vectors. */
-FUNCTION int spread(int thread, int i) { return i / 4 * (TILE / 2) + thread * 4 + i % 4; }
+FUNCTION int tile_index(int thread, int i) { return i / 4 * (TILE / 2) + thread * 4 + i % 4; }
 
-CROWDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
+BOUNDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
     int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const real *b, int b_transposed, real alpha,
     real beta, GLOBAL real *c) {
     LOCAL_ARRAY real a_slabs[2 * SLAB];
@@ -59,27 +59,27 @@ CROWDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
     int tiles_across = (n - 1) / TILE + 1;
     wide top = (wide)((int)GROUP_ID / tiles_across) * TILE;
     wide left = (wide)((int)GROUP_ID % tiles_across) * TILE;
-    feed a_feed = feed_of(a, !a_transposed, top, m, k), b_feed = feed_of(b, b_transposed, left, n, k);
+    slab_loader a_loader = loader_of(a, !a_transposed, top, m, k), b_loader = loader_of(b, b_transposed, left, n, k);
     /* Each 32 threads form a block of 4 x 8, which reads the fewest different elements. */
     int down = THREAD / 64 * 4 + THREAD % 32 / 8, across = THREAD / 32 % 2 * 8 + THREAD % 8;
 
     real sums[8][8];
     UNROLL for (int i = 0; i < 64; i++) { sums[i / 8][i % 8] = 0; }
     real next_a[LOADS], next_b[LOADS];
-    fetch(&a_feed, k, next_a);
-    fetch(&b_feed, k, next_b);
+    fetch(&a_loader, k, next_a);
+    fetch(&b_loader, k, next_b);
     for (int depth_left = k, slab = 0; depth_left > 0; depth_left -= DEPTH, slab ^= 1) {
         LOCAL real *a_slab = a_slabs + slab * SLAB, *b_slab = b_slabs + slab * SLAB;
-        UNROLL for (int j = 0; j < LOADS; j++) { a_slab[a_feed.to + j * a_feed.to_step] = next_a[j]; }
-        UNROLL for (int j = 0; j < LOADS; j++) { b_slab[b_feed.to + j * b_feed.to_step] = next_b[j]; }
+        UNROLL for (int j = 0; j < LOADS; j++) { a_slab[a_loader.to + j * a_loader.to_step] = next_a[j]; }
+        UNROLL for (int j = 0; j < LOADS; j++) { b_slab[b_loader.to + j * b_loader.to_step] = next_b[j]; }
         BARRIER();
         /* The next slab is on its way while this one is multiplied. */
-        fetch(&a_feed, depth_left - DEPTH, next_a);
-        fetch(&b_feed, depth_left - DEPTH, next_b);
+        fetch(&a_loader, depth_left - DEPTH, next_a);
+        fetch(&b_loader, depth_left - DEPTH, next_b);
         UNROLL for (int p = 0; p < DEPTH; p++) {
             real x[8], y[8];
-            UNROLL for (int i = 0; i < 8; i++) { x[i] = a_slab[p * PITCH + spread(down, i)]; }
-            UNROLL for (int i = 0; i < 8; i++) { y[i] = b_slab[p * PITCH + spread(across, i)]; }
+            UNROLL for (int i = 0; i < 8; i++) { x[i] = a_slab[p * PITCH + tile_index(down, i)]; }
+            UNROLL for (int i = 0; i < 8; i++) { y[i] = b_slab[p * PITCH + tile_index(across, i)]; }
             /* Odd rows go backwards, so that each product can reuse a register that the last one read. */
             UNROLL for (int i = 0; i < 64; i++) {
                 int row = i / 8, col = row % 2 ? 7 - i % 8 : i % 8;
@@ -88,8 +88,8 @@ CROWDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
         }
     }
     UNROLL for (int i = 0; i < 64; i++) {
-        wide row = top + spread(down, i / 8);
-        wide col = left + spread(across, i % 8);
+        wide row = top + tile_index(down, i / 8);
+        wide col = left + tile_index(across, i % 8);
         if (row < m && col < n) {
             real sum = sums[i / 8][i % 8];
             c[row * n + col] = beta == 0 ? alpha * sum : fma(alpha, sum, beta * c[row * n + col]);

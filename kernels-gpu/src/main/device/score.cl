@@ -8,7 +8,7 @@
 KERNEL score(
     int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, int of_bytes, wide first_row,
     int rows, int cols, int team, GLOBAL const real *norms, real alpha, real beta, GLOBAL real *out) {
-    LOCAL_ARRAY real board[GROUP];
+    LOCAL_ARRAY real scratch[GROUP];
     int query = (int)GROUP_ID % query_count;
     wide row = (wide)((int)GROUP_ID / query_count) * (GROUP / team) + THREAD / team;
     GLOBAL const real *q = queries + (wide)query * cols;
@@ -38,10 +38,10 @@ KERNEL score(
             accumulate(&row_square, yy);
         }
     }
-    /* A team of one has nothing to join, which spares the other metrics the work without a barrier in a branch. */
-    real value = team_join(FOLD_SUM, product.total, team, board);
-    real xx = team_join(FOLD_SUM, query_square.total, op == FOLD_COSINE ? team : 1, board);
-    real yy = team_join(FOLD_SUM, row_square.total, op == FOLD_COSINE ? team : 1, board);
+    /* A team of one has nothing to reduce, which spares the other metrics the work without a barrier in a branch. */
+    real value = team_reduce(FOLD_SUM, product.total, team, scratch);
+    real xx = team_reduce(FOLD_SUM, query_square.total, op == FOLD_COSINE ? team : 1, scratch);
+    real yy = team_reduce(FOLD_SUM, row_square.total, op == FOLD_COSINE ? team : 1, scratch);
 
     if (row < rows && (THREAD & (team - 1)) == 0) {
         GLOBAL real *to = out + (wide)query * rows + row;

@@ -4,11 +4,11 @@
  * of each segment, and, once softmax_join has merged those, to be scaled.
  */
 
-/* The elements of a thread. One that waits for other groups has 128 bytes, so that enough loads are in flight. */
+/* The elements that each thread holds. In the cooperative kernel that is 128 bytes, to keep enough loads in flight. */
 #define SOFTMAX_EACH 16
 #define TOGETHER_EACH (128 * 8 / BITS)
 
-#define SOFTMAX_KERNEL CROWDED_KERNEL(BITS == 64 ? 4 : 0)
+#define SOFTMAX_KERNEL BOUNDED_KERNEL(BITS == 64 ? 4 : 0)
 
 /* A row of only -infinity must not subtract its own peak. Its sum of 0 makes it NaN later. */
 FUNCTION real finite_peak(real peak) { return peak == -INFINITE ? 0 : peak; }
@@ -25,16 +25,16 @@ FUNCTION share share_of(int each, int team, wide left) {
     return mine;
 }
 
-/* Reads a thread's elements, and returns the peak of its team's. */
-FUNCTION real take(real *x, share mine, GLOBAL const real *in, LOCAL real *board) {
+/* Loads a thread's elements, and returns the maximum over its team. */
+FUNCTION real load_segment(real *x, share mine, GLOBAL const real *in, LOCAL real *scratch) {
     UNROLL for (int j = 0; j < mine.each; j++) { x[j] = j * mine.team < mine.left ? in[j * mine.team] : -INFINITE; }
     real peak = -INFINITE;
     UNROLL for (int j = 0; j < mine.each; j++) { peak = fmax(peak, x[j]); }
-    return team_join(FOLD_MAX, peak, mine.team, board);
+    return team_reduce(FOLD_MAX, peak, mine.team, scratch);
 }
 
-/* Replaces the elements by their weights, and returns the sum of its team's. Padding is skipped four at a time. */
-FUNCTION real weigh(real *x, share mine, real peak, LOCAL real *board) {
+/* Replaces each x by exp(x - peak), and returns the sum over the team. Padding is skipped four elements at a time. */
+FUNCTION real exponentiate(real *x, share mine, real peak, LOCAL real *scratch) {
     real shift = finite_peak(peak);
     real sum = 0;
     UNROLL for (int four = 0; four < mine.each; four += 4) {
@@ -45,10 +45,10 @@ FUNCTION real weigh(real *x, share mine, real peak, LOCAL real *board) {
             }
         }
     }
-    return team_join(FOLD_SUM, sum, mine.team, board);
+    return team_reduce(FOLD_SUM, sum, mine.team, scratch);
 }
 
-FUNCTION void put(const real *x, share mine, real factor, GLOBAL real *out) {
+FUNCTION void store_scaled(const real *x, share mine, real factor, GLOBAL real *out) {
     UNROLL for (int j = 0; j < mine.each; j++) {
         if (j * mine.team < mine.left) {
             out[j * mine.team] = x[j] * factor;
@@ -56,11 +56,14 @@ FUNCTION void put(const real *x, share mine, real factor, GLOBAL real *out) {
     }
 }
 
-/* Writes the segments' figures to parts if it is given. Else scales by the rows' totals if given, or by its own. */
+/*
+ * If parts is given, writes each segment's peak and sum there. Otherwise writes the softmax, using the peak and sum in
+ * totals if that is given, or else the segment's own.
+ */
 SOFTMAX_KERNEL softmax(
     GLOBAL const real *in, GLOBAL real *out, wide rows, wide cols, int team, int segments, GLOBAL real *parts,
     GLOBAL const real *totals) {
-    LOCAL_ARRAY real board[GROUP];
+    LOCAL_ARRAY real scratch[GROUP];
     wide unit = GROUP_ID * (GROUP / team) + THREAD / team;
     wide row = segments == 1 ? unit : unit / segments;
     wide first = (unit - row * segments) * (GROUP * SOFTMAX_EACH) + (THREAD & (team - 1));
@@ -68,11 +71,11 @@ SOFTMAX_KERNEL softmax(
     wide start = row * cols + first;
 
     real x[SOFTMAX_EACH];
-    real peak = take(x, mine, in + start, board);
+    real peak = load_segment(x, mine, in + start, scratch);
     peak = totals ? totals[2 * row] : peak;
-    real sum = weigh(x, mine, peak, board);
+    real sum = exponentiate(x, mine, peak, scratch);
     if (!parts) {
-        put(x, mine, 1 / (totals ? totals[2 * row + 1] : sum), out + start);
+        store_scaled(x, mine, 1 / (totals ? totals[2 * row + 1] : sum), out + start);
     } else if (THREAD == 0) {
         parts[2 * unit] = peak;
         parts[2 * unit + 1] = sum;
@@ -80,18 +83,18 @@ SOFTMAX_KERNEL softmax(
 }
 
 KERNEL softmax_join(GLOBAL const real *parts, int segments, GLOBAL real *totals) {
-    LOCAL_ARRAY real board[GROUP];
+    LOCAL_ARRAY real scratch[GROUP];
     GLOBAL const real *row = parts + 2 * GROUP_ID * segments;
     real peak = -INFINITE;
     for (int i = THREAD; i < segments; i += GROUP) {
         peak = greater(peak, row[2 * i]);
     }
-    peak = team_join(FOLD_MAX, peak, GROUP, board);
+    peak = team_reduce(FOLD_MAX, peak, GROUP, scratch);
     running_sum sum = {0, 0};
     for (int i = THREAD; i < segments; i += GROUP) {
         accumulate(&sum, row[2 * i + 1] * f_exp_non_positive(row[2 * i] - finite_peak(peak)));
     }
-    real total = team_join(FOLD_SUM, sum.total, GROUP, board);
+    real total = team_reduce(FOLD_SUM, sum.total, GROUP, scratch);
     if (THREAD == 0) {
         totals[2 * GROUP_ID] = peak;
         totals[2 * GROUP_ID + 1] = total;
@@ -99,16 +102,16 @@ KERNEL softmax_join(GLOBAL const real *parts, int segments, GLOBAL real *totals)
 }
 
 #ifdef __CUDACC__
-/* A figure is posted as its complement, so that 0 means "not yet". A NaN may have every bit set, so 1 stands for any. */
-FUNCTION word posted(real figure) { return figure != figure ? 1 : ~to_word(figure); }
+/* A value is published as its complement, so that 0 means "not yet". A NaN may have every bit set, so it becomes 1. */
+FUNCTION word encode(real value) { return value != value ? 1 : ~to_word(value); }
 
 /*
- * Needs all of its groups to run at once, which only CUDA can promise. They are a multiple of segments, which is at
- * most GROUP. Each posts its segment's figures in parts, which starts as zeros, and waits for the rest of its row's.
+ * Needs a cooperative launch, which only CUDA has. The number of groups is a multiple of segments, which is at most
+ * GROUP. Each group publishes its peak and sum in parts, which starts as zeros, and waits for the rest of its row.
  */
 SOFTMAX_KERNEL softmax_together(
     const real *in, real *out, wide rows, wide cols, int segments, volatile word *parts) {
-    LOCAL_ARRAY real board[GROUP];
+    LOCAL_ARRAY real scratch[GROUP];
     int segment = (int)GROUP_ID % segments;
     /* The groups of a row wait for the slowest, so they get equal shares, of whole cache lines. */
     int span = ((int)(cols - 1) / (32 * segments) + 1) * 32;
@@ -116,26 +119,26 @@ SOFTMAX_KERNEL softmax_together(
     share mine = share_of(TOGETHER_EACH, GROUP, min((int)cols - first, span - THREAD));
     for (wide row = (int)GROUP_ID / segments; row < rows; row += gridDim.x / segments) {
         real x[TOGETHER_EACH];
-        real own_peak = take(x, mine, in + row * cols + first, board);
-        real own_sum = weigh(x, mine, own_peak, board);
+        real own_peak = load_segment(x, mine, in + row * cols + first, scratch);
+        real own_sum = exponentiate(x, mine, own_peak, scratch);
 
         volatile word *pair = parts + 2 * (row * segments + THREAD);
         if (THREAD == segment) {
-            pair[0] = posted(own_peak);
-            pair[1] = posted(own_sum);
+            pair[0] = encode(own_peak);
+            pair[1] = encode(own_sum);
         }
-        /* Threads of one warp must not wait for others before this one has posted. */
+        /* Threads of one warp must not wait for others before this one has published. */
         __syncwarp();
-        word peak_bits = posted(-INFINITE), sum_bits = posted(0);
+        word peak_bits = encode(-INFINITE), sum_bits = encode(0);
         if (THREAD < segments) {
             do {
                 peak_bits = pair[0];
                 sum_bits = pair[1];
             } while (peak_bits == 0 || sum_bits == 0);
         }
-        real shift = finite_peak(team_join(FOLD_MAX, to_real(~peak_bits), GROUP, board));
-        real total = team_join(FOLD_SUM, to_real(~sum_bits) * f_exp_non_positive(to_real(~peak_bits) - shift), GROUP, board);
-        put(x, mine, f_exp_non_positive(own_peak - shift) / total, out + row * cols + first);
+        real shift = finite_peak(team_reduce(FOLD_MAX, to_real(~peak_bits), GROUP, scratch));
+        real total = team_reduce(FOLD_SUM, to_real(~sum_bits) * f_exp_non_positive(to_real(~peak_bits) - shift), GROUP, scratch);
+        store_scaled(x, mine, f_exp_non_positive(own_peak - shift) / total, out + row * cols + first);
     }
 }
 #endif

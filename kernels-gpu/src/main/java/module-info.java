@@ -3,6 +3,6 @@ module dev.himada.kernels.gpu {
     requires dev.himada.operations;
 
     provides dev.himada.ops.device.DeviceBackend with
-            dev.himada.kernels.gpu.CudaBackend,
-            dev.himada.kernels.gpu.OpenClBackend;
+            dev.himada.kernels.gpu.cuda.CudaBackend,
+            dev.himada.kernels.gpu.opencl.OpenClBackend;
 }

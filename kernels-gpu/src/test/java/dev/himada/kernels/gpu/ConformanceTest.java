@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.engine.Internals;
+import dev.himada.kernels.gpu.driver.Driver;
+import dev.himada.kernels.gpu.offload.SupportedFamilies;
 import dev.himada.ops.Families;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.device.Accelerator;
@@ -72,8 +74,8 @@ class ConformanceTest {
         Driver.Hardware modest = new Driver.Hardware(
                 "opencl", 0, "", "", 1, Set.of(Element.F32), false, false, new DeviceObserver.Capacity(1, 0, 0, 0, 0));
         assertThat(Stream.of("add.f32", "exp.f32", "add.f64", "divide.f32", "tanh.f32", "layer-norm.f32"))
-                .filteredOn(name -> Support.covers(modest, Families.named(name)))
+                .filteredOn(name -> SupportedFamilies.covers(modest, Families.named(name)))
                 .containsExactly("add.f32", "exp.f32");
-        assertThat(Support.gaps(modest)).hasSize(2).first().asString().startsWith("f64 is unsupported");
+        assertThat(SupportedFamilies.gaps(modest)).hasSize(2).first().asString().startsWith("f64 is unsupported");
     }
 }

@@ -1,5 +1,9 @@
 package dev.himada.kernels.gpu;
 
+import dev.himada.kernels.gpu.driver.Driver;
+import dev.himada.kernels.gpu.driver.DriverLibrary;
+import dev.himada.kernels.gpu.driver.GemmArguments;
+import dev.himada.kernels.gpu.driver.VendorBlas;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.spi.memory.Element;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,11 +16,11 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
     }
 
     @Override
-    public void gemm(long stream, Element element, Gemm p) {
+    public void gemm(long stream, Element element, GemmArguments p) {
         products.incrementAndGet();
         long length = (long) p.k() * p.n();
         long scaled = driver.allocate(length * element.bytes());
-        Object one = Binding.real(element, 1);
+        Object one = DriverLibrary.real(element, 1);
         driver.launch(
                 stream,
                 driver.load(element, "map"),
@@ -26,7 +30,7 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
                 p.b(),
                 scaled,
                 length,
-                Binding.real(element, p.alpha()),
+                DriverLibrary.real(element, p.alpha()),
                 one);
         driver.launch(
                 stream,
@@ -40,7 +44,7 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
                 scaled,
                 p.bTransposed() ? 1 : 0,
                 one,
-                Binding.real(element, p.beta()),
+                DriverLibrary.real(element, p.beta()),
                 p.c());
         driver.synchronize(stream);
         driver.free(scaled);
@@ -49,6 +53,6 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
     @Override
     public void gemv(
             long stream, Element element, int rows, int cols, double alpha, long a, long x, double beta, long y) {
-        gemm(stream, element, new Gemm(rows, cols, 1, a, false, x, false, alpha, beta, y));
+        gemm(stream, element, new GemmArguments(rows, cols, 1, a, false, x, false, alpha, beta, y));
     }
 }

@@ -7,6 +7,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
+import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.spi.device.DeviceFailure;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class OffloadTest {
     /** Three pieces and a bit. */
-    private static final int LONG = (int) (3 * Gpu.PIECE_BYTES / Float.BYTES) + 77;
+    private static final int LONG = (int) (3 * GpuContext.PIECE_BYTES / Float.BYTES) + 77;
 
     private final Rig rig = new Rig();
 

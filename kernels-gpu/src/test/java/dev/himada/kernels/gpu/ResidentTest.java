@@ -19,6 +19,7 @@ import dev.himada.api.MatmulBatch;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentDoubles;
 import dev.himada.api.ResidentFloats;
+import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.spi.device.DeviceFailure;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -112,11 +113,11 @@ class ResidentTest {
 
     @Test
     void theFirstExtremeIsFoundAcrossRuns() {
-        float[] values = new float[3 * Kernels.FOLD_RUN + 5];
+        float[] values = new float[3 * GpuKernels.FOLD_RUN + 5];
         Arrays.fill(values, Float.NEGATIVE_INFINITY);
         assertThat(device.argmax(device.upload(values))).isZero();
 
-        int first = Kernels.FOLD_RUN + Kernels.GROUP - 1;
+        int first = GpuKernels.FOLD_RUN + GpuKernels.GROUP - 1;
         values[first] = -0f;
         values[first + 1] = 0f;
         values[values.length - 1] = 0f;

@@ -8,6 +8,8 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
+import dev.himada.kernels.gpu.driver.Driver;
+import dev.himada.kernels.gpu.opencl.OpenClBackend;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
 import dev.himada.policy.Timing;
@@ -32,7 +34,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** A real OpenCL device, which can be made to fail or to run hot. Tests are skipped where there is none. */
-final class Rig implements DeviceBackend {
+public final class Rig implements DeviceBackend {
     final AtomicInteger opened = new AtomicInteger();
     final AtomicInteger liveBuffers = new AtomicInteger();
     final AtomicInteger liveEvents = new AtomicInteger();
@@ -166,7 +168,7 @@ final class Rig implements DeviceBackend {
         return c;
     }
 
-    static void await(BooleanSupplier condition) {
+    public static void await(BooleanSupplier condition) {
         long deadline = System.nanoTime() + 60_000_000_000L;
         while (!condition.getAsBoolean()) {
             assertThat(deadline - System.nanoTime()).as("time left to wait").isPositive();

@@ -1,0 +1,148 @@
+package dev.himada.kernels.gpu.cuda;
+
+import dev.himada.kernels.gpu.driver.DriverLibrary;
+import dev.himada.kernels.gpu.driver.GemmArguments;
+import dev.himada.kernels.gpu.driver.VendorBlas;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.Element;
+import java.lang.foreign.Arena;
+import org.jspecify.annotations.Nullable;
+
+/** NVIDIA's BLAS. It is column-major, so it is asked for the transpose of each product. */
+final class Cublas {
+    private static final int OUT_OF_MEMORY = 3;
+    private static final int PLAIN = 0;
+    private static final int TRANSPOSED = 1;
+
+    /** The mode in which f32 stays f32, rather than being rounded to TF32. */
+    private static final int DEFAULT_MATH = 0;
+
+    private final DriverLibrary library;
+
+    /** Made at the first product, since that takes most of a second. */
+    private long handle;
+
+    private Cublas(DriverLibrary library) {
+        this.library = library;
+    }
+
+    /** Returns the library that {@code himada.cublas} names, or else one that is installed, or null. */
+    static @Nullable Cublas find(@Nullable String setting) throws UnavailableException {
+        if (setting == null) {
+            return DriverLibrary.load("libcublas.so.13", "libcublas.so.12", "cublas64_13.dll", "cublas64_12.dll")
+                    .map(Cublas::new)
+                    .orElse(null);
+        }
+        return setting.equalsIgnoreCase("off")
+                ? null
+                : DriverLibrary.load(setting)
+                        .filter(named -> named.has("cublasSgemm_v2"))
+                        .map(Cublas::new)
+                        .orElseThrow(() -> new UnavailableException(
+                                "cannot load " + setting + " as cuBLAS", "correct himada.cublas, or set it to off"));
+    }
+
+    String description() {
+        return "cuBLAS " + property(0) + "." + property(1);
+    }
+
+    private int property(int which) {
+        return (int) DriverLibrary.result(out -> call("cublasGetProperty", which, out));
+    }
+
+    private void call(String function, Object... arguments) {
+        int status = library.call(function, arguments);
+        if (status != 0) {
+            throw new DeviceFailure(
+                    status == OUT_OF_MEMORY ? DeviceFailure.Kind.OUT_OF_MEMORY : DeviceFailure.Kind.DEVICE_ERROR,
+                    function + " failed with status " + status);
+        }
+    }
+
+    /** Returns the products, which run {@code enter} to make the device's context current. */
+    VendorBlas in(Runnable enter) {
+        return new VendorBlas() {
+            @Override
+            public String name() {
+                return "cublas";
+            }
+
+            @Override
+            public void gemm(long stream, Element element, GemmArguments p) {
+                enter.run();
+                try (Arena arena = Arena.ofConfined()) {
+                    call(
+                            prefix(element) + "gemm_v2",
+                            handleOn(stream),
+                            p.bTransposed() ? TRANSPOSED : PLAIN,
+                            p.aTransposed() ? TRANSPOSED : PLAIN,
+                            p.n(),
+                            p.m(),
+                            p.k(),
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.alpha())),
+                            p.b(),
+                            p.bTransposed() ? p.k() : p.n(),
+                            p.a(),
+                            p.aTransposed() ? p.m() : p.k(),
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.beta())),
+                            p.c(),
+                            p.n());
+                }
+            }
+
+            @Override
+            public void gemv(
+                    long stream,
+                    Element element,
+                    int rows,
+                    int cols,
+                    double alpha,
+                    long a,
+                    long x,
+                    double beta,
+                    long y) {
+                enter.run();
+                try (Arena arena = Arena.ofConfined()) {
+                    call(
+                            prefix(element) + "gemv_v2",
+                            handleOn(stream),
+                            TRANSPOSED,
+                            cols,
+                            rows,
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, alpha)),
+                            a,
+                            cols,
+                            x,
+                            1,
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, beta)),
+                            y,
+                            1);
+                }
+            }
+        };
+    }
+
+    private static String prefix(Element element) {
+        return switch (element) {
+            case F32 -> "cublasS";
+            case F64 -> "cublasD";
+            default -> throw new IllegalArgumentException("cuBLAS is not used for " + element.label());
+        };
+    }
+
+    private long handleOn(long stream) {
+        if (handle == 0) {
+            handle = DriverLibrary.result(out -> call("cublasCreate_v2", out));
+            call("cublasSetMathMode", handle, DEFAULT_MATH);
+        }
+        call("cublasSetStream_v2", handle, stream);
+        return handle;
+    }
+
+    void close() {
+        if (handle != 0) {
+            library.call("cublasDestroy_v2", handle);
+        }
+    }
+}

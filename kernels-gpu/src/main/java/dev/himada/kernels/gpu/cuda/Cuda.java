@@ -1,0 +1,63 @@
+package dev.himada.kernels.gpu.cuda;
+
+import dev.himada.kernels.gpu.driver.DriverLibrary;
+import dev.himada.spi.UnavailableException;
+import dev.himada.spi.device.DeviceFailure;
+
+/** The CUDA driver's library, initialised. */
+final class Cuda {
+    private static final int OUT_OF_MEMORY = 2;
+    private static final String REMEDY = "it is optional: it needs an NVIDIA GPU and its driver";
+
+    final DriverLibrary library;
+
+    private Cuda(DriverLibrary library) {
+        this.library = library;
+    }
+
+    static Cuda load() throws UnavailableException {
+        Cuda cuda = new Cuda(DriverLibrary.load("libcuda.so.1", "nvcuda.dll")
+                .orElseThrow(() -> new UnavailableException("no NVIDIA driver is installed", REMEDY)));
+        try {
+            cuda.call("cuInit", 0);
+        } catch (DeviceFailure e) {
+            throw new UnavailableException(String.valueOf(e.getMessage()), REMEDY, e);
+        }
+        return cuda;
+    }
+
+    void call(String function, Object... arguments) {
+        int status = library.call(function, arguments);
+        if (status != 0) {
+            long name = DriverLibrary.result(out -> library.call("cuGetErrorName", status, out));
+            throw new DeviceFailure(
+                    status == OUT_OF_MEMORY ? DeviceFailure.Kind.OUT_OF_MEMORY : DeviceFailure.Kind.DEVICE_ERROR,
+                    function + " failed with "
+                            + (name == 0
+                                    ? "status " + status
+                                    : DriverLibrary.at(name, 256).getString(0)));
+        }
+    }
+
+    int count() {
+        return (int) DriverLibrary.result(out -> call("cuDeviceGetCount", out));
+    }
+
+    int device(int index) {
+        return (int) DriverLibrary.result(out -> call("cuDeviceGet", out, index));
+    }
+
+    int attribute(int device, int attribute) {
+        return (int) DriverLibrary.result(out -> call("cuDeviceGetAttribute", out, attribute, device));
+    }
+
+    long memory(int device) {
+        return DriverLibrary.result(out -> call("cuDeviceTotalMem_v2", out, device));
+    }
+
+    String describe(int device) {
+        int version = (int) DriverLibrary.result(out -> call("cuDriverGetVersion", out));
+        return DriverLibrary.text(255, out -> call("cuDeviceGetName", out, 255, device)) + ", " + (memory(device) >> 20)
+                + " MiB, CUDA " + version / 1000 + "." + version % 1000 / 10;
+    }
+}

@@ -1,0 +1,230 @@
+package dev.himada.kernels.gpu.cuda;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
+import dev.himada.kernels.gpu.DeviceCode;
+import dev.himada.kernels.gpu.driver.Driver;
+import dev.himada.kernels.gpu.driver.DriverLibrary;
+import dev.himada.kernels.gpu.driver.VendorBlas;
+import dev.himada.kernels.gpu.stream.GpuKernels;
+import dev.himada.ops.device.Accelerator;
+import dev.himada.spi.device.DeviceObserver;
+import dev.himada.spi.memory.Element;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One CUDA device, in its primary context, which other libraries in the process share. */
+final class CudaDriver implements Driver {
+    private static final int MULTIPROCESSORS = 16;
+    private static final int THREADS_PER_MULTIPROCESSOR = 39;
+    private static final int SHARED_PER_MULTIPROCESSOR = 81;
+    private static final int REGISTERS_PER_MULTIPROCESSOR = 82;
+    private static final int COOPERATIVE_LAUNCH = 95;
+    private static final int BLOCKS_PER_MULTIPROCESSOR = 106;
+    private static final int FUNCTION_SHARED_BYTES = 1;
+    private static final int FUNCTION_REGISTERS = 4;
+    private static final int NON_BLOCKING = 1;
+
+    private final Cuda cuda;
+    private final int device;
+    private final Hardware hardware;
+    private final @Nullable Cublas cublas;
+    private final Nvml nvml;
+    private final long context;
+    private final Map<Element, Long> modules = new EnumMap<>(Element.class);
+    private final List<Long> streams = new ArrayList<>();
+
+    CudaDriver(Cuda cuda, int index, @Nullable Cublas cublas) {
+        this.cuda = cuda;
+        this.cublas = cublas;
+        int device = cuda.device(index);
+        this.device = device;
+        String description = cuda.describe(device) + ", " + (cublas == null ? "no cuBLAS" : cublas.description());
+        this.hardware = new Hardware(
+                "cuda",
+                index,
+                description,
+                description,
+                cuda.memory(device),
+                Set.of(Element.F32, Element.F64),
+                true,
+                cuda.attribute(device, COOPERATIVE_LAUNCH) != 0,
+                new DeviceObserver.Capacity(
+                        cuda.attribute(device, MULTIPROCESSORS),
+                        cuda.attribute(device, THREADS_PER_MULTIPROCESSOR),
+                        cuda.attribute(device, BLOCKS_PER_MULTIPROCESSOR),
+                        cuda.attribute(device, REGISTERS_PER_MULTIPROCESSOR),
+                        cuda.attribute(device, SHARED_PER_MULTIPROCESSOR)));
+        this.nvml = new Nvml(DriverLibrary.text(31, out -> cuda.call("cuDeviceGetPCIBusId", out, 31, device)));
+        this.context = DriverLibrary.result(out -> cuda.call("cuDevicePrimaryCtxRetain", out, device));
+    }
+
+    /** The context is set for every call, because a virtual thread may have moved to another carrier since the last. */
+    private void call(String function, Object... arguments) {
+        cuda.call("cuCtxSetCurrent", context);
+        cuda.call(function, arguments);
+    }
+
+    private void release(String function, long handle) {
+        cuda.library.call("cuCtxSetCurrent", context);
+        cuda.library.call(function, handle);
+    }
+
+    @Override
+    public Hardware hardware() {
+        return hardware;
+    }
+
+    @Override
+    public long freeBytes() {
+        return DriverLibrary.result(free -> DriverLibrary.result(total -> call("cuMemGetInfo_v2", free, total)));
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        return DriverLibrary.result(out -> call("cuMemAlloc_v2", out, bytes));
+    }
+
+    @Override
+    public void free(long buffer) {
+        release("cuMemFree_v2", buffer);
+    }
+
+    @Override
+    public Pinned pin(long bytes) {
+        long address = DriverLibrary.result(out -> call("cuMemHostAlloc", out, bytes, 0));
+        return new Pinned(DriverLibrary.at(address, bytes), address);
+    }
+
+    @Override
+    public void unpin(Pinned memory) {
+        release("cuMemFreeHost", memory.handle());
+    }
+
+    @Override
+    public long newStream() {
+        streams.add(DriverLibrary.result(out -> call("cuStreamCreate", out, NON_BLOCKING)));
+        return streams.getLast();
+    }
+
+    @Override
+    public void upload(long stream, MemorySegment pinned, long buffer, long offset) {
+        call("cuMemcpyHtoDAsync_v2", buffer + offset, pinned, pinned.byteSize(), stream);
+    }
+
+    @Override
+    public void download(long stream, long buffer, long offset, MemorySegment pinned) {
+        call("cuMemcpyDtoHAsync_v2", pinned, buffer + offset, pinned.byteSize(), stream);
+    }
+
+    @Override
+    public void copy(long stream, long from, long to, long bytes) {
+        call("cuMemcpyDtoDAsync_v2", to, from, bytes, stream);
+    }
+
+    @Override
+    public void clear(long stream, long buffer, long bytes) {
+        call("cuMemsetD32Async", buffer, 0, bytes / Integer.BYTES, stream);
+    }
+
+    @Override
+    public LoadedKernel load(Element element, String kernel) {
+        try (Arena arena = Arena.ofConfined()) {
+            long module = modules.computeIfAbsent(element, _ -> {
+                MemorySegment ptx = arena.allocateFrom(DeviceCode.ptx(element).orElseThrow());
+                return DriverLibrary.result(out -> call("cuModuleLoadData", out, ptx));
+            });
+            long function =
+                    DriverLibrary.result(out -> call("cuModuleGetFunction", out, module, arena.allocateFrom(kernel)));
+            int groupsEach = (int) DriverLibrary.result(
+                    out -> call("cuOccupancyMaxActiveBlocksPerMultiprocessor", out, function, GpuKernels.GROUP, 0L));
+            return new LoadedKernel(
+                    function,
+                    (int) DriverLibrary.result(out -> call("cuFuncGetAttribute", out, FUNCTION_REGISTERS, function)),
+                    (int) DriverLibrary.result(out -> call("cuFuncGetAttribute", out, FUNCTION_SHARED_BYTES, function)),
+                    groupsEach * hardware.capacity().units());
+        }
+    }
+
+    @Override
+    public void launch(long stream, LoadedKernel loaded, long groups, Object... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            int grid = Math.toIntExact(groups);
+            MemorySegment pointers = pointers(arena, arguments);
+            call("cuLaunchKernel", loaded.handle(), grid, 1, 1, GpuKernels.GROUP, 1, 1, 0, stream, pointers, 0L);
+        }
+    }
+
+    @Override
+    public void launchCooperative(long stream, LoadedKernel loaded, long groups, Object... arguments) {
+        try (Arena arena = Arena.ofConfined()) {
+            int grid = Math.toIntExact(groups);
+            MemorySegment pointers = pointers(arena, arguments);
+            call("cuLaunchCooperativeKernel", loaded.handle(), grid, 1, 1, GpuKernels.GROUP, 1, 1, 0, stream, pointers);
+        }
+    }
+
+    private static MemorySegment pointers(Arena arena, Object[] arguments) {
+        MemorySegment pointers = arena.allocate(ADDRESS, arguments.length);
+        for (int i = 0; i < arguments.length; i++) {
+            pointers.setAtIndex(ADDRESS, i, DriverLibrary.cell(arena, arguments[i]));
+        }
+        return pointers;
+    }
+
+    @Override
+    public long mark(long stream) {
+        long event = DriverLibrary.result(out -> call("cuEventCreate", out, 0));
+        call("cuEventRecord", event, stream);
+        return event;
+    }
+
+    @Override
+    public void await(long event) {
+        call("cuEventSynchronize", event);
+    }
+
+    @Override
+    public long nanosBetween(long earlier, long later) {
+        long millis = DriverLibrary.result(out -> call("cuEventElapsedTime", out, earlier, later));
+        return (long) (Float.intBitsToFloat((int) millis) * 1e6);
+    }
+
+    @Override
+    public void discard(long event) {
+        release("cuEventDestroy_v2", event);
+    }
+
+    @Override
+    public void synchronize(long stream) {
+        call("cuStreamSynchronize", stream);
+    }
+
+    @Override
+    public Optional<VendorBlas> blas() {
+        return Optional.ofNullable(cublas).map(found -> found.in(() -> cuda.call("cuCtxSetCurrent", context)));
+    }
+
+    @Override
+    public Accelerator.Heat heat() {
+        return nvml.read();
+    }
+
+    @Override
+    public void close() {
+        cuda.library.call("cuCtxSetCurrent", context);
+        if (cublas != null) {
+            cublas.close();
+        }
+        streams.forEach(stream -> release("cuStreamDestroy_v2", stream));
+        modules.values().forEach(module -> release("cuModuleUnload", module));
+        cuda.library.call("cuDevicePrimaryCtxRelease_v2", device);
+    }
+}

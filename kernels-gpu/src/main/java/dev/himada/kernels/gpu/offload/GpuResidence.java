@@ -1,0 +1,272 @@
+package dev.himada.kernels.gpu.offload;
+
+import dev.himada.api.Activation;
+import dev.himada.api.Metric;
+import dev.himada.kernels.gpu.driver.GemmArguments;
+import dev.himada.kernels.gpu.stream.GpuContext;
+import dev.himada.kernels.gpu.stream.GpuKernels;
+import dev.himada.kernels.gpu.stream.GpuStream;
+import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.gemv.Gemv;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.Scorer;
+import dev.himada.ops.search.Search;
+import dev.himada.spi.Family;
+import dev.himada.spi.device.BatchStatistics;
+import dev.himada.spi.device.BufferPool;
+import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.memory.Element;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Resident buffers on a GPU. Their operations queue on one stream, and wait only when they have a result to give. */
+final class GpuResidence implements Residence {
+    /** A stream with more commands than this is waited for, because each command holds events and scratch memory. */
+    private static final int LONGEST_BACKLOG = 64;
+
+    private static final int BATCH_STREAMS = 8;
+
+    /** The most scores that a top-k holds at once. */
+    private static final int SCORES = 1 << 24;
+
+    /** A top-k with at most this many scores does not ask the driver how much memory is free. */
+    private static final int FEW_SCORES = 1 << 20;
+
+    private final GpuContext gpu;
+
+    /** A failure of queued work that has not been thrown yet. The next operation throws it. */
+    private @Nullable DeviceFailure deferredFailure;
+
+    GpuResidence(GpuContext gpu) {
+        this.gpu = gpu;
+    }
+
+    @Override
+    public String name() {
+        return gpu.driver.hardware().name();
+    }
+
+    @SuppressWarnings("unchecked") // allocate() made it.
+    private static BufferPool.Lease<Long> lease(Buffer buffer) {
+        return (BufferPool.Lease<Long>) buffer.memory();
+    }
+
+    private static long at(Buffer buffer) {
+        return lease(buffer).memory();
+    }
+
+    private <T> T on(String family, Element element, Function<GpuStream, T> work) {
+        return gpu.exclusively(() -> {
+            DeviceFailure earlier = deferredFailure;
+            deferredFailure = null;
+            if (earlier != null) {
+                throw earlier;
+            }
+            GpuStream stream = gpu.stream(0).forFamily(family, element);
+            try {
+                if (stream.backlog() > LONGEST_BACKLOG) {
+                    stream.finish();
+                }
+                return work.apply(stream);
+            } catch (RuntimeException | Error e) {
+                if (!(e instanceof DeviceFailure failure) || failure.outOfMemory()) {
+                    finishEarlier(stream);
+                }
+                stream.abandon();
+                throw e;
+            }
+        });
+    }
+
+    /** Waits for the operations before a failed one, so that they are counted and their own failure is not lost. */
+    private void finishEarlier(GpuStream stream) {
+        try {
+            stream.settle();
+        } catch (DeviceFailure e) {
+            deferredFailure = e;
+        }
+    }
+
+    private void queue(String family, Element element, Consumer<GpuStream> work) {
+        on(family, element, stream -> {
+            work.accept(stream);
+            return stream;
+        });
+    }
+
+    private void queue(Family<?> family, Consumer<GpuStream> work) {
+        queue(family.name(), family.element(), work);
+    }
+
+    @Override
+    public Buffer allocate(Element element, int rows, int cols) {
+        long bytes = Buffer.bytes(element, rows, cols);
+        return new Buffer(gpu.exclusively(() -> gpu.buffers.take(bytes)), element, rows, cols);
+    }
+
+    @Override
+    public void release(Buffer buffer) {
+        try {
+            gpu.exclusively(() -> {
+                try {
+                    // The pool may hand the memory to another stream.
+                    synchronize();
+                } catch (DeviceFailure e) {
+                    deferredFailure = e;
+                }
+                gpu.buffers.give(lease(buffer));
+                return buffer;
+            });
+        } catch (DeviceFailure e) {
+            // Closing the device has freed it.
+        }
+    }
+
+    @Override
+    public void clear(Buffer buffer) {
+        if (buffer.bytes() > 0) {
+            queue("resident", buffer.element(), stream -> stream.clear(at(buffer), buffer.bytes()));
+        }
+    }
+
+    @Override
+    public void copy(Buffer from, Buffer to) {
+        if (from.bytes() > 0 && at(from) != at(to)) {
+            queue(
+                    "resident",
+                    from.element(),
+                    stream -> stream.launchVendor(
+                            "copy", handle -> gpu.driver.copy(handle, at(from), at(to), from.bytes())));
+        }
+    }
+
+    @Override
+    public void write(Region from, Buffer to) {
+        queue("resident", to.element(), stream -> stream.upload(from, at(to)));
+    }
+
+    @Override
+    public void read(Buffer from, Region to) {
+        queue("resident", from.element(), stream -> {
+            for (long start = 0; start < from.bytes(); start += GpuContext.PIECE_BYTES) {
+                long offset = start;
+                long bytes = Math.min(GpuContext.PIECE_BYTES, from.bytes() - start);
+                stream.download(at(from), offset, bytes, pinned -> to.copyFrom(pinned, offset, gpu.workers));
+                stream.finish();
+            }
+        });
+    }
+
+    @Override
+    public void map(Family<Elementwise<Object>> family, Buffer a, Buffer b, Buffer out, double p, double q) {
+        MapOperation op = (MapOperation) SupportedFamilies.operation(family);
+        queue(family, stream -> GpuKernels.map(stream, op, at(a), at(b), at(out), a.length(), p, q));
+    }
+
+    @Override
+    public double reduce(Family<Reduction<Object>> family, Buffer a, Buffer b) {
+        double[] result = {0};
+        queue(family, stream -> {
+            Reduction.Op op = (Reduction.Op) SupportedFamilies.operation(family);
+            GpuKernels.fold(stream, op, at(a), at(b), a.length(), value -> result[0] = value);
+            stream.finish();
+        });
+        return result[0];
+    }
+
+    @Override
+    public long find(Family<Search<Object>> family, Buffer a) {
+        ExtremeSearch extreme = new ExtremeSearch((Search.Op) SupportedFamilies.operation(family));
+        queue(family, stream -> {
+            extreme.search(stream, at(a), 0, a.length());
+            stream.finish();
+        });
+        return extreme.position();
+    }
+
+    @Override
+    public void softmax(Family<Rowwise<Object>> family, Buffer in, Buffer out) {
+        queue(family, stream -> GpuKernels.softmax(stream, at(in), at(out), in.rows(), in.cols()));
+    }
+
+    @Override
+    public void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y) {
+        queue(family, stream -> GpuKernels.gemv(stream, matrix.rows(), matrix.cols(), 1, at(matrix), at(x), 0, at(y)));
+    }
+
+    @Override
+    public void matmul(
+            Family<Matmul<Object>> family,
+            double alpha,
+            Buffer a,
+            Buffer b,
+            double beta,
+            Buffer c,
+            @Nullable Buffer bias,
+            Activation activation) {
+        GemmArguments product =
+                new GemmArguments(a.rows(), a.cols(), b.cols(), at(a), false, at(b), false, alpha, beta, at(c));
+        queue(family, stream -> GpuKernels.matmul(stream, product, bias == null ? 0 : at(bias), activation));
+    }
+
+    @Override
+    public void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores) {
+        GpuKernels.Rows rows = new GpuKernels.Rows(at(corpus), false, 0, corpus.rows(), corpus.cols(), 0);
+        Metric metric = (Metric) SupportedFamilies.operation(family);
+        queue(family, stream -> GpuKernels.score(stream, metric, at(queries), queries.rows(), rows, at(scores)));
+    }
+
+    @Override
+    public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+        int wanted = Math.min(k, corpus.rows());
+        if (wanted == 0 || queries.rows() == 0) {
+            return 0;
+        }
+        Metric metric = (Metric) SupportedFamilies.operation(family);
+        TopKSelection selection = new TopKSelection(family.element(), metric, queries.rows(), wanted, null, null);
+        long all = (long) queries.rows() * corpus.rows();
+        // Picking from a block may take twice its memory again.
+        long held = all <= FEW_SCORES
+                ? all
+                : Math.min(SCORES, freeBytes() / 4 / family.element().bytes());
+        long step = Math.max(1, held / queries.rows());
+        queue(family, stream -> {
+            for (long first = 0; first < corpus.rows(); first += step) {
+                int count = (int) Math.min(step, corpus.rows() - first);
+                long block = stream.borrow((long) count * queries.rows());
+                GpuKernels.Rows rows = new GpuKernels.Rows(at(corpus), false, first, count, corpus.cols(), 0);
+                GpuKernels.score(stream, metric, at(queries), queries.rows(), rows, block);
+                selection.rank(stream, block, (int) first, count);
+                stream.finish();
+            }
+        });
+        return selection.drain(k, ids, scores);
+    }
+
+    @Override
+    public void synchronize() {
+        queue("resident", Element.F32, GpuStream::finish);
+    }
+
+    @Override
+    public int lanes() {
+        return BATCH_STREAMS;
+    }
+
+    @Override
+    public long freeBytes() {
+        return gpu.exclusively(() -> gpu.buffers.available(gpu.driver.freeBytes()));
+    }
+
+    @Override
+    public void run(List<Product> products, int inFlight, BatchStatistics statistics) {
+        ProductOffload.batch(gpu, products, inFlight, statistics);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.himada.kernels.gpu.offload;
+
+import dev.himada.spi.Grid;
+import dev.himada.spi.Spans;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.memory.Element;
+
+/** An operand of a matrix product in host memory, stored either by rows or transposed. */
+record HostMatrix(Region stored, boolean transposed) {
+    /** Takes a matrix of which one stride is 1. */
+    static HostMatrix of(
+            Object base, Element element, long offset, int rows, int cols, long rowStride, long colStride) {
+        return colStride == 1
+                ? new HostMatrix(Region.of(base, element, offset, rowStride, rows, cols), false)
+                : new HostMatrix(Region.of(base, element, offset, colStride, cols, rows), true);
+    }
+
+    static HostMatrix of(Grid grid, Element element) {
+        return of(
+                Spans.memory(grid),
+                element,
+                Spans.offset(grid),
+                Spans.rows(grid),
+                Spans.cols(grid),
+                Spans.rowStride(grid),
+                Spans.colStride(grid));
+    }
+
+    /** Returns the memory that holds a range of the matrix's rows. */
+    Region rows(long first, long count) {
+        return transposed ? stored.cols(first, count) : stored.rows(first, count);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.himada.kernels.gpu.offload;
+
+import dev.himada.kernels.gpu.stream.GpuContext;
+import dev.himada.kernels.gpu.stream.GpuKernels;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.search.Search;
+import dev.himada.spi.Family;
+import dev.himada.spi.device.Region;
+import dev.himada.spi.memory.Element;
+import java.util.DoubleSummaryStatistics;
+
+/** The kernels on host vectors and rows: each copies its operands to the device and its result back. */
+record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
+    Elementwise<Object> elementwise(MapOperation op) {
+        return (a, aOffset, b, bOffset, out, outOffset, n, p, q) -> run(n, (stream, first, count) -> {
+            long x = stream.upload(Region.vector(a, element, aOffset + first, count));
+            long y =
+                    a == b && aOffset == bOffset ? x : stream.upload(Region.vector(b, element, bOffset + first, count));
+            GpuKernels.map(stream, op, x, y, x, count, p, q);
+            stream.download(x, Region.vector(out, element, outOffset + first, count));
+        });
+    }
+
+    Reduction<Object> reduction(Reduction.Op op) {
+        return (a, aOffset, b, bOffset, n) -> {
+            // This class uses a compensated sum, and treats NaN and zeros as Math.min and Math.max do.
+            DoubleSummaryStatistics pieces = new DoubleSummaryStatistics();
+            run(n, (stream, first, count) -> {
+                long x = stream.upload(Region.vector(a, element, aOffset + first, count));
+                long y = a == b && aOffset == bOffset
+                        ? x
+                        : stream.upload(Region.vector(b, element, bOffset + first, count));
+                GpuKernels.fold(stream, op, x, y, count, pieces);
+            });
+            return switch (op) {
+                case MIN -> pieces.getMin();
+                case MAX -> pieces.getMax();
+                case DOT, SQUARED_DISTANCE, SUM -> element.round(pieces.getSum());
+            };
+        };
+    }
+
+    Search<Object> search(Search.Op op) {
+        return (a, offset, n, _) -> {
+            ExtremeSearch extreme = new ExtremeSearch(op);
+            run(
+                    n,
+                    (stream, first, count) -> extreme.search(
+                            stream, stream.upload(Region.vector(a, element, offset + first, count)), first, count));
+            return extreme.position();
+        };
+    }
+
+    Rowwise<Object> softmax() {
+        return (in, inOffset, inStride, out, outOffset, outStride, rows, cols, _, _, _, _, _) -> {
+            Region from = Region.of(in, element, inOffset, inStride, rows, cols);
+            Region to = Region.of(out, element, outOffset, outStride, rows, cols);
+            Pipeline.run(gpu, family, rows, Pipeline.step(element, cols), _ -> (stream, first, count) -> {
+                long buffer = stream.upload(from.rows(first, count));
+                GpuKernels.softmax(stream, buffer, buffer, count, cols);
+                stream.download(buffer, to.rows(first, count));
+            });
+        };
+    }
+
+    private void run(long n, Pipeline.Piece piece) {
+        Pipeline.run(gpu, family, n, Pipeline.step(element, 1), _ -> piece);
+    }
+}

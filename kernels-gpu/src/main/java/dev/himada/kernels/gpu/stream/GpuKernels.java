@@ -1,0 +1,211 @@
+package dev.himada.kernels.gpu.stream;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import dev.himada.api.Activation;
+import dev.himada.api.Metric;
+import dev.himada.kernels.gpu.driver.GemmArguments;
+import dev.himada.kernels.gpu.driver.VendorBlas;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.spi.memory.Element;
+import java.lang.foreign.MemorySegment;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Launches the kernels under {@code src/main/device} on dense buffers. An absent buffer is 0, and a size may be 0. */
+public final class GpuKernels {
+    /** The number of threads in every group. This constant and the next ones must match the device code. */
+    public static final int GROUP = 256;
+
+    public static final int BEST_SEGMENT = GROUP * 16;
+    public static final int FOLD_RUN = GROUP * 8 * 8;
+
+    private static final int MAP_RUN = GROUP * 4;
+    private static final int SOFTMAX_EACH = 16;
+    private static final int COOPERATIVE_BYTES = 128;
+    private static final int TILE = 128;
+
+    /** The elements of a row that each thread of a scoring team gets, or more in a row too long for one group. */
+    private static final int SCORE_SHARE = 16;
+
+    /** The device code numbers the cosine after the constants of {@link Reduction.Op}. */
+    private static final int COSINE = Reduction.Op.values().length;
+
+    /**
+     * Rows to be scored.
+     *
+     * @param first the row of the buffer at which they start
+     * @param norms one for each of these rows, or 0
+     */
+    public record Rows(long buffer, boolean ofBytes, long first, int count, int cols, long norms) {}
+
+    private GpuKernels() {}
+
+    public static void map(GpuStream stream, MapOperation op, long a, long b, long out, long n, double p, double q) {
+        stream.launch("map", Math.ceilDiv(n, MAP_RUN), op.ordinal(), a, b, out, n, p, q);
+    }
+
+    /** Queues a reduction. Its result is passed to {@code result}, unless the vector is empty. */
+    public static void fold(GpuStream stream, Reduction.Op op, long a, long b, long n, DoubleConsumer result) {
+        if (n == 0) {
+            return;
+        }
+        long groups = Math.ceilDiv(n, FOLD_RUN);
+        long partial = stream.borrow(groups);
+        stream.launch("fold", groups, op.ordinal(), a, b, partial, n);
+        if (groups > 1) {
+            boolean extreme = op == Reduction.Op.MIN || op == Reduction.Op.MAX;
+            fold(stream, extreme ? op : Reduction.Op.SUM, partial, partial, groups, result);
+        } else {
+            Element element = stream.element();
+            stream.download(partial, 0, element.bytes(), pinned -> result.accept(get(element, pinned, 0)));
+        }
+    }
+
+    /** Returns a buffer with the first extreme of each run: its place there, and its value times {@code sign}. */
+    public static long extreme(GpuStream stream, long values, long n, double sign) {
+        long runs = Math.ceilDiv(n, FOLD_RUN);
+        long pairs = stream.borrow(2 * runs);
+        stream.launch("extreme", runs, values, n, sign, pairs);
+        return pairs;
+    }
+
+    /** Returns a buffer with k pairs of a place and a value for each segment of each row. */
+    public static long best(GpuStream stream, long values, int rows, long cols, double sign, int k) {
+        int segments = Math.toIntExact(Math.ceilDiv(cols, BEST_SEGMENT));
+        long pairs = stream.borrow(2L * rows * segments * k);
+        stream.launch("best", (long) rows * segments, values, cols, segments, sign, k, pairs);
+        return pairs;
+    }
+
+    public static void softmax(GpuStream stream, long in, long out, long rows, long cols) {
+        int segments = Math.toIntExact(Math.ceilDiv(cols, GROUP * SOFTMAX_EACH));
+        if (segments > 1 && softmaxCooperatively(stream, in, out, rows, cols)) {
+            return;
+        }
+        // A team of under eight reads less than a whole sector of memory at a time, so short rows are spread thinner.
+        int team = Math.max(team(cols, SOFTMAX_EACH), Math.min(8, team(cols, SOFTMAX_EACH / 2)));
+        long groups = Math.ceilDiv(rows * segments, GROUP / team);
+        long totals = 0;
+        if (segments > 1) {
+            long parts = stream.borrow(2 * rows * segments);
+            totals = stream.borrow(2 * rows);
+            stream.launch("softmax", groups, in, out, rows, cols, team, segments, parts, 0L);
+            stream.launch("softmax_join", rows, parts, segments, totals);
+        }
+        stream.launch("softmax", groups, in, out, rows, cols, team, segments, 0L, totals);
+    }
+
+    /** Queues the softmax that reads long rows once, and returns true, if all the groups of a row can run at once. */
+    private static boolean softmaxCooperatively(GpuStream stream, long in, long out, long rows, long cols) {
+        int bytes = stream.element().bytes();
+        long segments = Math.ceilDiv(cols * bytes, GROUP * COOPERATIVE_BYTES);
+        long rowsAtOnce =
+                segments > GROUP ? 0 : Math.min(rows, stream.maxCooperativeGroups("softmax_together") / segments);
+        if (rowsAtOnce == 0) {
+            return false;
+        }
+        long parts = stream.borrow(2 * rows * segments);
+        stream.clear(parts, 2 * rows * segments * bytes);
+        stream.launchCooperative("softmax_together", rowsAtOnce * segments, in, out, rows, cols, (int) segments, parts);
+        return true;
+    }
+
+    /** Writes a row of {@code rows.count()} scores for each query. */
+    public static void score(GpuStream stream, Metric metric, long queries, int count, Rows rows, long out) {
+        int op = switch (metric) {
+            case DOT -> Reduction.Op.DOT.ordinal();
+            case SQUARED_DISTANCE -> Reduction.Op.SQUARED_DISTANCE.ordinal();
+            case COSINE -> COSINE;
+        };
+        score(stream, op, queries, count, rows, 1, 0, out);
+    }
+
+    private static void score(
+            GpuStream stream, int op, long queries, int count, Rows rows, double alpha, double beta, long out) {
+        int team = team(rows.cols, SCORE_SHARE);
+        stream.launch(
+                "score",
+                (long) Math.ceilDiv(rows.count, GROUP / team) * count,
+                op,
+                queries,
+                count,
+                rows.buffer,
+                rows.ofBytes ? 1 : 0,
+                rows.first,
+                rows.count,
+                rows.cols,
+                team,
+                rows.norms,
+                alpha,
+                beta,
+                out);
+    }
+
+    public static void gemv(GpuStream stream, int rows, int cols, double alpha, long a, long x, double beta, long y) {
+        VendorBlas blas = vendor(stream, alpha, (double) rows * cols);
+        Element element = stream.element();
+        if (blas != null) {
+            stream.launchVendor(
+                    blas.name() + "-gemv", handle -> blas.gemv(handle, element, rows, cols, alpha, a, x, beta, y));
+        } else {
+            score(stream, Reduction.Op.DOT.ordinal(), x, 1, new Rows(a, false, 0, rows, cols, 0), alpha, beta, y);
+        }
+    }
+
+    public static void matmul(GpuStream stream, GemmArguments p, long bias, Activation activation) {
+        VendorBlas blas = vendor(stream, p.alpha(), (double) p.m() * p.k() * p.n());
+        Element element = stream.element();
+        if (blas != null) {
+            stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, element, p));
+        } else {
+            stream.launch(
+                    "matmul",
+                    (long) Math.ceilDiv(p.m(), TILE) * Math.ceilDiv(p.n(), TILE),
+                    p.m(),
+                    p.k(),
+                    p.n(),
+                    p.a(),
+                    p.aTransposed() ? 1 : 0,
+                    p.b(),
+                    p.bTransposed() ? 1 : 0,
+                    p.alpha(),
+                    p.beta(),
+                    p.c());
+        }
+        if (bias != 0 || activation != Activation.NONE) {
+            long length = (long) p.m() * p.n();
+            stream.launch("activate", Math.ceilDiv(length, GROUP), p.c(), length, p.n(), bias, activation.ordinal());
+        }
+    }
+
+    /**
+     * Returns the vendor's BLAS if it may compute this product, or else null. A BLAS skips an empty product, and one
+     * whose alpha is 0 although 0·∞ is NaN. cuBLAS also multiplies an operand by alpha before the sum, where it can
+     * overflow or underflow and make a NaN. So it is used only where alpha is 1 or -1.
+     */
+    private static @Nullable VendorBlas vendor(GpuStream stream, double alpha, double work) {
+        return Math.abs(alpha) != 1 || work == 0
+                ? null
+                : stream.gpu.driver.blas().orElse(null);
+    }
+
+    /**
+     * Returns the size of the team that shares a row: the least power of two of threads that leaves each at most
+     * {@code each} elements, but no more than a group.
+     */
+    private static int team(long cols, int each) {
+        return Integer.highestOneBit(2 * Math.clamp(Math.ceilDiv(cols, each), 1, GROUP) - 1);
+    }
+
+    /** Reads an element of a download. */
+    public static double get(Element element, MemorySegment pinned, long index) {
+        return switch (element) {
+            case F32 -> pinned.getAtIndex(JAVA_FLOAT, index);
+            case F64 -> pinned.getAtIndex(JAVA_DOUBLE, index);
+            default -> throw new IllegalArgumentException("no GPU kernel returns " + element.label());
+        };
+    }
+}
