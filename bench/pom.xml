@@ -21,7 +21,18 @@
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-cli</artifactId>
+      <artifactId>himada-kernels-native</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-kernels-gpu</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-tool-support</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

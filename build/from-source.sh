@@ -4,17 +4,21 @@
 # shellcheck source=../cli/src/dist/bin/find-java.sh
 . "$root/cli/src/dist/bin/find-java.sh"
 
-# Succeeds if no source is newer than the folder $2, which each build of the module $1 makes anew.
+# is_fresh MODULES OUTPUT_FOLDER... Succeeds if no source is newer than the folders, which each build makes anew.
 # Folders count as sources, because a deleted file leaves no other trace.
 is_fresh() {
-  [ -d "$2" ] && [ -d cli/target/himada ] || return 1
-  for source in pom.xml build */pom.xml */src/main */src/dist; do
-    case $1:$source in cli:bench/*) continue ;; esac
-    [ -z "$(find "$source" -newer "$2" | head -n 1)" ] || return 1
+  modules=$1
+  shift
+  for output; do
+    [ -d "$output" ] || return 1
+    for source in pom.xml build */pom.xml */src/main */src/dist; do
+      case $modules:$source in cli:bench/*) continue ;; esac
+      [ -z "$(find "$source" -newer "$output" | head -n 1)" ] || return 1
+    done
   done
 }
 
-# build_if_stale MODULE OUTPUT_FOLDER. Exits if the build fails.
+# build_if_stale MODULES OUTPUT_FOLDER... The modules are separated by commas. Exits if the build fails.
 build_if_stale() {
   (
     cd "$root" || exit 1

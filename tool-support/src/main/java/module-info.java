@@ -5,6 +5,8 @@ module dev.himada.tools {
     requires transitive dev.himada.operations;
     requires transitive info.picocli;
 
+    exports dev.himada.tools.chart to
+            dev.himada.cli;
     exports dev.himada.tools.terminal to
             dev.himada.cli;
     exports dev.himada.tools.workload to

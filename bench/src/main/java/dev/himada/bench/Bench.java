@@ -2,6 +2,21 @@ package dev.himada.bench;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.bench.cold.ColdStudy;
+import dev.himada.bench.grid.Cell;
+import dev.himada.bench.grid.CellSelection;
+import dev.himada.bench.grid.ContenderKind;
+import dev.himada.bench.grid.ContenderSelection;
+import dev.himada.bench.grid.GridResults;
+import dev.himada.bench.grid.GridRunner;
+import dev.himada.bench.harness.JmhForks;
+import dev.himada.bench.peers.PeerLibraries;
+import dev.himada.bench.report.GridJson;
+import dev.himada.bench.report.GridTable;
+import dev.himada.bench.study.ContentionStudy;
+import dev.himada.bench.study.GpuStudy;
+import dev.himada.bench.study.Study;
+import dev.himada.bench.study.StudyTrial;
+import dev.himada.bench.study.TrialSelection;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.OutputFile;
 import dev.himada.tools.terminal.Progress;
@@ -154,8 +169,8 @@ public final class Bench implements Runnable {
             refuse(name, "--openblas", "--mkl", "--chart");
         }
         List<Integer> threads = threads(study == Study.PEERS ? List.of("1", "all") : List.of("1"));
-        Peers peers = studies.peers(study);
-        List<Trial> trials = new Trials(study, quick, peers.libraries()).select(families, sizes, threads);
+        PeerLibraries peers = studies.peers(study);
+        List<StudyTrial> trials = new TrialSelection(study, quick, peers.libraries()).select(families, sizes, threads);
         new StudyRun(study, peers.notes(), json, studies.chart, studies.markdown).run(trials, spec.commandLine());
     }
 
@@ -197,50 +212,32 @@ public final class Bench implements Runnable {
             throw CommandException.badInput("the plain grid takes one value of --threads");
         }
         int threads = threads(List.of("1")).getFirst();
-        List<Cell> cells = Grid.cells(families, sizes, storages, quick);
-        Results results;
-        try (AdaptiveEngine engine = Contender.builder(threads).start()) {
-            results = new Results(Field.entries(cells, only, deterministic, engine));
+        List<Cell> cells = CellSelection.cells(families, sizes, storages, quick);
+        GridResults results;
+        try (AdaptiveEngine engine = ContenderKind.builder(threads).start()) {
+            results = new GridResults(ContenderSelection.entries(cells, only, deterministic, engine));
         }
-        measure(results, threads);
-        TableReport.print(results, allocation, out);
-        return new Outcome(JsonReport.of(results, threads), results.failures());
+        new GridRunner(new JmhForks(quick, allocation), threads).measure(results, rounds(), spec.commandLine());
+        GridTable.print(results, allocation, out);
+        return new Outcome(GridJson.of(results, threads), results.failures());
     }
 
     private Outcome runContention(PrintWriter out) {
         refuse("--contention", "--family", "--storage", "--threads", "--only", "--deterministic", "--alloc");
-        List<Contention> all = Grid.cells(List.of("dot"), sizes, storages, quick).stream()
-                .map(cell -> new Contention(cell.work().n()))
+        List<ContentionStudy> all = CellSelection.cells(List.of("dot"), sizes, storages, quick).stream()
+                .map(cell -> new ContentionStudy(cell.work().n()))
                 .toList();
-        Forks forks = new Forks(quick, false, 1);
-        try (Progress progress = new Progress(spec.commandLine(), rounds() * all.size() * Contention.FORKS)) {
+        JmhForks forks = new JmhForks(quick, false);
+        try (Progress progress = new Progress(spec.commandLine(), rounds() * all.size() * ContentionStudy.FORKS)) {
             for (int round = 0; round < rounds(); round++) {
                 all.forEach(one -> one.measureOnce(forks, progress));
             }
         }
-        Contention.print(all, out);
-        return new Outcome(Contention.json(all), Contention.failures(all));
+        ContentionStudy.print(all, out);
+        return new Outcome(ContentionStudy.json(all), ContentionStudy.failures(all));
     }
 
     private int rounds() {
         return quick ? 1 : ROUNDS;
-    }
-
-    /** Every entry gets one fork in each round, so that a change in the machine's state falls on all alike. */
-    private void measure(Results results, int threads) {
-        Forks forks = new Forks(quick, allocation, threads);
-        int steps = rounds() * (results.entries().size() + results.peaks().size());
-        try (Progress progress = new Progress(spec.commandLine(), steps)) {
-            for (int round = 0; round < rounds(); round++) {
-                results.entries().forEach((entry, samples) -> {
-                    progress.step(entry.toString());
-                    forks.time(entry, samples);
-                });
-                results.peaks().forEach((type, samples) -> {
-                    progress.step(type.label() + " FMA peak");
-                    forks.timePeak(type, samples);
-                });
-            }
-        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.himada.bench;
 
+import dev.himada.bench.peers.PeerLibraries;
+import dev.himada.bench.study.Study;
 import dev.himada.tools.terminal.CommandException;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,7 +54,7 @@ final class StudyOptions {
                 });
     }
 
-    Peers peers(Study study) {
-        return study == Study.PEERS ? Peers.find(openblas, mkl) : new Peers(Map.of(), List.of());
+    PeerLibraries peers(Study study) {
+        return study == Study.PEERS ? PeerLibraries.find(openblas, mkl) : new PeerLibraries(Map.of(), List.of());
     }
 }

@@ -1,8 +1,12 @@
 package dev.himada.bench;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.himada.bench.report.PeersChart;
+import dev.himada.bench.report.StudyJson;
+import dev.himada.bench.report.StudyTable;
+import dev.himada.bench.study.Study;
+import dev.himada.bench.study.StudyTrial;
+import dev.himada.bench.study.TrialFork;
+import dev.himada.bench.study.TrialResults;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.OutputFile;
 import dev.himada.tools.terminal.Progress;
@@ -12,7 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,7 +26,7 @@ import picocli.CommandLine;
 final class StudyRun {
     private final Study study;
     private final List<String> notes = new ArrayList<>();
-    private final List<Laps> results = new ArrayList<>();
+    private final List<TrialResults> results = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
     private final List<Runnable> writers = new ArrayList<>();
 
@@ -32,35 +35,35 @@ final class StudyRun {
         notes.add("Java " + Runtime.version() + " on " + Runtime.getRuntime().availableProcessors() + " "
                 + System.getProperty("os.arch") + " processors");
         notes.addAll(peers);
-        keep(json, this::json);
-        keep(chart, () -> Chart.of(results));
-        keep(markdown, this::markdown);
+        addWriter(json, () -> StudyJson.of(study, notes, failures, results));
+        addWriter(chart, () -> PeersChart.of(results));
+        addWriter(markdown, this::markdown);
     }
 
-    private void keep(@Nullable Path path, Supplier<String> content) {
+    private void addWriter(@Nullable Path path, Supplier<String> content) {
         if (path != null) {
             OutputFile file = new OutputFile(path);
             writers.add(() -> file.write(out -> out.write(content.get().getBytes(StandardCharsets.UTF_8))));
         }
     }
 
-    void run(List<Trial> trials, CommandLine command) {
+    void run(List<StudyTrial> trials, CommandLine command) {
         PrintWriter out = command.getOut();
         notes.forEach(note -> out.println(Text.safe(note)));
         out.flush();
         try (Progress progress = new Progress(command, trials.size())) {
-            for (Trial trial : trials) {
+            for (StudyTrial trial : trials) {
                 progress.step(trial.toString());
                 try {
-                    results.add(Forks.race(trial));
+                    results.add(TrialFork.run(trial));
                 } catch (CommandException e) {
                     failures.add("Not run: " + trial + ": " + e.getMessage());
                 }
                 writers.forEach(Runnable::run);
             }
         }
-        Sheet.cells(study, results).print(out);
-        Sheet.verdicts(study, results).print(out);
+        StudyTable.cells(study, results).print(out);
+        StudyTable.verdicts(study, results).print(out);
         failures.forEach(line -> out.println(Text.safe(line)));
         out.flush();
         if (!failures.isEmpty()) {
@@ -72,42 +75,7 @@ final class StudyRun {
         return Stream.concat(notes.stream(), failures.stream())
                         .map(line -> "- " + Text.safe(line).replaceAll("[\\\\`*<\\[&]", "\\\\$0") + "\n")
                         .collect(Collectors.joining())
-                + Sheet.cells(study, results).markdown()
-                + Sheet.verdicts(study, results).markdown();
-    }
-
-    private String json() {
-        ObjectNode root = new ObjectMapper().createObjectNode().put("study", study.label());
-        notes.forEach(root.putArray("notes")::add);
-        failures.forEach(root.putArray("failures")::add);
-        ArrayNode rows = root.putArray("results");
-        for (Laps laps : results) {
-            Trial trial = laps.trial();
-            ObjectNode row = rows.addObject().put("family", trial.work().family());
-            trial.work().shape().forEach(row.putArray("shape")::add);
-            row.put("threads", trial.threads())
-                    .put("variant", laps.selected())
-                    .put("fastest_rival", laps.rival().name())
-                    .put("speed_up", laps.ratio())
-                    .put("spread", laps.spread());
-            if (study == Study.SAFEPOINTS) {
-                row.put("collector", trial.collector());
-            } else {
-                row.put("rate", laps.rate()).put("rate_unit", laps.rateUnit());
-            }
-            laps.roofline().ifPresent(share -> row.put("share_of_roofline", share));
-            laps.skipped().forEach(row.putObject("skipped")::put);
-            ArrayNode contenders = row.putArray("contenders");
-            for (Laps.Times times : laps.times()) {
-                ObjectNode one = contenders
-                        .addObject()
-                        .put("name", times.name())
-                        .put("role", times.role().name().toLowerCase(Locale.ROOT))
-                        .put("nanos", times.median())
-                        .put("speed_up", laps.ratio(times));
-                times.nanos().forEach(one.putArray("samples")::add);
-            }
-        }
-        return root.toPrettyString() + "\n";
+                + StudyTable.cells(study, results).markdown()
+                + StudyTable.verdicts(study, results).markdown();
     }
 }

@@ -6,6 +6,16 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.himada.AdaptiveEngine;
+import dev.himada.bench.grid.Cell;
+import dev.himada.bench.grid.CellSelection;
+import dev.himada.bench.grid.ContenderKind;
+import dev.himada.bench.grid.ContenderSelection;
+import dev.himada.bench.grid.GridEntry;
+import dev.himada.bench.grid.GridResults;
+import dev.himada.bench.harness.FmaPeakF32;
+import dev.himada.bench.peers.LuceneCalls;
+import dev.himada.bench.report.GridJson;
+import dev.himada.bench.report.GridTable;
 import dev.himada.ops.Families;
 import dev.himada.spi.Family;
 import dev.himada.tools.terminal.Shell;
@@ -26,13 +36,13 @@ import picocli.CommandLine;
 
 class BenchTest {
     private static Cell cell(String family, String size, String storage) {
-        return Grid.cells(List.of(family), List.of(size), List.of(storage), true)
+        return CellSelection.cells(List.of(family), List.of(size), List.of(storage), true)
                 .getFirst();
     }
 
     @Test
     void theEngineAndThePlainLoopDoTheSameWorkInEveryFamily() {
-        try (AdaptiveEngine engine = Contender.builder(1).backends("scalar").start()) {
+        try (AdaptiveEngine engine = ContenderKind.builder(1).backends("scalar").start()) {
             engine.pause();
             for (Family<?> family : Families.all()) {
                 List<String> sizes = switch (family.sizing()) {
@@ -40,11 +50,11 @@ class BenchTest {
                     case ROWS, MATRIX -> List.of("37", "3x11");
                     case PRODUCT -> List.of("3x5x7");
                 };
-                for (Cell made :
-                        Grid.cells(List.of(family.name()), sizes, List.of("heap", "off-heap", "mixed"), true)) {
+                for (Cell made : CellSelection.cells(
+                        List.of(family.name()), sizes, List.of("heap", "off-heap", "mixed"), true)) {
                     Cell cell = Cell.decode(made.encode());
                     double plain = cell.work().plainLoop().getAsDouble();
-                    assertThat(Contender.call(engine, cell).getAsDouble())
+                    assertThat(ContenderKind.call(engine, cell).getAsDouble())
                             .as("%s", cell)
                             .isCloseTo(plain, within(1e-5 * Math.max(1, Math.abs(plain))));
                 }
@@ -63,12 +73,12 @@ class BenchTest {
     @Test
     void contendersCanBeChosen() {
         List<Cell> cells = List.of(cell("dot", "8", "heap"));
-        try (AdaptiveEngine engine = Contender.builder(1).backends("scalar").start()) {
-            assertThat(Field.entries(cells, List.of("plain", "engine"), true, engine))
-                    .extracting(Entry::name)
+        try (AdaptiveEngine engine = ContenderKind.builder(1).backends("scalar").start()) {
+            assertThat(ContenderSelection.entries(cells, List.of("plain", "engine"), true, engine))
+                    .extracting(GridEntry::name)
                     .containsExactly("engine", "deterministic", "plain");
-            assertThat(Field.entries(cells, List.of(), false, engine))
-                    .extracting(Entry::name)
+            assertThat(ContenderSelection.entries(cells, List.of(), false, engine))
+                    .extracting(GridEntry::name)
                     .contains("engine", "scalar", "lucene", "plain")
                     .doesNotContain("deterministic");
         }
@@ -108,10 +118,10 @@ class BenchTest {
     @Test
     void reportsMediansRatiosAndFailures() throws IOException {
         Cell cell = cell("matmul", "10", "heap");
-        Entry engine = new Entry(cell, Contender.ENGINE, "engine");
-        Entry plain = new Entry(cell, Contender.PLAIN, "plain");
-        Entry broken = new Entry(cell, Contender.VARIANT, "broken");
-        Results results = new Results(List.of(engine, plain, broken));
+        GridEntry engine = new GridEntry(cell, ContenderKind.ENGINE, "engine");
+        GridEntry plain = new GridEntry(cell, ContenderKind.PLAIN, "plain");
+        GridEntry broken = new GridEntry(cell, ContenderKind.VARIANT, "broken");
+        GridResults results = new GridResults(List.of(engine, plain, broken));
         DoubleStream.of(90, 5000, 100)
                 .forEach(time -> results.entries().get(engine).add(time, OptionalDouble.of(0)));
         results.entries().get(plain).add(800, OptionalDouble.empty());
@@ -119,11 +129,11 @@ class BenchTest {
         results.peaks().get(ElementType.F32).add(FmaPeakF32.FLOPS_PER_CALL / 40, OptionalDouble.empty());
 
         StringWriter table = new StringWriter();
-        TableReport.print(results, true, new PrintWriter(table));
+        GridTable.print(results, true, new PrintWriter(table));
         assertThat(table.toString())
                 .containsPattern("engine +100 ns +10% +8.00x +20.0 +50% +0.00")
                 .contains("Not run: matmul.f32 10x10x10 heap broken");
-        JsonNode rows = new ObjectMapper().readTree(JsonReport.of(results, 1)).get("results");
+        JsonNode rows = new ObjectMapper().readTree(GridJson.of(results, 1)).get("results");
         assertThat(rows.get(0).get("nanos").asDouble()).isEqualTo(100);
         assertThat(rows.get(2).get("failure").asText()).isEqualTo("it \"threw\"");
     }

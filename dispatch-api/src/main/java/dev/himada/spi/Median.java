@@ -1,6 +1,7 @@
 package dev.himada.spi;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** The median of timings, and their spread around it. Unlike a mean, it ignores the rounds that something else slowed. */
 public final class Median {
@@ -11,6 +12,10 @@ public final class Median {
         double[] sorted = values.clone();
         Arrays.sort(sorted);
         return ofSorted(sorted);
+    }
+
+    public static double of(List<Double> values) {
+        return of(values.stream().mapToDouble(Double::doubleValue).toArray());
     }
 
     public static double ofSorted(double[] sorted) {
@@ -25,5 +30,12 @@ public final class Median {
             distances[i] = Math.abs(values[i] - median);
         }
         return of(distances);
+    }
+
+    /** Returns the median distance of the values from their median, as a fraction of that median. */
+    public static double relativeDeviation(List<Double> values) {
+        double median = of(values);
+        return of(
+                values.stream().map(value -> Math.abs(value - median) / median).toList());
     }
 }

@@ -40,6 +40,15 @@ public final class Specializer {
         return (K) Objects.requireNonNull(copies.get(op));
     }
 
+    /**
+     * Returns the instance of a new copy of the template, in which {@link #operation} returns {@code constant}. The copy is not
+     * cached, so it is unloaded with its instance.
+     */
+    @SuppressWarnings("unchecked") // The copy implements what the template does.
+    public static <K> K newCopy(MethodHandles.Lookup lookup, Class<? extends K> template, Object constant) {
+        return (K) define(lookup, template, constant);
+    }
+
     /** Returns the operation of the copy that {@code lookup} belongs to. */
     public static <T> T operation(MethodHandles.Lookup lookup, Class<T> type) {
         try {

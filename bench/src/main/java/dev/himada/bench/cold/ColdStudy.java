@@ -18,7 +18,7 @@ public final class ColdStudy {
     private static final List<String> NAMES =
             List.of("transformer", "top-k", "dot", "mixed", "threads", "light", "pairs", "load", "exit");
 
-    private final Map<String, Case> cases = new LinkedHashMap<>();
+    private final Map<String, ColdCase> cases = new LinkedHashMap<>();
     private final int rounds;
     private final @Nullable OutputFile json;
 
@@ -31,7 +31,7 @@ public final class ColdStudy {
         this.json = json == null ? null : new OutputFile(json);
     }
 
-    private static Case named(String name) {
+    private static ColdCase named(String name) {
         return switch (name) {
             case "transformer", "top-k", "dot", "mixed" -> new JobCase(name);
             case "threads" -> new ThreadsCase();
@@ -47,7 +47,7 @@ public final class ColdStudy {
 
     /** Measures the cases and prints the table. A case that fails does not stop the others. */
     public void run(CommandLine command) {
-        Report report = new Report();
+        ColdReport report = new ColdReport();
         List<String> failures = measure(command, report);
         report.print(command.getOut());
         command.getOut().flush();
@@ -60,17 +60,17 @@ public final class ColdStudy {
         }
     }
 
-    private List<String> measure(CommandLine command, Report report) {
+    private List<String> measure(CommandLine command, ColdReport report) {
         String classPath = UserClassPath.from(System.getProperty("java.class.path", ""));
         List<String> failures = new ArrayList<>();
-        try (Homes homes = new Homes();
+        try (TempHomes homes = new TempHomes();
                 Progress progress = new Progress(command, 2 * cases.size())) {
             cases.forEach((name, one) -> {
                 for (boolean vectorApi : new boolean[] {false, true}) {
                     String label = name + ", Vector API " + (vectorApi ? "on" : "off");
                     progress.step(label);
                     try {
-                        one.measure(new Launcher(homes, classPath, vectorApi), rounds, report);
+                        one.measure(new ChildLauncher(homes, classPath, vectorApi), rounds, report);
                     } catch (IOException e) {
                         failures.add(label + ": " + e.getMessage());
                     }

@@ -1,12 +1,13 @@
 package dev.himada.bench.cold;
 
-import dev.himada.bench.cold.Row.Target;
-import dev.himada.bench.cold.Row.Unit;
+import dev.himada.bench.cold.ColdReportRow.Target;
+import dev.himada.bench.cold.ColdReportRow.Unit;
+import dev.himada.bench.cold.program.PairProgram;
 import java.io.IOException;
 import java.util.List;
 
 /** Compares each of two shapes of equal work in one program with the same shape alone in another. */
-final class PairsCase implements Case {
+final class PairsCase implements ColdCase {
     /** The shapes of each pair, in the order in which they are first called. */
     private static final List<List<String>> PAIRS = List.of(
             List.of("matmul:64x512x512", "matmul:1x4096x4096"),
@@ -22,18 +23,18 @@ final class PairsCase implements Case {
     private static final int TIMED_TURN_MILLIS = 100;
 
     @Override
-    public void measure(Launcher launcher, int rounds, Report report) throws IOException {
+    public void measure(ChildLauncher launcher, int rounds, ColdReport report) throws IOException {
         for (int round = 0; round < rounds; round++) {
             for (List<String> shapes : PAIRS) {
-                try (Child shared = start(launcher, shapes.get(0), shapes.get(1));
-                        Child first = start(launcher, shapes.get(0));
-                        Child second = start(launcher, shapes.get(1))) {
-                    List<Child> all = List.of(shared, first, second);
-                    for (Child child : all) {
+                try (ChildJvm shared = start(launcher, shapes.get(0), shapes.get(1));
+                        ChildJvm first = start(launcher, shapes.get(0));
+                        ChildJvm second = start(launcher, shapes.get(1))) {
+                    List<ChildJvm> all = List.of(shared, first, second);
+                    for (ChildJvm child : all) {
                         child.await("ready");
                     }
                     takeTurns(shapes, shared, List.of(first, second), launcher.vectorApi(), report);
-                    for (Child child : all) {
+                    for (ChildJvm child : all) {
                         child.finish();
                     }
                 }
@@ -41,12 +42,13 @@ final class PairsCase implements Case {
         }
     }
 
-    private static Child start(Launcher launcher, String... shapes) throws IOException {
+    private static ChildJvm start(ChildLauncher launcher, String... shapes) throws IOException {
         return launcher.start(launcher.homes().empty(), List.of(), PairProgram.class, shapes);
     }
 
     private static void takeTurns(
-            List<String> shapes, Child shared, List<Child> alone, boolean vectorApi, Report report) throws IOException {
+            List<String> shapes, ChildJvm shared, List<ChildJvm> alone, boolean vectorApi, ColdReport report)
+            throws IOException {
         for (int turn = 0; turn < WARM_TURNS + TIMED_TURNS; turn++) {
             boolean timed = turn >= WARM_TURNS;
             for (int i = 0; i < shapes.size(); i++) {

@@ -1,20 +1,21 @@
 package dev.himada.bench.cold;
 
-import dev.himada.bench.cold.Row.Target;
-import dev.himada.bench.cold.Row.Unit;
+import dev.himada.bench.cold.ColdReportRow.Target;
+import dev.himada.bench.cold.ColdReportRow.Unit;
+import dev.himada.bench.cold.program.ThreadsProgram;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Compares the throughput of 64 threads on a new engine with theirs on a tuned, warm one. */
-final class ThreadsCase implements Case {
+final class ThreadsCase implements ColdCase {
     private static final double SHARE = 0.9;
     private static final int WINDOWS_PER_SECOND = (int) (1_000_000_000 / ThreadsProgram.WINDOW_NANOS);
 
     @Override
-    public void measure(Launcher launcher, int rounds, Report report) throws IOException {
-        Homes homes = launcher.homes();
+    public void measure(ChildLauncher launcher, int rounds, ColdReport report) throws IOException {
+        TempHomes homes = launcher.homes();
         boolean vectorApi = launcher.vectorApi();
         for (int round = 0; round < rounds; round++) {
             Path profiled = homes.empty();

@@ -15,9 +15,10 @@ final class UserClassPath {
 
     /** A class folder has no telling name, so it is recognised by holding one of these. */
     private static final List<String> CONTENTS = List.of(
-            "bench/cold/JobProgram.class",
+            "bench/cold/program/JobProgram.class",
             "AdaptiveEngine.class",
             "api/Floats.class",
+            "ops/Families.class",
             "kernels/scalar",
             "kernels/vector",
             "kernels/natives",

@@ -52,7 +52,7 @@ public final class ReportCommand implements Runnable {
                         trace.history().races().stream())
                 .toList();
         String source = file == null ? "the profile and the log" : String.valueOf(file.getFileName());
-        String page = Page.of(source, trace, races, options.of(trace));
+        String page = ReportPage.of(source, trace, races, options.of(trace));
         target.writeText(out -> out.print(page));
         spec.commandLine().getOut().println(Text.safe("Wrote " + output));
     }

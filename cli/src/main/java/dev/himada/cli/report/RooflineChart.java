@@ -6,6 +6,9 @@ import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.view.Limits;
 import dev.himada.analysis.view.Roofline;
 import dev.himada.ops.device.DeviceBackend;
+import dev.himada.tools.chart.Axis;
+import dev.himada.tools.chart.LinePlot;
+import dev.himada.tools.chart.Markup;
 import dev.himada.tools.terminal.Text;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,7 +25,7 @@ final class RooflineChart {
 
     private RooflineChart() {}
 
-    static Html of(Roofline roofline, Trace trace, List<History.Race> races) {
+    static Markup of(Roofline roofline, Trace trace, List<History.Race> races) {
         Stream<Limits.Point> all = trace.calls().isEmpty()
                 ? SpeedCharts.latest(races).stream().flatMap(race -> winner(race, roofline))
                 : Limits.points(trace, roofline);
@@ -44,7 +47,7 @@ final class RooflineChart {
                         DoubleStream.of(
                                 x.low() * memory.oneThread(), roofline.f32().allThreads())),
                 Axis::compact);
-        Plot plot = new Plot(x, y);
+        LinePlot plot = new LinePlot(x, y);
         points.stream()
                 .collect(Collectors.groupingBy(Limits.Point::kernel, LinkedHashMap::new, Collectors.toList()))
                 .entrySet()
@@ -63,7 +66,7 @@ final class RooflineChart {
         return plot.figure(
                 trace.calls().isEmpty() ? "Each bucket's winner" : "The costliest kernels",
                 "GFLOP/s against flops for each byte",
-                Html.remark(
+                Markup.remark(
                         "The roofs are for f32. A point on a slope is bound by memory, and one on a flat by arithmetic."));
     }
 
@@ -84,17 +87,17 @@ final class RooflineChart {
                 : Stream.of(Limits.point(kernel, best.getValue(), roofline));
     }
 
-    private static Plot.Point dot(Limits.Point point) {
-        return new Plot.Point(
+    private static LinePlot.Point dot(Limits.Point point) {
+        return new LinePlot.Point(
                 point.intensity(),
                 point.gflops(),
                 point.kernel() + " at " + point.shape() + " on " + point.variant() + ": " + Text.figure(point.gflops())
                         + " GFLOP/s, " + Text.percent(point.roofShare()) + " of its ceiling");
     }
 
-    private static List<Plot.Point> roof(Axis x, double bandwidth, double peak) {
+    private static List<LinePlot.Point> roof(Axis x, double bandwidth, double peak) {
         return DoubleStream.of(x.low(), Math.clamp(peak / bandwidth, x.low(), x.high()), x.high())
-                .mapToObj(intensity -> new Plot.Point(intensity, Math.min(peak, intensity * bandwidth), ""))
+                .mapToObj(intensity -> new LinePlot.Point(intensity, Math.min(peak, intensity * bandwidth), ""))
                 .toList();
     }
 }

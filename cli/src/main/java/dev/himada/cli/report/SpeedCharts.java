@@ -2,6 +2,9 @@ package dev.himada.cli.report;
 
 import dev.himada.analysis.trace.History;
 import dev.himada.engine.Thresholds;
+import dev.himada.tools.chart.Axis;
+import dev.himada.tools.chart.LinePlot;
+import dev.himada.tools.chart.Markup;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.terminal.Text;
 import java.util.ArrayList;
@@ -20,7 +23,7 @@ import java.util.stream.LongStream;
 final class SpeedCharts {
     private SpeedCharts() {}
 
-    static Html of(List<History.Race> races) {
+    static Markup of(List<History.Race> races) {
         Map<String, List<History.Race>> charts = latest(races).stream()
                 .sorted(Comparator.comparingDouble(SpeedCharts::work))
                 .collect(Collectors.groupingBy(
@@ -28,8 +31,8 @@ final class SpeedCharts {
                         TreeMap::new,
                         Collectors.toList()));
         return charts.isEmpty()
-                ? Html.remark("No race is on record. Run 'himada tune', or record a program that has no profile yet.")
-                : Html.of(
+                ? Markup.remark("No race is on record. Run 'himada tune', or record a program that has no profile yet.")
+                : Markup.of(
                         "<div class='cards'>%s</div>",
                         charts.entrySet().stream()
                                 .sorted(Comparator.comparingInt(
@@ -69,20 +72,20 @@ final class SpeedCharts {
         return LongStream.of(Names.sides(race.shape())).asDoubleStream().reduce(1, (a, b) -> a * b);
     }
 
-    private static Html chart(String title, List<History.Race> races) {
-        Map<String, List<Plot.Point>> lines = new TreeMap<>();
+    private static Markup chart(String title, List<History.Race> races) {
+        Map<String, List<LinePlot.Point>> lines = new TreeMap<>();
         for (History.Race race : races) {
             race.nanos()
                     .forEach((variant, nanos) -> lines.computeIfAbsent(variant, _ -> new ArrayList<>())
-                            .add(new Plot.Point(
+                            .add(new LinePlot.Point(
                                     work(race),
                                     race.flops() / nanos,
                                     variant + " at " + race.shape() + ": " + Text.time(nanos))));
         }
-        Plot plot = new Plot(
+        LinePlot plot = new LinePlot(
                 Axis.logarithmic(races.stream().mapToDouble(SpeedCharts::work), Axis::compact),
                 Axis.logarithmic(
-                        lines.values().stream().flatMap(List::stream).mapToDouble(Plot.Point::y), Axis::compact));
+                        lines.values().stream().flatMap(List::stream).mapToDouble(LinePlot.Point::y), Axis::compact));
         Set<String> winners = races.stream().map(race -> winner(race).getKey()).collect(Collectors.toSet());
         lines.forEach((variant, points) -> plot.series(variant, winners.contains(variant) ? "" : "faint", points));
         List<String> leads = new ArrayList<>(List.of(winner(races.getFirst()).getKey()));
@@ -93,6 +96,6 @@ final class SpeedCharts {
                 plot.rule(Math.sqrt(work(races.get(i - 1)) * work(races.get(i))), leads.getLast());
             }
         }
-        return plot.figure(title, "GFLOP/s against work", Html.remark("Fastest: " + String.join(", then ", leads)));
+        return plot.figure(title, "GFLOP/s against work", Markup.remark("Fastest: " + String.join(", then ", leads)));
     }
 }

@@ -4,7 +4,10 @@ import dev.himada.analysis.trace.Call;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.view.Series;
-import dev.himada.policy.Timing;
+import dev.himada.spi.Median;
+import dev.himada.tools.chart.Axis;
+import dev.himada.tools.chart.LinePlot;
+import dev.himada.tools.chart.Markup;
 import dev.himada.tools.terminal.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,9 +53,9 @@ final class TimelineCharts {
         this.time = Axis.linear(0, Math.max(end, 1000), TimelineCharts::label);
     }
 
-    static Html of(Trace trace) {
+    static Markup of(Trace trace) {
         TimelineCharts charts = new TimelineCharts(trace);
-        return Html.of("%s%s%s", charts.latency(), charts.heat(), charts.list());
+        return Markup.of("%s%s%s", charts.latency(), charts.heat(), charts.list());
     }
 
     private static String label(double nanos) {
@@ -63,8 +66,8 @@ final class TimelineCharts {
         return (double) (nanos - trace.origin());
     }
 
-    private Html latency() {
-        Map<String, List<Plot.Point>> lines = new LinkedHashMap<>();
+    private Markup latency() {
+        Map<String, List<LinePlot.Point>> lines = new LinkedHashMap<>();
         if (trace.calls().isEmpty()) {
             trace.history().races().stream()
                     .filter(race -> !race.nanos().isEmpty()
@@ -72,7 +75,7 @@ final class TimelineCharts {
                             && since(race.end()) <= 1.01 * time.high())
                     .forEach(race -> lines.computeIfAbsent(
                                     "the winner's time in each saved race", _ -> new ArrayList<>())
-                            .add(new Plot.Point(
+                            .add(new LinePlot.Point(
                                     since(race.end()),
                                     SpeedCharts.winner(race).getValue(),
                                     race.family() + " at " + race.shape())));
@@ -82,10 +85,10 @@ final class TimelineCharts {
                 .limit(MOST_SERIES)
                 .forEach(series -> lines.putIfAbsent(series.family() + " " + series.shape(), medians(series)));
         if (lines.isEmpty() && switches.isEmpty()) {
-            return Html.remark("No call or switch is on record.");
+            return Markup.remark("No call or switch is on record.");
         }
-        Axis nanos =
-                Axis.logarithmic(lines.values().stream().flatMap(List::stream).mapToDouble(Plot.Point::y), Text::time);
+        Axis nanos = Axis.logarithmic(
+                lines.values().stream().flatMap(List::stream).mapToDouble(LinePlot.Point::y), Text::time);
         return chart(
                 "Latency",
                 "the median time of a call; dashes are switches",
@@ -94,12 +97,12 @@ final class TimelineCharts {
                 trace.calls().isEmpty() ? "dots" : "fine");
     }
 
-    private List<Plot.Point> medians(Series series) {
+    private List<LinePlot.Point> medians(Series series) {
         return bins(series.all(), Call::start).stream()
                 .map(bin -> {
-                    double median = Timing.median(
+                    double median = Median.of(
                             bin.stream().mapToDouble(series::scaledNanos).toArray());
-                    return new Plot.Point(since(bin.get(bin.size() / 2).start()), median, Text.time(median));
+                    return new LinePlot.Point(since(bin.get(bin.size() / 2).start()), median, Text.time(median));
                 })
                 .toList();
     }
@@ -113,22 +116,22 @@ final class TimelineCharts {
                 .values();
     }
 
-    private Html heat() {
+    private Markup heat() {
         List<History.Reading> readings = trace.history().readings();
         if (readings.isEmpty()) {
-            return Html.remark(
+            return Markup.remark(
                     "No temperature is on record: the machine has no sensor that works, or the thermal policy is off.");
         }
         boolean degrees = readings.stream().allMatch(reading -> Double.isFinite(reading.celsius()));
         ToDoubleFunction<History.Reading> value = degrees ? History.Reading::celsius : History.Reading::pressure;
-        Map<String, List<Plot.Point>> lines = new TreeMap<>();
+        Map<String, List<LinePlot.Point>> lines = new TreeMap<>();
         readings.stream()
                 .collect(Collectors.groupingBy(History.Reading::source))
                 .forEach((source, own) -> lines.put(
                         source,
                         bins(own, History.Reading::time).stream()
                                 .map(bin -> Collections.max(bin, Comparator.comparingDouble(value)))
-                                .map(one -> new Plot.Point(
+                                .map(one -> new LinePlot.Point(
                                         since(one.time()), value.applyAsDouble(one), "pressure " + one.pressure()))
                                 .toList()));
         DoubleSummaryStatistics range = readings.stream().mapToDouble(value).summaryStatistics();
@@ -137,23 +140,23 @@ final class TimelineCharts {
         return chart("Temperature", degrees ? "in degrees Celsius" : "as pressure, from 0 to 100", axis, lines, "fine");
     }
 
-    private Html chart(String title, String axes, Axis y, Map<String, List<Plot.Point>> lines, String style) {
-        Plot plot = new Plot(time, y);
+    private Markup chart(String title, String axes, Axis y, Map<String, List<LinePlot.Point>> lines, String style) {
+        LinePlot plot = new LinePlot(time, y);
         switches.forEach(change -> plot.rule(since(change.time()), describe(change)));
         lines.forEach((name, points) -> plot.series(name, style, points));
-        return plot.figure(title, axes, Html.of(""));
+        return plot.figure(title, axes, Markup.of(""));
     }
 
-    private Html list() {
+    private Markup list() {
         return switches.isEmpty()
-                ? Html.of("")
-                : Html.of(
+                ? Markup.of("")
+                : Markup.of(
                         "<details><summary>The last %d switches, counted from %s</summary><ol>%s</ol></details>",
                         switches.size(),
                         Instant.EPOCH.plusNanos(trace.origin()).truncatedTo(ChronoUnit.SECONDS),
                         switches.stream()
                                 .map(change ->
-                                        Html.of("<li>%s: %s</li>", label(since(change.time())), describe(change)))
+                                        Markup.of("<li>%s: %s</li>", label(since(change.time())), describe(change)))
                                 .toList());
     }
 

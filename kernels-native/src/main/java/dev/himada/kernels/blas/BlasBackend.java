@@ -31,7 +31,7 @@ public final class BlasBackend implements Backend {
     @Override
     public Library open() throws UnavailableException {
         List<String> problems = new ArrayList<>();
-        for (String name : file != null ? List.of(file) : Vendor.libraryNames()) {
+        for (String name : file != null ? List.of(file) : CblasVendor.allFiles()) {
             try {
                 Optional<Cblas> found = Cblas.load(name);
                 if (found.isPresent()) {

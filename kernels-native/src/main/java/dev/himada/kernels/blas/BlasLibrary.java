@@ -40,10 +40,11 @@ final class BlasLibrary implements Backend.Library {
 
     private BlasLibrary(Cblas blas) {
         this.blas = blas;
-        int lanes = blas.reentrant() ? Math.max(1, Runtime.getRuntime().availableProcessors() / blas.threads()) : 1;
+        int concurrentCalls =
+                blas.reentrant() ? Math.max(1, Runtime.getRuntime().availableProcessors() / blas.threads()) : 1;
         this.executor = new ThreadPoolExecutor(
-                lanes,
-                lanes,
+                concurrentCalls,
+                concurrentCalls,
                 5,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),

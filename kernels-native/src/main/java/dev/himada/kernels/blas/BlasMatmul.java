@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** A matrix product through BLAS, in blocks small enough that staging heap operands takes bounded memory. */
 record BlasMatmul(Element element, BlasLibrary library) implements Matmul<Object> {
     private static final int SIDE = 1024;
-    private static final ScratchPool<Stage> STAGES = new ScratchPool<>(Stage::new);
+    private static final ScratchPool<StagingBuffers> STAGING = new ScratchPool<>(StagingBuffers::new);
 
     /** Native memory for a block of each operand, grown to what calls need. */
-    private static final class Stage {
+    private static final class StagingBuffers {
         private final MemorySegment[] buffers = {MemorySegment.NULL, MemorySegment.NULL, MemorySegment.NULL};
 
         MemorySegment buffer(int index, long bytes) {
@@ -53,42 +53,43 @@ record BlasMatmul(Element element, BlasLibrary library) implements Matmul<Object
         if (k == 0 || alpha == 0) {
             // BLAS skips such a product, and with it the NaNs that 0·∞ must give.
             Epilogue.apply(element, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
-            poison(m, k, n, a, aOffset, aRow, aCol, c, cOffset, cRow, 1);
-            poison(n, k, m, b, bOffset, bCol, bRow, c, cOffset, 1, cRow);
+            propagateNaN(m, k, n, a, aOffset, aRow, aCol, c, cOffset, cRow, 1);
+            propagateNaN(n, k, m, b, bOffset, bCol, bRow, c, cOffset, 1, cRow);
             return;
         }
         long height = Math.min(m, SIDE);
         long depth = Math.min(k, SIDE);
         long width = Math.min(n, SIDE);
-        Stage stage = STAGES.take();
-        MemorySegment aStage = stage.buffer(0, height * depth * element.bytes());
-        MemorySegment bStage = stage.buffer(1, depth * width * element.bytes());
-        MemorySegment cStage = stage.buffer(2, height * width * element.bytes());
+        StagingBuffers staging = STAGING.take();
+        MemorySegment aStaging = staging.buffer(0, height * depth * element.bytes());
+        MemorySegment bStaging = staging.buffer(1, depth * width * element.bytes());
+        MemorySegment cStaging = staging.buffer(2, height * width * element.bytes());
         for (long i = 0; i < m; i += SIDE) {
             for (long j = 0; j < n; j += SIDE) {
                 int rows = (int) Math.min(m - i, SIDE);
                 int cols = (int) Math.min(n - j, SIDE);
-                Block out = Block.of(element, c, cOffset + i * cRow + j, cRow, 1, rows, cols, cStage, beta != 0);
+                BlasBlock out =
+                        BlasBlock.of(element, c, cOffset + i * cRow + j, cRow, 1, rows, cols, cStaging, beta != 0);
                 for (long p = 0; p < k; p += SIDE) {
                     int deep = (int) Math.min(k - p, SIDE);
-                    Block left =
-                            Block.of(element, a, aOffset + i * aRow + p * aCol, aRow, aCol, rows, deep, aStage, true);
-                    Block right =
-                            Block.of(element, b, bOffset + p * bRow + j * bCol, bRow, bCol, deep, cols, bStage, true);
+                    BlasBlock left = BlasBlock.of(
+                            element, a, aOffset + i * aRow + p * aCol, aRow, aCol, rows, deep, aStaging, true);
+                    BlasBlock right = BlasBlock.of(
+                            element, b, bOffset + p * bRow + j * bCol, bRow, bCol, deep, cols, bStaging, true);
                     double kept = p == 0 ? beta : 1;
                     library.run(blas -> blas.gemm(element, rows, deep, cols, alpha, left, right, kept, out));
                 }
-                out.store(element, c, cOffset + i * cRow + j, cRow, rows, cols, cStage);
+                out.store(element, c, cOffset + i * cRow + j, cRow, rows, cols, cStaging);
             }
         }
-        STAGES.give(stage);
+        STAGING.give(staging);
         if (bias != null || activation != Activation.NONE) {
             Epilogue.apply(element, m, n, c, cOffset, cRow, 1, bias, biasOffset, activation);
         }
     }
 
     /** Fills each line of c with NaN if the same line of a factor has an element that is not finite. */
-    private void poison(
+    private void propagateNaN(
             int lines,
             int k,
             int length,

@@ -1,12 +1,10 @@
 package dev.himada.kernels.blas;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.memory.Element;
-import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +12,9 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -24,66 +25,55 @@ import java.util.stream.Stream;
  * @param reentrant whether several threads may be in it at once, which a serial build of OpenBLAS does not allow
  */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
-record Cblas(String file, Vendor vendor, int threads, boolean reentrant, MethodHandle sgemm, MethodHandle dgemm) {
-    private static final int ROW_MAJOR = 101;
-    private static final int PLAIN = 111;
-    private static final int TRANSPOSED = 112;
+record Cblas(String file, CblasVendor vendor, int threads, boolean reentrant, Map<Element, MethodHandle> gemms) {
 
-    /** Returns the library, or nothing if there is no such file. It stays loaded, since it may have started threads. */
+    /** Returns the library, or nothing if the file cannot be loaded. */
     static Optional<Cblas> load(String file) throws UnavailableException {
-        SymbolLookup library;
-        try {
-            library = SymbolLookup.libraryLookup(file, Arena.global());
-        } catch (IllegalArgumentException e) {
+        SymbolLookup library = CblasVendor.load(file).orElse(null);
+        if (library == null) {
             return Optional.empty();
         }
-        Vendor vendor = Stream.of(Vendor.values())
-                .filter(one ->
-                        one == Vendor.SYSTEM || library.find(one.threadCount).isPresent())
+        CblasVendor vendor = Stream.of(CblasVendor.values())
+                .filter(one -> one == CblasVendor.SYSTEM
+                        || library.find(one.threadCountSymbol).isPresent())
                 .findFirst()
                 .orElseThrow();
-        int threads = vendor == Vendor.SYSTEM
+        int threads = vendor == CblasVendor.SYSTEM
                 ? Runtime.getRuntime().availableProcessors()
-                : Math.max(1, ask(library.findOrThrow(vendor.threadCount)));
+                : Math.max(1, callForInt(library.findOrThrow(vendor.threadCountSymbol)));
         boolean reentrant =
-                library.find("openblas_get_parallel").map(Cblas::ask).orElse(1) != 0;
-        return Optional.of(new Cblas(
-                file,
-                vendor,
-                threads,
-                reentrant,
-                gemm(library, file, "cblas_sgemm", ValueLayout.JAVA_FLOAT),
-                gemm(library, file, "cblas_dgemm", ValueLayout.JAVA_DOUBLE)));
+                library.find("openblas_get_parallel").map(Cblas::callForInt).orElse(1) != 0;
+        Map<Element, MethodHandle> gemms = new EnumMap<>(Element.class);
+        for (CblasType type : CblasType.values()) {
+            gemms.put(type.element, linkGemm(library, file, type));
+        }
+        return Optional.of(new Cblas(file, vendor, threads, reentrant, gemms));
     }
 
-    private static int ask(MemorySegment function) {
+    private static int callForInt(MemorySegment function) {
         return (int) call(Linker.nativeLinker().downcallHandle(function, FunctionDescriptor.of(JAVA_INT)));
     }
 
-    private static MethodHandle gemm(SymbolLookup library, String file, String name, ValueLayout real)
+    /** Returns a handle that takes alpha and beta as doubles, whatever the type. */
+    private static MethodHandle linkGemm(SymbolLookup library, String file, CblasType type)
             throws UnavailableException {
-        MemorySegment address =
-                library.find(name).orElseThrow(() -> new UnavailableException(file + " has no " + name, ""));
-        // Sizes are 32 or 64 bits wide by build. Where each argument has a 64-bit slot, a long suits both; Apple packs
-        // them.
+        // A library takes 32-bit or 64-bit sizes, depending on its build. A long suits both where each argument has a
+        // 64-bit slot. Apple's calling convention packs arguments on the stack, so there it must be an int.
         ValueLayout size = System.getProperty("os.name", "").startsWith("Mac") ? JAVA_INT : JAVA_LONG;
-        MethodHandle handle = Linker.nativeLinker()
-                .downcallHandle(
-                        address,
-                        FunctionDescriptor.ofVoid(
-                                JAVA_INT, JAVA_INT, JAVA_INT, size, size, size, real, ADDRESS, size, ADDRESS, size,
-                                real, ADDRESS, size));
+        MethodHandle handle = CblasRoutine.GEMM
+                .link(library, type, size)
+                .orElseThrow(() -> new UnavailableException(file + " has no " + CblasRoutine.GEMM.symbol(type), ""));
         return MethodHandles.explicitCastArguments(
                 handle, handle.type().changeParameterType(6, double.class).changeParameterType(11, double.class));
     }
 
     /** Writes {@code c = alpha·op(a)·op(b) + beta·c}, all row-major. */
-    void gemm(Element element, int m, int k, int n, double alpha, Block a, Block b, double beta, Block c) {
+    void gemm(Element element, int m, int k, int n, double alpha, BlasBlock a, BlasBlock b, double beta, BlasBlock c) {
         call(
-                element == Element.F32 ? sgemm : dgemm,
-                ROW_MAJOR,
-                a.transposed() ? TRANSPOSED : PLAIN,
-                b.transposed() ? TRANSPOSED : PLAIN,
+                Objects.requireNonNull(gemms.get(element), element.label()),
+                CblasRoutine.ROW_MAJOR,
+                a.transposed() ? CblasRoutine.TRANSPOSE : CblasRoutine.NO_TRANSPOSE,
+                b.transposed() ? CblasRoutine.TRANSPOSE : CblasRoutine.NO_TRANSPOSE,
                 m,
                 n,
                 k,

@@ -3,6 +3,7 @@ package dev.himada.tools.terminal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 
@@ -83,6 +84,10 @@ public final class Text {
     /** Formats a number, or gives a dash for one that is not known. */
     public static String known(double value, DoubleFunction<String> format) {
         return Double.isFinite(value) ? format.apply(value) : "-";
+    }
+
+    public static String known(OptionalDouble value, DoubleFunction<String> format) {
+        return value.isPresent() ? format.apply(value.getAsDouble()) : "-";
     }
 
     /** Returns sides as users write them, such as {@code 597x64}. */

@@ -1,8 +1,0 @@
-package dev.himada.bench.cold;
-
-/** The child JVM that does nothing, and so shows what a JVM itself costs. */
-public final class EmptyProgram {
-    private EmptyProgram() {}
-
-    public static void main(String[] args) {}
-}

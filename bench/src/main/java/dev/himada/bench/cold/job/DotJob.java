@@ -1,0 +1,29 @@
+package dev.himada.bench.cold.job;
+
+import dev.himada.AdaptiveEngine;
+
+/** Each step takes the dot product of one vector with every vector of a set that fits the cache. */
+public final class DotJob implements ColdJob {
+    private final float[][] vectors;
+
+    DotJob(int count, int length) {
+        RandomInputs inputs = new RandomInputs();
+        vectors = new float[count][];
+        for (int i = 0; i < count; i++) {
+            vectors[i] = inputs.uniform(length, 1);
+        }
+    }
+
+    @Override
+    public void prepare() {}
+
+    @Override
+    public double step(AdaptiveEngine engine, long index) {
+        float[] query = vectors[(int) (index % vectors.length)];
+        double sum = 0;
+        for (float[] vector : vectors) {
+            sum += Math.abs(engine.dot(query, vector));
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.himada.bench.grid;
+
+import dev.himada.api.Storage;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Workload;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+
+/** One row of the grid: a workload, and where its operands live. */
+public record Cell(Workload work, Storage storage) {
+    private static final int CACHE_LINE = 64;
+
+    /** Returns the text that carries this cell to a forked JVM. */
+    public String encode() {
+        return String.join("/", work.operation(), work.type().name(), Text.shape(work.shape()), storage.name());
+    }
+
+    public static Cell decode(String text) {
+        String[] parts = text.split("/", -1);
+        List<Integer> shape =
+                Arrays.stream(parts[2].split("x", -1)).map(Integer::valueOf).toList();
+        return new Cell(new Workload(parts[0], ElementType.valueOf(parts[1]), shape), Storage.valueOf(parts[3]));
+    }
+
+    static MemorySegment offHeap(MemorySegment source) {
+        return Arena.ofAuto().allocate(source.byteSize(), CACHE_LINE).copyFrom(source);
+    }
+
+    public static String label(Storage storage) {
+        return storage.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Returns the arithmetic in one call, for the work that is limited by it. */
+    OptionalDouble flops() {
+        return work.operation().startsWith("matmul")
+                ? OptionalDouble.of(
+                        work.shape().stream().mapToDouble(Integer::doubleValue).reduce(2, (a, b) -> a * b))
+                : OptionalDouble.empty();
+    }
+}

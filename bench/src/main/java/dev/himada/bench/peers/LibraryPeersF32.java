@@ -1,0 +1,86 @@
+package dev.himada.bench.peers;
+
+import dev.ludovic.netlib.blas.BLAS;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import org.apache.lucene.util.VectorUtil;
+import org.ejml.concurrency.EjmlConcurrency;
+import org.ejml.data.FMatrixRMaj;
+import org.ejml.dense.row.CommonOps_FDRM;
+import org.ejml.dense.row.CommonOps_MT_FDRM;
+import org.ejml.dense.row.mult.MatrixVectorMult_FDRM;
+import org.ejml.dense.row.mult.VectorVectorMult_FDRM;
+
+/** The Java libraries on floats. Their names differ by type, so the twin is written by hand. */
+final class LibraryPeersF32 {
+    private LibraryPeersF32() {}
+
+    static List<TrialContender> of(TrialOperandsF32 s, int threads) {
+        List<TrialContender> peers = new ArrayList<>();
+        if (s.operation.equals("dot")) {
+            LuceneCalls.requirePanama();
+            peers.add(TrialContender.rival("lucene", () -> VectorUtil.dotProduct(s.a, s.b)));
+        }
+        netlib(s).ifPresent(call -> peers.add(TrialContender.rival("netlib", call)));
+        ejml(s, threads).ifPresent(call -> peers.add(TrialContender.rival("ejml", call)));
+        return peers;
+    }
+
+    /** netlib is column-major, so it sees each matrix transposed. */
+    private static Optional<DoubleSupplier> netlib(TrialOperandsF32 s) {
+        BLAS blas = PeerLibraries.netlib();
+        return switch (s.operation) {
+            case "dot" -> Optional.of(() -> blas.sdot(s.k, s.a, 1, s.b, 1));
+            case "gemv" ->
+                Optional.of(() -> {
+                    blas.sgemv("T", s.k, s.m, 1, s.a, s.k, s.b, 1, 0, s.c, 1);
+                    return 0;
+                });
+            case "matmul" ->
+                Optional.of(() -> {
+                    blas.sgemm("N", "N", s.n, s.m, s.k, 1, s.b, s.n, s.a, s.k, 0, s.c, s.n);
+                    return 0;
+                });
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<DoubleSupplier> ejml(TrialOperandsF32 s, int threads) {
+        EjmlConcurrency.setMaxThreads(threads);
+        boolean add = s.operation.equals("add");
+        var a = FMatrixRMaj.wrap(s.m, s.k, s.a);
+        var b = add ? FMatrixRMaj.wrap(1, s.k, s.b) : FMatrixRMaj.wrap(s.b.length / s.n, s.n, s.b);
+        var c = FMatrixRMaj.wrap(s.m, s.c.length / s.m, s.c);
+        s.onMove(() -> {
+            a.data = s.a;
+            b.data = s.b;
+            c.data = s.c;
+        });
+        return switch (s.operation) {
+            case "dot" -> Optional.of(() -> VectorVectorMult_FDRM.innerProd(a, b));
+            case "sum" -> Optional.of(() -> CommonOps_FDRM.elementSum(a));
+            case "add" ->
+                Optional.of(() -> {
+                    CommonOps_FDRM.add(a, b, c);
+                    return 0;
+                });
+            case "gemv" ->
+                Optional.of(() -> {
+                    MatrixVectorMult_FDRM.mult(a, b, c);
+                    return 0;
+                });
+            case "matmul" ->
+                Optional.of(() -> {
+                    if (threads > 1) {
+                        CommonOps_MT_FDRM.mult(a, b, c);
+                    } else {
+                        CommonOps_FDRM.mult(a, b, c);
+                    }
+                    return 0;
+                });
+            default -> Optional.empty();
+        };
+    }
+}

@@ -1,0 +1,82 @@
+package dev.himada.bench.peers;
+
+import dev.ludovic.netlib.blas.BLAS;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import org.ejml.concurrency.EjmlConcurrency;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.CommonOps_MT_DDRM;
+import org.ejml.dense.row.mult.MatrixVectorMult_DDRM;
+import org.ejml.dense.row.mult.VectorVectorMult_DDRM;
+
+/** The Java libraries on doubles. Their names differ by type, so the twin is written by hand. */
+final class LibraryPeersF64 {
+    private LibraryPeersF64() {}
+
+    static List<TrialContender> of(TrialOperandsF64 s, int threads) {
+        List<TrialContender> peers = new ArrayList<>();
+
+        netlib(s).ifPresent(call -> peers.add(TrialContender.rival("netlib", call)));
+        ejml(s, threads).ifPresent(call -> peers.add(TrialContender.rival("ejml", call)));
+        return peers;
+    }
+
+    /** netlib is column-major, so it sees each matrix transposed. */
+    private static Optional<DoubleSupplier> netlib(TrialOperandsF64 s) {
+        BLAS blas = PeerLibraries.netlib();
+        return switch (s.operation) {
+            case "dot" -> Optional.of(() -> blas.ddot(s.k, s.a, 1, s.b, 1));
+            case "gemv" ->
+                Optional.of(() -> {
+                    blas.dgemv("T", s.k, s.m, 1, s.a, s.k, s.b, 1, 0, s.c, 1);
+                    return 0;
+                });
+            case "matmul" ->
+                Optional.of(() -> {
+                    blas.dgemm("N", "N", s.n, s.m, s.k, 1, s.b, s.n, s.a, s.k, 0, s.c, s.n);
+                    return 0;
+                });
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<DoubleSupplier> ejml(TrialOperandsF64 s, int threads) {
+        EjmlConcurrency.setMaxThreads(threads);
+        boolean add = s.operation.equals("add");
+        var a = DMatrixRMaj.wrap(s.m, s.k, s.a);
+        var b = add ? DMatrixRMaj.wrap(1, s.k, s.b) : DMatrixRMaj.wrap(s.b.length / s.n, s.n, s.b);
+        var c = DMatrixRMaj.wrap(s.m, s.c.length / s.m, s.c);
+        s.onMove(() -> {
+            a.data = s.a;
+            b.data = s.b;
+            c.data = s.c;
+        });
+        return switch (s.operation) {
+            case "dot" -> Optional.of(() -> VectorVectorMult_DDRM.innerProd(a, b));
+            case "sum" -> Optional.of(() -> CommonOps_DDRM.elementSum(a));
+            case "add" ->
+                Optional.of(() -> {
+                    CommonOps_DDRM.add(a, b, c);
+                    return 0;
+                });
+            case "gemv" ->
+                Optional.of(() -> {
+                    MatrixVectorMult_DDRM.mult(a, b, c);
+                    return 0;
+                });
+            case "matmul" ->
+                Optional.of(() -> {
+                    if (threads > 1) {
+                        CommonOps_MT_DDRM.mult(a, b, c);
+                    } else {
+                        CommonOps_DDRM.mult(a, b, c);
+                    }
+                    return 0;
+                });
+            default -> Optional.empty();
+        };
+    }
+}

@@ -1,0 +1,65 @@
+package dev.himada.bench.peers;
+
+import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.Workload;
+import java.util.Arrays;
+import java.util.function.DoubleSupplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.lucene.util.VectorUtil;
+
+/** Lucene's dot product, on the same values as the plain loop. It takes whole arrays, so each row is one. */
+public final class LuceneCalls {
+    /** Held here, because a logger that is collected forgets its level. */
+    private static final Logger LOG = Logger.getLogger("org.apache.lucene");
+
+    private LuceneCalls() {}
+
+    public static boolean offers(Workload work) {
+        return work.family().equals("dot.f32") || work.family().equals("score-dot.f32");
+    }
+
+    /** Returns a call that yields its result, or the last element of it. */
+    public static DoubleSupplier of(Workload work) {
+        requirePanama();
+        if (work.operation().equals("dot")) {
+            float[] a = RandomF32.array(work.n(), 1);
+            float[] b = RandomF32.array(work.n(), 2);
+            return () -> VectorUtil.dotProduct(a, b);
+        }
+        float[][] queries = rows(work.m(), work.k(), 1);
+        float[][] rows = rows(work.n(), work.k(), 2);
+        float[] scores = new float[queries.length * rows.length];
+        return () -> {
+            for (int q = 0; q < queries.length; q++) {
+                for (int r = 0; r < rows.length; r++) {
+                    scores[q * rows.length + r] = VectorUtil.dotProduct(queries[q], rows[r]);
+                }
+            }
+            return scores[scores.length - 1];
+        };
+    }
+
+    private static float[][] rows(int count, int cols, int seed) {
+        float[] values = RandomF32.array((long) count * cols, seed);
+        float[][] rows = new float[count][];
+        Arrays.setAll(rows, row -> Arrays.copyOfRange(values, row * cols, (row + 1) * cols));
+        return rows;
+    }
+
+    /** Lucene falls back to scalar code with only a log line, and no public method tells. That would be an easy win. */
+    static void requirePanama() {
+        // Lucene announces its provider in every fork, in the middle of the progress line.
+        LOG.setLevel(Level.WARNING);
+        try {
+            var field = VectorUtil.class.getDeclaredField("IMPL");
+            field.setAccessible(true);
+            String provider = field.get(null).getClass().getSimpleName();
+            if (!provider.startsWith("Panama")) {
+                throw new IllegalStateException("Lucene runs " + provider + ", not its Vector API code");
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot tell whether Lucene runs its Vector API code", e);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.himada.bench.study;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.api.Floats;
+import dev.himada.api.Storage;
+import dev.himada.bench.grid.CellOperandsF32;
+import dev.himada.bench.grid.ContenderKind;
+import dev.himada.tools.workload.RandomF32;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Group;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** Callers of one engine's f32 dot product, alone and in company. */
+@State(Scope.Benchmark)
+@SuppressWarnings("NullAway.Init") // JMH sets the parameters, and then calls prepare.
+public class ContentionBenchmark {
+    @Param({})
+    public int size;
+
+    /** The storage kinds to tune, so that a JVM that times one kind alone has never run another. */
+    @Param({})
+    public String storages;
+
+    private AdaptiveEngine engine;
+    private Arena arena;
+    private float[] heapA;
+    private float[] heapB;
+    private Floats offHeapA;
+    private Floats offHeapB;
+    private Floats sharedA;
+    private Floats sharedB;
+
+    @Setup
+    public void prepare() {
+        heapA = RandomF32.array(size, 1);
+        heapB = RandomF32.array(size, 2);
+        offHeapA = CellOperandsF32.offHeap(heapA);
+        offHeapB = CellOperandsF32.offHeap(heapB);
+        arena = Arena.ofShared();
+        Floats both = Floats.of(arena.allocateFrom(ValueLayout.JAVA_FLOAT, RandomF32.array(2L * size, 3)));
+        sharedA = both.slice(0, size);
+        sharedB = both.slice(size, size);
+        engine = ContenderKind.builder(1).start();
+        for (String storage : storages.split(",", -1)) {
+            engine.tune("dot.f32", Storage.valueOf(storage), size);
+        }
+    }
+
+    @Benchmark
+    public float heapAlone() {
+        return engine.dot(heapA, heapB);
+    }
+
+    @Benchmark
+    public float offHeapAlone() {
+        return engine.dot(offHeapA, offHeapB);
+    }
+
+    @Benchmark
+    @Group("sideBySide")
+    public float heap() {
+        return engine.dot(heapA, heapB);
+    }
+
+    @Benchmark
+    @Group("sideBySide")
+    public float offHeap() {
+        return engine.dot(offHeapA, offHeapB);
+    }
+
+    @Benchmark
+    public float shared() {
+        return engine.dot(sharedA, sharedB);
+    }
+
+    @TearDown
+    public void close() {
+        engine.close();
+        arena.close();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.himada.bench.study;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.EngineBuilder;
+import dev.himada.Explanation;
+import dev.himada.api.Storage;
+import dev.himada.bench.grid.ContenderKind;
+import dev.himada.bench.peers.TrialContender;
+import dev.himada.bench.peers.TrialOperands;
+import dev.himada.tools.workload.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** Lines up the contenders of a trial in its fork, checks their answers and has them timed. */
+final class TrialRunner implements AutoCloseable {
+    private static final double HOPELESS = 3;
+    private static final double TOO_SLOW_NANOS = 1e9;
+    private static final int PROBE_SIDE = 256;
+    private static final List<String> VECTOR_PEERS = List.of("lucene", "netlib", "vector-exp");
+    private static final int COMPILING_CALLS = 100_000;
+    private static final long COMPILING_NANOS = 1_000_000_000;
+
+    private final StudyTrial trial;
+    private final Workload work;
+    private final TrialOperands operands;
+    private final List<AdaptiveEngine> engines = new ArrayList<>();
+    private final Map<String, String> skipped = new LinkedHashMap<>();
+
+    TrialRunner(StudyTrial trial) {
+        this.trial = trial;
+        this.work = trial.work();
+        this.operands = TrialOperands.of(work);
+    }
+
+    TrialResults run(Blackhole sink) throws InterruptedException {
+        AdaptiveEngine engine = tuned(builder());
+        DoubleSupplier call = operands.engine(engine);
+        List<TrialResults.Times> times = switch (trial.study()) {
+            case PEERS -> compare(call, peers(), operands.ceilings(trial.threads()), sink);
+            case REGRET -> compare(call, variants(engine), List.of(), sink);
+            case DISPATCH ->
+                compare(call, List.of(TrialContender.rival("kernel", operands.kernel(engine))), List.of(), sink);
+            case SAFEPOINTS -> GcPauseTimer.measure(call, trial.quick() ? 9 : 25);
+        };
+        return new TrialResults(trial, explain(engine).selected(), times, skipped);
+    }
+
+    private List<TrialResults.Times> compare(
+            DoubleSupplier engine, List<TrialContender> rivals, List<TrialContender> ceilings, Blackhole sink)
+            throws InterruptedException {
+        Predicate<DoubleSupplier> agrees = operands.agreementWith(engine);
+        for (TrialContender rival : rivals) {
+            if (!agrees.test(rival.call())) {
+                throw new IllegalStateException(rival.name() + " and the engine give different answers");
+            }
+        }
+        List<TrialContender> contenders =
+                new ArrayList<>(List.of(new TrialContender("engine", TrialContender.Role.ENGINE, engine, 1)));
+        contenders.addAll(rivals);
+        contenders.addAll(ceilings);
+        return new InterleavedTimer(trial, operands, contenders, sink).run();
+    }
+
+    /** Vector API code is compiled after thousands of calls, which a large cell would take minutes to make. */
+    private void compileVectorPeers() {
+        int longest = work.shape().size() == 1 ? 1024 : 128;
+        List<Integer> small =
+                work.shape().stream().map(side -> Math.min(side, longest)).toList();
+        for (TrialContender peer : TrialOperands.of(new Workload(work.operation(), work.type(), small))
+                .peers(1, Map.of())) {
+            long end = System.nanoTime() + (VECTOR_PEERS.contains(peer.name()) ? COMPILING_NANOS : 0);
+            for (int calls = 0; calls < COMPILING_CALLS && System.nanoTime() < end; calls++) {
+                var _ = peer.call().getAsDouble();
+            }
+        }
+    }
+
+    private List<TrialContender> peers() {
+        compileVectorPeers();
+        if (trial.runs("matmul") && trial.volume() > 32 * Math.pow(PROBE_SIDE, 3)) {
+            for (TrialContender probe : TrialOperands.of(Workload.of("matmul", work.type(), PROBE_SIDE))
+                    .peers(trial.threads(), Map.of())) {
+                // netlib is the yardstick of large products, however long it takes.
+                if (!probe.name().equals("netlib")
+                        && leastNanos(probe.call()) * trial.volume() / Math.pow(PROBE_SIDE, 3) > TOO_SLOW_NANOS) {
+                    skipped.put(probe.name(), "too slow");
+                }
+            }
+        }
+        return operands.peers(trial.threads(), trial.libraries()).stream()
+                .filter(peer -> !skipped.containsKey(peer.name()))
+                .toList();
+    }
+
+    private static double leastNanos(DoubleSupplier call) {
+        double least = Double.POSITIVE_INFINITY;
+        for (int i = 0; i < 20; i++) {
+            long start = System.nanoTime();
+            var _ = call.getAsDouble();
+            least = Math.min(least, (double) (System.nanoTime() - start));
+        }
+        return least;
+    }
+
+    private List<TrialContender> variants(AdaptiveEngine free) {
+        Explanation choice = explain(free);
+        List<Explanation.Candidate> allowed = choice.candidates().stream()
+                .filter(one -> one.exclusion().isEmpty())
+                .toList();
+        double best = allowed.stream()
+                .flatMapToDouble(one -> one.nanos().stream())
+                .min()
+                .orElse(0);
+        List<TrialContender> contenders = new ArrayList<>();
+        for (Explanation.Candidate variant : allowed) {
+            if (variant.nanos().orElse(0) <= HOPELESS * best) {
+                AdaptiveEngine pinned = tuned(builder().pin(work.family(), variant.name()));
+                if (explain(pinned).selected().equals(variant.name())) {
+                    contenders.add(TrialContender.rival(variant.name(), operands.engine(pinned)));
+                } else {
+                    throw new IllegalStateException("the engine refuses the pin of " + variant.name());
+                }
+            }
+        }
+        return contenders;
+    }
+
+    private EngineBuilder builder() {
+        EngineBuilder builder = ContenderKind.builder(trial.threads());
+        // Racing two vector widths spoils the type profiles that all users of the Vector API share, the peers included.
+        return trial.study() == Study.PEERS ? builder.backends("native") : builder.backends("vector", "native");
+    }
+
+    private AdaptiveEngine tuned(EngineBuilder builder) {
+        AdaptiveEngine engine = builder.start();
+        engines.add(engine);
+        engine.tune(work.family(), Storage.HEAP, work.sides());
+        engine.pause();
+        return engine;
+    }
+
+    private Explanation explain(AdaptiveEngine engine) {
+        return engine.explain(work.family(), Storage.HEAP, work.sides());
+    }
+
+    @Override
+    public void close() {
+        engines.forEach(AdaptiveEngine::close);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.himada.kernels.blas;
+
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A block of a matrix in native memory, as BLAS takes it.
+ *
+ * @param stride the elements between its contiguous lines, which are its columns if it is transposed
+ */
+record BlasBlock(MemorySegment segment, int stride, boolean transposed) {
+    /** Returns an operand's block: in place if any thread may pass it to native code, else copied to {@code staging}. */
+    static BlasBlock of(
+            Element element,
+            Object base,
+            long offset,
+            long rowStride,
+            long colStride,
+            int rows,
+            int cols,
+            MemorySegment staging,
+            boolean copyIn) {
+        boolean transposed = colStride != 1;
+        int width = transposed ? rows : cols;
+        long stride = Math.max(width, transposed ? colStride : rowStride);
+        if (base instanceof Memory memory
+                && memory.segment.isNative()
+                && !memory.confined
+                && memory.segment.address() % element.bytes() == 0
+                && stride * Math.max(rows, cols) <= Integer.MAX_VALUE) {
+            return new BlasBlock(memory.segment.asSlice(offset * element.bytes()), (int) stride, transposed);
+        }
+        if (copyIn) {
+            copy(
+                    element,
+                    element.memoryOf(base).segment,
+                    offset,
+                    stride,
+                    staging,
+                    0,
+                    width,
+                    transposed ? cols : rows,
+                    width);
+        }
+        return new BlasBlock(staging, width, transposed);
+    }
+
+    /** Copies an output back, if it was staged. */
+    void store(Element element, Object base, long offset, long rowStride, int rows, int cols, MemorySegment staging) {
+        if (segment.equals(staging)) {
+            copy(element, staging, 0, stride, element.memoryOf(base).segment, offset, rowStride, rows, cols);
+        }
+    }
+
+    private static void copy(
+            Element element,
+            MemorySegment from,
+            long fromOffset,
+            long fromStride,
+            MemorySegment to,
+            long toOffset,
+            long toStride,
+            int lines,
+            int width) {
+        long bytes = element.bytes();
+        for (int line = 0; line < lines; line++) {
+            MemorySegment.copy(
+                    from,
+                    (fromOffset + line * fromStride) * bytes,
+                    to,
+                    (toOffset + line * toStride) * bytes,
+                    width * bytes);
+        }
+    }
+}
