@@ -43,9 +43,12 @@ class BlasTest {
         AdaptiveEngine engine =
                 Engines.quiet(home).backends("blas").pin("matmul.f32", "blas").start();
         try (engine) {
-            assumeTrue(
-                    engine.variants("matmul.f32").stream().anyMatch(name -> name.startsWith("blas")),
-                    "needs a system BLAS");
+            boolean found = engine.variants("matmul.f32").stream().anyMatch(name -> name.startsWith("blas"));
+            // CI installs OpenBLAS and sets this variable, so there a missing BLAS is a failure.
+            assumeTrue(found || System.getenv("CI_REQUIRE_BLAS") != null, "needs a system BLAS");
+            assertThat(found)
+                    .as("a BLAS variant, with the back end's status %s", status(engine))
+                    .isTrue();
             engine.matmulBias(a, b, new float[n], Activation.RELU, expected, m, k, n);
             engine.tune("matmul.f32", Storage.HEAP, m, k, n);
             assertThat(engine.selectedName("matmul.f32", Storage.HEAP, m, k, n)).startsWith("blas");
