@@ -35,7 +35,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** What {@code himada bench} starts: it times a grid of cells and contenders. */
+/** The main class of {@code himada bench}. It checks the options, and runs the grid or the study that they name. */
 @Command(
         name = "himada bench",
         description = "Compares the engine with its variants, a plain loop and other libraries, under JMH.",

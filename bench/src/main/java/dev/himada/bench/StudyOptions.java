@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of the studies in which contenders take turns. */
+/** The options that choose a {@link Study}, its native libraries and its output files. */
 final class StudyOptions {
     @Option(names = "--peers", description = "Compare the engine with Lucene, netlib, EJML, OpenBLAS and MKL.")
     boolean peers;

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Starts child JVMs with default settings, either with the Vector API flag or without it. */
 record ChildLauncher(TempHomes homes, String classPath, boolean vectorApi) {
-    /** This is far more than any child needs, even one that tunes hundreds of buckets. */
+    /** A child is killed after this time, which is far more than even one that tunes hundreds of buckets needs. */
     private static final Duration LIMIT = Duration.ofMinutes(15);
 
     ChildJvm start(Path home, List<String> flags, Class<?> main, String... args) throws IOException {

@@ -2,7 +2,10 @@ package dev.himada.bench.cold;
 
 import java.io.IOException;
 
-/** The parent's side of a case: it starts the children, and turns what they print into rows. */
+/**
+ * One case of the cold study, as the parent process runs it: it starts child JVMs, and turns what they print into rows
+ * of the report.
+ */
 interface ColdCase {
     void measure(ChildLauncher launcher, int rounds, ColdReport report) throws IOException;
 }

@@ -25,7 +25,7 @@ final class ColdReport {
                 new ColdReportRow.Key(name, vectorApi, home), key -> new ColdReportRow(key, unit, target));
     }
 
-    /** Leaves out a row whose child failed before it gave a sample. */
+    /** Returns the rows that have a sample. A row has none if its child failed early. */
     private List<ColdReportRow> sampled() {
         return rows.values().stream().filter(row -> !row.measured.isEmpty()).toList();
     }
@@ -76,7 +76,7 @@ final class ColdReport {
         return Text.figure(ratio) + "x";
     }
 
-    /** Returns the rows for programs. A figure that is not known is left out. */
+    /** Returns the rows as JSON. A figure that is not known is left out. */
     String json(List<String> failures) {
         ObjectNode root = new ObjectMapper().createObjectNode();
         root.put("java", Runtime.version().toString())

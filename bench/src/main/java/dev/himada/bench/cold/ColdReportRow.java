@@ -42,7 +42,7 @@ final class ColdReportRow {
         }
     }
 
-    /** What tells one row from the others. */
+    /** Identifies a row. */
     record Key(String name, boolean vectorApi, String home) {}
 
     final Key key;
@@ -86,7 +86,10 @@ final class ColdReportRow {
         return references.isEmpty() ? Double.NaN : Median.of(judged());
     }
 
-    /** Returns the median deviation of what the target bounds as a fraction of its median, or NaN for one sample. */
+    /**
+     * Returns the relative median deviation of the figure that the target applies to, or NaN if there is only one
+     * sample.
+     */
     double spread() {
         return measured.size() < 2 ? Double.NaN : Median.relativeDeviation(judged());
     }

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Picks from a class path what a user of the library would have, and the child programs. */
+/** Reduces a class path to the child programs and the jars that a user of the library would have. */
 final class UserClassPath {
     private static final Pattern JARS = Pattern.compile(
             "(himada-(bench|adaptive|dispatch-api|operations|kernels-(scalar|vector|native)|thermal)|jackson|jna|oshi|slf4j|jspecify)"
                     + "-.*\\.jar");
 
-    /** A class folder has no telling name, so it is recognised by holding one of these. */
+    /** A folder of classes cannot be recognised by its name, so it is kept if it holds one of these. */
     private static final List<String> CONTENTS = List.of(
             "bench/cold/program/JobProgram.class",
             "AdaptiveEngine.class",

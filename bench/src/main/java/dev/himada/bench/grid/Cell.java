@@ -35,7 +35,7 @@ public record Cell(Workload work, Storage storage) {
         return storage.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** Returns the arithmetic in one call, for the work that is limited by it. */
+    /** Returns the flops in one call of a matrix product, or nothing for the families that memory limits. */
     OptionalDouble flops() {
         return work.operation().startsWith("matmul")
                 ? OptionalDouble.of(

@@ -5,7 +5,7 @@ import dev.himada.api.Floats;
 import dev.himada.api.Storage;
 import java.lang.foreign.MemorySegment;
 
-/** Puts f32 operands where a cell wants them. */
+/** Places f32 operands on or off the heap, as a cell's storage kind asks. */
 public final class CellOperandsF32 {
     private CellOperandsF32() {}
 

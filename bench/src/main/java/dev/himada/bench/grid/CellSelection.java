@@ -22,7 +22,9 @@ public final class CellSelection {
     private static final List<String> CORE =
             List.of("argmax", "clamp", "dot", "matmul", "max", "min", "softmax", "sum");
 
-    /** With nothing to mix, these run off the heap when mixed storage is asked for. */
+    /**
+     * These have one operand and so cannot mix storage kinds. They run off the heap when mixed storage is asked for.
+     */
     private static final Set<String> ONE_OPERAND =
             Set.of("sum", "min", "max", "norm", "argmax", "argmin", "argmax-rows", "memchr");
 
@@ -67,7 +69,7 @@ public final class CellSelection {
         return family.name().substring(0, family.name().lastIndexOf('.'));
     }
 
-    /** A quick run takes the first. */
+    /** Returns a family's default sizes. A quick run takes only the first. */
     private static List<String> defaults(Family<?> family) {
         return switch (operation(family)) {
             case "dot" -> List.of("768", "16", "65536");

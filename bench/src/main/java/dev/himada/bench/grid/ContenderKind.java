@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleSupplier;
 
-/** The kinds of thing that are timed on a cell. A new kind is one more constant. */
+/** The kinds of contender that the grid times in each cell. To add a kind, add a constant. */
 public enum ContenderKind {
     /** The engine, free to choose. */
     ENGINE {
@@ -31,7 +31,7 @@ public enum ContenderKind {
             AdaptiveEngine engine = builder(threads).pin(family, name).start();
             PreparedCall call = tuned(cell, engine);
             requireSelected(engine, cell, name);
-            // A quarantine during the run would otherwise leave another variant's times under this name.
+            // The engine drops a variant that fails during the run, and the times would then be another variant's.
             return new PreparedCall(call.body(), () -> {
                 requireSelected(engine, cell, name);
                 engine.close();
@@ -71,7 +71,7 @@ public enum ContenderKind {
     /** What JMH times, and how to free what it holds. */
     record PreparedCall(DoubleSupplier body, Runnable release) {}
 
-    /** Returns the names under which this kind enters a cell. */
+    /** Returns the names of this kind's contenders in a cell, or none if it cannot run that cell. */
     List<String> names(Cell cell, AdaptiveEngine engine) {
         return List.of(name().toLowerCase(Locale.ROOT));
     }
@@ -88,7 +88,7 @@ public enum ContenderKind {
         return new PreparedCall(call(engine, cell), engine::close);
     }
 
-    /** Returns one call of the engine's public API, which yields what the plain loop does. */
+    /** Returns one call of the engine's public API, which gives the same result as the cell's plain loop. */
     public static DoubleSupplier call(AdaptiveEngine engine, Cell cell) {
         return switch (cell.work().type()) {
             case F32 -> EngineCallsF32.of(engine, cell);

@@ -10,8 +10,12 @@ import java.util.stream.Collectors;
 public final class ContenderSelection {
     private ContenderSelection() {}
 
-    /** An empty choice stands for every contender, less deterministic mode unless that is asked for. */
-    public static List<GridEntry> entries(List<Cell> cells, List<String> only, boolean deterministic, AdaptiveEngine engine) {
+    /**
+     * Returns the entries that {@code only} names. If it is empty, that is every contender but deterministic mode,
+     * which runs only when asked for.
+     */
+    public static List<GridEntry> entries(
+            List<Cell> cells, List<String> only, boolean deterministic, AdaptiveEngine engine) {
         List<GridEntry> all = new ArrayList<>();
         for (Cell cell : cells) {
             for (ContenderKind kind : ContenderKind.values()) {
@@ -30,7 +34,10 @@ public final class ContenderSelection {
                 .toList();
     }
 
-    /** A variant's whole name may also be its back end's, as {@code scalar} is. It then stands for them all. */
+    /**
+     * Returns whether a word of {@code --only} selects an entry. The name of a back end selects all its variants, even
+     * if one variant has that same name, as {@code scalar} does.
+     */
     private static boolean answersTo(GridEntry entry, String word) {
         return entry.name().equals(word)
                 || (entry.kind() == ContenderKind.VARIANT

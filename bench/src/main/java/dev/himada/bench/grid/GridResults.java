@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 
-/** The samples of every entry, and of the FMA peak for each type that has a use for it. */
+/** The samples of every entry in the grid, and of the FMA peak for each type that has a matrix product in it. */
 public final class GridResults {
     private final Map<GridEntry, Samples> entries = new LinkedHashMap<>();
     private final Map<ElementType, Samples> peaks = new EnumMap<>(ElementType.class);

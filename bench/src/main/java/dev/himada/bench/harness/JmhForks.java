@@ -24,10 +24,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs one JMH fork at a time, which leaves the caller free to interleave them. */
 public record JmhForks(boolean quick, boolean allocation) {
-    /** Stands for the benchmark as a whole, where a group has a result for each of its methods too. */
+    /** The key for a benchmark's overall result. A JMH group also has a result under each method's name. */
     public static final String WHOLE = "";
 
-    /** A profile from one fork must not decide for the next, or for the user's own programs. */
+    /** Stops a fork from saving a profile, which would steer later forks and the user's own programs. */
     public static final String NO_PROFILE = "-Dhimada.persist=false";
 
     private static final int WARMUP_ITERATIONS = 5;

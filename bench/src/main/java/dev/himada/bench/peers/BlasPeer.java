@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The native libraries among the peers. */
+/** The native BLAS libraries that the engine is compared with. */
 @SuppressWarnings("restricted") // Calling a native library is the point.
 public enum BlasPeer {
     OPENBLAS(
@@ -45,7 +45,8 @@ public enum BlasPeer {
 
     /** Loads the library, or throws IllegalArgumentException. */
     SymbolLookup open(String file, int threads) {
-        // By default idle workers spin for up to 200 ms, far into the next turn. Some 5 ms still spans their own calls.
+        // By default a library's idle workers spin for up to 200 ms, which would slow the next contender. About 5 ms is
+        // still long enough to keep them awake between the library's own calls.
         setEnvironment("OPENBLAS_THREAD_TIMEOUT", "24");
         setEnvironment("KMP_BLOCKTIME", "5");
         SymbolLookup library =

@@ -1,6 +1,6 @@
 package dev.himada.bench.peers;
 
-/** The routines of one native BLAS, for stages of one type. */
+/** The routines of one native BLAS, called on a trial's operands of one type. */
 interface BlasPeerCalls {
     double dot(TrialOperands operands);
 

@@ -14,7 +14,10 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 
-/** Critical calls on heap arrays. Each library has its own {@linkplain Specializer copy}, so the handles are constants. */
+/**
+ * Calls a BLAS in the fastest way that Java has: critical downcalls, which read heap arrays in place. Each library gets
+ * its own {@linkplain Specializer copy} of this class, so the JIT sees its handles as constants.
+ */
 final class BlasPeerCallsF32 implements BlasPeerCalls {
     private static final float ONE = 1;
     private static final float ZERO = 0;

@@ -12,17 +12,20 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** Loops that do only a cell's reads and writes, or only its arithmetic. They leave out a tail of a few vectors. */
+/**
+ * Loops that measure the roofline: each does only a trial's reads and writes, or only its arithmetic. They skip the
+ * last few vectors of an array.
+ */
 final class CeilingsF32 {
     private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
     private static final int LANES = SPECIES.length();
 
-    /** Enough for a call to outlast the waking of its threads. */
+    /** The peak loop is repeated this often, so that the time to wake the threads is a small part of a call. */
     private static final int PEAK_REPEATS = 256;
 
     private CeilingsF32() {}
 
-    /** One of several equal shares of a pass over the arrays. */
+    /** A pass over the arrays, which can be split into equal parts for several threads. */
     private interface Pass {
         double run(int part, int parts);
     }
@@ -48,7 +51,7 @@ final class CeilingsF32 {
         }
         List<TrialContender> contenders = new ArrayList<>();
         passes.forEach((name, pass) -> {
-            // A pass over less than its step would read nothing.
+            // A pass reads four vectors a step on each thread, so it would read nothing of a shorter array.
             if (s.a.length >= 4 * LANES * threads) {
                 contenders.add(TrialContender.bandwidth(name, () -> pass.run(0, 1)));
                 if (threads > 1) {

@@ -13,7 +13,10 @@ import org.ejml.dense.row.CommonOps_MT_FDRM;
 import org.ejml.dense.row.mult.MatrixVectorMult_FDRM;
 import org.ejml.dense.row.mult.VectorVectorMult_FDRM;
 
-/** The Java libraries on floats. Their names differ by type, so the twin is written by hand. */
+/**
+ * Calls Lucene, netlib and EJML on floats. Their method names differ by type, so {@link LibraryPeersF64} cannot be
+ * generated from this.
+ */
 final class LibraryPeersF32 {
     private LibraryPeersF32() {}
 

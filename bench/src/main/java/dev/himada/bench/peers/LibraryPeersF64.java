@@ -12,7 +12,10 @@ import org.ejml.dense.row.CommonOps_MT_DDRM;
 import org.ejml.dense.row.mult.MatrixVectorMult_DDRM;
 import org.ejml.dense.row.mult.VectorVectorMult_DDRM;
 
-/** The Java libraries on doubles. Their names differ by type, so the twin is written by hand. */
+/**
+ * Calls netlib and EJML on doubles. Their method names differ by type, so this cannot be generated from {@link
+ * LibraryPeersF32}.
+ */
 final class LibraryPeersF64 {
     private LibraryPeersF64() {}
 

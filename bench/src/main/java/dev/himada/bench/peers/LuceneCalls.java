@@ -8,7 +8,10 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.lucene.util.VectorUtil;
 
-/** Lucene's dot product, on the same values as the plain loop. It takes whole arrays, so each row is one. */
+/**
+ * Calls Lucene's dot product on the same values as the plain loop. Lucene takes only whole arrays, so each row is
+ * copied to its own.
+ */
 public final class LuceneCalls {
     /** Held here, because a logger that is collected forgets its level. */
     private static final Logger LOG = Logger.getLogger("org.apache.lucene");
@@ -47,9 +50,12 @@ public final class LuceneCalls {
         return rows;
     }
 
-    /** Lucene falls back to scalar code with only a log line, and no public method tells. That would be an easy win. */
+    /**
+     * Fails unless Lucene runs its Vector API code, because a comparison with its scalar fallback would be unfair. No
+     * public method tells which it runs, so this reads a private field.
+     */
     static void requirePanama() {
-        // Lucene announces its provider in every fork, in the middle of the progress line.
+        // Lucene would otherwise log its provider in every fork, in the middle of the progress line.
         LOG.setLevel(Level.WARNING);
         try {
             var field = VectorUtil.class.getDeclaredField("IMPL");

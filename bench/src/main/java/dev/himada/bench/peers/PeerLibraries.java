@@ -22,7 +22,7 @@ public record PeerLibraries(Map<BlasPeer, String> libraries, List<String> notes)
     public static PeerLibraries find(@Nullable Path openblas, @Nullable Path mkl) {
         PeerLibraries peers = new PeerLibraries(new EnumMap<>(BlasPeer.class), new ArrayList<>());
         peers.notes.add("lucene: " + Version.LATEST);
-        // Its jar's name is where netlib is sure to state its version.
+        // netlib's version is read from the name of its jar, the one place that always has it.
         String jar =
                 BLAS.class.getProtectionDomain().getCodeSource().getLocation().getPath();
         peers.notes.add("netlib: " + jar.replaceAll(".*/(blas-)?|\\.jar$", "") + ", "
@@ -51,7 +51,7 @@ public record PeerLibraries(Map<BlasPeer, String> libraries, List<String> notes)
                 + ", and if it is not on the library path pass --" + blas.label() + " FILE");
     }
 
-    /** Returns netlib's Vector API code. Its scalar fallback would be an easy win. */
+    /** Returns netlib's Vector API implementation, or fails: a comparison with its scalar fallback would be unfair. */
     static BLAS netlib() {
         LOG.setLevel(Level.SEVERE);
         BLAS blas = JavaBLAS.getInstance();

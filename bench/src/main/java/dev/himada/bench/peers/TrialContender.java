@@ -5,7 +5,7 @@ import java.util.function.DoubleSupplier;
 /**
  * One contender in a trial.
  *
- * @param scale what its time is multiplied by to stand for one call of the cell
+ * @param scale the factor that converts the time of its call to the time for the trial's amount of work
  */
 public record TrialContender(String name, Role role, DoubleSupplier call, double scale) {
     public enum Role {

@@ -8,7 +8,10 @@ import java.util.Random;
 import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
 
-/** The arrays of one trial, and the calls that contenders make on them. A call yields its result, or else 0. */
+/**
+ * The arrays that all contenders in a trial share, and the calls that they make on them. A call returns its scalar
+ * result, or 0 if it has none.
+ */
 public interface TrialOperands {
     static TrialOperands of(Workload work) {
         return switch (work.type()) {
@@ -32,6 +35,8 @@ public interface TrialOperands {
     /** Returns the loops that measure the roofline. */
     List<TrialContender> ceilings(int threads);
 
-    /** Makes a call, and returns a test of whether another call gives the same answer, but for rounding. */
+    /**
+     * Makes the reference call, and returns a test of whether another call gives the same answer within rounding error.
+     */
     Predicate<DoubleSupplier> agreementWith(DoubleSupplier reference);
 }

@@ -36,7 +36,9 @@ final class TrialOperandsF32 implements TrialOperands {
 
     private final List<Runnable> moveListeners = new ArrayList<>();
 
-    /** Reachable, so that the compiler cannot leave them unallocated. */
+    /**
+     * Padding that shifts the next array's address. It is kept in a field so that the JIT cannot remove the allocation.
+     */
     private final List<byte[]> gaps = new ArrayList<>();
 
     /** A gemv is held as a product with one column. */

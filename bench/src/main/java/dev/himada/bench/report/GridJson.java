@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.bench.grid.Cell;
 import dev.himada.bench.grid.GridResults;
 
-/** The results for programs. A figure that was not measured is left out. */
+/** Writes the grid's results as JSON. A figure that was not measured is left out. */
 public final class GridJson {
     private GridJson() {}
 

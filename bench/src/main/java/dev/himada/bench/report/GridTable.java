@@ -9,7 +9,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The results for people. */
+/** Prints the grid's results as a table. */
 public final class GridTable {
     private GridTable() {}
 

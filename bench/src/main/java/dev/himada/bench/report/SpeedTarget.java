@@ -17,7 +17,8 @@ import java.util.function.Predicate;
  * A speed that the project holds itself to.
  *
  * @param figure what is judged in a cell, if it was measured
- * @param atLeast whether the limits are floors or caps
+ * @param atLeast whether the limits are lower bounds rather than upper ones
+ * @param worst the limit on the worst cell
  * @param mean the limit on the geometric mean, if there is one
  */
 record SpeedTarget(
@@ -71,7 +72,7 @@ record SpeedTarget(
                                 result -> result.fastest(TrialContender.Role.BANDWIDTH)
                                         .map(result::ratio),
                                 0.9));
-            // No cell counts as under 1, so that luck in one cannot pay for regret in another.
+            // A ratio under 1 counts as 1, so that a lucky cell cannot hide a bad choice in another.
             case REGRET ->
                 List.of(new SpeedTarget(
                         "time over the best variant",
@@ -99,7 +100,7 @@ record SpeedTarget(
         return result -> result.named(peer).map(result::ratio);
     }
 
-    /** Returns a row of the verdicts, which speaks only for the cells that were measured. */
+    /** Returns this target's row in the table of verdicts. It judges only the cells that were measured. */
     List<String> verdict(List<TrialResults> all) {
         String goal = (atLeast ? ">= " : "<= ")
                 + Text.figure(worst)

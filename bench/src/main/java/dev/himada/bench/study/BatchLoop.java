@@ -7,7 +7,10 @@ import java.util.function.DoubleSupplier;
 import java.util.function.ObjIntConsumer;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Repeats one call. Each contender runs in its own {@linkplain Specializer copy}, so that no call site is shared. */
+/**
+ * Repeats one call in a loop. Each contender gets its own {@linkplain Specializer copy} of this class, so the JIT
+ * profiles and inlines its call apart from the others'.
+ */
 final class BatchLoop implements ObjIntConsumer<Blackhole> {
     private static final DoubleSupplier CALL = Specializer.operation(MethodHandles.lookup(), DoubleSupplier.class);
 

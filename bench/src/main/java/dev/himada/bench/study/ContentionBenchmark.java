@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** Callers of one engine's f32 dot product, alone and in company. */
+/** The JMH benchmarks of one engine's f32 dot product, called by one thread or by several at once. */
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, and then calls prepare.
 public class ContentionBenchmark {

@@ -27,7 +27,7 @@ public final class ContentionStudy {
     private final Comparison offHeap = new Comparison("off-heap", "a heap caller");
     private final Comparison shared = new Comparison("shared", (callers - 1) + " more on the segment");
 
-    /** One caller's times without company and with it. */
+    /** One caller's times when it runs alone, and when other callers run at the same time. */
     private record Comparison(String storage, String company, Samples alone, Samples together) {
         Comparison(String storage, String company) {
             this(storage, company, new Samples(), new Samples());

@@ -26,7 +26,8 @@ final class GcPauseTimer {
         List<Double> busy = new ArrayList<>();
         List<Double> idle = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
-            // Serial compacts fully on every fourth collection, which a fixed order would always give to one side.
+            // The order is random, because the Serial collector compacts fully on every fourth collection, and a fixed
+            // order would always put that on the same side.
             boolean idleFirst = random.nextBoolean();
             if (idleFirst) {
                 idle.add(collect());

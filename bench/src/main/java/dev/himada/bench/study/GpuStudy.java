@@ -26,12 +26,15 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Measures the GPU through the public API. Its calls are long enough to need a clock and no JMH. */
+/** Measures the GPU through the public API. Its calls take so long that a plain clock times them well, without JMH. */
 public final class GpuStudy {
     private static final int ROW = 384;
     private static final int TOP = 10;
 
-    /** Widths of classifiers, attention and vocabularies, and the worst of each way to read a row. */
+    /**
+     * The row widths of classifiers, attention and vocabularies, and the least favourable width for each softmax
+     * kernel.
+     */
     private static final int[] SOFTMAX_WIDTHS = {10, 32, 128, 1000, 2049, 4096, 8193, 32_768, 50_257, 131_072, 1 << 22};
 
     private static final int LEAST_ROUNDS = 15;
@@ -41,7 +44,7 @@ public final class GpuStudy {
     private final PrintWriter out;
     private final SplittableRandom random = new SplittableRandom(1);
 
-    /** A quick study has a sixteenth of the length in each dimension, and serves to see that all of it runs. */
+    /** A quick study divides each dimension by 16, and only shows that everything runs. */
     public GpuStudy(boolean quick, PrintWriter out) {
         this.quick = quick;
         this.out = out;
@@ -96,10 +99,10 @@ public final class GpuStudy {
                 ResidentFloats c = device.allocateFloats(1, length)) {
             Runnable copy = () -> device.copy(a, c);
             String size = " of " + (long) bytes / (1 << 20) + " MiB";
-            beside(device, table, "copy" + size, copy, 2, copy, bytes);
-            beside(device, table, "sum" + size, () -> device.sum(a), 1, copy, bytes);
-            beside(device, table, "add" + size, () -> device.add(a, b, c), 3, copy, bytes);
-            beside(device, table, "argmax" + size, () -> device.argmax(a), 1, copy, bytes);
+            compareWithCopy(device, table, "copy" + size, copy, 2, copy, bytes);
+            compareWithCopy(device, table, "sum" + size, () -> device.sum(a), 1, copy, bytes);
+            compareWithCopy(device, table, "add" + size, () -> device.add(a, b, c), 3, copy, bytes);
+            compareWithCopy(device, table, "argmax" + size, () -> device.argmax(a), 1, copy, bytes);
             for (int width : SOFTMAX_WIDTHS) {
                 softmax(device, table, values, Math.min(width, length), copy);
             }
@@ -112,7 +115,7 @@ public final class GpuStudy {
                 ResidentFloats result = device.allocateFloats(rows, cols)) {
             String name = "softmax, rows of " + cols;
             double passes = 2.0 * in.length() / values.length;
-            beside(
+            compareWithCopy(
                     device,
                     table,
                     name,
@@ -120,7 +123,7 @@ public final class GpuStudy {
                     passes,
                     copy,
                     (double) values.length * Float.BYTES);
-            // No self-test has so many rows that a group of threads takes several in turn.
+            // The result is checked here, because no self-test has so many rows that one thread block handles several.
             float total = device.sum(result);
             if (!(Math.abs(total - rows) <= 1e-4 * rows)) {
                 throw CommandException.failed(name + " is wrong: " + rows + " rows sum to " + total);
@@ -129,7 +132,7 @@ public final class GpuStudy {
     }
 
     /** Times work that must read and write {@code passes} times {@code bytes}, in turns with a copy of that many. */
-    private static void beside(
+    private static void compareWithCopy(
             Device device, Table table, String name, Runnable work, double passes, Runnable copy, double bytes) {
         double[] nanos = medians(List.of(finished(device, work), finished(device, copy)));
         double rate = passes * bytes / nanos[0];
@@ -162,7 +165,7 @@ public final class GpuStudy {
         try (ResidentFloats a = upload(device, n, n);
                 ResidentFloats b = upload(device, n, n);
                 ResidentFloats c = device.allocateFloats(n, n)) {
-            // A scaled product never goes to a vendor's library.
+            // A product with a scale factor never goes to cuBLAS, so the second call times Himada's own kernel.
             double[] nanos = medians(List.of(
                     finished(device, () -> device.matmul(a, b, c)),
                     finished(device, () -> device.matmul(2, a, b, 0, c))));
@@ -196,7 +199,10 @@ public final class GpuStudy {
                 + (engine.snapshot().device().poolMisses() - allocations) + " new allocations");
     }
 
-    /** Times heap-to-heap products on a free engine, one with no GPU, and one that is pinned to it. */
+    /**
+     * Times products of heap arrays on three engines: one that chooses freely, one with no GPU, and one pinned to the
+     * GPU.
+     */
     private void crossover(AdaptiveEngine free, String name) {
         Table table = new Table()
                 .text("heap matmul", "chosen")

@@ -1,6 +1,5 @@
 package dev.himada.bench.study;
 
-import dev.himada.bench.peers.BlasPeer;
 import dev.himada.bench.peers.TrialContender;
 import dev.himada.bench.peers.TrialOperands;
 import dev.himada.spi.Specializer;
@@ -12,14 +11,23 @@ import java.util.Random;
 import java.util.function.ObjIntConsumer;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Times contenders in short turns, so that a swing in the machine's speed falls on all of a round alike. */
+/**
+ * Times contenders in short alternating turns, so that a change in the machine's speed affects all of them alike within
+ * a round.
+ */
 final class InterleavedTimer {
     private static final long TURN_NANOS = 10_000_000;
 
-    /** Long enough to hide the clock, and short enough that the loop is called often and compiled whole. */
+    /**
+     * The time of a batch of calls. It is long enough to hide the cost of reading the clock, and short enough that the
+     * JIT compiles the loop as a whole method.
+     */
     private static final double BATCH_NANOS = 50_000;
 
-    /** Longer than the workers of {@link BlasPeer} spin. */
+    /**
+     * The pause before a multi-threaded turn, which lets the workers of a {@link dev.himada.bench.peers.BlasPeer} stop
+     * spinning.
+     */
     private static final long REST_MILLIS = 20;
 
     private static final long LONG_CALL_NANOS = 100_000_000;
@@ -65,7 +73,7 @@ final class InterleavedTimer {
                 if (trial.threads() > 1) {
                     Thread.sleep(REST_MILLIS);
                 }
-                // This wakes the contender's workers and fills the caches, which a long call would not notice.
+                // An untimed call wakes the contender's workers and fills the caches. A long call does not need it.
                 if (timer.best < LONG_CALL_NANOS) {
                     timer.loop.accept(sink, 1);
                 }

@@ -2,7 +2,7 @@ package dev.himada.bench.study;
 
 import java.util.Locale;
 
-/** What the engine is compared with when contenders take turns. */
+/** The studies in which the engine and its rivals are timed in alternation within one JVM. */
 public enum Study {
     PEERS,
     REGRET,

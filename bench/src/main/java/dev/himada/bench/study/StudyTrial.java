@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One cell whose contenders take turns in one fork.
+ * One workload of a study, whose contenders are all timed in one fork.
  *
  * @param collector the garbage collector, such as {@code G1}, or empty for the JVM's own choice
  * @param libraries the file of each native BLAS that is present

@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** The fork of one trial. */
+/** The JMH entry point of a trial's fork. It reads the trial as JSON, and writes the results to a file. */
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters.
 public class TrialBenchmark {

@@ -12,10 +12,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What a trial measured. Contenders are compared round by round, never by their medians.
+ * What a trial measured. Contenders are compared within each round, and the median of those ratios is reported. That cancels changes in the machine's speed.
  *
  * @param selected the variant that the engine ran
- * @param times the engine's, then the others'
+ * @param times the times of each contender, the engine first
  * @param skipped why a contender was not timed, by its name
  */
 public record TrialResults(StudyTrial trial, String selected, List<Times> times, Map<String, String> skipped) {
@@ -34,7 +34,10 @@ public record TrialResults(StudyTrial trial, String selected, List<Times> times,
         return times.stream().filter(one -> one.name().equals(name)).findFirst();
     }
 
-    /** The best is chosen over all rounds, since the best of each round would be the luckiest. */
+    /**
+     * Returns the fastest contender in a role, judged over all rounds. Taking the best of each round would favour lucky
+     * samples.
+     */
     public Optional<Times> fastest(TrialContender.Role role) {
         return times.stream().filter(one -> one.role() == role).min(Comparator.comparingDouble(this::ratio));
     }

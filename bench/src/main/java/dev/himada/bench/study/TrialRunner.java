@@ -16,9 +16,11 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Lines up the contenders of a trial in its fork, checks their answers and has them timed. */
+/** Runs a trial inside its fork: it builds the contenders, checks that they agree with the engine, and times them. */
 final class TrialRunner implements AutoCloseable {
-    private static final double HOPELESS = 3;
+    /** The regret study skips a variant that the tuner measured at more than this many times the best time. */
+    private static final double SKIP_RATIO = 3;
+
     private static final double TOO_SLOW_NANOS = 1e9;
     private static final int PROBE_SIDE = 256;
     private static final List<String> VECTOR_PEERS = List.of("lucene", "netlib", "vector-exp");
@@ -66,7 +68,10 @@ final class TrialRunner implements AutoCloseable {
         return new InterleavedTimer(trial, operands, contenders, sink).run();
     }
 
-    /** Vector API code is compiled after thousands of calls, which a large cell would take minutes to make. */
+    /**
+     * Warms up the Vector API peers on small operands. The JIT compiles them only after thousands of calls, which would
+     * take minutes at a large size.
+     */
     private void compileVectorPeers() {
         int longest = work.shape().size() == 1 ? 1024 : 128;
         List<Integer> small =
@@ -85,7 +90,7 @@ final class TrialRunner implements AutoCloseable {
         if (trial.runs("matmul") && trial.volume() > 32 * Math.pow(PROBE_SIDE, 3)) {
             for (TrialContender probe : TrialOperands.of(Workload.of("matmul", work.type(), PROBE_SIDE))
                     .peers(trial.threads(), Map.of())) {
-                // netlib is the yardstick of large products, however long it takes.
+                // netlib is never skipped, because the target for large products is stated against it.
                 if (!probe.name().equals("netlib")
                         && leastNanos(probe.call()) * trial.volume() / Math.pow(PROBE_SIDE, 3) > TOO_SLOW_NANOS) {
                     skipped.put(probe.name(), "too slow");
@@ -118,7 +123,7 @@ final class TrialRunner implements AutoCloseable {
                 .orElse(0);
         List<TrialContender> contenders = new ArrayList<>();
         for (Explanation.Candidate variant : allowed) {
-            if (variant.nanos().orElse(0) <= HOPELESS * best) {
+            if (variant.nanos().orElse(0) <= SKIP_RATIO * best) {
                 AdaptiveEngine pinned = tuned(builder().pin(work.family(), variant.name()));
                 if (explain(pinned).selected().equals(variant.name())) {
                     contenders.add(TrialContender.rival(variant.name(), operands.engine(pinned)));
@@ -132,7 +137,8 @@ final class TrialRunner implements AutoCloseable {
 
     private EngineBuilder builder() {
         EngineBuilder builder = ContenderKind.builder(trial.threads());
-        // Racing two vector widths spoils the type profiles that all users of the Vector API share, the peers included.
+        // The peers study leaves out the Vector API back end. Timing two vector widths pollutes the type profiles that
+        // all Vector API code shares, which would slow the peers unfairly.
         return trial.study() == Study.PEERS ? builder.backends("native") : builder.backends("vector", "native");
     }
 

@@ -17,8 +17,8 @@ public record TrialSelection(Study study, boolean quick, Map<BlasPeer, String> l
     private static final String LONG = Integer.toString(BEYOND_CACHE);
 
     /**
-     * Empty lists stand for the whole grid, or for its f32 cells short of the largest product if the run is quick. Sizes
-     * replace those of a named family, and otherwise filter the grid.
+     * Returns the trials to run. Empty lists mean the whole grid; a quick run keeps only f32 and drops the largest
+     * product. If families are named, the sizes replace their defaults. Otherwise the sizes filter the grid.
      */
     public List<StudyTrial> select(List<String> families, List<String> sizes, List<Integer> threadCounts) {
         List<String> known = operations().stream()

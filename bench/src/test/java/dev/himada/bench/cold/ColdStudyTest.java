@@ -2,19 +2,9 @@ package dev.himada.bench.cold;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
-import static org.assertj.core.api.Assertions.within;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.bench.cold.ColdReportRow.Target;
 import dev.himada.bench.cold.ColdReportRow.Unit;
-import dev.himada.bench.cold.job.CallLists;
-import dev.himada.bench.cold.job.CallOperands;
-import dev.himada.bench.cold.job.CallSpec;
-import dev.himada.bench.cold.job.ColdJob;
-import dev.himada.bench.cold.job.DotJob;
-import dev.himada.bench.cold.job.RandomInputs;
-import dev.himada.bench.cold.job.TopKJob;
-import dev.himada.bench.cold.job.TransformerJob;
 import dev.himada.bench.cold.program.ExitProgram;
 import dev.himada.bench.cold.program.JobProgram;
 import java.io.File;
@@ -22,17 +12,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class ColdStudyTest {
-
-
-
-
-
 
     @Test
     void childrenGetOnlyTheJarsThatAUserHas() {

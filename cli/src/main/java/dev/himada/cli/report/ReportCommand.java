@@ -46,7 +46,8 @@ public final class ReportCommand implements Runnable {
         boolean local = recorded == null || RooflineOptions.local(recorded);
         History saved = SavedHistory.read(options.engine, recorded == null);
         Trace trace = recorded != null ? recorded : SavedHistory.asTrace(saved);
-        // A program that starts from a profile races little, so its trace alone would draw few sizes.
+        // A program that starts from a profile times few variants, so the saved races are added to give the charts more
+        // sizes.
         List<History.Race> races = Stream.concat(
                         recorded != null && local ? saved.races().stream() : Stream.of(),
                         trace.history().races().stream())

@@ -18,7 +18,10 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** The kernels of a trace, or else each bucket's winner, under the machine's ceilings. */
+/**
+ * Plots a trace's kernels against the machine's roofline. A trace without calls shows each bucket's fastest variant
+ * instead.
+ */
 final class RooflineChart {
     private static final int MOST_POINTS = 200;
     private static final int MOST_FAMILIES = 7;

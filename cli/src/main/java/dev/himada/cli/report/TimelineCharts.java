@@ -26,7 +26,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Latency and heat over time, with each change of variant marked on both. */
+/** Plots latency and temperature over time, and marks each change of variant on both. */
 final class TimelineCharts {
     private static final int BINS = 120;
     private static final int MOST_SERIES = 6;
@@ -55,7 +55,7 @@ final class TimelineCharts {
 
     static Markup of(Trace trace) {
         TimelineCharts charts = new TimelineCharts(trace);
-        return Markup.of("%s%s%s", charts.latency(), charts.heat(), charts.list());
+        return Markup.of("%s%s%s", charts.latency(), charts.temperature(), charts.list());
     }
 
     private static String label(double nanos) {
@@ -116,7 +116,7 @@ final class TimelineCharts {
                 .values();
     }
 
-    private Markup heat() {
+    private Markup temperature() {
         List<History.Reading> readings = trace.history().readings();
         if (readings.isEmpty()) {
             return Markup.remark(

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The matrix product of a BLAS that is installed on this machine, if there is one. */
+/** The back end that offers the matrix product of an installed BLAS library, if this machine has one. */
 public final class BlasBackend implements Backend {
     private static final String REMEDY =
             "it is optional: install OpenBLAS (Debian's libopenblas0-pthread), MKL or BLIS, or name the library in himada.blas";

@@ -10,7 +10,10 @@ import java.lang.foreign.MemorySegment;
  * @param stride the elements between its contiguous lines, which are its columns if it is transposed
  */
 record BlasBlock(MemorySegment segment, int stride, boolean transposed) {
-    /** Returns an operand's block: in place if any thread may pass it to native code, else copied to {@code staging}. */
+    /**
+     * Returns a block of an operand. It is used in place if it lies in aligned native memory that any thread may
+     * access. Otherwise it goes in {@code staging}, and is copied there if {@code copyIn} is set.
+     */
     static BlasBlock of(
             Element element,
             Object base,

@@ -23,15 +23,21 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A BLAS that has given a known answer. It is called on a thread of its own, which ends when it is idle. */
+/**
+ * A loaded BLAS that has computed a test product correctly. Calls run on dedicated threads, which end when they are
+ * idle.
+ */
 final class BlasLibrary implements Backend.Library {
-    /** Some builds keep hundreds of kilobytes on the stack, which a caller's may not have. */
+    /**
+     * The stack of those threads. Some BLAS builds need hundreds of kilobytes, which a caller's thread may not have
+     * left.
+     */
     private static final long STACK_BYTES = 16 << 20;
 
-    /** A smaller product is over before it could be handed to that thread. */
+    /** The least work that goes to the BLAS. For a smaller product, the hand-over to another thread costs too much. */
     private static final double LEAST_WORK = 1 << 24;
 
-    /** The registers that it uses are not known, so it ranks as the hottest. */
+    /** The library's vector width is not known, so the thermal policy assumes the widest, which makes the most heat. */
     private static final int VECTOR_BITS = 512;
 
     private final Cblas blas;
@@ -110,7 +116,10 @@ final class BlasLibrary implements Backend.Library {
         }
     }
 
-    /** The library is one for the whole process, however many engines have opened it. */
+    /**
+     * Runs a call. A library that is not reentrant is locked for the whole process, because all engines share one
+     * loaded copy.
+     */
     private void enter(Consumer<Cblas> call) {
         if (blas.reentrant()) {
             call.accept(blas);

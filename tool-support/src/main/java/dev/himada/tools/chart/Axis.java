@@ -8,7 +8,7 @@ import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** Maps values to a share of a plot's side, from 0 to 100, and picks round ones to label. */
+/** An axis of a plot. It maps values to a position from 0 to 100 percent, and picks round values for its ticks. */
 public record Axis(double low, double high, boolean logarithmic, DoubleFunction<String> label) {
     private static final int MOST_TICKS = 5;
 

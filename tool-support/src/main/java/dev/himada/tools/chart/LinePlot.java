@@ -3,7 +3,10 @@ package dev.himada.tools.chart;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A chart in SVG. Places are percentages, so it fills any width while its text keeps one size. */
+/**
+ * An SVG plot of lines and points, styled by the page that holds it. Positions are percentages, so it fills any width
+ * while its text keeps one size.
+ */
 public final class LinePlot {
     private static final int COLOURS = 10;
 
@@ -29,7 +32,10 @@ public final class LinePlot {
         }
     }
 
-    /** Adds a series in the next colour. A point with a tip gets a dot, and the style names a class of the line. */
+    /**
+     * Adds a series in the next colour. A point that has a tooltip is drawn as a dot, and {@code style} is a CSS class
+     * for the series.
+     */
     public void series(String name, String style, List<Point> points) {
         String classes = "c" + legend.size() % COLOURS + " " + style;
         legend.add(Markup.of("<li class='%s'>%s</li>", classes, name));
@@ -47,7 +53,7 @@ public final class LinePlot {
         marks.add(Markup.of("<g class='%s'>%s%s</g>\n", classes, line, dots));
     }
 
-    /** Adds an upright dashed line. */
+    /** Adds a vertical dashed line, with a tooltip. */
     public void rule(double at, String tip) {
         marks.add(Markup.of(
                 "<line class='rule' x1='%1$.2f%%' x2='%1$.2f%%' y2='100%%'><title>%2$s</title></line>",

@@ -10,7 +10,10 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Markup, which can be made only by filling a template, so that any text that goes in stays text. */
+/**
+ * A piece of HTML or SVG. It is made by filling a template, which escapes every text value, so that a user's text can
+ * never become markup.
+ */
 public final class Markup {
     private final String markup;
 

@@ -12,9 +12,10 @@ public final class RatioChart {
     private static final int PANEL = 200;
     private static final int FONT = 11;
 
-    /** Where 1 lies in a panel, and the width of a doubling. */
+    /** How far from a panel's left edge a ratio of 1 lies, in pixels. */
     private static final int ORIGIN = 70;
 
+    /** The length of a bar that stands for a factor of two. */
     private static final int OCTAVE = 42;
 
     private static final String STYLE = """

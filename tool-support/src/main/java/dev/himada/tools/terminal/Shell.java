@@ -46,7 +46,7 @@ public final class Shell {
         }
     }
 
-    /** picocli prints help outside the reach of its exception handler. */
+    /** Catches a failure to print the help, which picocli's own exception handler does not see. */
     private static int run(ParseResult parsed, PrintWriter err) {
         try {
             return new RunLast().execute(parsed);

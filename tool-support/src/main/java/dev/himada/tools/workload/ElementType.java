@@ -2,7 +2,7 @@ package dev.himada.tools.workload;
 
 import java.util.Locale;
 
-/** The type of a tensor's elements. */
+/** The element types that the tools read, write and time. */
 public enum ElementType {
     F32(Float.BYTES),
     F64(Double.BYTES),

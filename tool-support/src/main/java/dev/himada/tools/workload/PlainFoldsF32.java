@@ -4,7 +4,7 @@ package dev.himada.tools.workload;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 
-/** The f32 reductions and searches. */
+/** The f32 reductions and searches as plain loops. */
 final class PlainFoldsF32 {
     private PlainFoldsF32() {}
 

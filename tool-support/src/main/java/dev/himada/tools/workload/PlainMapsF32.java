@@ -15,7 +15,10 @@ final class PlainMapsF32 implements PlainLoopsF32.MapLoop {
     private static final MapOperation OP = Specializer.operation(MethodHandles.lookup(), MapOperation.class);
     private static final boolean BINARY = OP.inputs() == 2;
 
-    /** A programmer calls {@link Math} for a function that Himada approximates. The others' formulas are plain Java. */
+    /**
+     * Where Himada approximates a function, the baseline calls {@link Math}, as a programmer would. Other operations
+     * use their own formula, which is plain Java.
+     */
     private static final boolean CALLS_MATH = OP.approximate();
 
     private static final FormulaF32 FORMULA = FormulaTableF32.of(OP);

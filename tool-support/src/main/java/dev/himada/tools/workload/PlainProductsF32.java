@@ -6,7 +6,7 @@ import dev.himada.ops.map.MapOperation;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
-/** The f32 matrix products. */
+/** The f32 matrix products as plain loops. */
 final class PlainProductsF32 {
     private PlainProductsF32() {}
 
@@ -35,7 +35,10 @@ final class PlainProductsF32 {
         return y[y.length - 1];
     }
 
-    /** The i-k-j order walks along rows. The textbook order would flatter every speed-up. */
+    /**
+     * Uses the i-k-j loop order, which reads along rows. The textbook i-j-k order is much slower, and would inflate
+     * every speed-up.
+     */
     private static float matmul(float[] a, float[] b, float[] c, int m, int k, int n) {
         Arrays.fill(c, 0);
         for (int i = 0; i < m; i++) {

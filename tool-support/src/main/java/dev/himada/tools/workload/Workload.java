@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param shape a length; rows and columns; m, k and n; or queries, columns and rows
  */
 public record Workload(String operation, ElementType type, List<Integer> shape) {
-    /** clamp's bounds are this and its negative, so that half of the random operands are cut. */
+    /** clamp is timed with this bound and its negative, so that it changes half of the random operands. */
     public static final float CLAMP_BOUND = 0.5f;
 
     /** What axpy and scale multiply by. */
@@ -27,7 +27,10 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
     /** What layer norm and RMS norm add under the root. */
     public static final float EPSILON = 1e-5f;
 
-    /** Returns the shape that the engine means by one size: a vector of this length, one row, or squares. */
+    /**
+     * Returns the workload that a single size stands for: a vector or one row of that length, or square matrices of
+     * that side.
+     */
     public static Workload of(String operation, ElementType type, int size) {
         int sides = switch (Families.named(operation + "." + type.label()).sizing()) {
             case VECTOR, ROWS -> 1;
@@ -61,7 +64,10 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
         return shape.getLast();
     }
 
-    /** Returns what a matrix product applies after its bias. With none, it has no bias either. */
+    /**
+     * Returns the activation that a matrix product applies after its bias. A product with no activation has no bias
+     * either.
+     */
     public Activation activation() {
         return Stream.of(Activation.values()).filter(this::mentions).findFirst().orElse(Activation.NONE);
     }

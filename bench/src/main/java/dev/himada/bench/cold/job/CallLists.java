@@ -12,7 +12,7 @@ public final class CallLists {
 
     private CallLists() {}
 
-    /** Returns ten families at three sizes each, of which no one call takes most of the time. */
+    /** Returns calls of ten families at three sizes each, chosen so that no single call takes most of the time. */
     static List<CallSpec> mixed() {
         List<CallSpec> calls = new ArrayList<>();
         for (int scale : new int[] {1, 4, 16}) {

@@ -15,7 +15,10 @@ public final class TransformerJob implements ColdJob {
     private static final int MAX_TOKENS = 200;
     private static final int LENGTHS = MAX_TOKENS - MIN_TOKENS + 1;
 
-    /** This is coprime to the number of lengths and near their golden section, so any run of steps is an even mix. */
+    /**
+     * The step from one sentence length to the next. It is coprime to the number of lengths and near 0.618 of it, so
+     * any run of steps has an even mix of lengths.
+     */
     private static final int LENGTH_STRIDE = 121;
 
     private static final int FIRST_TOKENS = 32;

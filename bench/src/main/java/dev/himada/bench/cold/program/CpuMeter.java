@@ -17,7 +17,10 @@ final class CpuMeter {
     private final ThreadGroup group = Thread.currentThread().getThreadGroup();
     private final Map<Thread, Long> cpuNanos = new HashMap<>();
 
-    /** The times so far. That of the JIT compiler is elapsed time, which is all that the JVM tells. */
+    /**
+     * The times so far, in nanoseconds. The JIT's is elapsed time rather than CPU time, because the JVM reports nothing
+     * else for it.
+     */
     record Reading(long wall, long background, long workers, long jit, long process) {}
 
     /** Starts polling, because the time of a thread cannot be read once it has ended. */

@@ -49,7 +49,10 @@ public final class PairProgram {
         ChildOutput.print("checksum", program.checksum);
     }
 
-    /** The first third of the calls is left out, because they bring the operands back into the cache. */
+    /**
+     * Repeats a call for a time, and returns its median. The first third of the calls is left out, because those bring
+     * the operands back into the cache.
+     */
     private double turn(AdaptiveEngine engine, CallOperands operands, CallSpec call, long nanos) {
         List<Double> times = new ArrayList<>();
         long start = System.nanoTime();
