@@ -38,7 +38,7 @@ EXPORT int64_t KERNEL(index_of)(const int8_t *a, int64_t offset, int64_t n, int3
     }
     int64_t i = OCTETS - (int64_t)((uintptr_t)a % OCTETS);
     for (; i + 4 * OCTETS <= n; i += 4 * OCTETS) {
-        /* A match leaves a zero, which is the least byte, so one test serves four vectors. */
+        /* The XOR of a match is 0, the least unsigned byte, so testing the minimum covers four vectors. */
         octets x[4];
         UNROLL for (int j = 0; j < 4; j++) {
             x[j] = o_load(a + i + j * OCTETS) ^ keys;
@@ -59,7 +59,7 @@ EXPORT int64_t KERNEL(index_of)(const int8_t *a, int64_t offset, int64_t n, int3
 
 struct sums {
     octets products;
-    /* What the mixed product adds by taking a + 128 for a. */
+    /* VNNI needs one unsigned operand, so it gets a + 128. This sums the excess, which is subtracted later. */
     octets excess;
 };
 

@@ -6,7 +6,7 @@
 struct extreme {
     /* The extreme in every lane, unless there is a NaN. The zeros tie. */
     vec value;
-    /* One comparison tests two vectors, and it disappears from callers that ignore this. */
+    /* Whether there is a NaN. The compiler drops the tests for it in callers that ignore it. */
     bool has_nan;
 };
 

@@ -2,7 +2,7 @@
 /* The layer norm and the RMS norm of dev.himada.ops.rows.Rowwise. */
 #include "sum.h"
 
-/* Each pass over a row waits for a division or a root, so a few rows that fit the first-level cache take turns. */
+/* Each pass over a row ends in a slow division or root. Doing a few cached rows pass by pass overlaps those. */
 #define GROUP 8
 #define GROUP_ELEMENTS (16384 / (int64_t)sizeof(real))
 

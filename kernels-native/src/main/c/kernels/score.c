@@ -16,9 +16,9 @@
 #define BLOCK (128 * WIDTH)
 #define SPAN (64 * BLOCK)
 #define ALIGN_FROM (8 * WIDTH)
-/* For each of the four streams. Together they ask for about what memory delivers during its own latency. */
+/* How far ahead each of the four rows is prefetched. Together that is what memory delivers in one latency. */
 #define PREFETCH_BYTES 1536
-/* Fewer bytes than this are unlikely to be one part of a longer scan. */
+/* A call on at least this many bytes is taken for part of a longer scan, and prefetches past its last row. */
 #define SCAN_BYTES 32768
 
 struct tile {
@@ -68,7 +68,7 @@ INLINE void step(struct form f, const struct tile *t, vec sums[][ROWS], enum ext
         EACH_QUERY {
             vec difference = queries[q] - row;
             sums[q][r] = f.metric == TILES_SQUARED_DISTANCES ? v_multiply_add(difference, difference, sums[q][r])
-                                                       : v_multiply_add(queries[q], row, sums[q][r]);
+                                                             : v_multiply_add(queries[q], row, sums[q][r]);
         }
         if (f.metric == TILES_DOTS_AND_NORMS) {
             sums[f.queries][r] = v_multiply_add(row, row, sums[f.queries][r]);
@@ -88,7 +88,7 @@ INLINE void sum_block(struct form f, const struct tile *t, vec sums[][ROWS], int
         step(f, t, sums, HEAD, j, head);
         j += head;
     }
-    /* A prefetch takes the place of a load, so a lone query on narrow vectors takes two steps for each. */
+    /* A prefetch occupies a load port, so one query on narrow vectors prefetches only every second step. */
     if (f.queries == 1 && (f.bytes || sizeof(vec) < 64)) {
         for (; j + 2 * WIDTH <= end; j += 2 * WIDTH) {
             prefetch(f, t, j);

@@ -7,7 +7,7 @@
 
 INLINE unsigned matches(bool nan, vec x, vec wanted) { return mask_bits(nan ? v_unordered(x, x) : v_equal(x, wanted)); }
 
-/* Returns the position of the first match from i on. The last element stands in if another thread has removed it. */
+/* Returns the position of the first match from i on. If another thread has changed the data, it is the last. */
 INLINE int64_t locate(bool nan, const cell *a, int64_t i, int64_t n, vec wanted) {
     for (; i + 4 * WIDTH < n; i += 4 * WIDTH) {
         uint64_t found = 0;

@@ -40,7 +40,7 @@ INLINE void softmax_group(struct rows r, int64_t first, int group, int vectors) 
         }
     }
     UNROLL for (int i = 0; i < group; i++) {
-        /* The order of sum.h, without its empty accumulators. */
+        /* This adds in the same order as sum.h, so that short and long rows agree. */
         vec sum = vectors > 2 ? x[i][0] + x[i][2] : x[i][0];
         if (vectors > 1) {
             sum += vectors > 3 ? x[i][1] + x[i][3] : x[i][1];

@@ -37,7 +37,7 @@ INLINE vec load_column(const cell *row, int j, int vectors, int64_t tail) {
     return j == vectors - 1 ? v_load_part(row + j * WIDTH, tail) : v_load(row + j * WIDTH);
 }
 
-/* GELU and SiLU are too long to repeat in every tile, which hand their sums to this one routine in place of storing. */
+/* GELU and SiLU are too long to inline in every tile size, so all tiles pass their sums to this one routine. */
 NOINLINE void store_activated(const struct strip *s, cell *c, int rows, int vectors, int64_t tail) {
     const vec *sums = s->handover;
     bool gelu = s->activation == ACTIVATION_GELU;
@@ -84,7 +84,7 @@ INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
 
 INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, const cell *b,
                        int64_t column, bool whole, int64_t tail) {
-    /* Each of the first tiles of a strip fetches two rows of the next one. */
+    /* Each of the first tiles of a strip prefetches two rows of a for the next strip. */
     int64_t coming = (TILE_ROWS + 2 * least(column / COLUMNS, TILE_ROWS / 2 - 1)) * s->a_row * (int64_t)sizeof(real);
     const cell *a = s->a;
     int64_t left = s->k;
@@ -94,7 +94,7 @@ INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
             row[j] = whole ? v_load(b + j * WIDTH) : load_column(b, j, vectors, tail);
         }
         if (rows <= 2 && sizeof(vec) == 64) {
-            /* So few rows use b faster than memory sends it. */
+            /* A tile of so few rows uses b faster than memory delivers it, so b is prefetched. */
             UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) {
                 __builtin_prefetch((const char *)(b + j) + THIN_AHEAD);
             }
@@ -167,7 +167,7 @@ INLINE void sweep(const struct strip *s, int64_t rows, const struct panels *b) {
     }
 }
 
-/* Each step of a transposed a is on another cache line, and often in the same cache set, so its strip is copied. */
+/* A transposed a is copied first, because each step along it is on another cache line, often in the same set. */
 NOINLINE void sweep_copy(struct strip s, int64_t rows, const struct panels *b) {
     cell panel[PANEL_ELEMENTS + WIDTH];
     for (int64_t p = 0; p < s.k; p++) {
@@ -202,7 +202,7 @@ INLINE void multiply(bool padded, int64_t m, int64_t k, int64_t n, const cell *a
     bool copies = a_col != 1 && n > COLUMNS;
     int64_t tallest = copies ? least(TILE_ROWS, PANEL_ELEMENTS / k) : TILE_ROWS;
     while (m > 0) {
-        /* A tile of one or two rows waits on its own sums, so the last two strips share their rows evenly. */
+        /* Tiles of one or two rows are bound by latency, so the last two strips share their rows evenly. */
         int64_t rows = m <= tallest ? m : m <= tallest + 2 ? (m + 1) / 2 : tallest;
         if (copies) {
             sweep_copy(s, rows, &b);

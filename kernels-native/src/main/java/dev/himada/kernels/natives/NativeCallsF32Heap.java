@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The calls into C. Each signature has a class, whose downcall is linked only when its {@link Linkage} asks for it. Offsets travel
  * as arguments, because a slice would be an allocation and a bounds check.
  */
-@SuppressWarnings("serial") // A leaf is never serialised.
+@SuppressWarnings("serial") // It is a Throwable only to keep the JIT from inlining it.
 final class NativeCallsF32Heap {
     private NativeCallsF32Heap() {}
 

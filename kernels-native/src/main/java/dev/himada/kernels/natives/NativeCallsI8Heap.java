@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /** The calls into the C kernels on bytes. */
-@SuppressWarnings("serial") // A leaf is never serialised.
+@SuppressWarnings("serial") // It is a Throwable only to keep the JIT from inlining it.
 final class NativeCallsI8Heap {
     private NativeCallsI8Heap() {}
 

@@ -19,7 +19,7 @@ import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** The calls into the C tiles of a matrix product. */
-@SuppressWarnings("serial") // A leaf is never serialised.
+@SuppressWarnings("serial") // It is a Throwable only to keep the JIT from inlining it.
 final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
     private static final Linkage LINKAGE = new Linkage(float[].class);
 

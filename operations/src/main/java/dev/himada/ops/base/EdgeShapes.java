@@ -58,7 +58,7 @@ public final class EdgeShapes {
             for (int cols = 1; cols <= 34; cols++) {
                 shapes.add(Shape.rows(2 + cols * 7 % 18, cols));
             }
-            // The driver cuts these into several calls of a leaf.
+            // The driver cuts these into several calls of a microkernel.
             shapes.addAll(List.of(
                     Shape.rows(PIECE / 16 + 1, 3),
                     Shape.rows(33, 1025),

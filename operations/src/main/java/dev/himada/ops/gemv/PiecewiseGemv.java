@@ -7,9 +7,9 @@ import dev.himada.ops.reduce.Reduction;
 import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a fused leaf a few pieces of a matrix at a time. Without one, takes a dot product for each row. */
+/** Gives a fused microkernel a few pieces of a matrix at a time. Without one, takes a dot product for each row. */
 record PiecewiseGemv<S>(
-        Element element, Reduction<S> dot, @Nullable Gemv<S> leaf) implements Gemv<S>, Layered<Gemv<S>> {
+        Element element, Reduction<S> dot, @Nullable Gemv<S> microkernel) implements Gemv<S>, Layered<Gemv<S>> {
     @Override
     public void multiply(
             int rows,
@@ -23,10 +23,10 @@ record PiecewiseGemv<S>(
             long yOffset,
             double alpha,
             double beta) {
-        if (leaf != null && cols > 0 && cols <= PIECE) {
+        if (microkernel != null && cols > 0 && cols <= PIECE) {
             int step = Math.max(8, (4 * PIECE / Math.max(cols, 16)) & -8);
             for (long row = 0; row < rows; row += step) {
-                leaf.multiply(
+                microkernel.multiply(
                         (int) Math.min(rows - row, step),
                         cols,
                         a,
@@ -51,6 +51,6 @@ record PiecewiseGemv<S>(
     @Override
     public Gemv<S> upTo(long maxWork) {
         // The first bucket also holds empty matrices.
-        return leaf != null && maxWork > 16 && maxWork <= PIECE ? leaf : this;
+        return microkernel != null && maxWork > 16 && maxWork <= PIECE ? microkernel : this;
     }
 }

@@ -6,13 +6,14 @@ import dev.himada.ops.base.Layered;
 import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
-/** The cosine by a fused leaf if there is one and the vectors fit it, else from three dot products. */
+/** The cosine by a fused microkernel if there is one and the vectors fit it, else from three dot products. */
 public record ComposedCosine<S>(
-        Element element, Reduction<S> dot, @Nullable Reduction<S> leaf) implements Reduction<S>, Layered<Reduction<S>> {
+        Element element, Reduction<S> dot, @Nullable Reduction<S> microkernel)
+        implements Reduction<S>, Layered<Reduction<S>> {
     @Override
     public double reduce(S a, long aOffset, S b, long bOffset, long n) {
-        if (leaf != null && n <= PIECE) {
-            return leaf.reduce(a, aOffset, b, bOffset, n);
+        if (microkernel != null && n <= PIECE) {
+            return microkernel.reduce(a, aOffset, b, bOffset, n);
         }
         double norms =
                 Math.sqrt(dot.reduce(a, aOffset, a, aOffset, n)) * Math.sqrt(dot.reduce(b, bOffset, b, bOffset, n));
@@ -25,6 +26,6 @@ public record ComposedCosine<S>(
 
     @Override
     public Reduction<S> upTo(long maxWork) {
-        return leaf != null && maxWork <= PIECE ? leaf : this;
+        return microkernel != null && maxWork <= PIECE ? microkernel : this;
     }
 }

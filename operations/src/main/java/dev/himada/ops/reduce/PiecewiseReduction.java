@@ -6,12 +6,12 @@ import dev.himada.ops.base.Layered;
 import dev.himada.spi.memory.Element;
 
 /** Folds a vector of any length a piece at a time. */
-record PiecewiseReduction<S>(Reduction.Op op, Element element, Reduction<S> leaf)
+record PiecewiseReduction<S>(Reduction.Op op, Element element, Reduction<S> microkernel)
         implements Reduction<S>, Layered<Reduction<S>> {
     @Override
     public double reduce(S a, long aOffset, S b, long bOffset, long n) {
         if (n <= PIECE) {
-            return leaf.reduce(a, aOffset, b, bOffset, n);
+            return microkernel.reduce(a, aOffset, b, bOffset, n);
         }
         // Pairing halves keeps the error logarithmic in the number of pieces, and the order fixed by n alone.
         long half = firstHalf(n);
@@ -33,6 +33,6 @@ record PiecewiseReduction<S>(Reduction.Op op, Element element, Reduction<S> leaf
 
     @Override
     public Reduction<S> upTo(long maxWork) {
-        return maxWork <= PIECE ? leaf : this;
+        return maxWork <= PIECE ? microkernel : this;
     }
 }

@@ -5,8 +5,8 @@ import static dev.himada.ops.base.IsaKernels.PIECE;
 import dev.himada.ops.base.Layered;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a fused leaf as many rows as fit in a piece. Longer rows go to the composed kernel. */
-record PiecewiseRows<S>(Rowwise<S> leaf, Rowwise<S> composed) implements Rowwise<S>, Layered<Rowwise<S>> {
+/** Gives a fused microkernel as many rows as fit in a piece. Longer rows go to the composed kernel. */
+record PiecewiseRows<S>(Rowwise<S> microkernel, Rowwise<S> composed) implements Rowwise<S>, Layered<Rowwise<S>> {
     @Override
     public void apply(
             S in,
@@ -26,7 +26,7 @@ record PiecewiseRows<S>(Rowwise<S> leaf, Rowwise<S> composed) implements Rowwise
         // A row costs at least as much as a few vectors do, however short it is.
         int step = fused ? PIECE / (int) Math.max(cols, 16) : Integer.MAX_VALUE;
         for (long row = 0; row < rows; row += step) {
-            (fused ? leaf : composed)
+            (fused ? microkernel : composed)
                     .apply(
                             in,
                             inOffset + row * inStride,
@@ -47,6 +47,6 @@ record PiecewiseRows<S>(Rowwise<S> leaf, Rowwise<S> composed) implements Rowwise
     @Override
     public Rowwise<S> upTo(long maxWork) {
         // The first bucket also holds any number of empty rows.
-        return maxWork > 16 && maxWork <= PIECE / 4 ? leaf : this;
+        return maxWork > 16 && maxWork <= PIECE / 4 ? microkernel : this;
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bulk scoring and top-k, on as many threads as the pool has. Many queries are shared out whole. A few share out the
- * candidates instead, and the threads' podiums are merged.
+ * candidates instead, and the threads' heaps are merged.
  */
 final class BlockScorer implements Scorer {
     private static final ScratchPool<ScorePass> PASSES = new ScratchPool<>(ScorePass::new);

@@ -35,7 +35,7 @@ final class ScorePass {
         return heap;
     }
 
-    /** Sweeps, into {@code out} if there is one, and else into podiums of {@code k} places. */
+    /** Sweeps, into {@code out} if there is one, and else into heaps of {@code k} places. */
     void sweep(
             Scoring scoring,
             Memory queries,

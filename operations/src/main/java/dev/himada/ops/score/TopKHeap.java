@@ -4,7 +4,7 @@ import dev.himada.spi.memory.Element;
 
 /** The best k scores seen so far, in a heap whose root is the worst of them. Greater keys are better. */
 public final class TopKHeap {
-    /** A podium that has grown beyond this is not kept for the next call. */
+    /** A heap that has grown beyond this is not kept for the next call. */
     private static final int KEPT = 4096;
 
     private double[] keys = {};
@@ -44,7 +44,7 @@ public final class TopKHeap {
         }
     }
 
-    /** Empties the podium into arrays, best first, and returns how many it held. Each score is sign·key. */
+    /** Empties the heap into arrays, best first, and returns how many it held. Each score is sign·key. */
     public int drain(Element element, double sign, int[] idsOut, Object scoresOut, int offset) {
         int count = size;
         while (size > 0) {

@@ -3,7 +3,7 @@ package dev.himada.ops.score;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.spi.memory.Memory;
 
-/** Converts signed bytes to the leaves' element type, exactly. */
+/** Converts signed bytes to the microkernel's element type, exactly. */
 @FunctionalInterface
 public interface Widening {
     /** The microkernel, whose second type is that of the bytes. */

@@ -7,13 +7,13 @@ import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Searches a vector of any length a piece at a time: for an extreme element, or for a byte if there is no op. */
-record PiecewiseSearch<S>(Search.@Nullable Op op, Element element, Search<S> leaf)
+record PiecewiseSearch<S>(Search.@Nullable Op op, Element element, Search<S> microkernel)
         implements Search<S>, Layered<Search<S>> {
     @Override
     public long find(S a, long offset, long n, int key) {
-        long best = leaf.find(a, offset, Math.min(n, PIECE), key);
+        long best = microkernel.find(a, offset, Math.min(n, PIECE), key);
         for (long done = PIECE; done < n && (op != null || best < 0); done += PIECE) {
-            best = better(a, offset, best, done, leaf.find(a, offset + done, Math.min(n - done, PIECE), key));
+            best = better(a, offset, best, done, microkernel.find(a, offset + done, Math.min(n - done, PIECE), key));
         }
         return best;
     }
@@ -30,6 +30,6 @@ record PiecewiseSearch<S>(Search.@Nullable Op op, Element element, Search<S> lea
 
     @Override
     public Search<S> upTo(long maxWork) {
-        return maxWork <= PIECE ? leaf : this;
+        return maxWork <= PIECE ? microkernel : this;
     }
 }

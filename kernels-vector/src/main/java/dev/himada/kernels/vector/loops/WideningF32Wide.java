@@ -12,7 +12,7 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** Converts bytes. Their storage is not that of the leaves, so every storage kind shares this. */
+/** Converts bytes. Their storage is not that of the other operands, so every storage kind shares this. */
 public final class WideningF32Wide implements Widening {
     private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
     private static final int LANES = SPECIES.length();
