@@ -5,6 +5,10 @@ module dev.himada.analysis {
     requires jdk.jfr;
     requires static org.jspecify;
 
+    exports dev.himada.analysis.query to
+            dev.himada.cli;
+    exports dev.himada.analysis.stats to
+            dev.himada.cli;
     exports dev.himada.analysis.trace to
             dev.himada.cli;
     exports dev.himada.analysis.view to

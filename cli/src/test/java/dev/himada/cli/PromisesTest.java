@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.himada.AdaptiveEngine;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Roofline;
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TraceFile;
-import dev.himada.analysis.view.Answer;
-import dev.himada.analysis.view.Query;
-import dev.himada.analysis.view.Roofline;
 import dev.himada.analysis.view.View;
 import dev.himada.api.Storage;
 import dev.himada.cli.status.Rooflines;
@@ -160,7 +160,7 @@ class PromisesTest {
             query.names = view == View.COMPARE ? List.of("relu", "relu") : List.of("encode", "encode");
             for (boolean byOperation : new boolean[] {false, true}) {
                 query.byOperation = byOperation;
-                Answer answer = view.answer(trace, query);
+                ViewAnswer answer = view.answer(trace, query);
                 assertThat(answer.lacking()).as(view.label()).isEmpty();
                 answer.sections()
                         .forEach(section -> section.columns()

@@ -7,7 +7,7 @@ import dev.himada.api.Metric;
 import scala.collection.Seq;
 
 /** A block that is scored in f32. */
-final class FloatBlock extends Block {
+final class FloatBlock extends JoinBlock {
     private final FloatVectors vectors;
 
     FloatBlock(String label, int length, int capacity) {
@@ -21,7 +21,7 @@ final class FloatBlock extends Block {
     }
 
     @Override
-    int[] topK(Block queries, Metric metric, int k) {
+    int[] topK(JoinBlock queries, Metric metric, int k) {
         FloatMatrix matrix = ((FloatBlock) queries).vectors.matrix();
         int[] rows = new int[matrix.rows() * k];
         ExecutorEngine.get().topK(metric, matrix, FloatCorpus.of(vectors.matrix()), k, rows, new float[rows.length]);
@@ -29,7 +29,7 @@ final class FloatBlock extends Block {
     }
 
     @Override
-    double score(Block queries, int query, int row, Metric metric) {
+    double score(JoinBlock queries, int query, int row, Metric metric) {
         FloatVectors others = ((FloatBlock) queries).vectors;
         double dot = 0;
         double distance = 0;

@@ -61,8 +61,8 @@ final class KnnJoin {
         return best(queries.rows().sparkSession().createDataFrame(candidates, schema), metric, k);
     }
 
-    private static JavaRDD<Block> blocks(Dataset<Row> rows, String label, int elementBytes, int maxRows) {
-        return rows.javaRDD().mapPartitions(partition -> new Blocks(partition, label, elementBytes, maxRows));
+    private static JavaRDD<JoinBlock> blocks(Dataset<Row> rows, String label, int elementBytes, int maxRows) {
+        return rows.javaRDD().mapPartitions(partition -> new BlockSplitter(partition, label, elementBytes, maxRows));
     }
 
     private static Dataset<Row> best(Dataset<Row> candidates, Metric metric, int k) {

@@ -19,7 +19,7 @@ public final class Thermometer implements AutoCloseable {
     private static final long CLOSE_MILLIS = 1000;
 
     private final Sensor sensor;
-    private final Gauge gauge = new Gauge();
+    private final PressureEstimator estimator = new PressureEstimator();
     private final ExecutorService reader = Executors.newSingleThreadExecutor(this::newThread);
     private volatile @Nullable Thread thread;
     private @Nullable Future<Sensor.Reading> awaited;
@@ -49,7 +49,7 @@ public final class Thermometer implements AutoCloseable {
             patience = PATIENCE_MILLIS;
         }
         try {
-            latest = gauge.judge(awaited.get(patience, TimeUnit.MILLISECONDS), System.nanoTime());
+            latest = estimator.judge(awaited.get(patience, TimeUnit.MILLISECONDS), System.nanoTime());
             awaited = null;
         } catch (ExecutionException e) {
             latest = Pressure.unknown("the sensor failed: " + e.getCause());

@@ -36,7 +36,7 @@ public record Kernel(
         return family.replaceFirst("\\.(f32|f64|i8|u8)$", "");
     }
 
-    /** Returns what calls with the same work share, whichever variant ran them. */
+    /** Returns the family, shape and storage, which identify the work whichever variant ran it. */
     public Work work() {
         return new Work(family, place == Place.STREAM ? variant : shape, storage);
     }

@@ -9,17 +9,17 @@ import java.util.Map;
  *
  * @param origin the time of its first event, from which views count
  * @param sample one short call in so many was traced; 0 if none was
- * @param caveats what every answer from it must say
+ * @param caveats warnings that every answer must repeat, such as that the trace is sampled
  */
 public record Trace(
         long origin,
         String cpu,
         int sample,
-        List<Call> calls,
-        List<Span> spans,
-        List<Gpu.Launch> launches,
-        List<Gpu.Transfer> transfers,
-        List<Allocation> allocations,
+        List<TracedCall> calls,
+        List<OperationSpan> spans,
+        List<GpuActivity.Launch> launches,
+        List<GpuActivity.Transfer> transfers,
+        List<DeviceAllocation> allocations,
         History history,
         List<String> caveats) {
     /** Returns a trace with no calls, as can be made from a profile and a log. */
@@ -40,7 +40,7 @@ public record Trace(
                 spans,
                 launches.stream()
                         .filter(launch ->
-                                filter.matches(launch.family(), launch.demand().kernel()))
+                                filter.matches(launch.family(), launch.config().kernel()))
                         .toList(),
                 transfers.stream()
                         .filter(one -> filter.matches(one.family(), ""))
@@ -54,7 +54,7 @@ public record Trace(
     public long busySpan() {
         return calls.isEmpty()
                 ? 0
-                : calls.stream().mapToLong(Call::end).max().orElseThrow()
+                : calls.stream().mapToLong(TracedCall::end).max().orElseThrow()
                         - calls.getFirst().start();
     }
 }

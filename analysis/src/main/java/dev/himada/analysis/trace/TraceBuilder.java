@@ -31,23 +31,23 @@ final class TraceBuilder {
 
     private static final Pattern OWN_FRAME = Pattern.compile("dev\\.himada\\.((call|device|trace|spi)\\.)?[^.]+");
 
-    private final List<Call> calls = new ArrayList<>();
-    private final List<Span> spans = new ArrayList<>();
-    private final List<Gpu.Launch> launches = new ArrayList<>();
-    private final List<Gpu.Transfer> transfers = new ArrayList<>();
-    private final List<Allocation> allocations = new ArrayList<>();
+    private final List<TracedCall> calls = new ArrayList<>();
+    private final List<OperationSpan> spans = new ArrayList<>();
+    private final List<GpuActivity.Launch> launches = new ArrayList<>();
+    private final List<GpuActivity.Transfer> transfers = new ArrayList<>();
+    private final List<DeviceAllocation> allocations = new ArrayList<>();
     private final History history =
             new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     private final Map<Object, Object> shared = new HashMap<>();
     private final Map<RecordedStackTrace, String> sites = new WeakHashMap<>();
     private final NavigableMap<Long, Integer> samples = new TreeMap<>();
-    private final Losses losses;
-    private Within latest = Within.NONE;
+    private final MissingEvents missingEvents;
+    private EnclosingSpan latest = EnclosingSpan.NONE;
     private long origin = Long.MAX_VALUE;
     private String cpu = "";
 
     TraceBuilder(long fileStart) {
-        losses = new Losses(fileStart);
+        missingEvents = new MissingEvents(fileStart);
     }
 
     void add(RecordedEvent event) throws BadTraceException {
@@ -57,9 +57,9 @@ final class TraceBuilder {
         } else if (type.equals("jdk.GCPhasePause")) {
             history.pauses().add(new History.Pause(nanos(event.getStartTime()), nanos(event.getEndTime())));
         } else if (type.equals("jdk.DataLoss")) {
-            losses.dropped(event.getLong("amount"));
+            missingEvents.dropped(event.getLong("amount"));
         } else if (type.equals("jdk.ActiveRecording")) {
-            losses.recordingBegan(nanos(event.getInstant("recordingStart")));
+            missingEvents.recordingBegan(nanos(event.getInstant("recordingStart")));
         }
     }
 
@@ -68,12 +68,12 @@ final class TraceBuilder {
         switch (type) {
             case "Call" -> call(event, start, end);
             case "Operation" ->
-                spans.add(new Span(
-                        start, end, text(event, "name"), event.getLong("id"), event.getLong("parentId"), lane(event)));
+                spans.add(new OperationSpan(
+                        start, end, text(event, "name"), event.getLong("id"), event.getLong("parentId"), track(event)));
             case "Launch", "Transfer" ->
                 streamWork(type, event, start - event.getDuration("ago").toNanos());
             case "Allocation" ->
-                allocations.add(new Allocation(
+                allocations.add(new DeviceAllocation(
                         start,
                         event.getLong("id"),
                         event.getLong("bytes"),
@@ -122,40 +122,40 @@ final class TraceBuilder {
                 event.hasField("bucket") ? text(event, "bucket") : "",
                 flag(event, "fallback")));
         int weight = Math.max(1, event.getInt("weight"));
-        Lane lane = lane(event);
-        losses.saw(lane, event.getLong("sequence"));
-        calls.add(new Call(start, end, end - start, weight, kernel, lane, within(event), site(event)));
+        Track track = track(event);
+        missingEvents.saw(track, event.getLong("sequence"));
+        calls.add(new TracedCall(start, end, end - start, weight, kernel, track, within(event), site(event)));
     }
 
     private void streamWork(String type, RecordedEvent event, long start) {
         origin = Math.min(origin, start);
         long end = start + event.getDuration("deviceTime").toNanos();
         String family = text(event, "family");
-        Lane lane = share(Lane.stream(event.getInt("stream")));
-        Within within = within(event);
+        Track track = share(Track.stream(event.getInt("stream")));
+        EnclosingSpan within = within(event);
         if (type.equals("Transfer")) {
-            transfers.add(new Gpu.Transfer(
-                    start, end, family, lane, within, event.getBoolean("toDevice"), event.getLong("bytes")));
+            transfers.add(new GpuActivity.Transfer(
+                    start, end, family, track, within, event.getBoolean("toDevice"), event.getLong("bytes")));
             return;
         }
-        Gpu.Demand demand = share(new Gpu.Demand(
+        GpuActivity.LaunchConfig config = share(new GpuActivity.LaunchConfig(
                 text(event, "kernel"),
                 event.getLong("groups"),
                 event.getInt("threads"),
                 event.getInt("registers"),
                 event.getInt("localBytes")));
-        Gpu.Unit unit = share(new Gpu.Unit(
+        GpuActivity.Unit unit = share(new GpuActivity.Unit(
                 event.getInt("units"),
                 event.getInt("unitThreads"),
                 event.getInt("unitGroups"),
                 event.getInt("unitRegisters"),
                 event.getInt("unitLocalBytes")));
         boolean inCall = event.getBoolean("inCall");
-        launches.add(new Gpu.Launch(start, end, family, lane, within, inCall, demand, unit));
+        launches.add(new GpuActivity.Launch(start, end, family, track, within, inCall, config, unit));
         if (!inCall) {
             Kernel kernel =
-                    share(new Kernel(family, "gpu-" + demand.kernel(), "", "", 0, 0, Kernel.Place.STREAM, "", false));
-            calls.add(new Call(start, end, end - start, 1, kernel, lane, within, null));
+                    share(new Kernel(family, "gpu-" + config.kernel(), "", "", 0, 0, Kernel.Place.STREAM, "", false));
+            calls.add(new TracedCall(start, end, end - start, 1, kernel, track, within, null));
         }
     }
 
@@ -184,18 +184,18 @@ final class TraceBuilder {
         return event.hasField(field) && event.getBoolean(field);
     }
 
-    private Within within(RecordedEvent event) {
+    private EnclosingSpan within(RecordedEvent event) {
         long id = event.getLong("operationId");
         if (id != latest.id()) {
-            latest = id == 0 ? Within.NONE : new Within(id, text(event, "operation"));
+            latest = id == 0 ? EnclosingSpan.NONE : new EnclosingSpan(id, text(event, "operation"));
         }
         return latest;
     }
 
-    private Lane lane(RecordedEvent event) {
+    private Track track(RecordedEvent event) {
         RecordedThread thread = event.getThread();
         String name = thread == null ? null : thread.getJavaName();
-        return share(new Lane(
+        return share(new Track(
                 thread == null ? 0 : thread.getJavaThreadId(), name == null || name.isEmpty() ? "thread" : name));
     }
 
@@ -234,19 +234,28 @@ final class TraceBuilder {
         Comparator<Timed> outerFirst = Comparator.comparingLong(Timed::start).thenComparingLong(one -> -one.end());
         Stream.of(calls, spans, launches, transfers, history.races(), history.pauses())
                 .forEach(list -> list.sort(outerFirst));
-        allocations.sort(Comparator.comparingLong(Allocation::time));
+        allocations.sort(Comparator.comparingLong(DeviceAllocation::time));
         history.switches().sort(Comparator.comparingLong(History.Switch::time));
         history.readings().sort(Comparator.comparingLong(History.Reading::time));
         dropHandover();
         subtractNested();
         int sample = Math.max(
                 samples.values().stream().max(Integer::compare).orElse(0),
-                calls.stream().mapToInt(Call::weight).max().orElse(0));
+                calls.stream().mapToInt(TracedCall::weight).max().orElse(0));
         return new Trace(
-                origin, cpu, sample, calls, spans, launches, transfers, allocations, history, losses.caveats(sample));
+                origin,
+                cpu,
+                sample,
+                calls,
+                spans,
+                launches,
+                transfers,
+                allocations,
+                history,
+                missingEvents.caveats(sample));
     }
 
-    /** Leaves out the first moments, if they were still sampled as an older recording had asked. */
+    /** Drops the calls at the start that were still sampled at the coarser rate of an older recording. */
     private void dropHandover() {
         if (samples.size() > 1) {
             long until = samples.firstKey() + HANDOVER_NANOS;
@@ -261,11 +270,11 @@ final class TraceBuilder {
 
     /** A user's own kernel may call the engine, and that time must not count twice. */
     private void subtractNested() {
-        Map<Lane, Deque<Integer>> open = new HashMap<>();
+        Map<Track, Deque<Integer>> open = new HashMap<>();
         for (int i = 0; i < calls.size(); i++) {
-            Call call = calls.get(i);
+            TracedCall call = calls.get(i);
             if (call.onHost()) {
-                Deque<Integer> stack = open.computeIfAbsent(call.lane(), _ -> new ArrayDeque<>());
+                Deque<Integer> stack = open.computeIfAbsent(call.track(), _ -> new ArrayDeque<>());
                 while (!stack.isEmpty() && calls.get(stack.getLast()).end() < Math.max(call.end(), call.start() + 1)) {
                     stack.removeLast();
                 }

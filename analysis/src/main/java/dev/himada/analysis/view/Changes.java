@@ -1,10 +1,17 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.CallGroup;
+import dev.himada.analysis.stats.OrderStatistics;
+import dev.himada.analysis.stats.Series;
+import dev.himada.analysis.stats.ShapeGroups;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.KernelFilter;
-import dev.himada.analysis.trace.Span;
+import dev.himada.analysis.trace.OperationSpan;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -44,9 +51,9 @@ final class Changes {
 
     private Changes() {}
 
-    static Answer compare(Trace trace, Query query) {
-        List<Calls> sides = query.names.stream()
-                .map(name -> Calls.of(
+    static ViewAnswer compare(Trace trace, Query query) {
+        List<CallGroup> sides = query.names.stream()
+                .map(name -> CallGroup.of(
                         View.narrowed(trace, new KernelFilter(List.of(name))).calls()))
                 .toList();
         if (sides.stream().anyMatch(side -> side.all.isEmpty())) {
@@ -54,20 +61,20 @@ final class Changes {
                     "compare takes the names that 'top' lists, and a routine within a call is not one");
         }
         ShapeGroups groups = ShapeGroups.acrossFamilies(joined(sides.getFirst().all, sides.getLast().all));
-        Function<Call, String> size =
+        Function<TracedCall, String> size =
                 call -> call.onHost() ? groups.key(call).shape() : call.kernel().shape();
-        Map<String, Calls> second = Calls.by(sides.getLast().all, size);
+        Map<String, CallGroup> second = CallGroup.by(sides.getLast().all, size);
         List<AtShape> shapes = new ArrayList<>();
-        Calls.by(sides.getFirst().all, size).forEach((key, first) -> {
-            Calls other = second.get(key);
+        CallGroup.by(sides.getFirst().all, size).forEach((key, first) -> {
+            CallGroup other = second.get(key);
             if (other != null) {
-                Series both = new Series(Calls.of(joined(first.all, other.all)));
+                Series both = new Series(CallGroup.of(joined(first.all, other.all)));
                 double a = both.times(first.all).median();
                 double b = both.times(other.all).median();
                 shapes.add(new AtShape(first.all.getFirst().onHost() ? both.shape() : key, a, b, b / a - 1));
             }
         });
-        return Answer.of(
+        return ViewAnswer.of(
                         Section.of(
                                 "kernels",
                                 Side.class,
@@ -78,27 +85,27 @@ final class Changes {
                 .noting(groups.notes());
     }
 
-    private static List<Call> joined(List<Call> first, List<Call> second) {
+    private static List<TracedCall> joined(List<TracedCall> first, List<TracedCall> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 
-    private static Side side(String name, Calls calls) {
-        Sample times = new Sample(calls.all.stream().mapToDouble(Call::nanos));
+    private static Side side(String name, CallGroup calls) {
+        OrderStatistics times = new OrderStatistics(calls.all.stream().mapToDouble(TracedCall::nanos));
         return new Side(
                 name, calls.count(), calls.nanos(), times.median(), times.percentile(90), calls.gflops(), calls.gbs());
     }
 
-    static Answer regressions(Trace trace, Query query) {
+    static ViewAnswer regressions(Trace trace, Query query) {
         Trace whole = Objects.requireNonNull(query.baseline);
         if (whole.calls().isEmpty()) {
-            return Answer.lacking("The baseline has no kernel calls. Record it with 'himada record'.");
+            return ViewAnswer.lacking("The baseline has no kernel calls. Record it with 'himada record'.");
         }
         Trace baseline = whole.only(query.kernels);
         ShapeGroups groups = ShapeGroups.byFamily(joined(trace.calls(), baseline.calls()));
         List<Change> kernels = kernels(baseline, trace, groups, query);
         List<Change> operations = query.kernels.words().isEmpty() ? operations(baseline, trace, query) : List.of();
         if (Stream.concat(kernels.stream(), operations.stream()).allMatch(change -> Double.isNaN(change.addedNanos))) {
-            return Answer.lacking(
+            return ViewAnswer.lacking(
                     "The traces have no kernel, shape or operation in common. Record the same program twice.");
         }
         List<String> notes = new ArrayList<>(groups.notes());
@@ -106,7 +113,7 @@ final class Changes {
         if (!baseline.cpu().equals(trace.cpu())) {
             notes.add("The traces are from different processors.");
         }
-        return new Answer(
+        return new ViewAnswer(
                 List.of(
                         Section.of("kernels", Change.class, kernels),
                         Section.of("operations", Change.class, operations)),
@@ -120,19 +127,19 @@ final class Changes {
     }
 
     private static List<Change> kernels(Trace baseline, Trace trace, ShapeGroups groups, Query query) {
-        Map<Kernel.Work, Calls> before = Calls.by(baseline.calls(), groups::key);
-        Map<Kernel.Work, Calls> after = Calls.by(trace.calls(), groups::key);
+        Map<Kernel.Work, CallGroup> before = CallGroup.by(baseline.calls(), groups::key);
+        Map<Kernel.Work, CallGroup> after = CallGroup.by(trace.calls(), groups::key);
         return ranked(Stream.concat(after.keySet().stream(), before.keySet().stream())
                 .distinct()
                 .map(work -> {
-                    Calls old = before.getOrDefault(work, new Calls());
-                    Calls now = after.getOrDefault(work, new Calls());
-                    Series both = new Series(Calls.of(joined(old.all, now.all)));
+                    CallGroup old = before.getOrDefault(work, new CallGroup());
+                    CallGroup now = after.getOrDefault(work, new CallGroup());
+                    Series both = new Series(CallGroup.of(joined(old.all, now.all)));
                     return change(both.family(), both.shape(), times(old, both), times(now, both), query);
                 }));
     }
 
-    private static Times times(Calls side, Series both) {
+    private static Times times(CallGroup side, Series both) {
         return side.all.isEmpty()
                 ? Times.ABSENT
                 : new Times(both.times(side.all).median(), side.count());
@@ -154,9 +161,12 @@ final class Changes {
     private static Map<String, Times> operations(Trace trace) {
         Map<String, Times> times = new TreeMap<>();
         trace.spans().stream()
-                .collect(Collectors.groupingBy(Span::name))
+                .collect(Collectors.groupingBy(OperationSpan::name))
                 .forEach((name, runs) -> times.put(
-                        name, new Times(new Sample(runs.stream().mapToDouble(Span::wall)).median(), runs.size())));
+                        name,
+                        new Times(
+                                new OrderStatistics(runs.stream().mapToDouble(OperationSpan::wall)).median(),
+                                runs.size())));
         return times;
     }
 

@@ -1,9 +1,14 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
-import dev.himada.analysis.trace.Lane;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.CallGroup;
+import dev.himada.analysis.stats.Intervals;
 import dev.himada.analysis.trace.Timed;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
+import dev.himada.analysis.trace.Track;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -21,11 +26,12 @@ final class Concurrency {
 
     private Concurrency() {}
 
-    static Answer answer(Trace trace, Query query) {
+    static ViewAnswer answer(Trace trace, Query query) {
         double span = (double) trace.busySpan();
-        Map<Lane, Intervals> lanes = new LinkedHashMap<>();
-        Calls.by(trace.calls(), Call::lane).forEach((lane, group) -> lanes.put(lane, Intervals.of(group.all)));
-        return Answer.of(
+        Map<Track, Intervals> lanes = new LinkedHashMap<>();
+        CallGroup.by(trace.calls(), TracedCall::track)
+                .forEach((lane, group) -> lanes.put(lane, Intervals.of(group.all)));
+        return ViewAnswer.of(
                 Section.of("overlap", Level.class, levels(lanes.values(), span)),
                 Section.ranked(
                         "lanes",
@@ -66,8 +72,8 @@ final class Concurrency {
 
     private static List<Gap> gaps(Trace trace) {
         List<Gap> gaps = new ArrayList<>();
-        Call latest = null;
-        for (Call call : trace.calls()) {
+        TracedCall latest = null;
+        for (TracedCall call : trace.calls()) {
             if (latest != null && call.start() > latest.end()) {
                 gaps.add(new Gap(
                         latest.end() - trace.origin(),

@@ -1,12 +1,16 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.CallGroup;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What costs the most. */
+/** Ranks kernels, call sites and single calls by the time that they took. */
 final class Costs {
     record ByKernel(String kernel, String variant, long calls, double totalNanos, double meanNanos, double share) {}
 
@@ -23,17 +27,17 @@ final class Costs {
 
     private Costs() {}
 
-    static Answer top(Trace trace, Query query) {
-        return query.byOperation ? Operations.top(trace) : Answer.of(kernels(trace.calls()));
+    static ViewAnswer top(Trace trace, Query query) {
+        return query.byOperation ? OperationTimes.top(trace) : ViewAnswer.of(kernels(trace.calls()));
     }
 
-    static Section kernels(List<Call> calls) {
+    static Section kernels(List<TracedCall> calls) {
         return Section.ranked("kernels", ByKernel.class, byKernel(calls), ByKernel::totalNanos);
     }
 
-    static Stream<ByKernel> byKernel(List<Call> calls) {
-        double total = calls.stream().mapToDouble(Call::cost).sum();
-        return Calls.rows(
+    static Stream<ByKernel> byKernel(List<TracedCall> calls) {
+        double total = calls.stream().mapToDouble(TracedCall::cost).sum();
+        return CallGroup.rows(
                 calls,
                 call -> List.of(call.kernel().family(), call.kernel().variant()),
                 (key, group) -> new ByKernel(
@@ -45,17 +49,17 @@ final class Costs {
                         group.nanos() / total));
     }
 
-    static Answer source(Trace trace, Query query) {
-        List<Call> sited =
+    static ViewAnswer source(Trace trace, Query query) {
+        List<TracedCall> sited =
                 trace.calls().stream().filter(call -> call.site() != null).toList();
         if (sited.isEmpty()) {
-            return Answer.lacking("The trace has no call sites. Record it with 'himada record --call-sites'.");
+            return ViewAnswer.lacking("The trace has no call sites. Record it with 'himada record --call-sites'.");
         }
-        double total = sited.stream().mapToDouble(Call::cost).sum();
-        return Answer.of(Section.ranked(
+        double total = sited.stream().mapToDouble(TracedCall::cost).sum();
+        return ViewAnswer.of(Section.ranked(
                 "sites",
                 BySite.class,
-                Calls.rows(
+                CallGroup.rows(
                         sited,
                         call -> List.of(
                                 String.valueOf(call.site()), call.kernel().family()),
@@ -65,20 +69,20 @@ final class Costs {
     }
 
     /** Lists single calls and launches, longest first. Only those within the limit become rows. */
-    static Answer launches(Trace trace, Query query) {
+    static ViewAnswer launches(Trace trace, Query query) {
         List<Single> rows = trace.calls().stream()
-                .sorted(Comparator.comparingLong(Call::nanos).reversed())
+                .sorted(Comparator.comparingLong(TracedCall::nanos).reversed())
                 .limit(query.limit)
                 .map(call -> new Single(
                         call.start() - trace.origin(),
-                        call.lane().label(),
+                        call.track().label(),
                         call.kernel().family(),
                         call.kernel().variant(),
                         call.kernel().shape(),
                         call.within().name(),
                         call.nanos()))
                 .toList();
-        return Answer.of(
+        return ViewAnswer.of(
                 new Section("launches", Single.class, rows, trace.calls().size()));
     }
 }

@@ -1,6 +1,9 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Allocation;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.trace.DeviceAllocation;
 import dev.himada.analysis.trace.Trace;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,15 +31,15 @@ final class DeviceMemory {
     private record Key(String operation, long bytes) {}
 
     private final Trace trace;
-    private final List<Allocation> taken = new ArrayList<>();
-    private final Map<Long, Allocation> held = new LinkedHashMap<>();
+    private final List<DeviceAllocation> taken = new ArrayList<>();
+    private final Map<Long, DeviceAllocation> held = new LinkedHashMap<>();
     private long peak;
     private long peakAt;
 
     DeviceMemory(Trace trace) {
         this.trace = trace;
         long bytes = 0;
-        for (Allocation event : trace.allocations()) {
+        for (DeviceAllocation event : trace.allocations()) {
             if (event.released()) {
                 // A buffer from before the recording was never counted.
                 bytes -= held.remove(event.id()) == null ? 0 : event.bytes();
@@ -50,13 +53,13 @@ final class DeviceMemory {
         }
     }
 
-    static Answer answer(Trace trace, Query query) {
+    static ViewAnswer answer(Trace trace, Query query) {
         DeviceMemory memory = new DeviceMemory(trace);
         if (memory.taken.isEmpty()) {
-            return Answer.lacking(
+            return ViewAnswer.lacking(
                     "The trace has no device allocations. Record a program that uses engine.device(), or a GPU.");
         }
-        Answer answer = Answer.of(
+        ViewAnswer answer = ViewAnswer.of(
                         Section.of("totals", Totals.class, List.of(memory.totals())),
                         Section.ranked("leaks", Leak.class, memory.leaks(), Leak::totalBytes),
                         Section.ranked("churn", Churn.class, memory.churn(), Churn::totalBytes))
@@ -88,7 +91,7 @@ final class DeviceMemory {
                         all.getFirst().within().name(), all.getFirst().bytes(), all.size(), bytes(all), pooled(all)));
     }
 
-    private static Stream<List<Allocation>> groups(Collection<Allocation> events) {
+    private static Stream<List<DeviceAllocation>> groups(Collection<DeviceAllocation> events) {
         return events.stream()
                 .collect(Collectors.groupingBy(
                         one -> new Key(one.within().name(), one.bytes()), LinkedHashMap::new, Collectors.toList()))
@@ -96,11 +99,11 @@ final class DeviceMemory {
                 .stream();
     }
 
-    private static long bytes(Collection<Allocation> events) {
-        return events.stream().mapToLong(Allocation::bytes).sum();
+    private static long bytes(Collection<DeviceAllocation> events) {
+        return events.stream().mapToLong(DeviceAllocation::bytes).sum();
     }
 
-    private static double pooled(List<Allocation> events) {
-        return (double) events.stream().filter(Allocation::fromPool).count() / events.size();
+    private static double pooled(List<DeviceAllocation> events) {
+        return (double) events.stream().filter(DeviceAllocation::fromPool).count() / events.size();
     }
 }

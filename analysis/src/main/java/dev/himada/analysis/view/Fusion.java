@@ -1,9 +1,13 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.CallGroup;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -43,25 +47,25 @@ final class Fusion {
         this.filter = filter;
     }
 
-    static Answer answer(Trace trace, Query query) {
+    static ViewAnswer answer(Trace trace, Query query) {
         if (trace.sample() > 1) {
-            return Answer.lacking(
+            return ViewAnswer.lacking(
                     "A sampled trace does not show which calls are adjacent. Record every call, with 'himada record'.");
         }
-        return Answer.of(Section.ranked("candidates", Row.class, rows(trace, query.kernels), Row::totalNanos))
+        return ViewAnswer.of(Section.ranked("candidates", Row.class, rows(trace, query.kernels), Row::totalNanos))
                 .noting("A trace has no operands: check that the calls do work on each other's data.");
     }
 
     static Stream<Row> rows(Trace trace, KernelFilter filter) {
         Fusion fusion = new Fusion(filter);
-        Calls.by(trace.calls(), Call::lane).values().forEach(lane -> fusion.scan(lane.all));
+        CallGroup.by(trace.calls(), TracedCall::track).values().forEach(lane -> fusion.scan(lane.all));
         return fusion.rows.values().stream().filter(row -> row.times > 1 || !row.replacement.isEmpty());
     }
 
-    private void scan(List<Call> lane) {
+    private void scan(List<TracedCall> lane) {
         List<Step> chain = new ArrayList<>();
         long end = Long.MIN_VALUE;
-        for (Call call : lane) {
+        for (TracedCall call : lane) {
             if (!chain.isEmpty() && call.start() - end > ADJACENT_NANOS) {
                 judge(chain);
                 chain.clear();
@@ -133,7 +137,7 @@ final class Fusion {
                 .mapToObj(start -> Stream.concat(
                                 cycle.stream().skip(start), cycle.stream().limit(start))
                         .toList())
-                .min(Comparator.<List<Kernel>>comparingInt(turn -> -Replacements.reach(
+                .min(Comparator.<List<Kernel>>comparingInt(turn -> -FusionRules.reach(
                                 turn.stream().map(Kernel::operation).toList()))
                         .thenComparing(turn ->
                                 turn.stream().map(Kernel::family).toList().toString()))
@@ -143,7 +147,7 @@ final class Fusion {
     private static String replacement(List<Kernel> kernels) {
         List<String> operations = kernels.stream().map(Kernel::operation).toList();
         return operations.size() == 1
-                ? Replacements.ofRun(operations.getFirst()).orElse("")
-                : String.join(", ", Replacements.within(operations));
+                ? FusionRules.ofRun(operations.getFirst()).orElse("")
+                : String.join(", ", FusionRules.within(operations));
     }
 }

@@ -1,6 +1,12 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Gpu;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Roofline;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.Series;
+import dev.himada.analysis.stats.ShapeGroups;
+import dev.himada.analysis.trace.GpuActivity;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.Trace;
 import java.util.ArrayList;
@@ -10,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How near the machine's limits the kernels come. */
+/** Compares each kernel's speed with the machine's peak arithmetic rate and memory bandwidth. */
 public final class Limits {
     private static final String NO_ROOFLINE =
             "The trace is from another machine. Run 'himada info --json > machine.json'"
@@ -89,14 +95,14 @@ public final class Limits {
         return covered(trace).map(series -> point(series, roofline));
     }
 
-    static Answer roofline(Trace trace, Query query) {
+    static ViewAnswer roofline(Trace trace, Query query) {
         return against(
                 trace,
                 query,
                 roofline -> Section.ranked("kernels", Point.class, points(trace, roofline), Point::totalNanos));
     }
 
-    static Answer bound(Trace trace, Query query) {
+    static ViewAnswer bound(Trace trace, Query query) {
         return against(
                 trace,
                 query,
@@ -107,12 +113,13 @@ public final class Limits {
                         Bound::totalNanos));
     }
 
-    private static Answer against(Trace trace, Query query, Function<Roofline, Section> section) {
+    private static ViewAnswer against(Trace trace, Query query, Function<Roofline, Section> section) {
         return query.roofline
                 .get()
-                .map(roofline ->
-                        Answer.of(section.apply(roofline)).noting(CPU_ONLY).noting(ShapeGroups.notes(trace.calls())))
-                .orElse(Answer.lacking(NO_ROOFLINE));
+                .map(roofline -> ViewAnswer.of(section.apply(roofline))
+                        .noting(CPU_ONLY)
+                        .noting(ShapeGroups.notes(trace.calls())))
+                .orElse(ViewAnswer.lacking(NO_ROOFLINE));
     }
 
     private static Bound bound(Series series, Roofline roofline) {
@@ -130,13 +137,13 @@ public final class Limits {
                 advice(series, bound, share));
     }
 
-    /** A ceiling is worth raising only for a kernel that runs its proper variant and comes near that ceiling. */
+    /** Suggests a remedy. Raising a limit is suggested only for a tuned kernel that comes near that limit. */
     private static String advice(Series series, String bound, double roofShare) {
         Kernel kernel = series.typical();
         if (kernel.fallback()) {
             return "a fallback: see the tuning view";
         }
-        boolean few = series.all().size() < Steadiness.FEWEST;
+        boolean few = series.all().size() < Variability.FEWEST;
         if (bound.equals("latency")) {
             return few ? "too few calls to matter" : "make fewer, larger calls";
         }
@@ -166,15 +173,15 @@ public final class Limits {
                 : "try " + String.join(", or ", remedies);
     }
 
-    static Answer bandwidth(Trace trace, Query query) {
+    static ViewAnswer bandwidth(Trace trace, Query query) {
         if (trace.calls().isEmpty() && trace.transfers().isEmpty()) {
-            return Answer.lacking(View.NO_CALLS);
+            return ViewAnswer.lacking(View.NO_CALLS);
         }
         Optional<Roofline> roofline = query.roofline.get();
         Stream<Traffic> traffic = Series.byVariant(trace.calls()).stream()
                 .map(series -> traffic(series, roofline))
                 .filter(row -> row.movedBytes > 0);
-        Answer answer = Answer.of(
+        ViewAnswer answer = ViewAnswer.of(
                         Section.ranked("kernels", Traffic.class, traffic, Traffic::movedBytes),
                         Section.ranked("transfers", Link.class, links(trace), Link::movedBytes))
                 .noting(ShapeGroups.notes(trace.calls()));
@@ -197,13 +204,16 @@ public final class Limits {
     }
 
     private static Stream<Link> links(Trace trace) {
-        return trace.transfers().stream().collect(Collectors.groupingBy(Gpu.Transfer::toDevice)).entrySet().stream()
+        return trace.transfers().stream()
+                .collect(Collectors.groupingBy(GpuActivity.Transfer::toDevice))
+                .entrySet()
+                .stream()
                 .map(way -> {
                     long bytes = way.getValue().stream()
-                            .mapToLong(Gpu.Transfer::bytes)
+                            .mapToLong(GpuActivity.Transfer::bytes)
                             .sum();
                     long nanos = way.getValue().stream()
-                            .mapToLong(Gpu.Transfer::wall)
+                            .mapToLong(GpuActivity.Transfer::wall)
                             .sum();
                     return new Link(
                             way.getKey() ? "upload" : "download",

@@ -1,6 +1,9 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Gpu;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.trace.GpuActivity;
 import dev.himada.analysis.trace.Trace;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -24,34 +27,34 @@ final class Occupancy {
             double occupancyShare,
             String limitedBy) {}
 
-    private record Key(String family, Gpu.Demand demand, Gpu.Unit unit) {}
+    private record Key(String family, GpuActivity.LaunchConfig config, GpuActivity.Unit unit) {}
 
     private record Cap(String resource, double groups) {}
 
     private Occupancy() {}
 
-    static Answer answer(Trace trace, Query query) {
+    static ViewAnswer answer(Trace trace, Query query) {
         if (trace.launches().isEmpty()) {
-            return Answer.lacking(
+            return ViewAnswer.lacking(
                     "The trace has no GPU launches. Record a program that uses one: see 'himada devices'.");
         }
         Stream<Row> rows = trace.launches().stream()
                 .collect(Collectors.groupingBy(
-                        launch -> new Key(launch.family(), launch.demand(), launch.unit()),
+                        launch -> new Key(launch.family(), launch.config(), launch.unit()),
                         LinkedHashMap::new,
-                        Collectors.summarizingLong(Gpu.Launch::wall)))
+                        Collectors.summarizingLong(GpuActivity.Launch::wall)))
                 .entrySet()
                 .stream()
                 .map(one -> row(
                         one.getKey(), one.getValue().getCount(), one.getValue().getSum()));
-        return Answer.of(Section.ranked("launches", Row.class, rows, Row::totalNanos))
+        return ViewAnswer.of(Section.ranked("launches", Row.class, rows, Row::totalNanos))
                 .noting(
                         "Occupancy is the share of the device's threads that a launch can hold. OpenCL and cuBLAS do not say enough to tell.");
     }
 
     private static Row row(Key key, long launches, long nanos) {
-        Gpu.Demand asked = key.demand;
-        Gpu.Unit unit = key.unit;
+        GpuActivity.LaunchConfig asked = key.config;
+        GpuActivity.Unit unit = key.unit;
         Cap cap = new Cap("unknown", Double.NaN);
         if (asked.threads() > 0 && unit.threads() > 0) {
             int registers = Math.ceilDiv(asked.registers(), REGISTER_STEP) * REGISTER_STEP * asked.threads();

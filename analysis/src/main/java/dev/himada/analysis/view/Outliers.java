@@ -1,8 +1,13 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.Intervals;
+import dev.himada.analysis.stats.OrderStatistics;
+import dev.himada.analysis.stats.Series;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +15,7 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
-/** The calls that took far longer than their like, and what else was happening then. */
+/** Finds the calls that took far longer than similar calls, and what else was happening at the time. */
 final class Outliers {
     /** An outlier takes this many times the median, and a microsecond more. */
     private static final double FACTOR = 3;
@@ -58,7 +63,7 @@ final class Outliers {
         return new Intervals.Interval(time - NEAR_SWITCH_NANOS, time + NEAR_SWITCH_NANOS);
     }
 
-    /** The step from a fallback to its successor is no event, but shows in the calls. */
+    /** Returns the times around each change of variant. Leaving a fallback logs no event, so the calls are searched too. */
     private Intervals switches(Series group) {
         List<Intervals.Interval> near = new ArrayList<>(switches.getOrDefault(group.family(), List.of()));
         for (int i = 1; i < group.all().size(); i++) {
@@ -73,7 +78,7 @@ final class Outliers {
         return Intervals.of(near);
     }
 
-    /** A hot reading holds until the next of its sensor. */
+    /** Returns the hot periods. Each lasts from a hot reading until the same sensor's next reading. */
     private static List<Intervals.Interval> hotSpells(List<History.Reading> readings) {
         List<Intervals.Interval> spells = new ArrayList<>();
         Map<String, Long> next = new HashMap<>();
@@ -86,8 +91,8 @@ final class Outliers {
         return spells;
     }
 
-    static Answer answer(Trace trace, Query query) {
-        return Steadiness.each(trace, Row.class, new Outliers(trace.history())::row, Row::excessNanos);
+    static ViewAnswer answer(Trace trace, Query query) {
+        return Variability.each(trace, Row.class, new Outliers(trace.history())::row, Row::excessNanos);
     }
 
     private static List<Integer> find(Series group) {
@@ -109,12 +114,12 @@ final class Outliers {
     }
 
     private Row row(Series group) {
-        Sample times = group.times();
+        OrderStatistics times = group.times();
         List<Integer> places = find(group);
-        List<Call> slow = places.stream().map(group.all()::get).toList();
+        List<TracedCall> slow = places.stream().map(group.all()::get).toList();
         ToLongFunction<Intervals> during = intervals -> slow.stream()
                 .filter(intervals::overlaps)
-                .mapToLong(Call::weight)
+                .mapToLong(TracedCall::weight)
                 .sum();
         return new Row(
                 group.family(),
@@ -123,7 +128,7 @@ final class Outliers {
                 times.median(),
                 times.percentile(90),
                 times.percentile(99),
-                slow.stream().mapToLong(Call::weight).sum(),
+                slow.stream().mapToLong(TracedCall::weight).sum(),
                 slow.stream()
                         .mapToDouble(call -> group.excessNanos(call, times.median()) * call.weight())
                         .sum(),

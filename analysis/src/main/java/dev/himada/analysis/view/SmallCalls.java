@@ -1,8 +1,13 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.Series;
+import dev.himada.analysis.stats.ShapeGroups;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,24 +30,24 @@ final class SmallCalls {
 
     private SmallCalls() {}
 
-    /** Goes by the work, since tracing adds its own clock to a short call's time. */
+    /** Returns whether a call is small. Its work decides, because tracing inflates the time of a short call. */
     static boolean tiny(Kernel kernel) {
         return kernel.bytes() > 0 && kernel.bytes() <= TINY_WORK && kernel.flops() <= TINY_WORK;
     }
 
-    static Answer answer(Trace trace, Query query) {
-        return Answer.of(Section.ranked("kernels", Row.class, rows(trace), Row::totalNanos))
+    static ViewAnswer answer(Trace trace, Query query) {
+        return ViewAnswer.of(Section.ranked("kernels", Row.class, rows(trace), Row::totalNanos))
                 .noting(ShapeGroups.notes(candidates(trace)));
     }
 
-    private static List<Call> candidates(Trace trace) {
+    private static List<TracedCall> candidates(Trace trace) {
         return trace.calls().stream()
                 .filter(call -> !call.onHost() || tiny(call.kernel()))
                 .toList();
     }
 
     static Stream<Row> rows(Trace trace) {
-        double total = trace.calls().stream().mapToDouble(Call::cost).sum();
+        double total = trace.calls().stream().mapToDouble(TracedCall::cost).sum();
         return Series.of(candidates(trace)).stream()
                 .filter(group ->
                         group.all().getFirst().onHost() || group.times().median() < LAUNCH_NANOS)
@@ -54,7 +59,7 @@ final class SmallCalls {
                         group.nanos(),
                         group.nanos() / total,
                         group.all().getFirst().onHost()
-                                ? Replacements.ofRun(group.typical().operation())
+                                ? FusionRules.ofRun(group.typical().operation())
                                         .map(bulk -> "use " + bulk)
                                         .orElse("make fewer, larger calls")
                                 : "use larger buffers, or the CPU"));

@@ -1,9 +1,15 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
-import dev.himada.analysis.trace.Gpu;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Roofline;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.CallGroup;
+import dev.himada.analysis.stats.Series;
+import dev.himada.analysis.trace.GpuActivity;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -37,12 +43,12 @@ final class Summary {
 
     private Summary(Trace trace) {
         this.trace = trace;
-        this.total = trace.calls().stream().mapToDouble(Call::cost).sum();
+        this.total = trace.calls().stream().mapToDouble(TracedCall::cost).sum();
         this.smallCalls =
                 SmallCalls.rows(trace).filter(row -> row.calls() >= MANY).toList();
     }
 
-    static Answer answer(Trace whole, Query query) {
+    static ViewAnswer answer(Trace whole, Query query) {
         Summary summary = new Summary(View.narrowed(whole, query.kernels));
         summary.kernels();
         if (whole.sample() == 1) {
@@ -56,9 +62,9 @@ final class Summary {
         summary.device();
         summary.switches(query.kernels);
         if (summary.findings.isEmpty()) {
-            return Answer.lacking(View.NO_CALLS);
+            return ViewAnswer.lacking(View.NO_CALLS);
         }
-        return Answer.of(Section.ranked(
+        return ViewAnswer.of(Section.ranked(
                 "findings",
                 Finding.class,
                 summary.findings.stream(),
@@ -78,7 +84,7 @@ final class Summary {
     }
 
     private void kernels() {
-        Calls.rows(trace.calls(), call -> call.kernel().family(), this::family)
+        CallGroup.rows(trace.calls(), call -> call.kernel().family(), this::family)
                 .max(Comparator.comparingDouble(Finding::costNanos))
                 .ifPresent(findings::add);
         notable(smallCalls.stream()
@@ -89,12 +95,12 @@ final class Summary {
                         "small")));
     }
 
-    /** The roofline says nothing of a GPU, of a program's own family, or of what a fallback's successor will do. */
-    private Finding family(String family, Calls calls) {
+    /** Reports the costliest family. It points to the roofline only if that covers most of the family's calls. */
+    private Finding family(String family, CallGroup calls) {
         String finding = family + " takes " + percent(calls.nanos() / total) + " of the time in kernels";
         double placed = calls.all.stream()
                 .filter(call -> Roofline.covers(call.kernel()) && !call.kernel().fallback())
-                .mapToDouble(Call::cost)
+                .mapToDouble(TracedCall::cost)
                 .sum();
         return placed >= calls.nanos() / 2
                 ? new Finding(
@@ -159,7 +165,7 @@ final class Summary {
 
     private void steadiness() {
         // Calls on a fallback have a finding of their own.
-        List<Series> series = Steadiness.series(
+        List<Series> series = Variability.series(
                 trace.calls().stream().filter(call -> !call.kernel().fallback()).toList());
         notable(series.stream().map(Summary::warmup));
         Outliers outliers = new Outliers(trace.history());
@@ -170,9 +176,11 @@ final class Summary {
                 "outliers")));
     }
 
-    /** Tuning ahead helps only a series that changed its variant, and a profile does not load the native kernels sooner. */
+    /** Reports a slow start. It advises tuning ahead only if the series changed its variant, and a saved profile only if
+     * the series was not waiting for the native kernels to load.
+     */
     private static Finding warmup(Series series) {
-        Steadiness.Warmup row = Steadiness.warmup(series);
+        Variability.Warmup row = Variability.warmup(series);
         String first = series.all().getFirst().kernel().variant();
         String advice;
         if (first.equals(series.all().getLast().kernel().variant())) {
@@ -191,7 +199,7 @@ final class Summary {
     }
 
     private void operations() {
-        notable(Operations.paths(trace).stream()
+        notable(OperationTimes.paths(trace).stream()
                 .filter(path -> path.outsideNanos() > Math.max(path.tracingNanos(), TRACING_NANOS * path.calls()))
                 .filter(path -> path.kernelShare() < 0.5 && path.deviceNanos() < path.totalNanos() / 2)
                 .map(path -> new Finding(
@@ -206,8 +214,9 @@ final class Summary {
     }
 
     private void device() {
-        double moving = trace.transfers().stream().mapToDouble(Gpu::wall).sum();
-        if (moving > trace.launches().stream().mapToDouble(Gpu::wall).sum()) {
+        double moving =
+                trace.transfers().stream().mapToDouble(GpuActivity::wall).sum();
+        if (moving > trace.launches().stream().mapToDouble(GpuActivity::wall).sum()) {
             notable(Stream.of(new Finding(
                     moving,
                     "The GPU spends longer on transfers than in kernels",

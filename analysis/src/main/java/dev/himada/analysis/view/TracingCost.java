@@ -1,7 +1,7 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
-import dev.himada.analysis.trace.Span;
+import dev.himada.analysis.trace.OperationSpan;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -38,10 +38,10 @@ final class TracingCost {
     private final Map<String, Double> shares = new HashMap<>();
 
     /** Takes calls and spans in the order of their starts. */
-    TracingCost(List<Call> calls, List<Span> spans) {
+    TracingCost(List<TracedCall> calls, List<OperationSpan> spans) {
         Set<String> families = new HashSet<>();
         int traced = 0;
-        for (Call call : calls) {
+        for (TracedCall call : calls) {
             if (call.onHost()) {
                 long span = call.within().id();
                 add(span, call.site() == null ? EVENT_NANOS : EVENT_WITH_SITE_NANOS, traced, call.cost());
@@ -58,7 +58,7 @@ final class TracingCost {
         if (!spans.isEmpty()) {
             setups.merge(spans.getFirst().parent(), FIRST_OF_KIND_NANOS, Double::sum);
         }
-        spans.stream().collect(Collectors.groupingBy(Span::name)).forEach(this::pool);
+        spans.stream().collect(Collectors.groupingBy(OperationSpan::name)).forEach(this::pool);
     }
 
     private void add(long span, double warmNanos, int earlier, double measuredNanos) {
@@ -66,8 +66,8 @@ final class TracingCost {
         measured.merge(span, measuredNanos, Double::sum);
     }
 
-    /** A few events cost far more than the rest, so the estimate holds for all runs together and not for each. */
-    private void pool(String operation, List<Span> runs) {
+    /** Spreads the estimate over all runs of an operation, because a few events cost far more than the rest. */
+    private void pool(String operation, List<OperationSpan> runs) {
         double estimate = runs.stream()
                 .mapToDouble(run -> events.getOrDefault(run.id(), 0.0))
                 .sum();
@@ -76,16 +76,16 @@ final class TracingCost {
         shares.put(operation, rest > estimate ? estimate / rest : 1);
     }
 
-    private double unexplained(Span span) {
+    private double unexplained(OperationSpan span) {
         return Math.max(0, span.wall() - measured.getOrDefault(span.id(), 0.0));
     }
 
-    private double setup(Span span) {
+    private double setup(OperationSpan span) {
         return Math.min(unexplained(span), setups.getOrDefault(span.id(), 0.0));
     }
 
     /** Returns the cost of the events directly within a span. It never exceeds the time that they leave over. */
-    double within(Span span) {
+    double within(OperationSpan span) {
         return setup(span) + (unexplained(span) - setup(span)) * shares.getOrDefault(span.name(), 0.0);
     }
 }

@@ -1,10 +1,16 @@
 package dev.himada.analysis.view;
 
-import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
+import dev.himada.analysis.stats.CallGroup;
+import dev.himada.analysis.stats.Series;
+import dev.himada.analysis.stats.ShapeRange;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,17 +56,20 @@ final class TuningTime {
 
     /** Takes the whole trace, since a filter that picks a fallback need not pick its successor. */
     TuningTime(Trace trace, KernelFilter filter) {
-        List<Call> calls = trace.calls().stream().filter(Call::onHost).toList();
+        List<TracedCall> calls =
+                trace.calls().stream().filter(TracedCall::onHost).toList();
         marksFallbacks = calls.stream().allMatch(call -> call.kernel().hasBucket());
         kernelNanos = (filter.words().isEmpty() ? trace : trace.only(filter))
-                .calls().stream().mapToDouble(Call::cost).sum();
-        fallbacks = Calls.by(
-                        calls,
-                        call -> List.of(call.kernel().family(), call.kernel().bucket()))
-                .values()
-                .stream()
-                .flatMap(bucket -> fallbacks(bucket, filter))
-                .toList();
+                .calls().stream().mapToDouble(TracedCall::cost).sum();
+        fallbacks =
+                CallGroup.by(
+                                calls,
+                                call -> List.of(
+                                        call.kernel().family(), call.kernel().bucket()))
+                        .values()
+                        .stream()
+                        .flatMap(bucket -> fallbacks(bucket, filter))
+                        .toList();
         races = trace.history().races().stream()
                 .filter(race -> filter.matches(race.family(), "")
                         || race.nanos().keySet().stream().anyMatch(variant -> filter.matches(race.family(), variant)))
@@ -72,12 +81,12 @@ final class TuningTime {
                 .toList();
     }
 
-    static Answer answer(Trace trace, Query query) {
+    static ViewAnswer answer(Trace trace, Query query) {
         if (trace.calls().isEmpty() && trace.history().races().isEmpty()) {
-            return Answer.lacking(View.NO_CALLS);
+            return ViewAnswer.lacking(View.NO_CALLS);
         }
         TuningTime time = new TuningTime(trace, query.kernels);
-        return Answer.of(
+        return ViewAnswer.of(
                         Section.of("totals", Totals.class, List.of(time.totals())),
                         Section.ranked("fallbacks", Fallback.class, time.fallbacks.stream(), Fallback::totalNanos),
                         Section.ranked("races", Races.class, time.races.stream(), Races::totalNanos))
@@ -108,8 +117,8 @@ final class TuningTime {
                 races.stream().mapToDouble(Races::totalNanos).sum());
     }
 
-    private static Stream<Fallback> fallbacks(Calls bucket, KernelFilter filter) {
-        List<Call> calls = bucket.all.stream()
+    private static Stream<Fallback> fallbacks(CallGroup bucket, KernelFilter filter) {
+        List<TracedCall> calls = bucket.all.stream()
                 .filter(call -> call.kernel().fallback() && filter.matches(call.kernel()))
                 .toList();
         if (calls.isEmpty()) {
@@ -122,7 +131,7 @@ final class TuningTime {
     private static Fallback fallback(Series fallback, Series bucket) {
         Kernel kernel = fallback.typical();
         long start = fallback.all().getFirst().start();
-        List<Call> later = bucket.all().stream()
+        List<TracedCall> later = bucket.all().stream()
                 .filter(call -> call.start() > start)
                 .filter(call ->
                         !call.kernel().fallback() || !call.kernel().variant().equals(kernel.variant()))

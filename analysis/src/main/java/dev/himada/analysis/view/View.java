@@ -1,5 +1,7 @@
 package dev.himada.analysis.view;
 
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
 import java.util.List;
@@ -12,26 +14,26 @@ import java.util.stream.Stream;
 public enum View {
     SUMMARY(Need.NOTHING, Summary::answer),
     TOP(Need.CALLS, Costs::top),
-    BREAKDOWN(Need.CALLS, Operations::breakdown, "[OPERATION]"),
-    HOTPATH(Need.NOTHING, Operations::hotpath, "[OPERATION]"),
+    BREAKDOWN(Need.CALLS, OperationTimes::breakdown, "[OPERATION]"),
+    HOTPATH(Need.NOTHING, OperationTimes::hotpath, "[OPERATION]"),
     SOURCE(Need.CALLS, Costs::source),
     LAUNCHES(Need.CALLS, Costs::launches),
     ROOFLINE(Need.CALLS, Limits::roofline),
     BOUND(Need.CALLS, Limits::bound),
     BANDWIDTH(Need.NOTHING, Limits::bandwidth),
     OCCUPANCY(Need.NOTHING, Occupancy::answer),
-    VARIANCE(Need.CALLS, Steadiness::variance),
-    WARMUP(Need.CALLS, Steadiness::warmup),
+    VARIANCE(Need.CALLS, Variability::variance),
+    WARMUP(Need.CALLS, Variability::warmup),
     OUTLIERS(Need.CALLS, Outliers::answer),
     TUNING(Need.NOTHING, TuningTime::answer),
     SMALL(Need.CALLS, SmallCalls::answer),
     FUSE(Need.CALLS, Fusion::answer),
-    IDLE_BETWEEN(Need.NOTHING, Operations::idleBetween, "OPERATION", "OPERATION"),
+    IDLE_BETWEEN(Need.NOTHING, OperationTimes::idleBetween, "OPERATION", "OPERATION"),
     MEMORY(Need.NOTHING, DeviceMemory::answer),
     CONCURRENCY(Need.CALLS, Concurrency::answer),
     CRITICAL_PATH(Need.CALLS, CriticalPath::answer),
-    HOTSPOT(Need.CALLS, Windows::hotspot),
-    TIMELINE(Need.CALLS, Windows::timeline),
+    HOTSPOT(Need.CALLS, TimeWindows::hotspot),
+    TIMELINE(Need.CALLS, TimeWindows::timeline),
     COMPARE(Need.CALLS, Changes::compare, "KERNEL", "KERNEL"),
     REGRESSIONS(Need.CALLS, Changes::regressions, "BASELINE");
 
@@ -46,13 +48,13 @@ public enum View {
     private final Need need;
 
     @SuppressWarnings("ImmutableEnumChecker") // Each is a static method.
-    private final BiFunction<Trace, Query, Answer> question;
+    private final BiFunction<Trace, Query, ViewAnswer> question;
 
     private final String usage;
     private final int most;
     private final int least;
 
-    View(Need need, BiFunction<Trace, Query, Answer> question, String... names) {
+    View(Need need, BiFunction<Trace, Query, ViewAnswer> question, String... names) {
         this.need = need;
         this.question = question;
         this.usage = String.join(" ", names);
@@ -104,11 +106,11 @@ public enum View {
      *
      * @throws IllegalArgumentException if the query names a kernel or an operation that the trace lacks
      */
-    public Answer answer(Trace trace, Query query) {
+    public ViewAnswer answer(Trace trace, Query query) {
         Trace narrowed = narrowed(trace, query.kernels);
         // Which calls are adjacent, or follow a fallback, does not depend on which are asked about.
-        Answer answer = need == Need.CALLS && narrowed.calls().isEmpty()
-                ? Answer.lacking(NO_CALLS)
+        ViewAnswer answer = need == Need.CALLS && narrowed.calls().isEmpty()
+                ? ViewAnswer.lacking(NO_CALLS)
                 : question.apply(this == FUSE || this == TUNING || this == SUMMARY ? trace : narrowed, query);
         return answer.limited(query.limit).noting(trace.caveats());
     }

@@ -2,6 +2,7 @@ package dev.himada.analysis.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.analysis.query.Roofline;
 import dev.himada.trace.CallEvent;
 import dev.himada.trace.LaunchEvent;
 import java.io.IOException;
@@ -20,7 +21,8 @@ class AdviceTest extends Views {
     @Test
     void aGpuIsAdvisedOnlyForAKernelNearItsCeiling() throws IOException {
         Roofline.Ceiling ceiling = new Roofline.Ceiling(100, 200);
-        query.roofline = () -> Optional.of(new Roofline(ceiling, ceiling, List.of(new Roofline.Rung(1, ceiling))));
+        query.roofline =
+                () -> Optional.of(new Roofline(ceiling, ceiling, List.of(new Roofline.BandwidthLevel(1, ceiling))));
         product("scalar", 0, 300_000).fallback = true;
         product("scalar", 400_000, 200_000);
         product("native-avx2", 700_000, 100_000);

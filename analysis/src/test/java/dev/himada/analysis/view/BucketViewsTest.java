@@ -2,6 +2,8 @@ package dev.himada.analysis.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.analysis.query.Roofline;
+import dev.himada.analysis.stats.ShapeRange;
 import dev.himada.trace.CallEvent;
 import java.io.IOException;
 import java.util.List;
@@ -25,7 +27,8 @@ class BucketViewsTest extends Views {
     void manyShapesGiveARowForEachBucket() throws IOException {
         sentences(plant, "native-avx2", 2, true);
         Roofline.Ceiling ceiling = new Roofline.Ceiling(200, 400);
-        query.roofline = () -> Optional.of(new Roofline(ceiling, ceiling, List.of(new Roofline.Rung(1, ceiling))));
+        query.roofline =
+                () -> Optional.of(new Roofline(ceiling, ceiling, List.of(new Roofline.BandwidthLevel(1, ceiling))));
         for (View view :
                 List.of(View.ROOFLINE, View.BOUND, View.BANDWIDTH, View.VARIANCE, View.WARMUP, View.OUTLIERS)) {
             assertThat(rows(view, "kernels"))

@@ -3,6 +3,7 @@ package dev.himada.analysis.view;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.trace.BadTraceException;
 import dev.himada.analysis.trace.TraceFile;
 import dev.himada.trace.CallEvent;
@@ -17,7 +18,7 @@ import jdk.jfr.Recording;
 import org.junit.jupiter.api.Test;
 
 class IncompleteTracesTest extends Views {
-    private Answer ask(View view) throws IOException {
+    private ViewAnswer ask(View view) throws IOException {
         query.baseline = new Plant().trace(folder);
         return switch (view) {
             case COMPARE -> answer(view, "dot", "dot");

@@ -2,6 +2,7 @@ package dev.himada.analysis.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.analysis.query.Roofline;
 import dev.himada.trace.CallEvent;
 import dev.himada.trace.LaunchEvent;
 import dev.himada.trace.TransferEvent;
@@ -18,8 +19,8 @@ class LimitViewsTest extends Views {
                 new Roofline.Ceiling(100, 400),
                 new Roofline.Ceiling(50, 200),
                 List.of(
-                        new Roofline.Rung(16_384, new Roofline.Ceiling(200, 200)),
-                        new Roofline.Rung(1 << 20, new Roofline.Ceiling(20, 40))));
+                        new Roofline.BandwidthLevel(16_384, new Roofline.Ceiling(200, 200)),
+                        new Roofline.BandwidthLevel(1 << 20, new Roofline.Ceiling(20, 40))));
         query.roofline = () -> Optional.of(roofline);
         size(plant.call("matmul.f32", 0, 4000), 320_000_000, 4_000_000);
         size(plant.call("add.f32", 5000, 1200), 1_000_000, 12_000_000).variant = "native-avx2-mt";

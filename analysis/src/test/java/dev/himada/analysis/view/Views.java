@@ -1,5 +1,8 @@
 package dev.himada.analysis.view;
 
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +21,7 @@ abstract class Views {
     final Query query = new Query();
     private Trace trace;
 
-    Answer answer(View view, String... names) throws IOException {
+    ViewAnswer answer(View view, String... names) throws IOException {
         trace = trace == null ? plant.trace(folder) : trace;
         query.names = List.of(names);
         return view.answer(trace, query);

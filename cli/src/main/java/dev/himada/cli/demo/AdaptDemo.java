@@ -22,13 +22,13 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 
-/** Takes a real engine through a heat wave, a recovery and a slowdown, all of them staged. */
+/** Shows a real engine adapting to simulated overheating, cooling and a slowed variant. */
 final class AdaptDemo {
     private static final int LENGTH = 16_384;
     private static final long PATIENCE_NANOS = 5_000_000_000L;
 
     private final PrintWriter out;
-    private final Brake brake = new Brake();
+    private final SlowdownInjector slowdown = new SlowdownInjector();
     private final Queue<AdaptationEvent> events = new ConcurrentLinkedQueue<>();
     private final float[] ones = new float[LENGTH];
     private volatile double celsius = 45;
@@ -66,7 +66,7 @@ final class AdaptDemo {
                 .interval(Duration.ofMillis(50))
                 .listener(events::add);
         Internals.of(builder).sensor = () -> Sensor.Reading.of(celsius);
-        Internals.of(builder).decorator = brake::fit;
+        Internals.of(builder).decorator = slowdown::wrap;
         try (AdaptiveEngine engine = builder.start()) {
             say("\nA program takes dot products of " + LENGTH + " floats, at a simulated 45 C.");
             engine.tune("dot.f32", Storage.HEAP, LENGTH);
@@ -78,8 +78,8 @@ final class AdaptDemo {
             celsius = 45;
             watch(engine, "cooled");
             String champion = engine.selectedName("dot.f32", LENGTH);
-            say("\nSlowdown: " + champion + " is made " + Brake.FACTOR + " times slower.");
-            brake.apply(champion);
+            say("\nSlowdown: " + champion + " is made " + SlowdownInjector.FACTOR + " times slower.");
+            slowdown.apply(champion);
             watch(engine, "online");
         }
     }

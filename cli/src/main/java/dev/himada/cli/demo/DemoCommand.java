@@ -26,7 +26,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Tunes the core families in view. */
+/** Tunes the core families, and prints each variant's time. */
 @Command(name = "demo", description = "Races the variants of the core families on this machine, and shows the winners.")
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
 public final class DemoCommand implements Callable<Integer> {
@@ -69,7 +69,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private void race(PrintWriter out) {
-        Standings standings = new Standings();
+        RaceTables tables = new RaceTables();
         // One thread, like the plain loop that the speed-up is against.
         try (AdaptiveEngine engine = AdaptiveEngine.builder()
                 .startupBudget(Duration.ZERO)
@@ -81,7 +81,7 @@ public final class DemoCommand implements Callable<Integer> {
                 for (Workload work : WORKLOADS) {
                     progress.step(work.toString());
                     Family<?> family = Families.named(work.family());
-                    standings.add(
+                    tables.add(
                             work,
                             Internals.of(engine)
                                     .retune(
@@ -93,7 +93,7 @@ public final class DemoCommand implements Callable<Integer> {
                 }
             }
         }
-        standings.print(out);
+        tables.print(out);
     }
 
     private static void printBackends(List<BackendStatus> backends, PrintWriter out) {

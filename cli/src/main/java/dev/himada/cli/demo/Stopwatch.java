@@ -1,5 +1,6 @@
 package dev.himada.cli.demo;
 
+import dev.himada.spi.Median;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
@@ -27,8 +28,7 @@ final class Stopwatch {
             long calls = Math.max(1, (long) (BATCH_NANOS / Math.max(best, 1)));
             double[] times = new double[BATCHES];
             Arrays.setAll(times, _ -> batch(call, calls));
-            Arrays.sort(times);
-            double median = times[BATCHES / 2];
+            double median = Median.of(times);
             steady = median < best * STILL_WARMING ? 0 : steady + 1;
             best = round == 0 ? median : Math.min(best, median);
         }

@@ -95,7 +95,7 @@ public final class AdaptLogCommand implements Runnable {
             out.println(Text.safe(
                     all.isEmpty() ? "No events in " + log.file() + "." : "No events match, of " + all.size() + "."));
         } else if (form.summary) {
-            EventPrinter.summary(Summary.of(events, all), out);
+            EventPrinter.summary(LogSummary.of(events, all), out);
         } else {
             EventPrinter.table(events, out);
         }

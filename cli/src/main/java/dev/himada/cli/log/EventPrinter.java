@@ -77,7 +77,7 @@ public final class EventPrinter {
         return safe.matches("\\s*[=+\\-@].*") ? "'" + safe : safe;
     }
 
-    static void summary(Summary summary, PrintWriter out) {
+    static void summary(LogSummary summary, PrintWriter out) {
         Table reasons = new Table().text("reason").numbers("events", "switches");
         summary.byReason()
                 .forEach((kind, count) -> reasons.row(List.of(kind, "" + count.events(), "" + count.switches())));

@@ -1,11 +1,11 @@
 package dev.himada.cli.report;
 
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.Roofline;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
-import dev.himada.analysis.view.Answer;
-import dev.himada.analysis.view.Query;
-import dev.himada.analysis.view.Roofline;
-import dev.himada.analysis.view.Section;
 import dev.himada.analysis.view.View;
 import dev.himada.cli.trace.AnswerText;
 import dev.himada.tools.chart.Markup;
@@ -65,7 +65,7 @@ final class ReportPage {
     }
 
     private static Markup findings(Trace trace) {
-        Answer answer = View.SUMMARY.answer(trace, new Query());
+        ViewAnswer answer = View.SUMMARY.answer(trace, new Query());
         if (answer.sections().isEmpty()) {
             return Markup.remark(
                     "Nothing calls for action. For findings about a program's calls, record it with 'himada record'.");
@@ -82,7 +82,7 @@ final class ReportPage {
     private static Markup table(String title, Trace trace, boolean byOperation) {
         Query query = new Query();
         query.byOperation = byOperation;
-        Answer answer = View.TOP.answer(trace, query);
+        ViewAnswer answer = View.TOP.answer(trace, query);
         if (answer.sections().isEmpty()) {
             return Markup.of("");
         }

@@ -1,10 +1,10 @@
 package dev.himada.cli.report;
 
+import dev.himada.analysis.query.Roofline;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.view.Limits;
-import dev.himada.analysis.view.Roofline;
 import dev.himada.ops.device.DeviceBackend;
 import dev.himada.tools.chart.Axis;
 import dev.himada.tools.chart.LinePlot;
@@ -37,8 +37,8 @@ final class RooflineChart {
                 .limit(MOST_POINTS)
                 .toList();
         double peak = roofline.f32().oneThread();
-        double cache = roofline.rungs().getFirst().bandwidth().oneThread();
-        Roofline.Ceiling memory = roofline.rungs().getLast().bandwidth();
+        double cache = roofline.levels().getFirst().bandwidth().oneThread();
+        Roofline.Ceiling memory = roofline.levels().getLast().bandwidth();
         Axis x = Axis.logarithmic(
                 DoubleStream.concat(
                         points.stream().mapToDouble(Limits.Point::intensity),

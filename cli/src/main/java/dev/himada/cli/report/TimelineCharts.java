@@ -1,9 +1,9 @@
 package dev.himada.cli.report;
 
-import dev.himada.analysis.trace.Call;
+import dev.himada.analysis.stats.Series;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
-import dev.himada.analysis.view.Series;
+import dev.himada.analysis.trace.TracedCall;
 import dev.himada.spi.Median;
 import dev.himada.tools.chart.Axis;
 import dev.himada.tools.chart.LinePlot;
@@ -43,7 +43,7 @@ final class TimelineCharts {
                 .toList();
         this.switches = changes.subList(Math.max(0, changes.size() - MOST_SWITCHES), changes.size());
         double end = Stream.of(
-                        trace.calls().stream().mapToLong(Call::end),
+                        trace.calls().stream().mapToLong(TracedCall::end),
                         trace.history().switches().stream().mapToLong(History.Switch::time),
                         trace.history().readings().stream().mapToLong(History.Reading::time))
                 .flatMapToLong(times -> times)
@@ -98,7 +98,7 @@ final class TimelineCharts {
     }
 
     private List<LinePlot.Point> medians(Series series) {
-        return bins(series.all(), Call::start).stream()
+        return bins(series.all(), TracedCall::start).stream()
                 .map(bin -> {
                     double median = Median.of(
                             bin.stream().mapToDouble(series::scaledNanos).toArray());

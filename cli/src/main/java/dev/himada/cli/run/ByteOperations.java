@@ -1,25 +1,25 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.IndexTensor;
 import dev.himada.tools.terminal.CommandException;
 
 /** The families of bytes. */
 final class ByteOperations {
-    static final Operation DOT = Operation.of(2, ByteOperations::dot);
-    static final Operation MEMCHR = Operation.of(1, ByteOperations::memchr, "--byte");
+    static final RunOperation DOT = RunOperation.of(2, ByteOperations::dot);
+    static final RunOperation MEMCHR = RunOperation.of(1, ByteOperations::memchr, "--byte");
 
     private ByteOperations() {}
 
-    private static Call dot(Operands in) {
+    private static Call dot(RunOperands in) {
         in.first().requireSameSize(in.second());
         byte[] a = in.first().signedBytes();
         byte[] b = in.second().signedBytes();
         return Call.flat(in.first(), engine -> IndexTensor.scalar(engine.dot(a, b)));
     }
 
-    private static Call memchr(Operands in) {
+    private static Call memchr(RunOperands in) {
         Integer sought = in.options().sought;
         if (sought == null || sought < -128 || sought > 255) {
             throw CommandException.badInput("memchr needs --byte, from -128 to 255");

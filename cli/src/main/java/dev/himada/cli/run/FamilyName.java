@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** A family as the user names it: {@code dot.f32}, or {@code dot} to take the type from the files. */
 record FamilyName(String operation, Optional<ElementType> type) {
-    private static final Map<ElementType, Map<String, Operation>> TABLES = new EnumMap<>(Map.of(
+    private static final Map<ElementType, Map<String, RunOperation>> TABLES = new EnumMap<>(Map.of(
             ElementType.F32, OperationsF32.table(),
             ElementType.F64, OperationsF64.table(),
             ElementType.I8, Map.of("dot", ByteOperations.DOT),
@@ -45,13 +45,13 @@ record FamilyName(String operation, Optional<ElementType> type) {
                 + ", with .f32 or .f64 if you like");
     }
 
-    Operation on(ElementType element) {
+    RunOperation on(ElementType element) {
         return Objects.requireNonNull(
                 Objects.requireNonNull(TABLES.get(element)).get(operation));
     }
 
     /** Returns the operation for its files and options, which are the same for every type. */
-    Operation usage() {
+    RunOperation usage() {
         return on(offers(ElementType.F32) ? ElementType.F32 : ElementType.U8);
     }
 
@@ -60,7 +60,7 @@ record FamilyName(String operation, Optional<ElementType> type) {
     }
 
     /** Returns the type to compute in. A binary input may be widened to it, but never loses digits. */
-    ElementType typeFor(Operands operands) {
+    ElementType typeFor(RunOperands operands) {
         if (offers(ElementType.U8)) {
             return ElementType.U8;
         }

@@ -74,13 +74,13 @@ record Input(Path file, Tensor tensor, List<Integer> layout, boolean text) {
         }
     }
 
-    /** A 2x3 and a 3x2 have as many elements, but pairing those is more likely a slip than a wish. */
+    /** Requires a matching shape. A 2x3 and a 3x2 have as many elements, but pairing them is probably a mistake. */
     void requireSameShape(Input other) {
         requireSameSize(other);
         other.requireShape(layout, file.toString());
     }
 
-    /** Requires a shape, give or take sides of 1. */
+    /** Requires a shape, ignoring sides of length 1. */
     void requireShape(List<Integer> wanted, String whose) {
         if (!longSides(layout).equals(longSides(wanted))) {
             throw CommandException.badInput(

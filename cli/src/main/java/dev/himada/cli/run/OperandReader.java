@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * @param raw whether a file that is not {@code .npy} stands for its bytes, and not for the numbers in its text
  */
 record OperandReader(TextOptions text, boolean raw, Consumer<String> notes) {
-    Operands read(List<Path> files, Modifiers options) {
+    RunOperands read(List<Path> files, Modifiers options) {
         Map<String, Path> named = options.files();
         List<Path> all = Stream.concat(files.stream(), named.values().stream()).toList();
         List<Path> texts = all.stream().filter(file -> !NpyReader.claims(file)).toList();
@@ -40,7 +40,7 @@ record OperandReader(TextOptions text, boolean raw, Consumer<String> notes) {
         Iterator<Input> rest = inputs.listIterator(files.size());
         Map<String, Input> byOption = new LinkedHashMap<>();
         named.keySet().forEach(option -> byOption.put(option, rest.next()));
-        return new Operands(inputs.subList(0, files.size()), byOption, options);
+        return new RunOperands(inputs.subList(0, files.size()), byOption, options);
     }
 
     private static ByteTensor bytes(Path file) {

@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** The f32 families that {@code run} offers, and what their topics share. */
+/** Lists the f32 families that {@code run} offers, and holds the helpers that their classes share. */
 final class OperationsF32 {
     private OperationsF32() {}
 
-    static Map<String, Operation> table() {
-        Map<String, Operation> table = new HashMap<>();
+    static Map<String, RunOperation> table() {
+        Map<String, RunOperation> table = new HashMap<>();
         VectorOperationsF32.addTo(table);
         ElementwiseOperationsF32.addTo(table);
         RowOperationsF32.addTo(table);
@@ -40,7 +40,7 @@ final class OperationsF32 {
     }
 
     /** Returns the vector that an option names, which must have an element for each column of a matrix. */
-    static Optional<float[]> perColumn(Operands in, String option, Input matrix, int cols) {
+    static Optional<float[]> perColumn(RunOperands in, String option, Input matrix, int cols) {
         return in.file(option).map(vector -> {
             vector.requireVector(cols, matrix, "columns");
             return data(vector);

@@ -10,7 +10,7 @@ import dev.himada.api.Activation;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
-import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.tools.terminal.CommandException;
 import java.util.List;
@@ -27,22 +27,24 @@ final class ProductOperationsF32 {
 
     private ProductOperationsF32() {}
 
-    static void addTo(Map<String, Operation> table) {
-        table.put("matmul", Operation.of(2, in -> matmul(in, in.options().activation, false), GENERAL));
-        table.put("matmul-packed", Operation.of(2, in -> matmul(in, in.options().activation, true), GENERAL));
+    static void addTo(Map<String, RunOperation> table) {
+        table.put("matmul", RunOperation.of(2, in -> matmul(in, in.options().activation, false), GENERAL));
+        table.put("matmul-packed", RunOperation.of(2, in -> matmul(in, in.options().activation, true), GENERAL));
         for (Activation activation : List.of(Activation.RELU, Activation.GELU, Activation.SILU)) {
             table.put(
                     family(activation),
-                    Operation.of(2, in -> matmul(in, activation, false), "--transpose-a", "--transpose-b", "--bias"));
+                    RunOperation.of(
+                            2, in -> matmul(in, activation, false), "--transpose-a", "--transpose-b", "--bias"));
         }
-        table.put("gemv", Operation.of(2, ProductOperationsF32::gemv, "--transpose-a", "--alpha", "--beta", "--add"));
+        table.put(
+                "gemv", RunOperation.of(2, ProductOperationsF32::gemv, "--transpose-a", "--alpha", "--beta", "--add"));
     }
 
     private static String family(Activation activation) {
         return activation == Activation.NONE ? "matmul" : "matmul-bias-" + Modifiers.label(activation);
     }
 
-    private static Call matmul(Operands in, Activation activation, boolean packed) {
+    private static Call matmul(RunOperands in, Activation activation, boolean packed) {
         FloatMatrix a = matrix(in.first(), in.options().transposeA);
         FloatMatrix b = matrix(in.second(), in.options().transposeB);
         if (a.cols() != b.rows()) {
@@ -63,7 +65,7 @@ final class ProductOperationsF32 {
     }
 
     private static BiConsumer<AdaptiveEngine, FloatMatrix> fused(
-            Operands in, FloatMatrix a, FloatMatrix b, Activation activation, boolean packed) {
+            RunOperands in, FloatMatrix a, FloatMatrix b, Activation activation, boolean packed) {
         if (in.options().alpha != 1 || in.file("--add").isPresent()) {
             throw CommandException.badInput("--bias and --activation do not go with --alpha or --add");
         }
@@ -74,14 +76,14 @@ final class ProductOperationsF32 {
     }
 
     private static BiConsumer<AdaptiveEngine, FloatMatrix> scaled(
-            Operands in, FloatMatrix a, FloatMatrix b, boolean packed) {
+            RunOperands in, FloatMatrix a, FloatMatrix b, boolean packed) {
         float alpha = (float) in.options().alpha;
         return packed
                 ? (engine, c) -> engine.matmul(alpha, a, FloatWeights.pack(b), beta(in), c)
                 : (engine, c) -> engine.matmul(alpha, a, b, beta(in), c);
     }
 
-    private static Call gemv(Operands in) {
+    private static Call gemv(RunOperands in) {
         boolean transposed = in.options().transposeA;
         FloatMatrix a = matrix(in.first(), transposed);
         in.second().requireVector(a.cols(), in.first(), transposed ? "rows" : "columns");
@@ -96,13 +98,13 @@ final class ProductOperationsF32 {
                 : Call.of(List.of(a.rows(), a.cols()), body);
     }
 
-    private static float beta(Operands in) {
+    private static float beta(RunOperands in) {
         return in.file("--add").isPresent() ? (float) in.options().beta : 0;
     }
 
     /** Runs a kernel on a result that starts as the file of {@code --add}, if there is one. */
     private static Function<AdaptiveEngine, Tensor> onto(
-            Operands in, List<Integer> shape, BiConsumer<AdaptiveEngine, float[]> kernel) {
+            RunOperands in, List<Integer> shape, BiConsumer<AdaptiveEngine, float[]> kernel) {
         in.file("--add").ifPresent(added -> added.requireShape(shape, "the product"));
         Optional<float[]> start = in.file("--add").map(OperationsF32::data);
         return into(shape, (engine, out) -> {

@@ -6,7 +6,7 @@ import static dev.himada.cli.run.OperationsF32.into;
 import static dev.himada.cli.run.OperationsF32.perColumn;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.IndexTensor;
 import java.util.List;
 import java.util.Map;
@@ -16,19 +16,19 @@ import org.jspecify.annotations.Nullable;
 final class RowOperationsF32 {
     private RowOperationsF32() {}
 
-    static void addTo(Map<String, Operation> table) {
-        table.put("softmax", Operation.of(1, in -> byRow(in.first(), AdaptiveEngine::softmax)));
-        table.put("normalize", Operation.of(1, in -> byRow(in.first(), AdaptiveEngine::normalize)));
-        table.put("layer-norm", Operation.of(1, RowOperationsF32::layerNorm, "--gain", "--shift", "--epsilon"));
-        table.put("rms-norm", Operation.of(1, RowOperationsF32::rmsNorm, "--gain", "--epsilon"));
-        table.put("argmax-rows", Operation.of(1, in -> argmax(in.first())));
+    static void addTo(Map<String, RunOperation> table) {
+        table.put("softmax", RunOperation.of(1, in -> byRow(in.first(), AdaptiveEngine::softmax)));
+        table.put("normalize", RunOperation.of(1, in -> byRow(in.first(), AdaptiveEngine::normalize)));
+        table.put("layer-norm", RunOperation.of(1, RowOperationsF32::layerNorm, "--gain", "--shift", "--epsilon"));
+        table.put("rms-norm", RunOperation.of(1, RowOperationsF32::rmsNorm, "--gain", "--epsilon"));
+        table.put("argmax-rows", RunOperation.of(1, in -> argmax(in.first())));
     }
 
     private interface ByRow {
         void apply(AdaptiveEngine engine, float[] in, float[] out, int rows, int cols);
     }
 
-    private static Call layerNorm(Operands in) {
+    private static Call layerNorm(RunOperands in) {
         float[] gain = vector(in, "--gain");
         float[] shift = vector(in, "--shift");
         float epsilon = (float) in.options().epsilon;
@@ -36,13 +36,13 @@ final class RowOperationsF32 {
                 in.first(), (engine, a, out, rows, cols) -> engine.layerNorm(a, gain, shift, epsilon, out, rows, cols));
     }
 
-    private static Call rmsNorm(Operands in) {
+    private static Call rmsNorm(RunOperands in) {
         float[] gain = vector(in, "--gain");
         float epsilon = (float) in.options().epsilon;
         return byRow(in.first(), (engine, a, out, rows, cols) -> engine.rmsNorm(a, gain, epsilon, out, rows, cols));
     }
 
-    private static float @Nullable [] vector(Operands in, String option) {
+    private static float @Nullable [] vector(RunOperands in, String option) {
         return perColumn(in, option, in.first(), in.first().tensor().cols()).orElse(null);
     }
 

@@ -2,7 +2,7 @@ package dev.himada.cli.run;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Storage;
-import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.NpyWriter;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.cli.tensor.TextWriter;
@@ -68,7 +68,7 @@ public final class RunCommand implements Runnable {
         FamilyName family = FamilyName.parse(familyName);
         checkUsage(family.usage());
         OutputFile output = out == null ? null : new OutputFile(out);
-        Operands operands =
+        RunOperands operands =
                 new OperandReader(text, family.operation().equals("memchr"), this::note).read(files, modifiers);
         ElementType type = family.typeFor(operands);
         Call call = family.on(type).planner().apply(operands);
@@ -106,7 +106,7 @@ public final class RunCommand implements Runnable {
         }
     }
 
-    private void checkUsage(Operation operation) {
+    private void checkUsage(RunOperation operation) {
         if (files.size() != operation.files()) {
             throw CommandException.badInput(familyName + " takes " + operation.files()
                     + (operation.files() == 1 ? " file" : " files") + ", not " + files.size());

@@ -9,7 +9,7 @@ import dev.himada.api.ByteMatrix;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
-import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.HitTensor;
 import dev.himada.cli.tensor.Tensor;
@@ -23,12 +23,13 @@ import java.util.function.Function;
 final class ScoringOperationsF32 {
     private ScoringOperationsF32() {}
 
-    static void addTo(Map<String, Operation> table) {
+    static void addTo(Map<String, RunOperation> table) {
         table.put(
-                "score", Operation.of(2, in -> score(Search.of(in, in.options().metric, false)), "--metric", "--ids"));
+                "score",
+                RunOperation.of(2, in -> score(Search.of(in, in.options().metric, false)), "--metric", "--ids"));
         table.put(
                 "top-k",
-                Operation.of(
+                RunOperation.of(
                         2,
                         in -> top(Search.of(in, in.options().metric, false), in.options().k),
                         "--metric",
@@ -36,7 +37,8 @@ final class ScoringOperationsF32 {
                         "--k"));
         for (Metric metric : Metric.values()) {
             for (boolean bytes : List.of(false, true)) {
-                table.put(family(metric, bytes), Operation.of(2, in -> score(Search.of(in, metric, bytes)), "--ids"));
+                table.put(
+                        family(metric, bytes), RunOperation.of(2, in -> score(Search.of(in, metric, bytes)), "--ids"));
             }
         }
     }
@@ -47,7 +49,7 @@ final class ScoringOperationsF32 {
 
     /** Checked operands. A single query is one that was given as a vector. */
     private record Search(Metric metric, FloatMatrix queries, boolean single, FloatCorpus corpus, boolean bytes) {
-        static Search of(Operands in, Metric metric, boolean wantsBytes) {
+        static Search of(RunOperands in, Metric metric, boolean wantsBytes) {
             Input queries = in.first();
             Input rows = in.second();
             // Against rows of one element, a column of text can only be several queries.

@@ -76,7 +76,7 @@ final class TextOptions {
         };
     }
 
-    /** One file's header must not cost another its first row, so only 0 stands for every file. */
+    /** Returns one file's value of an option. Only 0 may stand for every file, so that no file loses a row by mistake. */
     private static @Nullable Integer count(String option, List<Integer> counts, int index, List<Path> texts) {
         if (counts.isEmpty()) {
             return null;

@@ -4,7 +4,7 @@ package dev.himada.cli.run;
 import static dev.himada.cli.run.OperationsF32.data;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.cli.run.Operation.Call;
+import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.IndexTensor;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.cli.tensor.TensorF32;
@@ -14,7 +14,7 @@ import java.util.Map;
 final class VectorOperationsF32 {
     private VectorOperationsF32() {}
 
-    static void addTo(Map<String, Operation> table) {
+    static void addTo(Map<String, RunOperation> table) {
         table.put("dot", pair(AdaptiveEngine::dot));
         table.put("cosine", pair(AdaptiveEngine::cosine));
         table.put("squared-distance", pair(AdaptiveEngine::squaredDistance));
@@ -34,8 +34,8 @@ final class VectorOperationsF32 {
         float apply(AdaptiveEngine engine, float[] a, float[] b);
     }
 
-    private static Operation pair(OfTwo kernel) {
-        return Operation.of(2, in -> {
+    private static RunOperation pair(OfTwo kernel) {
+        return RunOperation.of(2, in -> {
             in.first().requireSameSize(in.second());
             float[] a = data(in.first());
             float[] b = data(in.second());
@@ -43,12 +43,12 @@ final class VectorOperationsF32 {
         });
     }
 
-    private static Operation reduction(OfOne kernel) {
-        return Operation.of(1, in -> call(in.first(), kernel));
+    private static RunOperation reduction(OfOne kernel) {
+        return RunOperation.of(1, in -> call(in.first(), kernel));
     }
 
-    private static Operation extreme(OfOne kernel) {
-        return Operation.of(1, in -> {
+    private static RunOperation extreme(OfOne kernel) {
+        return RunOperation.of(1, in -> {
             in.first().requireNotEmpty();
             return call(in.first(), kernel);
         });

@@ -2,15 +2,15 @@ package dev.himada.cli.status;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
-import dev.himada.analysis.view.Roofline;
+import dev.himada.analysis.query.Roofline;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.engine.Thresholds;
 import dev.himada.ops.Families;
 import dev.himada.ops.device.Accelerator;
-import dev.himada.thermal.Gauge;
 import dev.himada.thermal.Pressure;
+import dev.himada.thermal.PressureEstimator;
 import dev.himada.thermal.Sensor;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** All that {@code himada info} knows. */
+/** The facts that {@code himada info} prints. */
 record Info(
         Map<String, String> machine,
         List<BackendStatus> backends,
@@ -55,6 +55,6 @@ record Info(
 
     static Pressure heat(Accelerator gpu) {
         Accelerator.Heat heat = gpu.heat();
-        return new Gauge().judge(new Sensor.Reading(heat.celsius(), heat.limit(), heat.throttles()), 0);
+        return new PressureEstimator().judge(new Sensor.Reading(heat.celsius(), heat.limit(), heat.throttles()), 0);
     }
 }

@@ -2,7 +2,7 @@ package dev.himada.cli.status;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.himada.analysis.view.Roofline;
+import dev.himada.analysis.query.Roofline;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.JsonOutput;
 import dev.himada.engine.Thresholds;
@@ -79,7 +79,8 @@ public final class InfoCommand implements Runnable {
                 table.row(List.of(name, Text.figure(ceiling.oneThread()), Text.figure(ceiling.allThreads())));
         row.accept("f32 GFLOP/s", roofline.f32());
         row.accept("f64 GFLOP/s", roofline.f64());
-        roofline.rungs().forEach(rung -> row.accept("GB/s on " + Text.bytes((double) rung.bytes()), rung.bandwidth()));
+        roofline.levels()
+                .forEach(level -> row.accept("GB/s on " + Text.bytes((double) level.bytes()), level.bandwidth()));
         return table;
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.AdaptiveEngine;
-import dev.himada.analysis.view.Roofline;
+import dev.himada.analysis.query.Roofline;
 import dev.himada.api.Storage;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.engine.EngineRuntime;
@@ -13,6 +13,8 @@ import dev.himada.ops.Families;
 import dev.himada.policy.Timing;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.spi.Variant;
+import dev.himada.spi.parallel.Workers;
 import dev.himada.store.Json;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.UserFiles;
@@ -21,8 +23,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Measures this machine's roofline with its own best kernels, and carries one in JSON. */
@@ -43,14 +47,15 @@ public final class Rooflines {
                 .device("cpu")
                 .start()) {
             EngineRuntime core = Internals.of(engine);
-            List<Roofline.Rung> rungs = new ArrayList<>();
+            List<Roofline.BandwidthLevel> levels = new ArrayList<>();
             for (long bytes = SMALLEST_BYTES; bytes <= LARGEST_BYTES; bytes *= 4) {
-                rungs.add(new Roofline.Rung(bytes, best(core, "dot.f32", bytes / (2 * Float.BYTES), Family::bytes)));
+                levels.add(new Roofline.BandwidthLevel(
+                        bytes, best(core, "dot.f32", bytes / (2 * Float.BYTES), Family::bytes)));
             }
             return new Roofline(
                     best(core, "matmul.f32", MATMUL_SIDE, Family::flops),
                     best(core, "matmul.f64", MATMUL_SIDE, Family::flops),
-                    rungs);
+                    levels);
         }
     }
 
@@ -63,8 +68,13 @@ public final class Rooflines {
                 .limit(2)
                 .flatMap(entry -> entry.timings().entrySet().stream())
                 .toList();
+        Set<String> singleThreaded = core.libraries().stream()
+                .flatMap(library -> library.variants(family, Workers.NONE).stream())
+                .filter(variant -> variant.traits().threads() == 1)
+                .map(Variant::name)
+                .collect(Collectors.toSet());
         ToDoubleFunction<Boolean> rate = threaded -> timings.stream()
-                .filter(one -> threaded || !one.getKey().endsWith("-mt"))
+                .filter(one -> threaded || singleThreaded.contains(one.getKey()))
                 .mapToDouble(one ->
                         work.applyAsDouble(family, shape) / one.getValue().nanos())
                 .max()
@@ -75,8 +85,8 @@ public final class Rooflines {
     static void write(ObjectNode json, Roofline roofline) {
         write(json.putObject("f32_gflops"), roofline.f32());
         write(json.putObject("f64_gflops"), roofline.f64());
-        ArrayNode rungs = json.putArray("bandwidth_gbs");
-        roofline.rungs().forEach(rung -> write(rungs.addObject().put("bytes", rung.bytes()), rung.bandwidth()));
+        ArrayNode levels = json.putArray("bandwidth_gbs");
+        roofline.levels().forEach(level -> write(levels.addObject().put("bytes", level.bytes()), level.bandwidth()));
     }
 
     private static void write(ObjectNode json, Roofline.Ceiling ceiling) {
@@ -86,15 +96,15 @@ public final class Rooflines {
     /** Reads the output of {@code himada info --json}. */
     public static Roofline read(Path file) {
         JsonNode json = UserFiles.read(file, Json::read).path("roofline");
-        List<Roofline.Rung> rungs = json.path("bandwidth_gbs")
+        List<Roofline.BandwidthLevel> levels = json.path("bandwidth_gbs")
                 .valueStream()
-                .map(rung -> new Roofline.Rung(rung.path("bytes").asLong(), ceiling(file, rung)))
-                .sorted(Comparator.comparingLong(Roofline.Rung::bytes))
+                .map(level -> new Roofline.BandwidthLevel(level.path("bytes").asLong(), ceiling(file, level)))
+                .sorted(Comparator.comparingLong(Roofline.BandwidthLevel::bytes))
                 .toList();
-        if (rungs.isEmpty()) {
+        if (levels.isEmpty()) {
             throw notInfo(file);
         }
-        return new Roofline(ceiling(file, json.path("f32_gflops")), ceiling(file, json.path("f64_gflops")), rungs);
+        return new Roofline(ceiling(file, json.path("f32_gflops")), ceiling(file, json.path("f64_gflops")), levels);
     }
 
     private static Roofline.Ceiling ceiling(Path file, JsonNode json) {

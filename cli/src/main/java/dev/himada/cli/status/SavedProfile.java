@@ -12,7 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** What the profile of an engine's machine holds that the engine may use. */
+/** The saved profile entries that an engine on this machine may use. */
 public record SavedProfile(Path file, List<Profile.Entry> entries, Optional<String> problem) {
     /** Reads the shipped profile, if there is one, and then the home's, whose entries come last. */
     public static SavedProfile of(EngineRuntime core) {

@@ -1,10 +1,10 @@
 package dev.himada.cli.trace;
 
+import dev.himada.analysis.query.Query;
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TraceFile;
-import dev.himada.analysis.view.Answer;
-import dev.himada.analysis.view.Query;
 import dev.himada.analysis.view.View;
 import dev.himada.cli.shell.JsonOutput;
 import dev.himada.tools.terminal.CommandException;
@@ -125,7 +125,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
         if (view == View.REGRESSIONS) {
             query.baseline = UserFiles.read(Path.of(names.getFirst()), TraceFile::read);
         }
-        Answer answer = view.answer(trace, query);
+        ViewAnswer answer = view.answer(trace, query);
         emit(target, out -> {
             if (json) {
                 JsonOutput.print(out, AnswerJson.of(view, answer));
@@ -133,7 +133,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
                 AnswerText.print(view, answer, out);
             }
         });
-        // A gate that could compare nothing must not pass.
+        // A regression check that had nothing to compare must fail, or a CI job would pass by mistake.
         return answer.regressed()
                         || (view == View.REGRESSIONS && answer.lacking().isPresent())
                 ? 1

@@ -2,17 +2,17 @@ package dev.himada.cli.trace;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.himada.analysis.view.Answer;
-import dev.himada.analysis.view.Section;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.view.View;
 import dev.himada.cli.shell.JsonOutput;
 import java.util.List;
 
-/** Gives an answer to a program. */
+/** Writes a view's answer as JSON. */
 final class AnswerJson {
     private AnswerJson() {}
 
-    static ObjectNode of(View view, Answer answer) {
+    static ObjectNode of(View view, ViewAnswer answer) {
         ObjectNode root = JsonOutput.object().put("view", view.label());
         ObjectNode totals = JsonOutput.object();
         for (Section section : answer.sections()) {

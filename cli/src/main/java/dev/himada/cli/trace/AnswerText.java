@@ -1,7 +1,7 @@
 package dev.himada.cli.trace;
 
-import dev.himada.analysis.view.Answer;
-import dev.himada.analysis.view.Section;
+import dev.himada.analysis.query.Section;
+import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.view.View;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class AnswerText {
     private AnswerText() {}
 
-    static void print(View view, Answer answer, PrintWriter out) {
+    static void print(View view, ViewAnswer answer, PrintWriter out) {
         answer.lacking().ifPresent(out::println);
         String gap = "";
         for (Section section : answer.sections()) {

@@ -2,14 +2,14 @@ package dev.himada.cli.trace;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.himada.analysis.trace.Call;
-import dev.himada.analysis.trace.Gpu;
+import dev.himada.analysis.trace.GpuActivity;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Kernel;
-import dev.himada.analysis.trace.Lane;
-import dev.himada.analysis.trace.Span;
+import dev.himada.analysis.trace.OperationSpan;
 import dev.himada.analysis.trace.Timed;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.analysis.trace.TracedCall;
+import dev.himada.analysis.trace.Track;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -21,12 +21,12 @@ import java.util.TreeMap;
 
 /** Writes a trace in Chrome's JSON format, event by event. Its times are microseconds. */
 final class Perfetto {
-    private static final Lane ENGINE = new Lane(Long.MIN_VALUE, "himada-adapt");
-    private static final Lane COLLECTOR = new Lane(Long.MIN_VALUE + 1, "garbage collector");
+    private static final Track ENGINE = new Track(Long.MIN_VALUE, "himada-adapt");
+    private static final Track COLLECTOR = new Track(Long.MIN_VALUE + 1, "garbage collector");
 
     private final Trace trace;
     private final JsonGenerator json;
-    private final Map<Lane, Integer> threads = new LinkedHashMap<>();
+    private final Map<Track, Integer> threads = new LinkedHashMap<>();
 
     private Perfetto(Trace trace, JsonGenerator json) {
         this.trace = trace;
@@ -52,16 +52,16 @@ final class Perfetto {
     }
 
     private void events() throws IOException {
-        for (Span span : trace.spans()) {
-            slice("operation", span.name(), span.lane(), span, Map.of());
+        for (OperationSpan span : trace.spans()) {
+            slice("operation", span.name(), span.track(), span, Map.of());
         }
-        for (Call call : trace.calls()) {
+        for (TracedCall call : trace.calls()) {
             Kernel kernel = call.kernel();
             if (call.onHost()) {
                 slice(
                         "kernel",
                         kernel.family(),
-                        call.lane(),
+                        call.track(),
                         call,
                         Map.of(
                                 "variant",
@@ -80,24 +80,24 @@ final class Perfetto {
                                 call.weight()));
             }
         }
-        for (Gpu.Launch launch : trace.launches()) {
+        for (GpuActivity.Launch launch : trace.launches()) {
             slice(
                     "launch",
                     launch.family(),
-                    launch.lane(),
+                    launch.track(),
                     launch,
-                    Map.of("kernel", launch.demand().kernel()));
+                    Map.of("kernel", launch.config().kernel()));
         }
-        for (Gpu.Transfer transfer : trace.transfers()) {
+        for (GpuActivity.Transfer transfer : trace.transfers()) {
             slice(
                     "transfer",
                     transfer.toDevice() ? "upload" : "download",
-                    transfer.lane(),
+                    transfer.track(),
                     transfer,
                     Map.of("bytes", transfer.bytes()));
         }
         history(trace.history());
-        for (Map.Entry<Lane, Integer> thread : List.copyOf(threads.entrySet())) {
+        for (Map.Entry<Track, Integer> thread : List.copyOf(threads.entrySet())) {
             event(
                     "M",
                     "",
@@ -133,12 +133,13 @@ final class Perfetto {
         }
     }
 
-    private void slice(String category, String name, Lane lane, Timed time, Map<String, ?> details) throws IOException {
+    private void slice(String category, String name, Track lane, Timed time, Map<String, ?> details)
+            throws IOException {
         event("X", category, name, lane, time.start(), time.wall(), details);
     }
 
     private void event(
-            String phase, String category, String name, Lane lane, long start, long nanos, Map<String, ?> details)
+            String phase, String category, String name, Track lane, long start, long nanos, Map<String, ?> details)
             throws IOException {
         json.writeStartObject();
         json.writeStringField("ph", phase);

@@ -1,7 +1,7 @@
 package dev.himada.cli.trace;
 
+import dev.himada.analysis.query.Roofline;
 import dev.himada.analysis.trace.Trace;
-import dev.himada.analysis.view.Roofline;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.status.Rooflines;
 import dev.himada.store.Machine;

@@ -45,23 +45,22 @@ public final class CalibrateCommand implements Runnable {
 
     @Override
     public void run() {
-        Demand demand = Demand.read(file);
+        UsedBuckets used = UsedBuckets.read(file);
         Calibration result;
         ProfileStore store;
         boolean hot;
         try (AdaptiveEngine engine =
                         options.observer().frozen(false).persist(false).start();
-                Progress progress =
-                        new Progress(spec.commandLine(), demand.uses().size())) {
+                Progress progress = new Progress(spec.commandLine(), used.uses().size())) {
             EngineRuntime core = Internals.of(engine);
-            result = Calibration.run(core, demand.uses(), progress);
+            result = Calibration.run(core, used.uses(), progress);
             hot = core.measuredHot();
             store = new ProfileStore(core.settings().home, core.fingerprint());
         }
         if (hot && !dryRun) {
             throw CommandException.failed("nothing was saved: the machine was too hot for the timings to be kept");
         }
-        List<String> notes = new ArrayList<>(demand.notes());
+        List<String> notes = new ArrayList<>(used.notes());
         if (!dryRun) {
             ProfileCommand.save(store, result.entries(), notes::add);
         }

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
-/** What racing a workload's own shapes changes. */
+/** Races the variants at a workload's own shapes, and reports which choices that changes. */
 record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry> entries) {
     /** The old choice and the new, both timed now. The old one's time is NaN if it could not be. */
     record Cost(Profile.Entry entry, String shape, long calls, String before, double beforeNanos, double afterNanos) {
@@ -31,9 +31,9 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
     private record Place(String family, String kind, String variant) {}
 
     /** Races each use on an engine that saves nothing. */
-    static Calibration run(EngineRuntime core, List<Demand.Use> uses, Progress progress) {
+    static Calibration run(EngineRuntime core, List<UsedBuckets.Use> uses, Progress progress) {
         List<Profile.Entry> entries = new ArrayList<>();
-        for (Demand.Use use : uses) {
+        for (UsedBuckets.Use use : uses) {
             progress.step(use.family() + " " + use.family().sizing().describe(use.shape()));
             entries.add(core.calibrate(use.family(), use.storage(), use.shape()));
         }
@@ -44,7 +44,7 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
                 core, Stream.concat(saved.stream(), entries.stream()).toList());
         List<Cost> costs = new ArrayList<>();
         for (int i = 0; i < uses.size(); i++) {
-            Demand.Use use = uses.get(i);
+            UsedBuckets.Use use = uses.get(i);
             Profile.Entry entry = entries.get(i);
             String old = before.at(use.family(), use.storage(), use.shape()).variant();
             ToDoubleFunction<String> nanos = variant -> core.cost(use.family(), use.storage(), use.shape(), variant);
@@ -57,7 +57,7 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
                     nanos.applyAsDouble(entry.champion())));
         }
         List<Shift> shifts = uses.stream()
-                .map(Demand.Use::family)
+                .map(UsedBuckets.Use::family)
                 .distinct()
                 .flatMap(family -> shifts(starts(before.of(family)), starts(after.of(family))))
                 .toList();

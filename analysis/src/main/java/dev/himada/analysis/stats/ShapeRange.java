@@ -1,0 +1,44 @@
+package dev.himada.analysis.stats;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
+/** Reads shapes as users write them, and writes several as one range. */
+public final class ShapeRange {
+    private static final Pattern SHAPE = Pattern.compile("\\d{1,18}(x\\d{1,18}){0,2}");
+
+    private ShapeRange() {}
+
+    private static long[] sides(String shape) {
+        return SHAPE.matcher(shape).matches()
+                ? Arrays.stream(shape.split("x", -1)).mapToLong(Long::parseLong).toArray()
+                : new long[0];
+    }
+
+    /** Returns the product of the sides, and at least 1. A family's flops are proportional to it. */
+    public static double work(String shape) {
+        return Math.max(1, Arrays.stream(sides(shape)).asDoubleStream().reduce(1, (a, b) -> a * b));
+    }
+
+    /** Returns the range of each side among some distinct shapes, such as {@code 5..28x384x384}. */
+    public static String of(Collection<String> shapes) {
+        if (shapes.size() == 1) {
+            return shapes.iterator().next();
+        }
+        List<long[]> all = shapes.stream().map(ShapeRange::sides).toList();
+        StringJoiner range = new StringJoiner("x");
+        for (int fromEnd = all.stream().mapToInt(one -> one.length).max().orElse(0); fromEnd > 0; fromEnd--) {
+            LongSummaryStatistics side = new LongSummaryStatistics();
+            for (long[] sides : all) {
+                // A single row is written without its number of rows.
+                side.accept(fromEnd > sides.length ? 1 : sides[sides.length - fromEnd]);
+            }
+            range.add(side.getMin() + (side.getMin() == side.getMax() ? "" : ".." + side.getMax()));
+        }
+        return range.toString();
+    }
+}

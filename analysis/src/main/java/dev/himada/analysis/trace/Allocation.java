@@ -1,4 +1,0 @@
-package dev.himada.analysis.trace;
-
-/** A device buffer being handed out or given back. */
-public record Allocation(long time, long id, long bytes, boolean released, boolean fromPool, Within within) {}
