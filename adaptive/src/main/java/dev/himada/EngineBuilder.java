@@ -5,8 +5,8 @@ import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Exposed;
 import dev.himada.engine.Internals;
 import dev.himada.settings.Setting;
+import dev.himada.settings.SettingSources;
 import dev.himada.settings.Settings;
-import dev.himada.settings.Sources;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -225,7 +225,7 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
 
     EngineRuntime startCore() {
         return EngineRuntime.start(
-                new Settings(new Sources(values, System.getProperties(), System.getenv())), Internals.of(this));
+                new Settings(new SettingSources(values, System.getProperties(), System.getenv())), Internals.of(this));
     }
 
     private EngineBuilder set(Setting setting, Object value) {

@@ -32,7 +32,7 @@ public final class Catalog {
         this.workers = workers;
         this.ownVariants = List.copyOf(variants);
         for (Family<?> family : families) {
-            admit(family);
+            register(family);
         }
         Set<String> taken = new HashSet<>();
         for (OwnVariant<?> own : ownVariants) {
@@ -47,7 +47,7 @@ public final class Catalog {
     }
 
     /** Takes note of a family that is about to be used. */
-    public void admit(Family<?> family) {
+    public void register(Family<?> family) {
         if (family instanceof OwnFamily<?, ?> own) {
             lock.lock();
             try {

@@ -9,11 +9,12 @@ import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.parallel.PollingLock;
+import dev.himada.trace.Tracing;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Maps a family, a storage kind and a bucket to a selection. Reading takes no lock and allocates nothing. */
-public final class DispatchTable {
+public final class DispatchTable implements Tracing.Target {
     private static final int KINDS = Storage.values().length;
     private static final Selection<?>[] EMPTY = {};
 
@@ -45,18 +46,28 @@ public final class DispatchTable {
 
     /** Returns the selection for a call of m×k×n. The family says which bucket that is. */
     public <K> Selection<K> select(Family<K> family, Storage storage, long m, long k, long n) {
-        return select(family, storage, family.sizing().bucket(m, k, n), m, k, n);
+        return select(family, storage, family.sizing().bucket(m, k, n, 1), m, k, n);
     }
 
     /** Returns the selection for a call of m×k×n, which lies in {@code bucket}. */
-    @SuppressWarnings("unchecked") // publish() files each selection under its own family.
     public <K> Selection<K> select(Family<K> family, Storage storage, int bucket, long m, long k, long n) {
+        Selection<K> selection = published(family, storage, bucket);
+        return selection != null ? selection : resolver.firstUse(family, storage, new Shape(m, k, n));
+    }
+
+    /** Returns the selection for a call that solves {@code batch} problems of m×k×n. */
+    public <K> Selection<K> selectBatched(Family<K> family, Storage storage, long m, long k, long n, long batch) {
+        Selection<K> selection = published(family, storage, family.sizing().bucket(m, k, n, batch));
+        return selection != null ? selection : resolver.firstUse(family, storage, new Shape(m, k, n, batch));
+    }
+
+    @SuppressWarnings("unchecked") // publish() files each selection under its own family.
+    private <K> @Nullable Selection<K> published(Family<K> family, Storage storage, int bucket) {
         var families = selections;
         int id = family.id();
         var slots = id < families.length ? families[id] : EMPTY;
         int slot = bucket * KINDS + storage.ordinal();
-        Selection<?> selection = slots != null && slot < slots.length ? slots[slot] : null;
-        return selection != null ? (Selection<K>) selection : resolver.firstUse(family, storage, new Shape(m, k, n));
+        return slots != null && slot < slots.length ? (Selection<K>) slots[slot] : null;
     }
 
     /** Sends a bucket's calls to a selection. The lock must be held. */
@@ -70,18 +81,23 @@ public final class DispatchTable {
         selection.trace(tracePeriod);
         families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
         selections = families;
-        // An inlined call could not be traced.
-        if (bucket == 0 && storage == Storage.HEAP && family == FamiliesF32.DOT) {
-            inlinesDotF32 = tracePeriod == 0 && selection.kernel instanceof ShortDotF32;
-        } else if (bucket == 0
-                && storage == Storage.HEAP
-                && family.element() == Element.F64
-                && family == FamiliesF64.DOT) {
-            inlinesDotF64 = tracePeriod == 0 && selection.kernel instanceof ShortDotF64;
+        if (bucket == 0 && storage == Storage.HEAP) {
+            updateInlining(family, selection.kernel);
         }
     }
 
-    /** Traces one short call in {@code period}, which is a power of two, and every long one; or none if it is 0. */
+    /** Lets callers inline the shortest dot products, unless calls are traced: an inlined call bypasses this table. */
+    private void updateInlining(Family<?> family, Object kernel) {
+        // Each type is tested first, so that a program loads the families of only the types that it uses.
+        if (family.element() == Element.F32 && family == FamiliesF32.DOT) {
+            inlinesDotF32 = tracePeriod == 0 && kernel instanceof ShortDotF32;
+        }
+        if (family.element() == Element.F64 && family == FamiliesF64.DOT) {
+            inlinesDotF64 = tracePeriod == 0 && kernel instanceof ShortDotF64;
+        }
+    }
+
+    @Override
     public void trace(int period) {
         lock.lock();
         try {

@@ -57,6 +57,7 @@ public final class Selection<K> {
     private long latestM;
     private long latestK;
     private long latestN;
+    private long latestBatch;
 
     /** Times one call in {@code period}, which is a power of two. */
     public Selection(K kernel, Subject subject, int period, @Nullable Observer observer) {
@@ -113,28 +114,38 @@ public final class Selection<K> {
 
     /** Ends a call of m×k×n, given what {@link #begin} returned. */
     public void end(long token, long m, long k, long n) {
-        if (token == 0) {
-            return;
-        }
-        if ((token & TRACED) != 0) {
-            endTraced(token, m, k, n);
-        } else {
-            record((double) (System.nanoTime() - token), m, k, n);
+        if (token != 0) {
+            endSampled(token, m, k, n, 1);
         }
     }
 
-    private void endTraced(long token, long m, long k, long n) {
+    /** Ends a call that solved {@code batch} problems of m×k×n. */
+    public void end(long token, long m, long k, long n, long batch) {
+        if (token != 0) {
+            endSampled(token, m, k, n, batch);
+        }
+    }
+
+    private void endSampled(long token, long m, long k, long n, long batch) {
+        if ((token & TRACED) != 0) {
+            endTraced(token, m, k, n, batch);
+        } else {
+            record((double) (System.nanoTime() - token), m, k, n, batch);
+        }
+    }
+
+    private void endTraced(long token, long m, long k, long n, long batch) {
         long start = token >> Byte.SIZE << Byte.SIZE;
         long nanos = start == 0 ? 0 : ((System.nanoTime() << Byte.SIZE) - start) >> Byte.SIZE;
-        ThreadTrace.current().end((int) (token - start) >> 1, subject, new Shape(m, k, n));
+        ThreadTrace.current().end((int) (token - start) >> 1, subject, new Shape(m, k, n, batch));
         if (start != 0) {
-            record((double) nanos, m, k, n);
+            record((double) nanos, m, k, n, batch);
         }
     }
 
-    /** Keeps one timing, as a cost. */
-    public void record(double nanos, long m, long k, long n) {
-        double units = units((double) m * k * n);
+    /** Stores the time of one call, divided by its units of work. */
+    public void record(double nanos, long m, long k, long n, long batch) {
+        double units = units((double) m * k * n * batch);
         int at = sampled;
         samples[at & SAMPLES - 1] = (float) (nanos / units);
         sampled = at + 1;
@@ -143,6 +154,7 @@ public final class Selection<K> {
         latestM = m;
         latestK = k;
         latestN = n;
+        latestBatch = batch;
         if (observer != null) {
             observer.timed(this, nanos, units);
         }
@@ -158,7 +170,7 @@ public final class Selection<K> {
 
     /** Returns the shape of the last call that was timed, if any was. */
     public @Nullable Shape latestShape() {
-        return timed == 0 ? null : new Shape(latestM, latestK, latestN);
+        return timed == 0 ? null : new Shape(latestM, latestK, latestN, latestBatch);
     }
 
     /** Returns what a time is divided by to give a cost, which does not change with size within a bucket. */

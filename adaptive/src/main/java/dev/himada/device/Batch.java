@@ -94,7 +94,7 @@ final class Batch implements MatmulBatch {
         return device.calls().whileOpen(() -> {
             long start = System.nanoTime();
             BatchStatistics statistics = new BatchStatistics();
-            Independence.check(products);
+            BatchAliasCheck.check(products);
             long peak = peak();
             long affordable = Math.min(budget, freeBytes());
             int inFlight = Math.clamp(
@@ -147,7 +147,7 @@ final class Batch implements MatmulBatch {
     private int run(int inFlight, BatchStatistics statistics) {
         DeviceFailure failure;
         try {
-            products.stream().map(Residence.Product::family).distinct().forEach(device.vouch);
+            products.stream().map(Residence.Product::family).distinct().forEach(device.requireVerified);
             device.residence.run(products, inFlight, statistics);
             return 0;
         } catch (DeviceFailure e) {

@@ -12,23 +12,26 @@ import java.util.function.Consumer;
 public final class EngineDevice implements Device, FloatOperations, DoubleOperations {
     final Residence residence;
     final HostResidence host;
-    final Consumer<Family<?>> vouch;
+    final Consumer<Family<?>> requireVerified;
     final Consumer<DeviceFailure> fellBack;
     private final ResidentCalls calls;
 
     /**
      * Wraps a residence, which is {@code host} where there is no GPU.
      *
-     * @param vouch throws a {@link DeviceException} unless the residence's kernel of a family is known to be right
+     * @param requireVerified throws a {@link DeviceException} unless the residence's kernel of a family is known to be right
      * @param fellBack is told when the host finishes a batch
      */
     public EngineDevice(
-            Residence residence, HostResidence host, Consumer<Family<?>> vouch, Consumer<DeviceFailure> fellBack) {
+            Residence residence,
+            HostResidence host,
+            Consumer<Family<?>> requireVerified,
+            Consumer<DeviceFailure> fellBack) {
         this.residence = residence;
         this.host = host;
-        this.vouch = vouch;
+        this.requireVerified = requireVerified;
         this.fellBack = fellBack;
-        this.calls = new ResidentCalls(residence, vouch);
+        this.calls = new ResidentCalls(residence, requireVerified);
     }
 
     @Override

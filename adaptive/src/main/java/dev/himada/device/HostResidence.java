@@ -171,7 +171,11 @@ public final class HostResidence implements Residence {
 
     @Override
     public void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y) {
-        var matmul = family.element() == Element.F32 ? FamiliesF32.MATMUL : FamiliesF64.MATMUL;
+        var matmul = switch (family.element()) {
+            case F32 -> FamiliesF32.MATMUL;
+            case F64 -> FamiliesF64.MATMUL;
+            case I8 -> throw new IllegalArgumentException(family + " has no matrix product");
+        };
         products.gemv(family, matmul, 1, matrix(matrix), vector(x), 0, vector(y));
     }
 

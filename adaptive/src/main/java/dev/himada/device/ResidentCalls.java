@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks the operations on resident buffers, and keeps the buffers open while a residence runs them. */
 final class ResidentCalls {
     private final Residence residence;
-    private final Consumer<Family<?>> vouch;
+    private final Consumer<Family<?>> requireVerified;
 
     /** Operations share it. Closing the device takes it alone. */
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -38,9 +38,9 @@ final class ResidentCalls {
     private boolean closed;
 
     /** Takes a residence, and a check that throws unless its kernel of a family is known to be right. */
-    ResidentCalls(Residence residence, Consumer<Family<?>> vouch) {
+    ResidentCalls(Residence residence, Consumer<Family<?>> requireVerified) {
         this.residence = residence;
-        this.vouch = vouch;
+        this.requireVerified = requireVerified;
     }
 
     String name() {
@@ -103,8 +103,8 @@ final class ResidentCalls {
     }
 
     /** Returns a family whose kernel has been verified. */
-    private <K> Family<K> sound(Family<K> family) {
-        vouch.accept(family);
+    private <K> Family<K> verified(Family<K> family) {
+        requireVerified.accept(family);
         return family;
     }
 
@@ -180,23 +180,23 @@ final class ResidentCalls {
 
     void unary(Family<Elementwise<Object>> family, Resident in, Resident out, double p, double q) {
         Arguments.sameLength("in", in.length(), "out", out.length());
-        run(use -> residence.map(sound(family), use.open("in", in), use.open("in", in), use.open("out", out), p, q));
+        run(use -> residence.map(verified(family), use.open("in", in), use.open("in", in), use.open("out", out), p, q));
     }
 
     void binary(Family<Elementwise<Object>> family, Resident a, Resident b, Resident out) {
         Arguments.sameLength("a", a.length(), "b", b.length());
         Arguments.sameLength("a", a.length(), "out", out.length());
-        run(use -> residence.map(sound(family), use.open("a", a), use.open("b", b), use.open("out", out), 0, 0));
+        run(use -> residence.map(verified(family), use.open("a", a), use.open("b", b), use.open("out", out), 0, 0));
     }
 
     void axpy(Family<Elementwise<Object>> family, double alpha, Resident x, Resident y) {
         Arguments.sameLength("x", x.length(), "y", y.length());
-        run(use -> residence.map(sound(family), use.open("x", x), use.open("y", y), use.open("y", y), alpha, 0));
+        run(use -> residence.map(verified(family), use.open("x", x), use.open("y", y), use.open("y", y), alpha, 0));
     }
 
     double reduce(Family<Reduction<Object>> family, Resident a, Resident b) {
         Arguments.sameLength("a", a.length(), "b", b.length());
-        return compute(use -> residence.reduce(sound(family), use.open("a", a), use.open("b", b)));
+        return compute(use -> residence.reduce(verified(family), use.open("a", a), use.open("b", b)));
     }
 
     double extreme(Family<Reduction<Object>> family, Resident a) {
@@ -206,13 +206,13 @@ final class ResidentCalls {
 
     long find(Family<Search<Object>> family, Resident a) {
         Arguments.notEmpty("a", a.length());
-        return compute(use -> residence.find(sound(family), use.open("a", a)));
+        return compute(use -> residence.find(verified(family), use.open("a", a)));
     }
 
     void softmax(Family<Rowwise<Object>> family, Resident in, Resident out) {
         Arguments.agree("in", in.rows(), "rows", "out", out.rows(), "rows");
         Arguments.agree("in", in.cols(), "columns", "out", out.cols(), "columns");
-        run(use -> residence.softmax(sound(family), use.open("in", in), use.open("out", out)));
+        run(use -> residence.softmax(verified(family), use.open("in", in), use.open("out", out)));
     }
 
     void gemv(Family<Gemv<Object>> family, Resident matrix, Resident x, Resident y) {
@@ -220,7 +220,7 @@ final class ResidentCalls {
         Arguments.agree("y", y.length(), "elements", "matrix", matrix.rows(), "rows");
         apart("y", y, "matrix", matrix);
         apart("y", y, "x", x);
-        run(use -> residence.gemv(sound(family), use.open("matrix", matrix), use.open("x", x), use.open("y", y)));
+        run(use -> residence.gemv(verified(family), use.open("matrix", matrix), use.open("x", x), use.open("y", y)));
     }
 
     void matmul(
@@ -242,7 +242,7 @@ final class ResidentCalls {
             apart("c", c, "bias", bias);
         }
         run(use -> residence.matmul(
-                sound(family),
+                verified(family),
                 alpha,
                 use.open("a", a),
                 use.open("b", b),
@@ -259,15 +259,18 @@ final class ResidentCalls {
         apart("scores", scores, "the queries", queries);
         apart("scores", scores, "the corpus", corpus);
         run(use -> residence.score(
-                sound(family), use.open("queries", queries), use.open("corpus", corpus), use.open("scores", scores)));
+                verified(family),
+                use.open("queries", queries),
+                use.open("corpus", corpus),
+                use.open("scores", scores)));
     }
 
     int top(Family<Scorer> family, Resident queries, Resident corpus, int k, int[] ids, Object scores, int length) {
         Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
         Arguments.shape("ids", ids.length, queries.rows(), k);
         Arguments.sameLength("ids", ids.length, "scores", length);
-        return compute(use ->
-                residence.top(sound(family), use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));
+        return compute(use -> residence.top(
+                verified(family), use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));
     }
 
     private static void apart(String output, Resident out, String input, Resident in) {

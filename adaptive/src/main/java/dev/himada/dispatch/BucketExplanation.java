@@ -42,10 +42,11 @@ public record BucketExplanation(
                 ? running(bucket.choice())
                 : bucket.router.selector.pick(bucket, Selector.Readiness.NEARLY_READY);
         String selected = pick.candidate().name();
-        boolean outrun = candidates.stream()
+        boolean fasterOneAllowed = candidates.stream()
                 .takeWhile(candidate -> !candidate.name().equals(selected))
                 .anyMatch(candidate -> candidate.exclusion().isEmpty());
-        String reason = outrun && pick.reason().equals(Reasons.FASTEST) ? Reasons.NEARLY_FASTEST : pick.reason();
+        String reason =
+                fasterOneAllowed && pick.reason().equals(Reasons.FASTEST) ? Reasons.NEARLY_FASTEST : pick.reason();
         return new BucketExplanation(
                 bucket.family.name(),
                 bucket.label(),

@@ -1,5 +1,6 @@
 package dev.himada.dispatch;
 
+import dev.himada.backend.BucketCheck;
 import dev.himada.backend.Verification;
 import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
@@ -113,11 +114,17 @@ public final class Candidate<K> {
                 return;
             }
             if (kernels.verification != Verification.KNOWN_ANSWER
-                    || !bucket.router.saved().vouchesFor(this)) {
+                    || !bucket.router.saved().provesVerified(this)) {
                 kernels.verify(kernel, bucket.storage, checkpoint);
             }
             if (kernels.verification == Verification.EVERY_BUCKET
-                    && !BucketCheck.run(bucket, kernel, Objects.requireNonNull(checkpoint))) {
+                    && !BucketCheck.run(
+                            bucket.family,
+                            kernel,
+                            bucket.storage,
+                            bucket.shape(),
+                            bucket.router.scratchBytes,
+                            Objects.requireNonNull(checkpoint))) {
                 move(VariantState.UNSUPPORTED, "checking it at this size takes more memory than himada.scratch allows");
             } else {
                 move(needsCompiling() && !warmed() ? VariantState.COMPILING : VariantState.READY, "");

@@ -2,6 +2,7 @@ package dev.himada.dispatch;
 
 import dev.himada.call.Selection;
 import dev.himada.policy.Timing;
+import dev.himada.spi.Median;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;
 import dev.himada.spi.parallel.PollingLock;
@@ -44,7 +45,7 @@ public final class LiveRace<K> implements Selection.Observer {
      */
     public record Result(Map<String, Timing> timings, double lostNanos) {}
 
-    private record Entrant<K>(Candidate<K> candidate, Selection<K> selection, List<Double> turns) {
+    private record Contender<K>(Candidate<K> candidate, Selection<K> selection, List<Double> turns) {
         Timing cost() {
             double[] costs = new double[turns.size()];
             for (int i = 0; i < costs.length; i++) {
@@ -56,8 +57,8 @@ public final class LiveRace<K> implements Selection.Observer {
 
     private final Bucket<K> bucket;
     private final Shape shape;
-    private final List<Entrant<K>> entrants = new ArrayList<>();
-    private final List<Entrant<K>> remaining = new ArrayList<>();
+    private final List<Contender<K>> all = new ArrayList<>();
+    private final List<Contender<K>> remaining = new ArrayList<>();
     private final Random random = new Random(1);
     private final double[] costs = new double[JUDGED_CALLS];
     private double turnNanos = TURN_NANOS;
@@ -69,22 +70,21 @@ public final class LiveRace<K> implements Selection.Observer {
     private double totalUnits;
     private volatile boolean finished;
 
-    private LiveRace(Bucket<K> bucket, Shape shape, List<Candidate<K>> field) {
+    private LiveRace(Bucket<K> bucket, Shape shape, List<Candidate<K>> contenders) {
         this.bucket = bucket;
         this.shape = shape;
-        for (Candidate<K> candidate : field) {
-            entrants.add(
-                    new Entrant<>(candidate, bucket.router.selection(candidate, false, 1, this), new ArrayList<>()));
+        for (Candidate<K> candidate : contenders) {
+            all.add(new Contender<>(candidate, bucket.router.selection(candidate, false, 1, this), new ArrayList<>()));
             if (candidate.traits().code() == Traits.Code.FOREIGN) {
                 turnNanos = FOREIGN_TURN_NANOS;
             }
         }
-        remaining.addAll(entrants);
+        remaining.addAll(all);
     }
 
     /** Starts a race in a used bucket, whose times will be given for {@code shape}. */
-    public static <K> LiveRace<K> start(Bucket<K> bucket, Shape shape, List<Candidate<K>> field) {
-        LiveRace<K> race = new LiveRace<>(bucket, shape, field);
+    public static <K> LiveRace<K> start(Bucket<K> bucket, Shape shape, List<Candidate<K>> contenders) {
+        LiveRace<K> race = new LiveRace<>(bucket, shape, contenders);
         PollingLock lock = bucket.router.table.lock;
         lock.lock();
         try {
@@ -122,11 +122,11 @@ public final class LiveRace<K> implements Selection.Observer {
         }
         Map<String, Timing> timings = new HashMap<>();
         double least = Double.POSITIVE_INFINITY;
-        for (Entrant<K> entrant : entrants) {
-            Timing cost = entrant.cost();
+        for (Contender<K> contender : all) {
+            Timing cost = contender.cost();
             least = Math.min(least, cost.nanos());
             timings.put(
-                    entrant.candidate.name(),
+                    contender.candidate.name(),
                     new Timing(cost.nanos() * Selection.units(shape.work()), cost.spread(), false));
         }
         return new Result(timings, Math.max(0, totalNanos - least * totalUnits));
@@ -155,7 +155,7 @@ public final class LiveRace<K> implements Selection.Observer {
         if (nanosLeft > 0 || (calls < 3 && nanos < TURN_NANOS)) {
             return;
         }
-        remaining.get(turn).turns.add(Timing.median(Arrays.copyOf(costs, Math.min(calls, JUDGED_CALLS))));
+        remaining.get(turn).turns.add(Median.of(Arrays.copyOf(costs, Math.min(calls, JUDGED_CALLS))));
         if (++turn == remaining.size() && !nextRound()) {
             finished = true;
             cancel(bucket);
@@ -168,8 +168,8 @@ public final class LiveRace<K> implements Selection.Observer {
         turn = 0;
         if (++round >= MIN_ROUNDS) {
             double leader = Double.POSITIVE_INFINITY;
-            for (Entrant<K> entrant : remaining) {
-                leader = Math.min(leader, entrant.cost().nanos());
+            for (Contender<K> contender : remaining) {
+                leader = Math.min(leader, contender.cost().nanos());
             }
             for (int i = remaining.size() - 1; i >= 0; i--) {
                 if (Collections.min(remaining.get(i).turns) > CLEAR_LOSS * leader) {
@@ -182,7 +182,7 @@ public final class LiveRace<K> implements Selection.Observer {
     }
 
     private void beginTurn() {
-        Entrant<K> next = remaining.get(turn);
+        Contender<K> next = remaining.get(turn);
         if (next.candidate.ready()) {
             calls = 0;
             nanosLeft = turnNanos

@@ -12,11 +12,11 @@ import java.util.Set;
  * What races have found in one bucket.
  *
  * @param shape the shape that the timings are for
- * @param champion the variant that has earned the bucket on speed; it runs unless a pin or heat says otherwise
+ * @param winner the variant that has earned the bucket on speed; it runs unless a pin or heat says otherwise
  * @param extrapolated whether even the best variants were timed only at a smaller shape
  */
 public record Measurement(
-        Shape shape, Map<String, Timing> timings, String champion, boolean extrapolated, Conditions conditions) {
+        Shape shape, Map<String, Timing> timings, String winner, boolean extrapolated, Conditions conditions) {
     /** The state of the machine during a race. A result from any but a quiet one is taken again when that ends. */
     public enum Conditions {
         QUIET,
@@ -33,12 +33,12 @@ public record Measurement(
         return new Measurement(
                 entry.shape(),
                 entry.timings(),
-                entry.champion(),
+                entry.winner(),
                 entry.extrapolated(),
                 entry.underLoad() ? Conditions.LOADED : Conditions.QUIET);
     }
 
-    public Measurement withChampion(String name) {
+    public Measurement withWinner(String name) {
         return new Measurement(shape, timings, name, extrapolated, conditions);
     }
 
@@ -46,6 +46,6 @@ public record Measurement(
     public Measurement without(Set<String> backends) {
         Map<String, Timing> rest = new HashMap<>(timings);
         rest.keySet().removeIf(name -> backends.contains(Backends.backendOf(name)));
-        return new Measurement(shape, rest, champion, extrapolated, conditions);
+        return new Measurement(shape, rest, winner, extrapolated, conditions);
     }
 }

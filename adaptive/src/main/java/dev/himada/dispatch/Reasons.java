@@ -1,5 +1,7 @@
 package dev.himada.dispatch;
 
+import dev.himada.policy.HotProcessors;
+
 /** The reasons for a choice, as an explanation gives them. */
 final class Reasons {
     static final String FALLBACK = "a fallback, until the variant that it should run is ready";
@@ -13,7 +15,7 @@ final class Reasons {
 
     private Reasons() {}
 
-    static String coolest(Heat heat) {
+    static String coolest(HotProcessors heat) {
         return "the coolest variant that the thermal policy allows (" + heat.detail() + ")";
     }
 }

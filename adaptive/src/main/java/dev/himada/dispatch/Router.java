@@ -131,7 +131,7 @@ public final class Router implements DispatchTable.Resolver {
                 && !running.variant().traits().inlined();
         Measurement measured = bucket.measurement;
         String pin = eligibility.pin(bucket);
-        String named = pin != null ? pin : measured != null ? measured.champion() : "";
+        String named = pin != null ? pin : measured != null ? measured.winner() : "";
         if (primaryPending && (wantsSpeed || pin != null)) {
             return Choice.Awaits.PRIMARY_BACKEND;
         } else if (awaitsPreparation(
@@ -204,7 +204,7 @@ public final class Router implements DispatchTable.Resolver {
         if (candidate.onDevice()) {
             kernel = bucket.family.withFallback(kernel, failure -> {
                 listener.deviceFailed(candidate, failure);
-                return selector.rescuer(bucket).kernel();
+                return selector.cpuFallback(bucket).kernel();
             });
         }
         Subject subject = new Subject(
@@ -303,7 +303,7 @@ public final class Router implements DispatchTable.Resolver {
     @SuppressWarnings("unchecked") // Each family's variants are filed under that family.
     private <K> FamilyVariants<K> variants(Family<K> family) {
         if (!families.containsKey(family)) {
-            catalog.admit(family);
+            catalog.register(family);
             families.putIfAbsent(family, new FamilyVariants<>(family, backends, catalog));
         }
         return (FamilyVariants<K>) Objects.requireNonNull(families.get(family));

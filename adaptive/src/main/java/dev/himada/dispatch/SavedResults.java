@@ -30,7 +30,7 @@ public record SavedResults(Map<String, Measurement> measurements, Set<String> un
     }
 
     /** Returns whether this build of a variant has passed its check on this machine, as it must have to be timed. */
-    boolean vouchesFor(Candidate<?> candidate) {
+    boolean provesVerified(Candidate<?> candidate) {
         Measurement saved = of(candidate.bucket);
         Timing timing = saved == null ? null : saved.timings().get(candidate.name());
         return timing != null && !timing.estimated() && unchanged.contains(Backends.backendOf(candidate.name()));

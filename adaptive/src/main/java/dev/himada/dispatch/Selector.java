@@ -1,6 +1,7 @@
 package dev.himada.dispatch;
 
 import dev.himada.ThermalPolicy;
+import dev.himada.policy.HotProcessors;
 import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
 import dev.himada.settings.Settings;
@@ -27,7 +28,7 @@ public final class Selector {
 
     private final Eligibility eligibility;
     private final double maxSlowdown;
-    private volatile Heat heat = Heat.NONE;
+    private volatile HotProcessors heat = HotProcessors.NONE;
 
     Selector(Settings settings, Eligibility eligibility) {
         this.eligibility = eligibility;
@@ -35,12 +36,12 @@ public final class Selector {
                 settings.thermalPolicy == ThermalPolicy.COOL ? Double.POSITIVE_INFINITY : settings.maxSlowdown;
     }
 
-    public Heat heat() {
+    public HotProcessors heat() {
         return heat;
     }
 
     /** Sets the heat that later picks go by. */
-    public void heat(Heat now) {
+    public void heat(HotProcessors now) {
         heat = now;
     }
 
@@ -50,35 +51,35 @@ public final class Selector {
 
     /** Returns what a bucket would run on a cool machine. */
     public <K> Candidate<K> pickIfCool(Bucket<K> bucket) {
-        return pick(bucket, Readiness.NEARLY_READY, Heat.NONE).candidate;
+        return pick(bucket, Readiness.NEARLY_READY, HotProcessors.NONE).candidate;
     }
 
     /** Returns what a bucket would run on speed alone, with no heat and no pin. */
-    public <K> Candidate<K> champion(Bucket<K> bucket) {
-        List<Candidate<K>> field = eligibility.allowed(bucket, bucket.shape());
-        field.removeIf(one -> !one.nearlyReady());
-        return field.isEmpty() ? lastResort(bucket) : fastest(bucket, field, new Estimates(bucket)).candidate;
+    public <K> Candidate<K> bestBySpeed(Bucket<K> bucket) {
+        List<Candidate<K>> contenders = eligibility.allowed(bucket, bucket.shape());
+        contenders.removeIf(one -> !one.nearlyReady());
+        return contenders.isEmpty() ? lastResort(bucket) : fastest(bucket, contenders, new Estimates(bucket)).candidate;
     }
 
-    private <K> Pick<K> pick(Bucket<K> bucket, Readiness readiness, Heat now) {
-        List<Candidate<K>> field = new ArrayList<>();
+    private <K> Pick<K> pick(Bucket<K> bucket, Readiness readiness, HotProcessors now) {
+        List<Candidate<K>> contenders = new ArrayList<>();
         for (Candidate<K> candidate : eligibility.among(bucket.knownCandidates(), bucket.shape())) {
             if (readiness == Readiness.ANY || candidate.nearlyReady()) {
-                field.add(candidate);
+                contenders.add(candidate);
             }
         }
-        if (field.isEmpty()) {
+        if (contenders.isEmpty()) {
             return new Pick<>(lastResort(bucket), Reasons.FALLBACK);
         }
-        field = eligibility.preferPinned(field);
+        contenders = eligibility.preferPinned(contenders);
         Estimates estimates = new Estimates(bucket);
-        Pick<K> fastest = fastest(bucket, field, estimates);
+        Pick<K> fastest = fastest(bucket, contenders, estimates);
         if (eligibility.pinned(fastest.candidate)) {
             return new Pick<>(fastest.candidate, Reasons.PINNED);
         }
         if (now.any()) {
-            Candidate<K> coolest = coolest(bucket, estimates.all(field), now);
-            if (now.rank(coolest) < now.rank(fastest.candidate)) {
+            Candidate<K> coolest = coolest(bucket, estimates.all(contenders), now);
+            if (now.rank(coolest.traits()) < now.rank(fastest.candidate.traits())) {
                 return new Pick<>(coolest, Reasons.coolest(now));
             }
         }
@@ -95,15 +96,15 @@ public final class Selector {
         return bucket.knownCandidates().getFirst();
     }
 
-    private static <K> Pick<K> fastest(Bucket<K> bucket, List<Candidate<K>> field, Estimates estimates) {
-        Candidate<K> predicted = estimates.predictedBest(field);
+    private static <K> Pick<K> fastest(Bucket<K> bucket, List<Candidate<K>> contenders, Estimates estimates) {
+        Candidate<K> predicted = estimates.predictedBest(contenders);
         Measurement measured = bucket.measurement();
         if (measured == null) {
             return new Pick<>(predicted, Reasons.PREDICTED);
         }
-        Candidate<K> best = bucket.candidate(measured.champion());
-        if (best == null || !field.contains(best)) {
-            List<Option> timed = estimates.timed(field);
+        Candidate<K> best = bucket.candidate(measured.winner());
+        if (best == null || !contenders.contains(best)) {
+            List<Option> timed = estimates.timed(contenders);
             best = timed.isEmpty()
                     ? null
                     : bucket.candidate(Policy.fastest(timed).name());
@@ -119,10 +120,11 @@ public final class Selector {
                 : new Pick<>(best, Reasons.FASTEST);
     }
 
-    private <K> Candidate<K> coolest(Bucket<K> bucket, List<Option> options, Heat now) {
+    private <K> Candidate<K> coolest(Bucket<K> bucket, List<Option> options, HotProcessors now) {
         List<Option> ranked = new ArrayList<>();
         for (Option option : options) {
-            int rank = now.rank(Objects.requireNonNull(bucket.candidate(option.name())));
+            int rank = now.rank(
+                    Objects.requireNonNull(bucket.candidate(option.name())).traits());
             ranked.add(new Option(option.name(), option.nanos(), option.spread(), option.estimated(), rank));
         }
         return ranked.isEmpty()
@@ -132,14 +134,15 @@ public final class Selector {
     }
 
     /** Returns the variant that finishes a call which a GPU has failed: the best on the CPU. */
-    <K> Candidate<K> rescuer(Bucket<K> bucket) {
+    <K> Candidate<K> cpuFallback(Bucket<K> bucket) {
         while (true) {
-            List<Candidate<K>> field = eligibility.allowed(bucket, bucket.shape());
-            field.removeIf(one -> one.onDevice() || !one.nearlyReady());
-            Candidate<K> best =
-                    field.isEmpty() ? lastResort(bucket) : fastest(bucket, field, new Estimates(bucket)).candidate;
+            List<Candidate<K>> contenders = eligibility.allowed(bucket, bucket.shape());
+            contenders.removeIf(one -> one.onDevice() || !one.nearlyReady());
+            Candidate<K> best = contenders.isEmpty()
+                    ? lastResort(bucket)
+                    : fastest(bucket, contenders, new Estimates(bucket)).candidate;
             best.check(null);
-            if (field.isEmpty() || best.ready()) {
+            if (contenders.isEmpty() || best.ready()) {
                 return best;
             }
         }

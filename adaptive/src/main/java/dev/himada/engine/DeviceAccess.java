@@ -45,7 +45,7 @@ final class DeviceAccess implements Supplier<DeviceProbe.Outcome> {
     /** Looks for a GPU. */
     @Override
     public DeviceProbe.Outcome get() {
-        return Tracing.unseen(() -> DeviceProbe.run(installed(), runtime.settings, workers, meter));
+        return Tracing.untraced(() -> DeviceProbe.run(installed(), runtime.settings, workers, meter));
     }
 
     synchronized Device device() {
@@ -57,18 +57,18 @@ final class DeviceAccess implements Supplier<DeviceProbe.Outcome> {
             HostResidence host = new HostResidence(runtime.table(), workers, runtime.settings.deviceMemory, meter);
             device = gpu == null
                     ? new EngineDevice(host, host, _ -> {}, _ -> {})
-                    : new EngineDevice(gpu.residence(), host, this::vouch, this::batchFailed);
+                    : new EngineDevice(gpu.residence(), host, this::requireVerified, this::batchFailed);
         }
         return device;
     }
 
     /** Resident operations run the kernels of a family's device variant, so they wait until that is verified. */
-    private void vouch(Family<?> family) {
+    private void requireVerified(Family<?> family) {
         for (Candidate<?> candidate : runtime.router
                 .detached(family, Storage.HEAP, family.sizing().shape(1), null)
                 .candidates()) {
             if (candidate.onDevice()) {
-                VariantState state = Tracing.unseen(() -> {
+                VariantState state = Tracing.untraced(() -> {
                     candidate.check(() -> {});
                     return candidate.state();
                 });

@@ -3,15 +3,15 @@ package dev.himada.policy;
 /** The processor time that background work may take: a share of one core, which is saved up while it is not used. */
 public final class Budget {
     /** The start of an engine's life, when most buckets are new and the share is larger. */
-    public static final long OPENING_NANOS = 60_000_000_000L;
+    public static final long EARLY_NANOS = 60_000_000_000L;
 
-    private static final double OPENING_FACTOR = 12;
+    private static final double EARLY_FACTOR = 12;
 
     /** The most that can be saved up. */
     private static final double RESERVE_NANOS = 1e9;
 
     /** Work that costs more than this may start once this much is saved. The debt is paid off before the next. */
-    private static final double DEPOSIT_NANOS = 3e8;
+    private static final double ADVANCE_NANOS = 3e8;
 
     private final double share;
     private final boolean largerAtFirst;
@@ -25,19 +25,19 @@ public final class Budget {
 
     /** Earns the share of the time up to this age of the engine. */
     public void advanceTo(long ageNanos) {
-        long opening = Math.min(ageNanos, OPENING_NANOS) - Math.min(age, OPENING_NANOS);
-        double earned = opening * rate() + (ageNanos - age - opening) * share;
+        long early = Math.min(ageNanos, EARLY_NANOS) - Math.min(age, EARLY_NANOS);
+        double earned = early * rate() + (ageNanos - age - early) * share;
         balance = Math.min(RESERVE_NANOS, balance + earned);
         age = ageNanos;
     }
 
     /** Returns the share of a core that is earned at present. */
     public double rate() {
-        return largerAtFirst && opening() ? Math.min(1, share * OPENING_FACTOR) : share;
+        return largerAtFirst && early() ? Math.min(1, share * EARLY_FACTOR) : share;
     }
 
-    public boolean opening() {
-        return age < OPENING_NANOS;
+    public boolean early() {
+        return age < EARLY_NANOS;
     }
 
     /** Pays for work, or takes back what was overpaid. */
@@ -47,6 +47,6 @@ public final class Budget {
 
     /** Returns whether work that is expected to cost this much may start. */
     public boolean affords(double nanos) {
-        return balance > Math.min(nanos, DEPOSIT_NANOS);
+        return balance > Math.min(nanos, ADVANCE_NANOS);
     }
 }

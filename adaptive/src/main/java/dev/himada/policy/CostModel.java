@@ -3,7 +3,6 @@ package dev.himada.policy;
 import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
 import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
 
@@ -52,7 +51,8 @@ public final class CostModel {
         Traits traits = variant.traits();
         double lanes =
                 Math.max(1, traits.vectorBits() / Byte.SIZE / family.element().bytes());
-        double nanos = family.flops(shape) / lanes / (family.sizing() == Sizing.PRODUCT ? PRODUCT_FLOPS : OTHER_FLOPS)
+        // A call with three or more sides multiplies matrices, and so uses each value that it loads many times.
+        double nanos = family.flops(shape) / lanes / (family.sizing().dimensions() >= 3 ? PRODUCT_FLOPS : OTHER_FLOPS)
                 + family.bytes(shape) / Math.max(1, traits.vectorBits() / Integer.SIZE) / BYTES;
         if (traits.code() == Traits.Code.VECTOR_API) {
             nanos *= VECTOR_API;

@@ -32,17 +32,18 @@ public final class Policy {
                 .orElseThrow();
     }
 
-    /** Returns whether a challenger is faster than the champion by more than noise could explain. An estimate never beats a measurement. */
-    public static boolean beats(Option challenger, Option champion) {
-        return (champion.estimated() || !challenger.estimated())
-                && champion.nanos() > challenger.nanos() * (1 + MARGIN + (challenger.spread() + champion.spread()) / 2);
+    /** Returns whether a challenger is faster than the incumbent by more than noise could explain. An estimate never beats a measurement. */
+    public static boolean beats(Option challenger, Option incumbent) {
+        return (incumbent.estimated() || !challenger.estimated())
+                && incumbent.nanos()
+                        > challenger.nanos() * (1 + MARGIN + (challenger.spread() + incumbent.spread()) / 2);
     }
 
-    /** Returns how many times slower the champion may become before another variant would beat it. */
-    public static double lead(List<Option> options, Option champion) {
+    /** Returns how many times slower the incumbent may become before another variant would beat it. */
+    public static double lead(List<Option> options, Option incumbent) {
         return options.stream()
-                .filter(option -> !option.equals(champion))
-                .mapToDouble(option -> option.nanos() * (1 + MARGIN) / champion.nanos())
+                .filter(option -> !option.equals(incumbent))
+                .mapToDouble(option -> option.nanos() * (1 + MARGIN) / incumbent.nanos())
                 .min()
                 .orElse(Double.POSITIVE_INFINITY);
     }

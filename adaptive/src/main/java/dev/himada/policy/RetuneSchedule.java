@@ -13,8 +13,8 @@ public final class RetuneSchedule {
     /** Drift that would put another variant ahead waits no longer than this. */
     private static final int URGENT_BACK_OFF = 8;
 
-    /** A deposed champion is given another chance at least this often. */
-    private static final int HOPEFUL_BACK_OFF = 64;
+    /** A deposed winner is given another chance at least this often. */
+    private static final int FORMER_WINNER_BACK_OFF = 64;
 
     /**
      * When to measure again.
@@ -52,9 +52,9 @@ public final class RetuneSchedule {
      * Returns why the bucket should be measured now, if it should. An idle bucket never is.
      *
      * @param lead how many times slower the selection may become before another would beat it
-     * @param hopeful whether a deposed champion was once faster than the present one is
+     * @param formerWinnerFaster whether a deposed winner was once faster than the present one is
      */
-    public Optional<String> due(long tick, double lead, boolean hopeful) {
+    public Optional<String> due(long tick, double lead, boolean formerWinnerFaster) {
         long waited = tick - lastTick;
         if (waited < coolDown || observations < Math.min(limits.samples(), limits.observations())) {
             return Optional.empty();
@@ -66,14 +66,14 @@ public final class RetuneSchedule {
         if (observations >= limits.observations() && waited >= backOff) {
             return Optional.of(observations + " observations");
         }
-        return hopeful && waited >= Math.min(backOff, HOPEFUL_BACK_OFF)
+        return formerWinnerFaster && waited >= Math.min(backOff, FORMER_WINNER_BACK_OFF)
                 ? Optional.of("second chance")
                 : Optional.empty();
     }
 
     /** Returns whether a race for any other reason may be run now. */
-    public boolean rested(long tick) {
-        return tick - lastTick >= Math.max(coolDown, Math.min(backOff, HOPEFUL_BACK_OFF));
+    public boolean backOffElapsed(long tick) {
+        return tick - lastTick >= Math.max(coolDown, Math.min(backOff, FORMER_WINNER_BACK_OFF));
     }
 
     /** Notes a measurement. Each that changes nothing doubles the wait for the next. */

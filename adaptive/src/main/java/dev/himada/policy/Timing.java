@@ -1,6 +1,6 @@
 package dev.himada.policy;
 
-import java.util.Arrays;
+import dev.himada.spi.Median;
 
 /**
  * How long one variant takes for one shape.
@@ -12,16 +12,8 @@ import java.util.Arrays;
 public record Timing(double nanos, double spread, boolean estimated) {
     /** Summarises at least one sample. */
     public static Timing of(double... samples) {
-        double median = median(samples);
-        double[] deviations = new double[samples.length];
-        Arrays.setAll(deviations, i -> Math.abs(samples[i] - median));
-        return new Timing(median, median > 0 ? median(deviations) / median : 0, false);
-    }
-
-    public static double median(double... samples) {
-        double[] sorted = samples.clone();
-        Arrays.sort(sorted);
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        double median = Median.of(samples);
+        return new Timing(median, median > 0 ? Median.deviation(samples) / median : 0, false);
     }
 
     /** Returns the estimate for {@code factor} times the work. */

@@ -54,13 +54,14 @@ final class InterleavedRounds<K> {
                 }
             }
         }
-        Pace pace = new Pace(running.stream().map(this::samplesOf).toList());
+        RoundNormalizer normalizer =
+                new RoundNormalizer(running.stream().map(this::samplesOf).toList());
         Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
         for (BatchTimer<K> timer : samples.keySet()) {
             if (!timer.failed()) {
                 // One that stopped early saw only the first rounds, which are slow for threads without being so for it.
                 List<Double> own = samplesOf(timer);
-                timings.put(timer.candidate, timing(running.contains(timer) ? pace.level(own) : own));
+                timings.put(timer.candidate, timing(running.contains(timer) ? normalizer.normalize(own) : own));
             }
         }
         return timings;

@@ -2,6 +2,7 @@ package dev.himada.race;
 
 import dev.himada.api.Storage;
 import dev.himada.dispatch.Bucket;
+import dev.himada.dispatch.Cancelled;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Estimates;
 import dev.himada.dispatch.VariantState;
@@ -29,7 +30,7 @@ public final class ScratchRace<K> {
     private static final double WARM_BYTES = 12 << 10;
 
     /** A larger call is first raced at this size, to learn who is too slow to be run at full size. */
-    private static final double QUALIFYING_FLOPS = 2e7;
+    private static final double SCREENING_FLOPS = 2e7;
 
     /** Where arrays happen to lie changes a short call's time by a third, so small operands are made several times. */
     private static final double PLACED_BYTES = 256 << 10;
@@ -46,14 +47,14 @@ public final class ScratchRace<K> {
 
     private static final double TOO_SLOW_NANOS = 60e6;
 
-    /** A GPU may be this far behind in the qualifying race, where its time is nearly all latency, and still win. */
-    private static final double DEVICE_HANDICAP = 30;
+    /** A GPU may be this far behind in the screening race, where its time is nearly all latency, and still win. */
+    private static final double DEVICE_ALLOWANCE = 30;
 
     /** The longest that the fastest variant's call may take in a race. It bounds the wait in {@code close()}. */
     private static final double LONGEST_NANOS = 200e6;
 
     /** A variant whose predicted time is within this factor of the best on as many threads is always run at full size. */
-    private static final double FAVOURITE = 1.2;
+    private static final double NEAR_BEST = 1.2;
 
     /**
      * The timings of a race, scaled to the shape that was asked for.
@@ -88,14 +89,14 @@ public final class ScratchRace<K> {
      */
     public Result run(List<Candidate<K>> candidates, long scratchBytes, Effort effort, int tries) {
         attempts = tries;
-        List<Candidate<K>> field = prepare(candidates);
+        List<Candidate<K>> contenders = prepare(candidates);
         Runtime runtime = Runtime.getRuntime();
         long headroom = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
         double cap = Math.min(scratchBytes, storage == Storage.OFF_HEAP ? Long.MAX_VALUE : headroom / 2);
         while (true) {
             Shape fitted = shrink(shape, family::bytes, cap);
             try {
-                return race(field, fitted, effort);
+                return race(contenders, fitted, effort);
             } catch (OutOfMemoryError e) {
                 cap = family.bytes(fitted) / 4;
                 if (cap < WARM_BYTES) {
@@ -120,11 +121,12 @@ public final class ScratchRace<K> {
         if (!fresh.isEmpty()) {
             Shape small = shrink(shape, family::bytes, WARM_BYTES);
             // A second shape with ragged edges keeps the first call that has them from discarding the compiled code.
-            Shape ragged = new Shape(small.m() > 1 ? small.m() + 1 : small.m(), small.k(), small.n() + 21);
+            Shape ragged =
+                    new Shape(small.m() > 1 ? small.m() + 1 : small.m(), small.k(), small.n() + 21, small.batch());
             try (Scratch first = Scratch.forTiming(storage);
                     Scratch second = Scratch.forTiming(storage)) {
                 List<BatchTimer<K>> timers = timers(fresh, List.of(family.trial(small, first)), Effort.NORMAL);
-                if (ragged.work() <= bucket.maxWork()) {
+                if (family.sizing().fits(ragged) && ragged.work() <= bucket.maxWork()) {
                     timers.addAll(timers(fresh, List.of(family.trial(ragged, second)), Effort.QUICK));
                 }
                 Set<Candidate<K>> cold = Warmup.settle(timers, checkpoint);
@@ -134,13 +136,13 @@ public final class ScratchRace<K> {
         return candidates.stream().filter(Candidate::ready).toList();
     }
 
-    private Result race(List<Candidate<K>> field, Shape fitted, Effort effort) {
-        Shape qualifying = shrink(fitted, family::flops, QUALIFYING_FLOPS);
+    private Result race(List<Candidate<K>> contenders, Shape fitted, Effort effort) {
+        Shape screening = shrink(fitted, family::flops, SCREENING_FLOPS);
         Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
-        List<Candidate<K>> finalists = field;
+        List<Candidate<K>> finalists = contenders;
         Shape raced = fitted;
-        if (!qualifying.equals(fitted)) {
-            timings.putAll(timeAt(qualifying, field, Effort.QUICK));
+        if (!screening.equals(fitted)) {
+            timings.putAll(timeAt(screening, contenders, Effort.QUICK));
             double fastest =
                     timings.values().stream().mapToDouble(Timing::nanos).min().orElse(0);
             raced = shrink(fitted, smaller -> fastest * smaller.work() / shape.work(), LONGEST_NANOS);
@@ -169,18 +171,18 @@ public final class ScratchRace<K> {
         List<Candidate<K>> finalists = new ArrayList<>();
         timings.forEach((candidate, timing) -> {
             double leader = leaders.getOrDefault(candidate.traits().threads(), 0.0);
-            boolean favourite = estimates.predicted(candidate)
-                    < FAVOURITE * predicted.getOrDefault(candidate.traits().threads(), 0.0);
-            if (favourite
+            boolean nearBest = estimates.predicted(candidate)
+                    < NEAR_BEST * predicted.getOrDefault(candidate.traits().threads(), 0.0);
+            if (nearBest
                     || timing.nanos() * share < TOO_SLOW_NANOS
-                    || timing.nanos() < (candidate.onDevice() ? DEVICE_HANDICAP * fastest : 1.5 * leader)) {
+                    || timing.nanos() < (candidate.onDevice() ? DEVICE_ALLOWANCE * fastest : 1.5 * leader)) {
                 finalists.add(candidate);
             }
         });
         return finalists;
     }
 
-    private Map<Candidate<K>, Timing> timeAt(Shape size, List<Candidate<K>> field, Effort effort) {
+    private Map<Candidate<K>, Timing> timeAt(Shape size, List<Candidate<K>> contenders, Effort effort) {
         int placements = storage == Storage.HEAP && family.bytes(size) * PLACEMENTS <= PLACED_BYTES ? PLACEMENTS : 1;
         List<Scratch> scratches = Stream.generate(() -> Scratch.forTiming(storage))
                 .limit(placements)
@@ -191,7 +193,7 @@ public final class ScratchRace<K> {
                     .toList();
             // Another library's threads would slow whoever ran next, so its variants race afterwards, by themselves.
             Map<Boolean, List<Candidate<K>>> foreign =
-                    field.stream().collect(Collectors.partitioningBy(ScratchRace::foreign));
+                    contenders.stream().collect(Collectors.partitioningBy(ScratchRace::foreign));
             Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
             foreign.values().forEach(group -> timings.putAll(time(group, size, trials, effort)));
             timings.replaceAll(
@@ -202,8 +204,9 @@ public final class ScratchRace<K> {
         }
     }
 
-    private Map<Candidate<K>, Timing> time(List<Candidate<K>> field, Shape size, List<Trial<K>> trials, Effort effort) {
-        List<BatchTimer<K>> timers = timers(field, trials, effort);
+    private Map<Candidate<K>, Timing> time(
+            List<Candidate<K>> contenders, Shape size, List<Trial<K>> trials, Effort effort) {
+        List<BatchTimer<K>> timers = timers(contenders, trials, effort);
         for (BatchTimer<K> timer : timers) {
             checkpoint.run();
             timer.check();
@@ -227,7 +230,7 @@ public final class ScratchRace<K> {
         if (threaded) {
             loaded = disturbed;
         }
-        if (field.stream().anyMatch(one -> foreign(one) && one.threaded())) {
+        if (contenders.stream().anyMatch(one -> foreign(one) && one.threaded())) {
             LockSupport.parkNanos(SETTLE_NANOS);
         }
         return timings;
@@ -264,9 +267,9 @@ public final class ScratchRace<K> {
         return matters && timer.calibrate() > 0 && timer.allocated();
     }
 
-    private List<BatchTimer<K>> timers(List<Candidate<K>> field, List<Trial<K>> trials, Effort effort) {
+    private List<BatchTimer<K>> timers(List<Candidate<K>> contenders, List<Trial<K>> trials, Effort effort) {
         List<BatchTimer<K>> timers = new ArrayList<>();
-        for (Candidate<K> candidate : field) {
+        for (Candidate<K> candidate : contenders) {
             timers.add(new BatchTimer<>(candidate, trials, effort.sampleNanos));
         }
         return timers;

@@ -23,10 +23,10 @@ final class Warmup<K> {
     private static final double GAIN = 0.9;
 
     /** Other code may allocate for good, and so has to be judged by its times. */
-    private static final long PATIENCE_NANOS = 200_000_000;
+    private static final long TIMEOUT_NANOS = 200_000_000;
 
     /** The Vector API and downcalls are far too slow until they stop allocating, and the compiler's queue may be long. */
-    private static final long LONG_PATIENCE_NANOS = 4_000_000_000L;
+    private static final long LONG_TIMEOUT_NANOS = 4_000_000_000L;
 
     /** Whether this JVM has the compiler that removes short-lived objects. */
     private static final boolean OPTIMISES = Machine.optimises();
@@ -77,8 +77,8 @@ final class Warmup<K> {
             best = Math.min(best, nanos);
             lastGain = now;
         }
-        long patience = stopsAllocating(timer.candidate) ? LONG_PATIENCE_NANOS : PATIENCE_NANOS;
-        return timer.failed() || now - start > patience || (!timer.allocated() && now - lastGain > QUIET_NANOS);
+        long timeout = stopsAllocating(timer.candidate) ? LONG_TIMEOUT_NANOS : TIMEOUT_NANOS;
+        return timer.failed() || now - start > timeout || (!timer.allocated() && now - lastGain > QUIET_NANOS);
     }
 
     /** Returns whether a kernel allocates only until it is compiled. */

@@ -14,7 +14,7 @@ import java.util.OptionalInt;
 public record DeviceChoice(String kind, OptionalInt index) {
     static final String USE_OPENCL = "AMD, Intel and Apple devices are reached through opencl";
 
-    static DeviceChoice of(Sources sources) {
+    static DeviceChoice of(SettingSources sources) {
         String text =
                 Objects.requireNonNullElse(sources.text(Setting.DEVICE), "auto").toLowerCase(Locale.ROOT);
         if (text.equals("auto") || text.equals("cpu")) {

@@ -48,7 +48,7 @@ public final class Settings {
     private final List<String> backends;
 
     /** Reads every setting, so that a bad one fails now. */
-    public Settings(Sources sources) {
+    public Settings(SettingSources sources) {
         int processors = Runtime.getRuntime().availableProcessors();
         Path found = home(sources);
         home = found != null ? found : Path.of(".himada").toAbsolutePath();
@@ -105,7 +105,7 @@ public final class Settings {
         return allowsAll() || backends.contains(backend);
     }
 
-    private static @Nullable Path home(Sources sources) {
+    private static @Nullable Path home(SettingSources sources) {
         Path home = sources.path(Setting.HOME);
         if (home != null) {
             return home;
@@ -120,7 +120,7 @@ public final class Settings {
                 : Path.of(parent, ".himada").toAbsolutePath();
     }
 
-    private static Map<String, String> pins(Sources sources) {
+    private static Map<String, String> pins(SettingSources sources) {
         Map<String, String> pins = new HashMap<>();
         for (String pin : sources.list(Setting.PIN)) {
             String[] sides = pin.split("=", -1);

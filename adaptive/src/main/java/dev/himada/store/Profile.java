@@ -21,7 +21,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
     /**
      * The measurements of one bucket. Its names are only ever compared with those of registered variants.
      *
-     * @param champion the variant that had earned the bucket
+     * @param winner the variant that had earned the bucket
      * @param underLoad whether other work had the processors during the race
      */
     public record Entry(
@@ -29,7 +29,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
             Storage storage,
             String bucket,
             Shape shape,
-            String champion,
+            String winner,
             boolean extrapolated,
             Map<String, Timing> timings,
             Instant measured,
@@ -40,11 +40,11 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
                 Storage storage,
                 String bucket,
                 Shape shape,
-                String champion,
+                String winner,
                 boolean extrapolated,
                 Map<String, Timing> timings,
                 Instant measured) {
-            this(family, storage, bucket, shape, champion, extrapolated, timings, measured, false);
+            this(family, storage, bucket, shape, winner, extrapolated, timings, measured, false);
         }
 
         /** Returns what no other entry of a profile has. */
@@ -54,7 +54,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
 
         public Entry withTimings(Map<String, Timing> others) {
             return new Entry(
-                    family, storage, bucket, shape, champion, extrapolated, Map.copyOf(others), measured, underLoad);
+                    family, storage, bucket, shape, winner, extrapolated, Map.copyOf(others), measured, underLoad);
         }
     }
 
@@ -84,7 +84,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
                             saved.storage,
                             label(family.sizing(), saved.storage, saved.shape),
                             saved.shape,
-                            saved.champion,
+                            saved.winner,
                             saved.extrapolated,
                             saved.timings,
                             saved.measured,

@@ -33,7 +33,7 @@ public final class ProfileFormat {
                     .put("family", entry.family())
                     .put("storage", entry.storage().name())
                     .put("bucket", entry.bucket())
-                    .put("selected", entry.champion())
+                    .put("selected", entry.winner())
                     .put("extrapolated", entry.extrapolated())
                     .put("measured", entry.measured().toString());
             if (entry.underLoad()) {
@@ -43,6 +43,9 @@ public final class ProfileFormat {
                     .add(entry.shape().m())
                     .add(entry.shape().k())
                     .add(entry.shape().n());
+            if (entry.shape().batch() != 1) {
+                bucket.put("batch", entry.shape().batch());
+            }
             ObjectNode variants = bucket.putObject("variants");
             new TreeMap<>(entry.timings())
                     .forEach((name, timing) -> variants.putObject(name)
@@ -84,7 +87,11 @@ public final class ProfileFormat {
                 new Shape(
                         sides.get(0).longValue(),
                         sides.get(1).longValue(),
-                        sides.get(2).longValue()),
+                        sides.get(2).longValue(),
+                        bucket.has("batch")
+                                ? FIELDS.get(bucket, "batch", ProfileFormat::isSide)
+                                        .longValue()
+                                : 1),
                 FIELDS.text(bucket, "selected"),
                 bucket.path("extrapolated").asBoolean(),
                 Map.copyOf(timings),
@@ -92,9 +99,13 @@ public final class ProfileFormat {
                 bucket.path("under_load").asBoolean());
     }
 
+    private static boolean isSide(JsonNode side) {
+        return Fields.isLong(side) && side.longValue() > 0;
+    }
+
     private static boolean isShape(JsonNode sides) {
         for (JsonNode side : sides) {
-            if (!Fields.isLong(side) || side.longValue() <= 0) {
+            if (!isSide(side)) {
                 return false;
             }
         }

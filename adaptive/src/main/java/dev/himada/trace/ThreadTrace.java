@@ -25,13 +25,13 @@ public final class ThreadTrace {
     private static final AtomicInteger EPOCH = new AtomicInteger();
 
     /** A thread of the engine's own. What it does on a device is tuning, and is traced only as that. */
-    public interface Unseen {}
+    public interface UntracedThread {}
 
     private final @Nullable CallEvent[] calls = new CallEvent[SLOTS];
     private int depth;
     private @Nullable Scope scope;
     private boolean offloading;
-    private boolean unseen = Thread.currentThread() instanceof Unseen;
+    private boolean untraced = Thread.currentThread() instanceof UntracedThread;
     private int epoch;
     private long sequence;
 
@@ -117,7 +117,7 @@ public final class ThreadTrace {
         calls[slot] = null;
         depth = slot;
         offloading = false;
-        if (event != null && !unseen) {
+        if (event != null && !untraced) {
             event.end();
             if (epoch != EPOCH.get()) {
                 epoch = EPOCH.get();
@@ -135,18 +135,18 @@ public final class ThreadTrace {
     /** Returns on whose behalf this thread gives a device work, or null if on the engine's own. */
     public @Nullable Origin origin() {
         Scope within = scope();
-        return unseen
+        return untraced
                 ? null
                 : new Origin(within == null ? null : within.name, within == null ? 0 : within.id, offloading);
     }
 
-    <T> T unseen(Supplier<T> work) {
-        boolean before = unseen;
-        unseen = true;
+    <T> T untraced(Supplier<T> work) {
+        boolean before = untraced;
+        untraced = true;
         try {
             return work.get();
         } finally {
-            unseen = before;
+            untraced = before;
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.himada.trace;
 
 import dev.himada.Operation;
-import dev.himada.call.DispatchTable;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -18,9 +17,15 @@ public final class Tracing {
 
     private static final boolean PRESENT =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
-    private static final Set<DispatchTable> TABLES = new HashSet<>();
+    private static final Set<Target> TABLES = new HashSet<>();
     private static volatile boolean recording;
-    private static @Nullable RecorderWatch watch;
+    private static @Nullable RecordingMonitor monitor;
+
+    /** An engine's dispatch table, whose calls can be traced. */
+    public interface Target {
+        /** Traces one short call in {@code period}, which is a power of two, and every long one; or none if it is 0. */
+        void trace(int period);
+    }
 
     private static final class Untraced implements Operation {
         @Override
@@ -39,13 +44,13 @@ public final class Tracing {
     }
 
     /** Keeps a table's calls traced whenever a recording asks for that. */
-    public static void attach(DispatchTable table) {
+    public static void attach(Target table) {
         if (PRESENT) {
-            RecorderWatch current;
+            RecordingMonitor current;
             synchronized (Tracing.class) {
                 TABLES.add(table);
-                watch = watch == null ? new RecorderWatch() : watch;
-                current = watch;
+                monitor = monitor == null ? new RecordingMonitor() : monitor;
+                current = monitor;
             }
             // The recorder calls back with its own locks held, so ours are not held while calling it.
             current.refresh();
@@ -53,12 +58,12 @@ public final class Tracing {
     }
 
     /** Lets go of a table, and after the last of the recorder, which would keep this class loader alive. */
-    public static void detach(DispatchTable table) {
-        RecorderWatch ended = null;
+    public static void detach(Target table) {
+        RecordingMonitor ended = null;
         synchronized (Tracing.class) {
             if (TABLES.remove(table) && TABLES.isEmpty()) {
-                ended = watch;
-                watch = null;
+                ended = monitor;
+                monitor = null;
                 recording = false;
             }
             table.trace(0);
@@ -69,8 +74,8 @@ public final class Tracing {
     }
 
     /** Takes the recorder's state, in which one short call in {@code sample} is traced, or none if that is 0. */
-    static synchronized void update(RecorderWatch from, boolean running, int sample) {
-        if (from == watch) {
+    static synchronized void update(RecordingMonitor from, boolean running, int sample) {
+        if (from == monitor) {
             if (running && !recording) {
                 ThreadTrace.restartCounts();
             }
@@ -80,7 +85,7 @@ public final class Tracing {
     }
 
     /** Runs work of the engine's own, such as verifying a GPU's kernel, which a trace should not take for the user's. */
-    public static <T> T unseen(Supplier<T> work) {
-        return recording ? ThreadTrace.current().unseen(work) : work.get();
+    public static <T> T untraced(Supplier<T> work) {
+        return recording ? ThreadTrace.current().untraced(work) : work.get();
     }
 }

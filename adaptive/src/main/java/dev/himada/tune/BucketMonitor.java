@@ -10,6 +10,7 @@ import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
 import dev.himada.policy.RetuneSchedule;
 import dev.himada.policy.Timing;
+import dev.himada.spi.Median;
 import dev.himada.spi.Shape;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the timed calls of one bucket: what they have cost the program, and whether they give cause for a race. */
 final class BucketMonitor<K> {
-    /** A deposed champion is worth another look while its best time is this far ahead of the present one's. */
-    private static final double HOPE = 1.1;
+    /** A deposed incumbent is worth another look while its best time is this far ahead of the present one's. */
+    private static final double FORMER_WINNER_LEAD = 1.1;
 
     /** What timing a live call adds to it. */
     private static final double CLOCK_NANOS = 40;
@@ -37,7 +38,7 @@ final class BucketMonitor<K> {
     private @Nullable Selection<?> followed;
     private @Nullable Measurement followedMeasurement;
 
-    /** The least cost that any champion has had, so that a deposed one can be tried again. */
+    /** The least cost that any incumbent has had, so that a deposed one can be tried again. */
     private double bestCost = Double.POSITIVE_INFINITY;
 
     private String bestName = "";
@@ -62,7 +63,7 @@ final class BucketMonitor<K> {
             return;
         }
         // The median keeps a pause, which one sample would multiply by its period, out of the total.
-        callNanos = Timing.median(costs) * Selection.units(Math.min(latest.work(), (double) bucket.maxWork()));
+        callNanos = Median.of(costs) * Selection.units(Math.min(latest.work(), (double) bucket.maxWork()));
         double spent = callNanos * count * selection.period();
         spentNanos += spent;
         spentSinceRaceNanos += spent;
@@ -93,7 +94,7 @@ final class BucketMonitor<K> {
      *
      * @param conditions the state of the machine, which has lasted for some time
      */
-    Optional<String> trigger(long tick, List<Candidate<K>> field, Measurement.Conditions conditions) {
+    Optional<String> trigger(long tick, List<Candidate<K>> contenders, Measurement.Conditions conditions) {
         Measurement measured = bucket.measurement();
         String cause;
         if (measured == null) {
@@ -106,27 +107,27 @@ final class BucketMonitor<K> {
                     : conditions == Measurement.Conditions.LOADED ? "lasting load" : "the load has ended";
         } else if (measured.extrapolated()) {
             cause = "timed on live calls";
-        } else if (!field.stream().allMatch(one -> measured.timings().containsKey(one.name()))) {
+        } else if (!contenders.stream().allMatch(one -> measured.timings().containsKey(one.name()))) {
             cause = "new variants";
         } else {
-            return drifted(tick, field, measured);
+            return drifted(tick, contenders, measured);
         }
-        return schedule.rested(tick) ? Optional.of(cause) : Optional.empty();
+        return schedule.backOffElapsed(tick) ? Optional.of(cause) : Optional.empty();
     }
 
-    private Optional<String> drifted(long tick, List<Candidate<K>> field, Measurement measured) {
-        List<Option> options = new Estimates(bucket).timed(field);
+    private Optional<String> drifted(long tick, List<Candidate<K>> contenders, Measurement measured) {
+        List<Option> options = new Estimates(bucket).timed(contenders);
         String running = bucket.choice().candidate().name();
-        Option champion = Policy.named(options, running).orElse(null);
-        if (champion == null) {
+        Option incumbent = Policy.named(options, running).orElse(null);
+        if (incumbent == null) {
             return Optional.empty();
         }
-        boolean hopeful = !running.equals(bestName)
-                && champion.nanos() / Selection.units(measured.shape().work()) > HOPE * bestCost;
-        return schedule.due(tick, Policy.lead(options, champion), hopeful);
+        boolean formerWinnerFaster = !running.equals(bestName)
+                && incumbent.nanos() / Selection.units(measured.shape().work()) > FORMER_WINNER_LEAD * bestCost;
+        return schedule.due(tick, Policy.lead(options, incumbent), formerWinnerFaster);
     }
 
-    /** Returns the deposed champion that was once faster than the present one is, if there is one. */
+    /** Returns the deposed incumbent that was once faster than the present one is, if there is one. */
     @Nullable
     Candidate<K> formerBest() {
         return bucket.candidate(bestName);

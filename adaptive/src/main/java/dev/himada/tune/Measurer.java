@@ -19,7 +19,7 @@ interface Measurer {
     record Load(boolean loaded, boolean idle) {}
 
     /** Checks and warms variants without racing them. */
-    <K> void prepare(Bucket<K> bucket, List<Candidate<K>> field, Runnable checkpoint);
+    <K> void prepare(Bucket<K> bucket, List<Candidate<K>> contenders, Runnable checkpoint);
 
     /**
      * Races variants on scratch data.
@@ -27,7 +27,12 @@ interface Measurer {
      * @param tries how often to run it while other work disturbs it
      */
     <K> ScratchRace.Result race(
-            Bucket<K> bucket, Shape shape, List<Candidate<K>> field, Effort effort, int tries, Runnable checkpoint);
+            Bucket<K> bucket,
+            Shape shape,
+            List<Candidate<K>> contenders,
+            Effort effort,
+            int tries,
+            Runnable checkpoint);
 
     /** Returns the time since the engine started. */
     long ageNanos();

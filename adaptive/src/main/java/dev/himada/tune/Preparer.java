@@ -66,7 +66,7 @@ final class Preparer {
      * comes first, whatever it has lost.
      */
     @Nullable
-    Bucket<?> mostDeserving() {
+    Bucket<?> costliestFallback() {
         Bucket<?> best = null;
         double most = 0;
         for (Bucket<?> bucket : router.buckets()) {
@@ -90,7 +90,7 @@ final class Preparer {
             return 0;
         }
         Measurement measured = bucket.measurement();
-        Timing wanted = measured == null ? null : measured.timings().get(measured.champion());
+        Timing wanted = measured == null ? null : measured.timings().get(measured.winner());
         Timing running = bucket.timings().get(choice.candidate().name());
         double gain = wanted == null || running == null ? UNKNOWN_GAIN : 1 - wanted.nanos() / running.nanos();
         if (choice.awaits() == Choice.Awaits.PREPARATION) {

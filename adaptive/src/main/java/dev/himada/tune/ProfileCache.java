@@ -145,7 +145,7 @@ final class ProfileCache {
                 bucket.storage,
                 bucket.label(),
                 measured.shape(),
-                measured.champion(),
+                measured.winner(),
                 measured.extrapolated(),
                 measured.timings(),
                 Instant.now(),

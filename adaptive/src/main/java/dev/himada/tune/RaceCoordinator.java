@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 /** Runs scratch races, and decides what the result of any race changes. */
 final class RaceCoordinator {
     /** What a race may change. */
-    enum Stake {
-        /** The fastest entrant takes the bucket. This is for a race that the user asked for. */
-        OPEN,
+    enum SwitchRule {
+        /** The fastest contender takes the bucket. This is for a race that the user asked for. */
+        FASTEST,
 
-        /** An entrant that beats the champion by a clear margin must do so again to take the bucket. */
-        CHALLENGE,
+        /** An contender that beats the incumbent by a clear margin must do so again to take the bucket. */
+        CONFIRMED_MARGIN,
 
-        /** An entrant that beats the champion by a clear margin takes the bucket. */
-        DECISIVE
+        /** An contender that beats the incumbent by a clear margin takes the bucket. */
+        CLEAR_MARGIN
     }
 
     /** How a race was run. */
@@ -90,13 +90,14 @@ final class RaceCoordinator {
     <K> @Nullable Outcome raceOnScratch(
             Bucket<K> bucket,
             Shape shape,
-            List<Candidate<K>> field,
+            List<Candidate<K>> contenders,
             Effort effort,
             boolean awaited,
             Runnable checkpoint) {
         LiveRace.cancel(bucket);
         try {
-            ScratchRace.Result result = measurer.race(bucket, shape, field, effort, awaited ? TRIES : 1, checkpoint);
+            ScratchRace.Result result =
+                    measurer.race(bucket, shape, contenders, effort, awaited ? TRIES : 1, checkpoint);
             return result.timings().isEmpty()
                     ? null
                     : new Outcome(
@@ -118,9 +119,9 @@ final class RaceCoordinator {
      * Records a race in its bucket, in the profile and in the log.
      *
      * @param trigger why the race was run, for the log
-     * @return the champion and a challenger that must beat it again; or else nothing
+     * @return the incumbent and a challenger that must beat it again; or else nothing
      */
-    <K> List<Candidate<K>> decide(Bucket<K> bucket, Outcome outcome, Stake stake, String trigger) {
+    <K> List<Candidate<K>> decide(Bucket<K> bucket, Outcome outcome, SwitchRule rule, String trigger) {
         Measurement old = bucket.measurement();
         String before = (bucket.used() ? bucket.choice() : router.refresh(bucket))
                 .candidate()
@@ -129,7 +130,7 @@ final class RaceCoordinator {
         boolean narrowed = bucket.candidates().stream()
                 .filter(one -> outcome.timings.containsKey(one.name()))
                 .allMatch(router.eligibility::pinned);
-        Candidate<K> holder = narrowed ? router.selector.pickIfCool(bucket) : router.selector.champion(bucket);
+        Candidate<K> current = narrowed ? router.selector.pickIfCool(bucket) : router.selector.bestBySpeed(bucket);
         List<Option> options = new Estimates(bucket, outcome.shape, outcome.timings)
                 .timed(router.eligibility.allowed(bucket, outcome.shape));
         if (options.isEmpty()) {
@@ -137,41 +138,41 @@ final class RaceCoordinator {
         }
         Option fastest = Policy.fastest(options);
         Candidate<K> leader = Objects.requireNonNull(bucket.candidate(fastest.name()));
-        Option champion = Policy.named(options, holder.name()).orElse(null);
+        Option incumbent = Policy.named(options, current.name()).orElse(null);
         // Threads that other work kept from the cores have not shown what they can do. Only live calls can say that.
-        boolean unfair = outcome.disturbed && holder.threaded() && !leader.threaded() && leader.predictable();
+        boolean unfair = outcome.disturbed && current.threaded() && !leader.threaded() && leader.predictable();
         // What was measured at full size stands until live calls have corrected an extrapolation.
-        boolean inconclusive = outcome.extrapolated && old != null && !old.extrapolated() && stake != Stake.OPEN;
-        boolean wins = champion == null
-                || (!unfair && !inconclusive && (stake == Stake.OPEN || Policy.beats(fastest, champion)));
-        boolean confirm = wins && champion != null && stake == Stake.CHALLENGE;
-        String winner = wins && !confirm ? leader.name() : holder.name();
+        boolean inconclusive = outcome.extrapolated && old != null && !old.extrapolated() && rule != SwitchRule.FASTEST;
+        boolean wins = incumbent == null
+                || (!unfair && !inconclusive && (rule == SwitchRule.FASTEST || Policy.beats(fastest, incumbent)));
+        boolean confirm = wins && incumbent != null && rule == SwitchRule.CONFIRMED_MARGIN;
+        String winner = wins && !confirm ? leader.name() : current.name();
 
-        Measurement measured = merge(old, outcome, holder, winner);
+        Measurement measured = merge(old, outcome, current, winner);
         String after = router.record(bucket, measured).candidate().name();
         // A choice that suits this program's load would only mislead the next.
         if (!narrowed && (!outcome.loaded || outcome.method == Method.REQUESTED)) {
-            profile.remember(bucket, keepAbsentChampion(bucket, old, measured));
+            profile.remember(bucket, keepAbsentWinner(bucket, old, measured));
         }
         if (old == null) {
             String cool = router.selector.pickIfCool(bucket).name();
             notifier.record(bucket, before, cool, Cause.startup("fastest of " + options.size()));
             notifier.changed(bucket, cool, after, Cause.heat(true, thermal.pressure()));
-        } else if (stake == Stake.OPEN || champion == null) {
+        } else if (rule == SwitchRule.FASTEST || incumbent == null) {
             notifier.changed(bucket, before, after, Cause.online(trigger + ", fastest of " + options.size()));
         } else {
-            String margin = Double.toString(Math.rint(100 * champion.nanos() / fastest.nanos()) / 100);
+            String margin = Double.toString(Math.rint(100 * incumbent.nanos() / fastest.nanos()) / 100);
             notifier.changed(bucket, before, after, Cause.online(trigger + ", confirmed " + margin + "x faster"));
         }
-        return confirm ? List.of(holder, leader) : List.of();
+        return confirm ? List.of(current, leader) : List.of();
     }
 
-    /** Variants that sat a race out keep their timings, scaled as the champion's were if the shape or the method differs. */
-    private Measurement merge(@Nullable Measurement old, Outcome outcome, Candidate<?> holder, String winner) {
+    /** Variants that sat a race out keep their timings, scaled as the incumbent's were if the shape or the method differs. */
+    private Measurement merge(@Nullable Measurement old, Outcome outcome, Candidate<?> current, String winner) {
         Map<String, Timing> timings = new HashMap<>();
         if (old != null) {
-            Timing was = old.timings().get(holder.name());
-            Timing is = outcome.timings.get(holder.name());
+            Timing was = old.timings().get(current.name());
+            Timing is = outcome.timings.get(current.name());
             double factor = old.shape().equals(outcome.shape) && outcome.method != Method.LIVE
                     ? 1
                     : was != null && is != null
@@ -187,14 +188,14 @@ final class RaceCoordinator {
     }
 
     /** A run with fewer back ends must not cost the next run a faster variant that it could not race. */
-    private static Measurement keepAbsentChampion(Bucket<?> bucket, @Nullable Measurement old, Measurement measured) {
-        if (old == null || bucket.candidate(old.champion()) != null) {
+    private static Measurement keepAbsentWinner(Bucket<?> bucket, @Nullable Measurement old, Measurement measured) {
+        if (old == null || bucket.candidate(old.winner()) != null) {
             return measured;
         }
-        Timing absent = measured.timings().get(old.champion());
-        Timing present = measured.timings().get(measured.champion());
+        Timing absent = measured.timings().get(old.winner());
+        Timing present = measured.timings().get(measured.winner());
         return absent != null && present != null && absent.nanos() < present.nanos()
-                ? measured.withChampion(old.champion())
+                ? measured.withWinner(old.winner())
                 : measured;
     }
 }

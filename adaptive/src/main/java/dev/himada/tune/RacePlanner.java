@@ -28,7 +28,7 @@ final class RacePlanner {
     /** What an engine's first race costs on top, in opening back ends and loading the code that races and saves. */
     static final double FIRST_RACE_NANOS = 3e8;
 
-    /** A race that a bucket has earned. Its worth is the time at stake for each nanosecond that it costs. */
+    /** A race that a bucket has earned. Its worth is the time at rule for each nanosecond that it costs. */
     private record Proposal<K>(BucketMonitor<K> monitor, String trigger, double cost, double worth) {}
 
     /** A race on the program's calls, with what was paid for it in advance. */
@@ -36,7 +36,7 @@ final class RacePlanner {
         final BucketMonitor<K> monitor;
         final LiveRace<K> race;
         final Shape shape;
-        final RaceCoordinator.Stake stake;
+        final RaceCoordinator.SwitchRule rule;
         final String trigger;
         final double paid;
         final @Nullable Measurement measurementAtStart;
@@ -46,13 +46,13 @@ final class RacePlanner {
                 BucketMonitor<K> monitor,
                 LiveRace<K> race,
                 Shape shape,
-                RaceCoordinator.Stake stake,
+                RaceCoordinator.SwitchRule rule,
                 String trigger,
                 double paid) {
             this.monitor = monitor;
             this.race = race;
             this.shape = shape;
-            this.stake = stake;
+            this.rule = rule;
             this.trigger = trigger;
             this.paid = paid;
             this.measurementAtStart = monitor.bucket.measurement();
@@ -61,7 +61,7 @@ final class RacePlanner {
 
     private final TuningContext engine;
     private final Router router;
-    private final Entrants entrants;
+    private final RaceCandidates raceCandidates;
     private final RaceCoordinator coordinator;
     private final ProfileCache profile;
     private final ThermalState thermal;
@@ -86,7 +86,7 @@ final class RacePlanner {
         Settings settings = engine.settings();
         this.engine = engine;
         this.router = engine.router();
-        this.entrants = new Entrants(router);
+        this.raceCandidates = new RaceCandidates(router);
         this.coordinator = coordinator;
         this.profile = profile;
         this.thermal = thermal;
@@ -144,16 +144,16 @@ final class RacePlanner {
         if (bucket.choice().awaits() == Choice.Awaits.PRIMARY_BACKEND) {
             return;
         }
-        List<Candidate<K>> field = field(monitor, bucket.recentShape());
-        Optional<String> trigger = monitor.trigger(tick, field, conditions());
+        List<Candidate<K>> contenders = contenders(monitor, bucket.recentShape());
+        Optional<String> trigger = monitor.trigger(tick, contenders, conditions());
         boolean backendDue = !thermal.hot()
                 && router.eligibility.pin(bucket) == null
                 && (engine.backends().cpuPending() || deviceDue(monitor));
-        double cost = Entrants.cost(field, monitor.callNanos) + (racedBefore ? 0 : FIRST_RACE_NANOS);
+        double cost = RaceCandidates.cost(contenders, monitor.callNanos) + (racedBefore ? 0 : FIRST_RACE_NANOS);
         if (backendDue && trigger.isEmpty()) {
             trigger = Optional.of("");
         }
-        boolean contested = field.size() > 1 || backendDue || bucket.measurement() == null;
+        boolean contested = contenders.size() > 1 || backendDue || bucket.measurement() == null;
         if (trigger.isPresent() && contested && monitor.spentSinceRaceNanos >= cost) {
             proposals.add(new Proposal<>(
                     monitor, trigger.get(), cost, monitor.spentSinceRaceNanos / Math.max(cost, CHEAPEST_NANOS)));
@@ -166,14 +166,14 @@ final class RacePlanner {
                 && router.eligibility.wantsDevice(monitor.bucket, monitor.bucket.recentShape());
     }
 
-    private <K> List<Candidate<K>> field(BucketMonitor<K> monitor, Shape shape) {
-        List<Candidate<K>> field =
-                new ArrayList<>(entrants.likely(monitor.bucket, shape, monitor.spentNanos, load.loaded()));
+    private <K> List<Candidate<K>> contenders(BucketMonitor<K> monitor, Shape shape) {
+        List<Candidate<K>> contenders =
+                new ArrayList<>(raceCandidates.likely(monitor.bucket, shape, monitor.spentNanos, load.loaded()));
         Candidate<K> formerBest = monitor.formerBest();
-        if (formerBest != null && formerBest.ready() && !field.contains(formerBest)) {
-            field.add(formerBest);
+        if (formerBest != null && formerBest.ready() && !contenders.contains(formerBest)) {
+            contenders.add(formerBest);
         }
-        return field;
+        return contenders;
     }
 
     /** Returns whether a bucket in use is waiting for the budget to allow its race. */
@@ -205,20 +205,22 @@ final class RacePlanner {
         }
         profile.refresh();
         Shape shape = bucket.recentShape();
-        List<Candidate<K>> field = field(monitor, shape);
+        List<Candidate<K>> contenders = contenders(monitor, shape);
         // A back end that has just opened may have brought no rival, or the cause for a race.
         String trigger = proposal.trigger.isEmpty()
-                ? monitor.trigger(tick, field, conditions()).orElse("")
+                ? monitor.trigger(tick, contenders, conditions()).orElse("")
                 : proposal.trigger;
         if (!trigger.isEmpty()) {
-            boolean live = Entrants.live(field, monitor.callNanos);
-            boolean trusted = live || field.stream().noneMatch(Candidate::threaded);
+            boolean live = RaceCandidates.live(contenders, monitor.callNanos);
+            boolean trusted = live || contenders.stream().noneMatch(Candidate::threaded);
             boolean first = bucket.state() == Bucket.State.PREDICTED;
             race(
                     monitor,
                     shape,
-                    field,
-                    first && trusted ? RaceCoordinator.Stake.DECISIVE : RaceCoordinator.Stake.CHALLENGE,
+                    contenders,
+                    first && trusted
+                            ? RaceCoordinator.SwitchRule.CLEAR_MARGIN
+                            : RaceCoordinator.SwitchRule.CONFIRMED_MARGIN,
                     trigger);
         }
     }
@@ -226,24 +228,24 @@ final class RacePlanner {
     private <K> void race(
             BucketMonitor<K> monitor,
             Shape shape,
-            List<Candidate<K>> field,
-            RaceCoordinator.Stake stake,
+            List<Candidate<K>> contenders,
+            RaceCoordinator.SwitchRule rule,
             String trigger) {
         Bucket<K> bucket = monitor.bucket;
-        if (Entrants.live(field, monitor.callNanos)) {
-            field.forEach(candidate -> candidate.check(checkpoint));
-            double cost = Entrants.cost(field, monitor.callNanos);
+        if (RaceCandidates.live(contenders, monitor.callNanos)) {
+            contenders.forEach(candidate -> candidate.check(checkpoint));
+            double cost = RaceCandidates.cost(contenders, monitor.callNanos);
             budget.spend(cost);
             engine.stats().tuned(0, true);
             LiveRace<K> race = LiveRace.start(
-                    bucket, shape, field.stream().filter(Candidate::ready).toList());
-            running.add(new Running<>(monitor, race, shape, stake, trigger, cost));
+                    bucket, shape, contenders.stream().filter(Candidate::ready).toList());
+            running.add(new Running<>(monitor, race, shape, rule, trigger, cost));
             return;
         }
         RaceCoordinator.Outcome outcome =
-                coordinator.raceOnScratch(bucket, shape, field, Effort.NORMAL, false, checkpoint);
+                coordinator.raceOnScratch(bucket, shape, contenders, Effort.NORMAL, false, checkpoint);
         // The race was load itself, so it is filed under the state that the machine was in before.
-        conclude(monitor, outcome == null ? null : outcome.loaded(load.loaded()), stake, trigger);
+        conclude(monitor, outcome == null ? null : outcome.loaded(load.loaded()), rule, trigger);
     }
 
     private <K> void finish(Running<K> race) {
@@ -267,20 +269,21 @@ final class RacePlanner {
                         ? new RaceCoordinator.Outcome(
                                 race.shape, result.timings(), false, false, race.loaded, RaceCoordinator.Method.LIVE)
                         : null,
-                race.stake,
+                race.rule,
                 race.trigger);
     }
 
     private <K> void conclude(
             BucketMonitor<K> monitor,
             RaceCoordinator.@Nullable Outcome outcome,
-            RaceCoordinator.Stake stake,
+            RaceCoordinator.SwitchRule rule,
             String trigger) {
         Bucket<K> bucket = monitor.bucket;
         Candidate<K> before = bucket.choice().candidate();
-        List<Candidate<K>> rematch = outcome == null ? List.of() : coordinator.decide(bucket, outcome, stake, trigger);
-        if (outcome != null && !rematch.isEmpty()) {
-            race(monitor, outcome.shape(), rematch, RaceCoordinator.Stake.DECISIVE, trigger);
+        List<Candidate<K>> confirmation =
+                outcome == null ? List.of() : coordinator.decide(bucket, outcome, rule, trigger);
+        if (outcome != null && !confirmation.isEmpty()) {
+            race(monitor, outcome.shape(), confirmation, RaceCoordinator.SwitchRule.CLEAR_MARGIN, trigger);
         } else {
             monitor.raced(tick, bucket.choice().candidate() != before);
         }

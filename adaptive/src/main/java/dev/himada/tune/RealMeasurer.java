@@ -37,15 +37,20 @@ final class RealMeasurer implements Measurer {
     }
 
     @Override
-    public <K> void prepare(Bucket<K> bucket, List<Candidate<K>> field, Runnable checkpoint) {
-        accounted(false, () -> new ScratchRace<>(bucket, bucket.shape(), probe, checkpoint).prepare(field));
+    public <K> void prepare(Bucket<K> bucket, List<Candidate<K>> contenders, Runnable checkpoint) {
+        accounted(false, () -> new ScratchRace<>(bucket, bucket.shape(), probe, checkpoint).prepare(contenders));
     }
 
     @Override
     public <K> ScratchRace.Result race(
-            Bucket<K> bucket, Shape shape, List<Candidate<K>> field, Effort effort, int tries, Runnable checkpoint) {
+            Bucket<K> bucket,
+            Shape shape,
+            List<Candidate<K>> contenders,
+            Effort effort,
+            int tries,
+            Runnable checkpoint) {
         Supplier<ScratchRace.Result> race =
-                () -> new ScratchRace<>(bucket, shape, probe, checkpoint).run(field, scratchBytes, effort, tries);
+                () -> new ScratchRace<>(bucket, shape, probe, checkpoint).run(contenders, scratchBytes, effort, tries);
         return accounted(true, Tracing.recording() ? () -> traced(bucket, shape, race) : race);
     }
 

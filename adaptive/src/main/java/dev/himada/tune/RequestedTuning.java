@@ -23,7 +23,7 @@ public final class RequestedTuning {
 
     private final TuningContext engine;
     private final Router router;
-    private final Entrants entrants;
+    private final RaceCandidates raceCandidates;
     private final Preparer preparer;
     private final RaceCoordinator coordinator;
     private final ProfileCache profile;
@@ -44,7 +44,7 @@ public final class RequestedTuning {
             Runnable checkpoint) {
         this.engine = engine;
         this.router = engine.router();
-        this.entrants = new Entrants(router);
+        this.raceCandidates = new RaceCandidates(router);
         this.preparer = preparer;
         this.coordinator = coordinator;
         this.profile = profile;
@@ -69,11 +69,11 @@ public final class RequestedTuning {
         Shape recent = bucket.recentShape();
         Shape shape = bucket.measurement() != null && alike(recent, bucket.shape()) ? bucket.shape() : recent;
         open(bucket, shape);
-        complete(bucket, shape, entrants.possible(bucket, shape));
+        complete(bucket, shape, raceCandidates.possible(bucket, shape));
     }
 
     private static boolean alike(Shape a, Shape b) {
-        return alike(a.m(), b.m()) && alike(a.k(), b.k()) && alike(a.n(), b.n());
+        return alike(a.m(), b.m()) && alike(a.k(), b.k()) && alike(a.n(), b.n()) && alike(a.batch(), b.batch());
     }
 
     private static boolean alike(long a, long b) {
@@ -84,13 +84,19 @@ public final class RequestedTuning {
     public <K> void tune(Bucket<K> bucket, Shape shape) {
         preparer.countDown(Integer.MAX_VALUE);
         open(bucket, shape);
-        complete(bucket, shape, entrants.all(bucket, shape));
+        complete(bucket, shape, raceCandidates.all(bucket, shape));
     }
 
     /** Races all of a bucket's variants at a shape, whatever is known of them. Returns the result if there is one. */
     public <K> Optional<Profile.Entry> retune(Bucket<K> bucket, Shape shape, Effort effort) {
         open(bucket, shape);
-        return race(bucket, shape, entrants.all(bucket, shape), effort, RaceCoordinator.Stake.OPEN, "tuned again")
+        return race(
+                        bucket,
+                        shape,
+                        raceCandidates.all(bucket, shape),
+                        effort,
+                        RaceCoordinator.SwitchRule.FASTEST,
+                        "tuned again")
                 .map(outcome -> ProfileCache.entry(bucket, Objects.requireNonNull(bucket.measurement()))
                         .withTimings(outcome.timings()));
     }
@@ -113,7 +119,7 @@ public final class RequestedTuning {
         preparer.ready(bucket);
     }
 
-    private <K> void complete(Bucket<K> bucket, Shape shape, List<Candidate<K>> field) {
+    private <K> void complete(Bucket<K> bucket, Shape shape, List<Candidate<K>> contenders) {
         Measurement measured = bucket.measurement();
         if (engine.settings().frozen) {
             return;
@@ -122,28 +128,36 @@ public final class RequestedTuning {
                 || !measured.shape().equals(shape)
                 || (measured.conditions() == Measurement.Conditions.HOT && !thermal.hot())
                 || (measured.conditions() == Measurement.Conditions.LOADED && raced.get(bucket) != measured)) {
-            race(bucket, shape, field, Effort.NORMAL, RaceCoordinator.Stake.OPEN, "tuned again");
+            race(bucket, shape, contenders, Effort.NORMAL, RaceCoordinator.SwitchRule.FASTEST, "tuned again");
             return;
         }
-        Set<Candidate<K>> newcomers = new LinkedHashSet<>(field);
+        Set<Candidate<K>> newcomers = new LinkedHashSet<>(contenders);
         newcomers.removeIf(one -> measured.timings().containsKey(one.name()));
         if (!newcomers.isEmpty()) {
-            newcomers.add(router.selector.champion(bucket));
-            race(bucket, shape, List.copyOf(newcomers), Effort.NORMAL, RaceCoordinator.Stake.CHALLENGE, "new variants");
+            newcomers.add(router.selector.bestBySpeed(bucket));
+            race(
+                    bucket,
+                    shape,
+                    List.copyOf(newcomers),
+                    Effort.NORMAL,
+                    RaceCoordinator.SwitchRule.CONFIRMED_MARGIN,
+                    "new variants");
         }
     }
 
     private <K> Optional<RaceCoordinator.Outcome> race(
             Bucket<K> bucket,
             Shape shape,
-            List<Candidate<K>> field,
+            List<Candidate<K>> contenders,
             Effort effort,
-            RaceCoordinator.Stake stake,
+            RaceCoordinator.SwitchRule rule,
             String trigger) {
-        RaceCoordinator.Outcome outcome = coordinator.raceOnScratch(bucket, shape, field, effort, true, checkpoint);
-        List<Candidate<K>> rematch = outcome == null ? List.of() : coordinator.decide(bucket, outcome, stake, trigger);
-        if (!rematch.isEmpty()) {
-            race(bucket, shape, rematch, effort, RaceCoordinator.Stake.DECISIVE, trigger);
+        RaceCoordinator.Outcome outcome =
+                coordinator.raceOnScratch(bucket, shape, contenders, effort, true, checkpoint);
+        List<Candidate<K>> confirmation =
+                outcome == null ? List.of() : coordinator.decide(bucket, outcome, rule, trigger);
+        if (!confirmation.isEmpty()) {
+            race(bucket, shape, confirmation, effort, RaceCoordinator.SwitchRule.CLEAR_MARGIN, trigger);
         }
         raced.put(bucket, bucket.measurement());
         return bucket.measurement() == null ? Optional.empty() : Optional.ofNullable(outcome);

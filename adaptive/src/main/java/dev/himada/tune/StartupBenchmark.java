@@ -8,7 +8,6 @@ import dev.himada.ops.Families;
 import dev.himada.race.Effort;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -86,18 +85,19 @@ final class StartupBenchmark {
         }
         Shape shape = bucket.used() ? bucket.recentShape() : usual;
         bucket.candidates();
-        List<Candidate<K>> field =
-                new Entrants(engine.router()).likely(bucket, shape, awaited ? Double.POSITIVE_INFINITY : 0, false);
-        RaceCoordinator.Outcome outcome = coordinator.raceOnScratch(bucket, shape, field, Effort.QUICK, false, limit);
+        List<Candidate<K>> contenders = new RaceCandidates(engine.router())
+                .likely(bucket, shape, awaited ? Double.POSITIVE_INFINITY : 0, false);
+        RaceCoordinator.Outcome outcome =
+                coordinator.raceOnScratch(bucket, shape, contenders, Effort.QUICK, false, limit);
         if (outcome != null) {
-            coordinator.decide(bucket, outcome, RaceCoordinator.Stake.DECISIVE, "start-up");
+            coordinator.decide(bucket, outcome, RaceCoordinator.SwitchRule.CLEAR_MARGIN, "start-up");
         }
     }
 
     private static Deque<Step> plan() {
         Deque<Step> steps = new ArrayDeque<>();
         for (Family<?> family : Families.core()) {
-            for (long size : family.sizing() == Sizing.PRODUCT ? SIDES : LENGTHS) {
+            for (long size : family.sizing().dimensions() >= 3 ? SIDES : LENGTHS) {
                 steps.add(new Step(family, family.sizing().shape(size)));
             }
         }

@@ -1,9 +1,9 @@
 package dev.himada.tune;
 
 import dev.himada.ThermalPolicy;
-import dev.himada.dispatch.Heat;
 import dev.himada.observe.Cause;
-import dev.himada.policy.HeatGate;
+import dev.himada.policy.HotProcessors;
+import dev.himada.policy.ThermalHysteresis;
 import dev.himada.thermal.Pressure;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,12 +16,12 @@ final class ThermalState {
 
     private static final class Zone {
         final Supplier<Pressure> thermometer;
-        final HeatGate gate;
+        final ThermalHysteresis hysteresis;
         Pressure pressure = Pressure.unknown("not read yet");
 
         Zone(ThermalPolicy policy, Supplier<Pressure> thermometer) {
             this.thermometer = thermometer;
-            this.gate = new HeatGate(policy);
+            this.hysteresis = new ThermalHysteresis(policy);
         }
     }
 
@@ -34,22 +34,23 @@ final class ThermalState {
     void update(Consumer<Cause> onChange) {
         for (Zone zone : List.of(cpu, device)) {
             zone.pressure = zone.thermometer.get();
-            if (zone.gate.update(zone.pressure.level())) {
-                onChange.accept(Cause.heat(zone.gate.hot(), zone.pressure));
+            if (zone.hysteresis.update(zone.pressure.level())) {
+                onChange.accept(Cause.heat(zone.hysteresis.hot(), zone.pressure));
             }
         }
     }
 
     boolean hot() {
-        return cpu.gate.hot() || device.gate.hot();
+        return cpu.hysteresis.hot() || device.hysteresis.hot();
     }
 
-    Heat heat() {
-        return new Heat(cpu.gate.hot(), device.gate.hot(), pressure().describe());
+    HotProcessors heat() {
+        return new HotProcessors(
+                cpu.hysteresis.hot(), device.hysteresis.hot(), pressure().describe());
     }
 
     /** Returns the CPU's pressure, or the GPU's while only that is hot. */
     Pressure pressure() {
-        return device.gate.hot() && !cpu.gate.hot() ? device.pressure : cpu.pressure;
+        return device.hysteresis.hot() && !cpu.hysteresis.hot() ? device.pressure : cpu.pressure;
     }
 }

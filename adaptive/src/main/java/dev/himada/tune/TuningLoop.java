@@ -103,7 +103,7 @@ public final class TuningLoop {
         preparer.reportQuarantines();
         if (load()) {
             // This is done once, and every program needs it.
-            excuse();
+            skipCharge();
             return true;
         }
         long races = measurer.scratchNanos();
@@ -141,7 +141,7 @@ public final class TuningLoop {
 
     /** A fallback has already lost more than its preparation costs, so that need not wait for the budget. */
     private boolean prepare() {
-        Bucket<?> bucket = preparer.mostDeserving();
+        Bucket<?> bucket = preparer.costliestFallback();
         if (bucket != null) {
             accounted = accounted < 0 ? measurer.spentNanos() : accounted;
             preparer.ready(bucket);
@@ -164,11 +164,11 @@ public final class TuningLoop {
     private boolean useSpareBudget() {
         if (planner.waiting()) {
             return false;
-        } else if (engine.exporters().beanWanted() && (budget.affords(MBEAN_SERVER_NANOS) || !budget.opening())) {
+        } else if (engine.exporters().beanWanted() && (budget.affords(MBEAN_SERVER_NANOS) || !budget.early())) {
             engine.exporters().publishBean(true);
             return true;
         } else if (startup.unfinished()
-                && budget.opening()
+                && budget.early()
                 && budget.affords(RacePlanner.FIRST_RACE_NANOS)
                 && load.idle()
                 && !thermal.hot()) {
@@ -186,7 +186,7 @@ public final class TuningLoop {
         }
     }
 
-    private void excuse() {
+    private void skipCharge() {
         if (accounted >= 0) {
             accounted = measurer.spentNanos();
         }

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread of an engine that measures and decides. Other threads hand it tasks, so its state needs no locks. */
-public final class TuningThread extends Thread implements ThreadTrace.Unseen {
+public final class TuningThread extends Thread implements ThreadTrace.UntracedThread {
     /** A program that is over sooner than this should not wait at exit for libraries that it never used to load. */
     private static final long GRACE_NANOS = 100_000_000;
 
@@ -60,7 +60,7 @@ public final class TuningThread extends Thread implements ThreadTrace.Unseen {
                     idle(nextTick);
                 }
             } catch (Throwable e) {
-                survive(e, nextTick);
+                logAndWait(e, nextTick);
             }
         }
         finish();
@@ -92,7 +92,7 @@ public final class TuningThread extends Thread implements ThreadTrace.Unseen {
         }
     }
 
-    private void survive(Throwable failure, long nextTick) {
+    private void logAndWait(Throwable failure, long nextTick) {
         if (!(failure instanceof Cancelled)) {
             try {
                 Log.warn("Adaptation failed, and goes on at the next tick", failure);

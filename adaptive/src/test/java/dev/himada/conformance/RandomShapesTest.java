@@ -21,10 +21,10 @@ class RandomShapesTest {
     void conformsAtAnyShape(@ForAll InputPattern pattern, @ForAll long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         for (Family<?> family : Families.all()) {
-            Shape shape = switch (family.sizing()) {
-                case VECTOR -> Shape.vector(side(100_000, random));
-                case ROWS, MATRIX -> Shape.rows(side(60, random), side(3000, random));
-                case PRODUCT -> new Shape(side(100, random), side(600, random), side(300, random));
+            Shape shape = switch (family.sizing().dimensions()) {
+                case 1 -> Shape.vector(side(100_000, random));
+                case 2 -> Shape.rows(side(60, random), side(3000, random));
+                default -> new Shape(side(100, random), side(600, random), side(300, random));
             };
             Storage storage = SelfTest.STORAGES.get(random.nextInt(SelfTest.STORAGES.size()));
             try (Scratch scratch = Scratch.forChecks(storage)) {

@@ -16,7 +16,7 @@ class SettingsTest {
             Map<Setting, String> built, Map<String, String> system, Map<String, String> environment) {
         Properties properties = new Properties();
         properties.putAll(system);
-        return new Settings(new Sources(built, properties, environment));
+        return new Settings(new SettingSources(built, properties, environment));
     }
 
     @Test

@@ -15,8 +15,8 @@ import dev.himada.policy.Timing;
 import dev.himada.race.Effort;
 import dev.himada.race.ScratchRace;
 import dev.himada.settings.Setting;
+import dev.himada.settings.SettingSources;
 import dev.himada.settings.Settings;
-import dev.himada.settings.Sources;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;
 import dev.himada.thermal.Pressure;
@@ -111,7 +111,7 @@ final class Simulation implements Measurer {
                 Setting.DEVICE, "cpu",
                 Setting.STARTUP_BUDGET, "0"));
         all.putAll(settings);
-        runtime = new EngineRuntime(new Settings(new Sources(all, new Properties(), Map.of())), given);
+        runtime = new EngineRuntime(new Settings(new SettingSources(all, new Properties(), Map.of())), given);
         ThermalState thermal = new ThermalState(
                 runtime.settings().thermalPolicy,
                 () -> new Pressure(pressure.apply(tick), Double.NaN, "simulated"),
@@ -174,7 +174,7 @@ final class Simulation implements Measurer {
             String variant = selection.subject.variant();
             actual += Math.min(calls, selection.period()) * truth(variant, length);
             if (random.nextDouble() * selection.period() < calls) {
-                selection.record(sample(variant, length), 1, 1, length);
+                selection.record(sample(variant, length), 1, 1, length, 1);
             }
             calls -= selection.period();
         }

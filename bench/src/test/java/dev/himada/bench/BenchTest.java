@@ -45,10 +45,10 @@ class BenchTest {
         try (AdaptiveEngine engine = ContenderKind.builder(1).backends("scalar").start()) {
             engine.pause();
             for (Family<?> family : Families.all()) {
-                List<String> sizes = switch (family.sizing()) {
-                    case VECTOR -> List.of("37");
-                    case ROWS, MATRIX -> List.of("37", "3x11");
-                    case PRODUCT -> List.of("3x5x7");
+                List<String> sizes = switch (family.sizing().dimensions()) {
+                    case 1 -> List.of("37");
+                    case 2 -> List.of("37", "3x11");
+                    default -> List.of("3x5x7");
                 };
                 for (Cell made : CellSelection.cells(
                         List.of(family.name()), sizes, List.of("heap", "off-heap", "mixed"), true)) {

@@ -3,27 +3,44 @@ package dev.himada.spi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SizingTest {
+    private static final Map<String, Sizing> SIZINGS =
+            Map.of("VECTOR", Sizing.VECTOR, "ROWS", Sizing.ROWS, "MATRIX", Sizing.MATRIX, "PRODUCT", Sizing.PRODUCT);
+
+    static List<Sizing> sizings() {
+        return List.of(Sizing.VECTOR, Sizing.ROWS, Sizing.MATRIX, Sizing.PRODUCT);
+    }
+
+    @Provide
+    Arbitrary<Sizing> anySizing() {
+        return Arbitraries.of(sizings());
+    }
+
     @Property(seed = "1")
     void aShapeFitsItsBucket(
-            @ForAll Sizing sizing,
+            @ForAll("anySizing") Sizing sizing,
             @ForAll @LongRange(max = Integer.MAX_VALUE) long m,
             @ForAll @LongRange(max = Integer.MAX_VALUE) long k,
             @ForAll @LongRange(max = Integer.MAX_VALUE) long n) {
-        Shape shape = switch (sizing) {
-            case VECTOR -> sizing.shape(n);
-            case ROWS, MATRIX -> sizing.shape(m, n);
-            case PRODUCT -> sizing.shape(m, k, n);
+        Shape shape = switch (sizing.dimensions()) {
+            case 1 -> sizing.shape(n);
+            case 2 -> sizing.shape(m, n);
+            default -> sizing.shape(m, k, n);
         };
         int bucket = sizing.bucket(shape);
         assertThat(bucket).isBetween(0, sizing.buckets() - 1);
@@ -31,7 +48,7 @@ class SizingTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Sizing.class)
+    @MethodSource("sizings")
     void labelsAreDistinct(Sizing sizing) {
         assertThat(IntStream.range(0, sizing.buckets()).mapToObj(sizing::label)).doesNotHaveDuplicates();
     }
@@ -51,7 +68,8 @@ class SizingTest {
         "PRODUCT, 1024x16x1024, short-k:2^24",
         "PRODUCT, 16x1024x16, long-k:2^18"
     })
-    void labelsNameTheClassAndTheMostWork(Sizing sizing, String size, String label) {
+    void labelsNameTheClassAndTheMostWork(String name, String size, String label) {
+        Sizing sizing = SIZINGS.get(name);
         Shape shape = sizing.shape(
                 Stream.of(size.split("x")).mapToLong(Long::parseLong).toArray());
         assertThat(sizing.label(sizing.bucket(shape))).isEqualTo(label);

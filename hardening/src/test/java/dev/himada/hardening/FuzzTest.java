@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.Jazzer;
 import dev.himada.cli.tensor.NpyReader;
 import dev.himada.settings.Setting;
+import dev.himada.settings.SettingSources;
 import dev.himada.settings.Settings;
-import dev.himada.settings.Sources;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.DamagedFileException;
 import dev.himada.store.Fingerprint;
@@ -82,7 +82,7 @@ class FuzzTest {
                 }
             }
             try {
-                new Settings(new Sources(values, System.getProperties(), Map.of()));
+                new Settings(new SettingSources(values, System.getProperties(), Map.of()));
             } catch (IllegalArgumentException refused) {
                 Work.require(refused.getMessage().startsWith("himada."), "the message names the setting: " + refused);
             }

@@ -17,10 +17,10 @@ final class Work {
     private Work() {}
 
     static Shape shape(Family<?> family, boolean large) {
-        return switch (family.sizing()) {
-            case VECTOR -> Shape.vector(large ? 70_001 : 333);
-            case ROWS, MATRIX -> large ? Shape.rows(140, 500) : Shape.rows(7, 41);
-            case PRODUCT -> large ? new Shape(70, 60, 90) : new Shape(5, 19, 21);
+        return switch (family.sizing().dimensions()) {
+            case 1 -> Shape.vector(large ? 70_001 : 333);
+            case 2 -> large ? Shape.rows(140, 500) : Shape.rows(7, 41);
+            default -> large ? new Shape(70, 60, 90) : new Shape(5, 19, 21);
         };
     }
 

@@ -89,10 +89,10 @@ public final class CellSelection {
 
     private static Workload workload(Family<?> family, String size) {
         String operation = operation(family);
-        String form = switch (family.sizing()) {
-            case VECTOR -> "N";
-            case ROWS, MATRIX -> "ROWSxCOLS";
-            case PRODUCT -> operation.startsWith("score") ? "QUERIESxCOLSxROWS" : "MxKxN";
+        String form = switch (family.sizing().dimensions()) {
+            case 1 -> "N";
+            case 2 -> "ROWSxCOLS";
+            default -> operation.startsWith("score") ? "QUERIESxCOLSxROWS" : "MxKxN";
         };
         int more = form.split("x", -1).length - 1;
         String side = "[1-9]\\d{0,8}";

@@ -54,7 +54,7 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
                     use.calls(),
                     old,
                     nanos.applyAsDouble(old),
-                    nanos.applyAsDouble(entry.champion())));
+                    nanos.applyAsDouble(entry.winner())));
         }
         List<Shift> shifts = uses.stream()
                 .map(UsedBuckets.Use::family)

@@ -82,12 +82,12 @@ public final class ProfileCommand {
                 .numbers("time", "variants")
                 .text("measured");
         for (Profile.Entry entry : profile.entries()) {
-            Timing timing = entry.timings().get(entry.champion());
+            Timing timing = entry.timings().get(entry.winner());
             table.row(List.of(
                     entry.family(),
                     entry.bucket(),
                     shape(entry),
-                    entry.champion(),
+                    entry.winner(),
                     timing == null ? "-" : (timing.estimated() ? "~" : "") + Text.time(timing.nanos()),
                     Integer.toString(entry.timings().size()),
                     Text.duration(Duration.between(entry.measured(), Instant.now())) + " ago"));
@@ -194,7 +194,7 @@ public final class ProfileCommand {
                 entry.storage(),
                 entry.bucket(),
                 entry.shape(),
-                entry.champion(),
+                entry.winner(),
                 entry.extrapolated(),
                 Map.copyOf(timings),
                 entry.measured());

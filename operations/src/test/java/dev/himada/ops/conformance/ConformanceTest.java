@@ -242,10 +242,10 @@ class ConformanceTest {
     @ParameterizedTest
     @MethodSource("families")
     <K> void timingOperandsCanBeCheckedAtAnySize(Family<K> family) {
-        List<Shape> shapes = switch (family.sizing()) {
-            case PRODUCT -> List.of(new Shape(0, 0, 0), new Shape(200, 3, 300), new Shape(3, 70_001, 2));
-            case ROWS, MATRIX -> List.of(Shape.rows(0, 0), Shape.rows(9_000, 10), Shape.rows(2, 70_001));
-            case VECTOR -> List.of(Shape.vector(0), Shape.vector(768), Shape.vector(200_003));
+        List<Shape> shapes = switch (family.sizing().dimensions()) {
+            case 2 -> List.of(Shape.rows(0, 0), Shape.rows(9_000, 10), Shape.rows(2, 70_001));
+            case 1 -> List.of(Shape.vector(0), Shape.vector(768), Shape.vector(200_003));
+            default -> List.of(new Shape(0, 0, 0), new Shape(200, 3, 300), new Shape(3, 70_001, 2));
         };
         for (Shape shape : shapes) {
             try (Scratch scratch = Scratch.forTiming(Storage.MIXED)) {

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Says which variants are worth a place in a race, how the race should be run, and what it would cost. */
-final class Entrants {
+final class RaceCandidates {
     /** The most of Himada's own variants in a background race, and how far behind the best they may be expected. */
     private static final int MOST = 4;
 
@@ -33,9 +33,9 @@ final class Entrants {
     private static final double LIVE_NANOS = 20_000;
 
     /** The share of a bucket's time that a further variant is expected to save. */
-    private static final double HOPED_GAIN = 0.1;
+    private static final double EXPECTED_GAIN = 0.1;
 
-    /** What each entrant of a scratch race costs in warming, checking and short samples, and in whole calls. */
+    /** What each contender of a scratch race costs in warming, checking and short samples, and in whole calls. */
     private static final double SCRATCH_NANOS = 1e7;
 
     private static final int SCRATCH_CALLS = 12;
@@ -43,7 +43,7 @@ final class Entrants {
     private final Eligibility eligibility;
     private final Selector selector;
 
-    Entrants(Router router) {
+    RaceCandidates(Router router) {
         this.eligibility = router.eligibility;
         this.selector = router.selector;
     }
@@ -55,19 +55,19 @@ final class Entrants {
 
     /** Returns those, less any Vector API code that is not compiled and could not win. */
     <K> List<Candidate<K>> possible(Bucket<K> bucket, Shape shape) {
-        List<Candidate<K>> field = all(bucket, shape);
+        List<Candidate<K>> contenders = all(bucket, shape);
         Estimates estimates = new Estimates(bucket, shape, Map.of());
         double nativeNanos = Double.POSITIVE_INFINITY;
-        for (Candidate<K> candidate : field) {
+        for (Candidate<K> candidate : contenders) {
             if (candidate.traits().code() == Traits.Code.NATIVE) {
                 nativeNanos = Math.min(nativeNanos, estimates.predicted(candidate));
             }
         }
         if (nativeNanos > SHORT_NANOS && Double.isFinite(nativeNanos)) {
-            field.removeIf(
+            contenders.removeIf(
                     one -> one.needsCompiling() && one.predictable() && !one.warmed() && !eligibility.pinned(one));
         }
-        return field;
+        return contenders;
     }
 
     /**
@@ -79,19 +79,19 @@ final class Entrants {
      */
     <K> List<Candidate<K>> likely(Bucket<K> bucket, Shape shape, double spentNanos, boolean loaded) {
         List<Candidate<K>> possible = new ArrayList<>(eligibility.preferPinned(possible(bucket, shape)));
-        possible.removeIf(one -> one.needsCompiling() && Preparer.cost(one) > HOPED_GAIN * spentNanos);
-        Set<Candidate<K>> field = new LinkedHashSet<>(List.of(selector.pickIfCool(bucket)));
+        possible.removeIf(one -> one.needsCompiling() && Preparer.cost(one) > EXPECTED_GAIN * spentNanos);
+        Set<Candidate<K>> contenders = new LinkedHashSet<>(List.of(selector.pickIfCool(bucket)));
         if (possible.isEmpty()) {
-            return List.copyOf(field);
+            return List.copyOf(contenders);
         }
         Estimates estimates = new Estimates(bucket);
         List<Option> options = estimates.all(possible);
         options.sort(Comparator.comparingDouble(Option::nanos));
-        field.add(estimates.predictedBest(possible));
+        contenders.add(estimates.predictedBest(possible));
         for (Option option : options) {
-            if (field.size() < MOST
+            if (contenders.size() < MOST
                     && option.nanos() <= PLAUSIBLE * options.getFirst().nanos()) {
-                field.add(Objects.requireNonNull(bucket.candidate(option.name())));
+                contenders.add(Objects.requireNonNull(bucket.candidate(option.name())));
             }
         }
         Measurement measured = bucket.measurement();
@@ -99,31 +99,31 @@ final class Entrants {
             // Transfers grow more slowly than the work, so a race at a smaller shape overestimates a GPU's time.
             boolean underrated = candidate.onDevice() && measured != null && measured.extrapolated();
             if (underrated || (!candidate.predictable() && !bucket.timings().containsKey(candidate.name()))) {
-                field.add(candidate);
+                contenders.add(candidate);
             }
         }
         possible.removeIf(Candidate::threaded);
         if (loaded && !possible.isEmpty()) {
-            field.add(estimates.predictedBest(possible));
+            contenders.add(estimates.predictedBest(possible));
         }
-        return List.copyOf(field);
+        return List.copyOf(contenders);
     }
 
     /**
      * Returns whether to race on the program's own calls. Threads are always raced so, since the tuning thread would
      * compete with the program for the cores. A variant that needs long preparation is raced on scratch data first.
      */
-    static boolean live(List<? extends Candidate<?>> field, double callNanos) {
-        return field.stream().allMatch(Candidate::nearlyReady)
-                && (callNanos >= LIVE_NANOS || field.stream().anyMatch(Candidate::threaded));
+    static boolean live(List<? extends Candidate<?>> contenders, double callNanos) {
+        return contenders.stream().allMatch(Candidate::nearlyReady)
+                && (callNanos >= LIVE_NANOS || contenders.stream().anyMatch(Candidate::threaded));
     }
 
     /** Returns what a race would cost: the tuning thread's time, or the time that calls lose to slower entrants. */
-    static double cost(List<? extends Candidate<?>> field, double callNanos) {
-        if (live(field, callNanos)) {
-            return (field.size() - 1) * LiveRace.MIN_ROUNDS * Math.max(LiveRace.TURN_NANOS, callNanos);
+    static double cost(List<? extends Candidate<?>> contenders, double callNanos) {
+        if (live(contenders, callNanos)) {
+            return (contenders.size() - 1) * LiveRace.MIN_ROUNDS * Math.max(LiveRace.TURN_NANOS, callNanos);
         }
-        return field.stream()
+        return contenders.stream()
                 .mapToDouble(one -> Preparer.cost(one) + SCRATCH_NANOS + SCRATCH_CALLS * callNanos)
                 .sum();
     }

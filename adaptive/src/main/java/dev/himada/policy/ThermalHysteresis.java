@@ -4,7 +4,7 @@ import dev.himada.ThermalPolicy;
 import java.util.OptionalInt;
 
 /** Turns pressure readings into "hot" or not. It heats at once and cools slowly, so that noise cannot make it flap. */
-public final class HeatGate {
+public final class ThermalHysteresis {
     private static final int HOT_ABOVE = 50;
     private static final int CRITICAL_FROM = 90;
     private static final int COOL_BELOW = 30;
@@ -16,7 +16,7 @@ public final class HeatGate {
     private int coolTicks;
     private int unknownTicks;
 
-    public HeatGate(ThermalPolicy policy) {
+    public ThermalHysteresis(ThermalPolicy policy) {
         this.policy = policy;
     }
 

@@ -9,7 +9,7 @@ import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
 
 /** Tells {@link Tracing} when recordings start and stop, without starting the recorder. */
-final class RecorderWatch implements FlightRecorderListener {
+final class RecordingMonitor implements FlightRecorderListener {
     private final AtomicBoolean listening = new AtomicBoolean();
     private final AtomicBoolean describing = new AtomicBoolean();
     private final Runnable describe = this::describe;

@@ -1,6 +1,6 @@
 package dev.himada.race;
 
-import dev.himada.policy.Timing;
+import dev.himada.spi.Median;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -8,14 +8,14 @@ import java.util.stream.IntStream;
  * How slow each round of a race was for all alike, through a busy neighbour or the placement of its operands. Plain
  * medians of a few rounds would compare one kernel's slow round with another's fast one.
  */
-final class Pace {
+final class RoundNormalizer {
     private final double[] slowness;
 
     /** Takes the samples, one a round, of the kernels that ran to the end. One alone says nothing of the machine. */
-    Pace(List<List<Double>> finishers) {
+    RoundNormalizer(List<List<Double>> finishers) {
         slowness = new double[finishers.size() > 1 ? finishers.getFirst().size() : 0];
         double[] usual = finishers.stream()
-                .mapToDouble(times -> Timing.median(
+                .mapToDouble(times -> Median.of(
                         times.stream().mapToDouble(Double::doubleValue).toArray()))
                 .toArray();
         for (int round = 0; round < slowness.length; round++) {
@@ -23,12 +23,12 @@ final class Pace {
             for (int i = 0; i < ratios.length; i++) {
                 ratios[i] = finishers.get(i).get(round) / usual[i];
             }
-            slowness[round] = Timing.median(ratios);
+            slowness[round] = Median.of(ratios);
         }
     }
 
     /** Returns a finisher's samples as they would be had each round run at the usual pace. */
-    List<Double> level(List<Double> samples) {
+    List<Double> normalize(List<Double> samples) {
         return IntStream.range(0, samples.size())
                 .mapToObj(round -> samples.get(round) / (round < slowness.length ? slowness[round] : 1))
                 .toList();

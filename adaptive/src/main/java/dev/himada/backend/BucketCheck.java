@@ -1,5 +1,6 @@
-package dev.himada.dispatch;
+package dev.himada.backend;
 
+import dev.himada.api.Storage;
 import dev.himada.own.OwnFamily;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
@@ -11,25 +12,26 @@ import java.util.List;
 import java.util.Set;
 
 /** Holds a user's kernel to the reference at the shape of a bucket's calls, and at the largest and most skewed that they could have. */
-final class BucketCheck {
+public final class BucketCheck {
     /** A check keeps a copy of each operand, and a row of doubles while it fills one. */
     private static final int COPIES = 4;
 
     private BucketCheck() {}
 
     /** Returns false, and checks nothing, if the operands would not fit the scratch memory. */
-    static <K> boolean run(Bucket<K> bucket, K kernel, Runnable checkpoint) throws MismatchException {
-        Family<K> family = bucket.family;
-        Set<Shape> shapes = new LinkedHashSet<>(List.of(bucket.shape()));
-        shapes.addAll(family.sizing().extremes(bucket.shape()));
+    public static <K> boolean run(
+            Family<K> family, K kernel, Storage storage, Shape usual, long scratchBytes, Runnable checkpoint)
+            throws MismatchException {
+        Set<Shape> shapes = new LinkedHashSet<>(List.of(usual));
+        shapes.addAll(family.sizing().extremes(usual));
         int copies = family instanceof OwnFamily ? 1 : COPIES;
-        if (shapes.stream().anyMatch(shape -> copies * family.bytes(shape) > bucket.router.scratchBytes)) {
+        if (shapes.stream().anyMatch(shape -> copies * family.bytes(shape) > scratchBytes)) {
             return false;
         }
-        for (Shape shape : family.sizing().mostSkewed(bucket.shape())) {
+        for (Shape shape : family.sizing().mostSkewed(usual)) {
             // A very skewed product has far larger operands than any usual one of its bucket.
             Shape fitted = shape;
-            while (copies * family.bytes(fitted) > bucket.router.scratchBytes) {
+            while (copies * family.bytes(fitted) > scratchBytes) {
                 fitted = fitted.halved();
             }
             shapes.add(fitted);
@@ -38,7 +40,7 @@ final class BucketCheck {
             // Random values would hide a dropped tail from a maximum, so the last element decides the second check.
             for (InputPattern pattern : List.of(InputPattern.RANDOM, InputPattern.LAST_HOT)) {
                 checkpoint.run();
-                try (Scratch scratch = Scratch.forLargeChecks(bucket.storage)) {
+                try (Scratch scratch = Scratch.forLargeChecks(storage)) {
                     family.trial(shape, scratch.begin(pattern, shape.n() + pattern.ordinal()))
                             .check(kernel);
                 } catch (MismatchException e) {

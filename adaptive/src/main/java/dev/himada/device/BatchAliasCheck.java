@@ -12,7 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Checks that no product of a batch writes what another operand holds, without comparing every pair. */
-final class Independence {
+final class BatchAliasCheck {
     /** An operand, and the addresses from its first byte to its last. Those in arrays count from the array's start. */
     private record Extent(String name, Grid grid, Element element, boolean written, long start, long end) {
         static Extent of(String name, int product, Grid grid, Element element, boolean written) {
@@ -22,7 +22,7 @@ final class Independence {
         }
     }
 
-    private Independence() {}
+    private BatchAliasCheck() {}
 
     static void check(List<Residence.Product> products) {
         IdentityHashMap<Object, List<Extent>> spaces = new IdentityHashMap<>();
@@ -37,7 +37,7 @@ final class Independence {
                     Extent.of("c", i, product.c(), element, true))) {
                 MemorySegment segment = Spans.memory(extent.grid).segment;
                 if (segment.isNative() || segment.heapBase().isPresent()) {
-                    Object space = segment.heapBase().orElse(Independence.class);
+                    Object space = segment.heapBase().orElse(BatchAliasCheck.class);
                     spaces.computeIfAbsent(space, _ -> new ArrayList<>()).add(extent);
                 } else {
                     anywhere.add(extent);
@@ -55,15 +55,15 @@ final class Independence {
         List<Extent> outputs = new ArrayList<>();
         List<Extent> inputs = new ArrayList<>();
         for (Extent extent : extents) {
-            meet(outputs, extent);
+            checkAgainst(outputs, extent);
             if (extent.written) {
-                meet(inputs, extent);
+                checkAgainst(inputs, extent);
             }
             (extent.written ? outputs : inputs).add(extent);
         }
     }
 
-    private static void meet(List<Extent> earlier, Extent next) {
+    private static void checkAgainst(List<Extent> earlier, Extent next) {
         earlier.removeIf(other -> other.end <= next.start);
         for (Extent other : earlier) {
             Extent out = next.written ? next : other;

@@ -14,7 +14,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Looks settings up in the builder, the system properties and the environment, in that order, and parses them. */
-public final class Sources {
+public final class SettingSources {
     private static final List<String> TIME_UNITS = List.of("ms", "s", "m", "h");
     private static final long[] UNIT_NANOS = {1_000_000L, 1_000_000_000L, 60_000_000_000L, 3_600_000_000_000L};
     private static final Duration LONGEST = Duration.ofDays(365);
@@ -23,7 +23,7 @@ public final class Sources {
     private final Properties properties;
     private final Map<String, String> environment;
 
-    public Sources(Map<Setting, String> built, Properties properties, Map<String, String> environment) {
+    public SettingSources(Map<Setting, String> built, Properties properties, Map<String, String> environment) {
         this.built = built;
         this.properties = properties;
         this.environment = environment;
