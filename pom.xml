@@ -258,6 +258,15 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
+        <configuration>
+          <!-- In module mode the plugin reads descriptors with Maven's own JDK, which may be too old for them. -->
+          <legacyMode>true</legacyMode>
+          <doclint>all,-missing</doclint>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+          <additionalOptions>--no-fonts --add-modules jdk.incubator.vector</additionalOptions>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
         <executions>
           <execution>
             <phase>install</phase>
@@ -265,8 +274,6 @@
               <goal>jar</goal>
             </goals>
             <configuration>
-              <!-- In module mode the plugin reads descriptors with Maven's own JDK, which may be too old for them. -->
-              <legacyMode>true</legacyMode>
               <sourceFileIncludes>
                 <include>${javadoc.sources}</include>
               </sourceFileIncludes>
@@ -278,11 +285,6 @@
                   <version>${project.version}</version>
                 </additionalDependency>
               </additionalDependencies>
-              <doclint>all,-missing</doclint>
-              <detectOfflineLinks>false</detectOfflineLinks>
-              <quiet>true</quiet>
-              <additionalOptions>--no-fonts --add-modules jdk.incubator.vector</additionalOptions>
-              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
           </execution>
         </executions>

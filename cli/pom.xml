@@ -48,6 +48,30 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The distribution has the Javadoc of the public API, which two other modules hold. -->
+            <id>public-api</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>javadoc-no-fork</goal>
+            </goals>
+            <configuration>
+              <skip>${quick}</skip>
+              <sourcepath>${project.basedir}/../dispatch-api/src/main/java:${project.basedir}/../adaptive/src/main/java</sourcepath>
+              <sourceFileIncludes>
+                <include>dev/himada/*.java</include>
+                <include>dev/himada/api/*.java</include>
+              </sourceFileIncludes>
+              <outputDirectory>${project.build.directory}/public-api</outputDirectory>
+              <doctitle>Himada ${project.version}</doctitle>
+              <windowtitle>Himada ${project.version}</windowtitle>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The folder is made anew, so that it holds no old jar and its time stamp tells the launcher its age. -->
         <artifactId>maven-clean-plugin</artifactId>
         <executions>

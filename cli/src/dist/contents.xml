@@ -20,6 +20,10 @@
         <include>docs/*</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>target/public-api/apidocs</directory>
+      <outputDirectory>docs/api</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

@@ -4,6 +4,7 @@ import dev.himada.engine.EngineDependencies;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Exposed;
 import dev.himada.engine.Internals;
+import dev.himada.settings.BackendNames;
 import dev.himada.settings.Setting;
 import dev.himada.settings.SettingSources;
 import dev.himada.settings.Settings;
@@ -224,8 +225,9 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
     }
 
     EngineRuntime startCore() {
-        return EngineRuntime.start(
-                new Settings(new SettingSources(values, System.getProperties(), System.getenv())), Internals.of(this));
+        EngineDependencies given = Internals.of(this);
+        SettingSources sources = new SettingSources(values, System.getProperties(), System.getenv());
+        return EngineRuntime.start(new Settings(sources, new BackendNames(given.backends)), given);
     }
 
     private EngineBuilder set(Setting setting, Object value) {

@@ -4,7 +4,6 @@ import static dev.himada.Engines.await;
 import static dev.himada.Engines.repeatUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -55,7 +54,6 @@ class AdaptationTest {
     /** Two variants that outrun scalar, and can be slowed: each repeats a native kernel some number of times. */
     private TestBackend backend() {
         Reduction<Object> fast = TestBackend.kernel("native", FamiliesF32.DOT);
-        assumeTrue(fast != null, "needs the native kernels");
         TestBackend backend = new TestBackend();
         Map.of("opencl-wide", 512, "opencl-narrow", 128)
                 .forEach((name, bits) -> backend.add(

@@ -168,8 +168,8 @@ class FirstCallTest {
             String widest = engine.variants("dot.f32").stream()
                     .filter(name -> name.matches("native-[a-z0-9]+"))
                     .reduce((narrower, wider) -> wider)
-                    .orElse(null);
-            assumeTrue(widest != null && Runtime.getRuntime().availableProcessors() > 1);
+                    .orElseThrow();
+            assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
 
             assertThat(engine.selectedName("dot.f32", 8)).isEqualTo("scalar-inline");
             assertThat(engine.selectedName("dot.f32", 768)).isEqualTo(widest);

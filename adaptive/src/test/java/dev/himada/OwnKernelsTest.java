@@ -14,6 +14,7 @@ import dev.himada.thermal.Sensor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -203,6 +204,43 @@ class OwnKernelsTest {
                         .family(TRIANGLE.variant("more", n -> n))
                         .start())
                 .hasMessageContaining("another family named triangle");
+    }
+
+    @Test
+    void aFamilyOfOnesOwnTakesTheNameOfABuiltInOne() {
+        CustomFamily<LongUnaryOperator> mine = CustomFamily.<LongUnaryOperator, Long>of(
+                        "log.f32", (size, random) -> kernel -> kernel.applyAsLong(size), Long::equals)
+                .variant("first", n -> n + 1)
+                .variant("second", n -> 1 + n);
+        float[] values = new float[100];
+        Arrays.fill(values, 1);
+        try (AdaptiveEngine engine =
+                Engines.quiet(home).family(mine).pin("log.f32", "second").start()) {
+            engine.log(values, values);
+            assertThat(engine.select(mine, 100).applyAsLong(4)).isEqualTo(5);
+            engine.tune();
+
+            assertThat(values).containsOnly(0);
+            assertThat(engine.families()).containsOnlyOnce("log.f32");
+            assertThat(engine.variants("log.f32")).containsExactly("first", "second");
+            assertThat(engine.selectedName("log.f32", 100)).isEqualTo("second");
+        }
+        try (AdaptiveEngine engine =
+                Engines.quiet(home).frozen(true).family(mine).start()) {
+            engine.tune();
+            assertThat(engine.selectedName("log.f32", 100)).isIn("first", "second");
+        }
+    }
+
+    @Test
+    void aBackEndOfAnyNameCanBeListedAndPinned() {
+        TestBackend backend =
+                new TestBackend("fpga").add(FamiliesF32.SUM, "fpga-wide", TestBackend.scalar(FamiliesF32.SUM));
+        try (AdaptiveEngine engine =
+                backend.builder(home).pin("sum.f32", "fpga").start()) {
+            engine.tune("sum.f32", Storage.HEAP, 100);
+            assertThat(engine.selectedName("sum.f32", 100)).isEqualTo("fpga-wide");
+        }
     }
 
     @Test

@@ -20,7 +20,16 @@ import java.util.ServiceLoader;
 public final class TestBackend implements Backend, Backend.Library {
     private final Map<Family<?>, List<Variant<?>>> variants = new HashMap<>();
 
+    private final String name;
     private boolean primary;
+
+    public TestBackend() {
+        this("opencl");
+    }
+
+    public TestBackend(String name) {
+        this.name = name;
+    }
 
     /** Has buckets start on this back end's variants, as they do on the native ones. */
     public TestBackend asPrimary() {
@@ -48,7 +57,7 @@ public final class TestBackend implements Backend, Backend.Library {
         return kernel("scalar", family);
     }
 
-    /** Returns a back end's widest single-threaded kernel, or null if it is not available. */
+    /** Returns a back end's widest single-threaded kernel. */
     public static <K> K kernel(String name, Family<K> family) {
         try {
             for (Backend backend : ServiceLoader.load(Backend.class)) {
@@ -63,9 +72,9 @@ public final class TestBackend implements Backend, Backend.Library {
                 }
             }
         } catch (UnavailableException e) {
-            // The test that asked skips itself.
+            throw new AssertionError("the " + name + " back end must load: " + e.remedy(), e);
         }
-        return null;
+        throw new AssertionError("no back end is named " + name);
     }
 
     public static void spin(long nanos) {
@@ -77,14 +86,14 @@ public final class TestBackend implements Backend, Backend.Library {
 
     /** Returns a builder for an engine with these variants and the scalar ones. */
     public EngineBuilder builder(Path home) {
-        EngineBuilder builder = Engines.quiet(home).backends("opencl");
+        EngineBuilder builder = Engines.quiet(home).backends(name);
         Internals.of(builder).backends.add(this);
         return builder;
     }
 
     @Override
     public String name() {
-        return "opencl";
+        return name;
     }
 
     @Override

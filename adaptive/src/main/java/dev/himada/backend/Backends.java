@@ -3,7 +3,7 @@ package dev.himada.backend;
 import dev.himada.BackendStatus;
 import dev.himada.log.Log;
 import dev.himada.ops.device.Accelerator;
-import dev.himada.ops.device.DeviceBackend;
+import dev.himada.settings.BackendNames;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
 import dev.himada.spi.UnavailableException;
@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * and the others only when something asks for them.
  */
 public final class Backends {
-    private static final String SCALAR = "scalar";
 
     private static final long POLL_NANOS = 3_000_000;
 
@@ -80,7 +79,7 @@ public final class Backends {
     }
 
     private void register(Backend backend) {
-        if (backend.name().equals(SCALAR)) {
+        if (backend.baseline()) {
             open(backend);
         } else if (settings.allows(backend.name())) {
             unopened.add(backend.primary() ? 0 : unopened.size(), backend);
@@ -130,7 +129,7 @@ public final class Backends {
 
     /** Returns whether a variant's name is that of a GPU's, and no GPU has been looked for yet. */
     public boolean devicePending(String variant) {
-        return device == null && DeviceBackend.NAMES.contains(backendOf(variant));
+        return device == null && BackendNames.isDevice(backendOf(variant));
     }
 
     /** Returns the name of the back end that a variant's name starts with. */

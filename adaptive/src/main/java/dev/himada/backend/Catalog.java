@@ -63,7 +63,7 @@ public final class Catalog {
             if (own.variants().isEmpty()) {
                 throw new IllegalArgumentException(own + " has no variant");
             }
-            if (families().stream().anyMatch(other -> other.name().equals(own.name()))) {
+            if (owns(own.name())) {
                 throw new IllegalArgumentException("this engine already has another family named " + own
                         + ": define yours once, and keep it in a constant");
             }
@@ -71,8 +71,26 @@ public final class Catalog {
         }
     }
 
+    private boolean owns(String name) {
+        for (Family<?> own : ownFamilies) {
+            if (own.name().equals(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Returns whether a family is a built-in one whose name a user's family has taken. Its methods still work, but in
+     * pins, profiles and {@code tune} the name means the user's.
+     */
+    public boolean shadowed(Family<?> family) {
+        return !(family instanceof OwnFamily) && owns(family.name());
+    }
+
     public List<Family<?>> families() {
-        return Stream.concat(Families.all().stream(), ownFamilies.stream()).toList();
+        return Stream.concat(Families.all().stream().filter(family -> !shadowed(family)), ownFamilies.stream())
+                .toList();
     }
 
     public Family<?> named(String name) {

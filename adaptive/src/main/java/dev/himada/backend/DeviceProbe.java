@@ -23,7 +23,7 @@ public final class DeviceProbe {
     public static List<DeviceBackend> installed() {
         return ServiceLoader.load(DeviceBackend.class, DeviceProbe.class.getClassLoader()).stream()
                 .map(ServiceLoader.Provider::get)
-                .sorted(Comparator.comparingInt(backend -> DeviceBackend.NAMES.indexOf(backend.name())))
+                .sorted(Comparator.comparingInt(DeviceBackend::priority).reversed())
                 .toList();
     }
 

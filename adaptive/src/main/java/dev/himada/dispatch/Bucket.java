@@ -74,7 +74,12 @@ public final class Bucket<K> {
         return label;
     }
 
-    /** Returns what no other bucket of an engine has, and what its entry in a profile has too. */
+    /** Returns whether a profile may hold this bucket. It may not if a user's family has taken its family's name. */
+    public boolean savable() {
+        return !router.catalog.shadowed(family);
+    }
+
+    /** Returns the key of its entry in a profile. */
     public String key() {
         return key;
     }

@@ -1,6 +1,7 @@
 package dev.himada.dispatch;
 
 import dev.himada.api.Storage;
+import dev.himada.backend.Catalog;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.own.OwnFamily;
 import dev.himada.settings.Settings;
@@ -13,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Says which variants a bucket may run, and which of them a pin names. */
 public final class Eligibility {
     private final Settings settings;
+    private final Catalog catalog;
 
-    Eligibility(Settings settings) {
+    Eligibility(Settings settings, Catalog catalog) {
+        this.catalog = catalog;
         this.settings = settings;
     }
 
@@ -67,7 +70,8 @@ public final class Eligibility {
 
     /** Returns the name, or the start of the name, that a bucket's family is pinned to. */
     public @Nullable String pin(Bucket<?> bucket) {
-        return settings.pins.get(bucket.family.name());
+        String pin = settings.pins.get(bucket.family.name());
+        return pin == null || catalog.shadowed(bucket.family) ? null : pin;
     }
 
     /** Returns whether the family's pin names this variant. A pin that is a variant's whole name names no other. */

@@ -54,7 +54,7 @@ public final class Router implements DispatchTable.Resolver {
     final long scratchBytes;
 
     private final Backends backends;
-    private final Catalog catalog;
+    final Catalog catalog;
     private final Listener listener;
     private final PrimaryLoader primary;
     private final Map<Family<?>, FamilyVariants<?>> families = new ConcurrentHashMap<>();
@@ -67,7 +67,7 @@ public final class Router implements DispatchTable.Resolver {
         this.catalog = catalog;
         this.listener = listener;
         this.scratchBytes = settings.scratchBytes;
-        this.eligibility = new Eligibility(settings);
+        this.eligibility = new Eligibility(settings, catalog);
         this.selector = new Selector(settings, eligibility);
         this.primary = new PrimaryLoader(backends, listener);
     }
@@ -278,12 +278,13 @@ public final class Router implements DispatchTable.Resolver {
         return bucket;
     }
 
-    @SuppressWarnings("unchecked") // The key starts with the family's name, which no other has.
+    @SuppressWarnings("unchecked") // The key starts with the family's id.
     private <K> Bucket<K> find(Family<K> family, Storage storage, Shape shape, boolean keep) {
         Bucket<K> made = detached(family, storage, shape, null);
+        String key = family.id() + " " + made.label();
         table.lock.lock();
         try {
-            Bucket<?> known = byKey.get(made.key());
+            Bucket<?> known = byKey.get(key);
             if (known != null) {
                 return (Bucket<K>) known;
             }
@@ -291,7 +292,7 @@ public final class Router implements DispatchTable.Resolver {
             if (keep) {
                 List<Bucket<?>> more = new ArrayList<>(buckets);
                 more.add(made);
-                byKey.put(made.key(), made);
+                byKey.put(key, made);
                 buckets = more;
             }
             return made;

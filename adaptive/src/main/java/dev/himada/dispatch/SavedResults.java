@@ -22,6 +22,7 @@ public record SavedResults(Map<String, Measurement> measurements, Set<String> un
         Measurement saved = measurements.get(bucket.key());
         Sizing sizing = bucket.family.sizing();
         return saved != null
+                        && bucket.savable()
                         && sizing.fits(saved.shape())
                         && (sizing.bucket(saved.shape()) == bucket.index
                                 || saved.shape().equals(bucket.firstShape))

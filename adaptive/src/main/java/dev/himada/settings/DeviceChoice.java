@@ -1,6 +1,5 @@
 package dev.himada.settings;
 
-import dev.himada.ops.device.DeviceBackend;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -21,7 +20,7 @@ public record DeviceChoice(String kind, OptionalInt index) {
             return new DeviceChoice(text, OptionalInt.empty());
         }
         String[] parts = text.split(":", 2);
-        if (!DeviceBackend.NAMES.contains(parts[0]) || (parts.length == 2 && !parts[1].matches("[0-9]{1,4}"))) {
+        if (!BackendNames.isDevice(parts[0]) || (parts.length == 2 && !parts[1].matches("[0-9]{1,4}"))) {
             throw sources.bad(
                     Setting.DEVICE,
                     "auto, cpu, cuda or opencl, the last two with an optional index as in cuda:1"

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The checked settings of one engine. {@link dev.himada.EngineBuilder} says what each means. */
 public final class Settings {
-    /** The names that may start a variant's name, whether or not that back end is installed. */
-    private static final List<String> BACKENDS = List.of("scalar", "vector", "native", "blas", "cuda", "opencl");
 
     public final Path home;
     public final Duration interval;
@@ -46,9 +44,15 @@ public final class Settings {
     public final Map<String, String> backendOptions;
 
     private final List<String> backends;
+    private final BackendNames backendNames;
 
     /** Reads every setting, so that a bad one fails now. */
     public Settings(SettingSources sources) {
+        this(sources, new BackendNames(List.of()));
+    }
+
+    public Settings(SettingSources sources, BackendNames backendNames) {
+        this.backendNames = backendNames;
         int processors = Runtime.getRuntime().availableProcessors();
         Path found = home(sources);
         home = found != null ? found : Path.of(".himada").toAbsolutePath();
@@ -89,9 +93,11 @@ public final class Settings {
         cublas = sources.text(Setting.CUBLAS);
         pins = pins(sources);
         backends = sources.list(Setting.BACKENDS);
-        if (!BACKENDS.containsAll(backends)) {
-            String hint = backends.stream().anyMatch(DeviceChoice::isOtherApi) ? "; " + DeviceChoice.USE_OPENCL : "";
-            throw sources.bad(Setting.BACKENDS, "a comma-separated list from " + String.join(", ", BACKENDS) + hint);
+        for (String backend : backends) {
+            if (!backendNames.contains(backend)) {
+                String hint = DeviceChoice.isOtherApi(backend) ? "; " + DeviceChoice.USE_OPENCL : "";
+                throw sources.bad(Setting.BACKENDS, "a comma-separated list from " + backendNames + hint);
+            }
         }
     }
 
@@ -140,9 +146,9 @@ public final class Settings {
                         + "' but must name one of " + String.join(", ", families));
             }
             if (!ownVariants.contains(pin.getValue())
-                    && !BACKENDS.contains(pin.getValue().split("-", -1)[0])) {
+                    && !backendNames.contains(pin.getValue().split("-", -1)[0])) {
                 throw new IllegalArgumentException(Setting.PIN.property() + " names the variant '" + pin.getValue()
-                        + "' but a variant's name starts with one of " + String.join(", ", BACKENDS));
+                        + "' but a variant's name starts with one of " + backendNames);
             }
         }
     }

@@ -154,7 +154,10 @@ final class ProfileCache {
 
     /** Notes a measurement for the next flush, unless it was taken while hot. */
     void remember(Bucket<?> bucket, Measurement measured) {
-        if (settings.persist && !settings.frozen && measured.conditions() != Measurement.Conditions.HOT) {
+        if (settings.persist
+                && !settings.frozen
+                && bucket.savable()
+                && measured.conditions() != Measurement.Conditions.HOT) {
             unsaved.put(bucket.key(), entry(bucket, measured));
         }
     }

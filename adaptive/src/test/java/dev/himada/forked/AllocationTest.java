@@ -17,8 +17,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A compiled call allocates nothing. A JVM of its own keeps other tests out of the JIT's profiles. */
 class AllocationTest {
@@ -50,8 +51,10 @@ class AllocationTest {
             FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(offHeap, 1, 256));
             int[] ids = new int[1];
             float[] scores = new float[1];
-            try (AdaptiveEngine engine =
-                    AdaptiveEngine.builder().startupBudget(Duration.ZERO).start()) {
+            try (AdaptiveEngine engine = AdaptiveEngine.builder()
+                    .backends(args)
+                    .startupBudget(Duration.ZERO)
+                    .start()) {
                 Map<String, Runnable> calls = new LinkedHashMap<>();
                 calls.put("add", () -> engine.add(a, a, out));
                 calls.put("dot", () -> engine.dot(a, a));
@@ -71,11 +74,11 @@ class AllocationTest {
         }
     }
 
-    @Test
-    void callsAllocateNothing(@TempDir Path home) throws Exception {
-        assertThat(Jvm.run(home, Program.class, List.of("--enable-native-access=ALL-UNNAMED"))
-                        .out()
-                        .lines())
+    @ParameterizedTest
+    @ValueSource(strings = {"native", "vector"})
+    void callsAllocateNothing(String backend, @TempDir Path home) throws Exception {
+        List<String> flags = List.of("--enable-native-access=ALL-UNNAMED", "--add-modules=jdk.incubator.vector");
+        assertThat(Jvm.run(home, Program.class, flags, backend).out().lines())
                 .containsExactly("add 0", "dot 0", "mixed dot 0", "matmul 0", "top-k 0");
     }
 }

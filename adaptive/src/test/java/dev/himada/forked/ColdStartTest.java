@@ -1,7 +1,6 @@
 package dev.himada.forked;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
@@ -35,7 +34,6 @@ class ColdStartTest {
     @Test
     void aLongFirstCallRunsNativeCodeAndLoadsNothingThatOnlyTheTunerNeeds() throws Exception {
         String output = firstCall(256);
-        assumeTrue(output.contains("NativeToolkit"), "needs the native kernels");
 
         assertThat(output).contains("ran native");
         assertThat(output.substring(0, output.indexOf("the first call has ended")))

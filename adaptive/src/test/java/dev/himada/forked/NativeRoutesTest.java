@@ -1,13 +1,11 @@
 package dev.himada.forked;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.himada.Jvm;
 import dev.himada.TestBackend;
 import dev.himada.api.Storage;
 import dev.himada.ops.Families;
-import dev.himada.ops.FamiliesF32;
 import dev.himada.spi.Family;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.MismatchException;
@@ -40,7 +38,6 @@ class NativeRoutesTest {
     @ParameterizedTest
     @ValueSource(strings = {"-Ddev.himada.jni.calls=0", "-Ddev.himada.jni.calls=2000000000", "-Xcheck:jni"})
     void everyFamilyMatchesItsReference(String flag, @TempDir Path home) throws Exception {
-        assumeTrue(TestBackend.kernel("native", FamiliesF32.DOT) != null, "needs the native kernels");
 
         assertThat(Jvm.run(home, Program.class, List.of(flag, "-XX:TieredStopAtLevel=1"))
                         .out())

@@ -122,6 +122,14 @@ class DistributionIT {
     }
 
     @Test
+    void holdsTheJavadocOfThePublicApiAlone() {
+        Path api = folder.resolve("my tools/docs/api/dev/himada");
+        assertThat(api.resolve("AdaptiveEngine.html")).exists();
+        assertThat(api.resolve("api/FloatMatrix.html")).exists();
+        assertThat(api.resolve("spi")).doesNotExist();
+    }
+
+    @Test
     void printsItsVersion() throws Exception {
         assertThat(himada("", "--version").out()).matches("himada \\d\\S+\n");
     }

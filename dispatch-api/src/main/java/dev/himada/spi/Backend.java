@@ -9,6 +9,11 @@ public interface Backend {
     /** Returns the name that starts the names of its variants. */
     String name();
 
+    /** Returns whether this is the back end that runs every family on every machine. It is always opened, and first. */
+    default boolean baseline() {
+        return false;
+    }
+
     /**
      * Returns whether buckets start on this back end's variants. It is then opened as soon as calls need speed, by a
      * caller if need be, and must be quick to open. The others wait for a race, a pin or a saved winner.

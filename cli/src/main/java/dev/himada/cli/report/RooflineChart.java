@@ -5,7 +5,7 @@ import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.view.Limits;
-import dev.himada.ops.device.DeviceBackend;
+import dev.himada.settings.BackendNames;
 import dev.himada.tools.chart.Axis;
 import dev.himada.tools.chart.LinePlot;
 import dev.himada.tools.chart.Markup;
@@ -85,7 +85,7 @@ final class RooflineChart {
                 Kernel.Place.CPU,
                 race.bucket(),
                 false);
-        return DeviceBackend.NAMES.contains(best.getKey().split("-", -1)[0])
+        return BackendNames.isDevice(best.getKey().split("-", -1)[0])
                 ? Stream.of()
                 : Stream.of(Limits.point(kernel, best.getValue(), roofline));
     }

@@ -11,17 +11,19 @@ final class UsualSizes {
     private UsualSizes() {}
 
     static List<String> of(Sizing sizing, Effort effort) {
-        return switch (sizing) {
-            case VECTOR -> lengths(effort);
-            case ROWS -> with(lengths(effort), effort, "512x10", "512x128", "64x1024");
-            case MATRIX -> with(List.of("32", "256", "1024"), effort, "64", "128", "512", "2048", "4096", "65536x64");
-            case PRODUCT -> {
-                List<String> squares = effort == Effort.QUICK
-                        ? List.of("16", "64", "256")
-                        : List.of("8", "16", "24", "40", "64", "100", "160", "256", "400", "640", "1024");
-                yield with(squares, effort, "2048", "1x4096x4096", "4096x64x64", "64x4096x64", "64x64x4096");
-            }
-        };
+        if (sizing == Sizing.ROWS) {
+            return with(lengths(effort), effort, "512x10", "512x128", "64x1024");
+        }
+        if (sizing == Sizing.MATRIX) {
+            return with(List.of("32", "256", "1024"), effort, "64", "128", "512", "2048", "4096", "65536x64");
+        }
+        if (sizing == Sizing.PRODUCT) {
+            List<String> squares = effort == Effort.QUICK
+                    ? List.of("16", "64", "256")
+                    : List.of("8", "16", "24", "40", "64", "100", "160", "256", "400", "640", "1024");
+            return with(squares, effort, "2048", "1x4096x4096", "4096x64x64", "64x4096x64", "64x64x4096");
+        }
+        return lengths(effort);
     }
 
     private static List<String> lengths(Effort effort) {

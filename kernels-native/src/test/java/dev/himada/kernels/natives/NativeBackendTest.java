@@ -25,11 +25,6 @@ class NativeBackendTest {
     @TempDir
     Path temp;
 
-    static void assumeBuilt() {
-        String resource = "/" + Binary.platform() + "/" + System.mapLibraryName("himada");
-        assumeTrue(Binary.class.getResource(resource) != null, "built without the C kernels");
-    }
-
     @Test
     void isFoundAsAService() {
         assertThat(ServiceLoader.load(Backend.class)).extracting(Backend::name).containsExactly("native", "blas");
@@ -37,7 +32,6 @@ class NativeBackendTest {
 
     @Test
     void enginesShareOneLibrary() throws Exception {
-        assumeBuilt();
         Backend.Library library = new NativeBackend().open();
         assertThat(new NativeBackend().open()).isSameAs(library);
         assertThat(library.version()).matches("[0-9a-f]{16}");
@@ -46,7 +40,6 @@ class NativeBackendTest {
 
     @Test
     void findsTheSetsThatLinuxReports() throws Exception {
-        assumeBuilt();
         assumeTrue(Binary.platform().startsWith("linux"));
         List<String> flags = List.of(Files.readString(Path.of("/proc/cpuinfo")).split("\\s+"));
         List<String> expected = new ArrayList<>(List.of("native-" + BASELINE, "native-" + BASELINE + "-exact"));
@@ -74,7 +67,6 @@ class NativeBackendTest {
 
     @Test
     void leavesNoFileBehindAndLoadsOnlyWhenOpened() throws Exception {
-        assumeBuilt();
         String output = open(ALLOW, "-Djna.tmpdir=" + temp, "-verbose:class");
         assertThat(output).contains("opened " + BASELINE, "natives.Binary");
         assertThat(output.substring(0, output.indexOf("opening native"))).doesNotContain("natives.Binary");
@@ -83,14 +75,12 @@ class NativeBackendTest {
 
     @Test
     void explainsDeniedNativeAccess() throws Exception {
-        assumeBuilt();
         assertThat(open("--illegal-native-access=deny", "-Djna.tmpdir=" + temp))
                 .contains("denies native access", ALLOW);
     }
 
     @Test
     void explainsAnUnusableTemporaryDirectory() throws Exception {
-        assumeBuilt();
         Path file = Files.createFile(temp.resolve("not-a-directory"));
         assertThat(open(ALLOW, "-Djna.tmpdir=" + file)).contains("not-a-directory", "-Djna.tmpdir", "noexec");
     }

@@ -29,7 +29,6 @@ class NativeKernelsTest {
 
     @BeforeEach
     void load() throws UnavailableException {
-        NativeBackendTest.assumeBuilt();
         binary = Loader.library().binary();
         Arrays.stream(InstructionSet.values())
                 .filter(set -> binary.runs(set.label()))

@@ -17,6 +17,11 @@ public final class ScalarBackend implements Backend, Backend.Library {
     }
 
     @Override
+    public boolean baseline() {
+        return true;
+    }
+
+    @Override
     public Library open() {
         return this;
     }

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A kind of GPU, found by {@link java.util.ServiceLoader} once an engine has work that might pay for one. */
 public interface DeviceBackend {
-    /** The names of the device back ends, in the order in which they are tried. */
-    List<String> NAMES = List.of("cuda", "opencl");
 
     /**
      * What an engine asks of a back end.
@@ -37,6 +35,11 @@ public interface DeviceBackend {
     record Listing(int index, String description, String limitation) {}
 
     String name();
+
+    /** Returns its place among the device back ends. The one with the highest priority is tried first. */
+    default int priority() {
+        return 0;
+    }
 
     /** Lists the devices without starting any. */
     List<Listing> list() throws UnavailableException;

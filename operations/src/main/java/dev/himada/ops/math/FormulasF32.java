@@ -149,6 +149,7 @@ public final class FormulasF32 {
     }
 
     /** Returns −∞ for a zero, NaN for a negative number or a NaN, +∞ for +∞, and otherwise the usual result. */
+    @SuppressWarnings("IdentityBinaryExpression")
     private static float logOfSpecial(float x, float normal, float usual) {
         float unlessZero = ifNegative(Math.abs(normal) - F32.LEAST_NORMAL, -F32.PLUS_INFINITY, usual);
         // Adding 0 turns −0 into +0, and x − x is NaN for a NaN.

@@ -4,6 +4,7 @@ import dev.himada.api.Activation;
 import dev.himada.api.Metric;
 import dev.himada.ops.Families;
 import dev.himada.ops.map.MapOperation;
+import dev.himada.spi.Sizing;
 import dev.himada.tools.terminal.Text;
 import java.util.Collections;
 import java.util.List;
@@ -32,11 +33,8 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
      * that side.
      */
     public static Workload of(String operation, ElementType type, int size) {
-        int sides = switch (Families.named(operation + "." + type.label()).sizing()) {
-            case VECTOR, ROWS -> 1;
-            case MATRIX -> 2;
-            case PRODUCT -> 3;
-        };
+        Sizing sizing = Families.named(operation + "." + type.label()).sizing();
+        int sides = sizing.sides(sizing.shape(size)).length;
         return new Workload(operation, type, Collections.nCopies(sides, size));
     }
 

@@ -21,6 +21,12 @@ public final class CudaBackend implements DeviceBackend {
         return "cuda";
     }
 
+    /** NVIDIA's devices also have OpenCL, but only CUDA has cuBLAS. */
+    @Override
+    public int priority() {
+        return 1;
+    }
+
     @Override
     public List<Listing> list() throws UnavailableException {
         Cuda cuda = Cuda.load();

@@ -1,0 +1,54 @@
+package dev.himada.settings;
+
+import dev.himada.ops.device.DeviceBackend;
+import dev.himada.spi.Backend;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
+
+/** The names that settings may give to back ends. Those that are installed are looked up only for an unusual name. */
+public final class BackendNames {
+    // One configuration serves machines with different jars, so Himada's own names are accepted even if not installed.
+    private static final List<String> OWN_CPU = List.of("scalar", "vector", "native", "blas");
+    private static final List<String> OWN_DEVICES = List.of("cuda", "opencl");
+
+    private final List<Backend> extra;
+
+    /** Also accepts the names of back ends that the service loader does not find. */
+    public BackendNames(List<Backend> extra) {
+        this.extra = extra;
+    }
+
+    /** Returns whether a name is that of a GPU back end. */
+    public static boolean isDevice(String name) {
+        return OWN_DEVICES.contains(name)
+                || (!name.isEmpty() && !OWN_CPU.contains(name) && Devices.NAMES.contains(name));
+    }
+
+    boolean contains(String name) {
+        return OWN_CPU.contains(name) || OWN_DEVICES.contains(name) || all().contains(name);
+    }
+
+    private Set<String> all() {
+        Set<String> names = new LinkedHashSet<>(OWN_CPU);
+        names.addAll(OWN_DEVICES);
+        names.addAll(Devices.NAMES);
+        extra.forEach(backend -> names.add(backend.name()));
+        ServiceLoader.load(Backend.class, BackendNames.class.getClassLoader())
+                .forEach(backend -> names.add(backend.name()));
+        return names;
+    }
+
+    @Override
+    public String toString() {
+        return String.join(", ", all());
+    }
+
+    private static final class Devices {
+        static final List<String> NAMES =
+                ServiceLoader.load(DeviceBackend.class, BackendNames.class.getClassLoader()).stream()
+                        .map(provider -> provider.get().name())
+                        .toList();
+    }
+}
