@@ -3,6 +3,7 @@ package dev.himada.bench.grid;
 import dev.himada.api.Storage;
 import dev.himada.ops.Families;
 import dev.himada.spi.Family;
+import dev.himada.spi.Sizing;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.workload.ElementType;
@@ -12,12 +13,18 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns the user's choice of families, sizes and storage into cells. */
 public final class CellSelection {
+    private static final Map<Sizing, List<String>> SIZES_BY_SHAPE = Map.of(
+            Sizing.ROWS, List.of("64x768", "4096"),
+            Sizing.MATRIX, List.of("256x384", "2048"),
+            Sizing.PRODUCT, List.of("192", "48", "1024"));
+
     /** What runs when no family is named. */
     private static final List<String> CORE =
             List.of("argmax", "clamp", "dot", "matmul", "max", "min", "softmax", "sum");
@@ -77,13 +84,7 @@ public final class CellSelection {
             case "min", "max" -> List.of("768");
             case "softmax" -> List.of("1024", "65536");
             case String other when other.startsWith("score") -> List.of("1x384x256", "1x384x200000");
-            default ->
-                switch (family.sizing()) {
-                    case VECTOR -> List.of("4096", "256");
-                    case ROWS -> List.of("64x768", "4096");
-                    case MATRIX -> List.of("256x384", "2048");
-                    case PRODUCT -> List.of("192", "48", "1024");
-                };
+            default -> SIZES_BY_SHAPE.getOrDefault(family.sizing(), List.of("4096", "256"));
         };
     }
 
