@@ -48,7 +48,9 @@
     <ptx>optional</ptx>
     <javadoc.sources>dev/**/*.java</javadoc.sources>
     <jna.version>5.19.1</jna.version>
-    <test.jvm>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm>
+    <!-- Most tests end before the optimising compiler has paid for itself. Modules that test its output turn it on. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jvm>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g ${test.jit}</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -179,6 +181,8 @@
 
     <plugins>
       <plugin>
+        <!-- Modules are built in parallel. This goal is not marked as safe for that, and .mvn/jvm.config hides Maven's warning:
+             its only shared state is a cache file, which the parent writes before any module starts. -->
         <artifactId>maven-toolchains-plugin</artifactId>
         <version>3.2.0</version>
         <executions>

@@ -11,6 +11,7 @@
   <description>The engine that verifies, races and routes to kernels. This is the artifact to depend on.</description>
 
   <properties>
+    <test.jit>-XX:+TieredCompilation</test.jit>
     <javadoc.sources>dev/himada/*.java</javadoc.sources>
   </properties>
 

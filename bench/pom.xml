@@ -11,6 +11,7 @@
   <description>JMH benchmarks.</description>
 
   <properties>
+    <test.jit>-XX:+TieredCompilation</test.jit>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>

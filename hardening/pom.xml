@@ -11,6 +11,7 @@
   <description>Stress, soak, fuzzing and hostile environments. Run it with .ci/harden.</description>
 
   <properties>
+    <test.jit>-XX:+TieredCompilation</test.jit>
     <hardening>quick</hardening>
     <maven.install.skip>true</maven.install.skip>
   </properties>

@@ -11,6 +11,7 @@
   <description>Vector API kernels.</description>
 
   <properties>
+    <test.jit>-XX:+TieredCompilation</test.jit>
     <formulas.target>vector</formulas.target>
   </properties>
 

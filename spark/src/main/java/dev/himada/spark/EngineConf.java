@@ -41,6 +41,7 @@ final class EngineConf {
             case "deterministic" -> builder.deterministic(conf.getBoolean(key, false));
             case "interval" -> builder.interval(Duration.ofMillis(conf.getTimeAsMs(key)));
             case "scratch" -> builder.scratchBytes(conf.getSizeAsBytes(key));
+            case "budget" -> builder.budget(Double.parseDouble(text));
             case "startup.budget" -> builder.startupBudget(Duration.ofMillis(conf.getTimeAsMs(key)));
             case "startup.wait" -> builder.awaitStartup(conf.getBoolean(key, false));
             case "mapped.native" -> builder.nativeOnMapped(conf.getBoolean(key, false));
