@@ -5,6 +5,30 @@
 
 #define SCORE_EACH 4
 
+/* Whether a sum of squares has neither overflowed nor lost too much to underflow. See RescaledSums.leastSquares. */
+FUNCTION int in_range(real squares, int cols) { return squares >= LEAST_NORMAL * max(1, cols / 128) && squares < INFINITE; }
+
+/* Returns a thread's sum of squares, raised above 0 if any of its elements, whose bits are given, is not a zero. */
+FUNCTION real nonzero_unless_all_zero(real squares, word bits) { return squares == 0 && (bits & ~SIGN_BIT) != 0 ? to_real((word)1) : squares; }
+
+FUNCTION real bounded_cosine(real value, real lengths) { return lesser(1, greater(-1, value / lengths)); }
+
+/* One thread scores a pair again, with each vector scaled so that its squares stay in range. */
+FUNCTION real rescaled_cosine(
+    GLOBAL const real *query, GLOBAL const real *matrix, int of_bytes, wide start, int cols, real xx, real yy) {
+    real query_scale = in_range(xx, cols) ? 1 : xx > 1 ? OVERFLOW_SCALE : UNDERFLOW_SCALE;
+    real row_scale = in_range(yy, cols) ? 1 : yy > 1 ? OVERFLOW_SCALE : UNDERFLOW_SCALE;
+    running_sum product = {0, 0}, query_square = {0, 0}, row_square = {0, 0};
+    for (wide i = 0; i < cols; i++) {
+        real x = query[i] * query_scale;
+        real y = (of_bytes ? (real)((GLOBAL const signed char *)matrix)[start + i] : matrix[start + i]) * row_scale;
+        accumulate(&product, x * y);
+        accumulate(&query_square, x * x);
+        accumulate(&row_square, y * y);
+    }
+    return bounded_cosine(product.total, sqrt(query_square.total) * sqrt(row_square.total));
+}
+
 KERNEL score(
     int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, int of_bytes, wide first_row,
     int rows, int cols, int team, GLOBAL const real *norms, real alpha, real beta, GLOBAL real *out) {
@@ -15,6 +39,7 @@ KERNEL score(
     wide start = (first_row + row) * cols;
 
     running_sum product = {0, 0}, query_square = {0, 0}, row_square = {0, 0};
+    word query_bits = 0, row_bits = 0;
     for (wide i = THREAD & (team - 1); row < rows && i < cols; i += team * SCORE_EACH) {
         real x[SCORE_EACH], y[SCORE_EACH];
         if (of_bytes) {
@@ -33,11 +58,15 @@ KERNEL score(
             UNROLL for (int j = 0; j < SCORE_EACH; j++) {
                 xx = fma(x[j], x[j], xx);
                 yy = fma(y[j], y[j], yy);
+                query_bits |= to_word(x[j]);
+                row_bits |= to_word(y[j]);
             }
             accumulate(&query_square, xx);
             accumulate(&row_square, yy);
         }
     }
+    query_square.total = nonzero_unless_all_zero(query_square.total, query_bits);
+    row_square.total = nonzero_unless_all_zero(row_square.total, row_bits);
     /* A team of one has nothing to reduce, which spares the other metrics the work without a barrier in a branch. */
     real value = team_reduce(FOLD_SUM, product.total, team, scratch);
     real xx = team_reduce(FOLD_SUM, query_square.total, op == FOLD_COSINE ? team : 1, scratch);
@@ -46,8 +75,14 @@ KERNEL score(
     if (row < rows && (THREAD & (team - 1)) == 0) {
         GLOBAL real *to = out + (wide)query * rows + row;
         if (op == FOLD_COSINE) {
-            real lengths = sqrt(xx) * (norms ? norms[row] : sqrt(yy));
-            *to = lengths == 0 ? INFINITE - INFINITE : lesser(1, greater(-1, value / lengths));
+            real norm = norms ? norms[row] : sqrt(yy);
+            if (!(xx > 0 && yy > 0 && norm == norm)) {
+                *to = INFINITE - INFINITE;
+            } else if (in_range(xx, cols) && in_range(yy, cols) && norm >= LEAST_NORMAL && norm < INFINITE) {
+                *to = bounded_cosine(value, sqrt(xx) * norm);
+            } else {
+                *to = rescaled_cosine(q, matrix, of_bytes, start, cols, xx, yy);
+            }
         } else {
             *to = beta == 0 ? alpha * value : fma(alpha, value, beta * *to);
         }

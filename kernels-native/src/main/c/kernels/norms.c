@@ -33,6 +33,65 @@ INLINE void rescale_row(struct rescaling r, const cell *in, cell *out, int64_t n
     }
 }
 
+INLINE real mean_of(const cell *row, int64_t n) { return sum_of(ELEMENT, row, row, n) / (real)n; }
+
+INLINE double mean_square(const cell *row, real mean, int64_t n) {
+    return sum_series((struct series){.term = DEVIATION, .a = row, .b = row, .shift = v_set(mean)}, n) / (double)n;
+}
+
+/* dev.himada.ops.rows.Standardizer explains these limits and the repairs below. */
+#define EPSILON (1 / FRACTION_SCALE)
+#define FAR_DEVIATIONS 8
+#define TOLERANCE (256 * EPSILON)
+#define MOST_REPAIRS 8
+#define GREATEST_MEAN (GREATEST_FINITE * EPSILON / 4)
+
+INLINE bool is_far(double mean, double squares) {
+    double far = mean / FAR_DEVIATIONS;
+    return far * far > squares && far * far > LEAST_NORMAL;
+}
+
+INLINE double scaled_epsilon(double epsilon, double factor) {
+    double scaled = epsilon * factor * factor;
+    return epsilon != 0 && scaled == 0 ? __DBL_DENORM_MIN__ : scaled;
+}
+
+/* Writes (row - mean) * factor, and returns where it is. */
+NOINLINE const cell *rewrite(const cell *row, real mean, real factor, cell *out, int64_t n) {
+    rescale_row((struct rescaling){.mean = v_set(mean), .factor = v_set(factor)}, row, out, n);
+    return out;
+}
+
+NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilon, const cell *gain, const cell *shift,
+                         cell *out, int64_t n) {
+    if (!(__builtin_fabs(mean) < GREATEST_MEAN)) {
+        real factor = 1 / (VARIANCE_STEP * VARIANCE_STEP);
+        row = rewrite(row, 0, factor, out, n);
+        epsilon = scaled_epsilon(epsilon, factor);
+        mean = mean_of(row, n);
+    }
+    double mean_size = centred ? __builtin_fabs(mean) + LEAST_NORMAL : 0;
+    row = rewrite(row, mean, 1, out, n);
+    double squares;
+    for (int repair = 0; squares = mean_square(row, 0, n), repair < MOST_REPAIRS; repair++) {
+        if (squares + epsilon < LEAST_NORMAL || squares + epsilon == INFINITE) {
+            real factor = squares + epsilon < LEAST_NORMAL ? VARIANCE_STEP : 1 / VARIANCE_STEP;
+            rewrite(row, 0, factor, out, n);
+            epsilon = scaled_epsilon(epsilon, factor);
+            mean_size *= factor;
+        } else {
+            real error = is_far(mean_size, squares) ? mean_of(row, n) : 0;
+            mean_size = __builtin_fabs(error);
+            if (!(mean_size > TOLERANCE * __builtin_sqrt(squares < LEAST_NORMAL ? LEAST_NORMAL : squares))) {
+                break;
+            }
+            rewrite(row, error, 1, out, n);
+        }
+    }
+    vec factor = v_set((real)(1 / __builtin_sqrt(squares + epsilon)));
+    rescale_row((struct rescaling){v_set(0), factor, gain, shift}, row, out, n);
+}
+
 /* The RMS norm is the layer norm about a mean of zero. Summing deviations in a second pass avoids cancellation. */
 EXPORT void KERNEL(norm)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,
                          int64_t out_stride, int64_t rows, int64_t cols, const cell *gain, int64_t gain_offset,
@@ -45,18 +104,25 @@ EXPORT void KERNEL(norm)(const cell *in, int64_t in_offset, int64_t in_stride, c
         const cell *from = in + in_offset + first * in_stride;
         real means[GROUP], factors[GROUP];
         for (int64_t i = 0; i < count; i++) {
-            const cell *row = from + i * in_stride;
-            means[i] = centred ? sum_of(ELEMENT, row, row, cols) / (real)cols : 0;
+            means[i] = centred ? mean_of(from + i * in_stride, cols) : 0;
+        }
+        unsigned unsound = 0;
+        for (int64_t i = 0; i < count; i++) {
+            double squares = mean_square(from + i * in_stride, means[i], cols), variance = squares + epsilon;
+            factors[i] = (real)(1 / __builtin_sqrt(variance));
+            if (__builtin_expect(!(variance >= LEAST_NORMAL && variance < INFINITE) || is_far(means[i], squares), false)) {
+                unsound |= 1u << i;
+            }
         }
         for (int64_t i = 0; i < count; i++) {
-            const cell *row = from + i * in_stride;
-            struct series deviations = {.term = DEVIATION, .a = row, .b = row, .shift = v_set(means[i])};
-            factors[i] = (real)(1 / __builtin_sqrt(sum_series(deviations, cols) / (double)cols + epsilon));
-        }
-        for (int64_t i = 0; i < count; i++) {
-            r.mean = v_set(means[i]);
-            r.factor = v_set(factors[i]);
-            rescale_row(r, from + i * in_stride, out + out_offset + (first + i) * out_stride, cols);
+            cell *to = out + out_offset + (first + i) * out_stride;
+            if (__builtin_expect(unsound >> i & 1, false)) {
+                repair_row(from + i * in_stride, means[i], centred, epsilon, r.gain, r.shift, to, cols);
+            } else {
+                r.mean = v_set(means[i]);
+                r.factor = v_set(factors[i]);
+                rescale_row(r, from + i * in_stride, to, cols);
+            }
         }
     }
 }

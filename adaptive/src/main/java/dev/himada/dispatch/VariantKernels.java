@@ -7,6 +7,7 @@ import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.MismatchException;
+import dev.himada.spi.check.Scratch;
 import dev.himada.spi.conformance.Conformance;
 import java.util.Objects;
 import java.util.Set;
@@ -52,7 +53,13 @@ final class VariantKernels<K> {
         if (verification == Verification.KNOWN_ANSWER) {
             family.checkKnownAnswer(kernel, storage, variant.traits().exact());
         } else {
-            Conformance.verify(family, kernel, storage, Depth.QUICK, Objects.requireNonNull(checkpoint));
+            Scratch scratch = Scratch.forChecks(storage);
+            Conformance.verify(
+                    family,
+                    kernel,
+                    verification == Verification.EVERY_BUCKET ? scratch.forUserKernel() : scratch,
+                    Depth.QUICK,
+                    Objects.requireNonNull(checkpoint));
         }
         verified.add(storage);
     }

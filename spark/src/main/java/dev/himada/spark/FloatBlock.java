@@ -31,22 +31,40 @@ final class FloatBlock extends JoinBlock {
     @Override
     double score(JoinBlock queries, int query, int row, Metric metric) {
         FloatVectors others = ((FloatBlock) queries).vectors;
-        double dot = 0;
-        double distance = 0;
-        double querySquares = 0;
-        double rowSquares = 0;
+        if (metric == Metric.COSINE) {
+            return cosine(others, query, row);
+        }
+        double sum = 0;
         for (int i = 0; i < vectors.length(); i++) {
             double x = others.get(query, i);
             double y = vectors.get(row, i);
+            sum += metric == Metric.DOT ? x * y : (x - y) * (x - y);
+        }
+        return sum;
+    }
+
+    private double cosine(FloatVectors others, int query, int row) {
+        double queryScale = scaleToOne(others, query);
+        double rowScale = scaleToOne(vectors, row);
+        double dot = 0;
+        double querySquares = 0;
+        double rowSquares = 0;
+        for (int i = 0; i < vectors.length(); i++) {
+            double x = others.get(query, i) * queryScale;
+            double y = vectors.get(row, i) * rowScale;
             dot += x * y;
-            distance += (x - y) * (x - y);
             querySquares += x * x;
             rowSquares += y * y;
         }
-        return switch (metric) {
-            case DOT -> dot;
-            case COSINE -> Math.clamp(dot / (Math.sqrt(querySquares) * Math.sqrt(rowSquares)), -1.0, 1.0);
-            case SQUARED_DISTANCE -> distance;
-        };
+        return Math.clamp(dot / (Math.sqrt(querySquares) * Math.sqrt(rowSquares)), -1.0, 1.0);
+    }
+
+    /** Returns the power of two that brings a vector's greatest element near 1, so that its squares stay in range. */
+    private static double scaleToOne(FloatVectors vectors, int row) {
+        double peak = 0;
+        for (int i = 0; i < vectors.length(); i++) {
+            peak = Math.max(peak, Math.abs(vectors.get(row, i)));
+        }
+        return Math.scalb(1.0, -Math.getExponent(peak));
     }
 }

@@ -32,6 +32,7 @@ public final class Scratch implements AutoCloseable {
     private int direction = 1;
     private int operands;
     private boolean anywhere;
+    private boolean wholeRange = true;
     /** One bit for each operand of a mixed call, set if it is native. */
     private int placement = ALTERNATING;
 
@@ -74,6 +75,17 @@ public final class Scratch implements AutoCloseable {
         // The first two operands always lie apart.
         placement = timing ? ALTERNATING : (random.nextInt() << 2) | (1 + choose(2));
         return this;
+    }
+
+    /** Makes trials excuse the magnitudes at which a user's kernel need not be right, and returns this. */
+    public Scratch forUserKernel() {
+        wholeRange = false;
+        return this;
+    }
+
+    /** Returns whether a kernel must also be right on vectors whose squares overflow or underflow. */
+    public boolean wholeRange() {
+        return wholeRange;
     }
 
     public Storage storage() {

@@ -32,13 +32,13 @@ public final class Conformance {
      * @throws MismatchException if the kernel gives a wrong result, writes where it may not, or throws
      */
     public static <K> long verify(Family<K> family, K kernel, Storage storage, Depth depth) throws MismatchException {
-        return verify(family, kernel, storage, depth, () -> {});
+        return verify(family, kernel, Scratch.forChecks(storage), depth, () -> {});
     }
 
-    /** Checks one kernel, and runs {@code checkpoint} before each trial. It may throw to cancel. */
-    public static <K> long verify(Family<K> family, K kernel, Storage storage, Depth depth, Runnable checkpoint)
+    /** Checks one kernel on a scratch, which it then closes. It runs {@code checkpoint} before each trial, which may throw to cancel. */
+    public static <K> long verify(Family<K> family, K kernel, Scratch scratch, Depth depth, Runnable checkpoint)
             throws MismatchException {
-        try (Scratch scratch = Scratch.forChecks(storage)) {
+        try (scratch) {
             Verdict verdict = verifyAll(family, Map.of("", kernel), scratch, depth, checkpoint)
                     .values()
                     .iterator()

@@ -55,6 +55,15 @@ public final class Terms {
         /** 2 to the power of {@link #FRACTION_BITS}. It makes a subnormal normal, and its own low bits count whole numbers. */
         public static final float FRACTION_SCALE = 0x1p23f;
 
+        /** A vector whose squares overflow is multiplied by this. Up to 2³¹ of its squares then have a normal sum. */
+        public static final float OVERFLOW_SCALE = 0x1p-84f;
+
+        /** The same for a vector whose squares underflow. */
+        public static final float UNDERFLOW_SCALE = 0x1p100f;
+
+        /** A row whose variance is out of range is multiplied or divided by this until it is in range. */
+        public static final float VARIANCE_STEP = 0x1p32f;
+
         public static final float ROOT_HALF = 0x1.6a09e6p-1f;
 
         /** Taylor's series of (2·atanh(s) − 2s) / s³ in s², cut where the rest is below a tenth of an ulp of the logarithm. */
@@ -126,6 +135,9 @@ public final class Terms {
         public static final double LEAST_NORMAL = Double.MIN_NORMAL;
         public static final long FRACTION_MASK = (1L << FRACTION_BITS) - 1;
         public static final double FRACTION_SCALE = 0x1p52;
+        public static final double OVERFLOW_SCALE = 0x1p-600;
+        public static final double UNDERFLOW_SCALE = 0x1p600;
+        public static final double VARIANCE_STEP = 0x1p256;
         public static final double ROOT_HALF = 0x1.6a09e667f3bcdp-1;
         public static final double[] LOG_SERIES = {
             2d / 21, 2d / 19, 2d / 17, 2d / 15, 2d / 13, 2d / 11, 2d / 9, 2d / 7, 2d / 5, 2d / 3

@@ -15,9 +15,16 @@ public record ComposedCosine<S>(
         if (microkernel != null && n <= PIECE) {
             return microkernel.reduce(a, aOffset, b, bOffset, n);
         }
-        double norms =
-                Math.sqrt(dot.reduce(a, aOffset, a, aOffset, n)) * Math.sqrt(dot.reduce(b, bOffset, b, bOffset, n));
-        return cosine(element, dot.reduce(a, aOffset, b, bOffset, n), norms);
+        double aSquares = dot.reduce(a, aOffset, a, aOffset, n);
+        double bSquares = dot.reduce(b, bOffset, b, bOffset, n);
+        double least = RescaledSums.leastSquares(element, n);
+        if (aSquares < least
+                || bSquares < least
+                || aSquares == Double.POSITIVE_INFINITY
+                || bSquares == Double.POSITIVE_INFINITY) {
+            return RescaledSums.cosine(element, element.memoryOf(a), aOffset, element, element.memoryOf(b), bOffset, n);
+        }
+        return cosine(element, dot.reduce(a, aOffset, b, bOffset, n), Math.sqrt(aSquares) * Math.sqrt(bSquares));
     }
 
     public static double cosine(Element element, double dot, double productOfNorms) {

@@ -4,12 +4,15 @@ import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
+import dev.himada.ops.reference.HardInputs;
 import dev.himada.ops.reference.ReferenceSums;
 import dev.himada.ops.reference.ScaledNorm;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
 import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.memory.Element;
@@ -34,13 +37,22 @@ public final class CosineFamily extends BuiltInFamily<Reduction<Object>> {
 
     @Override
     public Trial<Reduction<Object>> trial(Shape shape, Scratch scratch) {
-        return new ReductionTrial(
-                element(),
-                2,
-                shape.n(),
-                scratch,
-                (a, b) -> ReferenceSums.cosine(
-                        element(), a, 0, ScaledNorm.of(element(), a, 0), b, 0, ScaledNorm.of(element(), b, 0)));
+        ReductionTrial trial =
+                new ReductionTrial(element(), 2, shape.n(), scratch, (a, b) -> expected(a, b, scratch.wholeRange()));
+        for (Operand operand : trial.operands()) {
+            HardInputs.acrossTheRange(operand, element(), scratch);
+        }
+        return trial;
+    }
+
+    private Expected expected(Operand a, Operand b, boolean wholeRange) {
+        ScaledNorm aLength = ScaledNorm.of(element(), a, 0);
+        ScaledNorm bLength = ScaledNorm.of(element(), b, 0);
+        boolean specified = wholeRange
+                || aLength.degenerate()
+                || bLength.degenerate()
+                || (aLength.squareIsNormal() && bLength.squareIsNormal());
+        return specified ? ReferenceSums.cosine(element(), a, 0, aLength, b, 0, bLength) : Expected.ANYTHING;
     }
 
     @Override

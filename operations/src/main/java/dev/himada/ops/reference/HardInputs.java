@@ -33,6 +33,17 @@ public final class HardInputs {
         }
     }
 
+    /** Moves values that are spread widely, or hardly at all, to a magnitude at which a sum or a square leaves the range. */
+    public static void acrossTheRange(Operand a, Element element, Scratch scratch) {
+        if (scratch.wholeRange()
+                && (scratch.pattern() == InputPattern.MAGNITUDES || scratch.pattern() == InputPattern.NEAR_TIES)) {
+            int top = Math.getExponent(element.precision().maxValue());
+            int[] exponents = {0, 0, top - 8, top / 2 + 1, top / 2 - 6, -top / 2 - 2, -top / 2 - 14, -top - 10};
+            int exponent = exponents[scratch.choose(exponents.length)];
+            a.replaceAll(x -> Math.scalb(x, exponent));
+        }
+    }
+
     /** Moves large values to between where their exponentials are still normal and where they have overflowed or vanished. */
     public static void forExponentials(Operand a, Element element, Scratch scratch) {
         switch (element) {

@@ -67,14 +67,17 @@ public final class ReferenceSums {
         if (aLength.degenerate() || bLength.degenerate()) {
             return Expected.exactly(Double.NaN);
         }
-        if (!aLength.squareIsNormal() || !bLength.squareIsNormal()) {
-            return Expected.ANYTHING;
+        double aFactor = Math.scalb(1.0, -aLength.exponent());
+        double bFactor = Math.scalb(1.0, -bLength.exponent());
+        PreciseSum products = new PreciseSum(element);
+        for (long p = 0, n = a.distinctCols(); p < n; p++) {
+            products.add(a.initial(i, p) * aFactor, b.initial(j, p) * bFactor, a.repeats(p));
         }
-        Expected dot = dot(element, a, i, b, j).within(EPSILONS);
+        Expected dot = products.within(EPSILONS);
         boolean exact = dot.exact() && aLength.exact() && bLength.exact();
         double error = (exact ? EXACT_COSINE_EPSILONS : COSINE_EPSILONS)
                 * element.precision().epsilon();
-        double value = dot.value() / (aLength.value() * bLength.value());
+        double value = dot.value() / (aLength.root() * bLength.root());
         if (Math.abs(value) + error < 1) {
             return Expected.near(value, error);
         }

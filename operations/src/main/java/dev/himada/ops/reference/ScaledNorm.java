@@ -39,7 +39,8 @@ public record ScaledNorm(Precision precision, double root, int exponent, boolean
         return root == 0 || !Double.isFinite(root);
     }
 
-    boolean squareIsNormal() {
+    /** Returns whether a plain sum of the squares would neither overflow nor underflow. */
+    public boolean squareIsNormal() {
         double square = value() * value();
         return square >= precision.minNormal() && square <= precision.maxValue() / 2;
     }

@@ -16,12 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The row-wise operations as a few passes over each row, for rows of any length. This is their deterministic order. */
 final class ComposedRows {
+    /** Scaling by this or its reciprocal brings the norm of any finite row into the normal range. */
+    private static final double RESCALE = 0x1p64;
+
     private final VariantFactory factory;
     private final Storage storage;
     private final Workers pool;
     private final Element element;
 
-    private interface Row {
+    /** One row's operation, before any gain and shift. */
+    interface Row {
         void apply(Object in, long from, Object out, long to, long n, double epsilon);
     }
 
@@ -62,8 +66,8 @@ final class ComposedRows {
         return switch (op) {
             case SOFTMAX -> eachRow(softmax(), null, null);
             case NORMALIZE -> eachRow(normalize(), null, null);
-            case LAYER_NORM -> eachRow(layerNorm(), map(MapOperation.MULTIPLY), map(MapOperation.ADD));
-            case RMS_NORM -> eachRow(rmsNorm(), map(MapOperation.MULTIPLY), map(MapOperation.ADD));
+            case LAYER_NORM -> eachRow(standardizer(true), map(MapOperation.MULTIPLY), map(MapOperation.ADD));
+            case RMS_NORM -> eachRow(standardizer(false), map(MapOperation.MULTIPLY), map(MapOperation.ADD));
         };
     }
 
@@ -109,9 +113,14 @@ final class ComposedRows {
     private Row normalize() {
         Reduction<Object> norm = new ComposedNorm<>(element, reduction(Reduction.Op.DOT));
         Elementwise<Object> scale = map(MapOperation.SCALE);
+        // A subnormal norm below this has lost more bits than the error bound allows.
+        double least = element.precision().minNormal() / 64;
         return (in, from, out, to, n, epsilon) -> {
             double length = norm.reduce(in, from, in, from, n);
-            if (length != 0 && Double.isInfinite(element.round(1 / length))) {
+            if (length == Double.POSITIVE_INFINITY || (length != 0 && length < least)) {
+                scale.map(in, from, in, from, out, to, n, length < least ? RESCALE : 1 / RESCALE, 0);
+                scale.map(out, to, out, to, out, to, n, 1 / norm.reduce(out, to, out, to, n), 0);
+            } else if (length != 0 && Double.isInfinite(element.round(1 / length))) {
                 // The reciprocal of a subnormal norm overflows, but its square root does not.
                 scale.map(in, from, in, from, out, to, n, 1 / Math.sqrt(length), 0);
                 scale.map(out, to, out, to, out, to, n, 1 / Math.sqrt(length), 0);
@@ -121,28 +130,13 @@ final class ComposedRows {
         };
     }
 
-    private Row layerNorm() {
-        Reduction<Object> sum = reduction(Reduction.Op.SUM);
-        Elementwise<Object> shift = map(MapOperation.SHIFT);
-        Row rms = rmsNorm();
-        return (in, from, out, to, n, epsilon) -> {
-            shift.map(in, from, in, from, out, to, n, -sum.reduce(in, from, in, from, n) / (double) n, 0);
-            rms.apply(out, to, out, to, n, epsilon);
-        };
-    }
-
-    private Row rmsNorm() {
-        Reduction<Object> dot = reduction(Reduction.Op.DOT);
-        Elementwise<Object> scale = map(MapOperation.SCALE);
-        return (in, from, out, to, n, epsilon) -> scale.map(
-                in,
-                from,
-                in,
-                from,
-                out,
-                to,
-                n,
-                1 / Math.sqrt(dot.reduce(in, from, in, from, n) / (double) n + epsilon),
-                0);
+    private Row standardizer(boolean centred) {
+        return new Standardizer(
+                element,
+                centred,
+                reduction(Reduction.Op.SUM),
+                reduction(Reduction.Op.DOT),
+                map(MapOperation.SHIFT),
+                map(MapOperation.SCALE));
     }
 }

@@ -11,10 +11,20 @@ final class Moments {
     /** The root halves the error of the sum of squares, and a few roundings follow it. */
     private static final int EPSILONS = ReferenceSums.EPSILONS / 2 + 8;
 
+    /** The most that a kernel's mean may be off, in epsilons of the deviation, however far the row is from zero. */
+    private static final int MEAN_EPSILONS = 1200;
+
     private final Precision precision;
     private final boolean finite;
-    private final boolean bounded;
+
+    /** The power of two that brings the row near 1. The fields below describe the row after this scaling. */
+    private final double factor;
+
     private final double mean;
+
+    /** What the mean lost in rounding to a double. */
+    private final double meanRest;
+
     private final double deviation;
 
     /** How far a kernel's mean may be from the true one, in deviations. */
@@ -24,31 +34,38 @@ final class Moments {
     Moments(Element element, Operand in, long row, boolean centred, double epsilon) {
         double n = (double) in.cols();
         double peak = ReferenceSums.peak(in, row);
-        double centre = centred ? ReferenceSums.sum(element, in, row, x -> x).value() / n : 0;
-        double size = centred ? ReferenceSums.sum(element, in, row, Math::abs).value() / n : 0;
-        Expected squares =
-                ReferenceSums.squares(element, in, row, x -> x - centre).within(ReferenceSums.EPSILONS);
-        double variance = squares.value() / n + epsilon;
+        double scale = peak == 0 || !Double.isFinite(peak) ? 1 : Math.scalb(1.0, -Math.getExponent(peak));
+        double centre =
+                centred ? ReferenceSums.sum(element, in, row, x -> x * scale).value() / n : 0;
+        double rest = centred
+                ? ReferenceSums.sum(element, in, row, x -> x * scale - centre).value() / n
+                : 0;
+        double size = centred
+                ? ReferenceSums.sum(element, in, row, x -> Math.abs(x * scale)).value() / n
+                : 0;
+        double squares = ReferenceSums.squares(element, in, row, x -> x * scale - centre - rest)
+                        .value()
+                / n;
         this.precision = element.precision();
         this.finite = Double.isFinite(peak);
-        this.bounded = peak * peak * n <= precision.maxValue() / 8 && variance >= precision.minNormal();
+        this.factor = scale;
         this.mean = finite ? centre : centred ? Double.NaN : 0;
-        this.deviation = finite ? Math.sqrt(variance) : peak;
-        this.drift = centred
-                ? ((ReferenceSums.EPSILONS + 2) * precision.epsilon() * size + 2 * precision.minValue()) / deviation
-                : 0;
+        this.meanRest = rest;
+        this.deviation = finite ? Math.hypot(Math.sqrt(squares), Math.sqrt(epsilon) * scale) : peak;
+        double rounding = (ReferenceSums.EPSILONS + 2) * precision.epsilon() * size + 2 * precision.minValue() * scale;
+        this.drift = centred ? Math.min(rounding / deviation, MEAN_EPSILONS * precision.epsilon()) : 0;
     }
 
     Expected expected(double x, double gain, double shift) {
-        double z = (x - mean) / deviation;
+        double z = (x * factor - mean - meanRest) / deviation;
         double value = z * gain + shift;
-        if (!finite) {
+        if (!finite || deviation == 0) {
             return Double.isNaN(value) ? Expected.exactly(value) : Expected.near(value, 0);
         }
         if (Double.isNaN(gain) || Double.isNaN(shift)) {
             return Expected.exactly(Double.NaN);
         }
-        if (!bounded || gain * gain + shift * shift > precision.maxValue()) {
+        if (gain * gain + shift * shift > precision.maxValue()) {
             return Expected.ANYTHING;
         }
         // A wrong mean moves every result, and adds its square to the variance.

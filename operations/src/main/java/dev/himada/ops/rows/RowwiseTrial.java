@@ -65,6 +65,9 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
             // With a mean of thousands of deviations, E[x²] − mean² cancels to noise.
             HardInputs.moveLarge(in, scratch, 1000, 0.3);
         }
+        if (op != Rowwise.Op.SOFTMAX) {
+            HardInputs.acrossTheRange(in, element, scratch);
+        }
     }
 
     @Override
@@ -116,12 +119,12 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
         if (length.degenerate()) {
             return col -> Expected.exactly(in.initial(row, col) / (norm == 0 ? 1 : norm));
         }
-        if (Math.min(norm, 1 / norm) < precision.minNormal()) {
+        if (!scratch.wholeRange() && Math.min(norm, 1 / norm) < precision.minNormal()) {
             return col -> Expected.ANYTHING;
         }
         double relative = (ReferenceSums.EPSILONS + 2) * precision.epsilon();
         return col -> {
-            double value = in.initial(row, col) / norm;
+            double value = Math.scalb(in.initial(row, col), -length.exponent()) / length.root();
             return Expected.near(value, relative * Math.abs(value) + precision.minValue());
         };
     }

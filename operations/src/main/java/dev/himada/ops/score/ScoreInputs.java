@@ -1,6 +1,7 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
+import dev.himada.ops.reference.HardInputs;
 import dev.himada.ops.reference.ReferenceSums;
 import dev.himada.ops.reference.ScaledNorm;
 import dev.himada.spi.Shape;
@@ -43,6 +44,12 @@ final class ScoreInputs {
         this.rows = byteRows
                 ? scratch.bytes("rows", Role.SECOND, count, cols, Byte.MIN_VALUE)
                 : scratch.input("rows", Role.SECOND, element, count, cols);
+        if (metric == Metric.COSINE) {
+            HardInputs.acrossTheRange(queries, element, scratch);
+            if (!byteRows) {
+                HardInputs.acrossTheRange(rows, element, scratch);
+            }
+        }
         this.queryOriginals = duplicate(queries, scratch);
         this.rowOriginals = duplicate(rows, scratch);
         scratch.placeAnywhere();

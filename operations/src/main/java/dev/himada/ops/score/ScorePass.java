@@ -1,7 +1,6 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
-import dev.himada.ops.reduce.ComposedCosine;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
@@ -22,8 +21,7 @@ final class ScorePass {
     /** The candidate that each row of the block is. */
     private final int[] positions = new int[ScoreBlock.ROWS];
 
-    private final double[] rowNorms = new double[ScoreBlock.ROWS];
-    private final double[] queryNorms = new double[GROUP];
+    private final CosineScores cosines = new CosineScores();
     private final @Nullable TopKHeap[] heaps = new TopKHeap[GROUP];
 
     TopKHeap heap(int query) {
@@ -50,12 +48,10 @@ final class ScorePass {
             long outStride,
             int k) {
         boolean cosine = scoring.metric() == Metric.COSINE;
+        if (cosine) {
+            cosines.takeQueries(scoring, queries, offset, stride, count, corpus.cols());
+        }
         for (int q = 0; q < count; q++) {
-            if (cosine) {
-                Object base = queries.base(scoring.storage());
-                queryNorms[q] = Math.sqrt(
-                        scoring.dot().reduce(base, offset + q * stride, base, offset + q * stride, corpus.cols()));
-            }
             if (out == null) {
                 heap(q).reset(k);
             } else if (corpus.filter() != null) {
@@ -88,10 +84,18 @@ final class ScorePass {
                                     block);
                 }
                 if (needsNorms) {
-                    takeRowNorms(scoring.element(), corpus, rows);
+                    cosines.takeRows(scoring.element(), corpus, block, rows);
                 }
-                for (int q = 0; q < some; q++) {
-                    deliver(scoring, first + q, q * ScoreBlock.ROWS, rows, out, outOffset + (first + q) * outStride);
+                for (int q = first; q < first + some; q++) {
+                    int start = (q - first) * ScoreBlock.ROWS;
+                    if (cosine) {
+                        cosines.finish(scoring.element(), q, queries, offset + q * stride, corpus, block, start, rows);
+                    }
+                    if (out != null) {
+                        store(scoring.element(), start, rows, out, outOffset + q * outStride);
+                    } else {
+                        rank(scoring.sign(), start, rows, heap(q));
+                    }
                 }
             }
         }
@@ -125,30 +129,6 @@ final class ScorePass {
             }
         }
         return rows;
-    }
-
-    private void takeRowNorms(Element element, Corpus corpus, int rows) {
-        Memory stored = corpus.norms();
-        for (int i = 0; i < rows; i++) {
-            rowNorms[i] = stored == null
-                    ? Math.sqrt(block.scores[ScoreBlock.NORMS + i])
-                    : element.get(stored, corpus.normsOffset() + block.ids[i]);
-        }
-    }
-
-    private void deliver(Scoring scoring, int query, int start, int rows, @Nullable Memory out, long outOffset) {
-        double[] scores = block.scores;
-        if (scoring.metric() == Metric.COSINE) {
-            for (int i = 0; i < rows; i++) {
-                scores[start + i] =
-                        ComposedCosine.cosine(scoring.element(), scores[start + i], queryNorms[query] * rowNorms[i]);
-            }
-        }
-        if (out != null) {
-            store(scoring.element(), start, rows, out, outOffset);
-        } else {
-            rank(scoring.sign(), start, rows, heap(query));
-        }
     }
 
     private void store(Element element, int start, int rows, Memory out, long outOffset) {

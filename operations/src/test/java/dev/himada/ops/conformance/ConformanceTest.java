@@ -189,8 +189,8 @@ class ConformanceTest {
 
     @Test
     void theCheckpointCancels() {
-        assertThatThrownBy(() ->
-                        Conformance.verify(FamiliesF32.DOT, RIGHT.of(FamiliesF32.DOT), Storage.HEAP, Depth.FULL, () -> {
+        assertThatThrownBy(() -> Conformance.verify(
+                        FamiliesF32.DOT, RIGHT.of(FamiliesF32.DOT), Scratch.forChecks(Storage.HEAP), Depth.FULL, () -> {
                             throw new CancellationException();
                         }))
                 .isInstanceOf(CancellationException.class);

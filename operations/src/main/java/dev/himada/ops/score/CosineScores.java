@@ -1,0 +1,109 @@
+package dev.himada.ops.score;
+
+import dev.himada.ops.reduce.ComposedCosine;
+import dev.himada.ops.reduce.RescaledSums;
+import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+
+/** Turns the dot products of a {@link ScorePass} into cosines, and scores a pair again if its sums left the type's range. */
+final class CosineScores {
+    /** The norm of a vector of zeros is kept as NaN, which gives the right cosine and needs no second look. */
+    private final double[] queryNorms = new double[ScorePass.GROUP];
+
+    private final double[] rowNorms = new double[ScoreBlock.ROWS];
+
+    /** If both norms of a pair lie between these two, none of its sums can have left the range. */
+    private double leastNorm;
+
+    private double greatestNorm;
+    private boolean rowsInRange;
+
+    void takeQueries(Scoring scoring, Memory queries, long offset, long stride, int count, int cols) {
+        Element element = scoring.element();
+        leastNorm = Math.sqrt(RescaledSums.leastSquares(element, cols));
+        greatestNorm = Math.sqrt(element.precision().maxValue() / 2);
+        Object base = queries.base(scoring.storage());
+        for (int q = 0; q < count; q++) {
+            long at = offset + q * stride;
+            double squares = scoring.dot().reduce(base, at, base, at, cols);
+            queryNorms[q] =
+                    squares == 0 && RescaledSums.allZero(element, queries, at, cols) ? Double.NaN : Math.sqrt(squares);
+        }
+    }
+
+    void takeRows(Element element, Corpus corpus, ScoreBlock block, int rows) {
+        Memory stored = corpus.norms();
+        rowsInRange = true;
+        for (int i = 0; i < rows; i++) {
+            double norm = stored == null
+                    ? Math.sqrt(block.scores[ScoreBlock.NORMS + i])
+                    : element.get(stored, corpus.normsOffset() + block.ids[i]);
+            rowNorms[i] = outOfRange(norm) ? examine(element, corpus, block.ids[i], norm) : norm;
+        }
+    }
+
+    private boolean outOfRange(double norm) {
+        return norm < leastNorm || norm > greatestNorm;
+    }
+
+    private double examine(Element element, Corpus corpus, int id, double norm) {
+        if (norm == 0
+                && RescaledSums.allZero(
+                        rowType(element, corpus), corpus.memory(), rowOffset(corpus, id), corpus.cols())) {
+            return Double.NaN;
+        }
+        rowsInRange = false;
+        return norm;
+    }
+
+    /** Replaces one query's dot products, which lie in the block from {@code start}, by cosines. */
+    void finish(
+            Element element,
+            int query,
+            Memory queries,
+            long queryOffset,
+            Corpus corpus,
+            ScoreBlock block,
+            int start,
+            int rows) {
+        double[] scores = block.scores;
+        double queryNorm = queryNorms[query];
+        if (rowsInRange && !outOfRange(queryNorm)) {
+            for (int i = 0; i < rows; i++) {
+                scores[start + i] = ComposedCosine.cosine(element, scores[start + i], queryNorm * rowNorms[i]);
+            }
+            return;
+        }
+        // A stored norm was not summed here, so it is good for as long as it has a whole mantissa.
+        double leastRowNorm =
+                corpus.norms() == null ? leastNorm : element.precision().minNormal();
+        for (int i = 0; i < rows; i++) {
+            double dot = scores[start + i];
+            double norms = queryNorm * rowNorms[i];
+            boolean sound = queryNorm >= leastNorm
+                    && rowNorms[i] >= leastRowNorm
+                    && norms >= leastNorm * leastNorm
+                    && Double.isFinite(norms)
+                    && Double.isFinite(dot);
+            scores[start + i] = sound || Double.isNaN(queryNorm) || Double.isNaN(rowNorms[i])
+                    ? ComposedCosine.cosine(element, dot, norms)
+                    : RescaledSums.cosine(
+                            element,
+                            queries,
+                            queryOffset,
+                            rowType(element, corpus),
+                            corpus.memory(),
+                            rowOffset(corpus, block.ids[i]),
+                            corpus.cols());
+        }
+    }
+
+    private static Element rowType(Element queryType, Corpus corpus) {
+        return corpus.bytes() ? Element.I8 : queryType;
+    }
+
+    private static long rowOffset(Corpus corpus, int id) {
+        return corpus.offset() + id * corpus.stride();
+    }
+}
