@@ -28,6 +28,7 @@ import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.parallel.ScratchPool;
 import dev.himada.spi.parallel.Workers;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Profile;
@@ -261,5 +262,6 @@ public final class EngineRuntime {
         devices.close();
         workers.close();
         backends.close();
+        ScratchPool.clearShared();
     }
 }

@@ -8,7 +8,8 @@ import dev.himada.spi.memory.Panels;
 
 /**
  * The right-hand matrix of many products, copied once into the layout that the kernels read. It is immutable, serves
- * every variant and engine, and lives in native memory that the garbage collector frees.
+ * every variant and engine, and lives in native memory that the garbage collector frees. That memory counts against neither the
+ * heap nor {@code -XX:MaxDirectMemorySize}.
  */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.
 public final class FloatWeights extends Span {

@@ -3,6 +3,7 @@ package dev.himada.spi.check;
 import dev.himada.api.Storage;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -26,7 +27,7 @@ public final class Scratch implements AutoCloseable {
     private final boolean sampled;
     private final boolean sharedArena;
     private final @Nullable SegmentAllocator allocator;
-    private final ScratchArena blocks;
+    private final ScratchArena blocks = new ScratchArena();
     private InputPattern pattern = InputPattern.RANDOM;
     private SplittableRandom random = new SplittableRandom(0);
     private int direction = 1;
@@ -42,7 +43,6 @@ public final class Scratch implements AutoCloseable {
         this.sampled = sampled;
         this.sharedArena = storage == Storage.SHARED || storage == Storage.MAPPED;
         this.allocator = allocator;
-        this.blocks = new ScratchArena(sharedArena);
     }
 
     /** Returns operands as a caller would have them: dense, not in place, and filled with ordinary random values. */
@@ -237,8 +237,10 @@ public final class Scratch implements AutoCloseable {
         Memory memory;
         if (offHeap) {
             long bytes = layout.length() * element.bytes();
-            memory = Memory.of(
-                    allocator == null ? blocks.take(slot, bytes) : allocator.allocate(bytes, element.bytes()), element);
+            MemorySegment segment =
+                    allocator == null ? blocks.take(slot, bytes) : allocator.allocate(bytes, element.bytes());
+            // A downcall pays more for a shared arena's segment, which must not skew the timing of other storage kinds.
+            memory = sharedArena ? Memory.of(segment, element) : Memory.ofOwn(segment);
         } else {
             memory = Memory.onHeap(element, Math.toIntExact(layout.length()));
         }

@@ -3,6 +3,7 @@ package dev.himada.spi.memory;
 import dev.himada.api.Storage;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Cleaner;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +24,26 @@ public final class Memory {
     /** The same memory as a segment, made once so that no call has to. Element 0 is element 0 of the array. */
     public final MemorySegment segment;
 
+    /**
+     * What a downcall takes for this memory. For Himada's own memory it is a bare address, because threads that pass one
+     * shared arena's segment contend on its reference count. The caller must then keep this object reachable.
+     */
+    public final MemorySegment pointer;
+
     /** What decides the {@link Storage} of a call: the union of these bits over its operands. */
     public final int traits;
 
     /** Whether only the thread that owns it may touch it, so that a call on it cannot be shared out. */
     public final boolean confined;
 
+    private Cleaner.@Nullable Cleanable cleanable;
+
     private Memory(@Nullable Object array, MemorySegment segment, int traits) {
+        this(array, segment, segment, traits);
+    }
+
+    private Memory(@Nullable Object array, MemorySegment segment, MemorySegment pointer, int traits) {
+        this.pointer = pointer;
         this.array = array;
         this.segment = segment;
         this.traits = traits;
@@ -74,9 +88,24 @@ public final class Memory {
         return element.memoryOf(Array.newInstance(element.arrayType().componentType(), length));
     }
 
-    /** Returns new zeroed native memory that starts on a cache line and is freed by the garbage collector. */
+    /** Wraps native memory of Himada's own, which nothing frees while a call is using it. */
+    public static Memory ofOwn(MemorySegment segment) {
+        return new Memory(null, segment, MemorySegment.ofAddress(segment.address()), SEGMENT);
+    }
+
+    /** Returns new zeroed native memory that starts on a cache line. It is freed when the result becomes unreachable. */
     public static Memory offHeap(Element element, long length) {
-        return of(Arena.ofAuto().allocate(element.bytes(length), 64), element);
+        NativeBlock block = new NativeBlock(element.bytes(length));
+        Memory memory = ofOwn(block.segment);
+        memory.cleanable = block.ownedBy(memory);
+        return memory;
+    }
+
+    /** Frees this at once if it came from {@link #offHeap}. No call may be using it. */
+    public void free() {
+        if (cleanable != null) {
+            cleanable.clean();
+        }
     }
 
     /** Returns the index here of the first element of the segment that this was made from. */

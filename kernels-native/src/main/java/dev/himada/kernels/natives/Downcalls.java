@@ -57,7 +57,7 @@ final class Downcalls {
                                     MemorySegment.class,
                                     base.isArray() ? "ofArray" : "ofAddress",
                                     MethodType.methodType(MemorySegment.class, base))
-                    : MethodHandles.lookup().findGetter(base, "segment", MemorySegment.class);
+                    : MethodHandles.lookup().findGetter(base, "pointer", MemorySegment.class);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot pass a " + base.getSimpleName() + " to native code", e);
         }

@@ -68,11 +68,11 @@ record NativeScoreTiles(MemorySegment kernel, int metric, boolean byteRows) impl
         try {
             Downcall.HANDLE.invokeExact(
                     kernel.address(),
-                    queries.segment,
+                    queries.pointer,
                     queryOffset,
                     queryStride,
                     (long) queryCount,
-                    rows.segment,
+                    rows.pointer,
                     rowsOffset,
                     rowStride,
                     (long) cols,

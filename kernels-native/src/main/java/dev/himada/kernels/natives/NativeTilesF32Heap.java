@@ -15,7 +15,6 @@ import dev.himada.spi.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** The calls into the C tiles of a matrix product. */
@@ -83,15 +82,11 @@ final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
     @Override
     public void pack(int k, int n, float[] b, long bOffset, long bRow, long bCol, Memory panels) {
         if (LINKAGE.useJni()) {
-            try {
-                Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.segment.address());
-            } finally {
-                Reference.reachabilityFence(panels);
-            }
+            Jni.pack(packer, k, n, b, bOffset, bRow, bCol, panels.pointer.address());
             return;
         }
         try {
-            TileDowncall.PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.segment);
+            TileDowncall.PACK.invokeExact(packer, (long) k, (long) n, b, bOffset, bRow, bCol, panels.pointer);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }
@@ -123,33 +118,28 @@ final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
         boolean hasBias = bias != null;
         int function = activation.ordinal();
         if (LINKAGE.useJni()) {
-            try {
-                Jni.tiles(
-                        kernel,
-                        m,
-                        k,
-                        n,
-                        a,
-                        aOffset,
-                        aRow,
-                        aCol,
-                        panels.segment.address(),
-                        panelOffset,
-                        width,
-                        panelStride,
-                        c,
-                        cOffset,
-                        cRow,
-                        alpha,
-                        beta,
-                        biasOrUnread,
-                        biasOffset,
-                        hasBias,
-                        function);
-            } finally {
-                // Panels are the engine's own memory, which stays valid for as long as it is reachable.
-                Reference.reachabilityFence(panels);
-            }
+            Jni.tiles(
+                    kernel,
+                    m,
+                    k,
+                    n,
+                    a,
+                    aOffset,
+                    aRow,
+                    aCol,
+                    panels.pointer.address(),
+                    panelOffset,
+                    width,
+                    panelStride,
+                    c,
+                    cOffset,
+                    cRow,
+                    alpha,
+                    beta,
+                    biasOrUnread,
+                    biasOffset,
+                    hasBias,
+                    function);
             return;
         }
         try {
@@ -162,7 +152,7 @@ final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
                     aOffset,
                     aRow,
                     aCol,
-                    panels.segment,
+                    panels.pointer,
                     panelOffset,
                     (long) width,
                     panelStride,

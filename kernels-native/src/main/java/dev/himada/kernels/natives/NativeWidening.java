@@ -17,7 +17,7 @@ record NativeWidening(MemorySegment kernel) implements Widening {
     @Override
     public void widen(Memory bytes, long offset, Memory out, int n) {
         try {
-            HANDLE.invokeExact(kernel.address(), bytes.segment, offset, out.segment, (long) n);
+            HANDLE.invokeExact(kernel.address(), bytes.pointer, offset, out.pointer, (long) n);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }

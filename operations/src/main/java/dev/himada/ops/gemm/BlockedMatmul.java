@@ -6,6 +6,7 @@ import dev.himada.spi.memory.Memory;
 import dev.himada.spi.memory.Panels;
 import dev.himada.spi.parallel.ScratchPool;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +16,10 @@ final class BlockedMatmul<S> implements Matmul<S> {
     private static final int STEPS_PER_CALL = 300_000;
 
     private static final List<ScratchPool<Workspace>> WORKSPACES = List.of(
-            new ScratchPool<>(() -> new Workspace(Element.F32, false)),
-            new ScratchPool<>(() -> new Workspace(Element.F32, true)),
-            new ScratchPool<>(() -> new Workspace(Element.F64, false)),
-            new ScratchPool<>(() -> new Workspace(Element.F64, true)));
+            workspaces(Element.F32, false),
+            workspaces(Element.F32, true),
+            workspaces(Element.F64, false),
+            workspaces(Element.F64, true));
 
     private final Element element;
     private final Tiles<S> tiles;
@@ -43,6 +44,10 @@ final class BlockedMatmul<S> implements Matmul<S> {
         this.width = prepacked ? Panels.width(element) : tiles.columns();
         this.blockElements = blocking.bytes() / element.bytes();
         this.productsPerCall = STEPS_PER_CALL * Math.max(1, vectorBits / Byte.SIZE / element.bytes());
+    }
+
+    private static ScratchPool<Workspace> workspaces(Element element, boolean offHeap) {
+        return ScratchPool.shared(() -> new Workspace(element, offHeap), workspace -> workspace.panels.free());
     }
 
     @Override
@@ -116,6 +121,8 @@ final class BlockedMatmul<S> implements Matmul<S> {
             }
         } finally {
             workspaces.give(workspace);
+            // Packed weights are freed once they are unreachable, and native tiles hold only their address.
+            Reference.reachabilityFence(b);
         }
     }
 

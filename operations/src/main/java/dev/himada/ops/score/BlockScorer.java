@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * candidates instead, and the threads' heaps are merged.
  */
 final class BlockScorer implements Scorer {
-    private static final ScratchPool<ScorePass> PASSES = new ScratchPool<>(ScorePass::new);
+    private static final ScratchPool<ScorePass> PASSES = ScratchPool.shared(ScorePass::new, null);
 
     private final Scoring scoring;
     private final Workers workers;
@@ -57,6 +57,11 @@ final class BlockScorer implements Scorer {
         call.ids = null;
         calls.give(call);
         return found;
+    }
+
+    private static void recycle(ScorePass pass) {
+        pass.dropLargeHeaps();
+        PASSES.give(pass);
     }
 
     private final class Call extends ParallelCall {
@@ -108,10 +113,10 @@ final class BlockScorer implements Scorer {
                     for (int q = 0; q < count; q++) {
                         merged.heap(q).offerAll(other.heap(q));
                     }
-                    PASSES.give(other);
+                    recycle(other);
                 }
                 drain(merged, 0, count, ids, output);
-                PASSES.give(merged);
+                recycle(merged);
                 Arrays.fill(unmerged, null);
             }
         }
@@ -131,7 +136,7 @@ final class BlockScorer implements Scorer {
                 sweep(pass, 0, queryCount, (int) first, (int) (first + count));
             }
             if (byQuery || ids == null) {
-                PASSES.give(pass);
+                recycle(pass);
             } else {
                 unmerged[part] = pass;
             }

@@ -23,8 +23,8 @@ record ComposedScoreTiles(
         boolean norms,
         @Nullable Widening widening) implements ScoreTiles {
     private static final List<ScratchPool<Memory>> WIDENED = List.of(
-            new ScratchPool<>(() -> Memory.onHeap(Element.F32, PIECE)),
-            new ScratchPool<>(() -> Memory.onHeap(Element.F64, PIECE)));
+            ScratchPool.shared(() -> Memory.onHeap(Element.F32, PIECE), null),
+            ScratchPool.shared(() -> Memory.onHeap(Element.F64, PIECE), null));
 
     @Override
     public void score(

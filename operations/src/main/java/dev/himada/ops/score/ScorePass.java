@@ -16,6 +16,9 @@ final class ScorePass {
 
     private static final int BLOCK_BYTES = 128 << 10;
 
+    /** The most places, of 12 bytes each, that the heaps of an idle pass may have together. */
+    private static final int KEPT_PLACES = 1 << 16;
+
     private final ScoreBlock block = new ScoreBlock();
 
     /** The candidate that each row of the block is. */
@@ -24,6 +27,8 @@ final class ScorePass {
     private final CosineScores cosines = new CosineScores();
     private final @Nullable TopKHeap[] heaps = new TopKHeap[GROUP];
 
+    private long heapPlaces;
+
     TopKHeap heap(int query) {
         TopKHeap heap = heaps[query];
         if (heap == null) {
@@ -31,6 +36,14 @@ final class ScorePass {
             heaps[query] = heap;
         }
         return heap;
+    }
+
+    /** Lets go of the heaps if they are too large to keep for the next call. */
+    void dropLargeHeaps() {
+        if (heapPlaces > KEPT_PLACES) {
+            Arrays.fill(heaps, null);
+            heapPlaces = 0;
+        }
     }
 
     /** Sweeps, into {@code out} if there is one, and else into heaps of {@code k} places. */
@@ -53,7 +66,7 @@ final class ScorePass {
         }
         for (int q = 0; q < count; q++) {
             if (out == null) {
-                heap(q).reset(k);
+                heapPlaces += heap(q).reset(k);
             } else if (corpus.filter() != null) {
                 for (int position = from; position < to; position++) {
                     scoring.element().set(out, outOffset + q * outStride + position, Double.NaN);

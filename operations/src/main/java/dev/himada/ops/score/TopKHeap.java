@@ -4,21 +4,22 @@ import dev.himada.spi.memory.Element;
 
 /** The best k scores seen so far, in a heap whose root is the worst of them. Greater keys are better. */
 public final class TopKHeap {
-    /** A heap that has grown beyond this is not kept for the next call. */
-    private static final int KEPT = 4096;
 
     private double[] keys = {};
     private int[] ids = {};
     private int capacity;
     private int size;
 
-    public void reset(int k) {
-        if (keys.length < k || keys.length > Math.max(KEPT, 2L * k)) {
+    /** Empties the heap and gives it k places. Returns by how many places its arrays grew. */
+    public int reset(int k) {
+        int growth = Math.max(0, k - keys.length);
+        if (growth > 0) {
             keys = new double[k];
             ids = new int[k];
         }
         capacity = k;
         size = 0;
+        return growth;
     }
 
     /** Returns a key below which nothing can enter. */

@@ -1,0 +1,126 @@
+package dev.himada.forked;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.Jvm;
+import dev.himada.api.FloatCorpus;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.FloatWeights;
+import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.management.ObjectName;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs programs under tight limits on memory. */
+class MemoryTest {
+    @TempDir
+    Path home;
+
+    /** Returns the megabytes that the JVM has allocated for arenas and direct buffers. */
+    static long nativeMegabytes() throws Exception {
+        String summary = (String) ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        "vmNativeMemory",
+                        new Object[] {new String[] {"summary", "scale=KB"}},
+                        new String[] {String[].class.getName()});
+        Matcher other = Pattern.compile("Other \\(reserved=(\\d+)KB").matcher(summary);
+        return other.find() ? Long.parseLong(other.group(1)) >> 10 : 0;
+    }
+
+    static final class SmallDirectLimit {
+        static void main() throws Exception {
+            float[] ones = new float[768 * 4096];
+            Arrays.fill(ones, 1);
+            try (AdaptiveEngine engine = AdaptiveEngine.builder().threads(1).start();
+                    ExecutorService threads = Executors.newFixedThreadPool(32)) {
+                Callable<Float> product = () -> {
+                    float[] c = new float[512 * 512];
+                    FloatMatrix a = FloatMatrix.of(Arrays.copyOf(ones, c.length), 512, 512);
+                    engine.matmul(a, a, FloatMatrix.of(c, 512, 512));
+                    return c[0];
+                };
+                for (Future<Float> result : threads.invokeAll(Collections.nCopies(128, product))) {
+                    assertThat(result.get()).isEqualTo(512);
+                }
+                FloatWeights kept = FloatWeights.pack(FloatMatrix.of(ones, 768, 4096));
+                ByteBuffer own = ByteBuffer.allocateDirect(9 << 20);
+                // These are 720 MB of garbage, with next to none on the heap to start the collector.
+                for (int i = 0; i < 60; i++) {
+                    FloatWeights.pack(FloatMatrix.of(ones, 768, 4096));
+                }
+                assertThat(nativeMegabytes()).isLessThan(400);
+                float[] row = new float[4096];
+                engine.matmul(FloatMatrix.of(Arrays.copyOf(ones, 768), 1, 768), kept, FloatMatrix.of(row, 1, 4096));
+                assertThat(row).containsOnly(768);
+                Reference.reachabilityFence(own);
+            }
+            while (nativeMegabytes() > 0) {
+                System.gc();
+                Thread.sleep(20);
+            }
+        }
+    }
+
+    @Test
+    void nativeMemoryLeavesTheDirectLimitToTheProgramAndIsFreed() throws Exception {
+        Jvm.run(
+                home,
+                SmallDirectLimit.class,
+                List.of("-Xmx256m", "-XX:MaxDirectMemorySize=10m", "-XX:NativeMemoryTracking=summary"));
+    }
+
+    static final class LargeCalls {
+        private static long heapMegabytes() {
+            System.gc();
+            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
+        }
+
+        private static void search(AdaptiveEngine engine) {
+            int k = 100_000;
+            FloatMatrix queries = FloatMatrix.of(new float[40], 40, 1);
+            engine.topK(
+                    Metric.DOT,
+                    queries,
+                    FloatCorpus.of(FloatMatrix.of(new float[k], k, 1)),
+                    k,
+                    new int[40 * k],
+                    new float[40 * k]);
+        }
+
+        static void main() throws Exception {
+            try (AdaptiveEngine engine = AdaptiveEngine.builder()
+                    .frozen(true)
+                    .pin("matmul.f64", "blas")
+                    .start()) {
+                search(engine);
+                assertThat(heapMegabytes()).isLessThan(20);
+                double[] a = new double[600 * 600];
+                engine.tune("matmul.f64", Storage.HEAP, 600);
+                engine.matmul(a, a, new double[a.length], 600);
+                assertThat(nativeMegabytes()).isLessThan(32);
+            }
+            assertThat(nativeMegabytes()).isZero();
+        }
+    }
+
+    @Test
+    void poolsStaySmallAndAreEmptiedByClosing() throws Exception {
+        Jvm.run(home, LargeCalls.class, List.of("-Xmx256m", "-XX:NativeMemoryTracking=summary"));
+    }
+}
