@@ -95,20 +95,20 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
 
     /** Runs {@code call} on the best variant of a family of your own, and times it now and then, as for any family. */
     public <K, R extends @Nullable Object> R call(CustomFamily<K> family, long size, Function<? super K, R> call) {
-        Selection<K> selection = selection(family, size);
+        Selection<Integer> selection = selection(family, size);
         long start = selection.begin();
-        R result = call.apply(selection.kernel);
+        R result = call.apply(Internals.of(family).kernel(selection.kernel));
         selection.end(start, 1, 1, size);
         return result;
     }
 
     /** Returns the best variant of a family of your own. Ask for each call. Calls made this way cannot show drift. */
     public <K> K select(CustomFamily<K> family, long size) {
-        return selection(family, size).kernel;
+        return Internals.of(family).kernel(selection(family, size).kernel);
     }
 
-    private <K> Selection<K> selection(CustomFamily<K> family, long size) {
-        return table.select(Internals.of(family), Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
+    private Selection<Integer> selection(CustomFamily<?> family, long size) {
+        return table.select(Internals.of(family).family, Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
     }
 
     /**

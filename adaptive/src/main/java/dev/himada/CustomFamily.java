@@ -2,8 +2,7 @@ package dev.himada;
 
 import dev.himada.engine.Exposed;
 import dev.himada.engine.Internals;
-import dev.himada.own.OwnFamily;
-import java.util.List;
+import dev.himada.own.OwnCode;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -17,7 +16,7 @@ import java.util.random.RandomGenerator;
  * @param <K> the interface
  */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class CustomFamily<K> extends Exposed<OwnFamily<K, ?>> {
+public final class CustomFamily<K> extends Exposed<OwnCode<K, ?>> {
     /**
      * Makes sample inputs.
      *
@@ -33,8 +32,8 @@ public final class CustomFamily<K> extends Exposed<OwnFamily<K, ?>> {
         Function<K, R> sample(int size, RandomGenerator random);
     }
 
-    private CustomFamily(OwnFamily<K, ?> family) {
-        super(family);
+    private CustomFamily(OwnCode<K, ?> code) {
+        super(code);
     }
 
     /**
@@ -45,7 +44,7 @@ public final class CustomFamily<K> extends Exposed<OwnFamily<K, ?>> {
      */
     public static <K, R> CustomFamily<K> of(
             String name, Sampler<K, R> sampler, BiPredicate<? super R, ? super R> check) {
-        return new CustomFamily<>(new OwnFamily<>(name, sampler, check, List.of()));
+        return new CustomFamily<>(new OwnCode<>(name, sampler, check));
     }
 
     /**

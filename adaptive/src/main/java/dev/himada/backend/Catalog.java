@@ -1,6 +1,7 @@
 package dev.himada.backend;
 
 import dev.himada.ops.Families;
+import dev.himada.own.OwnCode;
 import dev.himada.own.OwnFamily;
 import dev.himada.own.OwnVariant;
 import dev.himada.spi.Backend;
@@ -25,14 +26,25 @@ public final class Catalog {
     private final boolean deterministic;
     private final Workers workers;
     private final List<OwnVariant<?>> ownVariants;
-    private final List<Family<?>> ownFamilies = new CopyOnWriteArrayList<>();
+    /** The newest first, so that a name means the latest deployment's family. */
+    private final List<OwnFamily> ownFamilies = new CopyOnWriteArrayList<>();
 
-    public Catalog(boolean deterministic, Workers workers, List<Family<?>> families, List<OwnVariant<?>> variants) {
+    /** Keeps each family's code for as long as the class that defined it is loaded, and no longer. */
+    private final ClassValue<List<OwnCode<?, ?>>> definitions = new Definitions();
+
+    private static final class Definitions extends ClassValue<List<OwnCode<?, ?>>> {
+        @Override
+        protected List<OwnCode<?, ?>> computeValue(Class<?> definer) {
+            return new ArrayList<>();
+        }
+    }
+
+    public Catalog(boolean deterministic, Workers workers, List<OwnCode<?, ?>> families, List<OwnVariant<?>> variants) {
         this.deterministic = deterministic;
         this.workers = workers;
         this.ownVariants = List.copyOf(variants);
-        for (Family<?> family : families) {
-            register(family);
+        for (OwnCode<?, ?> code : families) {
+            register(code.family);
         }
         Set<String> taken = new HashSet<>();
         for (OwnVariant<?> own : ownVariants) {
@@ -48,7 +60,7 @@ public final class Catalog {
 
     /** Takes note of a family that is about to be used. */
     public void register(Family<?> family) {
-        if (family instanceof OwnFamily<?, ?> own) {
+        if (family instanceof OwnFamily own) {
             lock.lock();
             try {
                 add(own);
@@ -58,17 +70,36 @@ public final class Catalog {
         }
     }
 
-    private void add(OwnFamily<?, ?> own) {
-        if (!ownFamilies.contains(own)) {
-            if (own.variants().isEmpty()) {
-                throw new IllegalArgumentException(own + " has no variant");
-            }
-            if (owns(own.name())) {
+    private void add(OwnFamily own) {
+        OwnCode<?, ?> code = own.code();
+        if (code == null || ownFamilies.contains(own)) {
+            return;
+        }
+        if (own.variants().isEmpty()) {
+            throw new IllegalArgumentException(own + " has no variant");
+        }
+        for (OwnFamily other : ownFamilies) {
+            // Another class loader means another application, or a new deployment of this one.
+            OwnCode<?, ?> rival = other.name().equals(own.name()) ? other.code() : null;
+            if (rival != null
+                    && rival.definer().getClassLoader() == code.definer().getClassLoader()) {
                 throw new IllegalArgumentException("this engine already has another family named " + own
                         + ": define yours once, and keep it in a constant");
             }
-            ownFamilies.add(own);
         }
+        definitions.get(code.definer()).add(code);
+        ownFamilies.addFirst(own);
+    }
+
+    /** Forgets the families of applications that have been unloaded, and returns them. */
+    public List<Family<?>> removeUnloaded() {
+        List<Family<?>> unloaded = new ArrayList<>();
+        for (OwnFamily own : ownFamilies) {
+            if (OwnFamily.unloaded(own) && ownFamilies.remove(own)) {
+                unloaded.add(own);
+            }
+        }
+        return unloaded;
     }
 
     private boolean owns(String name) {
@@ -89,22 +120,24 @@ public final class Catalog {
     }
 
     public List<Family<?>> families() {
-        return Stream.concat(Families.all().stream().filter(family -> !shadowed(family)), ownFamilies.stream())
+        return Stream.concat(
+                        Families.all().stream().filter(family -> !shadowed(family)),
+                        ownFamilies.stream().filter(own -> named(own.name()) == own))
                 .toList();
     }
 
     public Family<?> named(String name) {
         return ownFamilies.stream()
+                .<Family<?>>map(own -> own)
                 .filter(family -> family.name().equals(name))
-                .findAny()
+                .findFirst()
                 .orElseGet(() -> Families.named(name));
     }
 
     public Set<String> ownVariantNames() {
         Set<String> names = new HashSet<>();
         ownVariants.forEach(own -> names.add(own.name()));
-        ownFamilies.forEach(
-                family -> ((OwnFamily<?, ?>) family).variants().forEach(variant -> names.add(variant.name())));
+        ownFamilies.forEach(family -> family.variants().forEach(variant -> names.add(variant.name())));
         return names;
     }
 
@@ -128,10 +161,10 @@ public final class Catalog {
                     variants.add(new Entry<>((Variant<K>) own.variant(), Verification.EVERY_BUCKET));
                 }
             }
-            if (family instanceof OwnFamily<K, ?> own) {
-                for (Variant<K> variant : own.variants()) {
-                    variants.add(
-                            new Entry<>(variant, variants.isEmpty() ? Verification.NONE : Verification.EVERY_BUCKET));
+            if (family instanceof OwnFamily own) {
+                for (Variant<?> variant : own.variants()) {
+                    variants.add(new Entry<>(
+                            (Variant<K>) variant, variants.isEmpty() ? Verification.NONE : Verification.EVERY_BUCKET));
                 }
             }
         }

@@ -86,6 +86,13 @@ public final class DispatchTable implements Tracing.Target {
         }
     }
 
+    /** Forgets a family that can no longer be called. The lock must be held. */
+    public void remove(Family<?> family) {
+        if (family.id() < selections.length) {
+            selections[family.id()] = null;
+        }
+    }
+
     /** Lets callers inline the shortest dot products, unless calls are traced: an inlined call bypasses this table. */
     private void updateInlining(Family<?> family, Object kernel) {
         // Each type is tested first, so that a program loads the families of only the types that it uses.

@@ -1,6 +1,7 @@
 package dev.himada.dispatch;
 
 import dev.himada.api.Storage;
+import dev.himada.own.OwnFamily;
 import dev.himada.policy.Timing;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
@@ -74,9 +75,9 @@ public final class Bucket<K> {
         return label;
     }
 
-    /** Returns whether a profile may hold this bucket. It may not if a user's family has taken its family's name. */
+    /** Returns whether a profile may hold this bucket. It may not if its family has lost its name to a user's, or is unloaded. */
     public boolean savable() {
-        return !router.catalog.shadowed(family);
+        return !router.catalog.shadowed(family) && !OwnFamily.unloaded(family);
     }
 
     /** Returns the key of its entry in a profile. */

@@ -314,4 +314,21 @@ public final class Router implements DispatchTable.Resolver {
     public List<Bucket<?>> buckets() {
         return Collections.unmodifiableList(buckets);
     }
+
+    /** Drops the buckets of users' families whose classes have been unloaded. */
+    public void removeUnloaded() {
+        for (Family<?> family : catalog.removeUnloaded()) {
+            table.lock.lock();
+            try {
+                families.remove(family);
+                table.remove(family);
+                byKey.values().removeIf(bucket -> bucket.family == family);
+                buckets = buckets.stream()
+                        .filter(bucket -> bucket.family != family)
+                        .toList();
+            } finally {
+                table.lock.unlock();
+            }
+        }
+    }
 }

@@ -2,9 +2,9 @@ package dev.himada.engine;
 
 import dev.himada.AdaptationEvent;
 import dev.himada.ops.device.DeviceBackend;
+import dev.himada.own.OwnCode;
 import dev.himada.own.OwnVariant;
 import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
 import dev.himada.thermal.Sensor;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +33,6 @@ public final class EngineDependencies {
     public boolean reporting = true;
 
     public final List<OwnVariant<?>> variants = new ArrayList<>();
-    public final List<Family<?>> families = new ArrayList<>();
+    public final List<OwnCode<?, ?>> families = new ArrayList<>();
     public @Nullable Executor executor;
 }

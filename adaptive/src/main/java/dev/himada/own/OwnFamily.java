@@ -1,62 +1,48 @@
 package dev.himada.own;
 
-import dev.himada.CustomFamily;
 import dev.himada.api.Storage;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
 import dev.himada.spi.check.Depth;
-import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
 import dev.himada.spi.memory.Element;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.lang.ref.WeakReference;
 import java.util.List;
-import java.util.Objects;
-import java.util.SplittableRandom;
-import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The descriptor of a user's family. Its reference is its first variant. */
-public final class OwnFamily<K, R> extends Family<K> {
+/**
+ * The descriptor of a user's family. To the engine, a kernel is only an index into the family's {@link OwnCode}, so an
+ * engine that outlives an application does not keep its classes loaded. The reference is the first variant.
+ */
+public final class OwnFamily extends Family<Integer> {
     /** The inputs are opaque, so the scratch cap assumes two arrays of longs. */
     private static final int BYTES_PER_UNIT = 16;
 
-    private final CustomFamily.Sampler<K, R> sampler;
-    private final BiPredicate<? super R, ? super R> check;
-    private final List<Variant<K>> variants;
+    private final List<Variant<Integer>> variants;
+    private final WeakReference<OwnCode<?, ?>> code;
 
-    public OwnFamily(
-            String name,
-            CustomFamily.Sampler<K, R> sampler,
-            BiPredicate<? super R, ? super R> check,
-            List<Variant<K>> variants) {
-        super(OwnVariant.checkName("family", name), Element.I8, Sizing.VECTOR);
-        this.sampler = Objects.requireNonNull(sampler, "sampler");
-        this.check = Objects.requireNonNull(check, "check");
+    OwnFamily(String name, List<Variant<Integer>> variants, OwnCode<?, ?> code) {
+        super(name, Element.I8, Sizing.VECTOR);
         this.variants = variants;
+        this.code = new WeakReference<>(code);
     }
 
-    public OwnFamily<K, R> with(String variant, int threads, int vectorBits, K kernel) {
-        Objects.requireNonNull(kernel, "kernel");
-        if (variants.stream().anyMatch(other -> other.name().equals(variant))) {
-            throw new IllegalArgumentException(name() + " already has a variant " + variant);
-        }
-        List<Variant<K>> more = new ArrayList<>(variants);
-        more.add(new Variant<>(
-                OwnVariant.checkName("variant", variant),
-                OwnVariant.traits(Traits.Code.JAVA, threads, vectorBits, variants.isEmpty()),
-                storage -> kernel));
-        return new OwnFamily<>(name(), sampler, check, List.copyOf(more));
-    }
-
-    public List<Variant<K>> variants() {
+    public List<Variant<Integer>> variants() {
         return variants;
+    }
+
+    /** Returns the user's code, or null if it has been unloaded. */
+    public @Nullable OwnCode<?, ?> code() {
+        return code.get();
+    }
+
+    /** Returns whether a family is that of an application which has been unloaded. */
+    public static boolean unloaded(Family<?> family) {
+        return family instanceof OwnFamily own && own.code.refersTo(null);
     }
 
     @Override
@@ -75,57 +61,26 @@ public final class OwnFamily<K, R> extends Family<K> {
     }
 
     @Override
-    public void checkKnownAnswer(K kernel, Storage storage, boolean exact) {
+    public void checkKnownAnswer(Integer kernel, Storage storage, boolean exact) {
         throw new UnsupportedOperationException(this + " has no kernels of Himada's own");
     }
 
     @Override
-    public Trial<K> trial(Shape shape, Scratch scratch) {
-        return new SampleTrial(Math.toIntExact(shape.n()), scratch.choose(Integer.MAX_VALUE));
+    public Trial<Integer> trial(Shape shape, Scratch scratch) {
+        OwnCode<?, ?> loaded = code();
+        return loaded == null
+                ? new UnloadedTrial()
+                : loaded.trial(Math.toIntExact(shape.n()), scratch.choose(Integer.MAX_VALUE));
     }
 
-    private final class SampleTrial implements Trial<K> {
-        private final int size;
-        private final long seed;
-        private @Nullable Function<K, R> timed;
-
-        /** Kept so that the JIT cannot drop a call as unused. */
-        @SuppressWarnings("unused")
-        private @Nullable R result;
-
-        SampleTrial(int size, long seed) {
-            this.size = size;
-            this.seed = seed;
-        }
-
-        private Function<K, R> sample() {
-            return sampler.sample(size, new SplittableRandom(seed));
-        }
+    /** Lets a race that is under way come to its end. Nothing can call the family any more, and its result is not saved. */
+    private static final class UnloadedTrial implements Trial<Integer> {
+        @Override
+        public void run(Integer kernel) {}
 
         @Override
-        public void run(K kernel) {
-            if (timed == null) {
-                timed = sample();
-            }
-            result = timed.apply(kernel);
-        }
-
-        /** Each side gets inputs of its own, since a call may write to them. */
-        @Override
-        public long check(K kernel) throws MismatchException {
-            R expected = sample().apply(
-                            Objects.requireNonNull(variants.getFirst().kernels().apply(Storage.HEAP)));
-            R actual = sample().apply(kernel);
-            if (!check.test(expected, actual)) {
-                throw new MismatchException("it gave " + brief(actual) + " where "
-                        + variants.getFirst().name() + " gave " + brief(expected));
-            }
+        public long check(Integer kernel) {
             return 0;
-        }
-
-        private static String brief(@Nullable Object value) {
-            String text = Arrays.deepToString(new Object[] {value});
-            return text.length() > 100 ? text.substring(1, 100) + "..." : text.substring(1, text.length() - 1);
         }
     }
 }

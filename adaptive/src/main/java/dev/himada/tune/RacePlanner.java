@@ -6,6 +6,7 @@ import dev.himada.dispatch.Choice;
 import dev.himada.dispatch.LiveRace;
 import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
+import dev.himada.own.OwnFamily;
 import dev.himada.policy.Budget;
 import dev.himada.policy.RetuneSchedule;
 import dev.himada.race.Effort;
@@ -107,6 +108,7 @@ final class RacePlanner {
     void tick() {
         tick++;
         proposals.clear();
+        monitors.keySet().removeIf(bucket -> OwnFamily.unloaded(bucket.family));
         for (Running<?> race : List.copyOf(running)) {
             race.loaded |= load.loaded();
             if (race.race.over()) {

@@ -69,6 +69,7 @@ public final class TuningLoop {
         budget.advanceTo(measurer.ageNanos());
         engine.exporters().trace();
         engine.exporters().publishBean(false);
+        router.removeUnloaded();
         readSensors();
         preparer.countDown(1);
         if (!settings.pins.isEmpty()) {
