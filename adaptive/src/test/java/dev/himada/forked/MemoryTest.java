@@ -45,6 +45,14 @@ class MemoryTest {
 
     static final class SmallDirectLimit {
         static void main() throws Exception {
+            useMemory();
+            while (nativeMegabytes() > 0) {
+                System.gc();
+                Thread.sleep(20);
+            }
+        }
+
+        private static void useMemory() throws Exception {
             float[] ones = new float[768 * 4096];
             Arrays.fill(ones, 1);
             try (AdaptiveEngine engine = AdaptiveEngine.builder().threads(1).start();
@@ -69,10 +77,6 @@ class MemoryTest {
                 engine.matmul(FloatMatrix.of(Arrays.copyOf(ones, 768), 1, 768), kept, FloatMatrix.of(row, 1, 4096));
                 assertThat(row).containsOnly(768);
                 Reference.reachabilityFence(own);
-            }
-            while (nativeMegabytes() > 0) {
-                System.gc();
-                Thread.sleep(20);
             }
         }
     }
