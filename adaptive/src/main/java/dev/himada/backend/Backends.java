@@ -6,6 +6,8 @@ import dev.himada.ops.device.Accelerator;
 import dev.himada.settings.BackendNames;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.parallel.PollingLock;
 import dev.himada.spi.parallel.Threads;
@@ -18,6 +20,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -35,13 +38,14 @@ public final class Backends {
     private final @Nullable UnaryOperator<Backend.Library> decorator;
     private final Supplier<DeviceProbe.Outcome> probe;
     private final List<Backend> unopened = new CopyOnWriteArrayList<>();
+    private final List<Backend> onDemand = new CopyOnWriteArrayList<>();
     private final List<Backend.Library> libraries = new CopyOnWriteArrayList<>();
     private final List<BackendStatus> statuses = new CopyOnWriteArrayList<>();
     private final Map<String, String> versions = new ConcurrentHashMap<>();
     private final PollingLock cpuLock = new PollingLock();
 
-    /** Starting a GPU takes seconds, for which no caller that only wants a native kernel may wait. */
-    private final Object deviceLock = new Object();
+    /** Starting a GPU or probing a BLAS takes up to seconds, for which no caller that only wants a native kernel may wait. */
+    private final Object slowLock = new Object();
 
     private volatile DeviceProbe.@Nullable Outcome device;
     private volatile @Nullable Iterator<Backend> undiscovered;
@@ -81,6 +85,8 @@ public final class Backends {
     private void register(Backend backend) {
         if (backend.baseline()) {
             open(backend);
+        } else if (settings.allows(backend.name()) && backend.onDemand()) {
+            onDemand.add(backend);
         } else if (settings.allows(backend.name())) {
             unopened.add(backend.primary() ? 0 : unopened.size(), backend);
         } else {
@@ -112,16 +118,26 @@ public final class Backends {
         return !primaryOpen && !unopened.isEmpty() && !primaryPending();
     }
 
-    /** Returns whether any CPU back end has yet to be tried. */
-    public boolean cpuPending() {
+    /** Returns whether a CPU back end that might win a call has yet to be tried. */
+    public boolean cpuPending(Family<?> family, Shape shape) {
+        return cpuPending() || onDemand.stream().anyMatch(backend -> wanted(backend, family, shape));
+    }
+
+    private boolean wanted(Backend backend, Family<?> family, Shape shape) {
+        return !settings.deterministic && backend.mightWin(family, shape);
+    }
+
+    private boolean cpuPending() {
         return undiscovered != null || !unopened.isEmpty();
     }
 
     /** Returns whether the CPU back end that a variant's name starts with has yet to be tried. */
     public boolean cpuPending(String variant) {
-        for (Backend backend : unopened) {
-            if (backend.name().equals(backendOf(variant))) {
-                return true;
+        for (List<Backend> pending : List.of(unopened, onDemand)) {
+            for (Backend backend : pending) {
+                if (backend.name().equals(backendOf(variant))) {
+                    return true;
+                }
             }
         }
         return false;
@@ -147,9 +163,32 @@ public final class Backends {
         while (primaryPending() && openNext(wait, true)) {}
     }
 
-    /** Opens every CPU back end, or waits for the thread that is doing so. */
+    /** Opens the CPU back ends that need no demand, or waits for the thread that is doing so. */
     public void openCpu() {
         while (cpuPending() && openNext(true, false)) {}
+    }
+
+    /** Also opens those that might win a call. */
+    public void openCpu(Family<?> family, Shape shape) {
+        openCpu(backend -> wanted(backend, family, shape));
+    }
+
+    /** Also opens the one that a variant's name starts with. */
+    public void openCpu(String variant) {
+        openCpu(backend -> backend.name().equals(backendOf(variant)));
+    }
+
+    /** Also opens those that pass a test. */
+    public void openCpu(Predicate<Backend> demanded) {
+        openCpu();
+        synchronized (slowLock) {
+            for (Backend backend : onDemand) {
+                if (demanded.test(backend)) {
+                    open(backend);
+                    onDemand.remove(backend);
+                }
+            }
+        }
     }
 
     /** The lock is let go after each back end, so that a caller who waits for the primary one waits for no other. */
@@ -188,7 +227,7 @@ public final class Backends {
 
     /** Opens every back end, a GPU too, and returns how each fared. */
     public List<BackendStatus> openAll() {
-        openCpu();
+        openCpu(backend -> true);
         openDevice();
         return tried();
     }
@@ -202,7 +241,7 @@ public final class Backends {
 
     /** Looks for a GPU, once. */
     public DeviceProbe.Outcome openDevice() {
-        synchronized (deviceLock) {
+        synchronized (slowLock) {
             DeviceProbe.Outcome outcome = device;
             if (outcome == null) {
                 outcome = closed ? new DeviceProbe.Outcome("", null, List.of()) : probe.get();
@@ -226,7 +265,7 @@ public final class Backends {
     }
 
     public void close() {
-        synchronized (deviceLock) {
+        synchronized (slowLock) {
             closed = true;
         }
         for (Backend.Library library : libraries) {

@@ -131,7 +131,7 @@ public final class Router implements DispatchTable.Resolver {
                 && !running.variant().traits().inlined();
         Measurement measured = bucket.measurement;
         String pin = eligibility.pin(bucket);
-        String named = pin != null ? pin : measured != null ? measured.winner() : "";
+        String named = named(bucket);
         if (primaryPending && (wantsSpeed || pin != null)) {
             return Choice.Awaits.PRIMARY_BACKEND;
         } else if (awaitsPreparation(
@@ -143,6 +143,13 @@ public final class Router implements DispatchTable.Resolver {
         return bucket.candidate(named) == null && backends.devicePending(named)
                 ? Choice.Awaits.DEVICE
                 : Choice.Awaits.NOTHING;
+    }
+
+    /** Returns the variant that a pin or a measurement names for a bucket, or else an empty text. */
+    public String named(Bucket<?> bucket) {
+        String pin = eligibility.pin(bucket);
+        Measurement measured = bucket.measurement;
+        return pin != null ? pin : measured != null ? measured.winner() : "";
     }
 
     private static boolean awaitsPreparation(Candidate<?> best) {

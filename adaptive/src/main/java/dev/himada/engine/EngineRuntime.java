@@ -217,7 +217,7 @@ public final class EngineRuntime {
 
     /** Returns what this engine's timings depend on, loading the back ends if need be. */
     public Fingerprint fingerprint() {
-        backends.openCpu();
+        backends.openCpu(backend -> true);
         return backends.fingerprint();
     }
 

@@ -108,7 +108,7 @@ final class Preparer {
             checkpoint.run();
             switch (choice.awaits()) {
                 case PRIMARY_BACKEND -> backends.openPrimary(true);
-                case CPU_BACKEND -> backends.openCpu();
+                case CPU_BACKEND -> backends.openCpu(router.named(bucket));
                 case DEVICE -> backends.openDevice();
                 default ->
                     prepare(router.selector.pick(bucket, Selector.Readiness.ANY).candidate());

@@ -150,7 +150,7 @@ final class RacePlanner {
         Optional<String> trigger = monitor.trigger(tick, contenders, conditions());
         boolean backendDue = !thermal.hot()
                 && router.eligibility.pin(bucket) == null
-                && (engine.backends().cpuPending() || deviceDue(monitor));
+                && (engine.backends().cpuPending(bucket.family, bucket.recentShape()) || deviceDue(monitor));
         double cost = RaceCandidates.cost(contenders, monitor.callNanos) + (racedBefore ? 0 : FIRST_RACE_NANOS);
         if (backendDue && trigger.isEmpty()) {
             trigger = Optional.of("");
@@ -201,7 +201,7 @@ final class RacePlanner {
         BucketMonitor<K> monitor = proposal.monitor;
         Bucket<K> bucket = monitor.bucket;
         racedBefore = true;
-        engine.backends().openCpu();
+        engine.backends().openCpu(bucket.family, bucket.recentShape());
         if (deviceDue(monitor)) {
             engine.backends().openDevice();
         }

@@ -111,7 +111,7 @@ public final class RequestedTuning {
     }
 
     private void open(Bucket<?> bucket, Shape shape) {
-        engine.backends().openCpu();
+        engine.backends().openCpu(bucket.family, shape);
         if (router.eligibility.wantsDevice(bucket, shape)) {
             engine.backends().openDevice();
         }

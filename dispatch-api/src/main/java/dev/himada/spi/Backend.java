@@ -22,6 +22,16 @@ public interface Backend {
         return false;
     }
 
+    /** Returns whether this is opened only for calls that it {@linkplain #mightWin might win}, or when it is named. */
+    default boolean onDemand() {
+        return false;
+    }
+
+    /** Returns whether a call could gain from this back end. It is asked before the back end is opened. */
+    default boolean mightWin(Family<?> family, Shape shape) {
+        return true;
+    }
+
     /** Takes the settings that are for back ends, such as {@code blas} for {@code himada.blas}, before it is opened. */
     default void configure(Map<String, String> options) {}
 

@@ -1,17 +1,23 @@
 package dev.himada.kernels.blas;
 
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.FamiliesF64;
 import dev.himada.spi.Backend;
+import dev.himada.spi.Family;
+import dev.himada.spi.Shape;
 import dev.himada.spi.UnavailableException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The back end that offers the matrix product of an installed BLAS library, if this machine has one. */
 public final class BlasBackend implements Backend {
-    private static final String REMEDY =
-            "it is optional: install OpenBLAS (Debian's libopenblas0-pthread), MKL or BLIS, or name the library in himada.blas";
+    /** The least work that goes to the BLAS. For a smaller product, the hand-over to another thread costs too much. */
+    private static final double LEAST_WORK = 1 << 24;
+
+    /** What came of trying each list of files, so that a JVM with many engines starts one child. */
+    private static final Map<List<String>, Object> OUTCOMES = new ConcurrentHashMap<>();
 
     private @Nullable String file;
 
@@ -29,21 +35,47 @@ public final class BlasBackend implements Backend {
     }
 
     @Override
+    public boolean onDemand() {
+        return true;
+    }
+
+    @Override
+    public boolean mightWin(Family<?> family, Shape shape) {
+        return serves(family) && suits(shape);
+    }
+
+    static boolean serves(Family<?> family) {
+        return family == FamiliesF32.MATMUL || family == FamiliesF64.MATMUL;
+    }
+
+    static boolean suits(Shape shape) {
+        return shape.work() >= LEAST_WORK;
+    }
+
+    /** Finds a library, but does not load it into this process. */
+    @Override
     public Library open() throws UnavailableException {
-        List<String> problems = new ArrayList<>();
-        for (String name : file != null ? List.of(file) : CblasVendor.allFiles()) {
-            try {
-                Optional<Cblas> found = Cblas.load(name);
-                if (found.isPresent()) {
-                    return BlasLibrary.probe(found.get());
-                }
-            } catch (IllegalCallerException e) {
-                throw new UnavailableException("native access is denied", "run with --enable-native-access", e);
-            } catch (UnavailableException e) {
-                problems.add(e.getMessage());
-            }
+        try {
+            CblasVendor.checkNativeAccess();
+        } catch (IllegalCallerException e) {
+            throw new UnavailableException("native access is denied", "run with --enable-native-access", e);
         }
-        String none = file != null ? "cannot load " + file : "no system BLAS was found";
-        throw new UnavailableException(problems.isEmpty() ? none : String.join("; ", problems), REMEDY);
+        Object outcome =
+                OUTCOMES.computeIfAbsent(file != null ? List.of(file) : CblasVendor.allFiles(), BlasBackend::outcome);
+        if (outcome instanceof BlasProbe.Finding finding) {
+            return new BlasLibrary(finding);
+        }
+        Absence absence = (Absence) outcome;
+        throw new UnavailableException(absence.reason(), absence.remedy());
+    }
+
+    private record Absence(String reason, String remedy) {}
+
+    private static Object outcome(List<String> files) {
+        try {
+            return BlasProbe.find(files);
+        } catch (UnavailableException e) {
+            return new Absence(String.valueOf(e.getMessage()), e.remedy());
+        }
     }
 }

@@ -4,27 +4,12 @@ import dev.himada.api.Activation;
 import dev.himada.ops.gemm.Epilogue;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.ScratchPool;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A matrix product through BLAS, in blocks small enough that staging heap operands takes bounded memory. */
-record BlasMatmul(Element element, BlasLibrary library) implements Matmul<Object> {
+record BlasMatmul(Element element, BlasCalls calls) implements Matmul<Object> {
     private static final int SIDE = 1024;
-    private static final ScratchPool<StagingBuffers> STAGING = new ScratchPool<>(StagingBuffers::new);
-
-    /** Native memory for a block of each operand, grown to what calls need. */
-    private static final class StagingBuffers {
-        private final MemorySegment[] buffers = {MemorySegment.NULL, MemorySegment.NULL, MemorySegment.NULL};
-
-        MemorySegment buffer(int index, long bytes) {
-            if (buffers[index].byteSize() < bytes) {
-                buffers[index] = Arena.ofAuto().allocate(Long.highestOneBit(2 * bytes - 1), 64);
-            }
-            return buffers[index];
-        }
-    }
 
     @Override
     public void multiply(
@@ -60,7 +45,7 @@ record BlasMatmul(Element element, BlasLibrary library) implements Matmul<Object
         long height = Math.min(m, SIDE);
         long depth = Math.min(k, SIDE);
         long width = Math.min(n, SIDE);
-        StagingBuffers staging = STAGING.take();
+        StagingBuffers staging = calls.staging.take();
         MemorySegment aStaging = staging.buffer(0, height * depth * element.bytes());
         MemorySegment bStaging = staging.buffer(1, depth * width * element.bytes());
         MemorySegment cStaging = staging.buffer(2, height * width * element.bytes());
@@ -77,12 +62,12 @@ record BlasMatmul(Element element, BlasLibrary library) implements Matmul<Object
                     BlasBlock right = BlasBlock.of(
                             element, b, bOffset + p * bRow + j * bCol, bRow, bCol, deep, cols, bStaging, true);
                     double kept = p == 0 ? beta : 1;
-                    library.run(blas -> blas.gemm(element, rows, deep, cols, alpha, left, right, kept, out));
+                    calls.run(blas -> blas.gemm(element, rows, deep, cols, alpha, left, right, kept, out));
                 }
                 out.store(element, c, cOffset + i * cRow + j, cRow, rows, cols, cStaging);
             }
         }
-        STAGING.give(staging);
+        calls.staging.give(staging);
         if (bias != null || activation != Activation.NONE) {
             Epilogue.apply(element, m, n, c, cOffset, cRow, 1, bias, biasOffset, activation);
         }

@@ -13,41 +13,42 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A loaded CBLAS. Its calls are long and may use threads, so they are ordinary downcalls on native memory.
  *
- * @param threads the library's own setting, which is process-wide and so is never changed here
  * @param reentrant whether several threads may be in it at once, which a serial build of OpenBLAS does not allow
  */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
-record Cblas(String file, CblasVendor vendor, int threads, boolean reentrant, Map<Element, MethodHandle> gemms) {
+record Cblas(boolean reentrant, Map<Element, MethodHandle> gemms) {
 
-    /** Returns the library, or nothing if the file cannot be loaded. */
-    static Optional<Cblas> load(String file) throws UnavailableException {
-        SymbolLookup library = CblasVendor.load(file).orElse(null);
-        if (library == null) {
-            return Optional.empty();
+    private static final Map<String, Cblas> LOADED = new ConcurrentHashMap<>();
+
+    /** Returns a library that has passed its probe, and loads it if it is new to this process. */
+    static Cblas load(String file) {
+        return LOADED.computeIfAbsent(file, Cblas::link);
+    }
+
+    private static Cblas link(String file) {
+        try {
+            // The process may have used up its threads since the first probe.
+            BlasProbe.find(List.of(file));
+        } catch (UnavailableException e) {
+            throw new IllegalStateException(e.getMessage(), e);
         }
-        CblasVendor vendor = Stream.of(CblasVendor.values())
-                .filter(one -> one == CblasVendor.SYSTEM
-                        || library.find(one.threadCountSymbol).isPresent())
-                .findFirst()
-                .orElseThrow();
-        int threads = vendor == CblasVendor.SYSTEM
-                ? Runtime.getRuntime().availableProcessors()
-                : Math.max(1, callForInt(library.findOrThrow(vendor.threadCountSymbol)));
+        SymbolLookup library =
+                CblasVendor.load(file).orElseThrow(() -> new IllegalStateException("cannot load " + file));
         boolean reentrant =
                 library.find("openblas_get_parallel").map(Cblas::callForInt).orElse(1) != 0;
         Map<Element, MethodHandle> gemms = new EnumMap<>(Element.class);
         for (CblasType type : CblasType.values()) {
-            gemms.put(type.element, linkGemm(library, file, type));
+            gemms.put(type.element, linkGemm(library, type));
         }
-        return Optional.of(new Cblas(file, vendor, threads, reentrant, gemms));
+        return new Cblas(reentrant, gemms);
     }
 
     private static int callForInt(MemorySegment function) {
@@ -55,14 +56,11 @@ record Cblas(String file, CblasVendor vendor, int threads, boolean reentrant, Ma
     }
 
     /** Returns a handle that takes alpha and beta as doubles, whatever the type. */
-    private static MethodHandle linkGemm(SymbolLookup library, String file, CblasType type)
-            throws UnavailableException {
+    private static MethodHandle linkGemm(SymbolLookup library, CblasType type) {
         // A library takes 32-bit or 64-bit sizes, depending on its build. A long suits both where each argument has a
         // 64-bit slot. Apple's calling convention packs arguments on the stack, so there it must be an int.
         ValueLayout size = System.getProperty("os.name", "").startsWith("Mac") ? JAVA_INT : JAVA_LONG;
-        MethodHandle handle = CblasRoutine.GEMM
-                .link(library, type, size)
-                .orElseThrow(() -> new UnavailableException(file + " has no " + CblasRoutine.GEMM.symbol(type), ""));
+        MethodHandle handle = CblasRoutine.GEMM.link(library, type, size).orElseThrow();
         return MethodHandles.explicitCastArguments(
                 handle, handle.type().changeParameterType(6, double.class).changeParameterType(11, double.class));
     }

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds the folders in which no other user can swap a file between its unpacking and its loading. */
-final class PrivateTempDir {
+public final class PrivateTempDir {
     private static final int WRITABLE_BY_OTHERS = 0b000_010_010;
     private static final int STICKY = 1 << 9;
 
     private PrivateTempDir() {}
 
     /** Returns the folders to try, in order. One that the user names is the only one. */
-    static List<Path> candidates() {
+    public static List<Path> candidates() {
         String named = System.getProperty("jna.tmpdir");
         if (named != null) {
             return List.of(Path.of(named));
@@ -31,7 +31,7 @@ final class PrivateTempDir {
     }
 
     /** Makes a folder that only this user can enter, under one from which nobody else can move it away. */
-    static Path create(Path parent) throws IOException {
+    public static Path create(Path parent) throws IOException {
         boolean unix = parent.getFileSystem().supportedFileAttributeViews().contains("unix");
         // Files.createTempDirectory would start SecureRandom, for 50 ms. The name need not be secret: if another user
         // has guessed it, this fails and the next folder is tried.
