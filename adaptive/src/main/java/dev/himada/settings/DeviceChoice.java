@@ -20,10 +20,11 @@ public record DeviceChoice(String kind, OptionalInt index) {
             return new DeviceChoice(text, OptionalInt.empty());
         }
         String[] parts = text.split(":", 2);
-        if (!BackendNames.isDevice(parts[0]) || (parts.length == 2 && !parts[1].matches("[0-9]{1,4}"))) {
+        if (!(parts[0].equals("auto") || BackendNames.isDevice(parts[0]))
+                || (parts.length == 2 && !parts[1].matches("[0-9]{1,4}"))) {
             throw sources.bad(
                     Setting.DEVICE,
-                    "auto, cpu, cuda or opencl, the last two with an optional index as in cuda:1"
+                    "auto, cpu, cuda or opencl, each but cpu with an optional index as in cuda:1"
                             + (isOtherApi(parts[0]) ? "; " + USE_OPENCL : ""));
         }
         return new DeviceChoice(

@@ -2,6 +2,7 @@ package dev.himada.spark;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
+import java.util.Map;
 import java.util.function.IntFunction;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,10 @@ final class ExecutorEngine {
     }
 
     private static EngineBuilder withoutPlugin(int cores) {
-        return AdaptiveEngine.builder().threads(cores);
+        TaskContext task = TaskContext.get();
+        return AdaptiveEngine.builder()
+                .threads(cores)
+                .device(AssignedGpu.device(null, task == null ? Map.of() : task.resourcesJMap()));
     }
 
     /** Spark grants fractions of a core. */

@@ -11,8 +11,11 @@ import org.apache.spark.api.plugin.PluginContext;
 final class ExecutorSide implements ExecutorPlugin {
     @Override
     public void init(PluginContext context, Map<String, String> fromDriver) {
+        String device = AssignedGpu.device(context.conf().get("spark.himada.device", null), context.resources());
         ExecutorEngine.start(
-                cores -> EngineConf.builder(context.conf(), cores).listener(event -> send(context, event)),
+                cores -> EngineConf.builder(context.conf(), cores)
+                        .device(device)
+                        .listener(event -> send(context, event)),
                 context.conf().getDouble("spark.task.cpus", 1));
     }
 

@@ -3,10 +3,14 @@ package dev.himada.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import org.apache.spark.SparkConf;
+import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.resource.ResourceInformation;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,5 +109,35 @@ class PluginTest {
 
     private static EventMessage event(String executor) {
         return new EventMessage(executor, Instant.EPOCH, "dot.f32", "heap:2^10", "scalar", "native-sse", "startup()");
+    }
+
+    @ParameterizedTest
+    @CsvSource({",3,auto:3", "cuda,3,cuda:3", "cuda:1,3,cuda:1", "cpu,3,cpu", ",GPU-5d2c,cpu", ",,auto"})
+    void theEngineTakesTheGpuThatSparkAssigned(String setting, String address, String device) {
+        Map<String, ResourceInformation> resources =
+                address == null ? Map.of() : Map.of("gpu", new ResourceInformation("gpu", new String[] {address}));
+        assertThat(AssignedGpu.device(setting, resources)).isEqualTo(device);
+    }
+
+    @Test
+    void anExecutorLeavesAloneAGpuThatItCannotIdentify() {
+        SparkConf conf =
+                new SparkConf(false).set("spark.himada.home", folder.toString()).set("spark.himada.device", "cuda");
+        Map<String, ResourceInformation> resources =
+                Map.of("gpu", new ResourceInformation("gpu", new String[] {"GPU-5d2c"}));
+        PluginContext context = (PluginContext) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {PluginContext.class},
+                (_, method, _) -> method.getName().equals("conf")
+                        ? conf
+                        : method.getName().equals("resources") ? resources : null);
+        ExecutorSide executor = new ExecutorSide();
+        try {
+            // There is no CUDA here, so the engine could not start if it ignored the assignment.
+            executor.init(context, Map.of());
+            assertThat(HimadaPlugin.engine().sum(new float[] {1, 2})).isEqualTo(3);
+        } finally {
+            executor.shutdown();
+        }
     }
 }

@@ -7,10 +7,15 @@ import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.memory.Element;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** NVIDIA's BLAS. It is column-major, so it is asked for the transpose of each product. */
 final class Cublas {
+    /** More than cuBLAS takes for its code and workspace. */
+    private static final long BYTES_TO_START = 1L << 30;
+
+    private static final int NOT_INITIALIZED = 1;
     private static final int OUT_OF_MEMORY = 3;
     private static final int PLAIN = 0;
     private static final int TRANSPOSED = 1;
@@ -23,7 +28,7 @@ final class Cublas {
     /** Made at the first product, since that takes most of a second. */
     private long handle;
 
-    private Cublas(DriverLibrary library) {
+    Cublas(DriverLibrary library) {
         this.library = library;
     }
 
@@ -48,11 +53,15 @@ final class Cublas {
     }
 
     private int property(int which) {
-        return (int) DriverLibrary.result(out -> call("cublasGetProperty", which, out));
+        return (int)
+                DriverLibrary.result(out -> check("cublasGetProperty", library.call("cublasGetProperty", which, out)));
     }
 
-    private void call(String function, Object... arguments) {
-        int status = library.call(function, arguments);
+    private void call(CudaContext context, String function, Object... arguments) {
+        check(function, context.status(library, function, arguments));
+    }
+
+    private static void check(String function, int status) {
         if (status != 0) {
             throw new DeviceFailure(
                     status == OUT_OF_MEMORY ? DeviceFailure.Kind.OUT_OF_MEMORY : DeviceFailure.Kind.DEVICE_ERROR,
@@ -60,8 +69,8 @@ final class Cublas {
         }
     }
 
-    /** Returns the products, which run {@code enter} to make the device's context current. */
-    VendorBlas in(Runnable enter) {
+    /** Returns the products on one device. */
+    VendorBlas in(CudaContext context) {
         return new VendorBlas() {
             @Override
             public String name() {
@@ -70,11 +79,12 @@ final class Cublas {
 
             @Override
             public void gemm(long stream, Element element, GemmArguments p) {
-                enter.run();
+
                 try (Arena arena = Arena.ofConfined()) {
                     call(
+                            context,
                             prefix(element) + "gemm_v2",
-                            handleOn(stream),
+                            handleOn(context, stream),
                             p.bTransposed() ? TRANSPOSED : PLAIN,
                             p.aTransposed() ? TRANSPOSED : PLAIN,
                             p.n(),
@@ -102,11 +112,12 @@ final class Cublas {
                     long x,
                     double beta,
                     long y) {
-                enter.run();
+
                 try (Arena arena = Arena.ofConfined()) {
                     call(
+                            context,
                             prefix(element) + "gemv_v2",
-                            handleOn(stream),
+                            handleOn(context, stream),
                             TRANSPOSED,
                             cols,
                             rows,
@@ -131,18 +142,26 @@ final class Cublas {
         };
     }
 
-    private long handleOn(long stream) {
+    private long handleOn(CudaContext context, long stream) {
         if (handle == 0) {
-            handle = DriverLibrary.result(out -> call("cublasCreate_v2", out));
-            call("cublasSetMathMode", handle, DEFAULT_MATH);
+            handle = DriverLibrary.result(out -> create(context, out));
+            call(context, "cublasSetMathMode", handle, DEFAULT_MATH);
         }
-        call("cublasSetStream_v2", handle, stream);
+        call(context, "cublasSetStream_v2", handle, stream);
         return handle;
     }
 
-    void close() {
+    /** Creation gives one status for a broken installation and for a full device, which may be free again later. */
+    private void create(CudaContext context, MemorySegment out) {
+        int status = context.status(library, "cublasCreate_v2", out);
+        check(
+                "cublasCreate_v2",
+                status == NOT_INITIALIZED && context.freeBytes() < BYTES_TO_START ? OUT_OF_MEMORY : status);
+    }
+
+    void close(CudaContext context) {
         if (handle != 0) {
-            library.call("cublasDestroy_v2", handle);
+            context.release(library, "cublasDestroy_v2", handle);
         }
     }
 }

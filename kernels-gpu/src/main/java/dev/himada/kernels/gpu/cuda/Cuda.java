@@ -11,7 +11,7 @@ final class Cuda {
 
     final DriverLibrary library;
 
-    private Cuda(DriverLibrary library) {
+    Cuda(DriverLibrary library) {
         this.library = library;
     }
 
@@ -27,7 +27,10 @@ final class Cuda {
     }
 
     void call(String function, Object... arguments) {
-        int status = library.call(function, arguments);
+        check(function, library.call(function, arguments));
+    }
+
+    void check(String function, int status) {
         if (status != 0) {
             long name = DriverLibrary.result(out -> library.call("cuGetErrorName", status, out));
             throw new DeviceFailure(

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One CUDA device, in its primary context, which other libraries in the process share. */
+/** One CUDA device. */
 final class CudaDriver implements Driver {
     private static final int MULTIPROCESSORS = 16;
     private static final int THREADS_PER_MULTIPROCESSOR = 39;
@@ -33,11 +33,10 @@ final class CudaDriver implements Driver {
     private static final int NON_BLOCKING = 1;
 
     private final Cuda cuda;
-    private final int device;
     private final Hardware hardware;
     private final @Nullable Cublas cublas;
     private final Nvml nvml;
-    private final long context;
+    private final CudaContext context;
     private final Map<Element, Long> modules = new EnumMap<>(Element.class);
     private final List<Long> streams = new ArrayList<>();
 
@@ -45,7 +44,6 @@ final class CudaDriver implements Driver {
         this.cuda = cuda;
         this.cublas = cublas;
         int device = cuda.device(index);
-        this.device = device;
         String description = cuda.describe(device) + ", " + (cublas == null ? "no cuBLAS" : cublas.description());
         this.hardware = new Hardware(
                 "cuda",
@@ -63,18 +61,11 @@ final class CudaDriver implements Driver {
                         cuda.attribute(device, REGISTERS_PER_MULTIPROCESSOR),
                         cuda.attribute(device, SHARED_PER_MULTIPROCESSOR)));
         this.nvml = new Nvml(DriverLibrary.text(31, out -> cuda.call("cuDeviceGetPCIBusId", out, 31, device)));
-        this.context = DriverLibrary.result(out -> cuda.call("cuDevicePrimaryCtxRetain", out, device));
-    }
-
-    /** The context is set for every call, because a virtual thread may have moved to another carrier since the last. */
-    private void call(String function, Object... arguments) {
-        cuda.call("cuCtxSetCurrent", context);
-        cuda.call(function, arguments);
+        this.context = new CudaContext(cuda, device);
     }
 
     private void release(String function, long handle) {
-        cuda.library.call("cuCtxSetCurrent", context);
-        cuda.library.call(function, handle);
+        context.release(cuda.library, function, handle);
     }
 
     @Override
@@ -84,12 +75,12 @@ final class CudaDriver implements Driver {
 
     @Override
     public long freeBytes() {
-        return DriverLibrary.result(free -> DriverLibrary.result(total -> call("cuMemGetInfo_v2", free, total)));
+        return context.freeBytes();
     }
 
     @Override
     public long allocate(long bytes) {
-        return DriverLibrary.result(out -> call("cuMemAlloc_v2", out, bytes));
+        return DriverLibrary.result(out -> context.call("cuMemAlloc_v2", out, bytes));
     }
 
     @Override
@@ -99,7 +90,7 @@ final class CudaDriver implements Driver {
 
     @Override
     public Pinned pin(long bytes) {
-        long address = DriverLibrary.result(out -> call("cuMemHostAlloc", out, bytes, 0));
+        long address = DriverLibrary.result(out -> context.call("cuMemHostAlloc", out, bytes, 0));
         return new Pinned(DriverLibrary.at(address, bytes), address);
     }
 
@@ -110,28 +101,28 @@ final class CudaDriver implements Driver {
 
     @Override
     public long newStream() {
-        streams.add(DriverLibrary.result(out -> call("cuStreamCreate", out, NON_BLOCKING)));
+        streams.add(DriverLibrary.result(out -> context.call("cuStreamCreate", out, NON_BLOCKING)));
         return streams.getLast();
     }
 
     @Override
     public void upload(long stream, MemorySegment pinned, long buffer, long offset) {
-        call("cuMemcpyHtoDAsync_v2", buffer + offset, pinned, pinned.byteSize(), stream);
+        context.call("cuMemcpyHtoDAsync_v2", buffer + offset, pinned, pinned.byteSize(), stream);
     }
 
     @Override
     public void download(long stream, long buffer, long offset, MemorySegment pinned) {
-        call("cuMemcpyDtoHAsync_v2", pinned, buffer + offset, pinned.byteSize(), stream);
+        context.call("cuMemcpyDtoHAsync_v2", pinned, buffer + offset, pinned.byteSize(), stream);
     }
 
     @Override
     public void copy(long stream, long from, long to, long bytes) {
-        call("cuMemcpyDtoDAsync_v2", to, from, bytes, stream);
+        context.call("cuMemcpyDtoDAsync_v2", to, from, bytes, stream);
     }
 
     @Override
     public void clear(long stream, long buffer, long bytes) {
-        call("cuMemsetD32Async", buffer, 0, bytes / Integer.BYTES, stream);
+        context.call("cuMemsetD32Async", buffer, 0, bytes / Integer.BYTES, stream);
     }
 
     @Override
@@ -139,16 +130,18 @@ final class CudaDriver implements Driver {
         try (Arena arena = Arena.ofConfined()) {
             long module = modules.computeIfAbsent(element, _ -> {
                 MemorySegment ptx = arena.allocateFrom(DeviceCode.ptx(element).orElseThrow());
-                return DriverLibrary.result(out -> call("cuModuleLoadData", out, ptx));
+                return DriverLibrary.result(out -> context.call("cuModuleLoadData", out, ptx));
             });
-            long function =
-                    DriverLibrary.result(out -> call("cuModuleGetFunction", out, module, arena.allocateFrom(kernel)));
-            int groupsEach = (int) DriverLibrary.result(
-                    out -> call("cuOccupancyMaxActiveBlocksPerMultiprocessor", out, function, GpuKernels.GROUP, 0L));
+            long function = DriverLibrary.result(
+                    out -> context.call("cuModuleGetFunction", out, module, arena.allocateFrom(kernel)));
+            int groupsEach = (int) DriverLibrary.result(out ->
+                    context.call("cuOccupancyMaxActiveBlocksPerMultiprocessor", out, function, GpuKernels.GROUP, 0L));
             return new LoadedKernel(
                     function,
-                    (int) DriverLibrary.result(out -> call("cuFuncGetAttribute", out, FUNCTION_REGISTERS, function)),
-                    (int) DriverLibrary.result(out -> call("cuFuncGetAttribute", out, FUNCTION_SHARED_BYTES, function)),
+                    (int) DriverLibrary.result(
+                            out -> context.call("cuFuncGetAttribute", out, FUNCTION_REGISTERS, function)),
+                    (int) DriverLibrary.result(
+                            out -> context.call("cuFuncGetAttribute", out, FUNCTION_SHARED_BYTES, function)),
                     groupsEach * hardware.capacity().units());
         }
     }
@@ -158,7 +151,8 @@ final class CudaDriver implements Driver {
         try (Arena arena = Arena.ofConfined()) {
             int grid = Math.toIntExact(groups);
             MemorySegment pointers = pointers(arena, arguments);
-            call("cuLaunchKernel", loaded.handle(), grid, 1, 1, GpuKernels.GROUP, 1, 1, 0, stream, pointers, 0L);
+            context.call(
+                    "cuLaunchKernel", loaded.handle(), grid, 1, 1, GpuKernels.GROUP, 1, 1, 0, stream, pointers, 0L);
         }
     }
 
@@ -167,7 +161,18 @@ final class CudaDriver implements Driver {
         try (Arena arena = Arena.ofConfined()) {
             int grid = Math.toIntExact(groups);
             MemorySegment pointers = pointers(arena, arguments);
-            call("cuLaunchCooperativeKernel", loaded.handle(), grid, 1, 1, GpuKernels.GROUP, 1, 1, 0, stream, pointers);
+            context.call(
+                    "cuLaunchCooperativeKernel",
+                    loaded.handle(),
+                    grid,
+                    1,
+                    1,
+                    GpuKernels.GROUP,
+                    1,
+                    1,
+                    0,
+                    stream,
+                    pointers);
         }
     }
 
@@ -181,19 +186,19 @@ final class CudaDriver implements Driver {
 
     @Override
     public long mark(long stream) {
-        long event = DriverLibrary.result(out -> call("cuEventCreate", out, 0));
-        call("cuEventRecord", event, stream);
+        long event = DriverLibrary.result(out -> context.call("cuEventCreate", out, 0));
+        context.call("cuEventRecord", event, stream);
         return event;
     }
 
     @Override
     public void await(long event) {
-        call("cuEventSynchronize", event);
+        context.call("cuEventSynchronize", event);
     }
 
     @Override
     public long nanosBetween(long earlier, long later) {
-        long millis = DriverLibrary.result(out -> call("cuEventElapsedTime", out, earlier, later));
+        long millis = DriverLibrary.result(out -> context.call("cuEventElapsedTime", out, earlier, later));
         return (long) (Float.intBitsToFloat((int) millis) * 1e6);
     }
 
@@ -204,12 +209,12 @@ final class CudaDriver implements Driver {
 
     @Override
     public void synchronize(long stream) {
-        call("cuStreamSynchronize", stream);
+        context.call("cuStreamSynchronize", stream);
     }
 
     @Override
     public Optional<VendorBlas> blas() {
-        return Optional.ofNullable(cublas).map(found -> found.in(() -> cuda.call("cuCtxSetCurrent", context)));
+        return Optional.ofNullable(cublas).map(found -> found.in(context));
     }
 
     @Override
@@ -219,12 +224,11 @@ final class CudaDriver implements Driver {
 
     @Override
     public void close() {
-        cuda.library.call("cuCtxSetCurrent", context);
         if (cublas != null) {
-            cublas.close();
+            cublas.close(context);
         }
         streams.forEach(stream -> release("cuStreamDestroy_v2", stream));
         modules.values().forEach(module -> release("cuModuleUnload", module));
-        cuda.library.call("cuDevicePrimaryCtxRelease_v2", device);
+        context.close();
     }
 }

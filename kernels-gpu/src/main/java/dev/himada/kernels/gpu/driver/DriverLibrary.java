@@ -65,12 +65,22 @@ public final class DriverLibrary {
         return invoke(JAVA_LONG, function, arguments);
     }
 
-    private long invoke(ValueLayout result, String function, Object[] arguments) {
+    /** Links a function that returns a status, so that calling it cannot block a virtual thread. */
+    public void prepare(String function, Object... arguments) {
+        MethodHandle _ = handle(JAVA_INT, function, arguments);
+    }
+
+    private MethodHandle handle(ValueLayout result, String function, Object[] arguments) {
         MethodHandle handle = functions.get(function);
         if (handle == null) {
             handle = link(result, function, arguments);
             functions.put(function, handle);
         }
+        return handle;
+    }
+
+    private long invoke(ValueLayout result, String function, Object[] arguments) {
+        MethodHandle handle = handle(result, function, arguments);
         try {
             return (long) handle.invokeExact(arguments);
         } catch (RuntimeException | Error e) {

@@ -48,7 +48,7 @@ final class OpenCl {
 
     final DriverLibrary library;
 
-    private OpenCl(DriverLibrary library) {
+    OpenCl(DriverLibrary library) {
         this.library = library;
     }
 

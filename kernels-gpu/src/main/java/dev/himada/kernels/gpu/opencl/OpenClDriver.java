@@ -45,8 +45,8 @@ final class OpenClDriver implements Driver {
     private final Set<Long> launched = new HashSet<>();
     private final List<Long> queues = new ArrayList<>();
 
-    /** The queue that maps pinned memory, so that this never waits behind a kernel. */
-    private long mapper;
+    /** The queue that allocates and maps memory, so that this never waits behind a kernel. */
+    private long memoryQueue;
 
     OpenClDriver(OpenCl openCl, OpenCl.Unit unit) {
         this.openCl = openCl;
@@ -77,7 +77,23 @@ final class OpenClDriver implements Driver {
                     bytes + " bytes are needed, but " + hardware.name() + " has at most " + largestBuffer
                             + " in one buffer");
         }
-        return openCl.create("clCreateBuffer", context, READ_WRITE, bytes, 0L);
+        long buffer = openCl.create("clCreateBuffer", context, READ_WRITE, bytes, 0L);
+        try {
+            // NVIDIA's driver finds the memory only at first use, which is too late for the pool to make room.
+            clear(memoryQueue(), buffer, Integer.BYTES);
+            synchronize(memoryQueue);
+            return buffer;
+        } catch (DeviceFailure e) {
+            free(buffer);
+            throw e;
+        }
+    }
+
+    private long memoryQueue() {
+        if (memoryQueue == 0) {
+            memoryQueue = newStream();
+        }
+        return memoryQueue;
     }
 
     @Override
@@ -87,10 +103,10 @@ final class OpenClDriver implements Driver {
 
     @Override
     public Pinned pin(long bytes) {
-        mapper = mapper == 0 ? newStream() : mapper;
+        long queue = memoryQueue();
         long buffer = openCl.create("clCreateBuffer", context, READ_WRITE | HOST_ACCESSIBLE, bytes, 0L);
         try {
-            long address = openCl.create("clEnqueueMapBuffer", mapper, buffer, 1, MAP_BOTH_WAYS, 0L, bytes, 0, 0L, 0L);
+            long address = openCl.create("clEnqueueMapBuffer", queue, buffer, 1, MAP_BOTH_WAYS, 0L, bytes, 0, 0L, 0L);
             return new Pinned(DriverLibrary.at(address, bytes), buffer);
         } catch (DeviceFailure e) {
             free(buffer);
@@ -100,8 +116,8 @@ final class OpenClDriver implements Driver {
 
     @Override
     public void unpin(Pinned memory) {
-        openCl.library.call("clEnqueueUnmapMemObject", mapper, memory.handle(), memory.segment(), 0, 0L, 0L);
-        openCl.library.call("clFinish", mapper);
+        openCl.library.call("clEnqueueUnmapMemObject", memoryQueue, memory.handle(), memory.segment(), 0, 0L, 0L);
+        openCl.library.call("clFinish", memoryQueue);
         free(memory.handle());
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -24,6 +25,10 @@ final class SignalGuard {
     private static final long ACTION_BYTES = 256;
 
     private static final long GUARD_NANOS = 100_000;
+
+    /** Parts of the file names of OpenCL drivers and their compilers. */
+    private static final Pattern DRIVER_LIBRARIES = Pattern.compile(
+            "opencl|pocl|llvm|clang|comgr|amdocl|libigc|igdrcl|intelocl|nvidia|mali", Pattern.CASE_INSENSITIVE);
 
     private static final DriverLibrary C =
             new DriverLibrary(Linker.nativeLinker().defaultLookup());
@@ -40,11 +45,15 @@ final class SignalGuard {
     }
 
     /**
-     * Runs an action, and restores every signal handler that it changes. Other threads keep receiving signals during
+     * Runs an action, and restores every signal handler that a driver replaces. Other threads keep receiving signals during
      * the seconds that a compiler takes, so a background thread restores the handlers throughout. LLVM installs its
      * handlers only once, and does not notice their removal.
      */
-    static synchronized <T> T preserved(Supplier<T> action) {
+    static <T> T preserved(Supplier<T> action) {
+        return preserved(DRIVER_LIBRARIES, action);
+    }
+
+    static synchronized <T> T preserved(Pattern drivers, Supplier<T> action) {
         if (!C.has("sigaction")) {
             return action.get();
         }
@@ -53,10 +62,12 @@ final class SignalGuard {
                     .mapToObj(signal -> read(signal, arena.allocate(ACTION_BYTES, Long.BYTES)))
                     .toList();
             MemorySegment scratch = arena.allocate(ACTION_BYTES, Long.BYTES);
+            // Linking dladdr now keeps that delay out of the time for which a driver's handler is in place.
+            String _ = libraryOf(0);
             AtomicBoolean over = new AtomicBoolean();
             Thread guard = Thread.ofPlatform().name("himada-signals").daemon().start(() -> {
                 while (!over.get()) {
-                    restore(before, scratch);
+                    restore(before, scratch, drivers);
                     LockSupport.parkNanos(GUARD_NANOS);
                 }
             });
@@ -65,18 +76,39 @@ final class SignalGuard {
             } finally {
                 over.set(true);
                 Threads.join(guard);
-                restore(before, scratch);
+                restore(before, scratch, drivers);
             }
         }
     }
 
-    private static void restore(List<MemorySegment> actions, MemorySegment scratch) {
+    /** Undoes a driver's changes. Anybody else's, such as a profiler's, become the handlers to keep. */
+    private static void restore(List<MemorySegment> actions, MemorySegment scratch, Pattern drivers) {
         for (int signal = 1; signal <= STANDARD_SIGNALS; signal++) {
             MemorySegment saved = actions.get(signal - 1);
             // The handler is the first field.
-            if (read(signal, scratch).get(JAVA_LONG, 0) != saved.get(JAVA_LONG, 0)) {
-                C.call("sigaction", signal, saved, MemorySegment.NULL);
+            long handler = read(signal, scratch).get(JAVA_LONG, 0);
+            if (handler == saved.get(JAVA_LONG, 0)) {
+                continue;
             }
+            if (drivers.matcher(libraryOf(handler)).find()) {
+                C.call("sigaction", signal, saved, MemorySegment.NULL);
+            } else {
+                saved.copyFrom(scratch);
+            }
+        }
+    }
+
+    /** Returns the name of the file that holds a function, or nothing if it is in none. */
+    private static String libraryOf(long function) {
+        try (Arena arena = Arena.ofConfined()) {
+            // The path is the first of Dl_info's four pointers.
+            MemorySegment info = arena.allocate(JAVA_LONG, 4);
+            if (C.call("dladdr", function, info) == 0 || info.get(JAVA_LONG, 0) == 0) {
+                return "";
+            }
+            String path =
+                    DriverLibrary.at(info.get(JAVA_LONG, 0), Integer.MAX_VALUE).getString(0);
+            return path.substring(path.lastIndexOf('/') + 1);
         }
     }
 

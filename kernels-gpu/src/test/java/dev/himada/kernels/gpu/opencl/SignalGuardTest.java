@@ -9,6 +9,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 
@@ -29,14 +30,38 @@ class SignalGuardTest {
         }
     }
 
+    /** The C library stands in for a driver, and one of its harmless functions for the driver's handler. */
+    private static long installDriversHandler() {
+        return C.pointer(
+                "signal",
+                SIGNAL,
+                Linker.nativeLinker()
+                        .defaultLookup()
+                        .find("getppid")
+                        .orElseThrow()
+                        .address());
+    }
+
     @Test
     void aHandlerIsPutBackWhileTheDriverIsStillAtWork() {
         long original = handler();
-        long displaced = SignalGuard.preserved(() -> {
-            long old = C.pointer("signal", SIGNAL, IGNORE);
+        long displaced = SignalGuard.preserved(Pattern.compile("libc"), () -> {
+            long old = installDriversHandler();
             Rig.await(() -> handler() == original);
             return old;
         });
-        assertThat(displaced).isEqualTo(original).isNotEqualTo(IGNORE);
+        assertThat(displaced).isEqualTo(original);
+    }
+
+    @Test
+    void aHandlerThatSomebodyElseInstallsMeanwhileStays() {
+        long original = SignalGuard.preserved(() -> C.pointer("signal", SIGNAL, IGNORE));
+        try {
+            assertThat(handler()).isEqualTo(IGNORE);
+            SignalGuard.preserved(SignalGuardTest::installDriversHandler);
+            assertThat(handler()).isNotIn(IGNORE, original);
+        } finally {
+            C.pointer("signal", SIGNAL, original);
+        }
     }
 }
