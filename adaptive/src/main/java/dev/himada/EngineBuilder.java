@@ -189,6 +189,14 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
         return set(Setting.THERMAL_POLICY, policy);
     }
 
+    /**
+     * Sets {@code himada.thermal.limit}: the temperature at which the processor throttles, from 60 to 125 °C. By default
+     * the engine reads it from the system, or assumes 100 °C.
+     */
+    public EngineBuilder thermalLimit(int celsius) {
+        return set(Setting.THERMAL_LIMIT, celsius);
+    }
+
     /** Sets {@code himada.thermal.slowdown}: how many times slower a cooler variant may be. The default is 2.5. */
     public EngineBuilder maxSlowdown(double factor) {
         return set(Setting.THERMAL_SLOWDOWN, factor);

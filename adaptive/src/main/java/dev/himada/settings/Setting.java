@@ -26,6 +26,7 @@ public enum Setting {
     PROFILE,
     FROZEN,
     THERMAL_POLICY,
+    THERMAL_LIMIT,
     THERMAL_SLOWDOWN,
     DRIFT_THRESHOLD,
     DRIFT_SAMPLES,

@@ -29,6 +29,10 @@ public final class Settings {
     public final @Nullable Path profile;
     public final boolean frozen;
     public final ThermalPolicy thermalPolicy;
+
+    /** In degrees Celsius, or NaN for the sensor's own. */
+    public final double thermalLimit;
+
     public final double maxSlowdown;
     public final DeviceChoice device;
     public final long deviceMemory;
@@ -82,6 +86,9 @@ public final class Settings {
         }
         frozen = sources.flag(Setting.FROZEN, false);
         thermalPolicy = sources.choice(Setting.THERMAL_POLICY, ThermalPolicy.BALANCED, ThermalPolicy.values());
+        thermalLimit = sources.text(Setting.THERMAL_LIMIT) == null
+                ? Double.NaN
+                : sources.integer(Setting.THERMAL_LIMIT, 0, 60, 125);
         maxSlowdown = sources.number(Setting.THERMAL_SLOWDOWN, 2.5, 1);
         driftThreshold = sources.number(Setting.DRIFT_THRESHOLD, 0.05, 0.001);
         driftSamples = sources.integer(Setting.DRIFT_SAMPLES, 8, 3, 1000);

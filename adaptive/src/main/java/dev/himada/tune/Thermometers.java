@@ -23,7 +23,8 @@ final class Thermometers {
     Pressure readCpu() {
         if (engine.settings().thermalPolicy != ThermalPolicy.OFF) {
             if (cpu == null) {
-                cpu = new Thermometer(engine.sensor() != null ? engine.sensor() : new CpuSensor());
+                Sensor sensor = engine.sensor() != null ? engine.sensor() : new CpuSensor();
+                cpu = new Thermometer(sensor.withLimit(engine.settings().thermalLimit));
             }
             engine.stats().pressure(traced("cpu", cpu.read()));
         }

@@ -29,10 +29,11 @@ class SysfsHeatTest {
                     .startupBudget(Duration.ZERO)
                     .interval(Duration.ofMillis(20))
                     .maxSlowdown(50)
+                    .thermalLimit(80)
                     .listener(event -> reasons.add(event.reason()))
                     .start()) {
                 engine.tune("dot.f32", Storage.HEAP, a.length);
-                for (String[] step : new String[][] {{"99000", "thermal("}, {"45000", "cooled("}}) {
+                for (String[] step : new String[][] {{"79000", "thermal("}, {"45000", "cooled("}}) {
                     Files.writeString(input, step[0]);
                     while (reasons.stream().noneMatch(reason -> reason.startsWith(step[1]))) {
                         if (engine.compute(a, a) != 4 * a.length) {
@@ -62,6 +63,6 @@ class SysfsHeatTest {
         assertThat(log).extracting(LogEvent::kind).containsSubsequence("startup", "thermal", "cooled");
         assertThat(log.subList(1, log.size()))
                 .allMatch(event -> !event.text("kernel_before").equals(event.text("kernel_after")));
-        assertThat(log).anyMatch(event -> event.text("reason").equals("thermal(pressure 97, 99.0 C of 100.0 C)"));
+        assertThat(log).anyMatch(event -> event.text("reason").equals("thermal(pressure 97, 79.0 C of 80.0 C)"));
     }
 }

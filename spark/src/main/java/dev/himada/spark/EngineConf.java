@@ -52,6 +52,7 @@ final class EngineConf {
             case "profile" -> builder.profile(Path.of(text));
             case "frozen" -> builder.frozen(conf.getBoolean(key, false));
             case "thermal.policy" -> builder.thermalPolicy(ThermalPolicy.valueOf(text.toUpperCase(Locale.ROOT)));
+            case "thermal.limit" -> builder.thermalLimit(Integer.parseInt(text));
             case "thermal.slowdown" -> builder.maxSlowdown(Double.parseDouble(text));
             case "drift.threshold" -> builder.driftThreshold(Double.parseDouble(text));
             case "drift.samples" -> builder.driftSamples(Integer.parseInt(text));

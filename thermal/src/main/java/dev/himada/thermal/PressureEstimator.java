@@ -41,12 +41,16 @@ public final class PressureEstimator {
                     ? new Pressure(OptionalInt.of(THROTTLED_FLOOR), Double.NaN, "throttling")
                     : Pressure.unknown(doubt);
         }
-        double limit = reading.limit() >= LOWEST_LIMIT && reading.limit() < ABSURD ? reading.limit() : DEFAULT_LIMIT;
+        double limit = isPlausibleLimit(reading.limit()) ? reading.limit() : DEFAULT_LIMIT;
         int level = Math.clamp(Math.round(100 * (1 - (limit - celsius) / SPAN)), 0, 100);
         return new Pressure(
                 OptionalInt.of(throttling ? Math.clamp(level + THROTTLED_BOOST, THROTTLED_FLOOR, 100) : level),
                 celsius,
                 String.format(Locale.ROOT, "%.1f C of %.1f C%s", celsius, limit, throttling ? ", throttling" : ""));
+    }
+
+    static boolean isPlausibleLimit(double celsius) {
+        return celsius >= LOWEST_LIMIT && celsius < ABSURD;
     }
 
     private @Nullable String doubt(long nanoTime) {
