@@ -12,7 +12,9 @@ import dev.himada.thermal.Pressure;
 import dev.himada.trace.SwitchEvent;
 import dev.himada.trace.Tracing;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,9 @@ public final class SwitchNotifier {
     private final HomeWriter home;
     private final Supplier<Pressure> pressure;
     private final List<Unwritten> unwritten = new ArrayList<>();
+
+    /** Events that are already JSON. They are converted only when they are first written, since that loads Jackson. */
+    private final Deque<LogEvent> pending = new ArrayDeque<>();
 
     public SwitchNotifier(
             Settings settings,
@@ -85,16 +90,18 @@ public final class SwitchNotifier {
     }
 
     public boolean hasUnwritten() {
-        return !unwritten.isEmpty();
+        return !unwritten.isEmpty() || !pending.isEmpty();
     }
 
+    /** Writes the log. Events that cannot be written wait for the next try, up to one full log of the latest. */
     public void flush() {
-        if (hasUnwritten()) {
-            List<LogEvent> batch = unwritten.stream()
-                    .map(one -> LogEvent.of(one.event, one.evidence))
-                    .toList();
-            unwritten.clear();
-            home.write(folder -> new AdaptLog(folder).append(batch, settings.logArchives, Log::warn));
+        unwritten.forEach(one -> pending.add(LogEvent.of(one.event, one.evidence)));
+        unwritten.clear();
+        if (!pending.isEmpty()
+                && !home.write(folder -> new AdaptLog(folder).append(pending, settings.logArchives, Log::warn))) {
+            while (pending.size() > AdaptLog.CAPACITY) {
+                pending.remove();
+            }
         }
     }
 }

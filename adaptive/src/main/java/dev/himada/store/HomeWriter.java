@@ -19,17 +19,20 @@ public final class HomeWriter {
         this.settings = settings;
     }
 
-    public void write(Write write) {
+    /** Returns false if the write failed. */
+    public boolean write(Write write) {
         try {
             if (settings.persist) {
                 write.to(settings.home);
             }
+            return true;
         } catch (IOException | UncheckedIOException e) {
             if (!warned) {
                 warned = true;
                 Log.warn("Cannot write to " + settings.home + " (" + e + "). Computing goes on, but the log and the "
-                        + "profile miss what happens until it can. Set himada.home, or himada.persist=false.");
+                        + "profile are not saved until it can. Set himada.home, or himada.persist=false.");
             }
+            return false;
         }
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.AdaptationEvent;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -20,6 +21,16 @@ public final class LogEvent {
 
     private static final Pattern RUST_TIME =
             Pattern.compile("SystemTime \\{ tv_sec: (-?\\d{1,15}), tv_nsec: (\\d{1,9}) }");
+
+    private static final Pattern RUST_WINDOWS_TIME = Pattern.compile("SystemTime \\{ intervals: (\\d{1,18}) }");
+
+    /** Windows counts intervals of 100 ns from here. */
+    private static final Instant WINDOWS_EPOCH = Instant.ofEpochSecond(-11_644_473_600L);
+
+    private static final long INTERVALS_PER_SECOND = 10_000_000;
+
+    /** The fields that the Rust crate keeps when it rewrites the log. */
+    private static final List<String> CORE_FIELDS = List.of("timestamp", "kernel_before", "kernel_after", "reason");
 
     private final JsonNode json;
 
@@ -63,9 +74,16 @@ public final class LogEvent {
         return value.isContainerNode() ? value.toString() : value.asText("");
     }
 
-    /** Returns the time, if it is in ISO-8601 or in the form that Rust prints. */
+    /** Returns the time, if it is in ISO-8601 or in a form that Rust prints. */
     public Optional<Instant> time() {
         String text = text("timestamp");
+        Matcher windows = RUST_WINDOWS_TIME.matcher(text);
+        if (windows.matches()) {
+            long intervals = Long.parseLong(windows.group(1));
+            return Optional.of(WINDOWS_EPOCH
+                    .plusSeconds(intervals / INTERVALS_PER_SECOND)
+                    .plusNanos(intervals % INTERVALS_PER_SECOND * 100));
+        }
         Matcher rust = RUST_TIME.matcher(text);
         try {
             return Optional.of(
@@ -80,6 +98,11 @@ public final class LogEvent {
     /** Returns the word that starts the reason, such as {@code thermal}. */
     public String kind() {
         return text("reason").split("\\(", -1)[0].strip();
+    }
+
+    /** Returns whether two events are one, even if the Rust crate has stripped either of its other fields. */
+    public boolean isSameAs(LogEvent other) {
+        return CORE_FIELDS.stream().allMatch(field -> text(field).equals(other.text(field)));
     }
 
     /** Returns the event as it is stored, unknown fields included. */

@@ -3,6 +3,8 @@ package dev.himada.store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.CopyOption;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -20,6 +22,9 @@ final class SharedFile {
      * A string literal is one object even for copies of this class in other class loaders.
      */
     private static final Object MUTEX = "dev.himada.store.SharedFile";
+
+    /** The pauses between them double, and add up to half a second. */
+    private static final int MOVE_ATTEMPTS = 9;
 
     interface Change {
         void apply() throws IOException;
@@ -72,15 +77,29 @@ final class SharedFile {
                 }
                 out.force(false);
             }
-            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+            move(draft, path, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
+    /** Renames a file. On Windows that fails while anybody has either file open, so it is tried for a while. */
+    static Path move(Path from, Path to, CopyOption... options) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return Files.move(from, to, options);
+            } catch (FileSystemException e) {
+                if (attempt == MOVE_ATTEMPTS) {
+                    throw e;
+                }
+                LockSupport.parkNanos(1_000_000L << attempt);
+            }
+        }
+    }
+
     /** Moves the file to a name that nothing has, such as {@code adapt.json.damaged-1}. Only within a change. */
     Path setAside(String why) throws IOException {
-        return Files.move(path, freeName(why));
+        return move(path, freeName(why));
     }
 
     /** Does the same, but leaves the file in place too. */

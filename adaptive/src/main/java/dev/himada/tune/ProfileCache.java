@@ -167,14 +167,12 @@ final class ProfileCache {
     }
 
     void flush() {
-        if (hasUnsaved()) {
-            List<Profile.Entry> batch = List.copyOf(unsaved.values());
+        if (hasUnsaved() && save(List.copyOf(unsaved.values()))) {
             unsaved.clear();
-            save(batch);
         }
     }
 
-    private void save(List<Profile.Entry> entries) {
-        home.write(folder -> new ProfileStore(folder, fingerprint()).save(entries, Log::warn));
+    private boolean save(List<Profile.Entry> entries) {
+        return home.write(folder -> new ProfileStore(folder, fingerprint()).save(entries, Log::warn));
     }
 }

@@ -21,6 +21,7 @@ public final class TuningLoop {
     private static final double WRITING_SHARE = 0.5;
 
     private static final double LONGEST_UNWRITTEN_NANOS = 60e9;
+    private static final double FIRST_RETRY_NANOS = 1e9;
 
     private final TuningContext engine;
     private final Settings settings;
@@ -43,6 +44,7 @@ public final class TuningLoop {
     private long accounted = -1;
 
     private long nextWrite;
+    private double retryNanos;
     private boolean sensorsRead;
     private boolean waitingBucketsRefreshed;
 
@@ -151,14 +153,19 @@ public final class TuningLoop {
     }
 
     private boolean write() {
-        if (!(notifier.hasUnwritten() || profile.hasUnsaved()) || measurer.ageNanos() < nextWrite) {
+        if (!hasUnwritten() || measurer.ageNanos() < nextWrite) {
             return false;
         }
         long before = measurer.spentNanos();
         flush();
         double pause = (measurer.spentNanos() - before) / WRITING_SHARE / Math.max(budget.rate(), 1e-9);
-        nextWrite = measurer.ageNanos() + (long) Math.min(pause, LONGEST_UNWRITTEN_NANOS);
+        retryNanos = hasUnwritten() ? Math.max(2 * retryNanos, FIRST_RETRY_NANOS) : 0;
+        nextWrite = measurer.ageNanos() + (long) Math.min(Math.max(pause, retryNanos), LONGEST_UNWRITTEN_NANOS);
         return true;
+    }
+
+    private boolean hasUnwritten() {
+        return notifier.hasUnwritten() || profile.hasUnsaved();
     }
 
     /** Registers the MXBean, and then runs the start-up benchmark while nothing else wants the machine. */

@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.AdaptationEvent;
+import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
+import dev.himada.api.Storage;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +23,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,7 +63,7 @@ class AdaptLogTest {
         public static void main(String[] args) throws IOException {
             AdaptLog log = new AdaptLog(Path.of(System.getProperty("himada.home")));
             for (int i = 0; i < Integer.parseInt(args[1]); i++) {
-                log.append(List.of(event(args[0] + " " + i)), 20, System.out::println);
+                log.append(new ArrayDeque<>(List.of(event(args[0] + " " + i))), 20, System.out::println);
                 System.out.println("online(" + args[0] + " " + i + ")");
             }
         }
@@ -69,9 +75,9 @@ class AdaptLogTest {
         AdaptLog log = new AdaptLog(home);
         // The log is nearly full, so that it rotates while they write.
         log.append(
-                IntStream.range(0, AdaptLog.CAPACITY - 30)
+                new ArrayDeque<>(IntStream.range(0, AdaptLog.CAPACITY - 30)
                         .mapToObj(i -> event("old " + i))
-                        .toList(),
+                        .toList()),
                 20,
                 notes::add);
         List<Future<List<String>>> writers = new ArrayList<>();
@@ -115,9 +121,9 @@ class AdaptLogTest {
     void rotatesAndKeepsOnlyTheNewestArchives() throws IOException {
         AdaptLog log = new AdaptLog(home);
         log.append(
-                IntStream.range(0, 3 * AdaptLog.CAPACITY + 1)
+                new ArrayDeque<>(IntStream.range(0, 3 * AdaptLog.CAPACITY + 1)
                         .mapToObj(i -> event("" + i))
-                        .toList(),
+                        .toList()),
                 2,
                 notes::add);
         assertThat(log.archives())
@@ -136,7 +142,7 @@ class AdaptLogTest {
                 log.file(),
                 "\uFEFF[\r\n{\"timestamp\": \"SystemTime { tv_sec: 1750000000, tv_nsec: 5 }\", \"kernel_before\": \"x\","
                         + " \"kernel_after\": \"y\", \"reason\": \"thermal(80)\", \"extra\": {\"pi\": 3.14159265358979323846260}}\r\n]");
-        log.append(List.of(event("new")), 20, notes::add);
+        log.append(new ArrayDeque<>(List.of(event("new"))), 20, notes::add);
         assertThat(AdaptLog.read(log.file()).getFirst().time()).hasValue(Instant.ofEpochSecond(1_750_000_000, 5));
         assertThat(log.file())
                 .content()
@@ -149,8 +155,8 @@ class AdaptLogTest {
     void aDamagedFileIsKeptUnderANewName(String damaged) throws IOException {
         AdaptLog log = new AdaptLog(home);
         for (int i = 1; i <= 2; i++) {
-            Files.writeString(log.file(), damaged);
-            log.append(List.of(event("after")), 20, notes::add);
+            Files.setLastModifiedTime(Files.writeString(log.file(), damaged), FileTime.from(Instant.EPOCH));
+            log.append(new ArrayDeque<>(List.of(event("after"))), 20, notes::add);
             assertThat(home.resolve("adapt.json.damaged-" + i)).hasContent(damaged);
         }
         assertThat(reasons(log)).containsExactly("online(after)");
@@ -167,5 +173,65 @@ class AdaptLogTest {
             huge.setLength(257L << 20);
         }
         assertThatThrownBy(() -> AdaptLog.read(file)).hasMessageContaining("256 MB");
+    }
+
+    @Test
+    void readsTheRustCratesWindowsTimestamps() throws IOException {
+        Path file = Files.writeString(
+                home.resolve("adapt.json"), "[{\"timestamp\": \"SystemTime { intervals: 133944736000000005 }\"}]");
+        assertThat(AdaptLog.read(file).getFirst().time()).hasValue(Instant.ofEpochSecond(1_750_000_000, 500));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 15})
+    void aFileThatTheRustCrateIsWritingIsAwaited(int written) throws Exception {
+        AdaptLog log = new AdaptLog(home);
+        String whole = "[{\"reason\": \"thermal(80)\"}]";
+        try (var crate = Files.newBufferedWriter(log.file())) {
+            crate.append(whole, 0, written).flush();
+            FutureTask<?> append = new FutureTask<>(() -> {
+                log.append(new ArrayDeque<>(List.of(event("ours"))), 20, notes::add);
+                return null;
+            });
+            Thread.ofPlatform().start(append);
+            Thread.sleep(200);
+            crate.append(whole, written, whole.length()).flush();
+            append.get();
+        }
+        assertThat(reasons(log)).containsExactly("thermal(80)", "online(ours)");
+        assertThat(notes).isEmpty();
+    }
+
+    @Test
+    void aRenameThatIsBlockedForAMomentIsTriedAgain() throws Exception {
+        Path blocked = Files.createDirectory(home.resolve("file"));
+        Thread reader = Thread.ofPlatform().start(() -> {
+            while (!Files.exists(home.resolve("file.tmp"))) {
+                Thread.onSpinWait();
+            }
+            LockSupport.parkNanos(30_000_000);
+            blocked.toFile().delete();
+        });
+        new SharedFile(blocked).replace(new byte[] {'x'});
+        reader.join();
+        assertThat(blocked).hasContent("x");
+    }
+
+    @Test
+    void eventsThatCouldNotBeWrittenAreKeptForTheNextWrite() throws IOException {
+        AdaptLog log = new AdaptLog(home);
+        Files.createDirectory(log.file());
+        try (AdaptiveEngine engine = AdaptiveEngine.builder()
+                .home(home)
+                .backends("scalar")
+                .startupBudget(Duration.ZERO)
+                .start()) {
+            engine.tune("sum.f32", Storage.HEAP, 100);
+            assertThat(home.resolve("adapt.json.lock")).exists();
+            Files.delete(log.file());
+        }
+        assertThat(AdaptLog.read(log.file()))
+                .extracting(event -> event.text("family"))
+                .containsOnlyOnce("sum.f32");
     }
 }

@@ -3,6 +3,8 @@ package dev.himada.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.himada.cli.log.LogTail;
+import dev.himada.store.LogEvent;
 import dev.himada.tools.terminal.Shell;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -150,5 +152,17 @@ class AdaptLogCommandTest {
                 .containsOnlyOnce("online(old)")
                 .containsOnlyOnce("online(archived)")
                 .containsOnlyOnce("online(new)");
+    }
+
+    @Test
+    void aFollowerRepeatsNothingWhenTheRustCrateStripsTheLog() throws IOException {
+        write("adapt.json", event("2026-01-01T12:00:00Z", "dot.f32", "a", "b", "online(old)"));
+        LogTail tail = LogTail.ofHome(home, _ -> {});
+        assertThat(tail.next()).hasSize(1);
+        write(
+                "adapt.json",
+                "{\"timestamp\": \"2026-01-01T12:00:00Z\", \"kernel_before\": \"a\", \"kernel_after\": \"b\", \"reason\": \"online(old)\"}",
+                "{\"reason\": \"thermal(80)\"}");
+        assertThat(tail.next()).extracting(LogEvent::kind).containsExactly("thermal");
     }
 }

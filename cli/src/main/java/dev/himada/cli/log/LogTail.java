@@ -12,10 +12,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a log that may be growing and rotating, and gives each event once. */
-final class LogTail {
+public final class LogTail {
     private final Path file;
     private final @Nullable AdaptLog home;
     private final Consumer<String> warn;
@@ -37,7 +38,7 @@ final class LogTail {
     }
 
     /** Reads the archives too. A damaged one is skipped with a warning. */
-    static LogTail ofHome(Path home, Consumer<String> warn) {
+    public static LogTail ofHome(Path home, Consumer<String> warn) {
         AdaptLog log = new AdaptLog(home);
         return new LogTail(log.file(), log, warn);
     }
@@ -47,7 +48,7 @@ final class LogTail {
     }
 
     /** Returns the events that no earlier call has. */
-    List<LogEvent> next() {
+    public List<LogEvent> next() {
         try {
             List<Path> archives;
             List<LogEvent> live;
@@ -74,8 +75,8 @@ final class LogTail {
     }
 
     private List<LogEvent> unseen(List<LogEvent> events) {
-        boolean continues =
-                events.size() >= given.size() && events.subList(0, given.size()).equals(given);
+        boolean continues = events.size() >= given.size()
+                && IntStream.range(0, given.size()).allMatch(i -> events.get(i).isSameAs(given.get(i)));
         return continues ? events.subList(given.size(), events.size()) : events;
     }
 
@@ -85,14 +86,14 @@ final class LogTail {
 
     private List<LogEvent> readLive() throws IOException {
         try {
-            return AdaptLog.read(file);
+            return AdaptLog.readSettled(file);
         } catch (NoSuchFileException e) {
             if (home == null && !started) {
                 throw e;
             }
             return List.of();
-        } catch (DamagedFileException e) {
-            // A writer that does not replace the file atomically may be half way through it.
+        } catch (IOException e) {
+            // The next writer sets a damaged log aside, so a follower waits for that.
             if (!started) {
                 throw e;
             }

@@ -41,7 +41,7 @@ final class SavedHistory {
             }
             Path log = new AdaptLog(core.settings().home).file();
             if (withLog && Files.exists(log)) {
-                UserFiles.read(log, AdaptLog::read)
+                UserFiles.read(log, AdaptLog::readSettled)
                         .forEach(event -> event.time().ifPresent(time -> add(history, event, nanos(time))));
             }
         }
