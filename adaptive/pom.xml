@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-adaptive</artifactId>
+  <name>Himada Engine</name>
   <description>The engine that verifies, races and routes to kernels. This is the artifact to depend on.</description>
 
   <properties>

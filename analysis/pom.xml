@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-analysis</artifactId>
+  <name>Himada Trace Analysis</name>
   <description>Answers questions about a recorded trace, for the himada command.</description>
 
   <dependencies>

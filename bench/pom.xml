@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-bench</artifactId>
+  <name>Himada Benchmarks</name>
   <description>JMH benchmarks.</description>
 
   <properties>

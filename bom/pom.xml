@@ -8,6 +8,7 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
 
+  <name>Himada BOM</name>
   <description>The versions of Himada's libraries that belong together.</description>
   <licenses>
     <license>
@@ -15,6 +16,17 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+  <!-- Whoever publishes a release supplies these. See docs/production.md. -->
+  <url>${release.url}</url>
+  <scm>
+    <url>${release.url}</url>
+    <connection>scm:git:${release.repository}</connection>
+  </scm>
+  <developers>
+    <developer>
+      <name>${release.publisher}</name>
+    </developer>
+  </developers>
 
   <dependencyManagement>
     <dependencies>
@@ -86,4 +98,45 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Writes the publisher's details into the POMs, and signs every artifact. -->
+      <id>central</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <flattenMode>bom</flattenMode>
+                  <updatePomFile>true</updatePomFile>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

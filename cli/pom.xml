@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-cli</artifactId>
+  <name>Himada Command Line</name>
   <description>The himada command.</description>
 
   <dependencies>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-dispatch-api</artifactId>
+  <name>Himada Dispatch API</name>
   <description>Operand views, kernel contracts, family descriptors and the conformance runner.</description>
 
   <properties>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-examples</artifactId>
+  <name>Himada Examples</name>
   <description>Small programs that use the public API.</description>
 
   <properties>

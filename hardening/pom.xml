@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-hardening</artifactId>
+  <name>Himada Hardening</name>
   <description>Stress, soak, fuzzing and hostile environments. Run it with .ci/harden.</description>
 
   <properties>

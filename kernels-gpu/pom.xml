@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-kernels-gpu</artifactId>
+  <name>Himada GPU Kernels</name>
   <description>CUDA and OpenCL kernels. Add this beside himada-adaptive to let a GPU compete.</description>
 
   <properties>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-kernels-native</artifactId>
+  <name>Himada Native Kernels</name>
   <description>C kernels for each instruction set.</description>
 
   <properties>

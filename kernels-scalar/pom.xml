@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-kernels-scalar</artifactId>
+  <name>Himada Scalar Kernels</name>
   <description>Plain Java kernels.</description>
 
   <dependencies>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-kernels-vector</artifactId>
+  <name>Himada Vector API Kernels</name>
   <description>Vector API kernels.</description>
 
   <properties>

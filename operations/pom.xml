@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-operations</artifactId>
+  <name>Himada Operations</name>
   <description>The built-in operations: their kernel contracts, references and drivers.</description>
 
   <properties>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-spark</artifactId>
+  <name>Himada for Spark</name>
   <description>An engine on each Spark executor, a nearest-neighbour join and matrix products on DataFrames.</description>
 
   <properties>

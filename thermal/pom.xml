@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-thermal</artifactId>
+  <name>Himada Thermal</name>
   <description>Sensor readings as thermal pressure.</description>
 
   <dependencies>

@@ -8,6 +8,7 @@
   </parent>
 
   <artifactId>himada-tool-support</artifactId>
+  <name>Himada Tool Support</name>
   <description>What the himada command and the benchmarks share.</description>
 
   <dependencies>

@@ -46,6 +46,8 @@ class CsvTest {
                 "\"a\nb\"\tc\n1,5\t\u22122\n1\u00a0300\t4,25\n",
                 "\"1.5\", \"-2\"\n\"1,300.0\", \"4.25\"\n",
                 "# saved by NumPy 2\n  1.5   -2\n  1300  4.25\n",
+                "# x y\n1.5 -2\n1300 4.25\n# 2024-01-01, 12:00\n#\n# the end\n",
+                "1.5,-2\n1300,4.25\n# rows, 2\n",
                 ",,\n,a,b\n,1.5,-2\r,1300,4.25"
             })
     void everySpellingGivesTheSameMatrix(String text) throws IOException {

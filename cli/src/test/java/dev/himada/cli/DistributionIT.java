@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
@@ -151,5 +152,11 @@ class DistributionIT {
         assertThat(outcome.out()).containsPattern("scalar +ready");
         assertThat(outcome.out() + outcome.err()).doesNotContain("\033", "\r");
         assertThat(folder.resolve("demo-home")).doesNotExist();
+    }
+
+    @Test
+    void aTextFileNeedsOnlyAFewTimesItsSizeInMemory() throws Exception {
+        Files.write(folder.resolve("large.csv"), Collections.nCopies(400_000, "1.250000000000000e+00"));
+        assertThat(himada("-Xmx48m", "run", "sum", "large.csv").out()).isEqualTo("500000.0\n");
     }
 }

@@ -1,6 +1,7 @@
 package dev.himada.cli;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -31,8 +32,12 @@ record NpyFiles(Path folder) {
         for (double value : values) {
             if (descr.endsWith("1")) {
                 bytes.put((byte) (int) value);
-            } else if (descr.endsWith("i4")) {
-                bytes.putInt((int) value);
+            } else if (descr.endsWith("2")) {
+                bytes.putShort(descr.endsWith("f2") ? Float.floatToFloat16((float) value) : (short) (int) value);
+            } else if (descr.matches(".[iu]4")) {
+                bytes.putInt((int) (long) value);
+            } else if (descr.matches(".[iu]8")) {
+                bytes.putLong(new BigDecimal(value).toBigInteger().longValue());
             } else if (descr.endsWith("4")) {
                 bytes.putFloat((float) value);
             } else {

@@ -60,7 +60,7 @@ class NpyTest {
     @CsvSource(
             delimiter = ';',
             value = {
-                "1;<i2;1,;unsupported type '<i2'",
+                "1;<c8;1,;unsupported type '<c8'",
                 "4;<f4;1,;unsupported .npy version 4.0",
                 "1;<f4;-1,;damaged header",
                 "1;<f4;0,;too long",
@@ -71,5 +71,47 @@ class NpyTest {
     void aBadHeaderIsRefused(int version, String descr, String shape, String cause) throws IOException {
         Outcome.of("run", "sum", new NpyFiles(folder).file("bad.npy", version, descr, false, shape, 1))
                 .assertRefused("bad.npy", cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "<i8,-3,5000000000",
+        ">i8,1,2",
+        "<u8,0,1.8e19",
+        "<i4,-3,2000000001",
+        "<u4,1,4000000001",
+        "<i2,-300,2",
+        ">u2,1,65535",
+        "|i1,-128,3",
+        "|u1,200,255",
+        "|b1,1,1",
+        "<f2,0.5,-65504"
+    })
+    void everyTypeOfNumberIsSummed(String descr, double a, double b) throws IOException {
+        Outcome sum = Outcome.of("run", "sum", new NpyFiles(folder).file("a.npy", 1, descr, false, "2,", a, b));
+        assertThat(sum.out()).as(sum.err()).isEqualToIgnoringNewLines(Double.toString(a + b));
+    }
+
+    @Test
+    void integersAreNeverRounded() throws IOException {
+        Path file = new NpyFiles(folder).file("a.npy", 1, ">i8", false, "1,", 0x1p53);
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length - 1] = 1;
+        Outcome.of("run", "sum", Files.write(file, bytes)).assertRefused("9007199254740993, which f64 would round");
+        Outcome.of("run", "sum.f32", new NpyFiles(folder).file("b.npy", 1, "<i4", false, "1,", 16_777_217))
+                .assertRefused("16777217, which sum.f32 would round");
+    }
+
+    @Test
+    void pixelsAreScoredAsTheyAreButAMaskIsNoListOfIds() throws IOException {
+        NpyFiles files = new NpyFiles(folder);
+        Path query = files.f32("q.npy", "1,", 2);
+        Path rows = files.file("rows.npy", 1, "|u1", false, "2, 1", 200, 255);
+        assertThat(Outcome.of("run", "score", query, rows, "--metric", "dot")
+                        .out()
+                        .lines())
+                .containsExactly("400.0", "510.0");
+        Outcome.of("run", "score", query, rows, "--ids", files.file("mask.npy", 1, "|b1", false, "2,", 0, 1))
+                .assertRefused("it is a mask");
     }
 }

@@ -52,6 +52,7 @@ class TraceCommandsTest {
                     }
                 }
                 engine.tune();
+                List<Throwable> _ = List.of(new IllegalStateException("open-sesame"), new Error("open-sesame"));
                 engine.device().upload(a).close();
             }
         }

@@ -1,6 +1,7 @@
 package dev.himada.cli.run;
 
 import dev.himada.cli.tensor.ByteTensor;
+import dev.himada.cli.tensor.IndexTensor;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.workload.ElementType;
 import java.util.EnumMap;
@@ -66,10 +67,16 @@ record FamilyName(String operation, Optional<ElementType> type) {
         }
         List<Input> inputs = operands.values();
         if (type.isEmpty()) {
-            if (offers(ElementType.I8) && inputs.stream().anyMatch(input -> input.tensor() instanceof ByteTensor)) {
+            if (offers(ElementType.I8)
+                    && inputs.stream().anyMatch(input -> input.tensor() instanceof ByteTensor)
+                    && inputs.stream().allMatch(Input::fitsSignedBytes)) {
                 return ElementType.I8;
             }
-            return inputs.stream().anyMatch(FamilyName::isWide) ? ElementType.F64 : ElementType.F32;
+            // Bytes alone are summed in f64, where their sums are exact.
+            return inputs.stream().anyMatch(FamilyName::isWide)
+                            || inputs.stream().allMatch(input -> input.tensor() instanceof ByteTensor)
+                    ? ElementType.F64
+                    : ElementType.F32;
         }
         if (type.get() == ElementType.F32) {
             inputs.stream().filter(FamilyName::isWide).forEach(this::requireNarrowable);
@@ -78,16 +85,22 @@ record FamilyName(String operation, Optional<ElementType> type) {
     }
 
     private static boolean isWide(Input input) {
-        return input.tensor().type() == ElementType.F64;
+        return input.tensor().type() == ElementType.F64 || input.tensor() instanceof IndexTensor;
     }
 
     private void requireNarrowable(Input input) {
-        if (!input.text()) {
+        if (!input.text() && input.tensor().type() == ElementType.F64) {
             throw CommandException.badFile(
                     input.file(), "it holds f64, which " + operation + ".f32 would round: use " + operation);
         }
         for (int i = 0; i < input.size(); i++) {
             double value = input.tensor().get(i);
+            if (!input.text() && (float) value != value) {
+                throw CommandException.badFile(
+                        input.file(),
+                        "it holds " + input.tensor().text(i) + ", which " + operation + ".f32 would round: use "
+                                + operation);
+            }
             if (Double.isFinite(value) && Float.isInfinite((float) value)) {
                 throw CommandException.badFile(input.file(), value + " is too large for f32: use " + operation);
             }

@@ -2,12 +2,14 @@ package dev.himada.cli.run;
 
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.CsvReader;
+import dev.himada.cli.tensor.IndexTensor;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.ElementType;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * An operand, and the file to blame when it does not fit.
@@ -38,10 +40,30 @@ record Input(Path file, Tensor tensor, List<Integer> layout, boolean text) {
         }
     }
 
-    void requireReal() {
-        if (!tensor.type().isReal()) {
-            throw CommandException.badFile(file, "it holds " + tensor.type().label() + ", but f32 or f64 is needed");
+    /** Refuses integers that f64 would round. */
+    void requireExact() {
+        for (int i = 0; tensor instanceof IndexTensor integers && i < size(); i++) {
+            if (!integers.isExact(i)) {
+                throw CommandException.badFile(
+                        file,
+                        "element " + i + " is " + tensor.text(i)
+                                + ", which f64 would round: convert the array to float64 if that is acceptable");
+            }
         }
+    }
+
+    /** Returns whether every element is a whole number that fits a signed byte. */
+    boolean fitsSignedBytes() {
+        return tensor.type() == ElementType.I8
+                || IntStream.range(0, size()).allMatch(i -> tensor.get(i) == (byte) tensor.get(i));
+    }
+
+    /** Returns the elements as ids of a matrix's rows. */
+    int[] rowIds(int rows) {
+        if (tensor.type() == ElementType.BOOL) {
+            throw CommandException.badFile(file, "it is a mask, but row ids are needed: save np.flatnonzero of it");
+        }
+        return integers(0, rows - 1);
     }
 
     /** Returns the rows of what must be a matrix. */
@@ -93,7 +115,7 @@ record Input(Path file, Tensor tensor, List<Integer> layout, boolean text) {
     }
 
     /** Returns the elements, each of which must be a whole number in a range. */
-    int[] integers(int min, int max) {
+    private int[] integers(int min, int max) {
         int[] values = new int[size()];
         for (int i = 0; i < values.length; i++) {
             double value = tensor.get(i);

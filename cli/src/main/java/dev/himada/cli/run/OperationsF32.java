@@ -35,7 +35,7 @@ final class OperationsF32 {
     }
 
     static float[] data(Input input) {
-        input.requireReal();
+        input.requireExact();
         return TensorF32.from(input.tensor()).data();
     }
 

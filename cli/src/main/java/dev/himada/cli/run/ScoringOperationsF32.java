@@ -58,12 +58,12 @@ final class ScoringOperationsF32 {
             if (cols != rows.cols()) {
                 throw queries.mismatch("queries of " + cols, rows, "rows of " + rows.cols());
             }
-            boolean bytes = wantsBytes || rows.tensor() instanceof ByteTensor;
+            boolean bytes = wantsBytes || (rows.tensor() instanceof ByteTensor && rows.fitsSignedBytes());
             FloatCorpus all = bytes
                     ? FloatCorpus.of(ByteMatrix.of(rows.signedBytes(), rows.rows(), cols))
                     : FloatCorpus.of(FloatMatrix.of(data(rows), rows.rows(), cols));
             FloatCorpus corpus = in.file("--ids")
-                    .map(ids -> all.withIds(ids.integers(0, rows.rows() - 1)))
+                    .map(ids -> all.withIds(ids.rowIds(rows.rows())))
                     .orElse(all);
             return new Search(
                     metric, FloatMatrix.of(data(queries), single ? 1 : queries.rows(), cols), single, corpus, bytes);

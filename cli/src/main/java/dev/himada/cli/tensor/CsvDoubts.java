@@ -2,6 +2,7 @@ package dev.himada.cli.tensor;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,8 +23,8 @@ final class CsvDoubts {
             return;
         }
         String joint = String.valueOf(delimiter);
-        List<CsvRow> split =
-                table.rows().stream().filter(row -> row.width() > 1).toList();
+        Optional<CsvRow> split =
+                table.rows().stream().filter(row -> row.width() > 1).findFirst();
         boolean named = table.isNamed() && table.right() > 1 && delimiter == ',';
         if (split.isEmpty() || named) {
             return;
@@ -35,7 +36,7 @@ final class CsvDoubts {
                         ? DecimalMark.isNumber(line)
                         : given.parse(line).isPresent());
         if (oneColumn) {
-            CsvRow row = split.getFirst();
+            CsvRow row = split.get();
             String line = String.join(joint, row.cells());
             String one = Stream.of(DecimalMark.values())
                     .filter(mark -> given == null || mark == given)
@@ -77,10 +78,9 @@ final class CsvDoubts {
         if (rows.size() < 2 || (table.isNamed() && cells.size() > 1) || !counts(cells)) {
             return;
         }
-        List<String> below = rows.stream()
-                .skip(1)
-                .flatMap(row -> table.columns().mapToObj(row::cell))
-                .toList();
+        List<String> below = CsvRows.view(
+                (rows.size() - 1) * cells.size(),
+                i -> rows.get(1 + i / cells.size()).cell(table.left() + i % cells.size()));
         String start = cells.getFirst();
         boolean doubtful;
         if (cells.size() == 1) {
@@ -102,7 +102,8 @@ final class CsvDoubts {
 
     static void checkFirstColumn(CsvTable table) throws IOException {
         int left = table.left();
-        List<String> cells = table.rows().stream().map(row -> row.cell(left)).toList();
+        List<String> cells =
+                CsvRows.view(table.rows().size(), row -> table.rows().get(row).cell(left));
         if (table.right() - left < 2 || !cells.stream().allMatch(CsvDoubts::isWhole)) {
             return;
         }

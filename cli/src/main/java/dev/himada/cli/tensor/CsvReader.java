@@ -2,7 +2,6 @@ package dev.himada.cli.tensor;
 
 import dev.himada.tools.terminal.CommandException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -24,7 +23,7 @@ public final class CsvReader {
      */
     public static Sheet read(Path path, CsvDialect dialect, Consumer<String> notes) {
         try {
-            CsvText text = CsvText.of(Files.readAllBytes(path), dialect);
+            CsvText text = CsvText.of(path, dialect);
             CsvTable table = CsvTable.of(text, dialect);
             CsvDoubts.checkDelimiter(text, table, dialect);
             table.requireNumbers();
@@ -38,7 +37,10 @@ public final class CsvReader {
             DecimalMark given = dialect.decimal();
             TensorF64 numbers = numbers(table, given == null ? CsvDoubts.decimalMark(text, table) : given);
             if (!table.headers().isEmpty()) {
-                notes.accept(path + ": skipped " + lines(table.headers()));
+                notes.accept(path + ": skipped " + lines(table.headers(), "header"));
+            }
+            if (!table.footers().isEmpty()) {
+                notes.accept(path + ": skipped " + lines(table.footers(), "comment"));
             }
             firstGap(text, table)
                     .ifPresent(line -> notes.accept(path + ": skipped empty rows, from line " + line
@@ -94,8 +96,8 @@ public final class CsvReader {
         return LongStream.concat(blank, empty).min();
     }
 
-    private static String lines(List<CsvRow> headers) {
-        String numbers = headers.stream().map(row -> Long.toString(row.line())).collect(Collectors.joining(", "));
-        return headers.size() == 1 ? "line " + numbers + " as a header" : "lines " + numbers + " as headers";
+    private static String lines(List<CsvRow> rows, String kind) {
+        String numbers = rows.stream().map(row -> Long.toString(row.line())).collect(Collectors.joining(", "));
+        return rows.size() == 1 ? "line " + numbers + " as a " + kind : "lines " + numbers + " as " + kind + "s";
     }
 }

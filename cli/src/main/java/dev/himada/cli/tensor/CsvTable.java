@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The block of numbers in a text file, and the titles and headers above it.
+ * The block of numbers in a text file, the titles and headers above it, and the comments below it.
  *
  * @param left the first column of numbers
  */
-record CsvTable(List<CsvRow> headers, List<CsvRow> rows, int left) {
+record CsvTable(List<CsvRow> headers, List<CsvRow> rows, List<CsvRow> footers, int left) {
     /** A missing value, an error of a formula, or a number with a slip or a unit. None of these is a name. */
     private static final Pattern FAILED_NUMBER = Pattern.compile(
             "n/?a|null|none|[-?\u2013\u2014]|#n/a|#\\S+[!?]|\\P{L}*\\d\\P{L}*|[^\\p{L}\\d#]*\\d[\\d.,]* ?\\S{1,3}"
@@ -23,9 +23,7 @@ record CsvTable(List<CsvRow> headers, List<CsvRow> rows, int left) {
         Integer wanted = dialect.columns();
         List<CsvRow> all = wanted == null
                 ? text.rows()
-                : text.rows().stream()
-                        .map(row -> row.upTo((long) skipped + wanted))
-                        .toList();
+                : CsvRows.view(text.rows().size(), row -> text.rows().get(row).upTo((long) skipped + wanted));
         int top = 0;
         while (top < all.size() && isHeader(all.get(top), skipped)) {
             top++;
@@ -39,16 +37,24 @@ record CsvTable(List<CsvRow> headers, List<CsvRow> rows, int left) {
                                     all.getLast().quote(skipped)
                                             + " is not a number, and no line holds one: check --delimiter");
         }
-        List<CsvRow> rows = all.subList(top, all.size());
+        int bottom = all.size();
+        while (isComment(all.get(bottom - 1))) {
+            bottom--;
+        }
+        List<CsvRow> rows = all.subList(top, bottom);
         int left = skipped;
         while (left < rows.getFirst().width() && isEmpty(rows, left)) {
             left++;
         }
-        return new CsvTable(all.subList(0, top), rows, left);
+        return new CsvTable(all.subList(0, top), rows, all.subList(bottom, all.size()), left);
+    }
+
+    private static boolean isComment(CsvRow row) {
+        return row.cell(0).matches("#( .*)?");
     }
 
     private static boolean isHeader(CsvRow row, int left) {
-        return row.cell(0).matches("#( .*)?")
+        return isComment(row)
                 || row.cells().stream()
                         .skip(left)
                         .noneMatch(cell -> DecimalMark.isNumber(cell)
@@ -104,6 +110,8 @@ record CsvTable(List<CsvRow> headers, List<CsvRow> rows, int left) {
                     ? cause + "; give --skip-columns " + (column + 1) + " if this column holds labels"
                     : cause;
         }
-        return row == rows.getFirst() ? cause + "; give --skip " + row.line() + " if this line is a header" : cause;
+        return row.line() == rows.getFirst().line()
+                ? cause + "; give --skip " + row.line() + " if this line is a header"
+                : cause;
     }
 }

@@ -1,17 +1,25 @@
 package dev.himada.cli.tensor;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import java.text.Normalizer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -27,59 +35,66 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> em
     /** The later ones also occur inside numbers, so they count only where the earlier ones are absent. */
     private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',', ' ');
 
+    private static final long MAX_BYTES = 1_000_000_000;
     private static final int SAMPLED_LINES = 200;
     private static final Pattern SEP = Pattern.compile("\"?sep=(.)\"?[,;\\s]*", Pattern.CASE_INSENSITIVE);
     private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
     private static final Pattern SPECIAL = Pattern.compile("nan|inf(inity)?|(?<=[\\d.,])e", Pattern.CASE_INSENSITIVE);
-    private static final Pattern FULL_WIDTH = Pattern.compile("[\uff01-\uff5e]");
-    private static final Pattern SPACES = Pattern.compile(" {2,}");
 
-    static CsvText of(byte[] bytes, CsvDialect dialect) throws IOException {
-        List<String> lines = decode(bytes).lines().toList();
-        Matcher sep = SEP.matcher(lines.isEmpty() ? "" : lines.getFirst());
-        boolean declared = sep.matches();
-        int skipped = Math.max(declared ? 1 : 0, Objects.requireNonNullElse(dialect.skipLines(), 0));
-        List<String> body = lines.subList(Math.min(skipped, lines.size()), lines.size());
-        Character given = dialect.delimiter();
-        char delimiter = given != null ? given : declared ? sep.group(1).charAt(0) : guess(body, dialect);
-        return split(body, delimiter, given == null && !declared, skipped);
+    static CsvText of(Path file, CsvDialect dialect) throws IOException {
+        if (Files.size(file) > MAX_BYTES) {
+            throw new IOException("it is larger than 1 GB, which is the limit for text: save it as .npy");
+        }
+        try {
+            return of(file, unicodeDecoder(file), dialect);
+        } catch (CharacterCodingException _) {
+            // What Excel's plain "CSV" is in western Europe and the Americas.
+            return of(
+                    file,
+                    Charset.forName("windows-1252").newDecoder().onUnmappableCharacter(CodingErrorAction.REPLACE),
+                    dialect);
+        }
     }
 
-    private static String decode(byte[] bytes) throws IOException {
-        String text;
-        if (bytes.length >= 2 && (bytes[0] == -1 && bytes[1] == -2)) {
-            text = new String(bytes, StandardCharsets.UTF_16LE);
-        } else if (bytes.length >= 2 && (bytes[0] == -2 && bytes[1] == -1)) {
-            text = new String(bytes, StandardCharsets.UTF_16BE);
-        } else {
-            try {
-                text = StandardCharsets.UTF_8
-                        .newDecoder()
-                        .decode(ByteBuffer.wrap(bytes))
-                        .toString();
-            } catch (CharacterCodingException _) {
-                // What Excel's plain "CSV" is in western Europe and the Americas.
-                text = new String(bytes, Charset.forName("windows-1252"));
+    private static CharsetDecoder unicodeDecoder(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            int mark = in.read() << 8 | in.read();
+            return (mark == 0xfffe || mark == 0xfeff ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8).newDecoder();
+        }
+    }
+
+    private static CsvText of(Path file, CharsetDecoder decoder, CsvDialect dialect) throws IOException {
+        try (BufferedReader in = new BufferedReader(new InputStreamReader(Files.newInputStream(file), decoder))) {
+            Iterator<String> lines = in.lines().map(CsvLines::plain).iterator();
+            String first = lines.hasNext() ? lines.next() : "";
+            Matcher sep = SEP.matcher(first);
+            boolean declared = sep.matches();
+            int skipped = Math.max(declared ? 1 : 0, Objects.requireNonNullElse(dialect.skipLines(), 0));
+            for (int line = 1; line < skipped && lines.hasNext(); line++) {
+                lines.next();
             }
+            List<String> start = new ArrayList<>(skipped == 0 ? List.of(first) : List.of());
+            for (int filled = 0;
+                    filled < SAMPLED_LINES && lines.hasNext();
+                    filled += start.getLast().isBlank() ? 0 : 1) {
+                start.add(lines.next());
+            }
+            Character given = dialect.delimiter();
+            char delimiter = given != null ? given : declared ? sep.group(1).charAt(0) : guess(start, dialect);
+            Stream<String> rest =
+                    Stream.generate(() -> lines.hasNext() ? lines.next() : null).takeWhile(Objects::nonNull);
+            CsvLines body = new CsvLines(Stream.concat(start.stream(), rest).iterator(), delimiter == ' ');
+            CsvRows rows = new CsvRows((int) Files.size(file));
+            return new CsvText(delimiter, given == null && !declared, rows, split(body, delimiter, skipped, rows));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
-        if (text.indexOf('\0') >= 0) {
-            throw new IOException("neither .npy nor text: save it as CSV, in UTF-8");
-        }
-        // East Asian keyboards type full-width forms. NFKC would mend those, but also turn 10² into 102.
-        text = FULL_WIDTH
-                .matcher(text)
-                .replaceAll(wide -> Matcher.quoteReplacement(Normalizer.normalize(wide.group(), Normalizer.Form.NFKC)));
-        // Spreadsheets pad and group digits with spaces that do not break.
-        return text.replace("\ufeff", "")
-                .replace('\u00a0', ' ')
-                .replace('\u202f', ' ')
-                .replace('\u2009', ' ');
     }
 
     /** Titles hold any punctuation, so the lines without words decide. */
     private static char guess(List<String> lines, CsvDialect dialect) {
         List<String> sample = lines.stream()
-                .filter(line -> !line.isBlank())
+                .filter(line -> !line.isBlank() && !line.startsWith("# "))
                 .limit(SAMPLED_LINES)
                 .toList();
         List<String> numeric = sample.stream().filter(CsvText::isNumeric).toList();
@@ -101,21 +116,16 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> em
         return rest.chars().noneMatch(Character::isLetter) && rest.chars().anyMatch(Character::isDigit);
     }
 
-    private static CsvText split(List<String> lines, char delimiter, boolean guessed, int skipped) throws IOException {
-        StringBuilder text = new StringBuilder();
-        for (String line : lines) {
-            text.append(delimiter == ' ' ? SPACES.matcher(line.strip()).replaceAll(" ") : line)
-                    .append('\n');
-        }
+    /** Adds the records that hold something to {@code rows}, and returns the lines of those with only empty cells. */
+    private static List<Long> split(CsvLines lines, char delimiter, int skipped, CsvRows rows) throws IOException {
         CSVFormat format = CSVFormat.RFC4180
                 .builder()
                 .setDelimiter(delimiter)
                 .setIgnoreSurroundingSpaces(!Character.isWhitespace(delimiter))
                 .get();
-        List<CsvRow> rows = new ArrayList<>();
         List<Long> emptyLines = new ArrayList<>();
         long line = skipped + 1L;
-        try (CSVParser parser = CSVParser.parse(text.toString(), format)) {
+        try (CSVParser parser = CSVParser.parse(lines, format)) {
             for (CSVRecord record : parser) {
                 List<String> cells = record.stream().map(String::strip).toList();
                 int width = cells.size();
@@ -123,19 +133,21 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> em
                     width--;
                 }
                 if (width > 0) {
-                    rows.add(new CsvRow(line, cells.subList(0, width)));
-                } else if (cells.size() > 1
-                        || !lines.get((int) line - skipped - 1).isBlank()) {
+                    rows.append((int) line, cells.subList(0, width));
+                } else if (cells.size() > 1 || !lines.wasBlank((int) line - skipped - 1)) {
                     emptyLines.add(line);
                 }
                 line = skipped + parser.getCurrentLineNumber() + 1;
             }
         } catch (UncheckedIOException e) {
+            if (!(e.getCause() instanceof CSVException)) {
+                throw e;
+            }
             throw new IOException(
                     "line " + line + ": a quote is not closed where its cell ends: mend it, name the right"
                             + " --delimiter, or give --skip " + line + " if this is a title",
                     e);
         }
-        return new CsvText(delimiter, guessed, rows, emptyLines);
+        return emptyLines;
     }
 }

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
-/** A tensor of row ids, positions or exact sums: i32 or i64. */
+/** A tensor of integers wider than a byte, or of truth values. Results are always i64. */
 public final class IndexTensor extends Tensor {
     private final ElementType type;
     private final long[] data;
@@ -35,25 +35,39 @@ public final class IndexTensor extends Tensor {
 
     @Override
     public double get(int index) {
-        return (double) data[index];
+        return isAboveLong(index) ? Double.parseDouble(text(index)) : (double) data[index];
     }
 
     @Override
     public String text(int index) {
-        return Long.toString(data[index]);
+        return isAboveLong(index) ? Long.toUnsignedString(data[index]) : Long.toString(data[index]);
+    }
+
+    private boolean isAboveLong(int index) {
+        return type == ElementType.U64 && data[index] < 0;
+    }
+
+    /** Returns whether {@link #get} gives an element without rounding it. */
+    public boolean isExact(int index) {
+        long magnitude = isAboveLong(index) ? data[index] : Math.abs(data[index]);
+        return Long.SIZE - Long.numberOfLeadingZeros(magnitude) - Long.numberOfTrailingZeros(magnitude)
+                <= Double.PRECISION;
     }
 
     @Override
     void decode(int index, ByteBuffer from) {
-        data[index] = type == ElementType.I32 ? from.getInt() : from.getLong();
+        data[index] = switch (type) {
+            case BOOL -> from.get() == 0 ? 0 : 1;
+            case I16 -> from.getShort();
+            case U16 -> Short.toUnsignedLong(from.getShort());
+            case I32 -> from.getInt();
+            case U32 -> Integer.toUnsignedLong(from.getInt());
+            default -> from.getLong();
+        };
     }
 
     @Override
     void encode(int index, ByteBuffer to) {
-        if (type == ElementType.I32) {
-            to.putInt((int) data[index]);
-        } else {
-            to.putLong(data[index]);
-        }
+        to.putLong(data[index]);
     }
 }

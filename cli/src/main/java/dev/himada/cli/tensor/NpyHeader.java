@@ -91,7 +91,7 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
 
     private static IOException unsupported(String type) {
         return new IOException(
-                "unsupported type " + type + ": only float32, float64, int8, uint8, int32 and int64 are read");
+                "unsupported type " + type + ": only float16, float32, float64, integers and bool are read");
     }
 
     private static IOException tooLarge(String tuple) {

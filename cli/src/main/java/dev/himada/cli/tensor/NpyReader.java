@@ -2,6 +2,7 @@ package dev.himada.cli.tensor;
 
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Text;
+import dev.himada.tools.workload.ElementType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -91,17 +92,22 @@ public final class NpyReader {
                     + " bytes, but the file has " + present);
         }
         Tensor tensor = switch (header.type()) {
-            case F32 -> new TensorF32(header.shape());
+            case F16, F32 -> new TensorF32(header.shape());
             case F64 -> new TensorF64(header.shape());
             case I8, U8 -> new ByteTensor(header.type(), header.shape());
-            case I32, I64 -> new IndexTensor(header.type(), header.shape());
+            case I16, U16, I32, U32, I64, U64, BOOL -> new IndexTensor(header.type(), header.shape());
         };
         ColumnMajor columns = new ColumnMajor(header.shape());
         int index = 0;
         for (long left = needed; left > 0; left -= CHUNK_BYTES) {
             ByteBuffer chunk = next((int) Math.min(left, CHUNK_BYTES)).order(header.order());
             while (chunk.hasRemaining()) {
-                tensor.decode(header.fortranOrder() ? columns.next() : index++, chunk);
+                int at = header.fortranOrder() ? columns.next() : index++;
+                if (header.type() == ElementType.F16) {
+                    ((TensorF32) tensor).data()[at] = Float.float16ToFloat(chunk.getShort());
+                } else {
+                    tensor.decode(at, chunk);
+                }
             }
         }
         return tensor;

@@ -43,7 +43,9 @@ public final class RecordCommand implements Callable<Integer> {
             "JavaAgent",
             "NativeAgent",
             "StringFlag",
-            "StringFlagChanged");
+            "StringFlagChanged",
+            "JavaExceptionThrow",
+            "JavaErrorThrow");
 
     /** An exit status above this is that of a signal. */
     private static final int SIGNALLED = 128;

@@ -6,9 +6,17 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
-/** Aligned columns of terminal-safe text. Add the columns, then the rows. */
+/** Aligned columns of terminal-safe text. Add the columns, then the rows. Very long cells are shortened. */
 public final class Table {
+    private static final int WIDEST_CELL = 100;
+
+    /** The last column holds the explanations, and pushes no other column aside. */
+    private static final int WIDEST_LAST_CELL = 500;
+
+    private static final String GAP = "...";
+
     private final List<String> headings = new ArrayList<>();
     private final BitSet rightAligned = new BitSet();
     private final List<List<String>> rows = new ArrayList<>();
@@ -30,7 +38,21 @@ public final class Table {
         if (cells.size() != headings.size()) {
             throw new IllegalStateException(cells.size() + " cells for " + headings.size() + " columns");
         }
-        rows.add(cells.stream().map(Text::safe).toList());
+        rows.add(IntStream.range(0, cells.size())
+                .mapToObj(column -> shorten(
+                        Text.safe(cells.get(column)), column < cells.size() - 1 ? WIDEST_CELL : WIDEST_LAST_CELL))
+                .toList());
+    }
+
+    /** Names often differ only at their ends, so the middle is what goes. */
+    private static String shorten(String cell, int width) {
+        if (cell.codePointCount(0, cell.length()) <= width) {
+            return cell;
+        }
+        int tail = width / 4;
+        return cell.substring(0, cell.offsetByCodePoints(0, width - tail - GAP.length()))
+                + GAP
+                + cell.substring(cell.offsetByCodePoints(cell.length(), -tail));
     }
 
     public void print(PrintWriter out) {
