@@ -124,6 +124,14 @@ class KnnJoinTest {
     }
 
     @Test
+    void cosineIgnoresTheMagnitude() {
+        var corpus = Frames.of(spark, "(1, array(4e19F, 3e19F)), (2, array(3e-24F, 4e-24F)), (3, array(0F, 1F))");
+
+        assertThat(neighbours(Frames.of(spark, "(0, array(3e19F, 4e19F))"), corpus, Metric.COSINE, 3))
+                .containsExactly("2", "1", "3");
+    }
+
+    @Test
     void aZeroVectorHasNoCosine() {
         var rows = join(
                         Frames.of(spark, "(0, array(0F, 0F))"),
