@@ -43,6 +43,7 @@ record Formula(String name, List<String> parameters, List<Local> locals, Express
             "atMost",
             "atLeast",
             "ifNegative",
+            "ifBelow",
             "bits",
             "fromBits");
 

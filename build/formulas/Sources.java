@@ -56,6 +56,11 @@ final class Sources {
         return formulas.values();
     }
 
+    /** Returns the form of a formula that serves outside deterministic mode. */
+    Formula inexact(String name) {
+        return formulas.getOrDefault(name + "Inexact", formula(name));
+    }
+
     Formula formula(String name) {
         Formula formula = formulas.get(name);
         if (formula == null) {

@@ -84,7 +84,7 @@ final class VectorBody {
                         : onScalars(primitive.name(), arguments);
             }
             case Expression.Call call -> {
-                Formula callee = sources.formula(call.name());
+                Formula callee = sources.inexact(call.name());
                 Map<String, Value> parameters = new HashMap<>();
                 for (int i = 0; i < call.arguments().size(); i++) {
                     parameters.put(
@@ -125,6 +125,7 @@ final class VectorBody {
                 numbers("BLENDS ? %1$s.blend(%2$s, %1$s.lt(%2$s)) : %1$s.max(%2$s)"
                         .formatted(vector(first), vector(last)));
             case "ifNegative" -> ifNegative(vector(first), vector(arguments.get(1)), vector(last));
+            case "ifBelow" -> ifBelow(vector(first), vector(arguments.get(1)), vector(arguments.get(2)), vector(last));
             default -> {
                 boolean swap = !first.vector && !name.equals("-") && !name.equals("/");
                 String code =
@@ -155,6 +156,16 @@ final class VectorBody {
                 BLENDS ? %3$s.blend(%2$s, %1$s.lt(%4$s)) : EXACT.cast(%3$s.reinterpretAsInts()
                         .bitwiseBlend(%2$s.reinterpretAsInts(), %1$s.reinterpretAsInts().lanewise(VectorOperators.ASHR, Float.SIZE - 1))
                         .reinterpretAsFloats())""".formatted(test, negative, otherwise, vector(Value.scalar("0"))));
+    }
+
+    /** Without masks, the sign of the difference selects, unless the bits of its magnitude are above those of infinity. */
+    private Value ifBelow(String x, String limit, String below, String otherwise) {
+        return numbers("""
+                BLENDS ? %4$s.blend(%3$s, %1$s.lt(%2$s)) : EXACT.cast(%4$s.reinterpretAsInts()
+                        .bitwiseBlend(%3$s.reinterpretAsInts(), %1$s.sub(%2$s).reinterpretAsInts()
+                                .and(%1$s.abs().reinterpretAsInts().sub(F32.bits(F32.PLUS_INFINITY) + 1))
+                                .lanewise(VectorOperators.ASHR, Float.SIZE - 1))
+                        .reinterpretAsFloats())""".formatted(x, limit, below, otherwise));
     }
 
     /** Returns a variable that holds the value as a vector. A scalar is broadcast once, before the loop. */

@@ -31,6 +31,10 @@ module dev.himada.api {
             dev.himada.kernels.natives,
             dev.himada.kernels.gpu,
             dev.himada.cli;
+    exports dev.himada.spi.waiting to
+            dev.himada,
+            dev.himada.kernels.natives,
+            dev.himada.kernels.gpu;
     exports dev.himada.spi.check to
             dev.himada.operations,
             dev.himada,

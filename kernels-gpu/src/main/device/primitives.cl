@@ -22,4 +22,5 @@ typedef word words;
 
 FUNCTION real v_at_most(real x, real limit) { return x > limit ? limit : x; }
 FUNCTION real v_at_least(real x, real limit) { return x < limit ? limit : x; }
+FUNCTION real v_if_below(real x, real limit, real below, real otherwise) { return x < limit ? below : otherwise; }
 FUNCTION real v_if_negative(real test, real negative, real otherwise) { return test < 0 ? negative : otherwise; }

@@ -20,6 +20,15 @@ INLINE vec v_if_negative(vec test, vec negative, vec otherwise) {
     return v_select(v_below(test, v_set(0)), negative, otherwise);
 }
 
+/* Selecting between a value and a constant zero takes one step instead of a blend. */
+INLINE vec v_if_below(vec x, vec limit, vec below, vec otherwise) {
+    mask m = v_below(x, limit);
+    if (__builtin_constant_p(below[0]) && below[0] == 0) {
+        return v_zero_where(m, otherwise);
+    }
+    return __builtin_constant_p(otherwise[0]) && otherwise[0] == 0 ? v_keep_where(m, below) : v_select(m, below, otherwise);
+}
+
 /* Java's Math.max and Math.min, for which a NaN wins and -0 is less than +0. */
 INLINE vec v_max(vec a, vec b) {
     return v_select(v_unordered(a, b), a + b, (vec)((words)v_greater(a, b) & (words)v_greater(b, a)));
@@ -28,7 +37,10 @@ INLINE vec v_min(vec a, vec b) { return -v_max(-a, -b); }
 
 #define TUNED_CLAMP
 #define TUNED_RELU
+#define TUNED_EXP_NON_POSITIVE_INEXACT
+#if HAS_FMA && !EXACT
 #define TUNED_EXP_NON_POSITIVE
+#endif
 #if HAS_SCALE
 #define TUNED_EXP
 #endif
@@ -43,21 +55,29 @@ INLINE vec f_clamp(vec x, vec p, vec q) { return v_at_most(v_at_least(x, p), q);
 /* The maximum lets NaN and -0 through, and adding +0 turns the second into +0. */
 INLINE vec f_relu(vec x) { return v_at_least(x, v_set(0)) + v_set(0); }
 
-/* This folds EXP_DROP into the coefficients, and zeroes the lanes that underflow instead of limiting x first. */
-INLINE vec f_exp_non_positive(vec x) {
-    vec rounder = v_set(ROUNDER + EXPONENT_BIAS + EXP_LIFT);
-    vec biased = f_biased_power(x, rounder);
-    vec r = f_remainder(x, biased - rounder);
-    vec dropped = v_multiply_add(v_multiply_add(exp_series(r, EXP_DROP), r, v_set(EXP_DROP)), r, v_set(EXP_DROP));
-    return v_zero_where(v_below(x, v_set(-EXP_LIMIT)), dropped * f_power_of_two(biased));
+/* This folds FLUSH_SCALE into the coefficients. */
+INLINE vec f_exp_non_positive_inexact(vec x) {
+    vec held = v_at_least(x, v_set(FLUSH_LIMIT));
+    vec rounder = v_set(ROUNDER + FLUSH_BIAS);
+    vec biased = f_biased_power(held, rounder);
+    vec r = f_remainder(held, biased - rounder);
+    vec scale = v_set(FLUSH_SCALE);
+    return v_multiply_add(v_multiply_add(exp_series(r, FLUSH_SCALE), r, scale), r, scale) * f_power_of_two(biased);
 }
 
+/* A set without fused multiply-adds has one build, which also serves deterministic mode. */
+#if HAS_FMA && !EXACT
+INLINE vec f_exp_non_positive(vec x) { return f_exp_non_positive_inexact(x); }
+#endif
+
 #if HAS_SCALE
-/* One instruction applies the whole power of two. */
+/* One instruction applies the whole power of two, and another rounds a subnormal result to its bits. */
 INLINE vec f_exp(vec x) {
     vec held = v_at_most(v_at_least(x, v_set(-EXP_LIMIT)), v_set(EXP_LIMIT));
     vec rounder = v_set(ROUNDER + 2 * EXPONENT_BIAS);
     vec n = f_biased_power(held, rounder) - rounder;
-    return v_scale(f_exp_near_zero(f_remainder(held, n)), n);
+    mask subnormal = v_below(x, v_set(EXP_LEAST_NORMAL));
+    vec power = v_select(subnormal, n + v_set(EXPONENT_BIAS + FRACTION_BITS - 1), n);
+    return v_to_integer_where(subnormal, v_scale(f_exp_near_zero(f_remainder(held, n)), power));
 }
 #endif

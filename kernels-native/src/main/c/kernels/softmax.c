@@ -36,7 +36,7 @@ INLINE void softmax_group(struct rows r, int64_t first, int group, int vectors) 
     }
     UNROLL for (int i = 0; i < group; i++) {
         UNROLL for (int j = 0; j < vectors; j++) {
-            x[i][j] = f_exp_non_positive(x[i][j] - statistic[i]);
+            x[i][j] = f_exp_non_positive_inexact(x[i][j] - statistic[i]);
         }
     }
     UNROLL for (int i = 0; i < group; i++) {

@@ -46,7 +46,7 @@ INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
 
 INLINE vec add_whole(struct series s, vec sum, int64_t i) {
     if (s.term == EXPONENTIAL) {
-        vec e = f_exp_non_positive(v_load(s.a + i) - s.shift);
+        vec e = f_exp_non_positive_inexact(v_load(s.a + i) - s.shift);
         v_store(s.out + i, e);
         return sum + e;
     }
@@ -55,7 +55,7 @@ INLINE vec add_whole(struct series s, vec sum, int64_t i) {
 
 INLINE vec add_part(struct series s, vec sum, int64_t i, int64_t n) {
     if (s.term == EXPONENTIAL) {
-        vec e = f_exp_non_positive(v_load_padded(s.a + i, n, v_set(-INFINITE)) - s.shift);
+        vec e = f_exp_non_positive_inexact(v_load_padded(s.a + i, n, v_set(-INFINITE)) - s.shift);
         v_store_part(s.out + i, n, e);
         return sum + e;
     }

@@ -74,6 +74,7 @@ INLINE mask v_below(vec a, vec b) { return OP(cmp)(a, b, _CMP_LT_OQ); }
 INLINE mask v_equal(vec a, vec b) { return OP(cmp)(a, b, _CMP_EQ_OQ); }
 INLINE mask v_unordered(vec a, vec b) { return OP(cmp)(a, b, _CMP_UNORD_Q); }
 INLINE vec v_select(mask m, vec yes, vec no) { return OP(blendv)(no, yes, m); }
+INLINE vec v_keep_where(mask m, vec v) { return OP(and)(m, v); }
 INLINE vec v_zero_where(mask m, vec v) { return OP(andnot)(m, v); }
 
 INLINE vec v_swap(vec v, int bytes) {

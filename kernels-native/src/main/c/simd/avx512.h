@@ -50,6 +50,9 @@ INLINE void end_stream(void) { _mm_sfence(); }
 INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
 INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }
 INLINE vec v_scale(vec a, vec n) { return OP(scalef)(a, n); }
+INLINE vec v_to_integer_where(mask m, vec v) {
+    return (vec)BY_TYPE(_mm512_mask_cvtps_epi32, _mm512_mask_cvtpd_epi64)((__m512i)v, m, v);
+}
 INLINE vec v_greater(vec a, vec b) { return OP(max)(a, b); }
 INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
 
@@ -57,6 +60,7 @@ INLINE mask v_below(vec a, vec b) { return COMPARE(a, b, _CMP_LT_OQ); }
 INLINE mask v_equal(vec a, vec b) { return COMPARE(a, b, _CMP_EQ_OQ); }
 INLINE mask v_unordered(vec a, vec b) { return COMPARE(a, b, _CMP_UNORD_Q); }
 INLINE vec v_select(mask m, vec yes, vec no) { return OP(mask_mov)(no, m, yes); }
+INLINE vec v_keep_where(mask m, vec v) { return v_select(m, v, v_set(0)); }
 INLINE vec v_zero_where(mask m, vec v) { return v_select(m, v_set(0), v); }
 
 INLINE vec v_swap(vec v, int bytes) {

@@ -72,6 +72,7 @@ INLINE mask v_below(vec a, vec b) { return OP(vcltq)(a, b); }
 INLINE mask v_equal(vec a, vec b) { return OP(vceqq)(a, b); }
 INLINE mask v_unordered(vec a, vec b) { return ~(v_equal(a, a) & v_equal(b, b)); }
 INLINE vec v_select(mask m, vec yes, vec no) { return OP(vbslq)(m, yes, no); }
+INLINE vec v_keep_where(mask m, vec v) { return v_select(m, v, v_set(0)); }
 INLINE vec v_zero_where(mask m, vec v) { return (vec)((mask)v & ~m); }
 
 /* FMAX and FMIN order the zeros and pass on a NaN from either side, where these must give b. */

@@ -10,7 +10,7 @@
  *   VECTOR_REGISTER            the constraint for a vector in inline assembly
  *   HAS_FMA, v_fused           a * b + c with one rounding
  *   HAS_HEAD_LOAD, v_load_head n elements into the last n lanes, and zeros before them
- *   HAS_SCALE, v_scale         a * 2^n with one rounding
+ *   HAS_SCALE, v_scale         a * 2^n with one rounding; v_to_integer_where rounds the masked lanes to integer bits
  *   HAS_JOIN, v_join            WIDTH lanes of two vectors laid end to end, after skipping some
  *   HAS_STREAM, v_stream       an aligned store that bypasses the caches; end_stream makes such stores visible
  *   v_set, v_load, v_store     at any alignment
@@ -24,7 +24,7 @@
  *   o_dot                      adds the products of four neighbouring bytes to each 32-bit lane
  *   HAS_MIXED_DOT, o_mixed_dot the same with unsigned bytes in a, by an extension that the caller has probed for
  *   HAS_PART_OCTETS, o_load_part
- *   v_sqrt, v_below, v_equal, v_unordered, mask_first, mask_or, mask_bits, v_select, v_zero_where
+ *   v_sqrt, v_below, v_equal, v_unordered, mask_first, mask_or, mask_bits, v_select, v_keep_where, v_zero_where
  */
 #pragma once
 

@@ -69,6 +69,7 @@ INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
 INLINE mask v_below(vec a, vec b) { return OP(cmplt)(a, b); }
 INLINE mask v_equal(vec a, vec b) { return OP(cmpeq)(a, b); }
 INLINE mask v_unordered(vec a, vec b) { return OP(cmpunord)(a, b); }
+INLINE vec v_keep_where(mask m, vec v) { return OP(and)(m, v); }
 INLINE vec v_zero_where(mask m, vec v) { return OP(andnot)(m, v); }
 INLINE vec v_select(mask m, vec yes, vec no) { return OP(or)(OP(and)(m, yes), v_zero_where(m, no)); }
 

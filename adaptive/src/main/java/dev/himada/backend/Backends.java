@@ -9,8 +9,8 @@ import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.parallel.PollingLock;
-import dev.himada.spi.parallel.Threads;
+import dev.himada.spi.waiting.PollingLock;
+import dev.himada.spi.waiting.Threads;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Machine;
 import java.util.Iterator;
@@ -182,7 +182,7 @@ public final class Backends {
     public void openCpu(Predicate<Backend> demanded) {
         openCpu();
         synchronized (slowLock) {
-            for (Backend backend : onDemand) {
+            for (Backend backend : List.copyOf(onDemand)) {
                 if (demanded.test(backend)) {
                     open(backend);
                     onDemand.remove(backend);

@@ -8,8 +8,8 @@ import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Traits;
 import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.PollingLock;
 import dev.himada.spi.parallel.Workers;
+import dev.himada.spi.waiting.PollingLock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -94,7 +94,7 @@ public final class Catalog {
     /** Forgets the families of applications that have been unloaded, and returns them. */
     public List<Family<?>> removeUnloaded() {
         List<Family<?>> unloaded = new ArrayList<>();
-        for (OwnFamily own : ownFamilies) {
+        for (OwnFamily own : List.copyOf(ownFamilies)) {
             if (OwnFamily.unloaded(own) && ownFamilies.remove(own)) {
                 unloaded.add(own);
             }

@@ -8,7 +8,7 @@ import dev.himada.ops.reduce.ShortDotF64;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
 import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.PollingLock;
+import dev.himada.spi.waiting.PollingLock;
 import dev.himada.trace.Tracing;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.himada.dispatch;
 import dev.himada.call.Selection;
 import dev.himada.policy.Timing;
 import dev.himada.spi.Shape;
-import dev.himada.spi.parallel.PollingLock;
+import dev.himada.spi.waiting.PollingLock;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the calls of one bucket, over all the selections that it has had. The table's lock guards it. */

@@ -4,7 +4,7 @@ import dev.himada.backend.Backends;
 import dev.himada.backend.Catalog;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
-import dev.himada.spi.parallel.PollingLock;
+import dev.himada.spi.waiting.PollingLock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

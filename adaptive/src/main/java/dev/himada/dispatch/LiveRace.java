@@ -5,7 +5,7 @@ import dev.himada.policy.Timing;
 import dev.himada.spi.Median;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Traits;
-import dev.himada.spi.parallel.PollingLock;
+import dev.himada.spi.waiting.PollingLock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

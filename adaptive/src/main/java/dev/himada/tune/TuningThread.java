@@ -4,7 +4,7 @@ import dev.himada.dispatch.Cancelled;
 import dev.himada.log.Log;
 import dev.himada.race.LoadProbe;
 import dev.himada.settings.Settings;
-import dev.himada.spi.parallel.Threads;
+import dev.himada.spi.waiting.Threads;
 import dev.himada.trace.ThreadTrace;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;

@@ -89,8 +89,7 @@ class RunFamiliesTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "sum bytes.npy|f32 or f64 is needed",
-                "dot high.npy bytes.npy|element 2 is 200",
+                "dot.i8 high.npy bytes.npy|element 2 is 200",
                 "memchr high.npy|needs --byte",
                 "gemv m.csv y.csv|must be a vector of 3",
                 "matmul m.csv x.csv --beta 2|--add",

@@ -90,6 +90,11 @@ final class Manual {
         return sum;
     }
 
+    static float largeCosine(AdaptiveEngine engine) {
+        float cosine = engine.cosine(new float[] {3e19f, 4e19f}, new float[] {3, 4}); // 1, though 3e19² overflows
+        return cosine;
+    }
+
     static AdaptiveEngine configured(Path home) {
         AdaptiveEngine engine = AdaptiveEngine.builder()
                 .home(home)

@@ -98,6 +98,7 @@ class ManualTest {
             assertThat(Manual.layer(engine)).containsExactly(softmax, within(0.005f));
             assertThat(Manual.views(engine)).containsExactly(11, 32);
             assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
+            assertThat(Manual.largeCosine(engine)).isCloseTo(1, within(1e-6f));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.himada.spi.memory;
 
-import dev.himada.spi.parallel.PollingLock;
+import dev.himada.spi.waiting.PollingLock;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;

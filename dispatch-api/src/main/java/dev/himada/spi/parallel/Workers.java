@@ -1,5 +1,6 @@
 package dev.himada.spi.parallel;
 
+import dev.himada.spi.waiting.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;

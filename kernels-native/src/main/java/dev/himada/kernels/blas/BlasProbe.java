@@ -2,7 +2,7 @@ package dev.himada.kernels.blas;
 
 import dev.himada.kernels.natives.PrivateTempDir;
 import dev.himada.spi.UnavailableException;
-import dev.himada.spi.parallel.Threads;
+import dev.himada.spi.waiting.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -3,6 +3,7 @@ package dev.himada.ops.math;
 
 import static dev.himada.ops.math.PrimitivesF32.atLeast;
 import static dev.himada.ops.math.PrimitivesF32.atMost;
+import static dev.himada.ops.math.PrimitivesF32.ifBelow;
 import static dev.himada.ops.math.PrimitivesF32.ifNegative;
 import static dev.himada.ops.math.PrimitivesF32.multiplyAdd;
 import static dev.himada.ops.math.PrimitivesF32.polynomial;
@@ -25,6 +26,8 @@ import dev.himada.ops.math.Terms.F32;
  *   <li>{@code bits} and {@code fromBits}, with {@code + - & | << >>>} between them. Bits are kept in a {@code var}, and
  *       are the left operand.
  * </ul>
+ *
+ * <p>Vector kernels outside deterministic mode use a formula whose name ends in {@code Inexact} in place of its namesake.
  */
 public final class FormulasF32 {
     private FormulasF32() {}
@@ -79,16 +82,26 @@ public final class FormulasF32 {
 
     /**
      * Returns e to the power x, within 4 ulp. It is 2<sup>n</sup>·exp(r), where x = n·ln 2 + r and |r| ≤ (ln 2)/2. The power
-     * is applied as two factors, which reach the subnormals and infinity where one would run out of exponents.
+     * is applied as two factors, which reach infinity where one would run out of exponents.
      */
     public static float exp(float x) {
         float held = atMost(atLeast(x, -F32.EXP_LIMIT), F32.EXP_LIMIT);
         float rounder = F32.ROUNDER + 2 * F32.EXPONENT_BIAS;
         float biased = biasedPower(held, rounder);
-        var half = bits(biased) >>> 1;
-        return expNearZero(remainder(held, biased - rounder))
-                * fromBits(half << F32.FRACTION_BITS)
-                * fromBits((bits(biased) - half) << F32.FRACTION_BITS);
+        var power = bits(biased + ifBelow(x, F32.EXP_LEAST_NORMAL, F32.EXP_LIFT, 0));
+        var half = power >>> 1;
+        float first = expNearZero(remainder(held, biased - rounder)) * fromBits(half << F32.FRACTION_BITS);
+        float offset = subnormalOffset(x);
+        return fromBits(bits(multiplyAdd(first, fromBits((power - half) << F32.FRACTION_BITS), offset)) - bits(offset));
+    }
+
+    /**
+     * Returns 0 unless exp(x) is subnormal. Intel processors take a hundred times as long to multiply into that range, so
+     * such a result is computed {@link F32#EXP_LIFT} binades too high. Adding this number then rounds it as a subnormal is
+     * rounded, and subtracting this number's bits leaves the bits of the result.
+     */
+    private static float subnormalOffset(float x) {
+        return ifBelow(x, F32.EXP_LEAST_NORMAL, F32.LIFTED_LEAST_NORMAL, 0);
     }
 
     /** Returns exp(x − p), where x ≤ p unless one is NaN. */
@@ -98,7 +111,19 @@ public final class FormulasF32 {
 
     /** Returns 1 / (1 + exp(−x)), within 4 ulp. */
     public static float sigmoid(float x) {
-        float e = expNonPositive(-Math.abs(x));
+        // From 40 on, the result rounds to 1.
+        float held = -Math.abs(atMost(atLeast(x, -F32.EXP_LIMIT), 40));
+        float rounder = F32.ROUNDER + F32.EXPONENT_BIAS + F32.EXP_LIFT;
+        float biased = biasedPower(held, rounder);
+        float power = powerOfTwo(biased - ifBelow(x, F32.EXP_LEAST_NORMAL, 0, F32.EXP_LIFT));
+        float offset = subnormalOffset(x);
+        float e = multiplyAdd(expNearZero(remainder(held, biased - rounder)), power, offset);
+        // An exponential with an offset is too small to change the denominator, and so passes through the division.
+        return fromBits(bits(sigmoidFrom(x, e)) - bits(offset));
+    }
+
+    /** Returns the sigmoid of x, given exp(−|x|). */
+    private static float sigmoidFrom(float x, float e) {
         return ifNegative(x, e, 1) / (1 + e);
     }
 
@@ -126,7 +151,7 @@ public final class FormulasF32 {
     /** Returns x·sigmoid(x), within 6ε·|x|. */
     public static float silu(float x) {
         // The limit keeps −∞ from meeting a sigmoid of 0.
-        return atLeast(x, -F32.EXP_LIMIT) * sigmoid(x);
+        return atLeast(x, -F32.EXP_LIMIT) * sigmoidFrom(x, expNonPositive(-Math.abs(x)));
     }
 
     /**
@@ -163,6 +188,17 @@ public final class FormulasF32 {
         float rounder = F32.ROUNDER + F32.EXPONENT_BIAS + F32.EXP_LIFT;
         float biased = biasedPower(held, rounder);
         return expNearZero(remainder(held, biased - rounder)) * F32.EXP_DROP * powerOfTwo(biased);
+    }
+
+    /**
+     * Returns 0 from about {@link F32#FLUSH_LIMIT} down, so that neither the result nor what is made of it is subnormal. The
+     * power of two has an exponent field of 0 there.
+     */
+    static float expNonPositiveInexact(float x) {
+        float held = atLeast(x, F32.FLUSH_LIMIT);
+        float rounder = F32.ROUNDER + F32.FLUSH_BIAS;
+        float biased = biasedPower(held, rounder);
+        return expNearZero(remainder(held, biased - rounder)) * F32.FLUSH_SCALE * powerOfTwo(biased);
     }
 
     /**

@@ -33,4 +33,9 @@ public final class PrimitivesF32 {
     public static float ifNegative(float test, float negative, float otherwise) {
         return test < 0 ? negative : otherwise;
     }
+
+    /** Selects by whether x is below a limit. A NaN is not. */
+    public static float ifBelow(float x, float limit, float below, float otherwise) {
+        return x < limit ? below : otherwise;
+    }
 }

@@ -33,6 +33,21 @@ public final class Terms {
         /** 2 to the power of minus {@link #EXP_LIFT}. */
         public static final float EXP_DROP = 0x1p-65f;
 
+        /** The least number whose exponential is normal. */
+        public static final float EXP_LEAST_NORMAL = -0x1.5d589ep6f;
+
+        /** The least normal number, raised by {@link #EXP_LIFT}. */
+        public static final float LIFTED_LEAST_NORMAL = 0x1p-61f;
+
+        /** Outside deterministic mode, softmax and the activations take the exponential of this or less as 0. */
+        public static final float FLUSH_LIMIT = -70.7f;
+
+        /** Minus the integer that is nearest to {@link #FLUSH_LIMIT} / ln 2. */
+        public static final int FLUSH_BIAS = 102;
+
+        /** 2 to the power of {@link #EXPONENT_BIAS} less {@link #FLUSH_BIAS}. */
+        public static final float FLUSH_SCALE = 0x1p25f;
+
         /** Interpolates (exp(r) − 1 − r) / r² at Chebyshev nodes on |r| ≤ (ln 2)/2. */
         public static final float[] EXP_SERIES = {
             0x1.6d112cp-10f, 0x1.120b90p-7f, 0x1.55551ap-5f, 0x1.5554dcp-3f, 0x1.000000p-1f
@@ -92,6 +107,11 @@ public final class Terms {
         public static final double LN2_LOW = 0x1.a39ef35793c76p-33;
         public static final int EXP_LIFT = 65;
         public static final double EXP_DROP = 0x1p-65;
+        public static final double EXP_LEAST_NORMAL = -0x1.6232bdd7abcd2p9;
+        public static final double LIFTED_LEAST_NORMAL = 0x1p-957;
+        public static final double FLUSH_LIMIT = -624;
+        public static final int FLUSH_BIAS = 900;
+        public static final double FLUSH_SCALE = 0x1p123;
         public static final double[] EXP_SERIES = {
             0x1.af38c67fbb53fp-26,
             0x1.28919ccaf9211p-22,

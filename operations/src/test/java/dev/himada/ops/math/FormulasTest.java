@@ -139,6 +139,35 @@ class FormulasTest {
     }
 
     @Test
+    void subnormalResultsHaveTheBitsThatMultiplyingGives() {
+        for (float x = -105; x < -86; x = Math.nextUp(x)) {
+            float e = FormulasF32.expNonPositive(x);
+            if (FormulasF32.exp(x) != e || FormulasF32.sigmoid(x) != e) {
+                throw new AssertionError("at " + x);
+            }
+        }
+        DoubleStream edge = DoubleStream.iterate(Terms.F64.EXP_LEAST_NORMAL - 1e-12, Math::nextUp)
+                .limit(20);
+        DoubleStream.concat(edge, new Random(1).doubles(10_000, -747, -707))
+                .forEach(x -> assertThat(FormulasF64.expNonPositive(x))
+                        .isEqualTo(FormulasF64.exp(x))
+                        .isEqualTo(FormulasF64.sigmoid(x)));
+    }
+
+    @Test
+    void theInexactExponentialIsZeroOnlyBelowTheBoundOfSoftmax() {
+        for (double x : sample(Element.F32)) {
+            float e = FormulasF32.expNonPositive((float) -Math.abs(x));
+            assertThat(FormulasF32.expNonPositiveInexact((float) -Math.abs(x)))
+                    .isIn(e > 1e-30 ? e : 0f, e > 1e-31 ? e : 0f);
+        }
+        for (double x : sample(Element.F64)) {
+            double e = FormulasF64.expNonPositive(-Math.abs(x));
+            assertThat(FormulasF64.expNonPositiveInexact(-Math.abs(x))).isIn(e > 1e-270 ? e : 0d, e > 1e-272 ? e : 0d);
+        }
+    }
+
+    @Test
     void activatePicksTheFunction() {
         assertThat(Arrays.stream(Activation.values()).map(activation -> ActivationsF32.apply(activation, -1)))
                 .containsExactly(-1f, 0f, FormulasF32.gelu(-1), FormulasF32.silu(-1));

@@ -3,7 +3,7 @@ package dev.himada.kernels.gpu.opencl;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.kernels.gpu.driver.DriverLibrary;
-import dev.himada.spi.parallel.Threads;
+import dev.himada.spi.waiting.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

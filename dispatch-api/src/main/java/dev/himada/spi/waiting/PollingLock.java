@@ -1,4 +1,6 @@
-package dev.himada.spi.parallel;
+package dev.himada.spi.waiting;
+
+import dev.himada.spi.parallel.Slot;
 
 /**
  * A reentrant lock with no queue. A monitor is handed to one of its waiters, and if that is a virtual thread which
