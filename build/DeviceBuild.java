@@ -28,6 +28,7 @@ final class DeviceBuild {
             "best.cl",
             "softmax.cl",
             "score.cl",
+            "screen.cl",
             "matmul.cl");
 
     /** The oldest architecture that CUDA 13 compiles for. Products are fused only where the source says so. */

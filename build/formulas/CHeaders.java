@@ -59,6 +59,7 @@ final class CHeaders {
                         NOTE.formatted("the Java enums") + "#ifndef HIMADA_OPERATIONS_H\n#define HIMADA_OPERATIONS_H\n")
                 .append(mirror("MAP", Sources.OPS + "map/MapOperation.java", "MapOperation"))
                 .append(mirror("FOLD", Sources.OPS + "reduce/Reduction.java", "Op"))
+                .append(mirror("METRIC", "dispatch-api/src/main/java/dev/himada/api/Metric.java", "Metric"))
                 .append(mirror("TILES", Sources.OPS + "score/ScoreTiles.java", "Op"))
                 .append(mirror(
                         "ACTIVATION", "dispatch-api/src/main/java/dev/himada/api/Activation.java", "Activation"));

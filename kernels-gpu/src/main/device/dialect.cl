@@ -14,6 +14,7 @@ typedef unsigned long long word64;
 #define THREAD ((int)threadIdx.x)
 #define GROUP_ID ((wide)blockIdx.x)
 #define BARRIER() __syncthreads()
+#define INCREMENT(counter) atomicAdd(counter, 1)
 #define as_float(x) __uint_as_float(x)
 #define as_uint(x) __float_as_uint(x)
 #define as_double(x) __longlong_as_double((wide)(x))
@@ -33,6 +34,7 @@ typedef ulong word64;
 #define THREAD ((int)get_local_id(0))
 #define GROUP_ID ((wide)get_group_id(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define INCREMENT(counter) atomic_inc(counter)
 #endif
 
 #if BITS == 32

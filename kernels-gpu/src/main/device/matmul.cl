@@ -53,7 +53,8 @@ FUNCTION int tile_index(int thread, int i) { return i / 4 * (TILE / 2) + thread 
 
 BOUNDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
     int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const real *b, int b_transposed, real alpha,
-    real beta, GLOBAL real *c) {
+    real beta, GLOBAL real *c, wide b_offset) {
+    b += b_offset;
     LOCAL_ARRAY real a_slabs[2 * SLAB];
     LOCAL_ARRAY real b_slabs[2 * SLAB];
     int tiles_across = (n - 1) / TILE + 1;

@@ -29,18 +29,13 @@ FUNCTION real rescaled_cosine(
     return bounded_cosine(product.total, sqrt(query_square.total) * sqrt(row_square.total));
 }
 
-KERNEL score(
-    int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, int of_bytes, wide first_row,
-    int rows, int cols, int team, GLOBAL const real *norms, real alpha, real beta, GLOBAL real *out) {
-    LOCAL_ARRAY real scratch[GROUP];
-    int query = (int)GROUP_ID % query_count;
-    wide row = (wide)((int)GROUP_ID / query_count) * (GROUP / team) + THREAD / team;
-    GLOBAL const real *q = queries + (wide)query * cols;
-    wide start = (first_row + row) * cols;
-
+/* Returns the score of one pair to the first thread of a team. The whole group must call it, with or without a pair. */
+FUNCTION real score_pair(
+    int op, int active, GLOBAL const real *q, GLOBAL const real *matrix, int of_bytes, wide start, int cols, int team,
+    GLOBAL const real *stored_norm, LOCAL real *scratch) {
     running_sum product = {0, 0}, query_square = {0, 0}, row_square = {0, 0};
     word query_bits = 0, row_bits = 0;
-    for (wide i = THREAD & (team - 1); row < rows && i < cols; i += team * SCORE_EACH) {
+    for (wide i = THREAD & (team - 1); active && i < cols; i += team * SCORE_EACH) {
         real x[SCORE_EACH], y[SCORE_EACH];
         if (of_bytes) {
             GLOBAL const signed char *bytes = (GLOBAL const signed char *)matrix;
@@ -72,19 +67,28 @@ KERNEL score(
     real xx = team_reduce(FOLD_SUM, query_square.total, op == FOLD_COSINE ? team : 1, scratch);
     real yy = team_reduce(FOLD_SUM, row_square.total, op == FOLD_COSINE ? team : 1, scratch);
 
+    if (op != FOLD_COSINE || !active || (THREAD & (team - 1)) != 0) {
+        return value;
+    }
+    real norm = stored_norm ? *stored_norm : sqrt(yy);
+    if (!(xx > 0 && yy > 0 && norm == norm)) {
+        return INFINITE - INFINITE;
+    }
+    return in_range(xx, cols) && in_range(yy, cols) && norm >= LEAST_NORMAL && norm < INFINITE
+               ? bounded_cosine(value, sqrt(xx) * norm)
+               : rescaled_cosine(q, matrix, of_bytes, start, cols, xx, yy);
+}
+
+KERNEL score(
+    int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, int of_bytes, wide first_row,
+    int rows, int cols, int team, GLOBAL const real *norms, real alpha, real beta, GLOBAL real *out) {
+    LOCAL_ARRAY real scratch[GROUP];
+    int query = (int)GROUP_ID % query_count;
+    wide row = (wide)((int)GROUP_ID / query_count) * (GROUP / team) + THREAD / team;
+    real value = score_pair(op, row < rows, queries + (wide)query * cols, matrix, of_bytes, (first_row + row) * cols, cols,
+                            team, norms ? norms + row : norms, scratch);
     if (row < rows && (THREAD & (team - 1)) == 0) {
         GLOBAL real *to = out + (wide)query * rows + row;
-        if (op == FOLD_COSINE) {
-            real norm = norms ? norms[row] : sqrt(yy);
-            if (!(xx > 0 && yy > 0 && norm == norm)) {
-                *to = INFINITE - INFINITE;
-            } else if (in_range(xx, cols) && in_range(yy, cols) && norm >= LEAST_NORMAL && norm < INFINITE) {
-                *to = bounded_cosine(value, sqrt(xx) * norm);
-            } else {
-                *to = rescaled_cosine(q, matrix, of_bytes, start, cols, xx, yy);
-            }
-        } else {
-            *to = beta == 0 ? alpha * value : fma(alpha, value, beta * *to);
-        }
+        *to = beta == 0 ? alpha * value : fma(alpha, value, beta * *to);
     }
 }

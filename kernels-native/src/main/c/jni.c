@@ -152,3 +152,12 @@ EXPORT void METHOD(score, i64 kernel, array queries_array, i64 query_offset, i64
     (queries, query_offset, query_stride, query_count, rows, rows_offset, row_stride, cols, count, ids, scores, metric,
      bytes);
 }
+
+EXPORT int32_t METHOD(screen, i64 kernel, i64 panels, array matrix_array, i64 offset, i64 stride, i64 cols, i64 count,
+                      array ids_array, array values_array, int32_t metric, int32_t queries, int32_t flags) {
+    PIN(matrix);
+    PIN(ids);
+    PIN(values);
+    return CALL(int32_t, i64, void *, i64, i64, i64, i64, void *, void *, int32_t, int32_t, int32_t)(
+        panels, matrix, offset, stride, cols, count, ids, values, metric, queries, flags);
+}

@@ -1,6 +1,6 @@
 // Builds: f32, f64
 /* Copies a block of b into panels, as dev.himada.ops.gemm.Tiles lays them out. */
-#include "../simd/simd.h"
+#include "transpose.h"
 
 #define COLUMNS (TILE_VECTORS * WIDTH)
 /* A few rows at a time keep both the reads along b and the writes along each panel sequential. */
@@ -23,19 +23,6 @@ INLINE void pack_rows(int64_t k, int64_t n, const cell *b, int64_t b_row, cell *
                 vec x = left > 0 ? v_load_part(b + p * b_row + j + v * WIDTH, least(left, WIDTH)) : v_set(0);
                 v_store(panels + j * k + p * COLUMNS + v * WIDTH, x);
             }
-        }
-    }
-}
-
-/* Each round of zips moves one bit of the row number into the lane number. */
-INLINE void transpose(vec square[WIDTH]) {
-    UNROLL for (int round = 0; round < __builtin_ctz(WIDTH); round++) {
-        vec zipped[WIDTH];
-        UNROLL for (int i = 0; i < WIDTH / 2; i++) {
-            v_zip(square[i], square[i + WIDTH / 2], &zipped[2 * i], &zipped[2 * i + 1]);
-        }
-        UNROLL for (int i = 0; i < WIDTH; i++) {
-            square[i] = zipped[i];
         }
     }
 }

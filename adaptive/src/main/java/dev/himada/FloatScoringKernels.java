@@ -24,6 +24,15 @@ public sealed interface FloatScoringKernels permits AdaptiveEngine {
         calls().score(family(metric, corpus), query, corpus, scores);
     }
 
+    /**
+     * Writes the scores of the rows that the first {@code count} ids name to the start of {@code scores}. This is the call for
+     * a graph search, which scores a few rows at a time. It gives the same scores as {@link FloatCorpus#withIds}, and makes no
+     * view. The corpus must not have ids of its own.
+     */
+    default void score(Metric metric, Floats query, FloatCorpus corpus, int[] ids, int count, float[] scores) {
+        calls().scoreListed(family(metric, corpus), query, corpus, ids, count, scores, scores.length);
+    }
+
     /** Writes a row of scores for each row of {@code queries}, with one for each candidate of the corpus. */
     default void score(Metric metric, FloatMatrix queries, FloatCorpus corpus, FloatMatrix scores) {
         calls().score(family(metric, corpus), queries, corpus, scores);

@@ -9,6 +9,8 @@ import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches bulk scoring and top-k. The queries are a matrix, or a vector that stands for one row. */
 public final class ScoringCalls {
@@ -46,16 +48,47 @@ public final class ScoringCalls {
         selection.end(start, rows(queries), corpus.cols(), corpus.candidates());
     }
 
+    public void scoreListed(
+            Family<Scorer> family, Span query, CorpusView view, int[] ids, int count, Object scores, int scoresLength) {
+        Corpus corpus = Spans.corpus(view);
+        if (corpus.ids() != null) {
+            throw new IllegalArgumentException(
+                    "the corpus has ids of its own, but this call takes the ids of its rows");
+        }
+        Arguments.agree("a query", Spans.length(query), "elements", "a row of the corpus", corpus.cols(), "elements");
+        Objects.checkFromIndexSize(0, count, ids.length);
+        Objects.checkFromIndexSize(0, count, scoresLength);
+        checkIds(ids, count, corpus);
+        checkDistinct(scores, count, query, corpus);
+        var selection = table.select(family, Spans.storage(query, Spans.matrix(view)), 1, corpus.cols(), count);
+        long start = selection.begin();
+        selection.kernel.scoreListed(
+                family.element(), Spans.memory(query), Spans.offset(query), corpus, ids, count, scores);
+        selection.end(start, 1, corpus.cols(), count);
+    }
+
+    private static void checkDistinct(Object scores, int length, Span queries, Corpus corpus) {
+        Arguments.distinct("scores", scores, "the queries", Spans.memory(queries).array, length);
+        Arguments.distinct("scores", scores, "the corpus", corpus.memory().array, length);
+        Arguments.distinct("scores", scores, "the norms", corpus.norms() == null ? null : corpus.norms().array, length);
+    }
+
+    private static void checkIds(int @Nullable [] ids, int count, Corpus corpus) {
+        for (int i = 0; ids != null && i < count; i++) {
+            if (ids[i] < 0 || ids[i] >= corpus.rows()) {
+                throw new IndexOutOfBoundsException(
+                        "ids[" + i + "] is " + ids[i] + " but the corpus has " + corpus.rows() + " rows");
+            }
+        }
+    }
+
     public int top(
             Family<Scorer> family, Span queries, CorpusView view, int k, int[] ids, Object scores, int scoresLength) {
         Corpus corpus = check(queries, view);
         Arguments.shape("ids", ids.length, rows(queries), k);
         Arguments.sameLength("ids", ids.length, "scores", scoresLength);
         Arguments.distinct("ids", ids, "the corpus's ids", corpus.ids(), ids.length);
-        Arguments.distinct("scores", scores, "the queries", Spans.memory(queries).array, scoresLength);
-        Arguments.distinct("scores", scores, "the corpus", corpus.memory().array, scoresLength);
-        Arguments.distinct(
-                "scores", scores, "the norms", corpus.norms() == null ? null : corpus.norms().array, scoresLength);
+        checkDistinct(scores, scoresLength, queries, corpus);
         var selection = select(family, queries, view);
         long start = selection.begin();
         int found = selection.kernel.top(
@@ -68,13 +101,7 @@ public final class ScoringCalls {
         Corpus corpus = Spans.corpus(view);
         Arguments.agree(
                 "a query", cols("queries", queries), "elements", "a row of the corpus", corpus.cols(), "elements");
-        int[] ids = corpus.ids();
-        for (int i = 0; ids != null && i < corpus.candidates(); i++) {
-            if (ids[i] < 0 || ids[i] >= corpus.rows()) {
-                throw new IndexOutOfBoundsException(
-                        "ids[" + i + "] is " + ids[i] + " but the corpus has " + corpus.rows() + " rows");
-            }
-        }
+        checkIds(corpus.ids(), corpus.candidates(), corpus);
         return corpus;
     }
 

@@ -61,6 +61,7 @@ class AllocationTest {
                 calls.put("mixed dot", () -> engine.dot(heap, offHeap));
                 calls.put("matmul", () -> engine.matmul(a, a, out, 16));
                 calls.put("top-k", () -> engine.topK(Metric.DOT, heap, corpus, ids, scores));
+                calls.put("listed", () -> engine.score(Metric.COSINE, heap, corpus, ids, 1, scores));
                 calls.forEach((name, call) -> {
                     call.run();
                     engine.tune();
@@ -79,6 +80,6 @@ class AllocationTest {
     void callsAllocateNothing(String backend, @TempDir Path home) throws Exception {
         List<String> flags = List.of("--enable-native-access=ALL-UNNAMED", "--add-modules=jdk.incubator.vector");
         assertThat(Jvm.run(home, Program.class, flags, backend).out().lines())
-                .containsExactly("add 0", "dot 0", "mixed dot 0", "matmul 0", "top-k 0");
+                .containsExactly("add 0", "dot 0", "mixed dot 0", "matmul 0", "top-k 0", "listed 0");
     }
 }

@@ -23,4 +23,8 @@ public record Corpus(
         long normsOffset,
         int @Nullable [] ids,
         int candidates,
-        @Nullable BitSet filter) {}
+        @Nullable BitSet filter) {
+    public Corpus withIds(int[] listed, int count) {
+        return new Corpus(memory, offset, stride, rows, cols, bytes, norms, normsOffset, listed, count, filter);
+    }
+}

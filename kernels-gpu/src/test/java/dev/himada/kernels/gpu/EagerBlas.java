@@ -18,7 +18,7 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
     @Override
     public void gemm(long stream, Element element, GemmArguments p) {
         products.incrementAndGet();
-        long length = (long) p.k() * p.n();
+        long length = p.bOffset() + (long) p.k() * p.n();
         long scaled = driver.allocate(length * element.bytes());
         Object one = DriverLibrary.real(element, 1);
         driver.launch(
@@ -45,7 +45,8 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
                 p.bTransposed() ? 1 : 0,
                 one,
                 DriverLibrary.real(element, p.beta()),
-                p.c());
+                p.c(),
+                p.bOffset());
         driver.synchronize(stream);
         driver.free(scaled);
     }

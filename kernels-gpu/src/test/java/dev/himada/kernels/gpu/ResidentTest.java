@@ -25,10 +25,13 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same program on the CPU and on a device. */
@@ -108,6 +111,46 @@ class ResidentTest {
             assertThat(found).isEqualTo(k);
             assertThat(ids).isEqualTo(expectedIds);
             assertThat(scores).isEqualTo(expected);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theTopKOfManyQueriesIsThatOfEachAlone(Metric metric) {
+        int rows = 33_000;
+        int queries = 9;
+        int k = 5;
+        Random random = new Random(1);
+        float[] values = new float[rows * 8];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = i / 8 % 1000 == 7 ? 0 : (float) Math.scalb(random.nextGaussian(), i / 8 % 900 == 5 ? 62 : 0);
+        }
+        values[4000] = Float.NaN;
+        System.arraycopy(values, 0, values, values.length - 80, 80);
+        var corpus = device.upload(FloatMatrix.of(values, rows, 8));
+        int[] ids = new int[queries * k];
+        float[] scores = new float[queries * k];
+
+        device.topK(
+                metric,
+                device.upload(FloatMatrix.of(Arrays.copyOf(values, queries * 8), queries, 8)),
+                corpus,
+                k,
+                ids,
+                scores);
+
+        for (int q = 0; q < queries; q++) {
+            int[] ownIds = new int[k];
+            float[] ownScores = new float[k];
+            device.topK(
+                    metric,
+                    device.upload(FloatMatrix.of(Arrays.copyOfRange(values, q * 8, q * 8 + 8), 1, 8)),
+                    corpus,
+                    k,
+                    ownIds,
+                    ownScores);
+            assertThat(Arrays.copyOfRange(ids, q * k, q * k + k)).isEqualTo(ownIds);
+            assertThat(Arrays.copyOfRange(scores, q * k, q * k + k)).isEqualTo(ownScores);
         }
     }
 

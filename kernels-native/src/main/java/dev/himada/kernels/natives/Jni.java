@@ -152,4 +152,18 @@ final class Jni {
             double[] scores,
             int metric,
             boolean byteRows);
+
+    static native int screen(
+            long kernel,
+            long panels,
+            Object matrix,
+            long offset,
+            long stride,
+            long cols,
+            long count,
+            int[] ids,
+            double[] values,
+            int metric,
+            int queries,
+            int flags);
 }

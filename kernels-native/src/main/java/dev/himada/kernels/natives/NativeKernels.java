@@ -8,6 +8,7 @@ import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.ScoreTiles;
+import dev.himada.ops.score.Screen;
 import dev.himada.ops.score.Widening;
 import dev.himada.spi.Traits;
 import dev.himada.spi.memory.Element;
@@ -66,6 +67,10 @@ final class NativeKernels extends IsaKernels {
         Symbols symbols = new Symbols(binary, set, first, form);
         if (operation instanceof ScoreTiles.Op tiles) {
             return new NativeScoreTiles(symbols.kernel("score"), tiles.ordinal(), second == Element.I8);
+        } else if (operation == Screen.Op.SCREEN) {
+            return new NativeScreen(
+                    symbols.kernel("screen_pack").address(),
+                    symbols.kernel("screen").address());
         } else if (operation == Widening.Op.WIDEN) {
             return new NativeWidening(symbols.kernel("widen"));
         }

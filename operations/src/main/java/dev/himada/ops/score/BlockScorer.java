@@ -1,6 +1,7 @@
 package dev.himada.ops.score;
 
 import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import dev.himada.spi.parallel.ParallelCall;
 import dev.himada.spi.parallel.Partitioning;
@@ -12,10 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bulk scoring and top-k, on as many threads as the pool has. Many queries are shared out whole. A few share out the
- * candidates instead, and the threads' heaps are merged.
+ * candidates instead, and the threads' selections are merged.
  */
 final class BlockScorer implements Scorer {
-    private static final ScratchPool<ScorePass> PASSES = ScratchPool.shared(ScorePass::new, null);
+    private static final ScratchPool<ScorePass> PASSES = ScratchPool.shared(ScorePass::new, ScorePass::free);
+
+    /** A list of rows with up to this many elements is scored in one call of the tiles. */
+    private static final int LISTED_ELEMENTS = 1 << 18;
 
     private final Scoring scoring;
     private final Workers workers;
@@ -59,8 +63,23 @@ final class BlockScorer implements Scorer {
         return found;
     }
 
+    @Override
+    public void scoreListed(
+            Element element, Memory query, long offset, Corpus corpus, int[] ids, int count, Object scores) {
+        if (count == 0
+                || count > ScoreBlock.ROWS
+                || (long) count * corpus.cols() > LISTED_ELEMENTS
+                || corpus.filter() != null) {
+            Scorer.super.scoreListed(element, query, offset, corpus, ids, count, scores);
+            return;
+        }
+        ScorePass pass = PASSES.take();
+        pass.scoreListed(scoring, query, offset, corpus, ids, count, scores);
+        PASSES.give(pass);
+    }
+
     private static void recycle(ScorePass pass) {
-        pass.dropLargeHeaps();
+        pass.release();
         PASSES.give(pass);
     }
 
@@ -72,6 +91,8 @@ final class BlockScorer implements Scorer {
 
         int found;
         private long stride;
+        private int k;
+        private int firstQuery;
         private int queryCount;
         private boolean byQuery;
         private final @Nullable ScorePass[] unmerged = new ScorePass[Partitioning.PER_THREAD * workers.threads()];
@@ -87,38 +108,58 @@ final class BlockScorer implements Scorer {
             if (count == 0 || corpus.candidates() == 0) {
                 return;
             }
-            operands(queries, offset, corpus, 0, output, outputOffset);
             stride = queryStride;
-            queryCount = count;
+            k = (int) Math.min(outStride, corpus.candidates());
+            int threads = workers.threads();
             boolean confined = Partitioning.confined(corpus.memory(), corpus.norms(), null);
-            byQuery =
-                    workers.threads() == 1 || count > Math.min(ScorePass.GROUP, ScoreBlock.QUERIES * workers.threads());
+            byQuery = threads == 1 || sharesQueries(count, corpus, threads);
             if (byQuery) {
-                share(
-                        workers,
-                        count,
-                        Math.ceilDiv(count, (long) workers.threads() * ScoreBlock.QUERIES) * ScoreBlock.QUERIES,
-                        confined);
+                operands(queries, offset, corpus, 0, output, outputOffset);
+                long size = count >= ScorePass.GROUP * threads * Partitioning.PER_THREAD
+                        ? Math.ceilDiv(count, (long) threads * Partitioning.PER_THREAD * ScorePass.GROUP)
+                                * ScorePass.GROUP
+                        : Math.ceilDiv(count, (long) threads * ScoreBlock.QUERIES) * ScoreBlock.QUERIES;
+                share(workers, count, size, confined);
                 return;
             }
-            int parts = share(
-                    workers,
-                    corpus.candidates(),
-                    Partitioning.size(corpus.candidates(), corpus.cols(), 8, workers),
-                    confined);
+            long size = Partitioning.size(corpus.candidates(), corpus.cols(), 8, workers);
             if (ids != null) {
-                ScorePass merged = Objects.requireNonNull(unmerged[0]);
-                for (int part = 1; part < parts; part++) {
-                    ScorePass other = Objects.requireNonNull(unmerged[part]);
-                    for (int q = 0; q < count; q++) {
-                        merged.heap(q).offerAll(other.heap(q));
-                    }
-                    recycle(other);
-                }
-                drain(merged, 0, count, ids, output);
-                recycle(merged);
-                Arrays.fill(unmerged, null);
+                // Each part finds k rows of its own, which costs little only if it has many more.
+                size = Math.max(size, Math.min(256L * k, Math.ceilDiv(corpus.candidates(), threads)));
             }
+            for (firstQuery = 0; firstQuery < count; firstQuery += queryCount) {
+                queryCount = Math.min(count - firstQuery, ScorePass.GROUP);
+                operands(queries, offset, corpus, 0, output, outputOffset);
+                int parts = share(workers, corpus.candidates(), size, confined);
+                if (ids != null) {
+                    merge(parts, ids, output);
+                }
+            }
+        }
+
+        /** A screen is fastest on whole groups of queries, so its threads share out the rows unless each gets several groups. */
+        private boolean sharesQueries(int count, Corpus corpus, int threads) {
+            boolean screens = ids != null
+                    && scoring.screen() != null
+                    && Shortlists.pays(count, corpus.cols(), corpus.candidates() / threads / 16, k);
+            return count
+                    > (screens
+                            ? ScorePass.GROUP * threads * Partitioning.PER_THREAD
+                            : Math.min(ScorePass.GROUP, ScoreBlock.QUERIES * threads));
+        }
+
+        private void merge(int parts, int[] idsOut, Object scores) {
+            ScorePass merged = Objects.requireNonNull(unmerged[0]);
+            for (int part = 1; part < parts; part++) {
+                ScorePass other = Objects.requireNonNull(unmerged[part]);
+                for (int q = 0; q < queryCount; q++) {
+                    merged.selector(q).offerAll(other.selector(q));
+                }
+                recycle(other);
+            }
+            drain(merged, firstQuery, queryCount, idsOut, scores);
+            recycle(merged);
+            Arrays.fill(unmerged, null);
         }
 
         @Override
@@ -133,7 +174,7 @@ final class BlockScorer implements Scorer {
                     }
                 }
             } else {
-                sweep(pass, 0, queryCount, (int) first, (int) (first + count));
+                sweep(pass, firstQuery, queryCount, (int) first, (int) (first + count));
             }
             if (byQuery || ids == null) {
                 recycle(pass);
@@ -143,25 +184,17 @@ final class BlockScorer implements Scorer {
         }
 
         private void sweep(ScorePass pass, long query, int count, int from, int to) {
-            Corpus corpus = (Corpus) b;
-            pass.sweep(
-                    scoring,
-                    (Memory) a,
-                    aOffset + query * stride,
-                    stride,
-                    count,
-                    corpus,
-                    from,
-                    to,
-                    ids == null ? (Memory) out : null,
-                    outOffset + query * outStride,
-                    outStride,
-                    (int) Math.min(outStride, corpus.candidates()));
+            pass.group.set(scoring, (Memory) a, aOffset + query * stride, stride, count, (Corpus) b);
+            if (ids == null) {
+                pass.score(from, to, (Memory) out, outOffset + query * outStride, outStride);
+            } else {
+                pass.select(from, to, k);
+            }
         }
 
         private void drain(ScorePass pass, long query, int count, int[] idsOut, Object scores) {
             for (int q = 0; q < count; q++) {
-                found = pass.heap(q)
+                found = pass.selector(q)
                         .drain(scoring.element(), scoring.sign(), idsOut, scores, (int) ((query + q) * outStride));
             }
         }

@@ -74,7 +74,16 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
             ScoreTiles withNorms =
                     metric == Metric.COSINE ? tiles(factory, ScoreTiles.Op.DOTS_AND_NORMS, storage) : plain;
             Reduction<Object> dot = ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, Workers.NONE);
-            return new BlockScorer(new Scoring(element(), metric, storage, plain, withNorms, dot), pool);
+            return new BlockScorer(
+                    new Scoring(
+                            element(),
+                            metric,
+                            storage,
+                            plain,
+                            withNorms,
+                            dot,
+                            factory.loadOptional(Screen.Op.SCREEN, storage)),
+                    pool);
         });
     }
 
@@ -138,6 +147,9 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
                     new Shape(9, 2, ScoreBlock.ROWS),
                     new Shape(1, 33, 4 * ScoreBlock.ROWS + 1),
                     new Shape(2, 4097, 5),
+                    new Shape(7, 9, 170),
+                    new Shape(17, 33, 211),
+                    new Shape(70, 17, 163),
                     new Shape(1, IsaKernels.PIECE + 1, 2)));
         }
         return shapes;

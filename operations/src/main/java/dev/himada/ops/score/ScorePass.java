@@ -11,107 +11,204 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's sweep of a group of queries over a range of candidates, a cache-sized block of rows at a time. */
 final class ScorePass {
-    /** The most queries in a group. They and a block of rows stay in the second-level cache together. */
+    /** The most queries in a group. */
     static final int GROUP = 64;
 
-    private static final int BLOCK_BYTES = 128 << 10;
+    /** The most places, of 12 bytes each, that the selectors and lists of an idle pass may have together. */
+    private static final int KEPT_PLACES = 1 << 17;
 
-    /** The most places, of 12 bytes each, that the heaps of an idle pass may have together. */
-    private static final int KEPT_PLACES = 1 << 16;
+    /** A long range is cut into 2 to this power of sections for a top-k. */
+    private static final int SECTION_BITS = 4;
 
+    private static final int LEAST_SECTION = 512;
+
+    final QueryGroup group = new QueryGroup();
     private final ScoreBlock block = new ScoreBlock();
 
     /** The candidate that each row of the block is. */
     private final int[] positions = new int[ScoreBlock.ROWS];
 
     private final CosineScores cosines = new CosineScores();
-    private final @Nullable TopKHeap[] heaps = new TopKHeap[GROUP];
+    private final @Nullable TopKSelector[] selectors = new TopKSelector[GROUP];
+    private @Nullable Shortlists shortlists;
+    private long places;
 
-    private long heapPlaces;
-
-    TopKHeap heap(int query) {
-        TopKHeap heap = heaps[query];
-        if (heap == null) {
-            heap = new TopKHeap();
-            heaps[query] = heap;
+    TopKSelector selector(int query) {
+        TopKSelector selector = selectors[query];
+        if (selector == null) {
+            selector = new TopKSelector();
+            selectors[query] = selector;
         }
-        return heap;
+        return selector;
     }
 
-    /** Lets go of the heaps if they are too large to keep for the next call. */
-    void dropLargeHeaps() {
-        if (heapPlaces > KEPT_PLACES) {
-            Arrays.fill(heaps, null);
-            heapPlaces = 0;
+    /** Lets go of the operands, and of whatever is too large to keep for the next call. */
+    void release() {
+        group.clear();
+        if (places > KEPT_PLACES) {
+            free();
         }
     }
 
-    /** Sweeps, into {@code out} if there is one, and else into heaps of {@code k} places. */
-    void sweep(
+    void free() {
+        Arrays.fill(selectors, null);
+        if (shortlists != null) {
+            shortlists.free();
+            shortlists = null;
+        }
+        places = 0;
+    }
+
+    /** Writes a row of scores for each query of the group. */
+    void score(int from, int to, Memory out, long outOffset, long outStride) {
+        Element element = group.scoring.element();
+        takeQueries();
+        for (int q = 0; group.corpus.filter() != null && q < group.count; q++) {
+            for (int position = from; position < to; position++) {
+                element.set(out, outOffset + q * outStride + position, Double.NaN);
+            }
+        }
+        int limit = group.rowsPerCall();
+        int rows;
+        for (int next = from; (rows = gather(group.corpus, next, to, limit)) > 0; next = positions[rows - 1] + 1) {
+            for (int first = 0; first < group.count; first += ScoreBlock.QUERIES) {
+                int some = Math.min(group.count - first, ScoreBlock.QUERIES);
+                scoreBlock(first, some, rows, first == 0);
+                for (int q = 0; q < some; q++) {
+                    store(element, q * ScoreBlock.ROWS, rows, out, outOffset + (first + q) * outStride);
+                }
+            }
+        }
+    }
+
+    /** Leaves the best k candidates of each query in its selector. */
+    void select(int from, int to, int k) {
+        takeQueries();
+        for (int q = 0; q < group.count; q++) {
+            places += selector(q).reset(k);
+        }
+        Screen screen = Shortlists.pays(group.count, group.corpus.cols(), to - from, k) ? group.scoring.screen() : null;
+        if (screen != null) {
+            places += shortlists().start(group, screen, k);
+        }
+        // In scores that rise with the row id, each row would displace another. The last section first, and the rest in
+        // bit-reversed order, sets a high threshold early whichever way the scores run.
+        int bits = to - from >= LEAST_SECTION << SECTION_BITS ? SECTION_BITS : 0;
+        long length = Math.ceilDiv(to - from, 1 << bits);
+        for (int turn = (1 << bits) - 1; turn >= 0; turn--) {
+            long start = from + length * (Integer.reverse(turn) >>> -bits);
+            selectAmong((int) start, (int) Math.min(start + length, to), screen);
+        }
+        if (screen != null) {
+            shortlists().finish(group, block);
+        }
+    }
+
+    private Shortlists shortlists() {
+        if (shortlists == null) {
+            shortlists = new Shortlists(this);
+        }
+        return shortlists;
+    }
+
+    private void selectAmong(int from, int to, @Nullable Screen screen) {
+        for (int next = from; next < to; ) {
+            boolean screens = screen != null && !shortlists().failing();
+            int rows = gather(
+                    group.corpus,
+                    next,
+                    to,
+                    screens ? Shortlists.rowsPerCall(group.corpus.cols()) : group.rowsPerCall());
+            if (rows == 0) {
+                return;
+            }
+            next = positions[rows - 1] + 1;
+            if (screen != null && screens) {
+                shortlists().screen(group, screen, block, rows);
+            } else {
+                rankBlock(0, group.count, rows);
+                if (screen != null) {
+                    shortlists().bypassed(group, rows);
+                }
+            }
+        }
+    }
+
+    /** Scores the block's rows for some of the queries, and offers them to those queries' selectors. */
+    void rankBlock(int firstQuery, int queries, int rows) {
+        for (int done = 0; done < queries; done += ScoreBlock.QUERIES) {
+            int some = Math.min(queries - done, ScoreBlock.QUERIES);
+            scoreBlock(firstQuery + done, some, rows, done == 0);
+            for (int q = 0; q < some; q++) {
+                rank(group.scoring.sign(), q * ScoreBlock.ROWS, rows, selector(firstQuery + done + q));
+            }
+        }
+    }
+
+    private void takeQueries() {
+        if (group.scoring.metric() == Metric.COSINE) {
+            cosines.takeQueries(
+                    group.scoring, group.queries, group.offset, group.stride, group.count, group.corpus.cols());
+        }
+    }
+
+    private void scoreBlock(int first, int count, int rows, boolean newRows) {
+        scoreBlock(group.scoring, group.queries, group.offset, group.stride, first, count, group.corpus, rows, newRows);
+    }
+
+    private void scoreBlock(
             Scoring scoring,
             Memory queries,
             long offset,
             long stride,
+            int first,
             int count,
             Corpus corpus,
-            int from,
-            int to,
-            @Nullable Memory out,
-            long outOffset,
-            long outStride,
-            int k) {
+            int rows,
+            boolean newRows) {
         boolean cosine = scoring.metric() == Metric.COSINE;
-        if (cosine) {
-            cosines.takeQueries(scoring, queries, offset, stride, count, corpus.cols());
+        if (corpus.cols() == 0) {
+            Arrays.fill(block.scores, 0);
+        } else {
+            (cosine && newRows && corpus.norms() == null ? scoring.withNorms() : scoring.plain())
+                    .score(
+                            queries,
+                            offset + first * stride,
+                            stride,
+                            count,
+                            corpus.memory(),
+                            corpus.offset(),
+                            corpus.stride(),
+                            corpus.cols(),
+                            rows,
+                            block);
         }
-        for (int q = 0; q < count; q++) {
-            if (out == null) {
-                heapPlaces += heap(q).reset(k);
-            } else if (corpus.filter() != null) {
-                for (int position = from; position < to; position++) {
-                    scoring.element().set(out, outOffset + q * outStride + position, Double.NaN);
-                }
-            }
+        if (cosine && newRows) {
+            cosines.takeRows(scoring.element(), corpus, block, rows);
         }
-        long rowBytes = Math.max(1L, (long) corpus.cols() * scoring.element().bytes());
-        int limit = Math.clamp((BLOCK_BYTES / rowBytes) & -8, 8, ScoreBlock.ROWS);
-        int rows;
-        for (int next = from; (rows = gather(corpus, next, to, limit)) > 0; next = positions[rows - 1] + 1) {
-            for (int first = 0; first < count; first += ScoreBlock.QUERIES) {
-                int some = Math.min(count - first, ScoreBlock.QUERIES);
-                boolean needsNorms = cosine && first == 0;
-                if (corpus.cols() == 0) {
-                    Arrays.fill(block.scores, 0);
-                } else {
-                    (needsNorms && corpus.norms() == null ? scoring.withNorms() : scoring.plain())
-                            .score(
-                                    queries,
-                                    offset + first * stride,
-                                    stride,
-                                    some,
-                                    corpus.memory(),
-                                    corpus.offset(),
-                                    corpus.stride(),
-                                    corpus.cols(),
-                                    rows,
-                                    block);
-                }
-                if (needsNorms) {
-                    cosines.takeRows(scoring.element(), corpus, block, rows);
-                }
-                for (int q = first; q < first + some; q++) {
-                    int start = (q - first) * ScoreBlock.ROWS;
-                    if (cosine) {
-                        cosines.finish(scoring.element(), q, queries, offset + q * stride, corpus, block, start, rows);
-                    }
-                    if (out != null) {
-                        store(scoring.element(), start, rows, out, outOffset + q * outStride);
-                    } else {
-                        rank(scoring.sign(), start, rows, heap(q));
-                    }
-                }
-            }
+        for (int q = 0; cosine && q < count; q++) {
+            cosines.finish(
+                    scoring.element(),
+                    first + q,
+                    queries,
+                    offset + (first + q) * stride,
+                    corpus,
+                    block,
+                    q * ScoreBlock.ROWS,
+                    rows);
         }
+    }
+
+    /** Does what {@link Scorer#scoreListed} does, for one block of an unfiltered corpus. It sets no field of the group. */
+    void scoreListed(Scoring scoring, Memory query, long offset, Corpus corpus, int[] ids, int count, Object out) {
+        for (int i = 0; i < count; i++) {
+            block.ids[i] = Objects.checkIndex(ids[i], corpus.rows());
+        }
+        if (scoring.metric() == Metric.COSINE) {
+            cosines.takeQueries(scoring, query, offset, 0, 1, corpus.cols());
+        }
+        scoreBlock(scoring, query, offset, 0, 0, 1, corpus, count, true);
+        copyScores(0, count, out, 0);
     }
 
     /** Fills the block with the next candidates that the filter accepts, and returns how many. */
@@ -145,31 +242,33 @@ final class ScorePass {
     }
 
     private void store(Element element, int start, int rows, Memory out, long outOffset) {
-        double[] scores = block.scores;
-        boolean unbroken = positions[rows - 1] - positions[0] == rows - 1;
-        if (unbroken && out.array instanceof float[] floats) {
-            int first = (int) outOffset + positions[0];
-            for (int i = 0; i < rows; i++) {
-                floats[first + i] = (float) scores[start + i];
-            }
-        } else if (unbroken && out.array instanceof double[] doubles) {
-            System.arraycopy(scores, start, doubles, (int) outOffset + positions[0], rows);
-        } else {
-            for (int i = 0; i < rows; i++) {
-                element.set(out, outOffset + positions[i], scores[start + i]);
-            }
+        if (out.array != null && positions[rows - 1] - positions[0] == rows - 1) {
+            copyScores(start, rows, out.array, (int) outOffset + positions[0]);
+            return;
+        }
+        for (int i = 0; i < rows; i++) {
+            element.set(out, outOffset + positions[i], block.scores[start + i]);
         }
     }
 
-    private void rank(double sign, int start, int rows, TopKHeap heap) {
-        double[] scores = block.scores;
+    private void copyScores(int start, int rows, Object array, int at) {
+        if (array instanceof float[] floats) {
+            for (int i = 0; i < rows; i++) {
+                floats[at + i] = (float) block.scores[start + i];
+            }
+        } else {
+            System.arraycopy(block.scores, start, array, at, rows);
+        }
+    }
 
-        double threshold = heap.threshold();
+    private void rank(double sign, int start, int rows, TopKSelector selector) {
+        double[] scores = block.scores;
+        double threshold = selector.threshold();
         for (int i = 0; i < rows; i++) {
             double key = sign * scores[start + i];
             if (!(key < threshold)) {
-                heap.offer(key, block.ids[i]);
-                threshold = heap.threshold();
+                selector.offer(key, block.ids[i]);
+                threshold = selector.threshold();
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.himada.ops.score;
 
 import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 
 /**
@@ -27,4 +28,13 @@ public interface Scorer {
      * @return how many were found, which is the same for every query
      */
     int top(Memory queries, long offset, long stride, int count, Corpus corpus, int k, int[] ids, Object scores);
+
+    /**
+     * Writes the scores of one query against the rows that the first {@code count} ids name, to the start of the array
+     * {@code scores}. The corpus has no ids of its own.
+     */
+    default void scoreListed(
+            Element element, Memory query, long offset, Corpus corpus, int[] ids, int count, Object scores) {
+        score(query, offset, 0, 1, corpus.withIds(ids, count), element.memoryOf(scores), 0, 0);
+    }
 }

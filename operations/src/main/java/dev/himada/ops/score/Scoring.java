@@ -4,6 +4,7 @@ import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.spi.memory.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The arithmetic of one metric on one instruction set.
@@ -11,6 +12,7 @@ import dev.himada.spi.memory.Element;
  * @param plain gives dot products or squared distances
  * @param withNorms also gives the rows' squared norms, for a cosine without stored ones
  * @param dot takes the queries' own squared norms, on the bases of {@code storage}
+ * @param screen speeds up the top-k of many queries, if the set has one
  */
 record Scoring(
         Element element,
@@ -18,7 +20,8 @@ record Scoring(
         Storage storage,
         ScoreTiles plain,
         ScoreTiles withNorms,
-        Reduction<Object> dot) {
+        Reduction<Object> dot,
+        @Nullable Screen screen) {
     /** Returns the factor that turns a score into a key of which the greater is better, and back. */
     double sign() {
         return metric == Metric.SQUARED_DISTANCE ? -1 : 1;

@@ -91,7 +91,7 @@ final class Cublas {
                             p.m(),
                             p.k(),
                             DriverLibrary.cell(arena, DriverLibrary.real(element, p.alpha())),
-                            p.b(),
+                            p.b() + element.bytes(p.bOffset()),
                             p.bTransposed() ? p.k() : p.n(),
                             p.a(),
                             p.aTransposed() ? p.m() : p.k(),

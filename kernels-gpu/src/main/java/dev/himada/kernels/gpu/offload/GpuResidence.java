@@ -34,7 +34,7 @@ final class GpuResidence implements Residence {
     private static final int BATCH_STREAMS = 8;
 
     /** The most scores that a top-k holds at once. */
-    private static final int SCORES = 1 << 24;
+    private static final int SCORES = 1 << 28;
 
     /** A top-k with at most this many scores does not ask the driver how much memory is free. */
     private static final int FEW_SCORES = 1 << 20;
@@ -240,10 +240,9 @@ final class GpuResidence implements Residence {
         queue(family, stream -> {
             for (long first = 0; first < corpus.rows(); first += step) {
                 int count = (int) Math.min(step, corpus.rows() - first);
-                long block = stream.borrow((long) count * queries.rows());
+
                 GpuKernels.Rows rows = new GpuKernels.Rows(at(corpus), false, first, count, corpus.cols(), 0);
-                GpuKernels.score(stream, metric, at(queries), queries.rows(), rows, block);
-                selection.rank(stream, block, (int) first, count);
+                selection.rank(stream, at(queries), rows, (int) first);
                 stream.finish();
             }
         });

@@ -14,9 +14,9 @@ import java.util.BitSet;
 
 /** Bulk scoring and top-k on host operands. The queries are uploaded once, and the candidates move in blocks. */
 record ScoreOffload(GpuContext gpu, Family<?> family, Element element, Metric metric) implements Scorer {
-    /** Takes the scores of {@code count} candidates from {@code first} on, as a row for each query. */
-    private interface ScoreConsumer {
-        void scored(GpuStream stream, long scores, int first, int count);
+    /** Takes a block of rows on the device, which are the candidates from {@code first} on. */
+    private interface RowConsumer {
+        void take(GpuStream stream, long queries, GpuKernels.Rows rows, int first);
     }
 
     @Override
@@ -33,7 +33,11 @@ record ScoreOffload(GpuContext gpu, Family<?> family, Element element, Metric me
         scan(
                 Region.of(queries, element, offset, stride, count, corpus.cols()),
                 corpus,
-                (stream, scores, first, rows) -> stream.download(scores, all.cols(first, rows)));
+                (stream, queryBuffer, rows, first) -> {
+                    long scores = stream.borrow((long) count * rows.count());
+                    GpuKernels.score(stream, metric, queryBuffer, count, rows, scores);
+                    stream.download(scores, all.cols(first, rows.count()));
+                });
         BitSet filter = corpus.filter();
         int[] ids = corpus.ids();
         for (int i = 0; filter != null && i < corpus.candidates(); i++) {
@@ -57,7 +61,7 @@ record ScoreOffload(GpuContext gpu, Family<?> family, Element element, Metric me
         return selection.drain(k, ids, scores);
     }
 
-    private void scan(Region queries, Corpus corpus, ScoreConsumer block) {
+    private void scan(Region queries, Corpus corpus, RowConsumer block) {
         Element type = corpus.bytes() ? Element.I8 : element;
         Region rows = Region.of(corpus.memory(), type, corpus.offset(), corpus.stride(), corpus.rows(), corpus.cols())
                 .gather(corpus.ids(), corpus.candidates());
@@ -77,9 +81,7 @@ record ScoreOffload(GpuContext gpu, Family<?> family, Element element, Metric me
                         (int) count,
                         corpus.cols(),
                         norms == null ? 0 : stream.upload(norms.rows(first, count)));
-                long scores = stream.borrow(queries.rows() * count);
-                GpuKernels.score(stream, metric, queryBuffer, (int) queries.rows(), candidates, scores);
-                block.scored(stream, scores, (int) first, (int) count);
+                block.take(stream, queryBuffer, candidates, (int) first);
             };
         });
     }

@@ -20,6 +20,7 @@ public final class GpuKernels {
     public static final int GROUP = 256;
 
     public static final int BEST_SEGMENT = GROUP * 16;
+    public static final int SCREEN_SEGMENT = GROUP * 128;
     public static final int FOLD_RUN = GROUP * 8 * 8;
 
     private static final int MAP_RUN = GROUP * 4;
@@ -115,12 +116,77 @@ public final class GpuKernels {
 
     /** Writes a row of {@code rows.count()} scores for each query. */
     public static void score(GpuStream stream, Metric metric, long queries, int count, Rows rows, long out) {
-        int op = switch (metric) {
+        score(stream, operation(metric), queries, count, rows, 1, 0, out);
+    }
+
+    private static int operation(Metric metric) {
+        return switch (metric) {
             case DOT -> Reduction.Op.DOT.ordinal();
             case SQUARED_DISTANCE -> Reduction.Op.SQUARED_DISTANCE.ordinal();
             case COSINE -> COSINE;
         };
-        score(stream, op, queries, count, rows, 1, 0, out);
+    }
+
+    /**
+     * Returns what {@link #best} would find among the scores, for segments of {@link #SCREEN_SEGMENT} rows, but scores only the
+     * rows that a matrix product cannot rule out. The rows are not bytes, and have no stored norms.
+     */
+    public static long screen(GpuStream stream, Metric metric, long queries, int count, Rows rows, int k) {
+        int op = operation(metric);
+        long products = stream.borrow((long) count * rows.count);
+        matmul(
+                stream,
+                new GemmArguments(
+                        count,
+                        rows.cols,
+                        rows.count,
+                        queries,
+                        false,
+                        rows.buffer,
+                        true,
+                        1,
+                        0,
+                        products,
+                        rows.first * rows.cols),
+                0,
+                Activation.NONE);
+        long queryTerms = screenTerms(stream, op, new Rows(queries, false, 0, count, rows.cols, 0));
+        long rowTerms = screenTerms(stream, op, rows);
+        long groups = (long) count * Math.ceilDiv(rows.count, SCREEN_SEGMENT);
+        long pairs = stream.borrow(2 * groups * k);
+        stream.launch(
+                "screen",
+                groups,
+                op,
+                queries,
+                count,
+                rows.buffer,
+                rows.first,
+                rows.count,
+                rows.cols,
+                team(rows.cols, SCORE_SHARE),
+                products,
+                queryTerms,
+                rowTerms,
+                k,
+                pairs);
+        return pairs;
+    }
+
+    private static long screenTerms(GpuStream stream, int op, Rows rows) {
+        int team = team(rows.cols, SCORE_SHARE);
+        long terms = stream.borrow(rows.count);
+        stream.launch(
+                "screen_terms",
+                Math.ceilDiv(rows.count, GROUP / team),
+                op,
+                rows.buffer,
+                rows.first,
+                rows.count,
+                rows.cols,
+                team,
+                terms);
+        return terms;
     }
 
     private static void score(
@@ -173,7 +239,8 @@ public final class GpuKernels {
                     p.bTransposed() ? 1 : 0,
                     p.alpha(),
                     p.beta(),
-                    p.c());
+                    p.c(),
+                    p.bOffset());
         }
         if (bias != 0 || activation != Activation.NONE) {
             long length = (long) p.m() * p.n();
