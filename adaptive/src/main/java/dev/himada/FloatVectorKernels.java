@@ -2,9 +2,15 @@
 package dev.himada;
 
 import dev.himada.api.Floats;
+import dev.himada.api.Metric;
+import dev.himada.call.Selection;
 import dev.himada.call.VectorCalls;
 import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ShortDotF32;
+import dev.himada.spi.Arguments;
+import dev.himada.spi.Family;
+import java.lang.invoke.MethodHandles;
 
 /**
  * The reductions and searches of {@link AdaptiveEngine} on f32 vectors.
@@ -26,9 +32,12 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     /** Returns the dot product. */
     default float dot(float[] a, float[] b) {
         if (a.length <= ShortDotF32.LONGEST && a.length == b.length && ((AdaptiveEngine) this).table.inlinesDotF32) {
-            return ShortDotF32.dot(a, b, a.length);
+            return ShortDotF32.dot(a, 0, b, 0, a.length);
         }
-        return (float) calls().reduce(FamiliesF32.DOT, a, a.length, b, b.length);
+        Arguments.sameLength("a", a.length, "b", b.length);
+        var selection = select(FamiliesF32.DOT, a.length);
+        long start = selection.begin();
+        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, b, 0, a.length));
     }
 
     /** Returns the dot product. */
@@ -38,7 +47,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the sum, which is 0 for an empty vector. */
     default float sum(float[] a) {
-        return (float) calls().reduce(FamiliesF32.SUM, a, a.length, a, a.length);
+        var selection = select(FamiliesF32.SUM, a.length);
+        long start = selection.begin();
+        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the sum, which is 0 for an empty vector. */
@@ -48,7 +59,10 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the least element as {@code Math.min} finds it: NaN wins, and −0 is less than +0. */
     default float min(float[] a) {
-        return (float) calls().extreme(FamiliesF32.MIN, a, a.length);
+        Arguments.notEmpty("a", a.length);
+        var selection = select(FamiliesF32.MIN, a.length);
+        long start = selection.begin();
+        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the least element as {@code Math.min} finds it: NaN wins, and −0 is less than +0. */
@@ -58,7 +72,10 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the greatest element as {@code Math.max} finds it: NaN wins, and +0 is greater than −0. */
     default float max(float[] a) {
-        return (float) calls().extreme(FamiliesF32.MAX, a, a.length);
+        Arguments.notEmpty("a", a.length);
+        var selection = select(FamiliesF32.MAX, a.length);
+        long start = selection.begin();
+        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the greatest element as {@code Math.max} finds it: NaN wins, and +0 is greater than −0. */
@@ -78,7 +95,10 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the cosine of the angle, within [−1, 1]. It is NaN if either vector is zero. */
     default float cosine(float[] a, float[] b) {
-        return (float) calls().reduce(FamiliesF32.COSINE, a, a.length, b, b.length);
+        Arguments.sameLength("a", a.length, "b", b.length);
+        var selection = select(FamiliesF32.COSINE, a.length);
+        long start = selection.begin();
+        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, b, 0, a.length));
     }
 
     /** Returns the cosine of the angle, within [−1, 1]. It is NaN if either vector is zero. */
@@ -88,7 +108,10 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the squared Euclidean distance. */
     default float squaredDistance(float[] a, float[] b) {
-        return (float) calls().reduce(FamiliesF32.SQUARED_DISTANCE, a, a.length, b, b.length);
+        Arguments.sameLength("a", a.length, "b", b.length);
+        var selection = select(FamiliesF32.SQUARED_DISTANCE, a.length);
+        long start = selection.begin();
+        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, b, 0, a.length));
     }
 
     /** Returns the squared Euclidean distance. */
@@ -98,7 +121,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the L2 norm. It neither overflows nor underflows unless the result does. */
     default float norm(float[] a) {
-        return (float) calls().reduce(FamiliesF32.NORM, a, a.length, a, a.length);
+        var selection = select(FamiliesF32.NORM, a.length);
+        long start = selection.begin();
+        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the L2 norm. It neither overflows nor underflows unless the result does. */
@@ -114,6 +139,29 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     /** Returns the index of the first NaN if there is one, else of the first least element. */
     default long argmin(Floats a) {
         return calls().locate(FamiliesF32.ARGMIN, a);
+    }
+
+    /**
+     * Returns a handle that scores two vectors of one length by a metric, for a loop that makes many short calls. Asking again
+     * for the same metric and length gives the same handle.
+     *
+     * @throws IllegalArgumentException if the length is negative
+     */
+    default FloatMetric bindFloats(Metric metric, int length) {
+        var family = switch (metric) {
+            case DOT -> FamiliesF32.DOT;
+            case COSINE -> FamiliesF32.COSINE;
+            case SQUARED_DISTANCE -> FamiliesF32.SQUARED_DISTANCE;
+        };
+        return ((AdaptiveEngine) this)
+                .table
+                .bind(family, length)
+                .handle(MethodHandles.lookup(), BoundMetricF32.class, FloatMetric.class);
+    }
+
+    /** Each method on arrays calls its kernel itself, so that the JIT sees only that family's kernels there and can inline them. */
+    private Selection<Reduction<Object>> select(Family<Reduction<Object>> family, int length) {
+        return ((AdaptiveEngine) this).table.selectOnArrays(family, length);
     }
 
     private VectorCalls calls() {

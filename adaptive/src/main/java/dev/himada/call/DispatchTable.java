@@ -3,14 +3,18 @@ package dev.himada.call;
 import dev.himada.api.Storage;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ShortDotF32;
 import dev.himada.ops.reduce.ShortDotF64;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.waiting.PollingLock;
 import dev.himada.trace.Tracing;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Maps a family, a storage kind and a bucket to a selection. Reading takes no lock and allocates nothing. */
@@ -32,6 +36,7 @@ public final class DispatchTable implements Tracing.Target {
     public final PollingLock lock = new PollingLock();
 
     private final Resolver resolver;
+    private final Map<Long, BoundSite> sites = new HashMap<>();
     private int tracePeriod;
 
     /**
@@ -53,6 +58,28 @@ public final class DispatchTable implements Tracing.Target {
     public <K> Selection<K> select(Family<K> family, Storage storage, int bucket, long m, long k, long n) {
         Selection<K> selection = published(family, storage, bucket);
         return selection != null ? selection : resolver.firstUse(family, storage, new Shape(m, k, n));
+    }
+
+    /** Returns the selection for a call on arrays of this length. */
+    public <K> Selection<K> selectOnArrays(Family<K> family, int length) {
+        return select(family, Storage.HEAP, Sizing.vectorBucket(length), 1, 1, length);
+    }
+
+    /** Returns the call site for a family and a length, which follows the choice of that length's bucket. */
+    public BoundSite bind(Family<Reduction<Object>> family, int length) {
+        if (length < 0) {
+            throw new IllegalArgumentException("length is " + length + " but must not be negative");
+        }
+        selectOnArrays(family, length);
+        BoundSite made = new BoundSite(this, family, length);
+        lock.lock();
+        try {
+            BoundSite site = sites.computeIfAbsent((long) family.id() << Integer.SIZE | length, key -> made);
+            site.follow(selectOnArrays(family, length));
+            return site;
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Returns the selection for a call that solves {@code batch} problems of m×k×n. */
@@ -81,6 +108,11 @@ public final class DispatchTable implements Tracing.Target {
         selection.trace(tracePeriod);
         families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
         selections = families;
+        for (BoundSite site : sites.values()) {
+            if (site.family == family && storage == Storage.HEAP && bucket == Sizing.vectorBucket(site.length)) {
+                site.follow(selection);
+            }
+        }
         if (bucket == 0 && storage == Storage.HEAP) {
             updateInlining(family, selection.kernel);
         }

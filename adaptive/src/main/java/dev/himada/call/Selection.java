@@ -119,6 +119,17 @@ public final class Selection<K> {
         }
     }
 
+    /** Ends a call on a vector of {@code n} elements, and passes its result on. */
+    public double endVector(long token, long n, double result) {
+        end(token, 1, 1, n);
+        return result;
+    }
+
+    /** Returns whether something waits for the times of this selection's calls, so that none may bypass it. */
+    boolean watched() {
+        return traced || observer != null || subject.fallback() || subject.onDevice();
+    }
+
     /** Ends a call that solved {@code batch} problems of m×k×n. */
     public void end(long token, long m, long k, long n, long batch) {
         if (token != 0) {

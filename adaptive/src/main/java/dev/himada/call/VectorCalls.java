@@ -18,22 +18,12 @@ public final class VectorCalls {
         this.table = table;
     }
 
-    public double reduce(Family<Reduction<Object>> family, Object a, int aLength, Object b, int bLength) {
-        Arguments.sameLength("a", aLength, "b", bLength);
-        return reduce(family, Storage.HEAP, a, 0, b, 0, aLength);
-    }
-
     public double reduce(Family<Reduction<Object>> family, Span a, Span b) {
         long n = Spans.length(a);
         Arguments.sameLength("a", n, "b", Spans.length(b));
         Storage storage = Spans.storage(a, b);
         return reduce(
                 family, storage, Spans.base(a, storage), Spans.offset(a), Spans.base(b, storage), Spans.offset(b), n);
-    }
-
-    public double extreme(Family<Reduction<Object>> family, Object a, int length) {
-        Arguments.notEmpty("a", length);
-        return reduce(family, a, length, a, length);
     }
 
     public double extreme(Family<Reduction<Object>> family, Span a) {

@@ -35,9 +35,6 @@ public final class CostModel {
     /** What a downcall loses when threads share an arena, whose reference count they all write. A race cannot see it. */
     private static final double CONTENTION_NANOS = 60;
 
-    /** What is left of a call that is inlined and skips the dispatch table, which a race does not pass through. */
-    private static final double INLINED_SHARE = 0.4;
-
     /** What workers cost a program whose calls are not back to back, as they are in a race, so that some must be woken. */
     private static final double WAKING_NANOS = 1000;
 
@@ -65,9 +62,7 @@ public final class CostModel {
 
     /** Returns a variant's time as choices weigh it: with what a program pays or saves, and a race does not see. */
     public static double weigh(double nanos, Variant<?> variant, Storage storage) {
-        if (variant.traits().inlined()) {
-            return nanos * INLINED_SHARE;
-        }
+
         boolean contended = variant.traits().code() == Traits.Code.NATIVE
                 && (storage == Storage.SHARED || storage == Storage.MAPPED);
         return nanos + (contended ? CONTENTION_NANOS : 0) + (variant.traits().threads() > 1 ? WAKING_NANOS : 0);

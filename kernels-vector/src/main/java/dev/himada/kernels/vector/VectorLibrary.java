@@ -6,6 +6,7 @@ import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
 import dev.himada.spi.parallel.Workers;
+import java.util.ArrayList;
 import java.util.List;
 import jdk.incubator.vector.VectorShape;
 
@@ -32,8 +33,20 @@ final class VectorLibrary implements Backend.Library {
         return "1 " + description();
     }
 
+    /**
+     * All Vector API code in a JVM shares the JIT's profiles of that API, and a second width in them can make a host's loops box
+     * their vectors. So where there is a wider set, the narrow one runs only if it is pinned.
+     */
     @Override
     public <K> List<Variant<K>> variants(Family<K> family, Workers workers) {
-        return IsaKernels.variants(sets, family, workers);
+        int widest = sets.getFirst().traits().vectorBits();
+        List<Variant<K>> variants = new ArrayList<>();
+        for (Variant<K> variant : IsaKernels.variants(sets, family, workers)) {
+            variants.add(
+                    variant.traits().vectorBits() == widest
+                            ? variant
+                            : new Variant<>(variant.name(), variant.traits(), Variant.NEVER, variant.kernels()));
+        }
+        return variants;
     }
 }
