@@ -147,7 +147,14 @@ public final class Bench implements Runnable {
             runStudy(study.get());
             return;
         }
-        refuse(contention ? "--contention" : "the plain grid", "--openblas", "--mkl", "--chart", "--markdown");
+        refuse(
+                contention ? "--contention" : "the plain grid",
+                "--openblas",
+                "--mkl",
+                "--libxsmm",
+                "--faiss",
+                "--chart",
+                "--markdown");
         OutputFile output = json == null ? null : new OutputFile(json);
         PrintWriter out = spec.commandLine().getOut();
         Outcome outcome = contention ? runContention(out) : runGrid(out);
@@ -166,7 +173,7 @@ public final class Bench implements Runnable {
         String name = "--" + study.label();
         refuse(name, "--storage", "--only", "--deterministic", "--contention", "--alloc");
         if (study != Study.PEERS) {
-            refuse(name, "--openblas", "--mkl", "--chart");
+            refuse(name, "--openblas", "--mkl", "--libxsmm", "--faiss", "--chart");
         }
         List<Integer> threads = threads(study == Study.PEERS ? List.of("1", "all") : List.of("1"));
         PeerLibraries peers = studies.peers(study);

@@ -1,5 +1,6 @@
 package dev.himada.bench;
 
+import dev.himada.bench.peers.NativePeer;
 import dev.himada.bench.peers.PeerLibraries;
 import dev.himada.bench.study.Study;
 import dev.himada.tools.terminal.CommandException;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Option;
 
 /** The options that choose a {@link Study}, its native libraries and its output files. */
 final class StudyOptions {
-    @Option(names = "--peers", description = "Compare the engine with Lucene, netlib, EJML, OpenBLAS and MKL.")
+    @Option(names = "--peers", description = "Compare the engine with Lucene, netlib, EJML, OpenBLAS and others.")
     boolean peers;
 
     @Option(names = "--regret", description = "Compare the engine's choice with the best single variant.")
@@ -25,6 +26,9 @@ final class StudyOptions {
     @Option(names = "--dispatch", description = "Time a call through the engine and one straight to its kernel.")
     boolean dispatch;
 
+    @Option(names = "--data", description = "Time each family on wide, masked, sorted, constant and sparse values.")
+    boolean data;
+
     @Option(names = "--openblas", paramLabel = "FILE", description = "The OpenBLAS library for --peers.")
     @Nullable
     Path openblas;
@@ -32,6 +36,14 @@ final class StudyOptions {
     @Option(names = "--mkl", paramLabel = "FILE", description = "The mkl_rt library for --peers.")
     @Nullable
     Path mkl;
+
+    @Option(names = "--libxsmm", paramLabel = "FILE", description = "The LIBXSMM library for --peers.")
+    @Nullable
+    Path libxsmm;
+
+    @Option(names = "--faiss", paramLabel = "FILE", description = "The Faiss library for --peers.")
+    @Nullable
+    Path faiss;
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios of --peers as SVG.")
     @Nullable
@@ -48,13 +60,23 @@ final class StudyOptions {
                     case REGRET -> regret;
                     case SAFEPOINTS -> safepoints;
                     case DISPATCH -> dispatch;
+                    case DATA -> data;
                 })
                 .reduce((one, other) -> {
                     throw CommandException.badInput("--" + one.label() + " does not take --" + other.label());
                 });
     }
 
+    private @Nullable Path library(NativePeer peer) {
+        return switch (peer) {
+            case OPENBLAS -> openblas;
+            case MKL -> mkl;
+            case LIBXSMM -> libxsmm;
+            case FAISS -> faiss;
+        };
+    }
+
     PeerLibraries peers(Study study) {
-        return study == Study.PEERS ? PeerLibraries.find(openblas, mkl) : new PeerLibraries(Map.of(), List.of());
+        return study == Study.PEERS ? PeerLibraries.find(this::library) : new PeerLibraries(Map.of(), List.of());
     }
 }

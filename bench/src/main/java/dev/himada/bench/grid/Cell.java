@@ -12,8 +12,12 @@ import java.util.Locale;
 import java.util.OptionalDouble;
 
 /** One row of the grid: a workload, and where its operands live. */
-public record Cell(Workload work, Storage storage) {
+public record Cell(Workload work, Storage storage, Values values) {
     private static final int CACHE_LINE = 64;
+
+    public Cell(Workload work, Storage storage) {
+        this(work, storage, Values.USUAL);
+    }
 
     /** Returns the text that carries this cell to a forked JVM. */
     public String encode() {

@@ -3,6 +3,7 @@ package dev.himada.bench.grid;
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.bench.peers.LuceneCalls;
+import dev.himada.tools.workload.ElementType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -95,6 +96,13 @@ public enum ContenderKind {
             case F64 -> EngineCallsF64.of(engine, cell);
             default -> EngineByteCalls.of(engine, cell);
         };
+    }
+
+    /** Returns a top-k on the operands of a scoring cell. */
+    public static DoubleSupplier topK(AdaptiveEngine engine, Cell cell, int k) {
+        return cell.work().type() == ElementType.F32
+                ? EngineMatrixCallsF32.topK(engine, cell, k)
+                : EngineMatrixCallsF64.topK(engine, cell, k);
     }
 
     private static void requireSelected(AdaptiveEngine engine, Cell cell, String name) {

@@ -13,7 +13,7 @@ final class EngineByteCalls {
 
     static DoubleSupplier of(AdaptiveEngine engine, Cell cell) {
         boolean dot = cell.work().operation().equals("dot");
-        byte[] a = RandomBytes.array(cell.work().n(), 1);
+        byte[] a = filled(cell, RandomBytes.array(cell.work().n(), 1));
         byte[] b = RandomBytes.array(cell.work().n(), 2);
         if (cell.storage() == Storage.HEAP) {
             return dot ? () -> (double) engine.dot(a, b) : () -> engine.indexOf(a, RandomBytes.SOUGHT);
@@ -25,5 +25,14 @@ final class EngineByteCalls {
 
     static Bytes offHeap(byte[] values) {
         return Bytes.of(Cell.offHeap(MemorySegment.ofArray(values)));
+    }
+
+    /** Turns random bytes into a cell's kind of values, in place. The byte that memchr looks for stays the last. */
+    static byte[] filled(Cell cell, byte[] random) {
+        for (int i = 0; i < random.length - 1; i++) {
+            double value = 128 * cell.values().at(i, random.length, random[i] / 128.0);
+            random[i] = (byte) Math.clamp(Math.round(value), Byte.MIN_VALUE, RandomBytes.SOUGHT - 1);
+        }
+        return random;
     }
 }

@@ -21,14 +21,14 @@ final class EngineCallsF32 {
         Storage storage = cell.storage();
         if (work.shape().size() == 3) {
             return work.operation().startsWith("score")
-                    ? EngineMatrixCallsF32.score(engine, work, storage)
-                    : EngineMatrixCallsF32.matmul(engine, work, storage);
+                    ? EngineMatrixCallsF32.score(engine, cell)
+                    : EngineMatrixCallsF32.matmul(engine, cell);
         }
         if (work.shape().size() == 2
                 || Set.of("layer-norm", "rms-norm", "argmax-rows").contains(work.operation())) {
-            return EngineMatrixCallsF32.byRow(engine, work, storage);
+            return EngineMatrixCallsF32.byRow(engine, cell);
         }
-        float[] a = RandomF32.first(work);
+        float[] a = CellOperandsF32.filled(engine, cell, RandomF32.first(work), work.n());
         float[] b = RandomF32.array(work.n(), 2);
         float[] out = new float[a.length];
         return storage == Storage.HEAP

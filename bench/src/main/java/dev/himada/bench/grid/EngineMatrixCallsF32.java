@@ -24,10 +24,12 @@ import java.util.function.DoubleSupplier;
 final class EngineMatrixCallsF32 {
     private EngineMatrixCallsF32() {}
 
-    static DoubleSupplier byRow(AdaptiveEngine engine, Workload work, Storage storage) {
+    static DoubleSupplier byRow(AdaptiveEngine engine, Cell cell) {
+        Workload work = cell.work();
+        Storage storage = cell.storage();
         int rows = work.m();
         int cols = work.n();
-        float[] values = RandomF32.first(work);
+        float[] values = CellOperandsF32.filled(engine, cell, RandomF32.first(work), cols);
         if (work.operation().equals("gemv")) {
             // The usual mixed call has its matrix off the heap.
             FloatMatrix matrix = FloatMatrix.of(other(values, storage), rows, cols);
@@ -55,11 +57,13 @@ final class EngineMatrixCallsF32 {
         };
     }
 
-    static DoubleSupplier matmul(AdaptiveEngine engine, Workload work, Storage storage) {
+    static DoubleSupplier matmul(AdaptiveEngine engine, Cell cell) {
+        Workload work = cell.work();
+        Storage storage = cell.storage();
         int m = work.m();
         int k = work.k();
         int n = work.n();
-        float[] a = RandomF32.array((long) m * k, 1);
+        float[] a = CellOperandsF32.filled(engine, cell, RandomF32.array((long) m * k, 1), k);
         float[] b = RandomF32.array((long) k * n, 2);
         float[] c = new float[Math.multiplyExact(m, n)];
         if (storage == Storage.HEAP && work.operation().equals("matmul")) {
@@ -80,22 +84,45 @@ final class EngineMatrixCallsF32 {
                 : yielding(result, () -> engine.matmulBias(left, right, bias, activation, out));
     }
 
-    static DoubleSupplier score(AdaptiveEngine engine, Workload work, Storage storage) {
-        int cols = work.k();
-        int rows = work.n();
-        FloatMatrix queries =
-                FloatMatrix.of(first(RandomF32.array((long) work.m() * cols, 1), storage), work.m(), cols);
-        FloatCorpus corpus;
-        if (work.hasByteRows()) {
-            byte[] values = RandomBytes.array((long) rows * cols, 2);
-            Bytes view = storage == Storage.HEAP ? Bytes.of(values) : EngineByteCalls.offHeap(values);
-            corpus = FloatCorpus.of(ByteMatrix.of(view, rows, cols));
-        } else {
-            corpus = FloatCorpus.of(FloatMatrix.of(other(RandomF32.array((long) rows * cols, 2), storage), rows, cols));
-        }
-        Floats result = first(new float[Math.multiplyExact(work.m(), rows)], storage);
-        FloatMatrix scores = FloatMatrix.of(result, work.m(), rows);
+    static DoubleSupplier score(AdaptiveEngine engine, Cell cell) {
+        Workload work = cell.work();
+        FloatMatrix queries = queries(cell, RandomF32.array((long) work.m() * work.k(), 1));
+        FloatCorpus corpus = corpus(engine, cell);
+        Floats result = first(new float[Math.multiplyExact(work.m(), work.n())], cell.storage());
+        FloatMatrix scores = FloatMatrix.of(result, work.m(), work.n());
         Metric metric = work.metric();
         return yielding(result, () -> engine.score(metric, queries, corpus, scores));
+    }
+
+    /** The queries lie from 1 to 2, so that sorted rows get ever closer to them. */
+    static DoubleSupplier topK(AdaptiveEngine engine, Cell cell, int k) {
+        Workload work = cell.work();
+        float[] values = RandomF32.array((long) work.m() * work.k(), 1);
+        for (int i = 0; i < values.length; i++) {
+            values[i] = 1 + Math.abs(values[i]);
+        }
+        FloatMatrix queries = queries(cell, values);
+        FloatCorpus corpus = corpus(engine, cell);
+        int[] ids = new int[Math.multiplyExact(work.m(), k)];
+        float[] scores = new float[ids.length];
+        Metric metric = work.metric();
+        return () -> engine.topK(metric, queries, corpus, k, ids, scores);
+    }
+
+    private static FloatMatrix queries(Cell cell, float[] values) {
+        return FloatMatrix.of(
+                first(values, cell.storage()), cell.work().m(), cell.work().k());
+    }
+
+    private static FloatCorpus corpus(AdaptiveEngine engine, Cell cell) {
+        int cols = cell.work().k();
+        int rows = cell.work().n();
+        if (cell.work().hasByteRows()) {
+            byte[] values = EngineByteCalls.filled(cell, RandomBytes.array((long) rows * cols, 2));
+            Bytes view = cell.storage() == Storage.HEAP ? Bytes.of(values) : EngineByteCalls.offHeap(values);
+            return FloatCorpus.of(ByteMatrix.of(view, rows, cols));
+        }
+        float[] values = CellOperandsF32.filled(engine, cell, RandomF32.array((long) rows * cols, 2), cols);
+        return FloatCorpus.of(FloatMatrix.of(other(values, cell.storage()), rows, cols));
     }
 }

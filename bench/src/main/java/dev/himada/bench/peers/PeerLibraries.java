@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.lucene.util.Version;
@@ -15,12 +16,12 @@ import org.ejml.EjmlVersion;
 import org.jspecify.annotations.Nullable;
 
 /** The native libraries that were found, and a line on each peer: its version, or how to install it. */
-public record PeerLibraries(Map<BlasPeer, String> libraries, List<String> notes) {
+public record PeerLibraries(Map<NativePeer, String> libraries, List<String> notes) {
     /** Held here, because a logger that is collected forgets its level. */
     private static final Logger LOG = Logger.getLogger("dev.ludovic.netlib");
 
-    public static PeerLibraries find(@Nullable Path openblas, @Nullable Path mkl) {
-        PeerLibraries peers = new PeerLibraries(new EnumMap<>(BlasPeer.class), new ArrayList<>());
+    public static PeerLibraries find(Function<NativePeer, @Nullable Path> named) {
+        PeerLibraries peers = new PeerLibraries(new EnumMap<>(NativePeer.class), new ArrayList<>());
         peers.notes.add("lucene: " + Version.LATEST);
         // netlib's version is read from the name of its jar, the one place that always has it.
         String jar =
@@ -28,27 +29,28 @@ public record PeerLibraries(Map<BlasPeer, String> libraries, List<String> notes)
         peers.notes.add("netlib: " + jar.replaceAll(".*/(blas-)?|\\.jar$", "") + ", "
                 + netlib().getClass().getSimpleName());
         peers.notes.add("ejml: " + EjmlVersion.VERSION);
-        peers.search(BlasPeer.OPENBLAS, openblas);
-        peers.search(BlasPeer.MKL, mkl);
+        for (NativePeer peer : NativePeer.values()) {
+            peers.search(peer, named.apply(peer));
+        }
         return peers;
     }
 
-    private void search(BlasPeer blas, @Nullable Path named) {
+    private void search(NativePeer peer, @Nullable Path named) {
         for (String file :
-                named == null ? blas.names() : List.of(named.toAbsolutePath().toString())) {
+                named == null ? peer.names() : List.of(named.toAbsolutePath().toString())) {
             try {
-                notes.add(blas.label() + ": " + blas.version(file));
-                libraries.put(blas, file);
+                notes.add(peer.label() + ": " + peer.version(file));
+                libraries.put(peer, file);
                 return;
             } catch (IllegalArgumentException e) {
                 if (named != null) {
                     throw CommandException.badFile(
-                            named, "cannot be loaded as " + blas.label() + ": " + e.getMessage());
+                            named, "cannot be loaded as " + peer.label() + ": " + e.getMessage());
                 }
             }
         }
-        notes.add(blas.label() + ": missing. Install " + blas.packages
-                + ", and if it is not on the library path pass --" + blas.label() + " FILE");
+        notes.add(peer.label() + ": missing. Install " + peer.packages
+                + ", and if it is not on the library path pass --" + peer.label() + " FILE");
     }
 
     /** Returns netlib's Vector API implementation, or fails: a comparison with its scalar fallback would be unfair. */

@@ -14,6 +14,9 @@ import java.util.function.Predicate;
  */
 public interface TrialOperands {
     static TrialOperands of(Workload work) {
+        if (work.operation().startsWith("score")) {
+            return new SearchOperands(work);
+        }
         return switch (work.type()) {
             case F32 -> new TrialOperandsF32(work);
             case F64 -> new TrialOperandsF64(work);
@@ -27,13 +30,15 @@ public interface TrialOperands {
     DoubleSupplier engine(AdaptiveEngine engine);
 
     /** Returns a dot product by the engine's selected kernel, without the engine. */
-    DoubleSupplier kernel(AdaptiveEngine engine);
+    default DoubleSupplier kernel(AdaptiveEngine engine) {
+        throw new UnsupportedOperationException("only a dot product is timed without the engine");
+    }
 
     /** Returns every peer that has this operation. */
-    List<TrialContender> peers(int threads, Map<BlasPeer, String> libraries);
+    List<TrialContender> peers(int threads, Map<NativePeer, String> libraries);
 
-    /** Returns the loops that measure the roofline. */
-    List<TrialContender> ceilings(int threads);
+    /** Returns what is timed beside the engine and its peers: the roofline, and other ways to call the engine. */
+    List<TrialContender> extras(AdaptiveEngine engine, int threads);
 
     /**
      * Makes the reference call, and returns a test of whether another call gives the same answer within rounding error.

@@ -2,14 +2,14 @@
 package dev.himada.bench.peers;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.FloatMetric;
+import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.Specializer;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.Workload;
-import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -134,28 +134,22 @@ final class TrialOperandsF32 implements TrialOperands {
     }
 
     @Override
-    public List<TrialContender> peers(int threads, Map<BlasPeer, String> libraries) {
+    public List<TrialContender> peers(int threads, Map<NativePeer, String> libraries) {
         List<TrialContender> peers = new ArrayList<>(LoopPeersF32.of(this));
         peers.addAll(LibraryPeersF32.of(this, threads));
-        if (List.of("dot", "gemv", "matmul").contains(operation)) {
-            libraries.forEach((blas, file) -> {
-                BlasPeerCalls cblas =
-                        Specializer.newCopy(MethodHandles.lookup(), BlasPeerCallsF32.class, blas.open(file, threads));
-                peers.add(TrialContender.rival(
-                        blas.label(),
-                        switch (operation) {
-                            case "dot" -> () -> cblas.dot(this);
-                            case "gemv" -> () -> cblas.gemv(this);
-                            default -> () -> cblas.gemm(this);
-                        }));
-            });
-        }
+        libraries.forEach((peer, file) -> NativePeersF32.of(this, peer, file, threads)
+                .ifPresent(call -> peers.add(TrialContender.rival(peer.label(), call))));
         return peers;
     }
 
     @Override
-    public List<TrialContender> ceilings(int threads) {
-        return CeilingsF32.of(this, threads);
+    public List<TrialContender> extras(AdaptiveEngine engine, int threads) {
+        List<TrialContender> extras = new ArrayList<>(CeilingsF32.of(this, threads));
+        if (operation.equals("dot") && threads == 1) {
+            FloatMetric bound = engine.bindFloats(Metric.DOT, k);
+            extras.add(new TrialContender("bound", TrialContender.Role.ENGINE, () -> bound.score(a, b)));
+        }
+        return extras;
     }
 
     @Override

@@ -32,6 +32,8 @@ record SpeedTarget(
         Function<TrialResults, Optional<Double>> speed = result -> Optional.of(result.ratio());
         Function<TrialResults, Optional<Double>> time = result -> Optional.of(1 / result.ratio());
         Predicate<StudyTrial> large = t -> t.cube() && t.work().n() >= 511;
+        Predicate<StudyTrial> small = t -> t.cube() && t.work().n() <= 100;
+        Function<TrialResults, Optional<Double>> slowest = result -> Optional.of(result.ratio(result.slowest()));
         Predicate<StudyTrial> softmax =
                 t -> t.work().family().equals("softmax.f32") && t.volume() >= 1024 && t.volume() <= 65_536;
         return switch (study) {
@@ -54,6 +56,35 @@ record SpeedTarget(
                                 t -> t.runs("dot") && t.work().n() == 100,
                                 speed,
                                 0.85),
+                        floor(
+                                "dot from 384 to 1,536, speed over the fastest peer",
+                                t -> t.runs("dot") && t.volume() >= 384 && t.volume() <= 1536,
+                                speed,
+                                0.95),
+                        floor(
+                                "bound dot to 1,536, speed over the fastest peer",
+                                t -> t.runs("dot") && t.volume() <= 1536,
+                                result -> result.named("bound").map(result::speedOf),
+                                1),
+                        floor(
+                                "listed rows, speed over Lucene",
+                                t -> t.searches() && t.work().m() == 1,
+                                speed,
+                                1.2),
+                        new SpeedTarget(
+                                "top-10 of a batch, speed over Faiss",
+                                StudyTrial::searches,
+                                over("faiss"),
+                                true,
+                                1,
+                                OptionalDouble.of(1.2)),
+                        floor("matmul to 100, speed over OpenBLAS", small, over("openblas"), 1),
+                        floor("matmul to 100, speed over MKL", small, over("mkl"), 1),
+                        floor(
+                                "matmul from 24 to 100, speed over LIBXSMM",
+                                small.and(t -> t.work().n() >= 24),
+                                over("libxsmm"),
+                                0.9),
                         new SpeedTarget(
                                 "matmul to 192 and odd shapes, speed over the fastest peer",
                                 t -> t.runs("matmul") && (!t.cube() || t.work().n() <= 192),
@@ -61,7 +92,14 @@ record SpeedTarget(
                                 true,
                                 0.95,
                                 OptionalDouble.of(1.2)),
-                        floor("matmul from 511, speed over OpenBLAS", large, over("openblas"), 0.95),
+                        new SpeedTarget(
+                                "matmul from 511, gemv and one row, speed over OpenBLAS",
+                                large.or(t -> t.runs("gemv")
+                                        || (t.runs("matmul") && t.work().m() == 1)),
+                                over("openblas"),
+                                true,
+                                0.95,
+                                OptionalDouble.of(1.05)),
                         floor("matmul from 511, speed over netlib", large, over("netlib"), 2),
                         floor("softmax, speed over a plain loop", softmax, over("plain"), 14),
                         floor("softmax, speed over the Vector API's EXP", softmax, over("vector-exp"), 1.5),
@@ -71,7 +109,19 @@ record SpeedTarget(
                                         && t.volume() >= TrialSelection.BEYOND_CACHE,
                                 result -> result.fastest(TrialContender.Role.BANDWIDTH)
                                         .map(result::ratio),
-                                0.9));
+                                0.9),
+                        new SpeedTarget(
+                                "all cells from 100 elements, speed over the fastest peer",
+                                t -> t.volume() >= 100,
+                                speed,
+                                true,
+                                0,
+                                OptionalDouble.of(1.25)),
+                        cap(
+                                "share of the roofline",
+                                _ -> true,
+                                result -> result.roofline().stream().boxed().findAny(),
+                                1.05));
             // A ratio under 1 counts as 1, so that a lucky cell cannot hide a bad choice in another.
             case REGRET ->
                 List.of(new SpeedTarget(
@@ -83,6 +133,10 @@ record SpeedTarget(
                         OptionalDouble.of(1.03)));
             case SAFEPOINTS -> List.of(cap("System.gc() in a call, time over idle", _ -> true, time, 1.5));
             case DISPATCH -> List.of();
+            case DATA ->
+                List.of(
+                        cap("slowest values, time over random ones", t -> !t.searches(), slowest, 1.5),
+                        cap("top-k, time over a top-100 of random values", StudyTrial::searches, slowest, 2));
         };
     }
 

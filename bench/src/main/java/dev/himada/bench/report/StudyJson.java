@@ -29,7 +29,7 @@ public final class StudyJson {
                     .put("spread", result.spread());
             if (study == Study.SAFEPOINTS) {
                 row.put("collector", trial.collector());
-            } else {
+            } else if (study != Study.DATA) {
                 row.put("rate", result.rate()).put("rate_unit", result.rateUnit());
             }
             result.roofline().ifPresent(share -> row.put("share_of_roofline", share));

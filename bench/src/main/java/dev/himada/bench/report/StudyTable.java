@@ -31,7 +31,7 @@ public record StudyTable(List<Column> columns, List<List<String>> rows) {
         Source slowdown = new Source("ratio", true, result -> Text.figure(1 / result.ratio()) + "x");
         switch (study) {
             case PEERS -> {
-                Stream.of("engine", "plain", "vector-exp", "lucene", "netlib", "ejml", "openblas", "mkl")
+                Stream.of("engine bound plain vector-exp lucene netlib ejml openblas mkl libxsmm faiss".split(" "))
                         .filter(name -> all.stream()
                                 .anyMatch(result -> !time(result, name).equals("-")))
                         .forEach(name -> sources.add(times(name, name)));
@@ -61,6 +61,19 @@ public record StudyTable(List<Column> columns, List<List<String>> rows) {
                         times("in a call", "engine"),
                         slowdown,
                         spread));
+            case DATA -> {
+                sources.addAll(List.of(selected, times("random", "random")));
+                all.stream()
+                        .flatMap(result -> result.times().stream().skip(1))
+                        .map(TrialResults.Times::name)
+                        .distinct()
+                        .forEach(name -> sources.add(new Source(
+                                name,
+                                true,
+                                result -> result.named(name)
+                                        .map(times -> Text.figure(result.ratio(times)) + "x")
+                                        .orElse("-"))));
+            }
             case DISPATCH ->
                 sources.addAll(List.of(
                         selected,

@@ -1,13 +1,13 @@
 package dev.himada.bench.study;
 
 import dev.himada.bench.peers.TrialContender;
-import dev.himada.bench.peers.TrialOperands;
 import dev.himada.spi.Specializer;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import org.openjdk.jmh.infra.Blackhole;
 
@@ -25,7 +25,7 @@ final class InterleavedTimer {
     private static final double BATCH_NANOS = 50_000;
 
     /**
-     * The pause before a multi-threaded turn, which lets the workers of a {@link dev.himada.bench.peers.BlasPeer} stop
+     * The pause before a multi-threaded turn, which lets the workers of a {@link dev.himada.bench.peers.NativePeer} stop
      * spinning.
      */
     private static final long REST_MILLIS = 20;
@@ -37,7 +37,7 @@ final class InterleavedTimer {
     private static final double IMPROVED = 0.8;
 
     private final StudyTrial trial;
-    private final TrialOperands operands;
+    private final Consumer<Random> mover;
     private final Blackhole sink;
     private final List<Timer> timers;
     private final Random random = new Random(1);
@@ -55,9 +55,9 @@ final class InterleavedTimer {
         }
     }
 
-    InterleavedTimer(StudyTrial trial, TrialOperands operands, List<TrialContender> contenders, Blackhole sink) {
+    InterleavedTimer(StudyTrial trial, Consumer<Random> mover, List<TrialContender> contenders, Blackhole sink) {
         this.trial = trial;
-        this.operands = operands;
+        this.mover = mover;
         this.sink = sink;
         this.timers = contenders.stream().map(Timer::new).toList();
     }
@@ -67,17 +67,17 @@ final class InterleavedTimer {
         long end = System.nanoTime() + (trial.quick() ? 1_200_000_000L : 3_000_000_000L);
         List<Timer> order = new ArrayList<>(timers);
         for (int round = 0; round < (trial.quick() ? 5 : 9) || System.nanoTime() < end; round++) {
-            operands.move(random);
+            mover.accept(random);
             Collections.shuffle(order, random);
             for (Timer timer : order) {
                 if (trial.threads() > 1) {
                     Thread.sleep(REST_MILLIS);
                 }
                 // An untimed call wakes the contender's workers and fills the caches. A long call does not need it.
-                if (timer.best < LONG_CALL_NANOS) {
+                if (timer.best < LONG_CALL_NANOS && !timer.contender.role().ceiling()) {
                     timer.loop.accept(sink, 1);
                 }
-                timer.nanos.add(turn(timer) * timer.contender.scale());
+                timer.nanos.add(turn(timer));
             }
         }
         return timers.stream()
@@ -90,7 +90,7 @@ final class InterleavedTimer {
         int settled = 0;
         for (int round = 0; settled < (trial.quick() ? 6 : 10) && (round < 2 || System.nanoTime() < end); round++) {
             settled++;
-            operands.move(random);
+            mover.accept(random);
             for (Timer timer : timers) {
                 if (round < 3 || timer.best < LONG_CALL_NANOS) {
                     double nanos = turn(timer);
@@ -103,6 +103,9 @@ final class InterleavedTimer {
 
     /** Returns the mean time of a call. */
     private double turn(Timer timer) {
+        if (timer.contender.role().ceiling()) {
+            return timer.contender.call().getAsDouble();
+        }
         long start = System.nanoTime();
         long calls = 0;
         long elapsed;

@@ -7,7 +7,8 @@ public enum Study {
     PEERS,
     REGRET,
     SAFEPOINTS,
-    DISPATCH;
+    DISPATCH,
+    DATA;
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);

@@ -68,16 +68,39 @@ public record TrialResults(StudyTrial trial, String selected, List<Times> times,
                 .toArray());
     }
 
-    /** Returns the engine's speed as a share of the lower of the two ceilings. */
+    /**
+     * Returns the engine's speed as a share of the lower of the two ceilings. A ceiling is what the machine can do, so it is the
+     * best round of its best loop.
+     */
     public OptionalDouble roofline() {
         return Stream.of(TrialContender.Role.BANDWIDTH, TrialContender.Role.ARITHMETIC)
-                .flatMap(role -> fastest(role).stream())
-                .mapToDouble(this::ratio)
+                .flatMapToDouble(role -> times.stream()
+                        .filter(one -> one.role() == role)
+                        .flatMap(one -> one.nanos().stream())
+                        .mapToDouble(nanos -> nanos / engine().median())
+                        .min()
+                        .stream())
                 .max();
     }
 
+    /** Returns the rival that takes longest. */
+    public Times slowest() {
+        return times.stream()
+                .filter(one -> one.role() == TrialContender.Role.RIVAL)
+                .max(Comparator.comparingDouble(this::ratio))
+                .orElseThrow();
+    }
+
+    /** Returns how many times as fast as the fastest rival another way to call the engine is. */
+    public double speedOf(Times other) {
+        Times rival = rival();
+        return Median.of(
+                rounds().mapToDouble(i -> rival.nanos().get(i) / other.nanos().get(i))
+                        .toArray());
+    }
+
     public String rateUnit() {
-        return trial.runs("matmul") ? "GFLOP/s" : "GB/s";
+        return multiplies() ? "GFLOP/s" : "GB/s";
     }
 
     public double rate() {
@@ -89,7 +112,11 @@ public record TrialResults(StudyTrial trial, String selected, List<Times> times,
             default -> 2 * trial.volume();
         };
         int bytes = work.type().bytes();
-        return (trial.runs("matmul") ? 2 * trial.volume() : elements * bytes) / engine().median();
+        return (multiplies() ? 2 * trial.volume() : elements * bytes) / engine().median();
+    }
+
+    private boolean multiplies() {
+        return trial.work().shape().size() == 3;
     }
 
     private IntStream rounds() {

@@ -29,31 +29,45 @@ final class TrialRunner implements AutoCloseable {
 
     private final StudyTrial trial;
     private final Workload work;
-    private final TrialOperands operands;
     private final List<AdaptiveEngine> engines = new ArrayList<>();
     private final Map<String, String> skipped = new LinkedHashMap<>();
 
     TrialRunner(StudyTrial trial) {
         this.trial = trial;
         this.work = trial.work();
-        this.operands = TrialOperands.of(work);
     }
 
     TrialResults run(Blackhole sink) throws InterruptedException {
         AdaptiveEngine engine = tuned(builder());
-        DoubleSupplier call = operands.engine(engine);
-        List<TrialResults.Times> times = switch (trial.study()) {
-            case PEERS -> compare(call, peers(), operands.ceilings(trial.threads()), sink);
-            case REGRET -> compare(call, variants(engine), List.of(), sink);
-            case DISPATCH ->
-                compare(call, List.of(TrialContender.rival("kernel", operands.kernel(engine))), List.of(), sink);
-            case SAFEPOINTS -> GcPauseTimer.measure(call, trial.quick() ? 9 : 25);
-        };
+        List<TrialResults.Times> times = trial.study() == Study.DATA
+                ? new InterleavedTimer(trial, _ -> {}, DataTrial.contenders(engine, work), sink).run()
+                : measure(engine, TrialOperands.of(work), sink);
         return new TrialResults(trial, explain(engine).selected(), times, skipped);
     }
 
+    private List<TrialResults.Times> measure(AdaptiveEngine engine, TrialOperands operands, Blackhole sink)
+            throws InterruptedException {
+        DoubleSupplier call = operands.engine(engine);
+        return switch (trial.study()) {
+            case PEERS -> compare(operands, call, peers(operands), operands.extras(engine, trial.threads()), sink);
+            case REGRET -> compare(operands, call, variants(operands, engine), List.of(), sink);
+            case DISPATCH ->
+                compare(
+                        operands,
+                        call,
+                        List.of(TrialContender.rival("kernel", operands.kernel(engine))),
+                        List.of(),
+                        sink);
+            default -> GcPauseTimer.measure(call, trial.quick() ? 9 : 25);
+        };
+    }
+
     private List<TrialResults.Times> compare(
-            DoubleSupplier engine, List<TrialContender> rivals, List<TrialContender> ceilings, Blackhole sink)
+            TrialOperands operands,
+            DoubleSupplier engine,
+            List<TrialContender> rivals,
+            List<TrialContender> extras,
+            Blackhole sink)
             throws InterruptedException {
         Predicate<DoubleSupplier> agrees = operands.agreementWith(engine);
         for (TrialContender rival : rivals) {
@@ -62,10 +76,10 @@ final class TrialRunner implements AutoCloseable {
             }
         }
         List<TrialContender> contenders =
-                new ArrayList<>(List.of(new TrialContender("engine", TrialContender.Role.ENGINE, engine, 1)));
+                new ArrayList<>(List.of(new TrialContender("engine", TrialContender.Role.ENGINE, engine)));
         contenders.addAll(rivals);
-        contenders.addAll(ceilings);
-        return new InterleavedTimer(trial, operands, contenders, sink).run();
+        contenders.addAll(extras);
+        return new InterleavedTimer(trial, operands::move, contenders, sink).run();
     }
 
     /**
@@ -85,7 +99,7 @@ final class TrialRunner implements AutoCloseable {
         }
     }
 
-    private List<TrialContender> peers() {
+    private List<TrialContender> peers(TrialOperands operands) {
         compileVectorPeers();
         if (trial.runs("matmul") && trial.volume() > 32 * Math.pow(PROBE_SIDE, 3)) {
             for (TrialContender probe : TrialOperands.of(Workload.of("matmul", work.type(), PROBE_SIDE))
@@ -112,7 +126,7 @@ final class TrialRunner implements AutoCloseable {
         return least;
     }
 
-    private List<TrialContender> variants(AdaptiveEngine free) {
+    private List<TrialContender> variants(TrialOperands operands, AdaptiveEngine free) {
         Explanation choice = explain(free);
         List<Explanation.Candidate> allowed = choice.candidates().stream()
                 .filter(one -> one.exclusion().isEmpty())
@@ -136,22 +150,23 @@ final class TrialRunner implements AutoCloseable {
     }
 
     private EngineBuilder builder() {
-        EngineBuilder builder = ContenderKind.builder(trial.threads());
-        // The peers study leaves out the Vector API back end. Timing two vector widths pollutes the type profiles that
-        // all Vector API code shares, which would slow the peers unfairly.
-        return trial.study() == Study.PEERS ? builder.backends("native") : builder.backends("vector", "native");
+        return ContenderKind.builder(trial.threads()).backends("vector", "native");
     }
 
     private AdaptiveEngine tuned(EngineBuilder builder) {
         AdaptiveEngine engine = builder.start();
         engines.add(engine);
-        engine.tune(work.family(), Storage.HEAP, work.sides());
+        engine.tune(work.family(), storage(), work.sides());
         engine.pause();
         return engine;
     }
 
     private Explanation explain(AdaptiveEngine engine) {
-        return engine.explain(work.family(), Storage.HEAP, work.sides());
+        return engine.explain(work.family(), storage(), work.sides());
+    }
+
+    private Storage storage() {
+        return trial.study() == Study.DATA ? DataTrial.STORAGE : Storage.HEAP;
     }
 
     @Override

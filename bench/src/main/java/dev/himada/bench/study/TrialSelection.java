@@ -2,8 +2,11 @@ package dev.himada.bench.study;
 
 import dev.himada.bench.grid.Cell;
 import dev.himada.bench.grid.CellSelection;
-import dev.himada.bench.peers.BlasPeer;
+import dev.himada.bench.peers.NativePeer;
+import dev.himada.ops.Families;
+import dev.himada.spi.Family;
 import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.workload.ElementType;
 import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,9 +14,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Turns the user's choice of families, sizes and threads into the trials of a study. */
-public record TrialSelection(Study study, boolean quick, Map<BlasPeer, String> libraries) {
+public record TrialSelection(Study study, boolean quick, Map<NativePeer, String> libraries) {
     public static final int BEYOND_CACHE = 1 << 24;
 
+    private static final List<String> CORE =
+            List.of("dot", "gemv", "matmul", "softmax", "sum", "argmax", "clamp", "add");
+    private static final List<String> SEARCHES = List.of("score-dot", "score-cosine", "score-squared-distance");
     private static final String LONG = Integer.toString(BEYOND_CACHE);
 
     /**
@@ -65,34 +71,74 @@ public record TrialSelection(Study study, boolean quick, Map<BlasPeer, String> l
         if (chosen.isEmpty()) {
             return Stream.of();
         }
-        boolean oneType = abridged || family.contains(".") || study == Study.SAFEPOINTS || operation.equals("softmax");
+        boolean oneType = abridged
+                || family.contains(".")
+                || study == Study.SAFEPOINTS
+                || (study == Study.DATA ? quick : operation.equals("softmax") || SEARCHES.contains(operation));
         List<String> typed = oneType ? List.of(family) : List.of(family + ".f32", family + ".f64");
-        return CellSelection.cells(typed, chosen, List.of("heap"), false).stream()
-                .map(Cell::work);
+        List<Workload> works = CellSelection.cells(typed, chosen, List.of("heap"), false).stream()
+                .map(Cell::work)
+                .toList();
+        for (Workload work : works) {
+            if (study == Study.PEERS
+                    && SEARCHES.contains(operation)
+                    && (work.type() != ElementType.F32
+                            || (work.m() > 1 && (work.n() < 10 || !libraries.containsKey(NativePeer.FAISS))))) {
+                throw CommandException.badInput(work
+                        + " has no peer: a search is compared in f32, and several queries need Faiss and ten rows");
+            }
+        }
+        return works.stream();
     }
 
     private List<String> operations() {
         return switch (study) {
-            case PEERS, REGRET -> List.of("dot", "gemv", "matmul", "softmax", "sum", "argmax", "clamp", "add");
+            case PEERS -> Stream.concat(CORE.stream(), SEARCHES.stream()).toList();
+            case REGRET -> CORE;
+            case DATA ->
+                Families.all().stream()
+                        .map(family -> family.name().replaceFirst("\\.f(32|64)$", ""))
+                        .distinct()
+                        .toList();
             case SAFEPOINTS -> List.of("matmul", "exp");
             case DISPATCH -> List.of("dot");
         };
     }
 
     private List<String> sizes(String operation) {
+        if (study == Study.DATA) {
+            return List.of(dataSize(operation));
+        }
         return switch (operation) {
+            case String search
+            when SEARCHES.contains(search) ->
+                Stream.of("1x384x4", "1x384x12", "1x384x32", "16x784x60000", "256x784x60000")
+                        .filter(size -> size.startsWith("1x") || libraries.containsKey(NativePeer.FAISS))
+                        .toList();
             case "dot" ->
                 study == Study.DISPATCH
                         ? List.of("16", "100", "768")
-                        : List.of("16", "100", "768", "4096", "65536", LONG);
+                        : List.of("16", "100", "384", "768", "1536", "4096", "65536", LONG);
             case "gemv" -> List.of("32x24", "64", "256", "768", "4096");
             case "matmul" ->
                 study == Study.SAFEPOINTS
                         ? List.of("2048")
-                        : List.of(
-                                "8 32 48 100 192 511 1024 2048 1x4096x4096 4096x64x64 64x4096x64 597x64x50".split(" "));
+                        : List.of("8 24 32 48 77 100 192 511 1024 2048 1x4096x4096 4096x64x64 64x4096x64 597x64x50"
+                                .split(" "));
             case "softmax" -> List.of("1024", "4096", "65536");
             default -> List.of(LONG);
         };
+    }
+
+    /** Returns a size at which arithmetic, rather than memory, sets the speed. */
+    private static String dataSize(String operation) {
+        if (operation.startsWith("score")) {
+            return "1x128x100000";
+        }
+        Family<?> family = Families.all().stream()
+                .filter(one -> one.name().startsWith(operation + "."))
+                .findFirst()
+                .orElseThrow();
+        return List.of("16384", "16x1024", "128x1024x64").get(family.sizing().dimensions() - 1);
     }
 }

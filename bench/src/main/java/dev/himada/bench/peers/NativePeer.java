@@ -9,38 +9,43 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The native BLAS libraries that the engine is compared with. */
+/** The native libraries that the engine is compared with. */
 @SuppressWarnings("restricted") // Calling a native library is the point.
-public enum BlasPeer {
-    OPENBLAS(
-            CblasVendor.OPENBLAS,
-            "openblas_set_num_threads",
-            "Debian's libopenblas0-pthread or conda-forge's libopenblas"),
-    MKL(CblasVendor.MKL, "MKL_Set_Num_Threads", "conda-forge's mkl");
+public enum NativePeer {
+    OPENBLAS("openblas_set_num_threads", "Debian's libopenblas0-pthread or conda-forge's libopenblas"),
+    MKL("MKL_Set_Num_Threads", "conda-forge's mkl"),
+    /** It runs on one thread. */
+    LIBXSMM(null, "Debian's libxsmm-dev and link it as a shared library"),
+    FAISS("omp_set_num_threads", "conda-forge's libfaiss");
 
     private static final int TEXT_BYTES = 256;
 
-    private final CblasVendor vendor;
-    private final String setThreads;
+    private final @Nullable String setThreads;
     final String packages;
 
-    BlasPeer(CblasVendor vendor, String setThreads, String packages) {
-        this.vendor = vendor;
+    NativePeer(@Nullable String setThreads, String packages) {
         this.setThreads = setThreads;
         this.packages = packages;
     }
 
     String label() {
-        return vendor.label();
+        return name().toLowerCase(Locale.ROOT);
     }
 
     /** Returns the names to try on the system's library path. */
     List<String> names() {
-        return vendor.files();
+        return switch (this) {
+            case OPENBLAS -> CblasVendor.OPENBLAS.files();
+            case MKL -> CblasVendor.MKL.files();
+            case LIBXSMM -> List.of(System.mapLibraryName("xsmm"));
+            case FAISS -> List.of(System.mapLibraryName("faiss"));
+        };
     }
 
     /** Loads the library, or throws IllegalArgumentException. */
@@ -49,20 +54,35 @@ public enum BlasPeer {
         // still long enough to keep them awake between the library's own calls.
         setEnvironment("OPENBLAS_THREAD_TIMEOUT", "24");
         setEnvironment("KMP_BLOCKTIME", "5");
+        if (this == FAISS) {
+            setEnvironment("OPENBLAS_NUM_THREADS", Integer.toString(threads));
+        }
         SymbolLookup library =
                 CblasVendor.load(file).orElseThrow(() -> new IllegalArgumentException("Cannot open library: " + file));
-        call(library, setThreads, FunctionDescriptor.ofVoid(JAVA_INT), threads);
+        if (setThreads != null) {
+            call(library, setThreads, FunctionDescriptor.ofVoid(JAVA_INT), threads);
+        }
         return library;
     }
 
+    /** Returns what the library says of itself, or else the name of its file. */
     String version(String file) {
         SymbolLookup library = open(file, 1);
-        if (this == OPENBLAS) {
-            return text(library, "openblas_get_config") + ", core " + text(library, "openblas_get_corename");
-        }
-        MemorySegment text = Arena.ofAuto().allocate(TEXT_BYTES);
-        call(library, "MKL_Get_Version_String", FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT), text, TEXT_BYTES - 1);
-        return text.getString(0).strip();
+        return switch (this) {
+            case OPENBLAS -> text(library, "openblas_get_config") + ", core " + text(library, "openblas_get_corename");
+            case MKL -> {
+                MemorySegment text = Arena.ofAuto().allocate(TEXT_BYTES);
+                call(
+                        library,
+                        "MKL_Get_Version_String",
+                        FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT),
+                        text,
+                        TEXT_BYTES - 1);
+                yield text.getString(0).strip();
+            }
+            case LIBXSMM -> "code for " + text(library, "libxsmm_get_target_arch");
+            case FAISS -> String.valueOf(Path.of(file).getFileName());
+        };
     }
 
     private static String text(SymbolLookup library, String function) {
@@ -82,10 +102,12 @@ public enum BlasPeer {
         }
     }
 
-    private static @Nullable Object call(
-            SymbolLookup library, String name, FunctionDescriptor signature, Object... arguments) {
-        MemorySegment function =
-                library.find(name).orElseThrow(() -> new IllegalArgumentException("it has no " + name));
+    static MemorySegment find(SymbolLookup library, String name) {
+        return library.find(name).orElseThrow(() -> new IllegalArgumentException("it has no " + name));
+    }
+
+    static @Nullable Object call(SymbolLookup library, String name, FunctionDescriptor signature, Object... arguments) {
+        MemorySegment function = find(library, name);
         try {
             return Linker.nativeLinker().downcallHandle(function, signature).invokeWithArguments(arguments);
         } catch (Throwable e) {

@@ -1,0 +1,45 @@
+package dev.himada.bench.grid;
+
+import java.util.Locale;
+
+/** The kinds of values that a cell's main operand can hold. That is the corpus of a search, and otherwise the first operand. */
+public enum Values {
+    /** From −1 to 1, as for the plain loops. */
+    USUAL,
+    /** From −0.5 to 0.5, which the others are compared with. */
+    RANDOM,
+    /** From −1,000 to 1,000. */
+    WIDE,
+    /** From −100 to 100. */
+    LOGITS,
+    /** Large activations, from −20 to 20. */
+    LARGE,
+    /** Random, but −10⁹ in the second half of every 64, as an attention mask leaves them. */
+    MASKED,
+    /** Rising from 0 to 1, so that the scores of a positive query rise with the row id. */
+    SORTED,
+    CONSTANT,
+    /** Zero in 19 places of 20. */
+    SPARSE,
+    /** The engine's softmax of rows of {@link #LOGITS}. */
+    SOFTMAX;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns element i of n, given a random number from −1 to 1. */
+    double at(int i, int n, double random) {
+        return switch (this) {
+            case USUAL -> random;
+            case RANDOM -> random / 2;
+            case WIDE -> 1000 * random;
+            case LOGITS, SOFTMAX -> 100 * random;
+            case LARGE -> 20 * random;
+            case MASKED -> i % 64 < 32 ? random / 2 : -1e9;
+            case SORTED -> (double) i / n;
+            case CONSTANT -> 0.25;
+            case SPARSE -> Math.abs(random) > 0.95 ? random / 2 : 0;
+        };
+    }
+}
