@@ -161,3 +161,11 @@ EXPORT int32_t METHOD(screen, i64 kernel, i64 panels, array matrix_array, i64 of
     return CALL(int32_t, i64, void *, i64, i64, i64, i64, void *, void *, int32_t, int32_t, int32_t)(
         panels, matrix, offset, stride, cols, count, ids, values, metric, queries, flags);
 }
+
+EXPORT void METHOD(dense, i64 kernel, array a_array, array b_array, array c_array, i64 m, i64 k, i64 n, i64 a_offset,
+                   i64 b_offset, i64 c_offset) {
+    PIN(a);
+    PIN(b);
+    PIN(c);
+    CALL(void, void *, void *, void *, i64, i64, i64, i64, i64, i64)(a, b, c, m, k, n, a_offset, b_offset, c_offset);
+}

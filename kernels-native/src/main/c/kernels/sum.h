@@ -114,7 +114,37 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
     return fold_sums(sums);
 }
 
+/*
+ * A sum over two operands that needs only one block. Their loads bound it, so four accumulators are enough, and they
+ * take fewer steps to fold and to fill with the tail. Where there is a reader, longer operands are left to it.
+ */
+#define PAIR_LONGEST (EXACT ? 0 : HAS_JOIN ? 32 * WIDTH : 128 * 4 * WIDTH)
+
+INLINE real sum_pair(struct series s, int64_t n) {
+    vec sums[4] = {0};
+#if HAS_HEAD_LOAD
+    int64_t head = before_boundary(s.a);
+    if (n >= 16 * WIDTH) {
+        sums[3] = add_loaded(s, sums[3], v_load_head(s.a, head), v_load_head(s.b, head));
+        s.a += head, s.b += head, n -= head;
+    }
+#endif
+    for (const cell *end = s.a + (n & -(4 * WIDTH)); s.a < end; s.a += 4 * WIDTH, s.b += 4 * WIDTH) {
+        UNROLL for (int j = 0; j < 4; j++) { sums[j] = add_whole(s, sums[j], j * WIDTH); }
+    }
+    int64_t left = n & (4 * WIDTH - 1);
+    UNROLL for (int j = 0; j < 4; j++) {
+        if (left > j * WIDTH) {
+            sums[j] = left >= (j + 1) * WIDTH ? add_whole(s, sums[j], j * WIDTH) : add_part(s, sums[j], j * WIDTH, left - j * WIDTH);
+        }
+    }
+    return v_fold_sum((sums[0] + sums[2]) + (sums[1] + sums[3]))[0];
+}
+
 INLINE real sum_series(struct series s, int64_t n) {
+    if (PAIR_LONGEST > 0 && (s.term == PRODUCT || s.term == DISTANCE) && __builtin_expect(n <= PAIR_LONGEST, true)) {
+        return sum_pair(s, n);
+    }
     bool stores = s.term == EXPONENTIAL;
     if (!stores && n < ALIGN_FROM) {
         if (n > WIDTH) {

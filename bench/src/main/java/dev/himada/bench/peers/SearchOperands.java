@@ -2,6 +2,7 @@ package dev.himada.bench.peers;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.AdaptiveEngine;
@@ -43,6 +44,8 @@ final class SearchOperands implements TrialOperands {
     private static final String BY_PRODUCT = "_ZN5faiss17knn_inner_productEPKfS1_mmmmPfPlPKNS_10IDSelectorE";
 
     private static final String BY_DISTANCE = "_ZN5faiss9knn_L2sqrEPKfS1_mmmmPfPlS1_PKNS_10IDSelectorE";
+
+    private static final String BLAS_THRESHOLD = "_ZN5faiss31distance_compute_blas_thresholdE";
 
     private final Metric metric;
     private final int count;
@@ -131,6 +134,8 @@ final class SearchOperands implements TrialOperands {
 
     /** Faiss has no cosine. Its users normalise their vectors beforehand, so that is not timed. */
     private DoubleSupplier faiss(SymbolLookup library) {
+        // By default Faiss multiplies matrices only from 20 queries on, although that is faster for 16 too.
+        NativePeer.find(library, BLAS_THRESHOLD).reinterpret(Integer.BYTES).set(JAVA_INT, 0, 2);
         Arena arena = Arena.ofAuto();
         MemorySegment found = arena.allocate(JAVA_FLOAT, scores.length);
         List<Object> arguments = new ArrayList<>(List.of(

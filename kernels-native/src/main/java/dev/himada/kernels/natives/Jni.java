@@ -166,4 +166,16 @@ final class Jni {
             int metric,
             int queries,
             int flags);
+
+    static native void dense(
+            long kernel,
+            Object a,
+            Object b,
+            Object c,
+            long m,
+            long k,
+            long n,
+            long aOffset,
+            long bOffset,
+            long cOffset);
 }

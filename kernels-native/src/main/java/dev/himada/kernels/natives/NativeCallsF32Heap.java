@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.ops.base.KernelOperation;
+import dev.himada.ops.gemm.DenseProduct;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
@@ -38,6 +39,8 @@ final class NativeCallsF32Heap {
             return new Pair(kernel);
         } else if (operation instanceof Reduction.Op) {
             return new Fold(kernel);
+        } else if (operation instanceof DenseProduct.Op) {
+            return new NativeTilesF32Heap.Dense(kernel);
         } else if (operation instanceof Search.Op) {
             return new Find(kernel);
         } else if (operation instanceof MapOperation map) {

@@ -3,6 +3,7 @@ package dev.himada.kernels.natives;
 import dev.himada.api.Storage;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
+import dev.himada.ops.gemm.DenseProduct;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.reduce.Reduction;
@@ -59,7 +60,8 @@ final class NativeKernels extends IsaKernels {
                 || operation instanceof Rowwise.Op
                 || operation instanceof Gemv.Op
                 || operation instanceof ScoreTiles.Op
-                || operation instanceof Tiles.Direct;
+                || operation instanceof Tiles.Direct
+                || operation instanceof DenseProduct.Op;
     }
 
     @Override

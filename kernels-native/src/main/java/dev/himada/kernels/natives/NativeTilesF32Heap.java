@@ -9,6 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.api.Activation;
+import dev.himada.ops.gemm.DenseProduct;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.spi.memory.Memory;
@@ -270,6 +271,37 @@ final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
                         biasOffset,
                         bias != null,
                         activation.ordinal());
+            } catch (Throwable e) {
+                throw Downcalls.rethrow(e);
+            }
+        }
+    }
+
+    static final class Dense extends NativeCall implements DenseProduct<float[]> {
+        private static final Linkage LINKAGE = new Linkage(float[].class);
+
+        private static final class DenseDowncall {
+            static final MethodHandle HANDLE = Downcalls.link(
+                    float[].class,
+                    FunctionDescriptor.ofVoid(
+                            OPERAND, OPERAND, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+                            JAVA_LONG));
+        }
+
+        Dense(MemorySegment kernel) {
+            super(kernel);
+        }
+
+        @Override
+        public void multiply(
+                int m, int k, int n, float[] a, long aOffset, float[] b, long bOffset, float[] c, long cOffset) {
+            if (LINKAGE.useJni()) {
+                Jni.dense(kernel, a, b, c, m, k, n, aOffset, bOffset, cOffset);
+                return;
+            }
+            try {
+                DenseDowncall.HANDLE.invokeExact(
+                        kernel, a, b, c, (long) m, (long) k, (long) n, aOffset, bOffset, cOffset);
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }

@@ -15,6 +15,12 @@ final class BlockedMatmul<S> implements Matmul<S> {
     /** Vector multiply-adds in one call of the tiles: about 50 µs at two a cycle. */
     private static final int STEPS_PER_CALL = 300_000;
 
+    /** A block of a is packed if it has this many rows, and more than this many blocks of b pass over it. */
+    private static final int LEAST_PACKED_ROWS = 192;
+
+    private static final int PACKING_SWEEPS = 2;
+    private static final int PAGE_BYTES = 4096;
+
     private static final List<ScratchPool<Workspace>> WORKSPACES = List.of(
             workspaces(Element.F32, false),
             workspaces(Element.F32, true),
@@ -47,7 +53,7 @@ final class BlockedMatmul<S> implements Matmul<S> {
     }
 
     private static ScratchPool<Workspace> workspaces(Element element, boolean offHeap) {
-        return ScratchPool.shared(() -> new Workspace(element, offHeap), workspace -> workspace.panels.free());
+        return ScratchPool.shared(() -> new Workspace(element, offHeap), Workspace::free);
     }
 
     @Override
@@ -79,43 +85,60 @@ final class BlockedMatmul<S> implements Matmul<S> {
             return;
         }
         int blockColumns = blockElements / Math.min(k, blockDepth) & -width;
+        // Rows of a that lie far apart cost a page walk and a cold start each time that a block of b passes over them.
+        boolean packsLeft = aCol == 1
+                && m >= LEAST_PACKED_ROWS
+                && n > PACKING_SWEEPS * blockColumns
+                && element.bytes(aRow) >= PAGE_BYTES;
+        int mostRows = Workspace.LEFT_BYTES / element.bytes() / blockDepth / tileRows * tileRows;
+        int tall = packsLeft ? Math.ceilDiv(m, Math.ceilDiv(m, mostRows) * tileRows) * tileRows : m;
+        // A block of c stays in cache over the depth, unless a block of a is to be reused across the width.
+        int wide = packsLeft ? n : blockColumns;
         Workspace workspace = workspaces.take();
         try {
-            for (long j = 0; j < n; j += blockColumns) {
-                int columns = (int) Math.min(n - j, blockColumns);
-                for (long p = 0; p < k; p += blockDepth) {
-                    int depth = (int) Math.min(k - p, blockDepth);
-                    boolean last = p + depth == k;
-                    long start = bOffset + p * bRow + (prepacked ? j / width : j) * bCol;
-                    boolean inPlace = prepacked && tiles.packsOffHeap();
-                    if (!prepacked) {
-                        tiles.pack(depth, columns, b, start, bRow, bCol, workspace.panels);
-                    } else if (!inPlace) {
-                        copyPanels((Memory) b, start, bCol, depth, columns, workspace.panels);
-                    }
-                    int slab = slabRows(depth, columns);
-                    for (long i = 0; i < m; i += slab) {
-                        tiles.multiply(
-                                (int) Math.min(m - i, slab),
-                                depth,
-                                columns,
-                                a,
-                                aOffset + i * aRow + p * aCol,
-                                aRow,
-                                aCol,
-                                inPlace ? (Memory) b : workspace.panels,
-                                inPlace ? start : 0,
-                                width,
-                                inPlace ? bCol : (long) depth * width,
-                                c,
-                                cOffset + i * cRow + j,
-                                cRow,
-                                alpha,
-                                p == 0 ? beta : 1,
-                                last ? bias : null,
-                                biasOffset + j,
-                                last ? activation : Activation.NONE,
-                                workspace.spare);
+            for (long top = 0; top < m; top += tall) {
+                int rows = (int) Math.min(m - top, tall);
+                for (long first = 0; first < n; first += wide) {
+                    for (long p = 0; p < k; p += blockDepth) {
+                        int depth = (int) Math.min(k - p, blockDepth);
+                        boolean last = p + depth == k;
+                        long leftOffset = aOffset + top * aRow + p * aCol;
+                        S left = packsLeft ? packLeft(a, leftOffset, aRow, rows, depth, workspace) : a;
+                        long leftRow = packsLeft ? depth : aRow;
+                        for (long j = first; j < Math.min(n, first + wide); j += blockColumns) {
+                            int columns = (int) Math.min(n - j, blockColumns);
+                            long start = bOffset + p * bRow + (prepacked ? j / width : j) * bCol;
+                            boolean inPlace = prepacked && tiles.packsOffHeap();
+                            if (!prepacked) {
+                                tiles.pack(depth, columns, b, start, bRow, bCol, workspace.panels);
+                            } else if (!inPlace) {
+                                copyPanels((Memory) b, start, bCol, depth, columns, workspace.panels);
+                            }
+                            int slab = slabRows(depth, columns);
+                            for (long i = 0; i < rows; i += slab) {
+                                tiles.multiply(
+                                        (int) Math.min(rows - i, slab),
+                                        depth,
+                                        columns,
+                                        left,
+                                        (packsLeft ? 0 : leftOffset) + i * leftRow,
+                                        leftRow,
+                                        aCol,
+                                        inPlace ? (Memory) b : workspace.panels,
+                                        inPlace ? start : 0,
+                                        width,
+                                        inPlace ? bCol : (long) depth * width,
+                                        c,
+                                        cOffset + (top + i) * cRow + j,
+                                        cRow,
+                                        alpha,
+                                        p == 0 ? beta : 1,
+                                        last ? bias : null,
+                                        biasOffset + j,
+                                        last ? activation : Activation.NONE,
+                                        workspace.spare);
+                            }
+                        }
                     }
                 }
             }
@@ -124,6 +147,26 @@ final class BlockedMatmul<S> implements Matmul<S> {
             // Packed weights are freed once they are unreachable, and native tiles hold only their address.
             Reference.reachabilityFence(b);
         }
+    }
+
+    /** Copies a block of a so that its rows follow each other, and returns the copy's base. */
+    @SuppressWarnings("unchecked") // The copy is an array just if a is.
+    private S packLeft(S a, long offset, long aRow, int rows, int depth, Workspace workspace) {
+        Memory copy = workspace.left(!(a instanceof Memory));
+        Object base = copy.array != null ? copy.array : copy;
+        for (int i = 0; i < rows; i++) {
+            if (a instanceof Memory memory) {
+                MemorySegment.copy(
+                        memory.segment,
+                        element.bytes(offset + i * aRow),
+                        copy.segment,
+                        element.bytes((long) i * depth),
+                        element.bytes(depth));
+            } else {
+                System.arraycopy(a, (int) (offset + i * aRow), base, i * depth, depth);
+            }
+        }
+        return (S) base;
     }
 
     /** Brings a block of packed weights into the array that Java tiles need. */

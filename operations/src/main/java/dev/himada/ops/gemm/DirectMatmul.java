@@ -17,12 +17,14 @@ final class DirectMatmul<S> implements Matmul<S> {
 
     private static final int THIN_COLUMNS = 8192;
 
+    private final DenseProduct<S> dense;
     private final Matmul<S> tiles;
     private final Matmul<S> packing;
     private final int depth;
     private final int blockElements;
 
-    DirectMatmul(Element element, Matmul<S> tiles, Matmul<S> packing, Blocking blocking) {
+    DirectMatmul(Element element, DenseProduct<S> dense, Matmul<S> tiles, Matmul<S> packing, Blocking blocking) {
+        this.dense = dense;
         this.tiles = tiles;
         this.packing = packing;
         this.depth = blocking.depth();
@@ -31,6 +33,60 @@ final class DirectMatmul<S> implements Matmul<S> {
 
     @Override
     public void multiply(
+            int m,
+            int k,
+            int n,
+            S a,
+            long aOffset,
+            long aRow,
+            long aCol,
+            S b,
+            long bOffset,
+            long bRow,
+            long bCol,
+            S c,
+            long cOffset,
+            long cRow,
+            double alpha,
+            double beta,
+            @Nullable S bias,
+            long biasOffset,
+            Activation activation) {
+        boolean plain = alpha == 1 && beta == 0 && bias == null && activation == Activation.NONE;
+        if (plain
+                && aRow == k
+                && aCol == 1
+                && bRow == n
+                && bCol == 1
+                && cRow == n
+                && (m | k | n) < 128
+                && m * k * n > 0) {
+            dense.multiply(m, k, n, a, aOffset, b, bOffset, c, cOffset);
+        } else {
+            general(
+                    m,
+                    k,
+                    n,
+                    a,
+                    aOffset,
+                    aRow,
+                    aCol,
+                    b,
+                    bOffset,
+                    bRow,
+                    bCol,
+                    c,
+                    cOffset,
+                    cRow,
+                    alpha,
+                    beta,
+                    bias,
+                    biasOffset,
+                    activation);
+        }
+    }
+
+    private void general(
             int m,
             int k,
             int n,

@@ -27,7 +27,7 @@ final class MatmulVariants {
     List<Variant<Matmul<Object>>> onMatrices() {
         List<Variant<Matmul<Object>>> variants =
                 form("", Variant.ALWAYS, Variant.NEVER, false, storage -> blocked(storage, usual, false));
-        if (factory.widest() && factory.has(Tiles.Direct.MATMUL_DIRECT)) {
+        if (factory.widest() && factory.has(Tiles.Direct.MATMUL_DIRECT) && factory.has(DenseProduct.Op.MATMUL_DENSE)) {
             Blocking deep = Blocking.deep(factory.set().cacheBytes());
             variants.addAll(form(
                     "-direct",
@@ -37,6 +37,7 @@ final class MatmulVariants {
                     false,
                     storage -> new DirectMatmul<>(
                             factory.element(),
+                            factory.load(DenseProduct.Op.MATMUL_DENSE, storage),
                             factory.load(Tiles.Direct.MATMUL_DIRECT, storage),
                             blocked(storage, usual, false),
                             usual)));

@@ -2,11 +2,15 @@ package dev.himada.ops.gemm;
 
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /** The scratch memory of one matrix product in progress. */
 public final class Workspace {
     /** The bytes in {@link #panels}. */
     public static final int PANEL_BYTES = 1000 * 1024;
+
+    /** The bytes in a packed block of a. */
+    static final int LEFT_BYTES = 2 << 20;
 
     /** Holds a packed block of b. */
     public final Memory panels;
@@ -14,9 +18,29 @@ public final class Workspace {
     /** An array of {@link Tiles#SPARE} elements. */
     public final Memory spare;
 
+    private final Element element;
+    private @Nullable Memory leftArray;
+    private @Nullable Memory leftSegment;
+
     public Workspace(Element element, boolean offHeap) {
+        this.element = element;
         int length = PANEL_BYTES / element.bytes();
         this.panels = offHeap ? Memory.offHeap(element, length) : Memory.onHeap(element, length);
         this.spare = Memory.onHeap(element, Tiles.SPARE);
+    }
+
+    /** Returns the room for a block of a, in an array or in native memory. Only large products need it. */
+    Memory left(boolean array) {
+        if (array) {
+            return leftArray = leftArray != null ? leftArray : Memory.onHeap(element, LEFT_BYTES / element.bytes());
+        }
+        return leftSegment = leftSegment != null ? leftSegment : Memory.offHeap(element, LEFT_BYTES / element.bytes());
+    }
+
+    void free() {
+        panels.free();
+        if (leftSegment != null) {
+            leftSegment.free();
+        }
     }
 }

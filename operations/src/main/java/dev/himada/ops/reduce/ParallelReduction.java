@@ -7,26 +7,31 @@ import dev.himada.spi.parallel.Partitioning;
 import dev.himada.spi.parallel.ScratchPool;
 import dev.himada.spi.parallel.Workers;
 
-/** Folds the parts of a vector on several threads. They are subtrees of the serial order, so the bits are the same. */
+/** Folds the parts of a vector on several threads. Exact kernels take whole subtrees of the serial order, so their bits are the same. */
 final class ParallelReduction implements Reduction<Object> {
+    /** A shorter part is over before another thread could have started it. */
+    private static final int LEAST_PART = 4096;
+
+    private final int granule;
     private final PiecewiseReduction<Object> serial;
     private final Workers workers;
     private final ScratchPool<Call> calls = new ScratchPool<>(Call::new);
 
-    ParallelReduction(PiecewiseReduction<Object> serial, Workers workers) {
+    ParallelReduction(PiecewiseReduction<Object> serial, boolean exact, Workers workers) {
+        this.granule = exact ? PIECE : LEAST_PART;
         this.serial = serial;
         this.workers = workers;
     }
 
     @Override
     public double reduce(Object a, long aOffset, Object b, long bOffset, long n) {
-        if (n <= PIECE) {
+        if (n <= granule) {
             return serial.reduce(a, aOffset, b, bOffset, n);
         }
         Call call = calls.take();
         call.operands(a, aOffset, b, bOffset, a, 0);
         double result = call.join(
-                0, call.share(workers, n, Long.highestOneBit(Partitioning.size(n, 1, PIECE, workers)), false));
+                0, call.share(workers, n, Long.highestOneBit(Partitioning.size(n, 1, granule, workers)), false));
         calls.give(call);
         return result;
     }

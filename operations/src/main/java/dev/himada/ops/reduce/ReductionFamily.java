@@ -132,7 +132,9 @@ public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
     /** Returns a reduction of any length, which other families use as a step too. */
     public static Reduction<Object> kernel(VariantFactory factory, Reduction.Op op, Storage storage, Workers pool) {
         PiecewiseReduction<Object> serial = new PiecewiseReduction<>(op, factory.element(), factory.load(op, storage));
-        return pool.threads() == 1 ? serial : new ParallelReduction(serial, pool);
+        return pool.threads() == 1
+                ? serial
+                : new ParallelReduction(serial, factory.set().traits().exact(), pool);
     }
 
     @Override

@@ -1,0 +1,17 @@
+package dev.himada.ops.gemm;
+
+import dev.himada.ops.base.KernelOperation;
+
+/**
+ * The optional microkernel for a small {@code c = a·b} whose matrices have no gaps between their rows. Passing all the
+ * parameters of a {@link Matmul} takes longer than multiplying 8×8 matrices.
+ */
+@FunctionalInterface
+public interface DenseProduct<S> {
+    enum Op implements KernelOperation<DenseProduct<Object>> {
+        MATMUL_DENSE
+    }
+
+    /** Each size is from 1 to 127. */
+    void multiply(int m, int k, int n, S a, long aOffset, S b, long bOffset, S c, long cOffset);
+}
