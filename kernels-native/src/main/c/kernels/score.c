@@ -11,6 +11,9 @@
 #define NORMS (4 * SCORE_STRIDE)
 
 #define ROWS 4
+/* The sums of one query and four rows wait on each other, so a short list of rows is taken this many at a time. */
+#define LIST_ROWS 8
+#define SHORT_LIST 32
 #define TOGETHER (ROWS < WIDTH ? ROWS : (int)WIDTH)
 /* A lane takes 128 terms and a span 64 blocks, which keeps the rounding error within the contract. */
 #define BLOCK (128 * WIDTH)
@@ -25,9 +28,10 @@ struct tile {
     const cell *queries;
     int64_t query_stride;
     int64_t cols;
-    const char *rows[ROWS];
+    const char *rows[LIST_ROWS];
     /* Where the rows of a later tile start. These are only prefetched, and may lie outside the operand. */
     uintptr_t coming[ROWS];
+    bool prefetches;
     /* The distance between the results of neighbouring rows. */
     int64_t spacing;
     double *scores;
@@ -39,11 +43,12 @@ struct form {
     int metric;
     bool bytes;
     int queries;
+    int rows;
 };
 
 enum extent { HEAD, WHOLE, TAIL };
 
-#define EACH_ROW UNROLL for (int r = 0; r < ROWS; r++)
+#define EACH_ROW UNROLL for (int r = 0; r < f.rows; r++)
 #define EACH_QUERY UNROLL for (int q = 0; q < f.queries; q++)
 #define EACH_RESULT UNROLL for (int q = 0; q < f.queries + (f.metric == TILES_DOTS_AND_NORMS); q++)
 
@@ -60,7 +65,7 @@ INLINE vec load(bool bytes, enum extent extent, const void *row, int64_t j, int6
     return extent == WHOLE ? v_load_once(p) : v_load_part(p, n);
 }
 
-INLINE void step(struct form f, const struct tile *t, vec sums[][ROWS], enum extent extent, int64_t j, int64_t n) {
+INLINE void step(struct form f, const struct tile *t, vec sums[][LIST_ROWS], enum extent extent, int64_t j, int64_t n) {
     vec queries[SCORE_QUERIES];
     EACH_QUERY { queries[q] = load(false, extent, t->queries + q * t->query_stride, j, n); }
     EACH_ROW {
@@ -77,10 +82,12 @@ INLINE void step(struct form f, const struct tile *t, vec sums[][ROWS], enum ext
 }
 
 INLINE void prefetch(struct form f, const struct tile *t, int64_t j) {
-    EACH_ROW { __builtin_prefetch((const void *)(t->coming[r] + j * (f.bytes ? 1 : sizeof(real)))); }
+    if (f.queries > 1 || (f.rows == ROWS && t->prefetches)) {
+        EACH_ROW { __builtin_prefetch((const void *)(t->coming[r] + j * (f.bytes ? 1 : sizeof(real)))); }
+    }
 }
 
-INLINE void sum_block(struct form f, const struct tile *t, vec sums[][ROWS], int64_t j, int64_t end) {
+INLINE void sum_block(struct form f, const struct tile *t, vec sums[][LIST_ROWS], int64_t j, int64_t end) {
     EACH_RESULT EACH_ROW { sums[q][r] = v_set(0); }
     int64_t head = before_boundary((const cell *)t->rows[0] + j);
     if (HAS_HEAD_LOAD && !f.bytes && head != 0 && end - j >= ALIGN_FROM) {
@@ -107,13 +114,13 @@ INLINE void sum_block(struct form f, const struct tile *t, vec sums[][ROWS], int
 }
 
 INLINE void score_span(struct form f, const struct tile *t, int64_t first) {
-    vec totals[SCORE_QUERIES + 1][ROWS / TOGETHER];
+    vec totals[SCORE_QUERIES + 1][LIST_ROWS / TOGETHER];
     EACH_RESULT EACH_ROW { totals[q][r / TOGETHER] = v_set(0); }
     int64_t end = least(t->cols, first + SPAN);
     for (int64_t j = first; j < end; j += BLOCK) {
-        vec sums[SCORE_QUERIES + 1][ROWS];
+        vec sums[SCORE_QUERIES + 1][LIST_ROWS];
         sum_block(f, t, sums, j, least(end, j + BLOCK));
-        EACH_RESULT UNROLL for (int r = 0; r < ROWS; r += TOGETHER) {
+        EACH_RESULT UNROLL for (int r = 0; r < f.rows; r += TOGETHER) {
             totals[q][r / TOGETHER] += v_fold_sums(sums[q] + r, TOGETHER);
         }
     }
@@ -131,7 +138,7 @@ INLINE void score_span(struct form f, const struct tile *t, int64_t first) {
 typedef void scorer(const struct tile *t, int64_t first);
 #define NAME(metric, bytes, queries) score_##metric##_##bytes##_##queries
 #define DEFINE(m, b, q) \
-    NOINLINE void NAME(m, b, q)(const struct tile *t, int64_t first) { score_span((struct form){m, b, q}, t, first); }
+    NOINLINE void NAME(m, b, q)(const struct tile *t, int64_t first) { score_span((struct form){m, b, q, ROWS}, t, first); }
 #define ENTRY(m, b, q) [m][b][q / 2] = NAME(m, b, q),
 
 #if SCORE_QUERIES == 4
@@ -145,6 +152,32 @@ typedef void scorer(const struct tile *t, int64_t first);
 FORMS(DEFINE)
 static scorer *const SCORERS[3][2][SCORE_QUERIES / 2 + 1] = {FORMS(ENTRY)};
 
+#define DEFINE_LIST(name, metric) \
+    NOINLINE void name(const struct tile *t, int64_t first) { score_span((struct form){metric, false, 1, LIST_ROWS}, t, first); }
+DEFINE_LIST(list_dots, TILES_DOTS)
+DEFINE_LIST(list_distances, TILES_SQUARED_DISTANCES)
+
+/* Scores one query against a few rows, as a graph search does. The block has room for the scores of a padded last tile. */
+INLINE void score_list(const cell *query, const char *rows, int64_t stride, int64_t cols, int64_t count, const int32_t *ids,
+                       double *scores, int32_t metric) {
+    struct tile t;
+    t.queries = query, t.query_stride = 0, t.cols = cols, t.spacing = 1, t.prefetches = false;
+    for (int64_t i = 0, height; i < count; i += height) {
+        height = count - i > ROWS && metric != TILES_DOTS_AND_NORMS ? LIST_ROWS : ROWS;
+        for (int64_t r = 0; r < height; r++) {
+            t.rows[r] = rows + ids[least(i + r, count - 1)] * stride;
+        }
+        /* Prefetching whole rows would take a third of the loads. Their first lines start the processor's own prefetcher. */
+        for (int64_t r = i + height; r < least(count, i + height + LIST_ROWS); r++) {
+            __builtin_prefetch(rows + ids[r] * stride);
+            __builtin_prefetch(rows + ids[r] * stride + 64);
+        }
+        t.scores = scores + i;
+        t.norms = scores + NORMS + i;
+        (height == ROWS ? SCORERS[metric][0][0] : metric == TILES_DOTS ? list_dots : list_distances)(&t, 0);
+    }
+}
+
 /*
  * A tile takes a row from each quarter of the block. That makes four long streams, which the processor prefetches twice
  * as well as four neighbouring rows. A short last quarter repeats the last row, and the block has room for its scores.
@@ -155,17 +188,21 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
     int64_t size = bytes ? 1 : sizeof(real);
     int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
     rows += rows_offset * size;
-    int64_t quarter = (count + ROWS - 1) / ROWS;
-    /* Long rows look ahead within themselves, because four more would not fit the first-level cache. */
-    bool long_rows = row_bytes > 4 * PREFETCH_BYTES;
-    int64_t ahead = long_rows ? 0 : least(least(quarter, 16), (uint32_t)(PREFETCH_BYTES - 1) / (uint32_t)row_bytes + 1);
-    uintptr_t coming = (uintptr_t)rows + (long_rows ? PREFETCH_BYTES : 0);
     /* The next call of a scan most likely starts at the next row. */
     bool scan = ids[last] - ids[0] == last && count * row_bytes >= SCAN_BYTES;
+    /* Long rows look ahead within themselves, because four more would not fit the first-level cache. */
+    bool long_rows = row_bytes > 4 * PREFETCH_BYTES;
+    if (query_count == 1 && count <= SHORT_LIST && !bytes && !long_rows && !scan) {
+        score_list(queries + query_offset, rows, stride, cols, count, ids, scores, metric);
+        return;
+    }
+    int64_t quarter = (count + ROWS - 1) / ROWS;
+    int64_t ahead = long_rows ? 0 : least(least(quarter, 16), (uint32_t)(PREFETCH_BYTES - 1) / (uint32_t)row_bytes + 1);
+    uintptr_t coming = (uintptr_t)rows + (long_rows ? PREFETCH_BYTES : 0);
 
-    struct tile t = {.query_stride = query_stride, .cols = cols, .spacing = quarter};
+    struct tile t = {.query_stride = query_stride, .cols = cols, .prefetches = true, .spacing = quarter};
     for (int64_t i = 0; i < quarter; i++) {
-        EACH_ROW {
+        UNROLL for (int r = 0; r < ROWS; r++) {
             int64_t at = i + r * quarter, later = at + ahead;
             int64_t id = scan && i + ahead >= quarter ? ids[0] + later - quarter + count : ids[least(later, last)];
             t.rows[r] = rows + ids[least(at, last)] * stride;

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Maps a family, a storage kind and a bucket to a selection. Reading takes no lock and allocates nothing. */
 public final class DispatchTable implements Tracing.Target {
     private static final int KINDS = Storage.values().length;
+    private static final int VECTOR_BUCKETS = Sizing.VECTOR.buckets();
     private static final Selection<?>[] EMPTY = {};
 
     /** Supplies the selection of a bucket that has had no call yet, and publishes it. */
@@ -45,6 +46,9 @@ public final class DispatchTable implements Tracing.Target {
      */
     private @Nullable Selection<?>[] @Nullable [] selections = new Selection<?>[0][];
 
+    /** The selections of the reductions on arrays once more, by family and bucket, which saves their short calls a lookup. */
+    private @Nullable Selection<?>[] onArrays = EMPTY;
+
     public DispatchTable(Resolver resolver) {
         this.resolver = resolver;
     }
@@ -60,9 +64,13 @@ public final class DispatchTable implements Tracing.Target {
         return selection != null ? selection : resolver.firstUse(family, storage, new Shape(m, k, n));
     }
 
-    /** Returns the selection for a call on arrays of this length. */
+    /** Returns the selection for a reduction on arrays of this length. */
     public <K> Selection<K> selectOnArrays(Family<K> family, int length) {
-        return select(family, Storage.HEAP, Sizing.vectorBucket(length), 1, 1, length);
+        var flat = onArrays;
+        int slot = family.id() * VECTOR_BUCKETS + Sizing.vectorBucket(length);
+        @SuppressWarnings("unchecked") // publish() files each selection under its own family.
+        var selection = slot < flat.length ? (Selection<K>) flat[slot] : null;
+        return selection != null ? selection : resolver.firstUse(family, Storage.HEAP, Shape.vector(length));
     }
 
     /** Returns the call site for a family and a length, which follows the choice of that length's bucket. */
@@ -108,6 +116,11 @@ public final class DispatchTable implements Tracing.Target {
         selection.trace(tracePeriod);
         families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
         selections = families;
+        if (storage == Storage.HEAP && selection.kernel instanceof Reduction) {
+            var flat = Arrays.copyOf(onArrays, Math.max(onArrays.length, (family.id() + 1) * VECTOR_BUCKETS));
+            flat[family.id() * VECTOR_BUCKETS + bucket] = selection;
+            onArrays = flat;
+        }
         for (BoundSite site : sites.values()) {
             if (site.family == family && storage == Storage.HEAP && bucket == Sizing.vectorBucket(site.length)) {
                 site.follow(selection);

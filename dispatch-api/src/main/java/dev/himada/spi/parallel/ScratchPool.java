@@ -83,7 +83,10 @@ public final class ScratchPool<T> {
     public void give(T item) {
         for (int i = 0; i < slots.length; i++) {
             Slot<T> slot = slot(i);
-            if (slot.get() == null && slot.compareAndSet(null, item)) {
+            // If two threads fill one slot, an item is lost to the collector. That is rare, and cheaper than an atomic
+            // step.
+            if (slot.get() == null) {
+                slot.put(item);
                 return;
             }
         }
