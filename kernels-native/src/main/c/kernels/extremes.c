@@ -3,23 +3,10 @@
 #include "extreme.h"
 
 /* Chooses between the zeros when the extreme is one: a maximum is -0 if every sign is set, a minimum if any is. */
-INLINE real signed_zero(bool greatest, const cell *a, int64_t n) {
-    words flip = (words)v_set(greatest ? (real)-0.0 : 0);
-    words signs = {0};
-    int64_t i = 0;
-    for (; i + 4 * WIDTH < n; i += 4 * WIDTH) {
-        words any = {0};
-        UNROLL for (int j = 0; j < 4; j++) {
-            any |= (words)v_load(a + i + j * WIDTH) ^ flip;
-        }
-        signs |= any;
-    }
-    for (; i < n; i += WIDTH) {
-        signs |= (words)v_load_padded(a + i, least(n - i, WIDTH), (vec)flip) ^ flip;
-    }
+INLINE real signed_zero(bool greatest, words signs) {
     vec ones = (vec)((signs & (words)v_set((real)-0.0)) | (words)v_set(1));
-    bool found = mask_bits(v_below(ones, v_set(0))) != 0;
-    return found == greatest ? 0 : (real)-0.0;
+    unsigned negative = mask_bits(v_below(ones, v_set(0)));
+    return (greatest ? negative == (1u << WIDTH) - 1 : negative != 0) ? (real)-0.0 : 0;
 }
 
 INLINE real extreme(bool greatest, const cell *a, int64_t n) {
@@ -30,7 +17,7 @@ INLINE real extreme(bool greatest, const cell *a, int64_t n) {
     if (found.has_nan) {
         return (real)__builtin_nan("");
     }
-    return found.value[0] == 0 ? signed_zero(greatest, a, n) : found.value[0];
+    return found.value[0] == 0 ? signed_zero(greatest, found.signs) : found.value[0];
 }
 
 EXPORT double KERNEL(min)(const cell *a, int64_t offset, int64_t n) { return extreme(false, a + offset, n); }

@@ -98,6 +98,9 @@ INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
             UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) {
                 __builtin_prefetch((const char *)(b + j) + THIN_AHEAD);
             }
+        } else if (rows > 3 && vectors == TILE_VECTORS && sizeof(vec) == 32) {
+            /* In packed weights, such a tile reads one line in four, which the processor does not foresee. */
+            __builtin_prefetch(b + 8 * s->b_row);
         } else if (rows == TILE_ROWS && vectors == TILE_VECTORS && sizeof(vec) == 64) {
             __builtin_prefetch((const char *)a + coming, 0, 2);
             __builtin_prefetch((const char *)(a + s->a_row) + coming, 0, 2);
