@@ -25,6 +25,9 @@ final class ParallelMatmul implements Matmul<Object> {
     /** With this much work for each thread, blocks are small enough that a slow core can take fewer. */
     private static final double AMPLE_WORK = 2e8;
 
+    /** Smaller blocks repeat no packing if b is packed already. */
+    private static final double AMPLE_PREPACKED_WORK = 1.5e7;
+
     private final Matmul<Object> serial;
     private final Workers workers;
     private final int panelWidth;
@@ -106,7 +109,10 @@ final class ParallelMatmul implements Matmul<Object> {
         long plan() {
             int threads = workers.threads();
             int blocks = threads
-                    * Math.clamp((long) ((double) m * k * n / threads / AMPLE_WORK), 1, Partitioning.PER_THREAD);
+                    * Math.clamp(
+                            (long) ((double) m * k * n / threads / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
+                            1,
+                            Partitioning.PER_THREAD);
             double best = Double.POSITIVE_INFINITY;
             for (int across = 1; across <= blocks; across++) {
                 if (blocks % across == 0) {
