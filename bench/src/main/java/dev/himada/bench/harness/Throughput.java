@@ -9,11 +9,12 @@ import java.util.function.DoubleSupplier;
 
 /** Measures what threads get done when each repeats a loop of its own, with nothing to share out and nobody to wait for. */
 public final class Throughput {
-    private static final long NANOS = 10_000_000;
+    private static final long NANOS = 20_000_000;
+    private static final long BATCH_NANOS = 200_000;
 
     private Throughput() {}
 
-    /** Runs each loop on a thread of its own for about 10 ms, and returns the total of their calls in a nanosecond. */
+    /** Runs each loop on a thread of its own for about 20 ms, and returns the total of their calls in a nanosecond, each in its best batch. */
     public static double callsPerNano(List<DoubleSupplier> loops) {
         AtomicInteger absent = new AtomicInteger(loops.size());
         try (ExecutorService threads = Executors.newFixedThreadPool(loops.size())) {
@@ -33,16 +34,18 @@ public final class Throughput {
         while (absent.get() > 0) {
             Thread.onSpinWait();
         }
-        long start = System.nanoTime();
-        long calls = 0;
-        long elapsed;
-        do {
-            // The batches grow, so that reading the clock costs a short loop nothing.
-            for (long end = calls + 1 + calls / 8; calls < end; calls++) {
+        long end = System.nanoTime() + NANOS;
+        double best = 0;
+        for (long calls = 1, start = System.nanoTime(); start < end; ) {
+            for (long call = 0; call < calls; call++) {
                 var _ = loop.getAsDouble();
             }
-            elapsed = System.nanoTime() - start;
-        } while (elapsed < NANOS);
-        return (double) calls / elapsed;
+            long elapsed = System.nanoTime() - start;
+            best = Math.max(best, (double) calls / elapsed);
+            // The batches grow until reading the clock costs a short loop nothing.
+            calls *= elapsed < BATCH_NANOS ? 2 : 1;
+            start += elapsed;
+        }
+        return best;
     }
 }

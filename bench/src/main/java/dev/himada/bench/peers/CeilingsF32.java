@@ -29,6 +29,9 @@ final class CeilingsF32 {
 
     private static final int STREAMS = 8;
 
+    /** Large operands lie in whole huge pages, as the heap does where the system has them. Small pages collide in the caches. */
+    private static final long HUGE_PAGE = 2 << 20;
+
     private CeilingsF32() {}
 
     static List<TrialContender> of(TrialOperandsF32 s, int threads) {
@@ -84,8 +87,11 @@ final class CeilingsF32 {
     }
 
     private static Floats aligned(float[] values) {
-        return Floats.of(Arena.ofAuto()
-                .allocate((long) values.length * Float.BYTES, 64)
-                .copyFrom(MemorySegment.ofArray(values)));
+        long bytes = (long) values.length * Float.BYTES;
+        MemorySegment pages = Arena.ofAuto()
+                .allocate(
+                        bytes < HUGE_PAGE / 16 ? bytes : Math.ceilDiv(bytes, HUGE_PAGE) * HUGE_PAGE,
+                        bytes < HUGE_PAGE / 16 ? 64 : HUGE_PAGE);
+        return Floats.of(pages.asSlice(0, bytes).copyFrom(MemorySegment.ofArray(values)));
     }
 }
