@@ -9,6 +9,7 @@ import dev.himada.dispatch.VariantState;
 import dev.himada.policy.Timing;
 import dev.himada.spi.Family;
 import dev.himada.spi.Shape;
+import dev.himada.spi.SteadyState;
 import dev.himada.spi.Traits;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.check.Trial;
@@ -195,7 +196,12 @@ public final class ScratchRace<K> {
             Map<Boolean, List<Candidate<K>>> foreign =
                     contenders.stream().collect(Collectors.partitioningBy(ScratchRace::foreign));
             Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
-            foreign.values().forEach(group -> timings.putAll(time(group, size, trials, effort)));
+            for (List<Candidate<K>> group : foreign.values()) {
+                timings.putAll(
+                        family.flops(size) < SHORT_FLOPS
+                                ? time(group, size, trials, effort)
+                                : SteadyState.except(() -> time(group, size, trials, effort)));
+            }
             timings.replaceAll(
                     (candidate, timing) -> size.equals(shape) ? timing : timing.scaled(shape.work() / size.work()));
             return timings;

@@ -27,4 +27,16 @@ public final class SteadyState {
     public static boolean wanted() {
         return !RACING.isEmpty() && RACING.contains(Thread.currentThread());
     }
+
+    /** Runs a part of a race whose calls are too long to feel their route, and too few to get a new one compiled. */
+    public static <T> T except(Supplier<T> part) {
+        boolean racing = RACING.remove(Thread.currentThread());
+        try {
+            return part.get();
+        } finally {
+            if (racing) {
+                RACING.add(Thread.currentThread());
+            }
+        }
+    }
 }
