@@ -1,6 +1,7 @@
 package dev.himada.examples;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.FloatMetric;
 import dev.himada.Operation;
 import dev.himada.Snapshot;
 import dev.himada.api.BatchOutcome;
@@ -88,6 +89,15 @@ final class Manual {
         Arrays.fill(ones, 1);
         float sum = engine.sum(ones); // 33,554,432, where a plain float loop stops at 16,777,216
         return sum;
+    }
+
+    static float shortCalls(AdaptiveEngine engine, float[] a, float[] b, int[] neighbours, float[] scores) {
+        Floats query = Floats.of(a);
+        FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(b, 1, 2));
+        engine.score(Metric.DOT, query, corpus, neighbours, neighbours.length, scores);
+        FloatMetric dot = engine.bindFloats(Metric.DOT, 2); // make it once, and keep it
+        float score = dot.score(a, b);
+        return score;
     }
 
     static float largeCosine(AdaptiveEngine engine) {

@@ -98,6 +98,10 @@ class ManualTest {
             assertThat(Manual.layer(engine)).containsExactly(softmax, within(0.005f));
             assertThat(Manual.views(engine)).containsExactly(11, 32);
             assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
+            float[] listed = new float[1];
+            assertThat(Manual.shortCalls(engine, new float[] {1, 2}, new float[] {3, 4}, new int[] {0}, listed))
+                    .isEqualTo(11)
+                    .isEqualTo(listed[0]);
             assertThat(Manual.largeCosine(engine)).isCloseTo(1, within(1e-6f));
         }
     }
