@@ -169,3 +169,12 @@ EXPORT void METHOD(dense, i64 kernel, array a_array, array b_array, array c_arra
     PIN(c);
     CALL(void, void *, void *, void *, i64, i64, i64, i64, i64, i64)(a, b, c, m, k, n, a_offset, b_offset, c_offset);
 }
+
+EXPORT i64 METHOD(block, i64 kernel, array a_array, i64 a_offset, i64 a_row, array b_array, i64 b_offset, array out_array,
+                  i64 out_offset, i64 out_row, i64 rows, i64 cols, double pivot) {
+    PIN(a);
+    PIN(b);
+    PIN(out);
+    return CALL(i64, void *, i64, i64, void *, i64, void *, i64, i64, i64, i64, double)(
+        a, a_offset, a_row, b, b_offset, out, out_offset, out_row, rows, cols, pivot);
+}

@@ -64,6 +64,15 @@ module dev.himada.operations {
             dev.himada.kernels.vector,
             dev.himada.kernels.natives,
             dev.himada.kernels.gpu;
+    exports dev.himada.ops.analytics to
+            dev.himada,
+            dev.himada.kernels.natives;
+    exports dev.himada.ops.routine to
+            dev.himada,
+            dev.himada.tools,
+            dev.himada.cli;
+    exports dev.himada.ops.attention to
+            dev.himada;
     exports dev.himada.ops.score to
             dev.himada,
             dev.himada.kernels.scalar,

@@ -22,6 +22,7 @@ typedef int8_t octets __attribute__((vector_size(32)));
 #define HAS_MIXED_DOT 0
 #define HAS_PART_OCTETS 0
 #define HAS_HEAD_LOAD 1
+#define HAS_SPLIT 1
 
 /* A window on this table is a mask of leading or of trailing lanes. */
 static const int32_t MASK_TABLE[24] __attribute__((aligned(64))) = {-1, -1, -1, -1, -1, -1, -1, -1, 0,  0,  0,  0,
@@ -89,6 +90,25 @@ INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
     vec odd = OP(unpackhi)(a, b);
     *low = OP(permute2f128)(even, odd, 0x20);
     *high = OP(permute2f128)(even, odd, 0x31);
+}
+
+/* For each mask of 32-bit lanes, the lanes in the order that puts the masked ones first, at four bits each. */
+#define PLACE(m, i) \
+    ((m) >> (i) & 1 ? __builtin_popcount((m) & ((1 << (i)) - 1)) : (i) + __builtin_popcount((m) >> (i)))
+#define LANE(m, i) ((uint32_t)(i) << 4 * PLACE(m, i))
+#define ORDER(m) (LANE(m, 1) | LANE(m, 2) | LANE(m, 3) | LANE(m, 4) | LANE(m, 5) | LANE(m, 6) | LANE(m, 7))
+#define ORDERS_4(m) ORDER(m), ORDER(m + 1), ORDER(m + 2), ORDER(m + 3)
+#define ORDERS_16(m) ORDERS_4(m), ORDERS_4(m + 4), ORDERS_4(m + 8), ORDERS_4(m + 12)
+#define ORDERS_64(m) ORDERS_16(m), ORDERS_16(m + 16), ORDERS_16(m + 32), ORDERS_16(m + 48)
+
+INLINE int64_t v_store_split(cell *low, cell *high, vec v, mask m) {
+    static const uint32_t ORDERS[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128), ORDERS_64(192)};
+    unsigned bits = (unsigned)_mm256_movemask_ps((__m256)m);
+    __m256i order = _mm256_srlv_epi32(_mm256_set1_epi32((int)ORDERS[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    vec ordered = (vec)_mm256_permutevar8x32_ps((__m256)v, order);
+    v_store(low, ordered);
+    v_store(high - WIDTH, ordered);
+    return __builtin_popcount(bits) / (BITS / 32);
 }
 
 INLINE vec widen_low(__m128i bytes) { return OP(cvtepi32)(BY_TYPE(_mm256_cvtepi8_epi32, _mm_cvtepi8_epi32)(bytes)); }

@@ -24,6 +24,7 @@ typedef int8_t octets __attribute__((vector_size(64)));
 #define HAS_PART_OCTETS 1
 #define HAS_HEAD_LOAD 1
 #define HAS_JOIN 1
+#define HAS_SPLIT 1
 
 INLINE mask mask_first(int64_t n) { return (mask)((1u << n) - 1); }
 INLINE mask mask_or(mask a, mask b) { return BY_TYPE(_kor_mask16, _kor_mask8)(a, b); }
@@ -81,6 +82,13 @@ INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
 #endif
     *low = OP(permutex2var)(a, first, b);
     *high = OP(permutex2var)(a, second, b);
+}
+
+INLINE int64_t v_store_split(cell *low, cell *high, vec v, mask m) {
+    int64_t count = __builtin_popcount(m);
+    v_store(low, OP(maskz_compress)(m, v));
+    v_store_part(high - (WIDTH - count), WIDTH - count, OP(maskz_compress)((mask)~m, v));
+    return count;
 }
 
 INLINE vec widen_low(__m128i bytes) {

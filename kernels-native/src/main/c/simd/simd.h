@@ -13,6 +13,8 @@
  *   HAS_SCALE, v_scale         a * 2^n with one rounding; v_to_integer_where rounds the masked lanes to integer bits
  *   HAS_JOIN, v_join            WIDTH lanes of two vectors laid end to end, after skipping some
  *   HAS_STREAM, v_stream       an aligned store that bypasses the caches; end_stream makes such stores visible
+ *   HAS_SPLIT, v_store_split   stores the masked lanes from one place up and the others from another down, may overwrite a
+ *                              vector at each, and counts the first. Such a set also loads parts of no lanes
  *   v_set, v_load, v_store     at any alignment
  *   v_load_part, v_store_part  the first n lanes, 1 <= n <= WIDTH; the others load as zero and touch no memory
  *   v_greater, v_lesser        a > b ? a : b and a < b ? a : b, so a NaN or a tie gives b
@@ -91,6 +93,9 @@ INLINE uint64_t load_few_bytes(const int8_t *p, int64_t n) {
 
 #ifndef HAS_STREAM
 #define HAS_STREAM 0
+#endif
+#ifndef HAS_SPLIT
+#define HAS_SPLIT 0
 #endif
 #ifndef HAS_JOIN
 #define HAS_JOIN 0

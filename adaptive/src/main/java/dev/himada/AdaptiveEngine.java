@@ -5,6 +5,7 @@ import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.ElementwiseCalls;
 import dev.himada.call.ProductCalls;
+import dev.himada.call.RoutineCalls;
 import dev.himada.call.RowCalls;
 import dev.himada.call.ScoringCalls;
 import dev.himada.call.Selection;
@@ -46,6 +47,8 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
                 DoubleProductKernels,
                 FloatScoringKernels,
                 DoubleScoringKernels,
+                FloatAnalyticsKernels,
+                DoubleAnalyticsKernels,
                 ByteKernels {
     private static @Nullable AdaptiveEngine sharedEngine;
 
@@ -55,6 +58,7 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
     final RowCalls rows;
     final ProductCalls products;
     final ScoringCalls scoring;
+    final RoutineCalls routines;
 
     private final EngineRuntime core;
     private final boolean shared;
@@ -69,6 +73,7 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
         this.rows = new RowCalls(table);
         this.products = new ProductCalls(table);
         this.scoring = new ScoringCalls(table);
+        this.routines = new RoutineCalls(table);
     }
 
     /**
@@ -123,7 +128,7 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
     /**
      * Blocks until one bucket is measured at this shape, so that a service can warm up before traffic.
      *
-     * @param family such as {@code matmul.f32}
+     * @param family such as {@code matmul.f32}, or {@code matmul} for the same
      * @param shape a length, rows and columns, or m, k and n; for a matrix, one size means a square
      * @throws IllegalArgumentException if there is no such family, or the shape does not fit it
      * @throws IllegalStateException if the engine is closed

@@ -188,6 +188,26 @@ public sealed interface FloatElementwiseKernels permits AdaptiveEngine {
         calls().unary(MapOperation.LOG.on(Element.F32), in, out, 0, 0);
     }
 
+    /** Writes the sine of each element, in radians, within 4 ulp at any magnitude. An infinity gives NaN. */
+    default void sin(float[] in, float[] out) {
+        calls().unary(MapOperation.SIN.on(Element.F32), in, in.length, out, out.length, 0, 0);
+    }
+
+    /** Writes the sine of each element, in radians, within 4 ulp at any magnitude. An infinity gives NaN. */
+    default void sin(Floats in, Floats out) {
+        calls().unary(MapOperation.SIN.on(Element.F32), in, out, 0, 0);
+    }
+
+    /** Writes the cosine of each element, in radians, within 4 ulp at any magnitude. An infinity gives NaN. */
+    default void cos(float[] in, float[] out) {
+        calls().unary(MapOperation.COS.on(Element.F32), in, in.length, out, out.length, 0, 0);
+    }
+
+    /** Writes the cosine of each element, in radians, within 4 ulp at any magnitude. An infinity gives NaN. */
+    default void cos(Floats in, Floats out) {
+        calls().unary(MapOperation.COS.on(Element.F32), in, out, 0, 0);
+    }
+
     private ElementwiseCalls calls() {
         return ((AdaptiveEngine) this).elementwise;
     }

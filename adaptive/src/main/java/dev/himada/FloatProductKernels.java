@@ -5,9 +5,12 @@ import dev.himada.api.Activation;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
+import dev.himada.call.AttentionCalls;
 import dev.himada.call.ProductCalls;
 import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.routine.RoutineOp;
 import dev.himada.spi.Arguments;
+import dev.himada.spi.memory.Element;
 import java.util.Objects;
 
 /**
@@ -107,6 +110,20 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
     /** Writes {@code y = alpha·matrix·x + beta·y}. When beta is 0, y is not read. */
     default void gemv(float alpha, FloatMatrix matrix, Floats x, float beta, Floats y) {
         calls().gemv(FamiliesF32.GEMV, FamiliesF32.MATMUL, alpha, matrix, x, beta, y);
+    }
+
+    /** Writes the symmetric product {@code c = aᵀ·a}, in about half the time of a {@code matmul}. Neither may be a transpose. */
+    default void gram(FloatMatrix a, FloatMatrix c) {
+        ((AdaptiveEngine) this).routines.run(RoutineOp.GRAM, Element.F32, a, c);
+    }
+
+    /**
+     * Writes softmax(q·kᵀ / √width)·v for each head of each sequence. Each matrix has a row for each token, and none may be a
+     * transpose. The memory that this takes grows only linearly with the number of tokens.
+     */
+    default void attention(FloatMatrix q, FloatMatrix k, FloatMatrix v, AttentionLayout layout, FloatMatrix out) {
+        new AttentionCalls(((AdaptiveEngine) this).table)
+                .attend(FamiliesF32.ATTENTION, q, k, v, layout.heads, layout.lengths, layout.causal, layout.scale, out);
     }
 
     private ProductCalls calls() {

@@ -98,6 +98,16 @@ public sealed interface FloatRowKernels permits AdaptiveEngine {
         calls().search(FamiliesF32.ARGMAX_ROWS, in, out);
     }
 
+    /** Writes the index of each row's first NaN if it has one, else of its first least element. */
+    default void argmin(float[] in, int[] out, int rows, int cols) {
+        calls().search(FamiliesF32.ARGMIN_ROWS, in, in.length, out, rows, cols);
+    }
+
+    /** Writes the index of each row's first NaN if it has one, else of its first least element. */
+    default void argmin(FloatMatrix in, int[] out) {
+        calls().search(FamiliesF32.ARGMIN_ROWS, in, out);
+    }
+
     private RowCalls calls() {
         return ((AdaptiveEngine) this).rows;
     }

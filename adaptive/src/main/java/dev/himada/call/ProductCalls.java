@@ -149,7 +149,8 @@ public final class ProductCalls {
             int yLength,
             int rows,
             int cols) {
-        checkGemv(rows, cols, xLength, yLength);
+        Arguments.atLeast("x", xLength, "matrix", cols, "columns");
+        Arguments.atLeast("y", yLength, "matrix", rows, "rows");
         Arguments.distinct("y", y, "matrix", matrix, rows);
         Arguments.distinct("y", y, "x", x, rows);
         var selection = table.select(family, Storage.HEAP, rows, 1, cols);
@@ -169,7 +170,8 @@ public final class ProductCalls {
             Span y) {
         int rows = Spans.rows(matrix);
         int cols = Spans.cols(matrix);
-        checkGemv(rows, cols, Spans.length(x), Spans.length(y));
+        Arguments.agree("x", Spans.length(x), "elements", "matrix", cols, "columns");
+        Arguments.agree("y", Spans.length(y), "elements", "matrix", rows, "rows");
         Arguments.writable("y", y);
         Arguments.disjoint("y", y, "matrix", matrix, family.element());
         Arguments.disjoint("y", y, "x", x, family.element());
@@ -218,11 +220,6 @@ public final class ProductCalls {
                     Activation.NONE);
             selection.end(start, 1, cols, rows);
         }
-    }
-
-    private static void checkGemv(int rows, int cols, long xLength, long yLength) {
-        Arguments.agree("x", xLength, "elements", "matrix", cols, "columns");
-        Arguments.agree("y", yLength, "elements", "matrix", rows, "rows");
     }
 
     private static long stride(Grid grid, boolean ofColumns) {

@@ -139,7 +139,7 @@ public final class RowCalls {
             int rows,
             int cols,
             int[] out) {
-        Arguments.agree("out", out.length, "elements", "in", rows, "rows");
+        Arguments.atLeast("out", out.length, "in", rows, "rows");
         Arguments.notEmpty("each row", cols);
         var selection = table.select(family, storage, rows, 1, cols);
         long start = selection.begin();

@@ -86,7 +86,11 @@ public final class ScoringCalls {
             Family<Scorer> family, Span queries, CorpusView view, int k, int[] ids, Object scores, int scoresLength) {
         Corpus corpus = check(queries, view);
         Arguments.shape("ids", ids.length, rows(queries), k);
-        Arguments.sameLength("ids", ids.length, "scores", scoresLength);
+        if (queries instanceof Grid) {
+            Arguments.shape("scores", scoresLength, rows(queries), k);
+        } else {
+            Arguments.sameLength("ids", ids.length, "scores", scoresLength);
+        }
         Arguments.distinct("ids", ids, "the corpus's ids", corpus.ids(), ids.length);
         checkDistinct(scores, scoresLength, queries, corpus);
         var selection = select(family, queries, view);

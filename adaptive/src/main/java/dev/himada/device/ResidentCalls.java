@@ -268,7 +268,7 @@ final class ResidentCalls {
     int top(Family<Scorer> family, Resident queries, Resident corpus, int k, int[] ids, Object scores, int length) {
         Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
         Arguments.shape("ids", ids.length, queries.rows(), k);
-        Arguments.sameLength("ids", ids.length, "scores", length);
+        Arguments.shape("scores", length, queries.rows(), k);
         return compute(use -> residence.top(
                 verified(family), use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));
     }

@@ -45,7 +45,7 @@ final class BatchTimer<K> {
             candidate.fail(e);
         }
         double nanos = Math.max(1, System.nanoTime() - start) / (double) batch;
-        allocated = JvmCounters.allocatedBytes() - bytes >= 16L * batch;
+        allocated = !alwaysAllocates() && JvmCounters.allocatedBytes() - bytes >= 16L * batch;
         calls += batch;
         latest = nanos;
         batch = (int) Math.clamp(sampleNanos / nanos, 1, Math.min(MAX_BATCH, batch * 8));
@@ -97,7 +97,12 @@ final class BatchTimer<K> {
         return !candidate.ready() && candidate.state() != VariantState.COMPILING;
     }
 
-    /** Returns whether the last batch allocated on every call. */
+    /** Returns whether the family allocates however well it is compiled, so that only its times can show that it is. */
+    boolean alwaysAllocates() {
+        return candidate.bucket.family.allocates();
+    }
+
+    /** Returns whether the last batch allocated on every call, as only uncompiled code does. */
     boolean allocated() {
         return allocated;
     }

@@ -20,6 +20,9 @@ final class Warmup<K> {
     /** A kernel has settled when it has gained less than a tenth for this long. */
     private static final long QUIET_NANOS = 12_000_000;
 
+    /** The same where allocation cannot show that the compiler has yet to come. */
+    private static final long LONG_QUIET_NANOS = 150_000_000;
+
     private static final double GAIN = 0.9;
 
     /** Other code may allocate for good, and so has to be judged by its times. */
@@ -78,7 +81,9 @@ final class Warmup<K> {
             lastGain = now;
         }
         long timeout = stopsAllocating(timer.candidate) ? LONG_TIMEOUT_NANOS : TIMEOUT_NANOS;
-        return timer.failed() || now - start > timeout || (!timer.allocated() && now - lastGain > QUIET_NANOS);
+        return timer.failed()
+                || now - start > timeout
+                || (!timer.allocated() && now - lastGain > (timer.alwaysAllocates() ? LONG_QUIET_NANOS : QUIET_NANOS));
     }
 
     /** Returns whether a kernel allocates only until it is compiled. */

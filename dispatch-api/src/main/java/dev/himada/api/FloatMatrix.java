@@ -5,6 +5,7 @@ import dev.himada.spi.Arguments;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
 import dev.himada.spi.memory.AccessF32Mixed;
+import java.util.Objects;
 
 /** A row-major matrix over {@link Floats}, or the transpose of one. Like any view, it never copies. */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.
@@ -18,18 +19,18 @@ public final class FloatMatrix extends Grid {
     }
 
     /**
-     * Returns a matrix over a whole array.
+     * Returns a matrix over the start of an array.
      *
-     * @throws IllegalArgumentException unless the array has exactly {@code rows * cols} elements
+     * @throws IllegalArgumentException if the array has fewer than {@code rows * cols} elements
      */
     public static FloatMatrix of(float[] data, int rows, int cols) {
         return of(Floats.of(data), rows, cols);
     }
 
     /**
-     * Returns a matrix over a whole view.
+     * Returns a matrix over the start of a view.
      *
-     * @throws IllegalArgumentException unless the view has exactly {@code rows * cols} elements
+     * @throws IllegalArgumentException if the view has fewer than {@code rows * cols} elements
      */
     public static FloatMatrix of(Floats data, int rows, int cols) {
         Arguments.shape("data", data.length(), rows, cols);
@@ -59,6 +60,25 @@ public final class FloatMatrix extends Grid {
     /** Returns one element. */
     public float get(int row, int col) {
         return AccessF32Mixed.get(Spans.memory(this), Spans.index(this, row, col));
+    }
+
+    /**
+     * Returns the part of this matrix that starts at an element and has this shape, over the same memory.
+     *
+     * @throws IndexOutOfBoundsException if it does not lie within this matrix
+     */
+    public FloatMatrix slice(int row, int col, int rows, int cols) {
+        Objects.checkFromIndexSize(row, rows, rows());
+        Objects.checkFromIndexSize(col, cols, cols());
+        if (Spans.colStride(this) != 1) {
+            return transpose().slice(col, row, cols, rows).transpose();
+        }
+        long skipped = rows == 0 || cols == 0 ? 0 : row * Spans.rowStride(this) + col;
+        return of(
+                new Floats(Spans.memory(this), Spans.offset(this) + skipped, Spans.length(this) - skipped),
+                rows,
+                cols,
+                Spans.rowStride(this));
     }
 
     /** Returns the transpose, over the same memory. */

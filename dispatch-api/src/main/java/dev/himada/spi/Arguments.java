@@ -26,6 +26,13 @@ public final class Arguments {
                 first + " has " + a + " " + firstUnit + " but " + second + " has " + b + secondUnit);
     }
 
+    /** Checks that a buffer has an element for each row or column of a matrix. It may have more. */
+    public static void atLeast(String name, long length, String matrix, long count, String unit) {
+        if (length < count) {
+            throw differ(name, length, "elements", matrix, count, " " + unit);
+        }
+    }
+
     public static void notEmpty(String name, long length) {
         if (length == 0) {
             throw new IllegalArgumentException(name + " is empty, so it has no extreme element");
@@ -38,9 +45,9 @@ public final class Arguments {
         }
     }
 
-    /** Checks that an operand has exactly the length that its shape says. */
+    /** Checks that an operand is long enough for its shape. */
     public static void shape(String name, long length, int rows, int cols) {
-        if ((rows | cols) < 0 || length != (long) rows * cols) {
+        if ((rows | cols) < 0 || length < (long) rows * cols) {
             throw misshapen(name, length, rows, cols);
         }
     }

@@ -77,6 +77,11 @@ public abstract class Family<K> {
         throw new UnsupportedOperationException(this + " has no kernel for a GPU");
     }
 
+    /** Returns whether calls allocate small objects or scratch arrays even once they are compiled. */
+    public boolean allocates() {
+        return false;
+    }
+
     /** Returns a kernel with the same results as {@code kernel}, and less overhead, up to {@code maxWork}. */
     public K shortcut(K kernel, long maxWork) {
         return kernel;

@@ -3,6 +3,8 @@ package dev.himada.ops;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Metric;
+import dev.himada.ops.attention.Attention;
+import dev.himada.ops.attention.AttentionFamily;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemm.MatmulFamily;
 import dev.himada.ops.gemv.Gemv;
@@ -12,6 +14,7 @@ import dev.himada.ops.reduce.CosineFamily;
 import dev.himada.ops.reduce.NormFamily;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
+import dev.himada.ops.routine.RoutineOp;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.rows.RowwiseFamily;
 import dev.himada.ops.score.ScoreFamily;
@@ -37,7 +40,9 @@ public final class FamiliesF32 {
     public static final Family<Reduction<Object>> NORM = new NormFamily(Element.F32);
     public static final Family<Search<Object>> ARGMAX = new SearchFamily("argmax", Search.Op.ARGMAX, Element.F32);
     public static final Family<Search<Object>> ARGMIN = new SearchFamily("argmin", Search.Op.ARGMIN, Element.F32);
-    public static final Family<RowSearch<Object>> ARGMAX_ROWS = new RowSearchFamily(Element.F32);
+    public static final Family<RowSearch<Object>> ARGMAX_ROWS = new RowSearchFamily(Search.Op.ARGMAX, Element.F32);
+    public static final Family<RowSearch<Object>> ARGMIN_ROWS = new RowSearchFamily(Search.Op.ARGMIN, Element.F32);
+    public static final Family<Attention> ATTENTION = new AttentionFamily(Element.F32);
     public static final Family<Rowwise<Object>> SOFTMAX = new RowwiseFamily("softmax", Rowwise.Op.SOFTMAX, Element.F32);
     public static final Family<Rowwise<Object>> NORMALIZE =
             new RowwiseFamily("normalize", Rowwise.Op.NORMALIZE, Element.F32);
@@ -112,6 +117,10 @@ public final class FamiliesF32 {
                 SCORE_DOT_I8,
                 SCORE_COSINE_I8,
                 SCORE_SQUARED_DISTANCE_I8));
+        all.addAll(List.of(ARGMIN_ROWS, ATTENTION));
+        for (RoutineOp op : RoutineOp.values()) {
+            all.add(op.on(Element.F32));
+        }
         return all;
     }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns the user's choice of families, sizes and storage into cells. */
@@ -32,8 +31,18 @@ public final class CellSelection {
     /**
      * These have one operand and so cannot mix storage kinds. They run off the heap when mixed storage is asked for.
      */
-    private static final Set<String> ONE_OPERAND =
-            Set.of("sum", "min", "max", "norm", "argmax", "argmin", "argmax-rows", "memchr");
+    private static final Set<String> ONE_OPERAND = Set.of(
+            "sum",
+            "min",
+            "max",
+            "norm",
+            "argmax",
+            "argmin",
+            "argmax-rows",
+            "argmin-rows",
+            "memchr",
+            "mean",
+            "variance");
 
     /** The longest array that every JVM can allocate. */
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
@@ -59,12 +68,9 @@ public final class CellSelection {
         Family<?> family = Families.all().stream()
                 .filter(known -> Names.matches(known.name(), name))
                 .findFirst()
-                .orElseThrow(() -> CommandException.badInput("unknown family '" + name + "': choose from "
-                        + Families.all().stream()
-                                .map(CellSelection::operation)
-                                .distinct()
-                                .sorted()
-                                .collect(Collectors.joining(", "))));
+                .orElseThrow(() -> CommandException.badInput("unknown family '" + name + "': the nearest are "
+                        + Families.nearest(
+                                name, Families.all().stream().map(Family::name).toList())));
         List<String> chosen = sizes.isEmpty() ? defaults(family) : sizes;
         return chosen.stream()
                 .limit(quick && sizes.isEmpty() ? 1 : chosen.size())

@@ -5,9 +5,11 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.api.Floats;
 import dev.himada.api.Storage;
 import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.routine.RoutineOp;
 import dev.himada.tools.workload.MapMethods;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.Workload;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
 
@@ -19,13 +21,19 @@ final class EngineCallsF32 {
     static DoubleSupplier of(AdaptiveEngine engine, Cell cell) {
         Workload work = cell.work();
         Storage storage = cell.storage();
-        if (work.shape().size() == 3) {
+        Optional<RoutineOp> routine = RoutineOp.named(work.operation());
+        if (routine.isPresent()) {
+            return EngineMatrixCallsF32.routine(engine, routine.get(), cell);
+        } else if (work.operation().equals("attention")) {
+            return EngineMatrixCallsF32.attention(engine, cell);
+        } else if (work.shape().size() == 3) {
             return work.operation().startsWith("score")
                     ? EngineMatrixCallsF32.score(engine, cell)
                     : EngineMatrixCallsF32.matmul(engine, cell);
         }
         if (work.shape().size() == 2
-                || Set.of("layer-norm", "rms-norm", "argmax-rows").contains(work.operation())) {
+                || Set.of("layer-norm", "rms-norm", "argmax-rows", "argmin-rows")
+                        .contains(work.operation())) {
             return EngineMatrixCallsF32.byRow(engine, cell);
         }
         float[] a = CellOperandsF32.filled(engine, cell, RandomF32.first(work), work.n());

@@ -6,6 +6,7 @@ import static dev.himada.bench.grid.CellOperandsF32.other;
 import static dev.himada.bench.grid.EngineCallsF32.yielding;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.AttentionLayout;
 import dev.himada.api.Activation;
 import dev.himada.api.ByteMatrix;
 import dev.himada.api.Bytes;
@@ -15,8 +16,11 @@ import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
+import dev.himada.ops.routine.RoutineOp;
+import dev.himada.spi.Shape;
 import dev.himada.tools.workload.RandomBytes;
 import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.RoutineMethodsF32;
 import dev.himada.tools.workload.Workload;
 import java.util.function.DoubleSupplier;
 
@@ -53,6 +57,11 @@ final class EngineMatrixCallsF32 {
                     engine.argmax(in, positions);
                     return positions[rows - 1];
                 };
+            case "argmin-rows" ->
+                () -> {
+                    engine.argmin(in, positions);
+                    return positions[rows - 1];
+                };
             default -> throw new IllegalArgumentException(work.family() + " has no benchmark");
         };
     }
@@ -82,6 +91,38 @@ final class EngineMatrixCallsF32 {
         return activation == Activation.NONE
                 ? yielding(result, () -> engine.matmul(left, right, out))
                 : yielding(result, () -> engine.matmulBias(left, right, bias, activation, out));
+    }
+
+    static DoubleSupplier routine(AdaptiveEngine engine, RoutineOp op, Cell cell) {
+        Shape shape = Shape.rows(cell.work().m(), cell.work().n());
+        Shape input = op.input(shape);
+        float[] values = CellOperandsF32.filled(engine, cell, RandomF32.array((long) input.work(), 1), (int) input.n());
+        return RoutineMethodsF32.of(
+                engine,
+                op,
+                shape,
+                first(values, cell.storage()),
+                other(RandomF32.array(Math.max(0, op.secondLength(shape)), 2), cell.storage()),
+                other(
+                        new float
+                                [Math.toIntExact((long)
+                                        op.output(shape, RoutineOp.USUAL_COUNT).work())],
+                        cell.storage()));
+    }
+
+    static DoubleSupplier attention(AdaptiveEngine engine, Cell cell) {
+        Workload work = cell.work();
+        int width = work.k();
+        FloatMatrix q =
+                queries(cell, CellOperandsF32.filled(engine, cell, RandomF32.array((long) work.m() * width, 1), width));
+        FloatMatrix k =
+                FloatMatrix.of(other(RandomF32.array((long) work.n() * width, 2), cell.storage()), work.n(), width);
+        FloatMatrix v =
+                FloatMatrix.of(other(RandomF32.array((long) work.n() * width, 3), cell.storage()), work.n(), width);
+        Floats result = other(new float[work.m() * width], cell.storage());
+        FloatMatrix out = FloatMatrix.of(result, work.m(), width);
+        AttentionLayout layout = AttentionLayout.heads(1);
+        return yielding(result, () -> engine.attention(q, k, v, layout, out));
     }
 
     static DoubleSupplier score(AdaptiveEngine engine, Cell cell) {

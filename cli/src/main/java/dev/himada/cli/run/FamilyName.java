@@ -2,6 +2,7 @@ package dev.himada.cli.run;
 
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.IndexTensor;
+import dev.himada.ops.Families;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.workload.ElementType;
 import java.util.EnumMap;
@@ -23,11 +24,15 @@ record FamilyName(String operation, Optional<ElementType> type) {
     static final class Known implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
+            return names().iterator();
+        }
+
+        static List<String> names() {
             return TABLES.values().stream()
                     .flatMap(table -> table.keySet().stream())
                     .distinct()
                     .sorted()
-                    .iterator();
+                    .toList();
         }
     }
 
@@ -42,8 +47,8 @@ record FamilyName(String operation, Optional<ElementType> type) {
                 }
             }
         }
-        throw CommandException.badInput("unknown family '" + name + "': choose from " + String.join(", ", new Known())
-                + ", with .f32 or .f64 if you like");
+        throw CommandException.badInput("unknown family '" + name + "': the nearest are "
+                + Families.nearest(name.replaceFirst("[.].*", ""), Known.names()) + ". run --help lists them all");
     }
 
     RunOperation on(ElementType element) {

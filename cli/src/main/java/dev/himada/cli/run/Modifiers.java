@@ -37,7 +37,7 @@ final class Modifiers {
             description = "The factor of scale, axpy, matmul and gemv (default 1).")
     double alpha = 1;
 
-    @Option(names = "--add", paramLabel = "FILE", description = "What matmul or gemv adds to its product.")
+    @Option(names = "--add", paramLabel = "FILE", description = "What matmul, gemv or scatter-add adds to.")
     @Nullable
     Path add;
 
@@ -87,12 +87,25 @@ final class Modifiers {
             description = "For score and top-k: dot (default), cosine or squared-distance.")
     Metric metric = Metric.DOT;
 
-    @Option(names = "--k", paramLabel = "N", description = "How many rows top-k finds for each query (default 10).")
+    @Option(names = "--k", paramLabel = "N", description = "How many results top-k or largest finds (default 10).")
     int k = 10;
 
-    @Option(names = "--ids", paramLabel = "FILE", description = "The only rows to score, counted from 0.")
+    @Option(names = "--ids", paramLabel = "FILE", description = "The rows to score or to add to, counted from 0.")
     @Nullable
     Path ids;
+
+    @Option(names = "--heads", paramLabel = "N", description = "How many heads attention has (default 1).")
+    int heads = 1;
+
+    @Option(names = "--causal", description = "Hide the keys after each query from attention.")
+    boolean causal;
+
+    @Option(
+            names = "--lengths",
+            paramLabel = "FILE",
+            description = "The tokens in each sequence of an attention batch.")
+    @Nullable
+    Path lengths;
 
     @Option(names = "--byte", paramLabel = "N", description = "What memchr looks for: -128 to 255.")
     @Nullable
@@ -106,6 +119,7 @@ final class Modifiers {
         Optional.ofNullable(gain).ifPresent(file -> files.put("--gain", file));
         Optional.ofNullable(shift).ifPresent(file -> files.put("--shift", file));
         Optional.ofNullable(ids).ifPresent(file -> files.put("--ids", file));
+        Optional.ofNullable(lengths).ifPresent(file -> files.put("--lengths", file));
         return files;
     }
 

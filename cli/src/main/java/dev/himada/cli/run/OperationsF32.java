@@ -22,6 +22,7 @@ final class OperationsF32 {
         RowOperationsF32.addTo(table);
         ProductOperationsF32.addTo(table);
         ScoringOperationsF32.addTo(table);
+        AnalyticsOperationsF32.addTo(table);
         return table;
     }
 

@@ -21,7 +21,8 @@ final class RowOperationsF32 {
         table.put("normalize", RunOperation.of(1, in -> byRow(in.first(), AdaptiveEngine::normalize)));
         table.put("layer-norm", RunOperation.of(1, RowOperationsF32::layerNorm, "--gain", "--shift", "--epsilon"));
         table.put("rms-norm", RunOperation.of(1, RowOperationsF32::rmsNorm, "--gain", "--epsilon"));
-        table.put("argmax-rows", RunOperation.of(1, in -> argmax(in.first())));
+        table.put("argmax-rows", RunOperation.of(1, in -> search(in.first(), true)));
+        table.put("argmin-rows", RunOperation.of(1, in -> search(in.first(), false)));
     }
 
     private interface ByRow {
@@ -54,13 +55,17 @@ final class RowOperationsF32 {
                 List.of(rows, cols), into(in.shape(), (engine, out) -> kernel.apply(engine, a, out, rows, cols)));
     }
 
-    private static Call argmax(Input in) {
+    private static Call search(Input in, boolean greatest) {
         in.requireNotEmpty();
         float[] a = data(in);
         int cols = in.tensor().cols();
         int[] positions = new int[in.tensor().rows()];
         return Call.of(List.of(positions.length, cols), engine -> {
-            engine.argmax(a, positions, positions.length, cols);
+            if (greatest) {
+                engine.argmax(a, positions, positions.length, cols);
+            } else {
+                engine.argmin(a, positions, positions.length, cols);
+            }
             return IndexTensor.of(in.shape().subList(0, Math.max(0, in.shape().size() - 1)), positions);
         });
     }

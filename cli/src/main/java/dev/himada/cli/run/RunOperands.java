@@ -26,7 +26,7 @@ record RunOperands(List<Input> files, Map<String, Input> named, Modifiers option
     /** Returns the files that hold values, and so decide the type to compute in. */
     List<Input> values() {
         return Stream.concat(files.stream(), named.values().stream())
-                .filter(input -> input != named.get("--ids"))
+                .filter(input -> input != named.get("--ids") && input != named.get("--lengths"))
                 .toList();
     }
 }

@@ -178,4 +178,18 @@ final class Jni {
             long aOffset,
             long bOffset,
             long cOffset);
+
+    static native long block(
+            long kernel,
+            Object a,
+            long aOffset,
+            long aRow,
+            Object b,
+            long bOffset,
+            Object out,
+            long outOffset,
+            long outRow,
+            long rows,
+            long cols,
+            double pivot);
 }

@@ -1,6 +1,7 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.analytics.BlockKernel;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.gemm.DenseProduct;
@@ -69,6 +70,8 @@ final class NativeKernels extends IsaKernels {
         Symbols symbols = new Symbols(binary, set, first, form);
         if (operation instanceof ScoreTiles.Op tiles) {
             return new NativeScoreTiles(symbols.kernel("score"), tiles.ordinal(), second == Element.I8);
+        } else if (operation instanceof BlockKernel.Op) {
+            return new NativeBlockKernel(symbols.kernel(Symbols.name(operation)).address());
         } else if (operation == Screen.Op.SCREEN) {
             return new NativeScreen(
                     symbols.kernel("screen_pack").address(),

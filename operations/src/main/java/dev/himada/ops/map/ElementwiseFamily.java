@@ -5,6 +5,7 @@ import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
 import dev.himada.spi.Variant;
@@ -68,7 +69,11 @@ public final class ElementwiseFamily extends BuiltInFamily<Elementwise<Object>> 
 
     /** Returns an operation on vectors of any length, which other families use as a step too. */
     public static Elementwise<Object> kernel(VariantFactory factory, MapOperation op, Storage storage, Workers pool) {
-        Elementwise<Object> serial = new PiecewiseMap<>(factory.load(op, storage));
+        Elementwise<Object> microkernel = factory.load(op, storage);
+        Elementwise<Object> serial = new PiecewiseMap<>(
+                op.takesAngles()
+                        ? new LargeAngles(op, factory.element(), microkernel, factory.load(Reduction.Op.DOT, storage))
+                        : microkernel);
         return pool.threads() == 1 ? serial : new ParallelMap(serial, pool);
     }
 

@@ -37,6 +37,8 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     GELU(Signature.UNARY, 2),
     SILU(Signature.UNARY, 4),
     LOG(Signature.UNARY, 1),
+    SIN(Signature.UNARY, 1),
+    COS(Signature.UNARY, 1),
     SHIFT(Signature.STEP, 1),
     EXP_SHIFTED(Signature.STEP, 2);
 
@@ -93,6 +95,8 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case GELU -> x * ReferenceFunctions.roughNormal(x);
             case SILU -> x / (1 + Math.exp(-x));
             case LOG -> Math.log(x);
+            case SIN -> Math.sin(x);
+            case COS -> Math.cos(x);
             case SHIFT, EXP_SHIFTED -> throw new IllegalStateException("a step is checked within its family");
         };
     }
@@ -100,7 +104,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     /** Returns whether its kernels approximate it. The others give the bits of Java's own arithmetic. */
     public boolean approximate() {
         return switch (this) {
-            case EXP, SIGMOID, TANH, GELU, SILU, LOG, EXP_SHIFTED -> true;
+            case EXP, SIGMOID, TANH, GELU, SILU, LOG, SIN, COS, EXP_SHIFTED -> true;
             default -> false;
         };
     }
@@ -115,6 +119,8 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case GELU -> ReferenceFunctions.activated(element, Activation.GELU, x);
             case SILU -> ReferenceFunctions.activated(element, Activation.SILU, x);
             case LOG -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.log(x));
+            case SIN -> ReferenceFunctions.nearStrict(element, StrictMath.sin(x));
+            case COS -> ReferenceFunctions.nearStrict(element, StrictMath.cos(x));
             // A double has over twice the bits of a float, so one operation rounded twice gives Java's f32 result.
             default -> Expected.exactly(element.round(plain(x, y, p, q)));
         };
@@ -125,8 +131,14 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
         switch (this) {
             case EXP, SIGMOID, SILU -> HardInputs.forExponentials(x, element, scratch);
             case TANH, GELU -> HardInputs.moveLarge(x, scratch, 10, 10);
+            case SIN, COS -> HardInputs.forAngles(x, element, scratch);
             default -> {}
         }
+    }
+
+    /** Returns whether its formula leaves large arguments to {@link LargeAngles}, which runs only on the CPU. */
+    public boolean takesAngles() {
+        return this == SIN || this == COS;
     }
 
     /** Returns whether it takes negative numbers. One that does not is timed on positive ones. */

@@ -173,6 +173,30 @@ public final class FormulasF32 {
         return logOfSpecial(x, normal, multiplyAdd(n, F32.LN2_HIGH, multiplyAdd(n, F32.LN2_LOW, ofM)));
     }
 
+    /** Returns the sine, within 4 ulp. Beyond {@link F32#ANGLE_LIMIT} it returns x, which the driver then replaces. */
+    public static float sin(float x) {
+        float a = Math.abs(x);
+        float biased = multiplyAdd(a, F32.INVERSE_PI, F32.ROUNDER);
+        var sign = (bits(biased) << F32.SIGN_SHIFT) + (bits(x) & bits(F32.NEGATIVE_ZERO));
+        return ifBelow(F32.ANGLE_LIMIT, a, x, fromBits(bits(sineAfter(a, biased - F32.ROUNDER)) + sign));
+    }
+
+    /** Returns the cosine in the same way. It is ±sin(x − n·π), where n is a half less than a whole number. */
+    public static float cos(float x) {
+        float a = Math.abs(x);
+        float biased = multiplyAdd(a, F32.INVERSE_PI, F32.HALF) + F32.ROUNDER;
+        float sine = sineAfter(a, (biased - F32.ROUNDER) - F32.HALF);
+        return ifBelow(F32.ANGLE_LIMIT, a, x, fromBits(bits(sine) + (bits(biased) << F32.SIGN_SHIFT)));
+    }
+
+    /** Returns sin(x − n·π), where that angle is within π/2 of zero. */
+    private static float sineAfter(float x, float n) {
+        float rough = multiplyAdd(n, -F32.PI_3, multiplyAdd(n, -F32.PI_2, multiplyAdd(n, -F32.PI_1, x)));
+        float r = multiplyAdd(n, -F32.PI_6, multiplyAdd(n, -F32.PI_5, multiplyAdd(n, -F32.PI_4, rough)));
+        float square = multiplyAdd(r, r, F32.NEGLIGIBLE_SQUARE);
+        return atLeast(atMost(multiplyAdd(polynomial(F32.SINE_SERIES, square) * square, r, r), 1), -1);
+    }
+
     /** Returns −∞ for a zero, NaN for a negative number or a NaN, +∞ for +∞, and otherwise the usual result. */
     @SuppressWarnings("IdentityBinaryExpression")
     private static float logOfSpecial(float x, float normal, float usual) {

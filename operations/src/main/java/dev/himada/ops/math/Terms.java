@@ -84,6 +84,30 @@ public final class Terms {
         /** Taylor's series of (2·atanh(s) − 2s) / s³ in s², cut where the rest is below a tenth of an ulp of the logarithm. */
         public static final float[] LOG_SERIES = {2f / 9, 2f / 7, 2f / 5, 2f / 3};
 
+        /** Sines and cosines of greater magnitudes are left to the JDK. */
+        public static final float ANGLE_LIMIT = 1e5f;
+
+        public static final float INVERSE_PI = 0x1.45f306p-2f;
+
+        /** π is the sum of six parts. The product of any but the last with a number of half turns is exact. */
+        public static final float PI_1 = 0x1.92p1f;
+
+        public static final float PI_2 = 0x1.fcp-11f;
+        public static final float PI_3 = -0x1.58p-20f;
+        public static final float PI_4 = 0x1.1p-29f;
+        public static final float PI_5 = 0x1.68p-38f;
+        public static final float PI_6 = 0x1.84698ap-47f;
+        public static final float HALF = 0.5f;
+        public static final int SIGN_SHIFT = Float.SIZE - 1;
+
+        /** Added to the square of an angle, this changes no sine and keeps the square from being subnormal. */
+        public static final float NEGLIGIBLE_SQUARE = 0x1p-80f;
+
+        /** Taylor's series of (sin r − r) / r³ in r², for |r| ≤ π/2. The highest term is doubled, so that the sine of π/2 rounds to 1. */
+        public static final float[] SINE_SERIES = {
+            0x1.612462p-32f, -0x1.ae6456p-26f, 0x1.71de3ap-19f, -0x1.a01a02p-13f, 0x1.111112p-7f, -0x1.555556p-3f
+        };
+
         private F32() {}
 
         public static int bits(float x) {
@@ -161,6 +185,30 @@ public final class Terms {
         public static final double ROOT_HALF = 0x1.6a09e667f3bcdp-1;
         public static final double[] LOG_SERIES = {
             2d / 21, 2d / 19, 2d / 17, 2d / 15, 2d / 13, 2d / 11, 2d / 9, 2d / 7, 2d / 5, 2d / 3
+        };
+
+        public static final double ANGLE_LIMIT = 1e9;
+        public static final double INVERSE_PI = 0x1.45f306dc9c883p-2;
+        public static final double PI_1 = 0x1.921fb4p1;
+        public static final double PI_2 = 0x1.4442dp-23;
+        public static final double PI_3 = 0x1.846988p-47;
+        public static final double PI_4 = 0x1.8cc518p-71;
+        public static final double PI_5 = -0x1.fc8f8cp-96;
+        public static final double PI_6 = -0x1.76b7ed8fbbaccp-121;
+        public static final double HALF = 0.5;
+        public static final int SIGN_SHIFT = Double.SIZE - 1;
+        public static final double NEGLIGIBLE_SQUARE = 0x1p-80;
+        public static final double[] SINE_SERIES = {
+            0x1.71b8ef6dcf572p-66,
+            -0x1.2f49b46814157p-57,
+            0x1.952c77030ad4ap-49,
+            -0x1.ae7f3e733b81fp-41,
+            0x1.6124613a86d09p-33,
+            -0x1.ae64567f544e4p-26,
+            0x1.71de3a556c734p-19,
+            -0x1.a01a01a01a01ap-13,
+            0x1.1111111111111p-7,
+            -0x1.5555555555555p-3
         };
 
         private F64() {}

@@ -1,5 +1,6 @@
 package dev.himada.ops.reference;
 
+import dev.himada.ops.math.Terms;
 import dev.himada.spi.check.InputPattern;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.Scratch;
@@ -50,6 +51,14 @@ public final class HardInputs {
             case F32 -> moveLarge(a, scratch, 95, 11);
             case F64 -> moveLarge(a, scratch, 727, 24);
             case I8 -> throw new IllegalArgumentException("bytes have no exponential");
+        }
+    }
+
+    /** Moves large values next to multiples of π/2, on both sides of where the formulas for angles end. */
+    public static void forAngles(Operand a, Element element, Scratch scratch) {
+        if (scratch.pattern() == InputPattern.LARGE) {
+            double limit = element == Element.F32 ? Terms.F32.ANGLE_LIMIT : Terms.F64.ANGLE_LIMIT;
+            a.replaceAll(x -> Math.rint((Math.abs(x) - CENTRE) / REACH * limit) * (Math.PI / 2));
         }
     }
 }

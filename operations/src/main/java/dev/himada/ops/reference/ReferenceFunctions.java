@@ -96,6 +96,13 @@ public final class ReferenceFunctions {
         return new Expected(value, reference.low(), ULPS * precision.ulp(value));
     }
 
+    /** Returns what is right for a function, given its value by {@link StrictMath}, which may itself be an ulp of a double off. */
+    public static Expected nearStrict(Element element, double value) {
+        return Double.isNaN(value) || value == 0
+                ? Expected.exactly(value)
+                : Expected.near(value, ULPS * element.precision().ulp(value) - Math.ulp(value));
+    }
+
     /** Returns what is right for the activation of an exact number. */
     public static Expected activated(Element element, Activation activation, double x) {
         return activated(element, activation, Double.isFinite(x) ? Expected.near(x, 0) : Expected.exactly(x));

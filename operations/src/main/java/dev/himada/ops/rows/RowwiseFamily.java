@@ -1,5 +1,6 @@
 package dev.himada.ops.rows;
 
+import dev.himada.api.Storage;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
@@ -66,13 +67,23 @@ public final class RowwiseFamily extends BuiltInFamily<Rowwise<Object>> {
     @Override
     protected List<Variant<Rowwise<Object>>> variants(VariantFactory factory) {
         return factory.variants((storage, pool) -> {
-            Rowwise<Object> composed = new ComposedRows(factory, storage, Workers.NONE).of(op);
-            Rowwise<Object> fused = factory.loadOptional(op, storage);
-            Rowwise<Object> serial = fused == null ? composed : new PiecewiseRows<>(fused, composed);
+            Rowwise<Object> serial = kernel(factory, op, storage);
             return pool.threads() == 1
                     ? serial
                     : new ParallelRows(serial, new ComposedRows(factory, storage, pool).of(op), pool);
         });
+    }
+
+    /** Returns whether an instruction set has the microkernels of every operation on rows. */
+    public static boolean runsAll(VariantFactory factory) {
+        return ComposedRows.runsOn(factory);
+    }
+
+    /** Returns an operation on one thread, which other families use as a step too. */
+    public static Rowwise<Object> kernel(VariantFactory factory, Rowwise.Op op, Storage storage) {
+        Rowwise<Object> composed = new ComposedRows(factory, storage, Workers.NONE).of(op);
+        Rowwise<Object> fused = factory.loadOptional(op, storage);
+        return fused == null ? composed : new PiecewiseRows<>(fused, composed);
     }
 
     @Override

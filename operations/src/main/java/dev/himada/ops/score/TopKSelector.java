@@ -55,7 +55,7 @@ public final class TopKSelector {
         add(rank, (id << 1 | negativeZero) ^ Integer.MIN_VALUE);
     }
 
-    void offerAll(TopKSelector other) {
+    public void offerAll(TopKSelector other) {
         for (int i = 0; i < other.size; i++) {
             add(other.ranks[i], other.tags[i]);
         }

@@ -1,6 +1,6 @@
 package dev.himada.ops.search;
 
-/** Finds the argmax of each row of a matrix. */
+/** Finds the argmax or argmin of each row of a matrix. */
 @FunctionalInterface
 public interface RowSearch<S> {
     /** Writes one position for each row to {@code out}, from index 0. Rows are not empty, but there may be none. */

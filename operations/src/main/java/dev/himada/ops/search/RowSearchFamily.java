@@ -13,11 +13,14 @@ import dev.himada.spi.check.Trial;
 import dev.himada.spi.memory.Element;
 import java.util.List;
 
-/** The argmax of each row of a matrix. */
+/** The argmax or argmin of each row of a matrix. */
 public final class RowSearchFamily extends BuiltInFamily<RowSearch<Object>> {
 
-    public RowSearchFamily(Element element) {
-        super("argmax-rows", element, Sizing.ROWS);
+    private final Search.Op op;
+
+    public RowSearchFamily(Search.Op op, Element element) {
+        super(op.label() + "-rows", element, Sizing.ROWS);
+        this.op = op;
     }
 
     @Override
@@ -32,7 +35,7 @@ public final class RowSearchFamily extends BuiltInFamily<RowSearch<Object>> {
 
     @Override
     public Trial<RowSearch<Object>> trial(Shape shape, Scratch scratch) {
-        return new RowSearchTrial(element(), shape, scratch);
+        return new RowSearchTrial(op, element(), shape, scratch);
     }
 
     @Override
@@ -42,13 +45,13 @@ public final class RowSearchFamily extends BuiltInFamily<RowSearch<Object>> {
 
     @Override
     protected boolean runsOn(VariantFactory factory) {
-        return factory.has(Search.Op.ARGMAX);
+        return factory.has(op);
     }
 
     @Override
     protected List<Variant<RowSearch<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> new ParallelRowSearch(
-                new PiecewiseSearch<>(Search.Op.ARGMAX, element(), factory.load(Search.Op.ARGMAX, storage)), pool));
+        return factory.variants((storage, pool) ->
+                new ParallelRowSearch(new PiecewiseSearch<>(op, element(), factory.load(op, storage)), pool));
     }
 
     @Override

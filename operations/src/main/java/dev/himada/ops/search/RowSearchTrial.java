@@ -19,13 +19,18 @@ final class RowSearchTrial extends ReferenceTrial<RowSearch<Object>> {
     private static final int PADDING = 16;
     private static final int UNWRITTEN = -7;
 
+    private final Search.Op op;
     private final Scratch scratch;
     private final int rows;
     private final int cols;
     private final Operand in;
     private final int[] out;
 
-    RowSearchTrial(Element element, Shape shape, Scratch scratch) {
+    RowSearchTrial(Search.Op op, Element element, Shape shape, Scratch scratch) {
+        if (op == Search.Op.ARGMIN) {
+            scratch.seekLeast();
+        }
+        this.op = op;
         this.scratch = scratch;
         this.rows = Math.toIntExact(shape.m());
         this.cols = Math.clamp(shape.n(), 1, Integer.MAX_VALUE);
@@ -54,7 +59,7 @@ final class RowSearchTrial extends ReferenceTrial<RowSearch<Object>> {
                         Arrays.stream(scratch.sample(rows, SAMPLED_ROWS)), LongStream.range(rows, out.length))
                 .toArray();
         long[] expected = Arrays.stream(checked)
-                .map(row -> row < rows ? SearchTrial.position(Search.Op.ARGMAX, in, row) : UNWRITTEN)
+                .map(row -> row < rows ? SearchTrial.position(op, in, row) : UNWRITTEN)
                 .toArray();
         return () -> {
             long hash = 0;

@@ -119,6 +119,39 @@ class FormulasTest {
         }
     }
 
+    /** With -Dformulas.step=1 this tries every float up to the limit. */
+    @Test
+    void sineAndCosineAreWithinFourUlps() {
+        int step = Integer.getInteger("formulas.step", 257);
+        for (int bits = Float.floatToIntBits(1e-4f);
+                bits <= Float.floatToIntBits(Terms.F32.ANGLE_LIMIT);
+                bits += step) {
+            checkAngle(Element.F32, Float.intBitsToFloat(bits));
+        }
+        for (int k = 1; k * Math.PI / 2 < Terms.F32.ANGLE_LIMIT; k++) {
+            checkAngle(Element.F32, (float) (k * Math.PI / 2));
+        }
+        Random random = new Random(1);
+        for (int i = 0; i < 200_000; i++) {
+            double x = Math.scalb(random.nextDouble(-1, 1), random.nextInt(-5, 30));
+            checkAngle(Element.F64, i % 2 == 0 ? x : Math.rint(x) * (Math.PI / 2));
+        }
+        assertThat((Object) FormulasF32.sin(-0f)).isEqualTo(-0f);
+        assertThat(FormulasF32.cos(0)).isEqualTo(1);
+        assertThat(FormulasF64.cos(0)).isEqualTo(1);
+        assertThat(FormulasF32.sin((float) (Math.PI / 2))).isEqualTo(1);
+        assertThat(FormulasF64.cos(Math.PI)).isEqualTo(-1);
+    }
+
+    private static void checkAngle(Element type, double x) {
+        double sine = type == Element.F32 ? FormulasF32.sin((float) x) : FormulasF64.sin(x);
+        double cosine = type == Element.F32 ? FormulasF32.cos((float) x) : FormulasF64.cos(x);
+        if (!ReferenceFunctions.nearStrict(type, StrictMath.sin(x)).accepts(sine)
+                || !ReferenceFunctions.nearStrict(type, StrictMath.cos(x)).accepts(cosine)) {
+            throw new AssertionError(type + " at " + x + " gives " + sine + " and " + cosine);
+        }
+    }
+
     @Test
     void expOverflowsWhereTheTrueValueDoes() {
         assertThat(FormulasF32.exp(0x1.62e42ep6f)).isFinite();

@@ -2,8 +2,10 @@
 package dev.himada.tools.workload;
 
 import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.routine.RoutineOp;
 import dev.himada.spi.Specializer;
 import java.lang.invoke.MethodHandles;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
 
 /** Each f32 family as a straightforward loop: the baseline of every speed-up. */
@@ -16,7 +18,12 @@ final class PlainLoopsF32 {
     private PlainLoopsF32() {}
 
     static DoubleSupplier of(Workload work) {
-        if (work.shape().size() == 3) {
+        Optional<RoutineOp> routine = RoutineOp.named(work.operation());
+        if (routine.isPresent()) {
+            return PlainRoutinesF32.of(routine.get(), work);
+        } else if (work.operation().equals("attention")) {
+            return PlainRoutinesF32.attention(work);
+        } else if (work.shape().size() == 3) {
             return work.operation().startsWith("score") ? PlainScoresF32.of(work) : PlainProductsF32.of(work);
         }
         float[] a = RandomF32.first(work);
@@ -25,9 +32,10 @@ final class PlainLoopsF32 {
             float[] y = new float[work.m()];
             return () -> PlainProductsF32.gemv(a, b, y);
         }
-        if (work.operation().equals("argmax-rows")) {
+        if (work.operation().matches("arg(max|min)-rows")) {
+            boolean greatest = work.operation().equals("argmax-rows");
             int[] positions = new int[work.m()];
-            return () -> PlainRowsF32.argmax(a, b.length, positions);
+            return () -> PlainRowsF32.search(greatest, a, b.length, positions);
         }
         return PlainFoldsF32.of(work, a, b)
                 .or(() -> MapOperation.named(work.operation()).map(operation -> map(operation, a, b)))

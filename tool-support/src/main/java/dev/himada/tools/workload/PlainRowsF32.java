@@ -36,12 +36,12 @@ final class PlainRowsF32 {
         });
     }
 
-    static int argmax(float[] in, int cols, int[] out) {
+    static int search(boolean greatest, float[] in, int cols, int[] out) {
         for (int row = 0; row < out.length; row++) {
             int start = row * cols;
             int best = 0;
             for (int i = 1; i < cols; i++) {
-                if (in[start + i] > in[start + best]) {
+                if (greatest ? in[start + i] > in[start + best] : in[start + i] < in[start + best]) {
                     best = i;
                 }
             }
@@ -50,7 +50,7 @@ final class PlainRowsF32 {
         return out[out.length - 1];
     }
 
-    private static void softmax(float[] in, float[] out, int start, int cols) {
+    static void softmax(float[] in, float[] out, int start, int cols) {
         float max = Float.NEGATIVE_INFINITY;
         for (int i = start; i < start + cols; i++) {
             max = Math.max(max, in[i]);

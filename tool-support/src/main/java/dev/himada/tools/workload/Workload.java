@@ -4,12 +4,14 @@ import dev.himada.api.Activation;
 import dev.himada.api.Metric;
 import dev.himada.ops.Families;
 import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.routine.RoutineOp;
 import dev.himada.spi.Sizing;
 import dev.himada.tools.terminal.Text;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -41,6 +43,13 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
     /** Returns the scalar p that an elementwise operation is timed with. */
     public static float firstScalar(MapOperation operation) {
         return operation.signature() == MapOperation.Signature.BOUNDS ? -CLAMP_BOUND : FACTOR;
+    }
+
+    /** Returns the row that each of so many rows is added to when a scatter is timed. */
+    public static int[] targets(int rows) {
+        return IntStream.range(0, rows)
+                .map(row -> RoutineOp.USUAL_COUNT - 1 - row % RoutineOp.USUAL_COUNT)
+                .toArray();
     }
 
     public String family() {

@@ -34,7 +34,10 @@ public final class SupportedFamilies {
         Object operation = builtIn.operation();
         return switch (operation) {
             case MapOperation map ->
-                hardware.roundsF32Quotients() || family.element() != Element.F32 || !FormulaTableF32.divides(map);
+                !map.takesAngles()
+                        && (hardware.roundsF32Quotients()
+                                || family.element() != Element.F32
+                                || !FormulaTableF32.divides(map));
             case Reduction.Op _, Search.Op _, Metric _, Gemv.Op _ -> true;
             case Rowwise.Op.SOFTMAX, Matmul.Op.PRODUCT -> true;
             case null, default -> false;

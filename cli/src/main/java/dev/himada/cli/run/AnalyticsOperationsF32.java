@@ -1,0 +1,162 @@
+// Twins: f64
+package dev.himada.cli.run;
+
+import static dev.himada.cli.run.OperationsF32.data;
+import static dev.himada.cli.run.OperationsF32.into;
+
+import dev.himada.AttentionLayout;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.Floats;
+import dev.himada.cli.run.RunOperation.Call;
+import dev.himada.cli.tensor.HitTensor;
+import dev.himada.cli.tensor.TensorF32;
+import dev.himada.ops.routine.RoutineOp;
+import dev.himada.spi.Shape;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.workload.RoutineMethodsF32;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The f32 statistics, matrix rearrangements, sequence operations and attention. */
+final class AnalyticsOperationsF32 {
+    private AnalyticsOperationsF32() {}
+
+    static void addTo(Map<String, RunOperation> table) {
+        for (RoutineOp op : RoutineOp.values()) {
+            table.put(
+                    op.label(),
+                    switch (op.form) {
+                        case BROADCAST, WINDOWS -> RunOperation.of(2, in -> call(op, in));
+                        case SELECTION -> RunOperation.of(1, in -> call(op, in), "--k");
+                        case SCATTER -> RunOperation.of(1, in -> call(op, in), "--ids", "--add");
+                        default -> RunOperation.of(1, in -> call(op, in));
+                    });
+        }
+        table.put(
+                "attention", RunOperation.of(3, AnalyticsOperationsF32::attention, "--heads", "--causal", "--lengths"));
+    }
+
+    private static Call call(RoutineOp op, RunOperands in) {
+        Input first = in.first();
+        float[] other = data(in.files().getLast());
+        Floats values = Floats.of(data(first));
+        return switch (op.form) {
+            case FOLD ->
+                Call.flat(
+                        first,
+                        engine ->
+                                TensorF32.scalar(op == RoutineOp.MEAN ? engine.mean(values) : engine.variance(values)));
+            case SELECTION -> largest(first, in.options().k);
+            case SCATTER -> scatterAdd(in);
+            case SEQUENCE ->
+                planned(op, Shape.vector(first.size()), List.of(first.size()), List.of(first.size()), first, other);
+            case WINDOWS -> {
+                if (other.length == 0 || other.length > first.size()) {
+                    throw first.mismatch(
+                            first.size() + " elements",
+                            in.second(),
+                            other.length + " taps, which must be from 1 to that many");
+                }
+                int outputs = first.size() - other.length + 1;
+                yield planned(
+                        op,
+                        Shape.rows(other.length, outputs),
+                        List.of(other.length, outputs),
+                        List.of(outputs),
+                        first,
+                        other);
+            }
+            default -> {
+                if (op.form == RoutineOp.Form.BROADCAST) {
+                    in.second().requireVector(first.cols(), first, "columns");
+                }
+                Shape shape = Shape.rows(first.rows(), first.cols());
+                Shape out = op.output(shape, 0);
+                boolean vector = op.form == RoutineOp.Form.COLUMNS || op.form == RoutineOp.Form.ROWS;
+                yield planned(
+                        op,
+                        shape,
+                        List.of(first.rows(), first.cols()),
+                        vector ? List.of((int) out.n()) : List.of((int) out.m(), (int) out.n()),
+                        first,
+                        other);
+            }
+        };
+    }
+
+    private static Call planned(
+            RoutineOp op, Shape shape, List<Integer> sides, List<Integer> result, Input first, float[] other) {
+        Floats values = Floats.of(data(first));
+        return Call.of(
+                sides,
+                into(
+                        result,
+                        (engine, out) -> RoutineMethodsF32.of(
+                                        engine, op, shape, values, Floats.of(other), Floats.of(out))
+                                .getAsDouble()));
+    }
+
+    private static Call largest(Input in, int wanted) {
+        if (wanted < 1) {
+            throw CommandException.badInput("--k is " + wanted + ", but must be 1 or more");
+        }
+        float[] values = data(in);
+        int k = Math.min(wanted, values.length);
+        return Call.flat(in, engine -> {
+            int[] indices = new int[k];
+            TensorF32 found = new TensorF32(List.of(k));
+            engine.largest(values, indices, found.data());
+            return new HitTensor(k, indices, found);
+        });
+    }
+
+    private static Call scatterAdd(RunOperands in) {
+        Input rows = in.first();
+        Input ids = in.file("--ids")
+                .orElseThrow(() ->
+                        CommandException.badInput("scatter-add needs --ids, with a row of the result for each row"));
+        ids.requireVector(rows.rows(), rows, "rows");
+        Optional<Input> start = in.file("--add");
+        if (start.isPresent() && start.get().cols() != rows.cols()) {
+            throw rows.mismatch(
+                    "rows of " + rows.cols(),
+                    start.get(),
+                    "rows of " + start.get().cols());
+        }
+        int[] targets = ids.rowIds(start.map(Input::rows).orElse(Integer.MAX_VALUE));
+        int count = start.map(Input::rows)
+                .orElseGet(() -> IntStream.of(targets).max().orElse(-1) + 1);
+        FloatMatrix values = matrix(rows);
+        return Call.of(List.of(rows.rows(), rows.cols()), into(List.of(count, rows.cols()), (engine, out) -> {
+            start.ifPresent(initial -> System.arraycopy(data(initial), 0, out, 0, out.length));
+            engine.scatterAdd(values, targets, FloatMatrix.of(out, count, rows.cols()));
+        }));
+    }
+
+    private static Call attention(RunOperands in) {
+        FloatMatrix q = matrix(in.first());
+        FloatMatrix k = matrix(in.second());
+        FloatMatrix v = matrix(in.files().getLast());
+        int heads = in.options().heads;
+        AttentionLayout plain = AttentionLayout.heads(heads);
+        AttentionLayout masked = in.options().causal ? plain.causal() : plain;
+        AttentionLayout layout = in.file("--lengths")
+                .map(lengths -> masked.sequences(lengths.rowIds(q.rows() + 1)))
+                .orElse(masked);
+        int sequences = Math.max(1, in.file("--lengths").map(Input::size).orElse(1));
+        return Call.of(
+                List.of(
+                        (int) Math.min((long) q.rows() * heads, Integer.MAX_VALUE),
+                        q.cols() / heads,
+                        k.rows() / sequences),
+                into(
+                        List.of(q.rows(), v.cols()),
+                        (engine, out) -> engine.attention(q, k, v, layout, FloatMatrix.of(out, q.rows(), v.cols()))));
+    }
+
+    private static FloatMatrix matrix(Input in) {
+        return FloatMatrix.of(data(in), in.rows(), in.cols());
+    }
+}

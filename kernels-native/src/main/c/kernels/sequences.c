@@ -1,0 +1,69 @@
+// Builds: f32, f64, exact-if-fused
+/* Correlation and running sums. */
+#include "block.h"
+
+/* Two multiply-adds a cycle, with a latency of 4, need eight sums. They share each tap. */
+#define OUTPUT_VECTORS 8
+
+INLINE void correlate_vectors(int vectors, bool whole, struct block k, int64_t j) {
+    int64_t n = least(k.cols - j, WIDTH);
+    vec sums[OUTPUT_VECTORS];
+    UNROLL for (int v = 0; v < vectors; v++) { sums[v] = v_set(0); }
+    for (int64_t i = 0; i < k.rows; i++) {
+        vec tap = v_set(k.b[i]);
+        UNROLL for (int v = 0; v < vectors; v++) {
+            sums[v] = v_multiply_add(tap, v_load_some(whole, k.a + i * k.a_row + j + v * WIDTH, n), sums[v]);
+        }
+    }
+    UNROLL for (int v = 0; v < vectors; v++) { v_store_some(whole, k.out + j + v * WIDTH, n, sums[v]); }
+}
+
+BLOCK_KERNEL(correlate) {
+    int64_t step = OUTPUT_VECTORS * WIDTH;
+    /* The last step overlaps the one before, and writes the same values again. */
+    for (int64_t j = 0; k.cols >= step && j < k.cols; j += step) {
+        correlate_vectors(OUTPUT_VECTORS, true, k, least(j, k.cols - step));
+    }
+    for (int64_t j = 0; k.cols < step && j < k.cols; j += WIDTH) {
+        correlate_vectors(1, false, k, j);
+    }
+    return 0;
+}
+
+/* The run of dev.himada.ops.analytics.CumulativeSum. */
+#define RUN 64
+/* A running sum is one chain of additions, so several runs go side by side. */
+#define RUNS_AT_ONCE 4
+
+INLINE void sum_runs(int runs, const cell *a, cell *out, int64_t n) {
+    real sums[RUNS_AT_ONCE] = {0};
+    for (int64_t i = 0; i < n; i++) {
+        UNROLL for (int run = 0; run < runs; run++) { sums[run] += a[run * RUN + i]; }
+        UNROLL for (int run = 0; run < runs; run++) { out[run * RUN + i] = sums[run]; }
+    }
+}
+
+BLOCK_KERNEL(running_sums) {
+    int64_t i = 0;
+    for (; i + RUNS_AT_ONCE * RUN <= k.cols; i += RUNS_AT_ONCE * RUN) {
+        sum_runs(RUNS_AT_ONCE, k.a + i, k.out + i, RUN);
+    }
+    for (; i < k.cols; i += RUN) {
+        sum_runs(1, k.a + i, k.out + i, least(k.cols - i, RUN));
+    }
+    return 0;
+}
+
+BLOCK_KERNEL(add_bases) {
+    for (int64_t first = 0; first < k.cols; first += RUN, k.b += 2) {
+        vec high = v_set(k.b[0]), low = v_set(k.b[1]);
+        int64_t i = first, end = least(k.cols, first + RUN);
+        for (; i + WIDTH <= end; i += WIDTH) {
+            v_store(k.out + i, high + (low + v_load(k.a + i)));
+        }
+        if (i < end) {
+            v_store_part(k.out + i, end - i, high + (low + v_load_part(k.a + i, end - i)));
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,49 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.spi.Grid;
+import dev.himada.spi.Span;
+import dev.himada.spi.Spans;
+import dev.himada.spi.check.Operand;
+import dev.himada.spi.memory.Memory;
+
+/** A matrix with contiguous rows, which start {@code stride} elements apart. A vector is one row. */
+public record Block(Memory memory, long offset, long stride, int rows, long cols) {
+    public static Block of(Span span) {
+        return span instanceof Grid grid
+                ? new Block(
+                        Spans.memory(grid),
+                        Spans.offset(grid),
+                        Spans.rowStride(grid),
+                        Spans.rows(grid),
+                        Spans.cols(grid))
+                : new Block(Spans.memory(span), Spans.offset(span), Spans.length(span), 1, Spans.length(span));
+    }
+
+    public static Block of(Operand operand) {
+        return new Block(
+                operand.memory(),
+                operand.offset(),
+                operand.rowStride(),
+                Math.toIntExact(operand.rows()),
+                operand.cols());
+    }
+
+    /** Returns a matrix without gaps at the start of some memory. */
+    public static Block dense(Memory memory, int rows, long cols) {
+        return new Block(memory, 0, cols, rows, cols);
+    }
+
+    /** Returns the index of an element in the memory. */
+    public long at(long row, long col) {
+        return offset + row * stride + col;
+    }
+
+    public Block part(long row, long col, long height, long width) {
+        return new Block(memory, at(row, col), stride, (int) height, width);
+    }
+
+    /** Returns whether the rows follow each other without gaps. */
+    boolean isDense() {
+        return stride == cols || rows <= 1;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.ops.base.KernelOperation;
+
+/** An optional microkernel of the routines. Its operands are not empty. Only those of {@link Op#CORRELATE} may differ in their bits from the composed form. */
+@FunctionalInterface
+public interface BlockKernel {
+    /** What is done. The sizes that count are those of {@code a}. */
+    enum Op implements KernelOperation<BlockKernel> {
+        /** Writes the transpose of a to out. */
+        TRANSPOSE,
+        /** Writes the sums of a's columns to out. Each starts at +0 and adds its rows in order. */
+        COLUMN_SUMS,
+        /** Writes the same sums of a − b to the first row of out, and those of its squares to the second. */
+        COLUMN_DEVIATIONS,
+        /** Writes to out[j] the sum of b[i]·a[i][j] over the rows i, in order from +0. The rows of a overlap. */
+        CORRELATE,
+        /** Writes the running sums of each run of {@link CumulativeSum#RUN} elements of a. */
+        RUNNING_SUMS,
+        /** Writes high + (low + x) for each x of a, where b has a pair of high and low for each run. */
+        ADD_BASES,
+        /** Copies a to out with +∞ for NaN and +0 for −0. Returns the count of NaNs times 2³², plus that of −0. */
+        SORT_KEYS,
+        /** Moves the keys of out that are below the pivot to its front, and returns their count. */
+        PARTITION,
+        /** Sorts the keys of out. */
+        SORT,
+        /** Exchanges the elements of a and out. */
+        SWAP
+    }
+
+    long run(Block a, Block b, Block out, double pivot);
+}

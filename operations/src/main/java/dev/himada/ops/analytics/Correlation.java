@@ -1,0 +1,85 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+
+/** Slides taps along a signal. Many outputs are summed side by side, and a few long ones as dot products. */
+public final class Correlation implements Routine {
+    private static final int MOST_TAPS = 4096;
+
+    /** The multiply-adds in one call of a microkernel: about 50 µs. */
+    private static final int PRODUCTS_PER_CALL = 1 << 20;
+
+    private static final int MOST_OUTPUTS = 4096;
+
+    private final Steps steps;
+    private final Reduction<Object> dot;
+    private final BlockKernel kernel;
+
+    public Correlation(Steps steps) {
+        this.steps = steps;
+        this.dot = steps.reduction(Reduction.Op.DOT);
+        this.kernel = steps.fusedOr(BlockKernel.Op.CORRELATE, () -> {
+            Elementwise<Object> axpy = steps.map(MapOperation.AXPY);
+            return (windows, taps, out, pivot) -> {
+                out.memory()
+                        .segment
+                        .asSlice(steps.element.bytes(out.offset()), steps.element.bytes(out.cols()))
+                        .fill((byte) 0);
+                Object to = steps.base(out);
+                for (int tap = 0; tap < windows.rows(); tap++) {
+                    axpy.map(
+                            steps.base(windows),
+                            windows.at(tap, 0),
+                            to,
+                            out.offset(),
+                            to,
+                            out.offset(),
+                            out.cols(),
+                            steps.get(taps, 0, tap),
+                            0);
+                }
+                return 0;
+            };
+        });
+    }
+
+    @Override
+    public double run(Block signal, Block taps, int[] indices, Block out) {
+        long count = taps.cols();
+        boolean byDots = count > MOST_TAPS || count > 8 * out.cols();
+        long step = byDots ? 1 : Math.min(MOST_OUTPUTS, PRODUCTS_PER_CALL / count & -128);
+        steps.share(
+                out.cols(),
+                (double) count,
+                byDots ? 1 : 128,
+                (first, end) -> {
+                    for (long at = first; at < end; at += step) {
+                        if (byDots) {
+                            steps.set(
+                                    out,
+                                    0,
+                                    at,
+                                    dot.reduce(
+                                            steps.base(signal),
+                                            signal.at(0, at),
+                                            steps.base(taps),
+                                            taps.offset(),
+                                            count));
+                        } else {
+                            long n = Math.min(end - at, step);
+                            kernel.run(
+                                    new Block(signal.memory(), signal.at(0, at), 1, (int) count, n),
+                                    taps,
+                                    out.part(0, at, 1, n),
+                                    0);
+                        }
+                    }
+                },
+                signal,
+                taps,
+                out);
+        return 0;
+    }
+}

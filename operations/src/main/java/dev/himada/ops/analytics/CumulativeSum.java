@@ -1,0 +1,99 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.spi.check.PreciseSum;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.Partitioning;
+
+/**
+ * Running sums. Each short run is summed from its own start, and then raised by the total before it, which is kept as the sum
+ * of a high and a low number. The error therefore does not grow with the length, and the runs can be shared among threads.
+ */
+public final class CumulativeSum implements Routine {
+    /** The length of a run. It must match {@code sequences.c}. */
+    static final int RUN = 64;
+
+    /** A thread takes this many elements through each step at a time, so that they stay in its cache. */
+    private static final int SPAN = IsaKernels.PIECE;
+
+    private final Steps steps;
+    private final BlockKernel runningSums;
+    private final BlockKernel addBases;
+
+    public CumulativeSum(Steps steps) {
+        this.steps = steps;
+        this.runningSums = steps.fusedOr(BlockKernel.Op.RUNNING_SUMS, () -> (a, b, out, pivot) -> {
+            double sum = 0;
+            for (int i = 0; i < a.cols(); i++) {
+                sum = steps.element.round((i % RUN == 0 ? 0 : sum) + steps.get(a, 0, i));
+                steps.set(out, 0, i, sum);
+            }
+            return 0;
+        });
+        this.addBases = steps.fusedOr(BlockKernel.Op.ADD_BASES, () -> {
+            Elementwise<Object> shift = steps.map(MapOperation.SHIFT);
+            return (a, bases, out, pivot) -> {
+                Object to = steps.base(out);
+                for (int i = 0; i < a.cols(); i += RUN) {
+                    for (int part = 1; part >= 0; part--) {
+                        long at = out.at(0, i);
+                        shift.map(
+                                to,
+                                at,
+                                to,
+                                at,
+                                to,
+                                at,
+                                Math.min(a.cols() - i, RUN),
+                                steps.get(bases, i / RUN, part),
+                                0);
+                    }
+                }
+                return 0;
+            };
+        });
+    }
+
+    @Override
+    public double run(Block in, Block other, int[] indices, Block out) {
+        long most = (long) SPAN * steps.workers.threads();
+        Block bases = steps.scratch(Partitioning.count(Math.min(in.cols(), most), RUN), 2);
+        double[] total = new double[2];
+        for (long start = 0; start < in.cols(); start += most) {
+            long n = Math.min(in.cols() - start, most);
+            Block from = in.part(0, start, 1, n);
+            Block to = out.part(0, start, 1, n);
+            steps.share(n, 1, SPAN, (first, end) -> apply(runningSums, from, bases, to, first, end), in, out);
+            chain(to, bases, total);
+            steps.share(n, 1, SPAN, (first, end) -> apply(addBases, to, bases, to, first, end), out);
+        }
+        return 0;
+    }
+
+    private static void apply(BlockKernel kernel, Block from, Block bases, Block to, long first, long end) {
+        for (long at = first; at < end; at += SPAN) {
+            long n = Math.min(end - at, SPAN);
+            kernel.run(
+                    from.part(0, at, 1, n), bases.part(at / RUN, 0, Math.ceilDiv(n, RUN), 2), to.part(0, at, 1, n), 0);
+        }
+    }
+
+    /** Gives each run the total before it. The high part is the last result of the run before, so sums of positive terms never fall. */
+    private void chain(Block sums, Block bases, double[] total) {
+        Element element = steps.element;
+        double high = total[0];
+        double low = total[1];
+        for (long run = 0; run * RUN < sums.cols(); run++) {
+            steps.set(bases, run, 0, high);
+            steps.set(bases, run, 1, low);
+            double term = element.round(low + steps.get(sums, 0, Math.min(sums.cols(), (run + 1) * RUN) - 1));
+            double next = element.round(high + term);
+            low = Double.isFinite(next) ? element.round(PreciseSum.sumError(high, term, next)) : 0;
+            high = next;
+        }
+        total[0] = high;
+        total[1] = low;
+    }
+}

@@ -1,0 +1,182 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.api.Storage;
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.parallel.Partitioning;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/**
+ * Sorts with vector microkernels, which know neither NaN nor −0. Those are counted and put back at the end. A range that is
+ * longer than a piece is partitioned a piece at a time, and the keys that are then on the wrong side are exchanged.
+ */
+public final class Quicksort implements Routine {
+    private static final int PIECE = IsaKernels.PIECE;
+    private static final int SAMPLES = 31;
+
+    private final Steps steps;
+    private final BlockKernel keys;
+    private final BlockKernel partition;
+    private final BlockKernel sort;
+    private final BlockKernel swap;
+
+    private Quicksort(Steps steps) {
+        this.steps = steps;
+        this.keys = steps.factory.load(BlockKernel.Op.SORT_KEYS, steps.storage);
+        this.partition = steps.factory.load(BlockKernel.Op.PARTITION, steps.storage);
+        this.sort = steps.factory.load(BlockKernel.Op.SORT, steps.storage);
+        this.swap = steps.factory.load(BlockKernel.Op.SWAP, steps.storage);
+    }
+
+    /** Returns this sort if the set has its microkernels, and otherwise the JDK's. */
+    public static Routine of(Steps steps) {
+        return steps.factory.has(BlockKernel.Op.SORT)
+                ? new Quicksort(steps)
+                : (in, other, indices, out) -> {
+                    Block array = out.memory().array != null ? out : steps.scratch(1, in.cols());
+                    copy(steps.element, in, array);
+                    int from = (int) array.offset();
+                    if (array.memory().array instanceof float[] floats) {
+                        Arrays.sort(floats, from, from + (int) in.cols());
+                    } else {
+                        Arrays.sort((double[]) array.memory().base(Storage.HEAP), from, from + (int) in.cols());
+                    }
+                    copy(steps.element, array, out);
+                    return 0;
+                };
+    }
+
+    private static void copy(Element element, Block from, Block to) {
+        if (from.memory() != to.memory() || from.offset() != to.offset()) {
+            MemorySegment.copy(
+                    from.memory().segment,
+                    element.bytes(from.offset()),
+                    to.memory().segment,
+                    element.bytes(to.offset()),
+                    element.bytes(from.cols()));
+        }
+    }
+
+    @Override
+    public double run(Block in, Block other, int[] indices, Block out) {
+        long n = in.cols();
+        AtomicLong specials = new AtomicLong();
+        steps.share(
+                n,
+                1,
+                PIECE,
+                (first, end) -> {
+                    for (long at = first; at < end; at += PIECE) {
+                        specials.addAndGet(keys.run(piece(in, at, end), in, piece(out, at, end), 0));
+                    }
+                },
+                in,
+                out);
+        if (steps.workers.threads() == 1) {
+            sortAlone(out);
+        } else {
+            List<Block> ranges = new ArrayList<>();
+            split(out, Math.max(PIECE, n / steps.workers.threads() / Partitioning.PER_THREAD), true, ranges::add);
+            steps.share(
+                    ranges.size(),
+                    (double) n,
+                    1,
+                    (first, end) -> ranges.subList((int) first, (int) end).forEach(this::sortAlone),
+                    out);
+        }
+        restore(out, specials.get() >>> Integer.SIZE, (int) specials.get());
+        return 0;
+    }
+
+    private static Block piece(Block vector, long at, long end) {
+        return vector.part(0, at, 1, Math.min(end - at, PIECE));
+    }
+
+    private void sortAlone(Block range) {
+        split(range, PIECE, false, piece -> sort.run(piece, piece, piece, 0));
+    }
+
+    /** Cuts a range into ones of at most this length that remain to be sorted. */
+    private void split(Block whole, long longest, boolean shared, Consumer<Block> unsorted) {
+        Block range = whole;
+        while (range.cols() > longest) {
+            double pivot = pivot(range);
+            long below = partition(range, pivot, shared);
+            if (below > 0) {
+                split(range.part(0, 0, 1, below), longest, shared, unsorted);
+            } else if (pivot == Double.POSITIVE_INFINITY) {
+                return;
+            } else {
+                // The pivot is the least key, so its copies are in place once they are at the front.
+                below = partition(
+                        range, steps.element == Element.F32 ? Math.nextUp((float) pivot) : Math.nextUp(pivot), shared);
+            }
+            range = range.part(0, below, 1, range.cols() - below);
+        }
+        if (range.cols() > 1) {
+            unsorted.accept(range);
+        }
+    }
+
+    private double pivot(Block range) {
+        double[] samples = new double[SAMPLES];
+        Arrays.setAll(
+                samples, i -> steps.get(range, 0, ThreadLocalRandom.current().nextLong(range.cols())));
+        Arrays.sort(samples);
+        return samples[SAMPLES / 2];
+    }
+
+    private long partition(Block range, double pivot, boolean shared) {
+        long n = range.cols();
+        long[] splits = new long[Partitioning.count(n, PIECE)];
+        Steps.Range pieces = (first, end) -> {
+            for (long at = first; at < end; at += PIECE) {
+                Block piece = piece(range, at, end);
+                splits[(int) (at / PIECE)] = at + partition.run(piece, piece, piece, pivot);
+            }
+        };
+        if (shared) {
+            steps.share(n, 1, PIECE, pieces, range);
+        } else {
+            pieces.run(0, n);
+        }
+        // The high keys of the first pieces change places with the low keys of the last, until the two meet.
+        int left = 0;
+        int right = splits.length - 1;
+        while (left < right) {
+            long high = (left + 1L) * PIECE - splits[left];
+            long low = splits[right] - (long) right * PIECE;
+            long count = Math.min(high, low);
+            splits[right] -= count;
+            if (count > 0) {
+                swap.run(range.part(0, splits[left], 1, count), range, range.part(0, splits[right], 1, count), 0);
+            }
+            splits[left] += count;
+            if (count == high) {
+                left++;
+            } else {
+                right--;
+            }
+        }
+        return splits[left];
+    }
+
+    private void restore(Block sorted, long nans, int negativeZeros) {
+        for (long i = sorted.cols() - nans; i < sorted.cols(); i++) {
+            steps.set(sorted, 0, i, Double.NaN);
+        }
+        long zero = 0;
+        for (long step = Long.highestOneBit(sorted.cols()); negativeZeros > 0 && step > 0; step /= 2) {
+            zero += zero + step <= sorted.cols() && steps.get(sorted, 0, zero + step - 1) < 0 ? step : 0;
+        }
+        for (int i = 0; i < negativeZeros; i++) {
+            steps.set(sorted, 0, zero + i, -0.0);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.ops.base.Layered;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.ComposedNorm;
+import dev.himada.ops.reduce.Reduction;
+import java.lang.foreign.MemorySegment;
+
+/** The routines that give each row to a reduction or an elementwise kernel. */
+public final class RowRoutines {
+    /** Shorter rows are broadcast several at a time, where they follow each other. */
+    private static final int LEAST_CALL = 256;
+
+    private RowRoutines() {}
+
+    public static Routine sums(Steps steps) {
+        return reduce(steps, steps.reduction(Reduction.Op.SUM));
+    }
+
+    public static Routine norms(Steps steps) {
+        return reduce(steps, new ComposedNorm<>(steps.element, steps.reduction(Reduction.Op.DOT)));
+    }
+
+    private static Routine reduce(Steps steps, Reduction<Object> reduction) {
+        return (in, other, indices, out) -> {
+            Object values = steps.base(in);
+            Reduction<Object> kernel = Layered.shortcut(reduction, in.cols());
+            steps.share(
+                    in.rows(),
+                    (double) in.cols(),
+                    16,
+                    (first, end) -> {
+                        for (long row = first; row < end; row++) {
+                            steps.set(
+                                    out,
+                                    0,
+                                    row,
+                                    kernel.reduce(values, in.at(row, 0), values, in.at(row, 0), in.cols()));
+                        }
+                    },
+                    in,
+                    out);
+            return 0;
+        };
+    }
+
+    /** Returns the routine that combines each row with one vector. */
+    public static Routine broadcast(Steps steps, MapOperation op) {
+        Elementwise<Object> map = steps.map(op);
+        return (in, vector, indices, out) -> {
+            long cols = in.cols();
+            int together = in.isDense() && out.isDense() && cols > 0
+                    ? (int) Math.max(1, Math.min(in.rows() / 8, 4 * LEAST_CALL / cols))
+                    : 1;
+            Block repeated = together > 1 && cols < LEAST_CALL ? repeat(steps, vector, together) : vector;
+            steps.share(
+                    in.rows(),
+                    (double) cols,
+                    repeated.rows(),
+                    (first, end) -> {
+                        for (long row = first; row < end; row += repeated.rows()) {
+                            long n = Math.min(end - row, repeated.rows()) * cols;
+                            map.map(
+                                    steps.base(in),
+                                    in.at(row, 0),
+                                    steps.base(repeated),
+                                    repeated.offset(),
+                                    steps.base(out),
+                                    out.at(row, 0),
+                                    n,
+                                    0,
+                                    0);
+                        }
+                    },
+                    in,
+                    vector,
+                    out);
+            return 0;
+        };
+    }
+
+    private static Block repeat(Steps steps, Block vector, int times) {
+        Block repeated = steps.scratch(times, vector.cols());
+        long bytes = steps.element.bytes(vector.cols());
+        for (int i = 0; i < times; i++) {
+            MemorySegment.copy(
+                    vector.memory().segment,
+                    steps.element.bytes(vector.offset()),
+                    repeated.memory().segment,
+                    i * bytes,
+                    bytes);
+        }
+        return repeated;
+    }
+
+    /** Returns the routine that adds row i to the row of out that index i names. Each thread owns some rows of out. */
+    public static Routine scatterAdd(Steps steps) {
+        Elementwise<Object> add = steps.map(MapOperation.ADD);
+        return (in, other, indices, out) -> {
+            Object from = steps.base(in);
+            Object to = steps.base(out);
+            // Every part reads all indices, so there is only one for each thread.
+            long owned = Math.max(1, Math.ceilDiv(out.rows(), steps.workers.threads()));
+            steps.share(
+                    out.rows(),
+                    1,
+                    owned,
+                    (first, end) -> {
+                        for (int row = 0; row < in.rows(); row++) {
+                            int target = indices[row];
+                            if (target >= first && target < end) {
+                                add.map(
+                                        to,
+                                        out.at(target, 0),
+                                        from,
+                                        in.at(row, 0),
+                                        to,
+                                        out.at(target, 0),
+                                        in.cols(),
+                                        0,
+                                        0);
+                            }
+                        }
+                    },
+                    in,
+                    out);
+            return 0;
+        };
+    }
+}

@@ -1,0 +1,89 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.api.Storage;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.ElementwiseFamily;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.reduce.ReductionFamily;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.Job;
+import dev.himada.spi.parallel.Partitioning;
+import dev.himada.spi.parallel.Workers;
+import java.util.function.Supplier;
+
+/** What a routine is built from: the microkernels of one instruction set, and a pool of threads. */
+public final class Steps {
+    /** Does the items from {@code first} up to {@code end}. */
+    public interface Range {
+        void run(long first, long end);
+    }
+
+    public final Element element;
+    public final VariantFactory factory;
+
+    /** What the microkernels are loaded for. Scratch memory is an array, so a call that is not all on the heap is mixed. */
+    public final Storage storage;
+
+    public final Workers workers;
+
+    public Steps(VariantFactory factory, Storage called, Workers workers) {
+        this.factory = factory;
+        this.element = factory.element();
+        this.storage = called == Storage.HEAP ? called : Storage.MIXED;
+        this.workers = workers;
+    }
+
+    public Object base(Block block) {
+        return block.memory().base(storage);
+    }
+
+    /** Returns a new matrix of zeros. */
+    public Block scratch(int rows, long cols) {
+        return Block.dense(Memory.onHeap(element, Math.toIntExact(rows * cols)), rows, cols);
+    }
+
+    public double get(Block block, long row, long col) {
+        return element.get(base(block), block.at(row, col));
+    }
+
+    public void set(Block block, long row, long col, double value) {
+        element.set(base(block), block.at(row, col), value);
+    }
+
+    Reduction<Object> reduction(Reduction.Op op) {
+        return ReductionFamily.kernel(factory, op, storage, Workers.NONE);
+    }
+
+    Elementwise<Object> map(MapOperation op) {
+        return ElementwiseFamily.kernel(factory, op, storage, Workers.NONE);
+    }
+
+    /** Returns the set's microkernel, or else a form that is composed of others. */
+    BlockKernel fusedOr(BlockKernel.Op op, Supplier<BlockKernel> composed) {
+        return factory.has(op) ? factory.load(op, storage) : composed.get();
+    }
+
+    /** Shares items among the threads, unless an operand is confined to this one. A part is a multiple of the granule. */
+    public void share(long items, double workEach, long granule, Range body, Block... operands) {
+        boolean alone = workers.threads() == 1 || items <= granule;
+        for (Block operand : operands) {
+            alone |= operand.memory().confined;
+        }
+        if (alone) {
+            body.run(0, items);
+            return;
+        }
+        long size = Partitioning.size(items, workEach, granule, workers);
+        workers.run(
+                new Job() {
+                    @Override
+                    protected void run(int part) {
+                        body.run(part * size, Math.min(items, (part + 1) * size));
+                    }
+                },
+                Partitioning.count(items, size));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.himada.ops.analytics;
+
+/** Copies a matrix to its transpose, a tile at a time. */
+public final class Transposer implements Routine {
+    private static final int TILE_ROWS = 64;
+    private static final int TILE_ELEMENTS = 1 << 14;
+
+    private final Steps steps;
+    private final BlockKernel kernel;
+
+    public Transposer(Steps steps) {
+        this.steps = steps;
+        this.kernel = steps.fusedOr(BlockKernel.Op.TRANSPOSE, () -> (a, b, out, pivot) -> {
+            for (int col = 0; col < a.cols(); col++) {
+                for (int row = 0; row < a.rows(); row++) {
+                    steps.set(out, col, row, steps.get(a, row, col));
+                }
+            }
+            return 0;
+        });
+    }
+
+    @Override
+    public double run(Block in, Block other, int[] indices, Block out) {
+        if (in.rows() >= in.cols()) {
+            steps.share(
+                    in.rows(),
+                    (double) in.cols(),
+                    TILE_ROWS,
+                    (first, end) ->
+                            copy(in.part(first, 0, end - first, in.cols()), out.part(0, first, in.cols(), end - first)),
+                    in,
+                    out);
+        } else {
+            steps.share(
+                    in.cols(),
+                    in.rows(),
+                    TILE_ROWS,
+                    (first, end) ->
+                            copy(in.part(0, first, in.rows(), end - first), out.part(first, 0, end - first, in.rows())),
+                    in,
+                    out);
+        }
+        return 0;
+    }
+
+    /** Transposes on this thread. */
+    void copy(Block in, Block out) {
+        long tall = Math.max(TILE_ROWS, TILE_ELEMENTS / Math.max(16, in.cols()) & -TILE_ROWS);
+        long wide = TILE_ELEMENTS / TILE_ROWS;
+        for (long row = 0; row < in.rows(); row += tall) {
+            for (long col = 0; col < in.cols(); col += wide) {
+                long height = Math.min(in.rows() - row, tall);
+                long width = Math.min(in.cols() - col, wide);
+                kernel.run(in.part(row, col, height, width), in, out.part(col, row, width, height), 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.reduce.ReductionFamily;
+import dev.himada.spi.parallel.Partitioning;
+
+/** The mean and the variance of a vector. The variance takes a second pass, about the mean, so that nothing cancels. */
+public final class VectorStatistics implements Routine {
+    /** The deviations of this many elements stay in the first-level cache while they are summed. */
+    private static final int RUN = 2048;
+
+    private final Steps steps;
+    private final boolean variance;
+    private final Reduction<Object> total;
+    private final Reduction<Object> sum;
+    private final Reduction<Object> dot;
+    private final Elementwise<Object> shift;
+
+    public VectorStatistics(Steps steps, boolean variance) {
+        this.steps = steps;
+        this.variance = variance;
+        this.total = ReductionFamily.kernel(steps.factory, Reduction.Op.SUM, steps.storage, steps.workers);
+        this.sum = steps.reduction(Reduction.Op.SUM);
+        this.dot = steps.reduction(Reduction.Op.DOT);
+        this.shift = steps.map(MapOperation.SHIFT);
+    }
+
+    @Override
+    public double run(Block in, Block other, int[] indices, Block out) {
+        long n = in.cols();
+        Object values = steps.base(in);
+        double mean = steps.element.round(total.reduce(values, in.offset(), values, in.offset(), n) / (double) n);
+        if (!variance || n == 0) {
+            return mean;
+        }
+        int pieces = Partitioning.count(n, IsaKernels.PIECE);
+        double[] sums = new double[pieces];
+        double[] squares = new double[pieces];
+        steps.share(
+                pieces,
+                IsaKernels.PIECE,
+                1,
+                (first, end) -> {
+                    Object deviations = steps.base(steps.scratch(1, Math.min(n, RUN)));
+                    for (long at = first * IsaKernels.PIECE; at < Math.min(n, end * IsaKernels.PIECE); at += RUN) {
+                        long count = Math.min(n - at, RUN);
+                        shift.map(values, in.at(0, at), values, in.at(0, at), deviations, 0, count, -mean, 0);
+                        sums[(int) (at / IsaKernels.PIECE)] += sum.reduce(deviations, 0, deviations, 0, count);
+                        squares[(int) (at / IsaKernels.PIECE)] += dot.reduce(deviations, 0, deviations, 0, count);
+                    }
+                },
+                in);
+        return steps.element.round(variance(pairwise(sums, 0, pieces), pairwise(squares, 0, pieces), n));
+    }
+
+    /** Returns the variance from the sums of deviations and of their squares. The first corrects for the error of the centre. */
+    static double variance(double sum, double squares, long n) {
+        return squares == Double.POSITIVE_INFINITY && !Double.isNaN(sum)
+                ? squares
+                : Math.max(0, squares - sum * (sum / (double) n)) / (double) n;
+    }
+
+    private static double pairwise(double[] terms, int from, int count) {
+        return count == 1
+                ? terms[from]
+                : pairwise(terms, from, count / 2) + pairwise(terms, from + count / 2, count - count / 2);
+    }
+}

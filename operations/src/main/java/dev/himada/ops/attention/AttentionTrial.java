@@ -1,0 +1,130 @@
+package dev.himada.ops.attention;
+
+import dev.himada.ops.analytics.Block;
+import dev.himada.spi.Shape;
+import dev.himada.spi.check.Answer;
+import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.Operand;
+import dev.himada.spi.check.OutputAnswer;
+import dev.himada.spi.check.PreciseSum;
+import dev.himada.spi.check.ReferenceTrial;
+import dev.himada.spi.check.Role;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Precision;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+
+/** A call of {@link Attention}, and its reference. A timed call has one head and one sequence. */
+final class AttentionTrial extends ReferenceTrial<Attention> {
+    private static final int SAMPLED_ROWS = 4;
+    private static final int SAMPLED_COLS = 8;
+    private static final Map<Element, Double> SOFTMAX_ERROR = Map.of(Element.F32, 2e-5, Element.F64, 1e-12);
+    private static final double NEGLIGIBLE = 1e-30;
+
+    private final Element element;
+    private final Scratch scratch;
+    private final Attention.Sequences sequences;
+    private final int depth;
+    private final int cols;
+    private final double scale;
+    private final List<Operand> operands;
+    private final List<Block> blocks;
+
+    AttentionTrial(Element element, Shape shape, Scratch scratch) {
+        this.element = element;
+        this.scratch = scratch;
+        int heads = 1 + scratch.choose(2);
+        int m = Math.toIntExact(shape.m());
+        int n = Math.clamp(shape.n(), 1, Integer.MAX_VALUE);
+        // The shape's own sequence comes first. An empty one and a short one may follow.
+        boolean batch = scratch.choose(2) == 1;
+        this.sequences = new Attention.Sequences(
+                heads,
+                batch ? new int[] {m, 0, 2} : new int[] {m},
+                batch ? new int[] {n, 0, 3} : new int[] {n},
+                m <= n && scratch.choose(2) == 1);
+        this.depth = Math.clamp(shape.k(), 1, Integer.MAX_VALUE);
+        this.cols = depth + scratch.choose(2);
+        this.scale = element.round(1 / Math.sqrt(depth));
+        long queries = m + (batch ? 2L : 0);
+        long keys = n + (batch ? 3L : 0);
+        this.operands = List.of(
+                scratch.input("q", Role.FIRST, element, queries, (long) heads * depth),
+                scratch.input("k", Role.SECOND, element, keys, (long) heads * depth),
+                scratch.input("v", Role.SECOND, element, keys, (long) heads * cols),
+                scratch.output("out", element, queries, (long) heads * cols));
+        this.blocks = operands.stream().map(Block::of).toList();
+    }
+
+    @Override
+    public void run(Attention kernel) {
+        kernel.attend(blocks.get(0), blocks.get(1), blocks.get(2), sequences, scale, blocks.get(3));
+    }
+
+    @Override
+    protected List<Operand> operands() {
+        return operands;
+    }
+
+    @Override
+    protected Answer answer() {
+        return new OutputAnswer(scratch, operands.get(3), SAMPLED_ROWS, SAMPLED_COLS, row -> {
+            List<LongFunction<Expected>> heads = IntStream.range(0, sequences.heads())
+                    .mapToObj(head -> head(row, head))
+                    .toList();
+            return col -> heads.get((int) (col / cols)).apply(col);
+        });
+    }
+
+    private LongFunction<Expected> head(long row, int head) {
+        int sequence = row < sequences.queries()[0] ? 0 : 2;
+        long firstKey = sequence == 0 ? 0 : sequences.keys()[0];
+        double[] weights = new double
+                [sequences.visible(
+                        sequence, (int) (sequence == 0 ? row : row - sequences.queries()[0]))];
+        double magnitude = 0;
+        for (int key = 0; key < weights.length; key++) {
+            PreciseSum logit = new PreciseSum(element);
+            double terms = 0;
+            for (long p = (long) head * depth; p < (head + 1L) * depth; p++) {
+                logit.add(operands.get(0).initial(row, p), operands.get(1).initial(firstKey + key, p), 1);
+                terms += Math.abs(
+                        operands.get(0).initial(row, p) * operands.get(1).initial(firstKey + key, p));
+            }
+            weights[key] = scale * logit.value();
+            magnitude = Math.max(magnitude, scale * terms);
+        }
+        Precision precision = element.precision();
+        double logitError = (depth + 2) * precision.epsilon() * magnitude;
+        double relative = Math.expm1(2 * logitError)
+                + Objects.requireNonNull(SOFTMAX_ERROR.get(element))
+                + (weights.length + 2) * precision.epsilon();
+        double max = Arrays.stream(weights).max().orElseThrow();
+        Arrays.setAll(weights, key -> Math.exp(weights[key] - max));
+        double total = Arrays.stream(weights).sum();
+        return col -> {
+            double value = 0;
+            double error = 0;
+            // Every value of the sequence counts here, since even a hidden one that is not finite may spoil the result.
+            for (int key = 0; key < sequences.keys()[sequence]; key++) {
+                double v = operands.get(2).initial(firstKey + key, col);
+                double weight = key < weights.length ? weights[key] / total : 0;
+                value += weight * v;
+                error += (relative * weight + NEGLIGIBLE) * Math.abs(v) + precision.minValue();
+            }
+            return logitError < 0.1 && error < relative * precision.maxValue() / 4
+                    ? Expected.near(value, error)
+                    : Expected.ANYTHING;
+        };
+    }
+
+    @Override
+    protected String parameters() {
+        return ", with " + sequences.heads() + " heads" + (sequences.causal() ? ", causal" : "");
+    }
+}

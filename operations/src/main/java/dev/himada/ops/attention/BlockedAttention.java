@@ -1,0 +1,162 @@
+package dev.himada.ops.attention;
+
+import dev.himada.api.Activation;
+import dev.himada.ops.analytics.Block;
+import dev.himada.ops.analytics.Steps;
+import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.rows.RowwiseFamily;
+import dev.himada.spi.memory.Memory;
+
+/**
+ * Packs the keys and values of a head once, and takes a few queries at a time through both products and the softmax. Their
+ * weights stay in cache and are never all held, so memory grows only linearly with the length.
+ */
+final class BlockedAttention implements Attention {
+    /** The queries in a block. Their weights for a few thousand keys fit the second-level cache. */
+    private static final int QUERIES = 48;
+
+    /** The depth of a product's blocks, which is part of the deterministic order. */
+    private static final int DEPTH = 256;
+
+    /** The multiply-adds of each query in one call of the tiles, whose panels then stay in cache for all of the block. */
+    private static final int PANEL_ELEMENTS = 1 << 15;
+
+    private final Steps steps;
+    private final Tiles<Object> tiles;
+    private final Rowwise<Object> softmax;
+    private final int width;
+
+    BlockedAttention(Steps steps) {
+        this.steps = steps;
+        this.tiles = steps.factory.load(Tiles.Op.MATMUL, steps.storage);
+        this.softmax = RowwiseFamily.kernel(steps.factory, Rowwise.Op.SOFTMAX, steps.storage);
+        this.width = tiles.columns();
+    }
+
+    @Override
+    public void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out) {
+        int heads = sequences.heads();
+        int count = sequences.queries().length;
+        if (out.cols() == 0 || q.rows() == 0) {
+            return;
+        }
+        int[] queryStarts = starts(sequences.queries());
+        int[] keyStarts = starts(sequences.keys());
+        // With fewer heads than would keep the threads busy, each head's blocks are dealt out in turn among several
+        // parts.
+        int threads = steps.workers.threads();
+        int splits = threads == 1
+                ? 1
+                : (int) Math.min(Math.ceilDiv(2L * threads, (long) heads * count), Math.ceilDiv(q.rows(), QUERIES));
+        long depth = q.cols() / heads;
+        long cols = v.cols() / heads;
+        steps.share(
+                (long) count * heads * splits,
+                (double) q.rows() * k.rows() / count / count * (double) depth,
+                1,
+                (first, end) -> {
+                    AttentionScratch scratch = AttentionScratch.take(steps.element, tiles.packsOffHeap());
+                    for (long part = first; part < end; part++) {
+                        int sequence = (int) (part / splits / heads);
+                        long head = part / splits % heads;
+                        int queries = sequences.queries()[sequence];
+                        int keys = sequences.keys()[sequence];
+                        int start = (int) (part % splits) * QUERIES;
+                        if (start < queries) {
+                            pack(
+                                    k.part(keyStarts[sequence], head * depth, keys, depth),
+                                    v.part(keyStarts[sequence], head * cols, keys, cols),
+                                    scratch);
+                        }
+                        for (long row = start; row < queries; row += (long) splits * QUERIES) {
+                            int rows = (int) Math.min(queries - row, QUERIES);
+                            long top = queryStarts[sequence] + row;
+                            block(
+                                    q.part(top, head * depth, rows, depth),
+                                    keys,
+                                    sequences.visible(sequence, (int) row),
+                                    sequences.causal(),
+                                    scale,
+                                    out.part(top, head * cols, rows, cols),
+                                    scratch);
+                        }
+                    }
+                    scratch.give();
+                },
+                q,
+                k,
+                v,
+                out);
+    }
+
+    private static int[] starts(int[] lengths) {
+        int[] starts = new int[lengths.length];
+        for (int i = 1; i < starts.length; i++) {
+            starts[i] = starts[i - 1] + lengths[i - 1];
+        }
+        return starts;
+    }
+
+    private void pack(Block keys, Block values, AttentionScratch scratch) {
+        int n = keys.rows();
+        scratch.reserve(padded(n) * keys.cols(), n * padded(values.cols()), (long) QUERIES * pitch(n));
+        tiles.pack((int) keys.cols(), n, steps.base(keys), keys.offset(), 1, keys.stride(), scratch.keys);
+        tiles.pack(n, (int) values.cols(), steps.base(values), values.offset(), values.stride(), 1, scratch.values);
+    }
+
+    private long padded(long columns) {
+        return Math.ceilDiv(columns, width) * width;
+    }
+
+    /** An odd number of cache lines keeps the rows of the weights in different cache sets. */
+    private static long pitch(int keys) {
+        return (keys + 15L) / 32 * 32 + 16;
+    }
+
+    /** Computes a block of queries, of which the first sees {@code visible} keys. */
+    private void block(
+            Block q, int keys, int visible, boolean causal, double scale, Block out, AttentionScratch scratch) {
+        int seen = causal ? visible + q.rows() - 1 : visible;
+        Block weights = new Block(scratch.weights, 0, pitch(seen), q.rows(), seen);
+        multiply(q, scratch.keys, q.cols(), scale, weights, scratch);
+        for (int row = 0; causal && row < q.rows(); row++) {
+            for (int col = visible + row; col < seen; col++) {
+                steps.set(weights, row, col, Double.NEGATIVE_INFINITY);
+            }
+        }
+        Object base = steps.base(weights);
+        softmax.apply(base, 0, weights.stride(), base, 0, weights.stride(), q.rows(), seen, null, 0, null, 0, 0);
+        multiply(weights, scratch.values, keys, 1, out, scratch);
+    }
+
+    /** Writes c = alpha·a·b, where b is the top left of a packed matrix that has {@code packedRows}. */
+    private void multiply(Block a, Memory panels, long packedRows, double alpha, Block c, AttentionScratch scratch) {
+        long wide = Math.max(width, PANEL_ELEMENTS / Math.min(a.cols(), DEPTH) / width * width);
+        for (long col = 0; col < c.cols(); col += wide) {
+            for (long p = 0; p < a.cols(); p += DEPTH) {
+                tiles.multiply(
+                        a.rows(),
+                        (int) Math.min(a.cols() - p, DEPTH),
+                        (int) Math.min(c.cols() - col, wide),
+                        steps.base(a),
+                        a.at(0, p),
+                        a.stride(),
+                        1,
+                        panels,
+                        col * packedRows + p * width,
+                        width,
+                        packedRows * width,
+                        steps.base(c),
+                        c.at(0, col),
+                        c.stride(),
+                        alpha,
+                        p == 0 ? 0 : 1,
+                        null,
+                        0,
+                        Activation.NONE,
+                        scratch.spare);
+            }
+        }
+    }
+}

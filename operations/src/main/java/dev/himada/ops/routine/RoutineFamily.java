@@ -1,0 +1,139 @@
+package dev.himada.ops.routine;
+
+import dev.himada.ops.analytics.Block;
+import dev.himada.ops.analytics.BlockKernel;
+import dev.himada.ops.analytics.Routine;
+import dev.himada.ops.analytics.Steps;
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KernelOperation;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.spi.Shape;
+import dev.himada.spi.Sizing;
+import dev.himada.spi.Traits;
+import dev.himada.spi.Variant;
+import dev.himada.spi.check.Depth;
+import dev.himada.spi.check.Scratch;
+import dev.himada.spi.check.Trial;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The family of one {@link RoutineOp}. */
+final class RoutineFamily extends BuiltInFamily<Routine> {
+    private final RoutineOp op;
+
+    RoutineFamily(RoutineOp op, Element element) {
+        super(op.label(), element, op.sizing());
+        this.op = op;
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return shape.work()
+                * switch (op) {
+                    case GRAM -> (double) shape.n() + 1;
+                    case SORT -> Math.log((double) shape.n() + 1) / Math.log(2);
+                    case VARIANCE, VARIANCE_COLUMNS -> 5;
+                    case NORM_ROWS, CONV1D -> 2;
+                    default -> 1;
+                };
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        return (op.input(shape).work()
+                        + (double) Math.max(0, op.secondLength(shape))
+                        + op.output(shape, RoutineOp.USUAL_COUNT).work())
+                * element().bytes();
+    }
+
+    @Override
+    public Trial<Routine> trial(Shape shape, Scratch scratch) {
+        return new RoutineTrial(op, element(), shape, scratch);
+    }
+
+    @Override
+    public boolean allocates() {
+        return true;
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        if (op.sizing() == Sizing.VECTOR) {
+            return EdgeShapes.vectors(depth, 0);
+        }
+        List<Shape> shapes = new ArrayList<>(List.of(
+                Shape.rows(0, 5),
+                Shape.rows(3, 0),
+                Shape.rows(1, 1),
+                Shape.rows(19, 3),
+                Shape.rows(5, 37),
+                Shape.rows(259, 9),
+                Shape.rows(3, op == RoutineOp.GRAM ? 67 : 1031)));
+        if (depth == Depth.FULL) {
+            for (int cols = 1; cols <= 70; cols++) {
+                shapes.add(Shape.rows(1 + cols * 7 % 19, cols));
+            }
+            shapes.addAll(List.of(
+                    Shape.rows(65, 131), Shape.rows(8300, 2), Shape.rows(2, op == RoutineOp.GRAM ? 270 : 8300)));
+        }
+        return shapes;
+    }
+
+    /** A transpose and a sort are nothing but shuffles, which the Vector API does slowly. */
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        if (op == RoutineOp.TRANSPOSE || op == RoutineOp.SORT) {
+            return factory.set().traits().code() == Traits.Code.JAVA
+                    || factory.has(op == RoutineOp.SORT ? BlockKernel.Op.SORT : BlockKernel.Op.TRANSPOSE);
+        }
+        for (KernelOperation<?> step : List.<KernelOperation<?>>of(
+                Reduction.Op.SUM,
+                Reduction.Op.DOT,
+                Reduction.Op.MAX,
+                MapOperation.ADD,
+                MapOperation.SUBTRACT,
+                MapOperation.MULTIPLY,
+                MapOperation.DIVIDE,
+                MapOperation.SHIFT,
+                MapOperation.AXPY,
+                Tiles.Op.MATMUL)) {
+            if (!factory.has(step)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    protected List<Variant<Routine>> variants(VariantFactory factory) {
+        List<Variant<Routine>> variants =
+                factory.variants((storage, pool) -> op.driver(new Steps(factory, storage, pool)));
+        // The JDK's sort has no form for our threads.
+        return op == RoutineOp.SORT && !factory.has(BlockKernel.Op.SORT) ? variants.subList(0, 1) : variants;
+    }
+
+    @Override
+    protected void call(Routine kernel, KnownAnswer known) {
+        Shape shape = op.sizing() == Sizing.VECTOR ? Shape.vector(309) : Shape.rows(19, op == RoutineOp.GRAM ? 21 : 83);
+        Block in = operand(known, op.input(shape));
+        Block other = op.secondLength(shape) < 0 ? in : operand(known, Shape.vector(op.secondLength(shape)));
+        Block out = op == RoutineOp.LARGEST
+                ? Block.dense(Memory.onHeap(element(), 3), 1, 3)
+                : operand(known, op.output(shape, 3));
+        int[] indices = new int[Math.max(3, in.rows())];
+        indices[1] = 2;
+        known.add(kernel.run(in, other, indices, out));
+        known.add(out.memory());
+    }
+
+    private static Block operand(KnownAnswer known, Shape shape) {
+        return Block.dense(known.input((int) shape.work()), (int) shape.m(), shape.n());
+    }
+}
