@@ -406,6 +406,13 @@
     </profile>
 
     <profile>
+      <id>workloads</id>
+      <modules>
+        <module>examples/workloads</module>
+      </modules>
+    </profile>
+
+    <profile>
       <id>hardening</id>
       <modules>
         <module>hardening</module>

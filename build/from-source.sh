@@ -11,14 +11,15 @@ is_fresh() {
   shift
   for output; do
     [ -d "$output" ] || return 1
-    for source in pom.xml build */pom.xml */src/main */src/dist; do
-      case $modules:$source in cli:bench/*) continue ;; esac
+    for source in pom.xml build */pom.xml */src/main */src/dist examples/workloads/src/main; do
+      case $modules:$source in cli:bench/* | cli*:examples/*) continue ;; esac
       [ -z "$(find "$source" -newer "$output" | head -n 1)" ] || return 1
     done
   done
 }
 
 # build_if_stale MODULES OUTPUT_FOLDER... The modules are separated by commas. Exits if the build fails.
+# MAVEN_PROFILE names the profile that has them, if they need one.
 build_if_stale() {
   (
     cd "$root" || exit 1
@@ -36,7 +37,7 @@ build_if_stale() {
       exit 1
     fi
     [ -t 2 ] && echo "himada: building..." >&2
-    if ! log=$(mvn -B -q -ntp -Dquick -Dmaven.test.skip -pl "$1" -am package 2>&1 </dev/null); then
+    if ! log=$(mvn -B -q -ntp -Dquick -Dmaven.test.skip ${MAVEN_PROFILE:+"-P$MAVEN_PROFILE"} -pl "$1" -am package 2>&1 </dev/null); then
       printf '%s\nhimada: the build failed.\n' "$log" >&2
       exit 1
     fi

@@ -103,6 +103,11 @@ public final class Bench implements Runnable {
                     "For --cold: transformer, top-k, dot, mixed, threads, light, pairs, load or exit. Default: all.")
     private List<String> cases = new ArrayList<>();
 
+    @Option(
+            names = "--workloads",
+            description = "Time real jobs beside ONNX Runtime, Faiss and NumPy. It needs a checkout.")
+    private boolean workloads;
+
     @Option(names = "--alloc", description = "Also measure the bytes that a call allocates.")
     private boolean allocation;
 
@@ -129,6 +134,10 @@ public final class Bench implements Runnable {
 
     @Override
     public void run() {
+        if (workloads) {
+            throw CommandException.badInput(
+                    "--workloads builds its programs from source: run ./himada bench --workloads in a checkout, with no option before it");
+        }
         if (cold) {
             refuseAllBut("--cold", List.of("--case", "--quick", "--json"));
             new ColdStudy(cases, rounds(), json).run(spec.commandLine());

@@ -1,0 +1,145 @@
+package dev.himada.workloads.timing;
+
+import dev.himada.spi.Median;
+import dev.himada.tools.terminal.Table;
+import dev.himada.tools.terminal.Text;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Times Himada and a peer in alternating turns, each in a new process, and prints a table. */
+public final class Comparison {
+    private static final List<String> CASES = List.of("search", "k-means", "covariance", "families");
+    private static final int ROUNDS = 7;
+    private static final int WARM_TURNS = 3;
+    private static final long REST_MILLIS = 40;
+
+    private final Table table =
+            new Table().text("work").numbers("threads", "Himada").text("peer").numbers("its time", "speed-up");
+    private int threads;
+
+    private Comparison() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        List<String> cases = args.length == 0 ? CASES : List.of(args);
+        if (!CASES.containsAll(cases)) {
+            System.err.println("himada bench --workloads: choose from " + String.join(", ", CASES));
+            System.exit(2);
+        }
+        Comparison comparison = new Comparison();
+        try {
+            for (String name : cases) {
+                for (int threads = 1; threads <= (name.equals("families") ? 1 : 2); threads++) {
+                    comparison.threads = threads;
+                    comparison.run(name);
+                }
+            }
+        } finally {
+            PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+            comparison.table.print(out);
+            out.flush();
+        }
+    }
+
+    private void run(String name) throws IOException, InterruptedException {
+        if (name.equals("search")) {
+            search();
+            return;
+        }
+        try (SideProcess ours = SideProcess.java("himada", threads);
+                SideProcess python = SideProcess.python(threads)) {
+            if (!name.equals("families")) {
+                String peer = name.equals("k-means") ? "Faiss" : "NumPy";
+                row(name + ", first run", peer, new double[] {ours.seconds(name)}, new double[] {python.seconds(name)});
+                compare(name, peer, ours, List.of(name), python, List.of(name));
+                return;
+            }
+            for (String family : FamilyTasks.names()) {
+                for (int side : new int[] {64, 1024}) {
+                    List<String> task = List.of(family + " " + side);
+                    compare(family + " of " + side * side, "NumPy", ours, task, python, task);
+                    if (family.equals("sort")) {
+                        compare(
+                                family + " of " + side * side,
+                                "Arrays.sort",
+                                ours,
+                                task,
+                                ours,
+                                List.of("jdk-sort " + side));
+                    }
+                }
+            }
+            for (String attention : List.of("attention", "causal-attention")) {
+                compare(
+                        attention + " of 2048 tokens",
+                        "three calls",
+                        ours,
+                        List.of(attention + " 2048"),
+                        ours,
+                        List.of("attention-by-calls 2048"));
+            }
+        }
+    }
+
+    private void search() throws IOException, InterruptedException {
+        try (SideProcess ours = SideProcess.java("himada", threads)) {
+            double[] first = {ours.seconds("first-seconds")};
+            try (SideProcess theirs = SideProcess.java("onnxruntime", threads)) {
+                row("a sentence, in a JVM's first 10 s", "ONNX Runtime", first, new double[] {
+                    theirs.seconds("first-seconds")
+                });
+                List<String> single = List.of("batches 1");
+                compare("a sentence, one at a time", "ONNX Runtime", ours, single, theirs, single);
+                List<String> ways = threads == 1
+                        ? List.of("batches 1", "batches 4", "batches 16")
+                        : List.of("batches 4", "batches 16", "callers 1", "callers 8");
+                compare("a sentence, the best way", "ONNX Runtime", ours, ways, theirs, ways);
+            }
+        }
+    }
+
+    /** Adds a row for the best of each side's tasks. */
+    private void compare(
+            String work,
+            String peer,
+            SideProcess ours,
+            List<String> ourTasks,
+            SideProcess theirs,
+            List<String> theirTasks)
+            throws IOException, InterruptedException {
+        double[][] own = new double[ourTasks.size()][ROUNDS];
+        double[][] other = new double[theirTasks.size()][ROUNDS];
+        for (int round = -WARM_TURNS; round < ROUNDS; round++) {
+            for (int i = 0; i < own.length; i++) {
+                Thread.sleep(REST_MILLIS);
+                own[i][Math.max(0, round)] = ours.seconds(ourTasks.get(i));
+                Thread.sleep(REST_MILLIS);
+                other[i][Math.max(0, round)] = theirs.seconds(theirTasks.get(i));
+            }
+        }
+        row(work, peer, fastest(own), fastest(other));
+    }
+
+    private static double[] fastest(double[][] tasks) {
+        return Stream.of(tasks)
+                .min(Comparator.comparingDouble(times -> Median.of(times.clone())))
+                .orElseThrow();
+    }
+
+    private void row(String work, String peer, double[] own, double[] other) {
+        double ratio = Median.of(IntStream.range(0, own.length)
+                .mapToDouble(i -> other[i] / own[i])
+                .toArray());
+        table.row(List.of(
+                work,
+                Integer.toString(threads),
+                Text.time(1e9 * Median.of(own)),
+                peer,
+                Text.time(1e9 * Median.of(other)),
+                Text.figure(ratio) + "x"));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.himada.workloads.timing;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+
+/** A new process that times the tasks that it is sent. */
+final class SideProcess implements AutoCloseable {
+    private final String name;
+    private final Process process;
+
+    private SideProcess(String name, int threads, List<String> command) throws IOException {
+        this.name = name;
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        for (String variable : List.of("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")) {
+            builder.environment().put(variable, Integer.toString(threads));
+        }
+        // Idle workers then stop spinning before the other side's turn.
+        builder.environment().putAll(Map.of("KMP_BLOCKTIME", "5", "OPENBLAS_THREAD_TIMEOUT", "24"));
+        builder.environment().keySet().removeAll(List.of("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"));
+        this.process = builder.start();
+    }
+
+    /** Starts {@code himada} or {@code onnxruntime}, with no saved profile. */
+    static SideProcess java(String library, int threads) throws IOException {
+        return new SideProcess(
+                library,
+                threads,
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--enable-native-access=ALL-UNNAMED",
+                        "--sun-misc-unsafe-memory-access=allow",
+                        "-Dhimada.persist=false",
+                        "-Dhimada.home=" + Path.of(System.getProperty("java.io.tmpdir"), "himada-" + UUID.randomUUID()),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        JavaSide.class.getName(),
+                        library,
+                        Integer.toString(threads)));
+    }
+
+    static SideProcess python(int threads) throws IOException {
+        String python = System.getenv().getOrDefault("PYTHON", "python3");
+        try (InputStream script = Objects.requireNonNull(SideProcess.class.getResourceAsStream("/peer.py"))) {
+            return new SideProcess(
+                    python + " (set PYTHON to one that has NumPy and Faiss)",
+                    threads,
+                    List.of(python, "-c", new String(script.readAllBytes(), StandardCharsets.UTF_8)));
+        }
+    }
+
+    double seconds(String task) throws IOException {
+        process.outputWriter().write(task + "\n");
+        process.outputWriter().flush();
+        String answer = process.inputReader().readLine();
+        if (answer == null) {
+            throw new IOException(name + " failed at " + task);
+        }
+        return Double.parseDouble(answer);
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        process.onExit().join();
+    }
+}

@@ -1,0 +1,99 @@
+"""The NumPy and Faiss side of the comparison. It reads the name of a task on each line, and answers with its time in seconds."""
+
+import gzip
+import os
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+CENTRES = 64
+ITERATIONS = 5
+TAPS = 16
+TURN_SECONDS = 0.03
+
+
+@cache
+def images() -> np.ndarray:
+    with gzip.open(os.environ["FASHION_MNIST"]) as file:
+        return np.frombuffer(file.read(), np.uint8, offset=16).reshape(-1, 784).astype(np.float32)
+
+
+@cache
+def standardised() -> np.ndarray:
+    return np.zeros_like(images())
+
+
+def k_means() -> float:
+    import faiss
+
+    x = images()
+    clustering = faiss.Kmeans(x.shape[1], CENTRES, niter=ITERATIONS, max_points_per_centroid=len(x))
+    clustering.train(x, init_centroids=x[:CENTRES])
+    return clustering.iteration_stats[-1]["time"] / ITERATIONS
+
+
+def covariance() -> float:
+    x, z = images(), standardised()
+    start = time.perf_counter()
+    np.subtract(x, x.mean(axis=0), out=z)
+    z /= np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
+    _ = z.T @ z / len(z)
+    return time.perf_counter() - start
+
+
+@cache
+def family(name: str, side: int) -> Callable[[], object]:
+    """Returns NumPy's equivalent of a family on side x side elements, with its output given wherever it takes one."""
+    a = np.random.default_rng(1).uniform(-1, 1, (side, side)).astype(np.float32)
+    out, row, flat = np.zeros_like(a), a[0].copy(), a.ravel()
+    vector, flat_out, ids = np.zeros_like(row), out.ravel(), np.arange(side) % 10
+
+    def largest() -> np.ndarray:
+        best = np.argpartition(flat, -10)[-10:]
+        return best[np.argsort(-flat[best])]
+
+    def sort() -> None:
+        np.copyto(flat_out, flat)
+        flat_out.sort()
+
+    return {
+        "sin": lambda: np.sin(flat, out=flat_out),
+        "cos": lambda: np.cos(flat, out=flat_out),
+        "mean": flat.mean,
+        "variance": flat.var,
+        "sum-columns": lambda: a.sum(axis=0, out=vector),
+        "mean-columns": lambda: a.mean(axis=0, out=vector),
+        "variance-columns": lambda: a.var(axis=0, out=vector),
+        "sum-rows": lambda: a.sum(axis=1, out=vector),
+        "norm-rows": lambda: np.sqrt(np.einsum("ij,ij->i", a, a), out=vector),
+        "argmin-rows": lambda: a.argmin(axis=1),
+        "transpose": lambda: np.copyto(out, a.T),
+        "broadcast-add": lambda: np.add(a, row, out=out),
+        "broadcast-subtract": lambda: np.subtract(a, row, out=out),
+        "broadcast-multiply": lambda: np.multiply(a, row, out=out),
+        "broadcast-divide": lambda: np.divide(a, row, out=out),
+        "gram": lambda: np.matmul(a.T, a, out=out),
+        "scatter-add": lambda: np.add.at(out, ids, a),
+        "cumsum": lambda: np.cumsum(flat, out=flat_out),
+        "sort": sort,
+        "conv1d": lambda: np.correlate(flat, row[:TAPS], "valid"),
+        "largest": largest,
+    }[name]
+
+
+def repeated(call: Callable[[], object]) -> float:
+    calls, start = 0, time.perf_counter()
+    while (elapsed := time.perf_counter() - start) < TURN_SECONDS:
+        for _ in range(1 + calls // 4):
+            call()
+        calls += 1 + calls // 4
+    return elapsed / calls
+
+
+for line in sys.stdin:
+    task, *size = line.split()
+    whole = {"k-means": k_means, "covariance": covariance}.get(task)
+    print(whole() if whole else repeated(family(task, int(size[0]))), flush=True)

@@ -1,0 +1,33 @@
+package dev.himada.workloads;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.api.FloatMatrix;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StatisticsWorkloadsTest {
+    @TempDir
+    Path home;
+
+    @Test
+    void kMeansFindsTwoGroups() {
+        try (AdaptiveEngine engine = AdaptiveEngine.builder().home(home).start()) {
+            KMeans clustering = new KMeans(engine, FloatMatrix.of(new float[] {0, 10, 2, 12}, 4, 1), 2);
+            assertThat(clustering.iterate()).isEqualTo(2);
+            assertThat(clustering.iterate()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void oppositeColumnsHaveACovarianceOfMinusOneAndAConstantOneHasNone() {
+        try (AdaptiveEngine engine = AdaptiveEngine.builder().home(home).start()) {
+            FloatMatrix data = FloatMatrix.of(new float[] {1001, 8, 5, 1003, 2, 5}, 2, 3);
+            FloatMatrix result = Covariance.of(engine, data, data);
+            assertThat(new float[] {result.get(0, 0), result.get(1, 0), result.get(2, 0)})
+                    .containsExactly(1, -1, 0);
+        }
+    }
+}
