@@ -18,6 +18,10 @@ BLOCK_KERNEL(transpose) {
     for (int64_t j = 0; j < k.cols; j += WIDTH) {
         int64_t i = 0;
         for (; i + WIDTH <= k.rows && j + WIDTH <= k.cols; i += WIDTH) {
+            /* The next call most likely takes the rows below these. */
+            UNROLL for (int r = 0; r < WIDTH; r++) {
+                __builtin_prefetch((const void *)((uintptr_t)k.a + (uintptr_t)((k.rows + i + r) * k.a_row + j) * sizeof(real)), 0, 2);
+            }
             transpose_square(true, k.a + i * k.a_row + j, k.a_row, k.out + j * k.out_row + i, k.out_row, WIDTH, WIDTH);
         }
         for (; i < k.rows; i += WIDTH) {

@@ -15,7 +15,7 @@
 #define NORMS GROUP
 #define SURVIVORS (NORMS + 48)
 #define STRIP_ROWS 16
-enum { BYTE_ROWS = 1, STORED_NORMS = 2, BEST_ONLY = 4 };
+enum { BYTE_ROWS = 1, STORED_NORMS = 2, BEST_ONLY = 4, FEW_ROWS = 8 };
 
 #define COLUMNS (TILE_VECTORS * WIDTH)
 #define LINE (64 / (int64_t)sizeof(real))
@@ -32,6 +32,8 @@ struct screen {
     int64_t depth;
     /* The distance between the rows of the strip. The extra line keeps them in different cache sets. */
     int64_t pitch;
+    /* Where the next group of queries starts, and their stride in bytes. The array may since have moved, which harms no prefetch. */
+    uintptr_t *later_queries;
     /* Each query's factor in the estimate or in the bound. */
     cell *terms;
     cell *centre;
@@ -41,8 +43,8 @@ struct screen {
 
 INLINE struct screen open_screen(int64_t address, int64_t cols, int32_t metric) {
     int64_t depth = (cols + LINE - 1) / LINE * LINE, pitch = depth + LINE;
-    cell *terms = (cell *)(intptr_t)address, *centre = terms + GROUP, *strip = centre + depth;
-    return (struct screen){metric, cols, depth, pitch, terms, centre, strip, strip + STRIP_ROWS * pitch};
+    cell *terms = (cell *)(intptr_t)address + LINE, *centre = terms + GROUP, *strip = centre + depth;
+    return (struct screen){metric, cols, depth, pitch, (uintptr_t *)(intptr_t)address, terms, centre, strip, strip + STRIP_ROWS * pitch};
 }
 
 INLINE vec copy_vector(const struct screen *s, bool centred, vec x, cell *to, int64_t j, vec squares) {
@@ -92,6 +94,8 @@ EXPORT int32_t KERNEL(screen_pack)(int64_t address, const cell *queries, int64_t
     (void)count, (void)ids, (void)values, (void)flags;
     struct screen s = open_screen(address, cols, metric);
     queries += offset;
+    s.later_queries[1] = (uintptr_t)stride * sizeof(real);
+    s.later_queries[0] = (uintptr_t)queries + GROUP * s.later_queries[1];
     if (metric == METRIC_SQUARED_DISTANCE) {
         copy_as(&s, false, false, queries, s.centre);
     }
@@ -223,6 +227,9 @@ EXPORT int32_t KERNEL(screen)(int64_t address, const char *rows, int64_t offset,
             strip[i] = (struct row){ids[at], term, usable ? 1 / norm : NOT_A_NUMBER};
             /* The next call most likely starts at the next row. */
             next.rows[i] = (uintptr_t)rows + (uintptr_t)(later <= last ? ids[later] : ids[last] + later - last) * (uintptr_t)stride;
+            if (flags & FEW_ROWS) {
+                next.rows[i] = s.later_queries[0] + (uintptr_t)ids[at] % GROUP * s.later_queries[1];
+            }
         }
         for (int64_t q = 0; q < queries; q += COLUMNS) {
             TILES[panel_vectors(queries, q) - 1](&s, s.panels + q * s.depth, &next, products + q);

@@ -9,6 +9,8 @@
 #define PREFETCH_DEPTH 32
 /* The bytes by which a tile of one or two rows prefetches along each row of b. */
 #define THIN_AHEAD 512
+/* The bytes by which a stream of packed weights is prefetched: one panel of the usual depth. */
+#define STREAM_AHEAD 65536
 
 EXPORT const int32_t KERNEL(tile_rows) = TILE_ROWS;
 EXPORT const int32_t KERNEL(tile_columns) = COLUMNS;
@@ -28,6 +30,9 @@ struct strip {
     real beta;
     const cell *bias;
     int activation;
+    /* What the next tile prefetches of the weights that follow, and by how many bytes that moves in each step, or 0. */
+    uintptr_t following;
+    int64_t following_step;
     /* Room for the sums of one tile. */
     vec *handover;
 };
@@ -83,15 +88,20 @@ INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
 }
 
 INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, const cell *b,
-                       int64_t column, bool whole, int64_t tail) {
+                       int64_t column, bool whole, bool streams, int64_t tail) {
     /* Each of the first tiles of a strip prefetches two rows of a for the next strip. */
     int64_t coming = (TILE_ROWS + 2 * least(column / COLUMNS, TILE_ROWS / 2 - 1)) * s->a_row * (int64_t)sizeof(real);
     const cell *a = s->a;
     int64_t left = s->k;
+    uintptr_t following = s->following;
     do {
         vec row[TILE_VECTORS];
         UNROLL for (int j = 0; j < vectors; j++) {
             row[j] = whole ? v_load(b + j * WIDTH) : load_column(b, j, vectors, tail);
+        }
+        if (streams) {
+            __builtin_prefetch((const void *)following, 0, 2);
+            following += (uintptr_t)s->following_step;
         }
         if (rows <= 2 && sizeof(vec) == 64) {
             /* A tile of so few rows uses b faster than memory delivers it, so b is prefetched. */
@@ -101,7 +111,7 @@ INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
         } else if (rows > 3 && vectors == TILE_VECTORS && sizeof(vec) == 32) {
             /* In packed weights, such a tile reads one line in four, which the processor does not foresee. */
             __builtin_prefetch(b + 8 * s->b_row);
-        } else if (rows == TILE_ROWS && vectors == TILE_VECTORS && sizeof(vec) == 64) {
+        } else if (rows == TILE_ROWS && vectors == TILE_VECTORS && sizeof(vec) == 64 && !streams) {
             __builtin_prefetch((const char *)a + coming, 0, 2);
             __builtin_prefetch((const char *)(a + s->a_row) + coming, 0, 2);
         }
@@ -123,10 +133,12 @@ INLINE void tile(int rows, int vectors, const struct strip *s, const cell *b, in
             __builtin_prefetch(c + (vectors - 1) * WIDTH + tail - 1, 1);
         }
     }
-    if (EXACT || s->padded || tail == WIDTH) {
-        accumulate(rows, vectors, sums, s, b, column, true, tail);
+    if (vectors == TILE_VECTORS && s->following_step != 0) {
+        accumulate(rows, vectors, sums, s, b, column, true, true, tail);
+    } else if (EXACT || s->padded || tail == WIDTH) {
+        accumulate(rows, vectors, sums, s, b, column, true, false, tail);
     } else {
-        accumulate(rows, vectors, sums, s, b, column, false, tail);
+        accumulate(rows, vectors, sums, s, b, column, false, false, tail);
     }
     store_tile(rows, vectors, sums, s, column, tail);
 }
@@ -156,12 +168,13 @@ struct panels {
     int64_t columns;
 };
 
-INLINE void sweep(const struct strip *s, int64_t rows, const struct panels *b) {
+INLINE void sweep(struct strip *s, int64_t rows, const struct panels *b) {
     const cell *panel = b->first;
     int64_t within = 0;
     for (int64_t j = 0; j < b->columns; j += COLUMNS) {
         uint64_t last = (uint64_t)least(b->columns - j, COLUMNS) - 1;
         TILES[rows - 1][last / WIDTH](s, panel + within, j, (int64_t)(last % WIDTH) + 1);
+        s->following += (uintptr_t)(s->following_step * s->k);
         within += COLUMNS;
         if (within == s->b_row) {
             within = 0;
@@ -204,6 +217,12 @@ INLINE void multiply(bool padded, int64_t m, int64_t k, int64_t n, const cell *a
     struct panels b = {panels, panel_stride, n};
     bool copies = a_col != 1 && n > COLUMNS;
     int64_t tallest = copies ? least(TILE_ROWS, PANEL_ELEMENTS / k) : TILE_ROWS;
+    if (padded && panel_stride == 0) {
+        /* All the tiles of this call share the prefetching of as many bytes as it reads, so that memory is never idle. */
+        uint32_t tiles = ((uint32_t)m + TILE_ROWS - 1) / TILE_ROWS * (((uint32_t)n + COLUMNS - 1) / COLUMNS);
+        s.following = (uintptr_t)panels + STREAM_AHEAD;
+        s.following_step = ((uint32_t)width * (uint32_t)sizeof(real) - 1) / tiles + 1;
+    }
     while (m > 0) {
         /* Tiles of one or two rows are bound by latency, so the last two strips share their rows evenly. */
         int64_t rows = m <= tallest ? m : m <= tallest + 2 ? (m + 1) / 2 : tallest;

@@ -4,7 +4,9 @@ import dev.himada.api.Storage;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.Memory;
 import dev.himada.spi.parallel.Partitioning;
+import dev.himada.spi.parallel.ScratchPool;
 import java.util.Arrays;
 
 /**
@@ -30,10 +32,12 @@ public final class ColumnStatistics implements Routine {
     private final Statistic statistic;
     private final BlockKernel sums;
     private final BlockKernel deviations;
+    private final ScratchPool<Totals> pool;
 
     public ColumnStatistics(Steps steps, Statistic statistic) {
         this.steps = steps;
         this.statistic = statistic;
+        this.pool = new ScratchPool<>(() -> new Totals(steps.element));
         this.sums = steps.fusedOr(BlockKernel.Op.COLUMN_SUMS, () -> composed(steps, false));
         this.deviations = steps.fusedOr(BlockKernel.Op.COLUMN_DEVIATIONS, () -> composed(steps, true));
     }
@@ -44,7 +48,10 @@ public final class ColumnStatistics implements Routine {
         Elementwise<Object> subtract = steps.map(MapOperation.SUBTRACT);
         Elementwise<Object> multiply = steps.map(MapOperation.MULTIPLY);
         return (a, centre, out, pivot) -> {
-            out.memory().segment.fill((byte) 0);
+            out.memory()
+                    .segment
+                    .asSlice(0, steps.element.bytes(2 * out.stride()))
+                    .fill((byte) 0);
             Object from = steps.base(a);
             Object to = steps.base(out);
             long n = a.cols();
@@ -85,31 +92,33 @@ public final class ColumnStatistics implements Routine {
 
     private void strip(Block in, Block out, boolean shared) {
         int cols = (int) in.cols();
-        double[] totals = totals(sums, in, in, cols, shared);
+        Totals totals = sum(sums, in, in, cols, shared);
         for (int j = 0; j < cols; j++) {
-            steps.set(out, 0, j, statistic == Statistic.SUM ? totals[j] : totals[j] / in.rows());
+            steps.set(out, 0, j, statistic == Statistic.SUM ? totals.values[j] : totals.values[j] / in.rows());
         }
+        pool.give(totals);
         if (statistic == Statistic.VARIANCE) {
-            totals = totals(deviations, in, out, 2 * cols, shared);
+            totals = sum(deviations, in, out, 2 * cols, shared);
             for (int j = 0; j < cols; j++) {
-                steps.set(out, 0, j, VectorStatistics.variance(totals[j], totals[cols + j], in.rows()));
+                steps.set(out, 0, j, VectorStatistics.variance(totals.values[j], totals.values[cols + j], in.rows()));
             }
+            pool.give(totals);
         }
     }
 
     /** Returns the totals of a kernel's {@code count} results over all runs of rows. */
-    private double[] totals(BlockKernel kernel, Block in, Block centre, int count, boolean shared) {
+    private Totals sum(BlockKernel kernel, Block in, Block centre, int count, boolean shared) {
         long band = Math.max(LEAST_BAND, Math.ceilDiv(in.rows(), MOST_BANDS * RUN) * (long) RUN);
-        double[][] bands = new double[Math.max(1, Partitioning.count(in.rows(), band))][count];
+        Totals[] bands = new Totals[Math.max(1, Partitioning.count(in.rows(), band))];
         Steps.Range body = (first, end) -> {
-            Block run = steps.scratch(3, in.cols());
-            double[] lost = new double[steps.element == Element.F64 ? count : 0];
-            for (long row = first * band; row < Math.min(in.rows(), end * band); row += RUN) {
-                kernel.run(in.part(row, 0, Math.min(in.rows() - row, RUN), in.cols()), centre, run, 0);
-                if (row % band == 0) {
-                    Arrays.fill(lost, 0);
+            for (int i = (int) first; i < end; i++) {
+                bands[i] = pool.take();
+                bands[i].sum(
+                        kernel, in.part(i * band, 0, Math.min(in.rows() - i * band, band), in.cols()), centre, count);
+                if (first == 0 && end == bands.length && i > 0) {
+                    merge(bands[0], bands[i], count);
+                    bands[i] = bands[0];
                 }
-                add(bands[(int) (row / band)], lost, run.memory().base(Storage.HEAP));
             }
         };
         if (shared) {
@@ -117,29 +126,56 @@ public final class ColumnStatistics implements Routine {
         } else {
             body.run(0, bands.length);
         }
-        double[] totals = bands[0];
-        for (int i = 1; i < bands.length; i++) {
-            for (int j = 0; j < count; j++) {
-                totals[j] += bands[i][j];
-            }
+        // One thread has merged its bands as it went.
+        for (int i = 1; i < bands.length && bands[i] != bands[0]; i++) {
+            merge(bands[0], bands[i], count);
         }
-        return totals;
+        return bands[0];
     }
 
-    /** Floats are added as doubles, and doubles with Kahan's compensation. */
-    private static void add(double[] totals, double[] lost, Object terms) {
-        if (terms instanceof float[] floats) {
-            for (int j = 0; j < totals.length; j++) {
-                totals[j] += floats[j];
-            }
-            return;
+    private void merge(Totals into, Totals band, int count) {
+        for (int j = 0; j < count; j++) {
+            into.values[j] += band.values[j];
         }
-        double[] doubles = (double[]) terms;
-        for (int j = 0; j < totals.length; j++) {
-            double term = doubles[j] - lost[j];
-            double total = totals[j] + term;
-            lost[j] = Double.isFinite(total) ? (total - totals[j]) - term : 0;
-            totals[j] = total;
+        pool.give(band);
+    }
+
+    /** The totals of a band of rows. Floats are added as doubles, and doubles with Kahan's compensation. */
+    private static final class Totals {
+        final double[] values = new double[2 * STRIP];
+        private final double[] lost = new double[2 * STRIP];
+        private final Memory run;
+
+        Totals(Element element) {
+            run = Memory.onHeap(element, 3 * STRIP);
+        }
+
+        void sum(BlockKernel kernel, Block band, Block centre, int count) {
+            Arrays.fill(values, 0, count, 0);
+            Arrays.fill(lost, 0, count, 0);
+            for (int row = 0; row < band.rows(); row += RUN) {
+                kernel.run(
+                        band.part(row, 0, Math.min(band.rows() - row, RUN), band.cols()),
+                        centre,
+                        Block.dense(run, 3, band.cols()),
+                        0);
+                if (run.array instanceof float[] floats) {
+                    for (int j = 0; j < count; j++) {
+                        values[j] += floats[j];
+                    }
+                } else {
+                    add((double[]) run.base(Storage.HEAP), count);
+                }
+            }
+        }
+
+        private void add(double[] terms, int count) {
+            for (int j = 0; j < count; j++) {
+                double term = terms[j] - lost[j];
+                double total = values[j] + term;
+                lost[j] = Double.isFinite(total) ? (total - values[j]) - term : 0;
+                values[j] = total;
+            }
         }
     }
 }

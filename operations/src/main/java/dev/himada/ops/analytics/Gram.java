@@ -1,36 +1,45 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.api.Activation;
-import dev.himada.ops.gemm.Matmul;
-import dev.himada.ops.gemm.MatmulFamily;
 import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.gemm.Workspace;
 import dev.himada.spi.parallel.Partitioning;
+import dev.himada.spi.parallel.ScratchPool;
 
-/** The product aᵀ·a. Its upper triangle is multiplied a panel of columns at a time, and then mirrored. */
+/** The product aᵀ·a. Only its upper triangle is multiplied, and then mirrored. */
 public final class Gram implements Routine {
     /** The rows of a that are transposed at a time. It is the usual depth of a product, and so part of the deterministic order. */
     private static final int DEPTH = 256;
 
-    private final Steps steps;
-    private final Matmul<Object> matmul;
-    private final Transposer transposer;
+    /** The rows of the result in one call of the tiles, which then takes about 50 µs. */
+    private static final int SLAB = 48;
 
-    /** The columns of a panel. Half of each square on the diagonal is computed in vain, so it is no wider than the tiles need. */
+    private final Steps steps;
+    private final Tiles<Object> tiles;
+    private final Transposer transposer;
+    private final ScratchPool<Workspace> workspaces;
     private final int panel;
+
+    /** The columns that are packed at a time, which take half of the second-level cache. */
+    private final int block;
 
     public Gram(Steps steps) {
         this.steps = steps;
-        this.matmul = MatmulFamily.kernel(steps.factory, steps.storage);
+        this.tiles = steps.factory.load(Tiles.Op.MATMUL, steps.storage);
         this.transposer = new Transposer(steps);
-        int columns = steps.factory.load(Tiles.Op.MATMUL, steps.storage).columns();
-        this.panel = Math.ceilDiv(48, columns) * columns;
+        this.workspaces = Workspace.pool(steps.element, tiles);
+        this.panel = tiles.columns();
+        this.block = Math.clamp(steps.factory.set().cacheBytes() / 2, 128 << 10, 512 << 10)
+                / steps.element.bytes()
+                / DEPTH
+                / panel
+                * panel;
     }
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         int panels = Partitioning.count(in.cols(), panel);
         int parts = Math.max(1, Math.min(steps.workers.threads(), panels));
-        // The work up to a column grows with its square.
         steps.share(
                 parts,
                 1,
@@ -41,44 +50,71 @@ public final class Gram implements Routine {
         return 0;
     }
 
+    /** Returns the column at which a part starts. The work up to a column grows with its square. */
     private int edge(long part, int parts, int panels, Block in) {
         return (int) Math.min(in.cols(), Math.round(panels * Math.sqrt((double) part / parts)) * panel);
     }
 
     private void columns(Block in, Block out, int from, int to) {
-        Block left = steps.scratch(from < to ? to : 0, Math.min(in.rows(), DEPTH));
-        for (long row = 0; from < to && row < Math.max(1, in.rows()); row += DEPTH) {
-            int depth = (int) Math.min(in.rows() - row, DEPTH);
-            transposer.copy(in.part(row, 0, depth, to), left);
-            for (int col = from; col < to; col += panel) {
-                int width = Math.min(to - col, panel);
-                matmul.multiply(
-                        col + width,
-                        depth,
-                        width,
-                        steps.base(left),
-                        0,
-                        left.stride(),
-                        1,
-                        steps.base(in),
-                        in.at(row, col),
-                        in.stride(),
-                        1,
-                        steps.base(out),
-                        out.at(0, col),
-                        out.stride(),
-                        1,
-                        row == 0 ? 0 : 1,
-                        null,
-                        0,
-                        Activation.NONE);
+        if (in.rows() == 0) {
+            for (long row = 0; row < out.rows(); row++) {
+                out.memory()
+                        .segment
+                        .asSlice(steps.element.bytes(out.at(row, from)), steps.element.bytes(to - from))
+                        .fill((byte) 0);
+            }
+            return;
+        }
+        Workspace workspace = workspaces.take();
+        int most = Math.min(in.rows(), DEPTH);
+        Block left = steps.element.bytes((long) to * most) <= Workspace.LEFT_BYTES
+                ? Block.dense(workspace.left(true), to, most)
+                : steps.scratch(to, most);
+        for (long row = 0; from < to && row < in.rows(); row += DEPTH) {
+            Block rows = in.part(row, 0, Math.min(in.rows() - row, DEPTH), to);
+            transposer.copy(rows, left);
+            for (int col = from; col < to; col += block) {
+                addBlock(rows, left, out, col, Math.min(to - col, block), row == 0 ? 0 : 1, workspace);
             }
         }
+        workspaces.give(workspace);
         // A square on the diagonal is symmetric as it is, since both of its halves sum the same products in the same
         // order.
         for (int col = from; col < to; col += panel) {
             int width = Math.min(to - col, panel);
             transposer.copy(out.part(0, col, col, width), out.part(col, 0, width, col));
+        }
+    }
+
+    /** Adds the products of some rows of a to a block of columns, down to the diagonal. */
+    private void addBlock(Block rows, Block left, Block out, int col, int width, double beta, Workspace workspace) {
+        int depth = rows.rows();
+        tiles.pack(depth, width, steps.base(rows), rows.at(0, col), rows.stride(), 1, workspace.panels);
+        for (int top = 0, height; top < col + width; top += height) {
+            // Beside the diagonal, a slab ends where the next panel starts.
+            height = top < col ? Math.min(col - top, SLAB) : Math.min(col + width - top, panel);
+            int skipped = Math.max(0, top - col);
+            tiles.multiply(
+                    height,
+                    depth,
+                    width - skipped,
+                    steps.base(left),
+                    left.at(top, 0),
+                    left.stride(),
+                    1,
+                    workspace.panels,
+                    (long) skipped * depth,
+                    panel,
+                    (long) depth * panel,
+                    steps.base(out),
+                    out.at(top, col + skipped),
+                    out.stride(),
+                    1,
+                    beta,
+                    null,
+                    0,
+                    Activation.NONE,
+                    workspace.spare);
         }
     }
 }

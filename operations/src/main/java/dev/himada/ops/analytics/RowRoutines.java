@@ -110,6 +110,10 @@ public final class RowRoutines {
                         for (int row = 0; row < in.rows(); row++) {
                             int target = indices[row];
                             if (target >= first && target < end) {
+                                if (in.cols() == 1) {
+                                    steps.set(out, target, 0, steps.get(out, target, 0) + steps.get(in, row, 0));
+                                    continue;
+                                }
                                 add.map(
                                         to,
                                         out.at(target, 0),

@@ -2,7 +2,9 @@ package dev.himada.ops.analytics;
 
 /** Copies a matrix to its transpose, a tile at a time. */
 public final class Transposer implements Routine {
-    private static final int TILE_ROWS = 64;
+    /** Enough rows to write whole cache lines, and few enough streams for the processor to prefetch. */
+    private static final int TILE_ROWS = 16;
+
     private static final int TILE_ELEMENTS = 1 << 14;
 
     private final Steps steps;

@@ -6,6 +6,7 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
 import dev.himada.spi.parallel.Partitioning;
+import dev.himada.spi.parallel.ScratchPool;
 
 /** The mean and the variance of a vector. The variance takes a second pass, about the mean, so that nothing cancels. */
 public final class VectorStatistics implements Routine {
@@ -18,10 +19,12 @@ public final class VectorStatistics implements Routine {
     private final Reduction<Object> sum;
     private final Reduction<Object> dot;
     private final Elementwise<Object> shift;
+    private final ScratchPool<Block> runs;
 
     public VectorStatistics(Steps steps, boolean variance) {
         this.steps = steps;
         this.variance = variance;
+        this.runs = new ScratchPool<>(() -> steps.scratch(1, RUN));
         this.total = ReductionFamily.kernel(steps.factory, Reduction.Op.SUM, steps.storage, steps.workers);
         this.sum = steps.reduction(Reduction.Op.SUM);
         this.dot = steps.reduction(Reduction.Op.DOT);
@@ -44,13 +47,15 @@ public final class VectorStatistics implements Routine {
                 IsaKernels.PIECE,
                 1,
                 (first, end) -> {
-                    Object deviations = steps.base(steps.scratch(1, Math.min(n, RUN)));
+                    Block run = runs.take();
+                    Object deviations = steps.base(run);
                     for (long at = first * IsaKernels.PIECE; at < Math.min(n, end * IsaKernels.PIECE); at += RUN) {
                         long count = Math.min(n - at, RUN);
                         shift.map(values, in.at(0, at), values, in.at(0, at), deviations, 0, count, -mean, 0);
                         sums[(int) (at / IsaKernels.PIECE)] += sum.reduce(deviations, 0, deviations, 0, count);
                         squares[(int) (at / IsaKernels.PIECE)] += dot.reduce(deviations, 0, deviations, 0, count);
                     }
+                    runs.give(run);
                 },
                 in);
         return steps.element.round(variance(pairwise(sums, 0, pieces), pairwise(squares, 0, pieces), n));

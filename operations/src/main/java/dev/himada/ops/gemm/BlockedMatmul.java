@@ -7,7 +7,6 @@ import dev.himada.spi.memory.Panels;
 import dev.himada.spi.parallel.ScratchPool;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The cache blocking of matrix multiplication, written once around any {@link Tiles}. */
@@ -20,12 +19,7 @@ final class BlockedMatmul<S> implements Matmul<S> {
 
     private static final int PACKING_SWEEPS = 2;
     private static final int PAGE_BYTES = 4096;
-
-    private static final List<ScratchPool<Workspace>> WORKSPACES = List.of(
-            workspaces(Element.F32, false),
-            workspaces(Element.F32, true),
-            workspaces(Element.F64, false),
-            workspaces(Element.F64, true));
+    private static final int STREAMED_ROWS = 120;
 
     private final Element element;
     private final Tiles<S> tiles;
@@ -45,15 +39,11 @@ final class BlockedMatmul<S> implements Matmul<S> {
         this.prepacked = prepacked;
         this.element = element;
         this.tiles = tiles;
-        this.workspaces = WORKSPACES.get(element.ordinal() * 2 + (tiles.packsOffHeap() ? 1 : 0));
+        this.workspaces = Workspace.pool(element, tiles);
         this.tileRows = tiles.rows();
         this.width = prepacked ? Panels.width(element) : tiles.columns();
         this.blockElements = blocking.bytes() / element.bytes();
         this.productsPerCall = STEPS_PER_CALL * Math.max(1, vectorBits / Byte.SIZE / element.bytes());
-    }
-
-    private static ScratchPool<Workspace> workspaces(Element element, boolean offHeap) {
-        return ScratchPool.shared(() -> new Workspace(element, offHeap), Workspace::free);
     }
 
     @Override
@@ -84,7 +74,10 @@ final class BlockedMatmul<S> implements Matmul<S> {
             Epilogue.apply(element, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
             return;
         }
-        int blockColumns = blockElements / Math.min(k, blockDepth) & -width;
+        // Under few rows, weights come from memory as fast as they are used. A panel at a time then reads them in one
+        // stream.
+        boolean streams = prepacked && tiles.packsOffHeap() && m <= STREAMED_ROWS;
+        int blockColumns = streams ? width : blockElements / Math.min(k, blockDepth) & -width;
         // Rows of a that lie far apart cost a page walk and a cold start each time that a block of b passes over them.
         boolean packsLeft = aCol == 1
                 && m >= LEAST_PACKED_ROWS
@@ -127,7 +120,7 @@ final class BlockedMatmul<S> implements Matmul<S> {
                                         inPlace ? (Memory) b : workspace.panels,
                                         inPlace ? start : 0,
                                         width,
-                                        inPlace ? bCol : (long) depth * width,
+                                        streams ? 0 : inPlace ? bCol : (long) depth * width,
                                         c,
                                         cOffset + (top + i) * cRow + j,
                                         cRow,

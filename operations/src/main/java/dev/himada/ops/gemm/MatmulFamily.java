@@ -1,7 +1,6 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
-import dev.himada.api.Storage;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
@@ -71,11 +70,6 @@ public final class MatmulFamily extends BuiltInFamily<Matmul<Object>> {
     @Override
     protected List<Variant<Matmul<Object>>> variants(VariantFactory factory) {
         return packed ? new MatmulVariants(factory).onPanels() : new MatmulVariants(factory).onMatrices();
-    }
-
-    /** Returns the usual product on one thread, which other families use as a step. */
-    public static Matmul<Object> kernel(VariantFactory factory, Storage storage) {
-        return new MatmulVariants(factory).usual(storage);
     }
 
     @Override

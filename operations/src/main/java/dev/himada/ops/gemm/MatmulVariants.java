@@ -56,10 +56,6 @@ final class MatmulVariants {
         return form("", Variant.ALWAYS, Variant.NEVER, true, storage -> blocked(storage, usual, true));
     }
 
-    Matmul<Object> usual(Storage storage) {
-        return blocked(storage, usual, false);
-    }
-
     private Matmul<Object> blocked(Storage storage, Blocking blocking, boolean prepacked) {
         return new BlockedMatmul<>(
                 factory.element(),

@@ -47,7 +47,7 @@ public interface Tiles<S> {
     /**
      * Does what {@link dev.himada.ops.gemm.Matmul} does, for sizes of at least 1, with element (p, j) of b at {@code
      * panelOffset + (j / width)·panelStride + p·width + j % width}. The width is a multiple of {@link #columns}, and
-     * the padding of the last panel may be read. {@code spare} is an array that the tiles may use as they like.
+     * the padding of the last panel may be read. A {@code panelStride} of 0 says that there is one panel, and that the next calls read the memory after it. {@code spare} is an array that the tiles may use as they like.
      */
     void multiply(
             int m,

@@ -2,6 +2,8 @@ package dev.himada.ops.gemm;
 
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.ScratchPool;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The scratch memory of one matrix product in progress. */
@@ -10,7 +12,13 @@ public final class Workspace {
     public static final int PANEL_BYTES = 1000 * 1024;
 
     /** The bytes in a packed block of a. */
-    static final int LEFT_BYTES = 2 << 20;
+    public static final int LEFT_BYTES = 2 << 20;
+
+    private static final List<ScratchPool<Workspace>> POOLS = List.of(
+            newPool(Element.F32, false),
+            newPool(Element.F32, true),
+            newPool(Element.F64, false),
+            newPool(Element.F64, true));
 
     /** Holds a packed block of b. */
     public final Memory panels;
@@ -29,8 +37,17 @@ public final class Workspace {
         this.spare = Memory.onHeap(element, Tiles.SPARE);
     }
 
+    private static ScratchPool<Workspace> newPool(Element element, boolean offHeap) {
+        return ScratchPool.shared(() -> new Workspace(element, offHeap), Workspace::free);
+    }
+
+    /** Returns the pool of the workspaces that suit some tiles. */
+    public static ScratchPool<Workspace> pool(Element element, Tiles<?> tiles) {
+        return POOLS.get(element.ordinal() * 2 + (tiles.packsOffHeap() ? 1 : 0));
+    }
+
     /** Returns the room for a block of a, in an array or in native memory. Only large products need it. */
-    Memory left(boolean array) {
+    public Memory left(boolean array) {
         if (array) {
             return leftArray = leftArray != null ? leftArray : Memory.onHeap(element, LEFT_BYTES / element.bytes());
         }

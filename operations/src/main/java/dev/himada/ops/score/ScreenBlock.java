@@ -23,6 +23,9 @@ public final class ScreenBlock {
     /** Only the best row is wanted, so each lower bound is a threshold at once. */
     static final int BEST_ONLY = 4;
 
+    /** The rows stay in cache, so it is the next group of queries that is worth prefetching. */
+    static final int FEW_ROWS = 8;
+
     /** The rows of the panels: the queries, a strip of rows, and a centre. */
     private static final int PANEL_ROWS = ScorePass.GROUP + 16 + 1;
 
@@ -42,7 +45,7 @@ public final class ScreenBlock {
     }
 
     void reserve(Element element, int cols) {
-        long length = PANEL_ROWS * (cols + 32L) + ScorePass.GROUP;
+        long length = PANEL_ROWS * (cols + 32L) + 2 * ScorePass.GROUP;
         if (panels == null || panels.segment.byteSize() < element.bytes(length)) {
             free();
             panels = Memory.offHeap(element, length);

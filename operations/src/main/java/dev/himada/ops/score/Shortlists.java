@@ -78,7 +78,8 @@ final class Shortlists {
         block.queries = group.count;
         block.flags = (corpus.bytes() ? ScreenBlock.BYTE_ROWS : 0)
                 | (group.scoring.metric() == Metric.COSINE && corpus.norms() != null ? ScreenBlock.STORED_NORMS : 0)
-                | (k == 1 ? ScreenBlock.BEST_ONLY : 0);
+                | (k == 1 ? ScreenBlock.BEST_ONLY : 0)
+                | (corpus.candidates() <= 4 * ScorePass.GROUP ? ScreenBlock.FEW_ROWS : 0);
         block.reserve(group.scoring.element(), corpus.cols());
         screen.pack(group.queries, group.offset, group.stride, corpus.cols(), block);
         return growth;

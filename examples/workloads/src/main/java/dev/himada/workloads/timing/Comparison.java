@@ -59,6 +59,10 @@ public final class Comparison {
                 return;
             }
             for (String family : FamilyTasks.names()) {
+                // Short calls feel the JIT, so they are warmed for longer.
+                for (int turn = 0; turn < 30; turn++) {
+                    ours.seconds(family + " 64");
+                }
                 for (int side : new int[] {64, 1024}) {
                     List<String> task = List.of(family + " " + side);
                     compare(family + " of " + side * side, "NumPy", ours, task, python, task);
