@@ -1,6 +1,7 @@
 package dev.himada.examples;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.AttentionLayout;
 import dev.himada.FloatMetric;
 import dev.himada.Operation;
 import dev.himada.Snapshot;
@@ -77,9 +78,7 @@ final class Manual {
 
     static FloatCorpus storedNorms(AdaptiveEngine engine, FloatMatrix rows) {
         float[] norms = new float[rows.rows()];
-        for (int i = 0; i < norms.length; i++) {
-            norms[i] = engine.norm(rows.row(i));
-        }
+        engine.rowNorms(rows, Floats.of(norms));
         FloatCorpus corpus = FloatCorpus.of(rows).withNorms(Floats.of(norms));
         return corpus;
     }
@@ -98,6 +97,15 @@ final class Manual {
         FloatMetric dot = engine.bindFloats(Metric.DOT, 2); // make it once, and keep it
         float score = dot.score(a, b);
         return score;
+    }
+
+    static void attend(AdaptiveEngine engine, FloatMatrix projected, FloatMatrix out) {
+        int tokens = out.rows();
+        int width = out.cols();
+        FloatMatrix q = projected.slice(0, 0, tokens, width);
+        FloatMatrix k = projected.slice(0, width, tokens, width);
+        FloatMatrix v = projected.slice(0, 2 * width, tokens, width);
+        engine.attention(q, k, v, AttentionLayout.heads(2).sequences(1, 2).causal(), out);
     }
 
     static float largeCosine(AdaptiveEngine engine) {

@@ -98,6 +98,12 @@ class ManualTest {
             assertThat(Manual.layer(engine)).containsExactly(softmax, within(0.005f));
             assertThat(Manual.views(engine)).containsExactly(11, 32);
             assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
+            float[] attended = new float[6];
+            Manual.attend(
+                    engine,
+                    FloatMatrix.of(new float[] {0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 3, 4, 0, 0, 0, 0, 5, 8}, 3, 6),
+                    FloatMatrix.of(attended, 3, 2));
+            assertThat(attended).containsExactly(1, 2, 3, 4, 4, 6);
             float[] listed = new float[1];
             assertThat(Manual.shortCalls(engine, new float[] {1, 2}, new float[] {3, 4}, new int[] {0}, listed))
                     .isEqualTo(11)
