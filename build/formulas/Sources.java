@@ -56,9 +56,9 @@ final class Sources {
         return formulas.values();
     }
 
-    /** Returns the form of a formula that serves outside deterministic mode. */
-    Formula inexact(String name) {
-        return formulas.getOrDefault(name + "Inexact", formula(name));
+    /** Returns the form of an operation's formula that serves outside deterministic mode. */
+    Formula inexact(Operation operation) {
+        return formulas.getOrDefault(operation.formula().name() + "Inexact", operation.formula());
     }
 
     Formula formula(String name) {

@@ -51,7 +51,7 @@ final class VectorBody {
         if (operation.binary()) {
             operands.put("y", numbers("EXACT.cast(FloatVector.fromArray(SPECIES, b, bAt + i))"));
         }
-        Value result = inline(operation.formula(), operands);
+        Value result = inline(sources.inexact(operation), operands);
         inLoop.append(vector(result)).append(".intoArray(out, to + i);\n");
     }
 
@@ -84,7 +84,7 @@ final class VectorBody {
                         : onScalars(primitive.name(), arguments);
             }
             case Expression.Call call -> {
-                Formula callee = sources.inexact(call.name());
+                Formula callee = sources.formula(call.name());
                 Map<String, Value> parameters = new HashMap<>();
                 for (int i = 0; i < call.arguments().size(); i++) {
                     parameters.put(

@@ -82,7 +82,7 @@ final class VectorLoops {
                 """.formatted(
                         operation.className(),
                         operation.binary() ? "AccessF32Heap.get(b, bOffset + i)" : "x",
-                        operation.formula().javaCall(),
+                        sources.inexact(operation).javaCall(),
                         body.beforeLoop().indent(12),
                         body.inLoop().indent(16));
     }

@@ -123,8 +123,8 @@ class CoreKernelsTest {
                 .isThrownBy(() -> engine.matmul(data, data, data, 2))
                 .withMessageContaining("overlaps");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> engine.matmul(data, data, new float[5], 2))
-                .withMessageContaining("c has 5");
+                .isThrownBy(() -> engine.matmul(data, data, new float[3], 2))
+                .withMessageContaining("c has 3");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> engine.softmax(Floats.of(data, 0, 3), Floats.of(data, 1, 3)))
                 .withMessageContaining("partly overlaps");

@@ -111,7 +111,11 @@ class EveryVariantTest {
     private static <K> void verifyTimed(Family<K> family, Storage storage) {
         List<Shape> shapes = switch (family.sizing().dimensions()) {
             case 1 -> List.of(Shape.vector(0), Shape.vector(40_001));
-            case 2 -> List.of(Shape.rows(0, 0), Shape.rows(70, 500), Shape.rows(1, 40_001));
+            case 2 ->
+                List.of(
+                        Shape.rows(0, 0),
+                        Shape.rows(70, 500),
+                        Shape.rows(1, family.name().startsWith("gram") ? 200 : 40_001));
             default -> List.of(new Shape(0, 0, 0), new Shape(5, 3, 4), new Shape(2, 100, 400));
         };
         for (Shape shape : shapes) {

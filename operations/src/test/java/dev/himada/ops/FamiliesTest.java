@@ -27,10 +27,11 @@ class FamiliesTest {
     }
 
     @Test
-    void anUnknownNameGetsTheKnownOnes() {
-        assertThatThrownBy(() -> Families.named("dot"))
+    void anUnknownNameGetsTheNearestOnes() {
+        assertThatThrownBy(() -> Families.named("dott.f32"))
                 .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContainingAll("\"dot\"", "dot.f32", "matmul.f64");
+                .hasMessageContainingAll("\"dott.f32\"", "dot.f32")
+                .hasMessageNotContaining("matmul");
     }
 
     @Test

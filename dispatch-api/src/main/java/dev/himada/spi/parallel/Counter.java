@@ -1,5 +1,6 @@
 package dev.himada.spi.parallel;
 
+import dev.himada.spi.waiting.Padded;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** An atomic count with a cache line to itself, so that changing it takes nothing else from other cores' caches. */

@@ -1,5 +1,6 @@
 package dev.himada.spi.parallel;
 
+import dev.himada.spi.waiting.Slot;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Queue;

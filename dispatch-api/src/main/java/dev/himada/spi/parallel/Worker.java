@@ -1,5 +1,6 @@
 package dev.himada.spi.parallel;
 
+import dev.himada.spi.waiting.Slot;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;

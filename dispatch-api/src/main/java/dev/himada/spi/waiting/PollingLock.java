@@ -1,7 +1,5 @@
 package dev.himada.spi.waiting;
 
-import dev.himada.spi.parallel.Slot;
-
 /**
  * A reentrant lock with no queue. A monitor is handed to one of its waiters, and if that is a virtual thread which
  * others keep off the carriers, the engine's own thread can wait behind it for ever. Here each waiter tries for itself.

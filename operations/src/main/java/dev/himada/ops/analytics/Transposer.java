@@ -13,9 +13,9 @@ public final class Transposer implements Routine {
     public Transposer(Steps steps) {
         this.steps = steps;
         this.kernel = steps.fusedOr(BlockKernel.Op.TRANSPOSE, () -> (a, b, out, pivot) -> {
-            for (int col = 0; col < a.cols(); col++) {
-                for (int row = 0; row < a.rows(); row++) {
-                    steps.set(out, col, row, steps.get(a, row, col));
+            for (int j = 0; j < a.cols(); j++) {
+                for (int i = 0; i < a.rows(); i++) {
+                    steps.set(out, j, i, steps.get(a, i, j));
                 }
             }
             return 0;

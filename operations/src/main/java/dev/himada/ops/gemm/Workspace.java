@@ -4,6 +4,7 @@ import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import dev.himada.spi.parallel.ScratchPool;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The scratch memory of one matrix product in progress. */
@@ -48,10 +49,12 @@ public final class Workspace {
 
     /** Returns the room for a block of a, in an array or in native memory. Only large products need it. */
     public Memory left(boolean array) {
-        if (array) {
-            return leftArray = leftArray != null ? leftArray : Memory.onHeap(element, LEFT_BYTES / element.bytes());
+        if (array && leftArray == null) {
+            leftArray = Memory.onHeap(element, LEFT_BYTES / element.bytes());
+        } else if (!array && leftSegment == null) {
+            leftSegment = Memory.offHeap(element, LEFT_BYTES / element.bytes());
         }
-        return leftSegment = leftSegment != null ? leftSegment : Memory.offHeap(element, LEFT_BYTES / element.bytes());
+        return Objects.requireNonNull(array ? leftArray : leftSegment);
     }
 
     void free() {

@@ -27,7 +27,7 @@ import dev.himada.ops.math.Terms.F32;
  *       are the left operand.
  * </ul>
  *
- * <p>Vector kernels outside deterministic mode use a formula whose name ends in {@code Inexact} in place of its namesake.
+ * <p>The Vector API, which never serves deterministic mode, uses an operation's formula whose name ends in {@code Inexact} if there is one.
  */
 public final class FormulasF32 {
     private FormulasF32() {}
@@ -109,6 +109,10 @@ public final class FormulasF32 {
         return expNonPositive(x - p);
     }
 
+    public static float expShiftedInexact(float x, float p) {
+        return expNonPositiveInexact(x - p);
+    }
+
     /** Returns 1 / (1 + exp(−x)), within 4 ulp. */
     public static float sigmoid(float x) {
         // From 40 on, the result rounds to 1.
@@ -146,6 +150,15 @@ public final class FormulasF32 {
         // From 40 on, the tail of the normal distribution comes out as 0.
         float a = atMost(Math.abs(x), 40);
         return multiplyAdd(-a, expNonPositive(polynomial(F32.GELU_SERIES, a)), relu(x));
+    }
+
+    public static float geluInexact(float x) {
+        float a = atMost(Math.abs(x), 40);
+        return multiplyAdd(-a, expNonPositiveInexact(polynomial(F32.GELU_SERIES, a)), relu(x));
+    }
+
+    public static float siluInexact(float x) {
+        return atLeast(x, -F32.EXP_LIMIT) * sigmoidFrom(x, expNonPositiveInexact(-Math.abs(x)));
     }
 
     /** Returns x·sigmoid(x), within 6ε·|x|. */

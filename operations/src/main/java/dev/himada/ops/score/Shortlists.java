@@ -53,7 +53,7 @@ final class Shortlists {
 
     /** Returns how many rows one call may take. Every tile's height divides it. */
     static int rowsPerCall(int cols) {
-        return Math.clamp(PRODUCTS_PER_CALL / ScorePass.GROUP / cols / 12 * 12, 12, ScreenBlock.ROWS);
+        return Math.clamp(PRODUCTS_PER_CALL / ScorePass.GROUP / cols / 12 * 12L, 12, ScreenBlock.ROWS);
     }
 
     /** Empties the lists and packs the queries. Returns by how many places the lists grew. */

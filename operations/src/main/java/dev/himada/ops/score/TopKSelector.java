@@ -121,7 +121,7 @@ public final class TopKSelector {
         int high = to;
         while (high - low > SORTED_UP_TO && low < end && high > first) {
             random = random * 1_664_525 + 1_013_904_223;
-            int pivot = low + (int) (Integer.toUnsignedLong(random) * (high - low) >>> 32);
+            int pivot = low + (int) ((Integer.toUnsignedLong(random) * (high - low)) >>> 32);
             long rank = ranks[pivot];
             int tag = tags[pivot];
             int split = partition(low, high, rank, tag);

@@ -1,11 +1,11 @@
-package dev.himada.spi.parallel;
+package dev.himada.spi.waiting;
 
 /**
  * The padding that comes before a subclass's one busy field, so that the field shares no cache line with other objects.
  * Such fields are changed through field updaters, which give the JIT a fifth as much code as atomic arrays do.
  */
 @SuppressWarnings("unused") // They only take up room. The int fills the gap after the object's header.
-abstract class Padded {
+public abstract class Padded {
     private int gap;
     private long p0;
     private long p1;
@@ -14,4 +14,6 @@ abstract class Padded {
     private long p4;
     private long p5;
     private long p6;
+
+    protected Padded() {}
 }

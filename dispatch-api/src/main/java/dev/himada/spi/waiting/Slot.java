@@ -1,4 +1,4 @@
-package dev.himada.spi.parallel;
+package dev.himada.spi.waiting;
 
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
