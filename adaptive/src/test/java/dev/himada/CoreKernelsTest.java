@@ -133,7 +133,7 @@ class CoreKernelsTest {
                 .isThrownBy(() -> engine.clamp(Floats.of(data), 0, 1, readOnly))
                 .withMessage("out is read-only");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> engine.selectedName("dot", 3))
+                .isThrownBy(() -> engine.selectedName("dot.f16", 3))
                 .withMessageContaining("dot.f32");
         assertThat(data).containsExactly(1, 2, 3, 4);
     }

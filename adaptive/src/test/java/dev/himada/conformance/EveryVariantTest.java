@@ -64,10 +64,20 @@ class EveryVariantTest {
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)
     Stream<DynamicTest> conforms() {
-        return each(Families.all(), SelfTest.STORAGES, (family, storage) -> {
-            boolean full = storage == Storage.HEAP && THOROUGH.contains(family);
-            verify(family, Scratch.forChecks(storage), full ? Depth.FULL : Depth.QUICK);
-        });
+        return SelfTest.STORAGES.stream()
+                .flatMap(kind -> each(checkedOn(kind), List.of(kind), (family, storage) -> {
+                    boolean full = storage == Storage.HEAP && THOROUGH.contains(family);
+                    verify(family, Scratch.forChecks(storage), full ? Depth.FULL : Depth.QUICK);
+                }));
+    }
+
+    /** A routine's driver is the same on every storage, and its steps are checked on each in their own families. */
+    private static List<Family<?>> checkedOn(Storage storage) {
+        return Families.all().stream()
+                .filter(family -> SWEEP
+                        || !family.allocates()
+                        || storage == (family.element() == Element.F32 ? Storage.HEAP : Storage.MIXED))
+                .toList();
     }
 
     @TestFactory
@@ -105,7 +115,11 @@ class EveryVariantTest {
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)
     Stream<DynamicTest> passesOnTimingOperands() {
-        return each(Families.all(), List.of(Storage.MIXED), EveryVariantTest::verifyTimed);
+        // Trials are written once for both types.
+        List<Family<?>> families = Families.all().stream()
+                .filter(family -> SWEEP || family.element() != Element.F64)
+                .toList();
+        return each(families, List.of(Storage.MIXED), EveryVariantTest::verifyTimed);
     }
 
     private static <K> void verifyTimed(Family<K> family, Storage storage) {

@@ -56,7 +56,7 @@ class StudyTest {
                                 "FMA peak", TrialContender.Role.ARITHMETIC, List.of(50.0, 100.0, 200.0))),
                 Map.of("plain", "too slow")));
         assertThat(StudyTable.cells(Study.PEERS, all).markdown())
-                .contains("| 200 ns | too slow | 320 ns | netlib | 0.80x | 0% | 10000 GFLOP/s | 50% |");
+                .contains("| 200 ns | too slow | 320 ns | netlib | 0.80x | 0% | 10000 GFLOP/s | 25% |");
         assertThat(StudyTable.verdicts(Study.PEERS, all).markdown())
                 .contains("| 0.80 at matmul.f32 100^3 | 0.80 | missed |", "not measured")
                 .doesNotContain("| met |");

@@ -58,6 +58,9 @@ final class SearchService {
     static FloatMatrix load(Path file, int dimensions) throws IOException {
         try (FileChannel channel = FileChannel.open(file)) {
             Floats values = Floats.of(channel.map(MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto()));
+            if (values.length() % dimensions != 0) {
+                throw new IllegalArgumentException(file + " ends inside a vector of " + dimensions);
+            }
             return FloatMatrix.of(values, Math.toIntExact(values.length() / dimensions), dimensions);
         }
     }

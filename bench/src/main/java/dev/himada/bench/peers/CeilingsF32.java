@@ -56,7 +56,7 @@ final class CeilingsF32 {
             add(loops, "read one vector", () -> engine.sum(all));
             add(loops, "read two vectors", () -> engine.dot(first, second));
             int cols = Math.min(share / STREAMS, 2048);
-            FloatMatrix rows = FloatMatrix.of(all.slice(0, share / cols * cols), share / cols, cols);
+            FloatMatrix rows = FloatMatrix.of(all, share / cols, cols);
             Floats x = aligned(new float[cols]);
             Floats y = aligned(new float[share / cols]);
             add(loops, "read eight rows", () -> {

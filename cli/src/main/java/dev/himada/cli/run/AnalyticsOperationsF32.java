@@ -89,13 +89,10 @@ final class AnalyticsOperationsF32 {
     private static Call planned(
             RoutineOp op, Shape shape, List<Integer> sides, List<Integer> result, Input first, float[] other) {
         Floats values = Floats.of(data(first));
-        return Call.of(
-                sides,
-                into(
-                        result,
-                        (engine, out) -> RoutineMethodsF32.of(
-                                        engine, op, shape, values, Floats.of(other), Floats.of(out))
-                                .getAsDouble()));
+        return Call.of(sides, into(result, (engine, out) -> {
+            var _ = RoutineMethodsF32.of(engine, op, shape, values, Floats.of(other), Floats.of(out))
+                    .getAsDouble();
+        }));
     }
 
     private static Call largest(Input in, int wanted) {

@@ -46,7 +46,12 @@ final class FamilyTasks {
                     System.arraycopy(in, 0, out, 0, in.length);
                     Arrays.sort(out);
                 };
-            default -> routine(engine, RoutineOp.named(name).orElseThrow(), side, in, out)::getAsDouble;
+            default -> {
+                DoubleSupplier call = routine(engine, RoutineOp.named(name).orElseThrow(), side, in, out);
+                yield () -> {
+                    var _ = call.getAsDouble();
+                };
+            }
         };
     }
 
