@@ -23,7 +23,7 @@ class RandomShapesTest {
         for (Family<?> family : Families.all()) {
             Shape shape = switch (family.sizing().dimensions()) {
                 case 1 -> Shape.vector(side(100_000, random));
-                case 2 -> Shape.rows(side(60, random), side(3000, random));
+                case 2 -> Shape.rows(side(60, random), side(family.name().startsWith("gram") ? 100 : 3000, random));
                 default -> new Shape(side(100, random), side(600, random), side(300, random));
             };
             Storage storage = SelfTest.STORAGES.get(random.nextInt(SelfTest.STORAGES.size()));

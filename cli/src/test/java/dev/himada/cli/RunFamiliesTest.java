@@ -47,7 +47,7 @@ class RunFamiliesTest {
     @Test
     void noFamilyIsMissing() {
         assertThat(Families.all())
-                .allSatisfy(family -> run(family.name() + " a b c").assertRefused(family.name() + " takes"));
+                .allSatisfy(family -> run(family.name() + " a b c d").assertRefused(family.name() + " takes"));
     }
 
     @ParameterizedTest

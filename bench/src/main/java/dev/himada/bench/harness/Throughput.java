@@ -10,11 +10,14 @@ import java.util.function.DoubleSupplier;
 /** Measures what threads get done when each repeats a loop of its own, with nothing to share out and nobody to wait for. */
 public final class Throughput {
     private static final long NANOS = 20_000_000;
+    /** New threads may share a core at first, and long calls must outlast that. */
+    private static final int LEAST_BATCHES = 12;
+
     private static final long BATCH_NANOS = 200_000;
 
     private Throughput() {}
 
-    /** Runs each loop on a thread of its own for about 20 ms, and returns the total of their calls in a nanosecond, each in its best batch. */
+    /** Runs each loop on a thread of its own for at least 20 ms, and returns the total of their calls in a nanosecond, each in its best batch. */
     public static double callsPerNano(List<DoubleSupplier> loops) {
         AtomicInteger absent = new AtomicInteger(loops.size());
         try (ExecutorService threads = Executors.newFixedThreadPool(loops.size())) {
@@ -36,7 +39,9 @@ public final class Throughput {
         }
         long end = System.nanoTime() + NANOS;
         double best = 0;
-        for (long calls = 1, start = System.nanoTime(); start < end; ) {
+        for (long calls = 1, batches = 0, start = System.nanoTime();
+                start < end || batches < LEAST_BATCHES;
+                batches++) {
             for (long call = 0; call < calls; call++) {
                 var _ = loop.getAsDouble();
             }

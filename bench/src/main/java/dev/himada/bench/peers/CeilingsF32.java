@@ -29,8 +29,8 @@ final class CeilingsF32 {
 
     private static final int STREAMS = 8;
 
-    /** Large operands lie in whole huge pages, as the heap does where the system has them. Small pages collide in the caches. */
-    private static final long HUGE_PAGE = 2 << 20;
+    /** Vectors that lie a power of two apart compete for cache sets and banks of memory, so this many elements part them. */
+    private static final int GAP = 272;
 
     private CeilingsF32() {}
 
@@ -46,13 +46,15 @@ final class CeilingsF32 {
         engine.tune("sum.f32", Storage.OFF_HEAP, share);
         engine.tune("dot.f32", Storage.OFF_HEAP, half);
         engine.tune("negate.f32", Storage.OFF_HEAP, half);
+        engine.tune("add.f32", Storage.OFF_HEAP, share / 3);
         engine.close();
 
         Map<String, List<DoubleSupplier>> loops = new LinkedHashMap<>();
         for (int thread = 0; thread < threads; thread++) {
-            Floats all = aligned(RandomF32.array(share, thread));
+            Floats spaced = aligned(RandomF32.array(share + 2L * GAP, thread));
+            Floats all = spaced.slice(0, share);
             Floats first = all.slice(0, half);
-            Floats second = all.slice(half, half);
+            Floats second = spaced.slice(half + GAP, half);
             add(loops, "read one vector", () -> engine.sum(all));
             add(loops, "read two vectors", () -> engine.dot(first, second));
             int cols = Math.min(share / STREAMS, 2048);
@@ -63,6 +65,17 @@ final class CeilingsF32 {
                 engine.gemv(rows, x, y);
                 return 0;
             });
+            if (s.operation.equals("add")) {
+                long third = share / 3 & -16;
+                List<Floats> thirds = List.of(
+                        spaced.slice(0, third),
+                        spaced.slice(third + GAP, third),
+                        spaced.slice(2 * (third + GAP), third));
+                add(loops, "read two, write one", () -> {
+                    engine.add(thirds.get(0), thirds.get(1), thirds.get(2));
+                    return 0;
+                });
+            }
             if (s.c.length >= s.a.length) {
                 add(loops, "read and write", () -> {
                     engine.negate(first, second);
@@ -87,11 +100,8 @@ final class CeilingsF32 {
     }
 
     private static Floats aligned(float[] values) {
-        long bytes = (long) values.length * Float.BYTES;
-        MemorySegment pages = Arena.ofAuto()
-                .allocate(
-                        bytes < HUGE_PAGE / 16 ? bytes : Math.ceilDiv(bytes, HUGE_PAGE) * HUGE_PAGE,
-                        bytes < HUGE_PAGE / 16 ? 64 : HUGE_PAGE);
-        return Floats.of(pages.asSlice(0, bytes).copyFrom(MemorySegment.ofArray(values)));
+        return Floats.of(Arena.ofAuto()
+                .allocate((long) values.length * Float.BYTES, 64)
+                .copyFrom(MemorySegment.ofArray(values)));
     }
 }

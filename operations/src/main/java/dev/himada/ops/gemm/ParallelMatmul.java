@@ -22,7 +22,7 @@ final class ParallelMatmul implements Matmul<Object> {
 
     private static final int READING_COLUMNS = 16;
 
-    /** With this much work for each thread, blocks are small enough that a slow core can take fewer. */
+    /** With this much work for each thread, blocks are small enough that a slow core can take fewer. Two cores lose more by packing again. */
     private static final double AMPLE_WORK = 2e8;
 
     /** Smaller blocks repeat no packing if b is packed already. */
@@ -112,7 +112,7 @@ final class ParallelMatmul implements Matmul<Object> {
                     * Math.clamp(
                             (long) ((double) m * k * n / threads / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
                             1,
-                            Partitioning.PER_THREAD);
+                            Math.clamp(prepacked ? threads : threads / 2, 1, Partitioning.PER_THREAD));
             double best = Double.POSITIVE_INFINITY;
             for (int across = 1; across <= blocks; across++) {
                 if (blocks % across == 0) {
