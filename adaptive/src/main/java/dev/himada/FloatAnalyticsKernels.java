@@ -55,7 +55,7 @@ public sealed interface FloatAnalyticsKernels permits AdaptiveEngine {
         calls().run(RoutineOp.SUM_ROWS, Element.F32, in, out);
     }
 
-    /** Writes the L2 norm of each row, as {@link FloatCorpus#withNorms} takes them. */
+    /** Writes the L2 norm of each row, as {@code FloatCorpus.withNorms} takes them. */
     default void rowNorms(FloatMatrix in, Floats out) {
         calls().run(RoutineOp.NORM_ROWS, Element.F32, in, out);
     }

@@ -59,7 +59,7 @@ class StudyTest {
                 .contains("| 200 ns | too slow | 320 ns | netlib | 0.80x | 0% | 10000 GFLOP/s | 25% |");
         assertThat(StudyTable.verdicts(Study.PEERS, all).markdown())
                 .contains("| 0.80 at matmul.f32 100^3 | 0.80 | missed |", "not measured")
-                .doesNotContain("| met |");
+                .containsOnlyOnce("| met |");
         assertThat(PeersChart.of(all)).contains("class='loss'", "0.80x");
     }
 

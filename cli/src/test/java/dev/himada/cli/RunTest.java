@@ -107,7 +107,7 @@ class RunTest {
     void wrongUsageGetsOneLine() {
         Outcome.of().assertRefused("--help");
         Outcome.of("dmeo").assertRefused("dmeo");
-        Outcome.of("run", "dot.f16", matrix).assertRefused("unknown family 'dot.f16'", "softmax");
+        Outcome.of("run", "dot.f16", matrix).assertRefused("unknown family 'dot.f16'", "nearest are dot,");
         Outcome.of("run", "dot", matrix).assertRefused("takes 2 files");
         Outcome.of("run", "sum", matrix, "--lo", "1").assertRefused("does not take --lo");
         Outcome.of("run", "clamp", matrix).assertRefused("needs a bound");

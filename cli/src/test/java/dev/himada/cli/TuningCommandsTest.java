@@ -82,7 +82,7 @@ class TuningCommandsTest {
             System.clearProperty("himada.backends");
         }
         Outcome.of("explain", "dot", "3x4", "--home", home).assertRefused("2 sides");
-        Outcome.of("explain", "dit", 3, "--home", home).assertRefused("dit", "dot.f32");
+        Outcome.of("explain", "dit", 3, "--home", home).assertRefused("dit", "nearest are dot,");
     }
 
     @Test

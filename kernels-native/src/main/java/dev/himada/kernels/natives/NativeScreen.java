@@ -21,7 +21,7 @@ record NativeScreen(long packer, long kernel) implements Screen {
         static final MethodHandle HANDLE = Downcalls.link(
                 Memory.class,
                 FunctionDescriptor.of(
-                        JAVA_INT, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, ADDRESS,
+                        JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, ADDRESS,
                         JAVA_INT, JAVA_INT, JAVA_INT));
     }
 
@@ -48,7 +48,7 @@ record NativeScreen(long packer, long kernel) implements Screen {
         if (matrix.array != null && LINKAGE.useJni()) {
             return Jni.screen(
                     function,
-                    block.panels(),
+                    block.panels().pointer.address(),
                     matrix.array,
                     offset,
                     stride,
@@ -63,7 +63,7 @@ record NativeScreen(long packer, long kernel) implements Screen {
         try {
             return (int) ScreenDowncall.HANDLE.invokeExact(
                     function,
-                    block.panels(),
+                    block.panels().pointer,
                     matrix.pointer,
                     offset,
                     stride,

@@ -39,9 +39,9 @@ public final class ScreenBlock {
     public int flags;
     private @Nullable Memory panels;
 
-    /** Returns the address of the kernel's own scratch memory. */
-    public long panels() {
-        return Objects.requireNonNull(panels).pointer.address();
+    /** Returns the kernel's own scratch, in native memory. */
+    public Memory panels() {
+        return Objects.requireNonNull(panels);
     }
 
     void reserve(Element element, int cols) {
