@@ -8,6 +8,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Map;
 
 /** Takes the place of the product's class of this name, and sends each call to the emulator. */
 final class Downcalls {
@@ -36,10 +37,29 @@ final class Downcalls {
                 case double[] doubles -> MemorySegment.ofArray(doubles);
                 case byte[] bytes -> MemorySegment.ofArray(bytes);
                 case Memory memory -> memory.segment;
+                case MemorySegment bare when bare.isNative() && bare.byteSize() == 0 -> ownBlockAt(bare);
                 default -> args[i];
             };
         }
         return Emulator.call(returned, args);
+    }
+
+    /** Himada passes its own native memory as a bare address, but the emulator must know how much to copy. */
+    private static MemorySegment ownBlockAt(MemorySegment bare) {
+        try {
+            var sizes = Class.forName("dev.himada.spi.memory.NativeBlock").getDeclaredField("SIZES");
+            sizes.setAccessible(true);
+            for (Object owner : ((Map<?, ?>) sizes.get(null)).keySet()) {
+                if (owner instanceof Memory memory
+                        && memory.segment.address() == bare.address()
+                        && memory.segment.scope().isAlive()) {
+                    return memory.segment;
+                }
+            }
+            return bare;
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static RuntimeException rethrow(Throwable thrown) {
