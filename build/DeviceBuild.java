@@ -29,7 +29,8 @@ final class DeviceBuild {
             "softmax.cl",
             "score.cl",
             "screen.cl",
-            "matmul.cl");
+            "matmul.cl",
+            "halves.cl");
 
     /** The oldest architecture that CUDA 13 compiles for. Products are fused only where the source says so. */
     private static final String FLAGS = "-x cu -ptx -arch=compute_75 --fmad=false -Werror all-warnings";

@@ -60,8 +60,9 @@ final class NativeBuild {
             "cpu_x86.c",
             "-march=x86-64",
             List.of(
-                    new InstructionSet("avx512", true, "-mavx2 -mfma -mavx512f -mavx512vl -mavx512dq -mavx512bw"),
-                    new InstructionSet("avx2", true, "-mavx2 -mfma"),
+                    new InstructionSet(
+                            "avx512", true, "-mavx2 -mfma -mf16c -mavx512f -mavx512vl -mavx512dq -mavx512bw"),
+                    new InstructionSet("avx2", true, "-mavx2 -mfma -mf16c"),
                     new InstructionSet("sse", false, "-msse2")));
 
     private static final Architecture AARCH64 =

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * <p>A master is ordinary Java for f32 arrays at the preferred vector width. Its first line lists its twins, as in
  * {@code // Twins: f64, 128-bit, off-heap, mixed}. The types, widths and storage kinds that it lists are combined in
  * every way. A twin's name is its master's after the same replacements as its text, and it keeps its master's line
- * numbers.
+ * numbers. Twins leave out what stands between the comments "Master only." and "End of master only."
  *
  * <p>A storage twin turns each variable declared as {@code float[]}, {@code double[]} or {@code byte[]} into a {@code
  * Memory}, and rewrites the {@code fromArray} and {@code intoArray} calls on it. An array in a {@code var} stays one.
@@ -94,6 +94,9 @@ final class Twins {
 
     private static final String MARKER = "// Twins:";
 
+    private static final Pattern MASTER_ONLY =
+            Pattern.compile("// Master only\\..*?// End of master only\\.", Pattern.DOTALL);
+
     private static final List<Kind> TYPES = List.of(
             Kind.of("i8", "F32", "I8", "\\bfloat\\b", "byte", "Float", "Byte"),
             Kind.of(
@@ -162,7 +165,11 @@ final class Twins {
         int lineEnd = text.indexOf('\n');
         Set<String> wanted = new HashSet<>(
                 List.of(text.substring(MARKER.length(), lineEnd).strip().split(", ")));
-        Map<Path, String> files = new LinkedHashMap<>(Map.of(master, text.substring(lineEnd)));
+        Map<Path, String> files = new LinkedHashMap<>(Map.of(
+                master,
+                MASTER_ONLY
+                        .matcher(text.substring(lineEnd))
+                        .replaceAll(part -> part.group().replaceAll(".", ""))));
         for (List<Kind> alternatives : List.of(TYPES, WIDTHS, STORAGES)) {
             Map<Path, String> sources = Map.copyOf(files);
             for (Kind kind : alternatives) {

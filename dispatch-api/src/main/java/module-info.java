@@ -23,6 +23,11 @@ module dev.himada.api {
             dev.himada.kernels.gpu,
             dev.himada.tools,
             dev.himada.cli;
+    exports dev.himada.spi.encoding to
+            dev.himada.operations,
+            dev.himada,
+            dev.himada.kernels.natives,
+            dev.himada.kernels.gpu;
     exports dev.himada.spi.parallel to
             dev.himada.operations,
             dev.himada,

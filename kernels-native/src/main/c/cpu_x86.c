@@ -8,6 +8,11 @@
 /* The register state that the operating system must save: XMM and YMM, then the masks and both parts of ZMM. */
 #define AVX_STATE 0x06u
 #define AVX512_STATE 0xE6u
+#define TILE_STATE 0x60000u
+
+/* Older compilers' headers lack these bits of leaf 7. */
+#define BF16_BIT (1u << 5)
+#define AMX_BITS (1u << 22 | 1u << 24)
 
 #define DATA_CACHE 1
 #define UNIFIED_CACHE 3
@@ -35,7 +40,7 @@ static uint32_t saved_state(void) {
 EXPORT int32_t himada_runs_sse(void) { return 1; }
 
 EXPORT int32_t himada_runs_avx2(void) {
-    return all(cpuid(1, 0).c, bit_OSXSAVE | bit_AVX | bit_FMA) && all(saved_state(), AVX_STATE) &&
+    return all(cpuid(1, 0).c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C) && all(saved_state(), AVX_STATE) &&
            all(cpuid(7, 0).b, bit_AVX2);
 }
 
@@ -45,6 +50,30 @@ EXPORT int32_t himada_runs_avx512(void) {
 }
 
 EXPORT int32_t himada_runs_vnni(void) { return himada_runs_avx512() && all(cpuid(7, 0).c, bit_AVX512VNNI); }
+
+EXPORT int32_t himada_runs_vpopcntdq(void) { return himada_runs_avx512() && all(cpuid(7, 0).c, bit_AVX512VPOPCNTDQ); }
+
+EXPORT int32_t himada_runs_bf16(void) { return himada_runs_avx512() && all(cpuid(7, 1).a, BF16_BIT); }
+
+/*
+ * Asks Linux to let this process use the tiles. It refuses if a thread's signal stack is too small for them, and once it has
+ * agreed it refuses such stacks.
+ */
+static int32_t permit_amx(void) {
+#ifdef __linux__
+    enum { ARCH_PRCTL = 158, REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
+    int64_t result = ARCH_PRCTL;
+    __asm__ volatile("syscall" : "+a"(result) : "D"((int64_t)REQUEST_PERMISSION), "S"((int64_t)TILE_DATA) : "rcx", "r11", "memory");
+    return result == 0;
+#else
+    return 0;
+#endif
+}
+
+/* This changes the process, so it is asked only when the variants of a product with bf16 weights are listed. */
+EXPORT int32_t himada_runs_amx(void) {
+    return himada_runs_avx512() && all(cpuid(7, 0).d, AMX_BITS) && all(saved_state(), TILE_STATE) && permit_amx();
+}
 
 /* Returns the size of the data cache at level 1 or 2, or 0 if the processor does not say. */
 EXPORT int32_t himada_cache_bytes(uint32_t level) {

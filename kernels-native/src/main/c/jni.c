@@ -23,7 +23,10 @@ typedef int64_t i64;
 #define UNUSED __attribute__((unused))
 #define METHOD(name, ...) Java_dev_himada_kernels_natives_Jni_##name(jni_env env UNUSED, void *type UNUSED, __VA_ARGS__)
 
-static void *pin(jni_env env, array operand) { return (*env)->get_primitive_array_critical(env, operand, NULL); }
+/* An operand in Himada's own native memory has no array, and its offset is its address. */
+static void *pin(jni_env env, array operand) {
+    return operand ? (*env)->get_primitive_array_critical(env, operand, NULL) : NULL;
+}
 
 /* An array that is pinned, and is let go at the end of the block. The probe has shown that pinning cannot fail. */
 struct pinned {
@@ -33,7 +36,9 @@ struct pinned {
 };
 
 static void unpin(const struct pinned *p) {
-    (*p->env)->release_primitive_array_critical(p->env, p->operand, p->elements, 0);
+    if (p->operand) {
+        (*p->env)->release_primitive_array_critical(p->env, p->operand, p->elements, 0);
+    }
 }
 
 #define PIN(name)                                                                                                      \
@@ -177,4 +182,14 @@ EXPORT i64 METHOD(block, i64 kernel, array a_array, i64 a_offset, i64 a_row, arr
     PIN(out);
     return CALL(i64, void *, i64, i64, void *, i64, void *, i64, i64, i64, i64, double)(
         a, a_offset, a_row, b, b_offset, out, out_offset, out_row, rows, cols, pivot);
+}
+
+EXPORT void METHOD(encoded, i64 kernel, i64 a, i64 a_offset, i64 pitch, i64 weights, i64 weights_offset, i64 panel_bytes, i64 block,
+                   i64 m, i64 k, i64 n, array c_array, i64 c_offset, i64 c_row, double alpha, double beta, array bias_array,
+                   i64 bias_offset, int32_t activation) {
+    PIN(c);
+    PIN(bias);
+    CALL(void, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, void *, i64, i64, double, double, void *, i64, int32_t)
+    (a, a_offset, pitch, weights, weights_offset, panel_bytes, block, m, k, n, c, c_offset, c_row, alpha, beta, bias, bias_offset,
+     activation);
 }

@@ -71,6 +71,12 @@ module dev.himada.operations {
             dev.himada,
             dev.himada.tools,
             dev.himada.cli;
+    exports dev.himada.ops.encoded to
+            dev.himada,
+            dev.himada.kernels.natives,
+            dev.himada.kernels.gpu,
+            dev.himada.tools,
+            dev.himada.cli;
     exports dev.himada.ops.attention to
             dev.himada;
     exports dev.himada.ops.score to

@@ -1,6 +1,8 @@
 package dev.himada;
 
 import dev.himada.api.Bytes;
+import dev.himada.api.FloatCorpus;
+import dev.himada.api.Floats;
 import dev.himada.call.VectorCalls;
 
 /** The kernels of {@link AdaptiveEngine} on bytes. */
@@ -23,6 +25,24 @@ public sealed interface ByteKernels permits AdaptiveEngine {
     /** Returns the exact dot product of two int8 vectors of one length. */
     default long dot(Bytes a, Bytes b) {
         return calls().byteDot(a, b);
+    }
+
+    /**
+     * Writes, for each candidate of a corpus of bits, how many of its bits differ from the query's. The query is packed as a row is.
+     * A row that the filter rejects gets NaN.
+     */
+    default void hamming(Bytes query, FloatCorpus corpus, Floats distances) {
+        ((AdaptiveEngine) this).scoring.hamming(query, corpus, distances);
+    }
+
+    /**
+     * Finds the k rows of a corpus of bits with the least {@linkplain #hamming Hamming distance}, where k is the length of both
+     * arrays. They come nearest first, with ties by lower row id.
+     *
+     * @return how many were written, which is less than k if there are fewer candidates
+     */
+    default int topKHamming(Bytes query, FloatCorpus corpus, int[] ids, float[] distances) {
+        return ((AdaptiveEngine) this).scoring.topHamming(query, corpus, ids, distances);
     }
 
     private VectorCalls calls() {

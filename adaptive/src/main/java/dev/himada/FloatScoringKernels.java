@@ -7,8 +7,7 @@ import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.call.ScoringCalls;
 import dev.himada.ops.FamiliesF32;
-import dev.himada.ops.score.Scorer;
-import dev.himada.spi.Family;
+import dev.himada.ops.score.ScoreFamily;
 import dev.himada.spi.Spans;
 
 /**
@@ -57,7 +56,7 @@ public sealed interface FloatScoringKernels permits AdaptiveEngine {
         return calls().top(family(metric, corpus), queries, corpus, k, ids, scores, scores.length);
     }
 
-    private static Family<Scorer> family(Metric metric, FloatCorpus corpus) {
+    private static ScoreFamily family(Metric metric, FloatCorpus corpus) {
         return FamiliesF32.score(metric, Spans.corpus(corpus).bytes());
     }
 

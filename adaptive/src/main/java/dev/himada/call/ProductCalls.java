@@ -2,6 +2,7 @@ package dev.himada.call;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Storage;
+import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.spi.Arguments;
@@ -9,6 +10,8 @@ import dev.himada.spi.Family;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
+import dev.himada.spi.WeightsView;
+import dev.himada.spi.encoding.EncodedPanels;
 import dev.himada.spi.memory.Panels;
 import org.jspecify.annotations.Nullable;
 
@@ -83,12 +86,12 @@ public final class ProductCalls {
         selection.end(start, m, k, n);
     }
 
-    /** Multiplies by k×n weights that {@link Panels} has laid out. Their storage is no part of the bucket. */
+    /** Multiplies by k×n weights that {@link Panels} or {@link EncodedPanels} has laid out. Their storage is no part of the bucket. */
     public void packed(
             Family<Matmul<Object>> family,
             double alpha,
             Grid a,
-            Span weights,
+            WeightsView weights,
             int k,
             int n,
             double beta,
@@ -99,8 +102,10 @@ public final class ProductCalls {
         Arguments.contiguousRows("c", c);
         int m = Spans.rows(a);
         long width = Panels.width(family.element());
+        EncodedPanels encoded = Spans.encoded(weights);
         Storage storage = Spans.storage(a, c, c, bias == null ? c : bias);
-        var selection = table.select(family, storage, m, k, n);
+        var selection =
+                table.select(encoded == null ? family : FamiliesEncoded.matmul(encoded.encoding()), storage, m, k, n);
         long start = selection.begin();
         selection.kernel.multiply(
                 m,
@@ -110,10 +115,10 @@ public final class ProductCalls {
                 Spans.offset(a),
                 Spans.rowStride(a),
                 Spans.colStride(a),
-                Spans.memory(weights),
+                encoded == null ? Spans.memory(weights) : encoded,
                 0,
                 width,
-                k * width,
+                encoded == null ? k * width : EncodedPanels.GROUP,
                 Spans.base(c, storage),
                 Spans.offset(c),
                 Spans.rowStride(c),

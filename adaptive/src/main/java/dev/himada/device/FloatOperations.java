@@ -2,10 +2,13 @@
 package dev.himada.device;
 
 import dev.himada.api.Activation;
+import dev.himada.api.EncodedMatrix;
+import dev.himada.api.Encoding;
 import dev.himada.api.FloatDevice;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
+import dev.himada.api.ResidentHalves;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.spi.Arguments;
@@ -177,4 +180,55 @@ interface FloatOperations extends FloatDevice {
     default int topK(Metric metric, ResidentFloats queries, ResidentFloats corpus, int k, int[] ids, float[] scores) {
         return calls().top(FamiliesF32.score(metric, false), queries, corpus, k, ids, scores, scores.length);
     }
+
+    // Master only.
+
+    @Override
+    default ResidentHalves allocateHalves(int rows, int cols, Encoding encoding) {
+        return calls().halves.zeros(rows, cols, encoding);
+    }
+
+    @Override
+    default ResidentHalves upload(EncodedMatrix values) {
+        return calls().halves.upload(values);
+    }
+
+    @Override
+    default void copy(ResidentFloats from, ResidentHalves to) {
+        calls().halves.narrow(from, to);
+    }
+
+    @Override
+    default void copy(ResidentHalves from, ResidentFloats to) {
+        calls().halves.widen(from, to);
+    }
+
+    @Override
+    default void matmul(ResidentHalves a, ResidentHalves b, ResidentFloats c) {
+        calls().halves.matmul(a, b, c, null, Activation.NONE);
+    }
+
+    @Override
+    default void matmulBias(
+            ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentFloats c) {
+        calls().halves
+                .matmul(
+                        a,
+                        w,
+                        c,
+                        Objects.requireNonNull(bias, "bias"),
+                        Objects.requireNonNull(activation, "activation"));
+    }
+
+    @Override
+    default void score(Metric metric, ResidentHalves queries, ResidentHalves corpus, ResidentFloats scores) {
+        calls().halves.score(metric, queries, corpus, scores);
+    }
+
+    @Override
+    default int topK(Metric metric, ResidentHalves queries, ResidentHalves corpus, int k, int[] ids, float[] scores) {
+        return calls().halves.top(metric, queries, corpus, k, ids, scores);
+    }
+
+    // End of master only.
 }

@@ -22,7 +22,7 @@ abstract class Handle implements Resident {
     }
 
     @Override
-    public final int cols() {
+    public int cols() {
         return buffer.cols();
     }
 
@@ -51,8 +51,12 @@ abstract class Handle implements Resident {
         return --uses == 0 && closed;
     }
 
+    String type() {
+        return buffer.element().label();
+    }
+
     @Override
     public final String toString() {
-        return buffer.element().label() + "[" + rows() + "x" + cols() + "] on " + calls.name();
+        return type() + "[" + rows() + "x" + cols() + "] on " + calls.name();
     }
 }

@@ -10,12 +10,14 @@ import dev.himada.call.ScoringCalls;
 import dev.himada.call.VectorCalls;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.device.HalfResidence;
 import dev.himada.ops.device.Residence;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.ScoreFamily;
 import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.Search;
 import dev.himada.spi.CorpusView;
@@ -103,7 +105,7 @@ public final class HostResidence implements Residence {
         return held(buffer).vector;
     }
 
-    private static Grid matrix(Buffer buffer) {
+    static Grid matrix(Buffer buffer) {
         return held(buffer).matrix;
     }
 
@@ -195,12 +197,17 @@ public final class HostResidence implements Residence {
 
     @Override
     public void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores) {
-        scoring.score(family, matrix(queries), new Rows(matrix(corpus)), matrix(scores));
+        scoring.score((ScoreFamily) family, matrix(queries), new Rows(matrix(corpus)), matrix(scores));
     }
 
     @Override
     public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
-        return scoring.top(family, matrix(queries), new Rows(matrix(corpus)), k, ids, scores, ids.length);
+        return scoring.top((ScoreFamily) family, matrix(queries), new Rows(matrix(corpus)), k, ids, scores, ids.length);
+    }
+
+    @Override
+    public HalfResidence halves() {
+        return new HostHalves(this, scoring);
     }
 
     @Override

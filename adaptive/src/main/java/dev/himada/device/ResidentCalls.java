@@ -37,10 +37,13 @@ final class ResidentCalls {
 
     private boolean closed;
 
+    final HalfCalls halves;
+
     /** Takes a residence, and a check that throws unless its kernel of a family is known to be right. */
     ResidentCalls(Residence residence, Consumer<Family<?>> requireVerified) {
         this.residence = residence;
         this.requireVerified = requireVerified;
+        this.halves = new HalfCalls(this, residence.halves());
     }
 
     String name() {
@@ -60,7 +63,7 @@ final class ResidentCalls {
     }
 
     /** The buffers of one operation, whose memory stays until it is over, whoever closes them meanwhile. */
-    private final class Use {
+    final class Use {
         private final List<Handle> handles = new ArrayList<>();
 
         Residence.Buffer open(String name, Resident operand) {
@@ -84,7 +87,7 @@ final class ResidentCalls {
         }
     }
 
-    private <T> T compute(Function<Use, T> operation) {
+    <T> T compute(Function<Use, T> operation) {
         return whileOpen(() -> {
             Use use = new Use();
             try {
@@ -95,7 +98,7 @@ final class ResidentCalls {
         });
     }
 
-    private void run(Consumer<Use> operation) {
+    void run(Consumer<Use> operation) {
         compute(use -> {
             operation.accept(use);
             return true;
@@ -232,15 +235,7 @@ final class ResidentCalls {
             Resident c,
             @Nullable Resident bias,
             Activation activation) {
-        Arguments.agree("a", a.cols(), "columns", "b", b.rows(), "rows");
-        Arguments.agree("a", a.rows(), "rows", "c", c.rows(), "rows");
-        Arguments.agree("b", b.cols(), "columns", "c", c.cols(), "columns");
-        apart("c", c, "a", a);
-        apart("c", c, "b", b);
-        if (bias != null) {
-            Arguments.agree("bias", bias.length(), "elements", "c", c.cols(), "columns");
-            apart("c", c, "bias", bias);
-        }
+        checkProduct(a, b, c, bias);
         run(use -> residence.matmul(
                 verified(family),
                 alpha,
@@ -253,11 +248,7 @@ final class ResidentCalls {
     }
 
     void score(Family<Scorer> family, Resident queries, Resident corpus, Resident scores) {
-        Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
-        Arguments.agree("scores", scores.rows(), "rows", "queries", queries.rows(), "rows");
-        Arguments.agree("scores", scores.cols(), "columns", "the corpus", corpus.rows(), "rows");
-        apart("scores", scores, "the queries", queries);
-        apart("scores", scores, "the corpus", corpus);
+        checkScores(queries, corpus, scores);
         run(use -> residence.score(
                 verified(family),
                 use.open("queries", queries),
@@ -266,11 +257,35 @@ final class ResidentCalls {
     }
 
     int top(Family<Scorer> family, Resident queries, Resident corpus, int k, int[] ids, Object scores, int length) {
-        Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
-        Arguments.shape("ids", ids.length, queries.rows(), k);
-        Arguments.shape("scores", length, queries.rows(), k);
+        checkTop(queries, corpus, k, ids.length, length);
         return compute(use -> residence.top(
                 verified(family), use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));
+    }
+
+    static void checkProduct(Resident a, Resident b, Resident c, @Nullable Resident bias) {
+        Arguments.agree("a", a.cols(), "columns", "b", b.rows(), "rows");
+        Arguments.agree("a", a.rows(), "rows", "c", c.rows(), "rows");
+        Arguments.agree("b", b.cols(), "columns", "c", c.cols(), "columns");
+        apart("c", c, "a", a);
+        apart("c", c, "b", b);
+        if (bias != null) {
+            Arguments.agree("bias", bias.length(), "elements", "c", c.cols(), "columns");
+            apart("c", c, "bias", bias);
+        }
+    }
+
+    static void checkScores(Resident queries, Resident corpus, Resident scores) {
+        Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
+        Arguments.agree("scores", scores.rows(), "rows", "queries", queries.rows(), "rows");
+        Arguments.agree("scores", scores.cols(), "columns", "the corpus", corpus.rows(), "rows");
+        apart("scores", scores, "the queries", queries);
+        apart("scores", scores, "the corpus", corpus);
+    }
+
+    static void checkTop(Resident queries, Resident corpus, int k, int idsLength, int length) {
+        Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
+        Arguments.shape("ids", idsLength, queries.rows(), k);
+        Arguments.shape("scores", length, queries.rows(), k);
     }
 
     private static void apart(String output, Resident out, String input, Resident in) {

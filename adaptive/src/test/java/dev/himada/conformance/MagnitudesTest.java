@@ -77,7 +77,7 @@ class MagnitudesTest {
         Memory norms = repeated(type, 4, 0, 5 * scale, 1, 5 * scale);
         for (Memory query : List.of(repeated(type, 2, 3, 4), repeated(type, 2, 3 * scale, 4 * scale))) {
             for (Memory stored : Arrays.asList(null, norms)) {
-                Corpus corpus = new Corpus(rows, 0, 2, 4, 2, false, stored, 0, null, 4, null);
+                Corpus corpus = new Corpus(rows, 0, 2, 4, 2, false, stored, 0, null, 4, null, null);
                 MagnitudesTest.<Scorer>kernels("score-cosine", type).forEach((name, scorer) -> {
                     int[] ids = new int[4];
                     Object scores = Memory.onHeap(type, 4).array;

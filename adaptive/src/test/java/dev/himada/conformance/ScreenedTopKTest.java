@@ -75,7 +75,8 @@ class ScreenedTopKTest {
                         int[] listed = random.nextInt(4) == 0
                                 ? random.ints(count, 0, count).toArray()
                                 : null;
-                        Corpus corpus = new Corpus(rows, 0, COLS, count, COLS, false, norms, 0, listed, count, null);
+                        Corpus corpus =
+                                new Corpus(rows, 0, COLS, count, COLS, false, norms, 0, listed, count, null, null);
                         int k = new int[] {1, 10, 40}[random.nextInt(3)];
                         compare(
                                 family + " " + name,

@@ -4,7 +4,12 @@ package dev.himada.api;
 import dev.himada.spi.CorpusView;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
+import dev.himada.spi.encoding.Prefilter;
+import dev.himada.spi.encoding.RowEncoder;
+import dev.himada.spi.encoding.RowReader;
+import dev.himada.spi.memory.Corpus;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that f32 queries are scored against. Like any view it copies nothing, so a change to the matrix, the norms,
@@ -62,4 +67,63 @@ public final class FloatCorpus extends CorpusView {
     public int candidates() {
         return Spans.corpus(this).candidates();
     }
+
+    // Master only.
+
+    private FloatCorpus(@Nullable FloatCorpus from, EncodedMatrix rows) {
+        super(from, rows.asBytes(), rows.encoded);
+    }
+
+    private FloatCorpus(FloatCorpus from, Prefilter prefilter) {
+        super(from, prefilter);
+    }
+
+    private FloatCorpus(FloatCorpus from, Rescoring rescoring) {
+        super(from, rescoring);
+    }
+
+    /**
+     * Returns a corpus of narrow rows, whose scores are those of the values that the rows stand for. Against INT8 and INT4 rows
+     * the query is rounded to INT8, and against bits to INT4. Such a query scores NaN if it is not finite.
+     */
+    public static FloatCorpus of(EncodedMatrix rows) {
+        return new FloatCorpus(null, rows);
+    }
+
+    /**
+     * Returns this corpus over an encoded copy of its rows, which scores {@linkplain #of(EncodedMatrix) approximately}. It keeps
+     * no hold on the full rows, and does not follow changes to them.
+     *
+     * @throws IllegalArgumentException if an element is not finite, or is beyond the encoding's range
+     */
+    public FloatCorpus encode(Encoding encoding) {
+        Corpus all = Spans.corpus(this);
+        return new FloatCorpus(
+                this, new EncodedMatrix(RowEncoder.encode(RowReader.of(all), all.rows(), all.cols(), encoding)));
+    }
+
+    /**
+     * Returns this encoded corpus with the full rows that it was made from. A top-k then takes the best {@code count} by their
+     * approximate scores, or k if that is more, and ranks those by their true scores.
+     */
+    public FloatCorpus withRescoring(FloatMatrix rows, int count) {
+        return new FloatCorpus(this, new Rescoring(rows, count));
+    }
+
+    /**
+     * Returns this corpus with a narrow copy of its rows, which makes a top-k faster and changes none of its results. The search
+     * scans the copy, discards the rows that provably cannot place, and scores the rest in full. The rows must not change
+     * afterwards. {@link Encoding#INT8} suits most data, because coarser copies discard far less.
+     *
+     * @throws IllegalArgumentException if this corpus is encoded, or the encoding is not one of integers or bits
+     */
+    public FloatCorpus withPrefilter(Encoding encoding) {
+        Corpus all = Spans.corpus(this);
+        if (all.encoded() != null) {
+            throw new IllegalArgumentException("the corpus is encoded, but a prefilter stands in for full rows");
+        }
+        return new FloatCorpus(this, Prefilter.of(RowReader.of(all), all.rows(), all.rows(), all.cols(), encoding));
+    }
+
+    // End of master only.
 }

@@ -119,4 +119,39 @@ public interface FloatDevice {
      * @return how many were written for each query, which is less than k if there are fewer rows
      */
     int topK(Metric metric, ResidentFloats queries, ResidentFloats corpus, int k, int[] ids, float[] scores);
+
+    // Master only.
+
+    /** Returns a buffer of zeros in F16 or BF16. */
+    ResidentHalves allocateHalves(int rows, int cols, Encoding encoding);
+
+    /** Returns a copy of a matrix in F16 or BF16. */
+    ResidentHalves upload(EncodedMatrix values);
+
+    /** Rounds each element to the nearest half, into a buffer of the same length. A value beyond the range becomes infinite. */
+    void copy(ResidentFloats from, ResidentHalves to);
+
+    /** Copies each element exactly, into a buffer of the same length. */
+    void copy(ResidentHalves from, ResidentFloats to);
+
+    /** Writes {@code c = a·b} with sums in f32. Both factors have one encoding. */
+    void matmul(ResidentHalves a, ResidentHalves b, ResidentFloats c);
+
+    /** Writes {@code c = activation(a·w + bias)} with sums in f32. Both factors have one encoding. */
+    void matmulBias(ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentFloats c);
+
+    /**
+     * Writes a row of scores for each row of {@code queries}, which have the encoding of the corpus. A GPU works them out from a
+     * product and the squared norms, so those must lie within the range of a float.
+     */
+    void score(Metric metric, ResidentHalves queries, ResidentHalves corpus, ResidentFloats scores);
+
+    /**
+     * Finds the k best of those scores for each query, in the order and layout of the call on f32 buffers.
+     *
+     * @return how many were written for each query, which is less than k if there are fewer rows
+     */
+    int topK(Metric metric, ResidentHalves queries, ResidentHalves corpus, int k, int[] ids, float[] scores);
+
+    // End of master only.
 }

@@ -1,8 +1,9 @@
 // Twins: f64
 package dev.himada.api;
 
-import dev.himada.spi.Span;
 import dev.himada.spi.Spans;
+import dev.himada.spi.WeightsView;
+import dev.himada.spi.encoding.EncodedPanels;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Panels;
 
@@ -12,22 +13,19 @@ import dev.himada.spi.memory.Panels;
  * heap nor {@code -XX:MaxDirectMemorySize}.
  */
 @SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class FloatWeights extends Span {
+public final class FloatWeights extends WeightsView {
     private final int rows;
     private final int cols;
 
     private FloatWeights(FloatMatrix matrix) {
-        super(
-                Panels.pack(
-                        Element.F32,
-                        matrix.rows(),
-                        matrix.cols(),
-                        Spans.memory(matrix),
-                        Spans.offset(matrix),
-                        Spans.rowStride(matrix),
-                        Spans.colStride(matrix)),
-                0,
-                0);
+        super(Panels.pack(
+                Element.F32,
+                matrix.rows(),
+                matrix.cols(),
+                Spans.memory(matrix),
+                Spans.offset(matrix),
+                Spans.rowStride(matrix),
+                Spans.colStride(matrix)));
         this.rows = matrix.rows();
         this.cols = matrix.cols();
     }
@@ -46,4 +44,35 @@ public final class FloatWeights extends Span {
     public int cols() {
         return cols;
     }
+
+    // Master only.
+
+    private FloatWeights(EncodedPanels panels) {
+        super(panels);
+        this.rows = panels.k();
+        this.cols = panels.n();
+    }
+
+    /**
+     * Packs a narrow copy of a k×n matrix. Each column has a scale for every 128 rows of INT8, or for every 32 of INT4. A product
+     * with BF16 weights rounds its left operand to BF16, and one with integers rounds it to INT8 in the same blocks.
+     *
+     * @throws IllegalArgumentException if the encoding is BINARY, or an element is not finite or is beyond its range
+     */
+    public static FloatWeights pack(FloatMatrix matrix, Encoding encoding) {
+        return new FloatWeights(
+                EncodedPanels.pack(Spans.reader(matrix.transpose()), matrix.rows(), matrix.cols(), encoding));
+    }
+
+    /**
+     * Packs the transpose of an n×k matrix without rounding it again. This is how GGUF and safetensors files hold a layer: one row
+     * for each output.
+     *
+     * @throws IllegalArgumentException if the matrix holds bits or unsigned bytes, or an element is not finite
+     */
+    public static FloatWeights packTransposed(EncodedMatrix matrix) {
+        return new FloatWeights(EncodedPanels.packTransposed(matrix.encoded));
+    }
+
+    // End of master only.
 }

@@ -1,7 +1,11 @@
 package dev.himada.spi;
 
 import dev.himada.api.Storage;
+import dev.himada.spi.encoding.EncodedPanels;
+import dev.himada.spi.encoding.Prefilter;
+import dev.himada.spi.encoding.RowReader;
 import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +55,28 @@ public final class Spans {
         return view.corpus;
     }
 
+    /** Returns a corpus of all the rows of a matrix. */
+    public static Corpus corpus(Grid rows, boolean bytes) {
+        return new Corpus(rows.memory, rows.offset, rows.rowStride, rows.rows, rows.cols, bytes);
+    }
+
+    /** Returns a reader of a matrix of floats. */
+    public static RowReader reader(Grid grid) {
+        return RowReader.of(Element.F32, grid.memory, grid.offset, grid.rowStride, grid.colStride, grid.cols);
+    }
+
+    public static @Nullable Prefilter prefilter(CorpusView view) {
+        return view.prefilter;
+    }
+
+    public static CorpusView.@Nullable Rescoring rescoring(CorpusView view) {
+        return view.rescoring;
+    }
+
+    public static @Nullable EncodedPanels encoded(WeightsView weights) {
+        return weights.encoded;
+    }
+
     public static Grid matrix(CorpusView view) {
         return view.rows;
     }
@@ -76,7 +102,8 @@ public final class Spans {
         return storage(a.memory.traits | b.memory.traits | c.memory.traits | d.memory.traits);
     }
 
-    private static Storage storage(int traits) {
+    /** Returns the storage kind of a call whose operands have these traits between them. */
+    public static Storage storage(int traits) {
         if (traits < Memory.SHARED) {
             return traits == Memory.ARRAY ? Storage.HEAP : traits == Memory.SEGMENT ? Storage.OFF_HEAP : Storage.MIXED;
         }

@@ -17,7 +17,7 @@ public final class Families {
 
     /** Returns every family, each f32 one before its f64 twin. */
     public static List<Family<?>> all() {
-        return join(join(FamiliesF32.all(), FamiliesF64.all()), FamiliesI8.all());
+        return join(join(FamiliesF32.all(), FamiliesF64.all()), join(FamiliesI8.all(), FamiliesEncoded.all()));
     }
 
     /** Returns the families that are tuned at start-up. */

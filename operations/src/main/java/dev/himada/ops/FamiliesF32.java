@@ -18,7 +18,6 @@ import dev.himada.ops.routine.RoutineOp;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.rows.RowwiseFamily;
 import dev.himada.ops.score.ScoreFamily;
-import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.RowSearch;
 import dev.himada.ops.search.RowSearchFamily;
 import dev.himada.ops.search.Search;
@@ -60,15 +59,14 @@ public final class FamiliesF32 {
             new MatmulFamily("matmul-bias-silu", Activation.SILU, false, Element.F32);
     public static final Family<Matmul<Object>> MATMUL_PACKED =
             new MatmulFamily("matmul-packed", Activation.NONE, true, Element.F32);
-    public static final Family<Scorer> SCORE_DOT = new ScoreFamily("score-dot", Metric.DOT, false, Element.F32);
-    public static final Family<Scorer> SCORE_COSINE =
-            new ScoreFamily("score-cosine", Metric.COSINE, false, Element.F32);
-    public static final Family<Scorer> SCORE_SQUARED_DISTANCE =
+    public static final ScoreFamily SCORE_DOT = new ScoreFamily("score-dot", Metric.DOT, false, Element.F32);
+    public static final ScoreFamily SCORE_COSINE = new ScoreFamily("score-cosine", Metric.COSINE, false, Element.F32);
+    public static final ScoreFamily SCORE_SQUARED_DISTANCE =
             new ScoreFamily("score-squared-distance", Metric.SQUARED_DISTANCE, false, Element.F32);
-    public static final Family<Scorer> SCORE_DOT_I8 = new ScoreFamily("score-dot-i8", Metric.DOT, true, Element.F32);
-    public static final Family<Scorer> SCORE_COSINE_I8 =
+    public static final ScoreFamily SCORE_DOT_I8 = new ScoreFamily("score-dot-i8", Metric.DOT, true, Element.F32);
+    public static final ScoreFamily SCORE_COSINE_I8 =
             new ScoreFamily("score-cosine-i8", Metric.COSINE, true, Element.F32);
-    public static final Family<Scorer> SCORE_SQUARED_DISTANCE_I8 =
+    public static final ScoreFamily SCORE_SQUARED_DISTANCE_I8 =
             new ScoreFamily("score-squared-distance-i8", Metric.SQUARED_DISTANCE, true, Element.F32);
 
     private FamiliesF32() {}
@@ -84,7 +82,7 @@ public final class FamiliesF32 {
     }
 
     /** Returns the family that scores rows by a metric. */
-    public static Family<Scorer> score(Metric metric, boolean byteRows) {
+    public static ScoreFamily score(Metric metric, boolean byteRows) {
         return switch (metric) {
             case DOT -> byteRows ? SCORE_DOT_I8 : SCORE_DOT;
             case COSINE -> byteRows ? SCORE_COSINE_I8 : SCORE_COSINE;

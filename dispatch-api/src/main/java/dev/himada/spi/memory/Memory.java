@@ -101,6 +101,11 @@ public final class Memory {
         return memory;
     }
 
+    /** Returns whether this is native memory of Himada's own, whose bare address a call may use. */
+    public boolean isOwn() {
+        return pointer != segment;
+    }
+
     /** Frees this at once if it came from {@link #offHeap}. No call may be using it. */
     public void free() {
         if (cleanable != null) {

@@ -6,9 +6,9 @@ import java.util.Locale;
 /** The instruction sets that have kernels, narrowest first. A library holds those of one architecture. */
 enum InstructionSet {
     SSE(128),
-    NEON(128),
+    NEON(128, "dotprod"),
     AVX2(256),
-    AVX512(512, "vnni");
+    AVX512(512, "amx", "bf16", "vnni", "vpopcntdq");
 
     private final int vectorBits;
 

@@ -1,5 +1,7 @@
 package dev.himada.kernels.natives;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The calls into C that need no linking. Each takes a kernel's address and then the kernel's own arguments, where an
  * {@code Object} is an array. They cost about 100 ns more than a downcall, so {@link Linkage} uses them only at first.
@@ -156,12 +158,12 @@ final class Jni {
     static native int screen(
             long kernel,
             long panels,
-            Object matrix,
+            @Nullable Object matrix,
             long offset,
             long stride,
             long cols,
             long count,
-            int[] ids,
+            int @Nullable [] ids,
             double[] values,
             int metric,
             int queries,
@@ -192,4 +194,25 @@ final class Jni {
             long rows,
             long cols,
             double pivot);
+
+    static native void encoded(
+            long kernel,
+            long a,
+            long aOffset,
+            long pitch,
+            long weights,
+            long weightsOffset,
+            long panelBytes,
+            long block,
+            long m,
+            long k,
+            long n,
+            Object c,
+            long cOffset,
+            long cRow,
+            double alpha,
+            double beta,
+            @Nullable Object bias,
+            long biasOffset,
+            int activation);
 }

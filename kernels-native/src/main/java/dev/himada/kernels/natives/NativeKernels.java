@@ -4,7 +4,9 @@ import dev.himada.api.Storage;
 import dev.himada.ops.analytics.BlockKernel;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
+import dev.himada.ops.encoded.RowScan;
 import dev.himada.ops.gemm.DenseProduct;
+import dev.himada.ops.gemm.EncodedTiles;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.reduce.Reduction;
@@ -14,6 +16,8 @@ import dev.himada.ops.score.Screen;
 import dev.himada.ops.score.Widening;
 import dev.himada.spi.Traits;
 import dev.himada.spi.memory.Element;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The C kernels of one instruction set, in one form. */
@@ -47,12 +51,32 @@ final class NativeKernels extends IsaKernels {
     }
 
     @Override
+    public List<IsaKernels> extensions() {
+        List<IsaKernels> extended = new ArrayList<>();
+        for (String extension : form == Symbols.Form.USUAL ? set.extensions() : List.<String>of()) {
+            extended.add(encoded(extension));
+        }
+        return extended;
+    }
+
+    private IsaKernels encoded(String extension) {
+        return new EncodedKernels(this, new Symbols(binary, set, Element.F32, form), extension);
+    }
+
+    @Override
     public boolean has(KernelOperation<?> operation, Element first, Element second) {
+        if (isEncoded(operation)) {
+            return encoded("").has(operation, first, second);
+        }
         boolean readsBytes =
                 second == Element.I8 && (operation == Widening.Op.WIDEN || operation instanceof ScoreTiles.Op);
         return (second == first || readsBytes)
                 && !(traits().exact() && isFused(operation))
                 && new Symbols(binary, set, first, form).has(Symbols.name(operation));
+    }
+
+    private static boolean isEncoded(KernelOperation<?> operation) {
+        return operation instanceof RowScan.Op || operation instanceof EncodedTiles.Op;
     }
 
     /** A fused kernel has an order of operations of its own, which is not that of deterministic mode. */
@@ -68,7 +92,9 @@ final class NativeKernels extends IsaKernels {
     @Override
     public Object load(KernelOperation<?> operation, Element first, Element second, Storage storage) {
         Symbols symbols = new Symbols(binary, set, first, form);
-        if (operation instanceof ScoreTiles.Op tiles) {
+        if (isEncoded(operation)) {
+            return encoded("").load(operation, first, second, storage);
+        } else if (operation instanceof ScoreTiles.Op tiles) {
             return new NativeScoreTiles(symbols.kernel("score"), tiles.ordinal(), second == Element.I8);
         } else if (operation instanceof BlockKernel.Op) {
             return new NativeBlockKernel(symbols.kernel(Symbols.name(operation)).address());

@@ -11,11 +11,12 @@ import dev.himada.spi.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /** The calls into the C screen. Packing and screening have one signature, so that they are linked once. */
 record NativeScreen(long packer, long kernel) implements Screen {
     private static final Linkage LINKAGE = new Linkage(float[].class);
-    private static final int[] NO_IDS = {};
 
     private static final class ScreenDowncall {
         static final MethodHandle HANDLE = Downcalls.link(
@@ -27,12 +28,12 @@ record NativeScreen(long packer, long kernel) implements Screen {
 
     @Override
     public void pack(Memory queries, long offset, long stride, int cols, ScreenBlock block) {
-        call(packer, queries, offset, stride, cols, 0, NO_IDS, MemorySegment.NULL, block);
+        call(packer, queries, offset, stride, cols, 0, null, block);
     }
 
     @Override
     public int screen(Memory rows, long offset, long stride, int cols, int count, ScoreBlock ids, ScreenBlock block) {
-        return call(kernel, rows, offset, stride, cols, count, ids.ids, ids.idsSegment, block);
+        return call(kernel, rows, offset, stride, cols, count, ids, block);
     }
 
     private static int call(
@@ -42,40 +43,78 @@ record NativeScreen(long packer, long kernel) implements Screen {
             long stride,
             long cols,
             long count,
-            int[] ids,
-            MemorySegment idsSegment,
+            @Nullable ScoreBlock rows,
             ScreenBlock block) {
-        if (matrix.array != null && LINKAGE.useJni()) {
-            return Jni.screen(
-                    function,
-                    block.panels().pointer.address(),
-                    matrix.array,
-                    offset,
-                    stride,
-                    cols,
-                    count,
-                    ids,
-                    block.values,
-                    block.metric,
-                    block.queries,
-                    block.flags);
-        }
+        return call(
+                function,
+                block.panels(),
+                matrix,
+                false,
+                offset,
+                stride,
+                cols,
+                count,
+                rows,
+                block.values,
+                block.valuesSegment,
+                block.metric,
+                block.queries,
+                block.flags);
+    }
+
+    /**
+     * Calls any kernel of this signature. The queries are in Himada's own native memory.
+     *
+     * @param inBytes whether the offset counts bytes, so that an address can be added to it
+     */
+    static int call(
+            long function,
+            Memory queries,
+            Memory matrix,
+            boolean inBytes,
+            long offset,
+            long stride,
+            long cols,
+            long count,
+            @Nullable ScoreBlock rows,
+            double[] values,
+            MemorySegment valuesSegment,
+            int first,
+            int second,
+            int third) {
         try {
+            if ((matrix.array != null || (inBytes && matrix.isOwn())) && LINKAGE.useJni()) {
+                return Jni.screen(
+                        function,
+                        queries.pointer.address(),
+                        matrix.array,
+                        matrix.array == null ? matrix.pointer.address() + offset : offset,
+                        stride,
+                        cols,
+                        count,
+                        rows == null ? null : rows.ids,
+                        values,
+                        first,
+                        second,
+                        third);
+            }
             return (int) ScreenDowncall.HANDLE.invokeExact(
                     function,
-                    block.panels().pointer,
+                    queries.pointer,
                     matrix.pointer,
                     offset,
                     stride,
                     cols,
                     count,
-                    idsSegment,
-                    block.valuesSegment,
-                    block.metric,
-                    block.queries,
-                    block.flags);
+                    rows == null ? MemorySegment.NULL : rows.idsSegment,
+                    valuesSegment,
+                    first,
+                    second,
+                    third);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
+        } finally {
+            Reference.reachabilityFence(matrix);
         }
     }
 }

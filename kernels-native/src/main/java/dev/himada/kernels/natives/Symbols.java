@@ -56,6 +56,11 @@ record Symbols(Binary binary, InstructionSet set, Element element, Form form) {
         return binary.address(qualified(name));
     }
 
+    /** Returns the address of the very kernel that is named. */
+    long exactly(String name) {
+        return binary.address(qualified(name)).address();
+    }
+
     int constant(String name) {
         return binary.constant(qualified(name));
     }

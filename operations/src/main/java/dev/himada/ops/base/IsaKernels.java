@@ -67,6 +67,11 @@ public abstract class IsaKernels {
         return null;
     }
 
+    /** Returns, best first, this set with each optional feature of the processor. Each has only the microkernels that use its feature. */
+    public List<IsaKernels> extensions() {
+        return List.of();
+    }
+
     /**
      * Returns a family's variants for a back end's sets. Threads and special forms pay only on large calls, which narrow
      * registers do not win. So of the sets that can run the family, only the widest ones get them, and the widest exact ones.

@@ -17,6 +17,11 @@ public final class VariantFactory {
         K build(Storage storage, Workers pool);
     }
 
+    /** Builds a kernel from the microkernels of a set, or of one of its extensions. */
+    public interface ExtendedDriver<K> {
+        K build(VariantFactory source, Storage storage, Workers pool);
+    }
+
     /** Streaming reads are expected to win from this length. */
     public static final double STREAMED_READS = 1 << 20;
 
@@ -97,6 +102,23 @@ public final class VariantFactory {
                     shape -> shape.work() >= sharingWork && suits.test(shape),
                     favoured,
                     storage -> driver.build(storage, workers)));
+        }
+        return variants;
+    }
+
+    /** Returns the plain variants, and those of each extension that has a microkernel of its own, which are expected to win. */
+    public <K> List<Variant<K>> withExtensions(KernelOperation<?> operation, ExtendedDriver<K> driver) {
+        List<Variant<K>> variants = variants((storage, pool) -> driver.build(this, storage, pool));
+        for (IsaKernels extension : set.extensions()) {
+            VariantFactory source = new VariantFactory(extension, element, workers, false);
+            if (source.has(operation)) {
+                variants.addAll(source.<K>variants(
+                        "",
+                        Variant.ALWAYS,
+                        Variant.ALWAYS,
+                        SHARING_WORK,
+                        (storage, pool) -> driver.build(source, storage, pool)));
+            }
         }
         return variants;
     }

@@ -82,6 +82,8 @@ public interface Residence {
 
     int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores);
 
+    HalfResidence halves();
+
     void synchronize();
 
     /** Returns the most products of a batch that can be under way at once. */

@@ -56,6 +56,11 @@ final class MatmulVariants {
         return form("", Variant.ALWAYS, Variant.NEVER, true, storage -> blocked(storage, usual, true));
     }
 
+    /** Returns the plain product on one thread. */
+    Matmul<Object> blocked(Storage storage) {
+        return blocked(storage, usual, false);
+    }
+
     private Matmul<Object> blocked(Storage storage, Blocking blocking, boolean prepacked) {
         return new BlockedMatmul<>(
                 factory.element(),
@@ -78,6 +83,12 @@ final class MatmulVariants {
                 SHARING_WORK,
                 (storage, pool) -> pool.threads() == 1
                         ? serial.apply(storage)
-                        : new ParallelMatmul(factory.element(), serial.apply(storage), prepacked, pool));
+                        : new ParallelMatmul(
+                                factory.element(),
+                                serial.apply(storage),
+                                prepacked,
+                                pool,
+                                ParallelMatmul.ROW_GRANULE,
+                                1));
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ParallelMatmul implements Matmul<Object> {
     /** Every tile's height divides this, or nearly does. */
-    private static final int ROW_GRANULE = 6;
+    static final int ROW_GRANULE = 6;
 
     /** Packing a block's b costs about as much as this many more rows, and reading its a as this many more columns. */
     private static final int PACKING_ROWS = 24;
@@ -32,9 +32,17 @@ final class ParallelMatmul implements Matmul<Object> {
     private final Workers workers;
     private final int panelWidth;
     private final boolean prepacked;
+    private final int rowGranule;
+
+    /** How many times as fast as one in f32 the product is. All else in a block takes as long as ever. */
+    private final int speed;
+
     private final ScratchPool<Call> calls = new ScratchPool<>(Call::new);
 
-    ParallelMatmul(Element element, Matmul<Object> serial, boolean prepacked, Workers workers) {
+    ParallelMatmul(
+            Element element, Matmul<Object> serial, boolean prepacked, Workers workers, int rowGranule, int speed) {
+        this.rowGranule = rowGranule;
+        this.speed = speed;
         this.serial = serial;
         this.workers = workers;
         this.panelWidth = Panels.width(element);
@@ -110,13 +118,18 @@ final class ParallelMatmul implements Matmul<Object> {
             int threads = workers.threads();
             int blocks = threads
                     * Math.clamp(
-                            (long) ((double) m * k * n / threads / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
+                            (long) ((double) m
+                                    * k
+                                    * n
+                                    / speed
+                                    / threads
+                                    / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
                             1,
                             Math.clamp(prepacked ? threads : threads / 2, 1, Partitioning.PER_THREAD));
             double best = Double.POSITIVE_INFINITY;
             for (int across = 1; across <= blocks; across++) {
                 if (blocks % across == 0) {
-                    long rows = Math.ceilDiv(m, (long) blocks / across * ROW_GRANULE) * ROW_GRANULE;
+                    long rows = Math.ceilDiv(m, (long) blocks / across * rowGranule) * rowGranule;
                     long columns = Math.ceilDiv(n, (long) across * panelWidth) * panelWidth;
                     double cost =
                             (Math.min(rows, m) + PACKING_ROWS) * (double) (Math.min(columns, n) + READING_COLUMNS);

@@ -5,7 +5,7 @@ import static dev.himada.ops.base.IsaKernels.PIECE;
 import dev.himada.ops.base.Layered;
 
 /** Takes the dot product of any number of bytes a piece at a time. */
-record PiecewiseByteDot<S>(ByteDot<S> microkernel) implements ByteDot<S>, Layered<ByteDot<S>> {
+public record PiecewiseByteDot<S>(ByteDot<S> microkernel) implements ByteDot<S>, Layered<ByteDot<S>> {
     @Override
     public long dot(S a, long aOffset, S b, long bOffset, long n) {
         long total = 0;

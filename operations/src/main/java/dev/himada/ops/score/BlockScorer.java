@@ -1,5 +1,6 @@
 package dev.himada.ops.score;
 
+import dev.himada.api.Metric;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
@@ -25,9 +26,18 @@ final class BlockScorer implements Scorer {
     private final Workers workers;
     private final ScratchPool<Call> calls = new ScratchPool<>(Call::new);
 
-    BlockScorer(Scoring scoring, Workers workers) {
+    /** The scorers of the same rows by each metric, if they are encoded. */
+    private final Scorer @Nullable [] siblings;
+
+    BlockScorer(Scoring scoring, Workers workers, Scorer @Nullable [] siblings) {
+        this.siblings = siblings;
         this.scoring = scoring;
         this.workers = workers;
+    }
+
+    @Override
+    public Scorer by(Metric metric) {
+        return siblings == null ? this : siblings[metric.ordinal()];
     }
 
     @Override

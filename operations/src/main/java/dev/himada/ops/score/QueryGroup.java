@@ -1,6 +1,7 @@
 package dev.himada.ops.score;
 
 import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.EncodedRows;
 import dev.himada.spi.memory.Memory;
 
 /** Up to {@link ScorePass#GROUP} queries, and what they are scored against. A pass reuses one for all of its calls. */
@@ -32,7 +33,13 @@ final class QueryGroup {
 
     /** Returns how many rows make a block that stays in the second-level cache together with the queries. */
     int rowsPerCall() {
-        int rowBytes = (int) Math.clamp((long) corpus.cols() * scoring.element().bytes(), 1, BLOCK_BYTES);
+        EncodedRows encoded = corpus.encoded();
+        int rowBytes = Math.clamp(
+                encoded == null
+                        ? scoring.element().bytes(corpus.cols())
+                        : encoded.format().bytes(corpus.cols()),
+                1,
+                BLOCK_BYTES);
         return Math.clamp((BLOCK_BYTES / rowBytes) & -8, 8, ScoreBlock.ROWS);
     }
 }

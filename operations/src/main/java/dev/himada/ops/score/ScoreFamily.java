@@ -47,11 +47,12 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
 
     @Override
     public Trial<Scorer> trial(Shape shape, Scratch scratch) {
-        return new ScoreTrial(metric, byteRows, element(), shape, scratch);
+        return new ScoreTrial(
+                metric, element(), new ScoreInputs(metric, byteRows, element(), shape, scratch), shape, scratch);
     }
 
     @Override
-    public Enum<?> operation() {
+    public Metric operation() {
         return metric;
     }
 
@@ -82,8 +83,10 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
                             plain,
                             withNorms,
                             dot,
-                            factory.loadOptional(Screen.Op.SCREEN, storage)),
-                    pool);
+                            factory.loadOptional(Screen.Op.SCREEN, storage),
+                            null),
+                    pool,
+                    null);
         });
     }
 
@@ -117,7 +120,7 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
         Memory queries = known.input(count * cols);
         Memory values = known.input(rows * cols, byteRows ? Element.I8 : element());
         Memory scores = known.input(count * rows);
-        Corpus corpus = new Corpus(values, 0, cols, rows, cols, byteRows, null, 0, null, rows, null);
+        Corpus corpus = new Corpus(values, 0, cols, rows, cols, byteRows);
         kernel.score(queries, 0, cols, count, corpus, scores, 0, rows);
         known.add(scores);
     }

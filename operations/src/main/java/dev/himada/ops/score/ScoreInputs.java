@@ -11,17 +11,17 @@ import dev.himada.spi.check.Role;
 import dev.himada.spi.check.Scratch;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The queries and the corpus of a {@link ScoreTrial}, and the reference for each score. */
-final class ScoreInputs {
-    final Operand queries;
-    final Operand rows;
-    final @Nullable Operand norms;
-    final Corpus corpus;
+/** A case whose rows are of the queries' type, or signed bytes. */
+final class ScoreInputs implements ScoreCase {
+    private final Operand queries;
+    private final Operand rows;
+    private final @Nullable Operand norms;
+    private final Corpus corpus;
 
     private final Metric metric;
     private final Element element;
@@ -38,8 +38,7 @@ final class ScoreInputs {
         this.element = element;
         int cols = Math.toIntExact(shape.k());
         int candidates = Math.toIntExact(shape.n());
-        boolean listed = scratch.choose(3) == 1;
-        int count = listed ? candidates + 1 + scratch.choose(9) : candidates;
+        int count = ScoreCase.rows(candidates, scratch);
         this.queries = scratch.input("queries", Role.FIRST, element, shape.m(), cols);
         this.rows = byteRows
                 ? scratch.bytes("rows", Role.SECOND, count, cols, Byte.MIN_VALUE)
@@ -54,18 +53,24 @@ final class ScoreInputs {
         this.rowOriginals = duplicate(rows, scratch);
         scratch.placeAnywhere();
         this.norms = scratch.choose(2) == 1 ? norms(count, scratch) : null;
-        this.corpus = new Corpus(
-                rows.memory(),
-                rows.offset(),
-                rows.rowStride(),
-                count,
-                cols,
-                byteRows,
-                norms == null ? null : norms.memory(),
-                norms == null ? 0 : norms.offset(),
-                listed ? ids(candidates, count, scratch) : null,
-                candidates,
-                scratch.choose(3) == 1 ? filter(count, scratch) : null);
+        Corpus all = new Corpus(rows.memory(), rows.offset(), rows.rowStride(), count, cols, byteRows);
+        this.corpus = ScoreCase.narrowed(
+                norms == null ? all : all.withNorms(norms.memory(), norms.offset()), candidates, scratch);
+    }
+
+    @Override
+    public Operand queries() {
+        return queries;
+    }
+
+    @Override
+    public Corpus corpus() {
+        return corpus;
+    }
+
+    @Override
+    public List<Operand> operands() {
+        return norms == null ? List.of(queries, rows) : List.of(queries, rows, norms);
     }
 
     /** Copies some rows of the first half into the second. */
@@ -92,45 +97,13 @@ final class ScoreInputs {
         return stored;
     }
 
-    /** Returns runs of consecutive ids, in any order and with repeats, and then one that must not be read. */
-    private static int[] ids(int candidates, int count, Scratch scratch) {
-        int[] ids = new int[candidates + 1];
-        for (int i = 0; i < candidates; i++) {
-            ids[i] = i > 0 && scratch.choose(3) != 0 ? (ids[i - 1] + 1) % count : scratch.choose(count);
-        }
-        ids[candidates] = -1;
-        return ids;
-    }
-
-    /** Returns a filter that passes none, a third, two thirds or all of the rows, and some ids beyond them. */
-    private static BitSet filter(int count, Scratch scratch) {
-        BitSet filter = new BitSet();
-        int thirds = (1 + scratch.choose(6)) % 4;
-        for (int id = 0; id < count + 2; id++) {
-            filter.set(id, scratch.choose(3) < thirds);
-        }
-        return filter;
-    }
-
-    int id(int candidate) {
-        int[] ids = corpus.ids();
-        return ids == null ? candidate : ids[candidate];
-    }
-
-    boolean passes(int id) {
-        BitSet filter = corpus.filter();
-        return filter == null || filter.get(id);
-    }
-
-    /** Returns a number that two pairs share if they hold the same values. */
-    long likeness(int query, int id) {
+    @Override
+    public long likeness(int query, int id) {
         return (long) queryOriginals.getOrDefault(query, query) * corpus.rows() + rowOriginals.getOrDefault(id, id);
     }
 
-    Expected expected(int query, int id) {
-        if (!passes(id)) {
-            return Expected.exactly(Double.NaN);
-        }
+    @Override
+    public Expected expected(int query, int id) {
         return switch (metric) {
             case DOT -> ReferenceSums.dot(element, queries, query, rows, id).within(ReferenceSums.EPSILONS);
             case SQUARED_DISTANCE ->

@@ -31,6 +31,7 @@ final class ScorePass {
     private final CosineScores cosines = new CosineScores();
     private final @Nullable TopKSelector[] selectors = new TopKSelector[GROUP];
     private @Nullable Shortlists shortlists;
+    private @Nullable EncodedScores encoded;
     private long places;
 
     TopKSelector selector(int query) {
@@ -45,8 +46,16 @@ final class ScorePass {
     /** Lets go of the operands, and of whatever is too large to keep for the next call. */
     void release() {
         group.clear();
+        releaseEncoded();
         if (places > KEPT_PLACES) {
             free();
+        }
+    }
+
+    private void releaseEncoded() {
+        if (encoded != null) {
+            encoded.release();
+            encoded = null;
         }
     }
 
@@ -146,9 +155,16 @@ final class ScorePass {
     }
 
     private void takeQueries() {
-        if (group.scoring.metric() == Metric.COSINE) {
-            cosines.takeQueries(
-                    group.scoring, group.queries, group.offset, group.stride, group.count, group.corpus.cols());
+        takeQueries(group.scoring, group.queries, group.offset, group.stride, group.count, group.corpus);
+    }
+
+    private void takeQueries(Scoring scoring, Memory queries, long offset, long stride, int count, Corpus corpus) {
+        EncodedScores.Source source = scoring.encoded();
+        if (source != null) {
+            releaseEncoded();
+            encoded = source.take(scoring.metric(), queries, offset, stride, count, corpus);
+        } else if (scoring.metric() == Metric.COSINE) {
+            cosines.takeQueries(scoring, queries, offset, stride, count, corpus.cols());
         }
     }
 
@@ -166,6 +182,12 @@ final class ScorePass {
             Corpus corpus,
             int rows,
             boolean newRows) {
+        if (encoded != null) {
+            for (int q = count - 1; q >= 0; q--) {
+                encoded.score(first + q, corpus, rows, block, q * ScoreBlock.ROWS);
+            }
+            return;
+        }
         boolean cosine = scoring.metric() == Metric.COSINE;
         if (corpus.cols() == 0) {
             Arrays.fill(block.scores, 0);
@@ -204,10 +226,9 @@ final class ScorePass {
         for (int i = 0; i < count; i++) {
             block.ids[i] = Objects.checkIndex(ids[i], corpus.rows());
         }
-        if (scoring.metric() == Metric.COSINE) {
-            cosines.takeQueries(scoring, query, offset, 0, 1, corpus.cols());
-        }
+        takeQueries(scoring, query, offset, 0, 1, corpus);
         scoreBlock(scoring, query, offset, 0, 0, 1, corpus, count, true);
+        releaseEncoded();
         copyScores(0, count, out, 0);
     }
 

@@ -15,11 +15,11 @@ import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * A call of each method of a {@link Scorer}. The scores are held to the reference, and the top k to those scores, bit for
  * bit. A timing trial calls only {@link Scorer#top}, whose results are then held to the reference.
  */
-final class ScoreTrial extends ReferenceTrial<Scorer> {
+public final class ScoreTrial extends ReferenceTrial<Scorer> {
     private static final int USUAL_K = 10;
     private static final int SAMPLED_QUERIES = 4;
     private static final int SAMPLED_ROWS = 32;
@@ -41,7 +41,8 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
 
     private final Element element;
     private final Scratch scratch;
-    private final ScoreInputs inputs;
+    private final ScoreCase inputs;
+    private final Metric metric;
     private final int count;
     private final int candidates;
     private final int k;
@@ -54,10 +55,11 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
     private final Object scores;
     private int found;
 
-    ScoreTrial(Metric metric, boolean byteRows, Element element, Shape shape, Scratch scratch) {
+    public ScoreTrial(Metric metric, Element element, ScoreCase inputs, Shape shape, Scratch scratch) {
         this.element = element;
         this.scratch = scratch;
-        this.inputs = new ScoreInputs(metric, byteRows, element, shape, scratch);
+        this.inputs = inputs;
+        this.metric = metric;
         this.count = Math.toIntExact(shape.m());
         this.candidates = Math.toIntExact(shape.n());
         int[] ks = {USUAL_K, USUAL_K, 0, 1, 3, candidates / 2, candidates, candidates + 2};
@@ -69,28 +71,27 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
     }
 
     @Override
-    public void run(Scorer kernel) {
-        Operand queries = inputs.queries;
+    public void run(Scorer any) {
+        Scorer kernel = any.by(metric);
+        Operand queries = inputs.queries();
         if (out != null) {
             kernel.score(
                     queries.memory(),
                     queries.offset(),
                     queries.rowStride(),
                     count,
-                    inputs.corpus,
+                    inputs.corpus(),
                     out.memory(),
                     out.offset(),
                     out.rowStride());
         }
         found = kernel.top(
-                queries.memory(), queries.offset(), queries.rowStride(), count, inputs.corpus, k, ids, scores);
+                queries.memory(), queries.offset(), queries.rowStride(), count, inputs.corpus(), k, ids, scores);
     }
 
     @Override
     protected List<Operand> operands() {
-        return Stream.of(inputs.queries, inputs.rows, inputs.norms, out)
-                .filter(Objects::nonNull)
-                .toList();
+        return Stream.concat(inputs.operands().stream(), Stream.ofNullable(out)).toList();
     }
 
     @Override
@@ -107,8 +108,7 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
         if (all == null) {
             return this::compareSamples;
         }
-        Answer each =
-                new OutputAnswer(scratch, all, 2, 2, query -> i -> inputs.expected((int) query, inputs.id((int) i)));
+        Answer each = new OutputAnswer(scratch, all, 2, 2, query -> i -> expected((int) query, id((int) i)));
         return () -> {
             long hash = each.compare();
             compareTwins(all);
@@ -117,13 +117,27 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
         };
     }
 
+    private int id(int candidate) {
+        int[] listed = inputs.corpus().ids();
+        return listed == null ? candidate : listed[candidate];
+    }
+
+    private boolean passes(int id) {
+        BitSet filter = inputs.corpus().filter();
+        return filter == null || filter.get(id);
+    }
+
+    private Expected expected(int query, int id) {
+        return passes(id) ? inputs.expected(query, id) : Expected.exactly(Double.NaN);
+    }
+
     private void compareTwins(Operand all) throws MismatchException {
         Map<Long, Double> seen = new HashMap<>();
         for (int query = 0; query < count; query++) {
             for (int i = 0; i < candidates; i++) {
-                int id = inputs.id(i);
+                int id = id(i);
                 double score = all.current(query, i);
-                Double twin = inputs.passes(id) ? seen.putIfAbsent(inputs.likeness(query, id), score) : null;
+                Double twin = passes(id) ? seen.putIfAbsent(inputs.likeness(query, id), score) : null;
                 if (twin != null && Double.compare(twin, score) != 0) {
                     throw mismatch(
                             "out[" + query + "][" + i + "]", twin + ", as for the same values elsewhere,", score);
@@ -133,14 +147,13 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
     }
 
     private void compareTop(Operand all) throws MismatchException {
-        int[] passing = IntStream.range(0, candidates)
-                .filter(i -> inputs.passes(inputs.id(i)))
-                .toArray();
+        int[] passing =
+                IntStream.range(0, candidates).filter(i -> passes(id(i))).toArray();
         compareCount(passing.length);
         for (int query = 0; query < count; query++) {
             List<Hit> hits = new ArrayList<>();
             for (int i : passing) {
-                hits.add(new Hit(inputs.id(i), all.current(query, i)));
+                hits.add(new Hit(id(i), all.current(query, i)));
             }
             hits.sort(this::order);
             for (int rank = 0; rank < found; rank++) {
@@ -165,7 +178,7 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
                         || (rank > 0 && order(hit(query, rank - 1), hit) > 0)) {
                     throw mismatch(place(query, rank), "another row, no better than the last,", hit);
                 }
-                Expected expected = inputs.expected(query, hit.id);
+                Expected expected = expected(query, hit.id);
                 if (!expected.accepts(hit.score)) {
                     throw mismatch(place(query, rank), expected, hit);
                 }
@@ -173,7 +186,7 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
             }
             Hit last = hit(query, found - 1);
             for (long id : scratch.sample(candidates, SAMPLED_ROWS)) {
-                Expected rival = inputs.expected(query, (int) id);
+                Expected rival = expected(query, (int) id);
                 if (!kept.contains((int) id) && sign * (rival.value() - last.score) > rival.error()) {
                     throw mismatch(place(query, found - 1), "no worse than row " + id + " with " + rival, last);
                 }
@@ -216,8 +229,8 @@ final class ScoreTrial extends ReferenceTrial<Scorer> {
 
     @Override
     protected String parameters() {
-        Corpus corpus = inputs.corpus;
-        return ", with k " + k + (corpus.ids() == null ? "" : ", ids") + (corpus.filter() == null ? "" : ", filter")
-                + (corpus.norms() == null ? "" : ", norms");
+        Corpus corpus = inputs.corpus();
+        return ", by " + metric + ", with k " + k + (corpus.ids() == null ? "" : ", ids")
+                + (corpus.filter() == null ? "" : ", filter") + (corpus.norms() == null ? "" : ", norms");
     }
 }

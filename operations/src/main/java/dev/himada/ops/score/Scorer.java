@@ -1,5 +1,6 @@
 package dev.himada.ops.score;
 
+import dev.himada.api.Metric;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
@@ -36,5 +37,10 @@ public interface Scorer {
     default void scoreListed(
             Element element, Memory query, long offset, Corpus corpus, int[] ids, int count, Object scores) {
         score(query, offset, 0, 1, corpus.withIds(ids, count), element.memoryOf(scores), 0, 0);
+    }
+
+    /** Returns the scorer for a metric. That is this one, except in the families of encoded rows, which serve all three. */
+    default Scorer by(Metric metric) {
+        return this;
     }
 }

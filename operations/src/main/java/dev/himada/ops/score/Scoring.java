@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param withNorms also gives the rows' squared norms, for a cosine without stored ones
  * @param dot takes the queries' own squared norms, on the bases of {@code storage}
  * @param screen speeds up the top-k of many queries, if the set has one
+ * @param encoded does the work of the four before it, if the rows are encoded
  */
+@SuppressWarnings("NullAway") // Encoded rows never reach the tiles or the reduction.
 record Scoring(
         Element element,
         Metric metric,
@@ -21,7 +23,13 @@ record Scoring(
         ScoreTiles plain,
         ScoreTiles withNorms,
         Reduction<Object> dot,
-        @Nullable Screen screen) {
+        @Nullable Screen screen,
+        EncodedScores.@Nullable Source encoded) {
+
+    static Scoring ofEncoded(Metric metric, EncodedScores.Source source) {
+        return new Scoring(Element.F32, metric, Storage.MIXED, null, null, null, null, source);
+    }
+
     /** Returns the factor that turns a score into a key of which the greater is better, and back. */
     double sign() {
         return metric == Metric.SQUARED_DISTANCE ? -1 : 1;

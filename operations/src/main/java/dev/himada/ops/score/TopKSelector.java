@@ -79,12 +79,13 @@ public final class TopKSelector {
         }
     }
 
-    /** Drops all but the best k, which makes the threshold as high as it can be. */
-    void tighten() {
+    /** Drops all but the best k, which makes the threshold as high as it can be, and returns it. */
+    public double tighten() {
         if (k > SORTED_UP_TO && size >= k) {
             order(0, size, k - 1, k);
             cut();
         }
+        return threshold;
     }
 
     private void cut() {

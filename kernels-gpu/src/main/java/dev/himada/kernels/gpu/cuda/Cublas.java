@@ -1,5 +1,6 @@
 package dev.himada.kernels.gpu.cuda;
 
+import dev.himada.api.Encoding;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.driver.VendorBlas;
@@ -22,6 +23,13 @@ final class Cublas {
 
     /** The mode in which f32 stays f32, rather than being rounded to TF32. */
     private static final int DEFAULT_MATH = 0;
+
+    // The values of cudaDataType and cublasComputeType_t, and the algorithm that lets cuBLAS choose.
+    private static final int F32 = 0;
+    private static final int F16 = 2;
+    private static final int BF16 = 14;
+    private static final int SUMS_IN_F32 = 68;
+    private static final int ANY_ALGORITHM = -1;
 
     private final DriverLibrary library;
 
@@ -98,6 +106,40 @@ final class Cublas {
                             DriverLibrary.cell(arena, DriverLibrary.real(element, p.beta())),
                             p.c(),
                             p.n());
+                }
+            }
+
+            @Override
+            public boolean multipliesHalves(Encoding encoding) {
+                return library.has("cublasGemmEx") && (encoding == Encoding.F16 || context.hasBf16());
+            }
+
+            @Override
+            public void gemm(long stream, Encoding encoding, GemmArguments p) {
+                int type = encoding == Encoding.F16 ? F16 : BF16;
+                try (Arena arena = Arena.ofConfined()) {
+                    call(
+                            context,
+                            "cublasGemmEx",
+                            handleOn(context, stream),
+                            p.bTransposed() ? TRANSPOSED : PLAIN,
+                            PLAIN,
+                            p.n(),
+                            p.m(),
+                            p.k(),
+                            DriverLibrary.cell(arena, 1f),
+                            p.b() + Short.BYTES * p.bOffset(),
+                            type,
+                            p.bTransposed() ? p.k() : p.n(),
+                            p.a(),
+                            type,
+                            p.k(),
+                            DriverLibrary.cell(arena, 0f),
+                            p.c(),
+                            F32,
+                            p.n(),
+                            SUMS_IN_F32,
+                            ANY_ALGORITHM);
                 }
             }
 

@@ -11,6 +11,8 @@ final class CudaContext {
     private static final String PUSH = "cuCtxPushCurrent_v2";
     private static final String POP = "cuCtxPopCurrent_v2";
 
+    private static final int MAJOR_CAPABILITY = 75;
+
     private final Cuda cuda;
     private final int device;
     private final long handle;
@@ -45,6 +47,11 @@ final class CudaContext {
         } catch (DeviceFailure _) {
             // The context is lost, and the object with it.
         }
+    }
+
+    /** Returns whether the device multiplies bf16, as all do from compute capability 8.0 on. */
+    boolean hasBf16() {
+        return cuda.attribute(device, MAJOR_CAPABILITY) >= 8;
     }
 
     long freeBytes() {

@@ -6,6 +6,7 @@ import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
+import dev.himada.ops.device.HalfResidence;
 import dev.himada.ops.device.Residence;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
@@ -58,7 +59,7 @@ final class GpuResidence implements Residence {
         return (BufferPool.Lease<Long>) buffer.memory();
     }
 
-    private static long at(Buffer buffer) {
+    static long at(Buffer buffer) {
         return lease(buffer).memory();
     }
 
@@ -94,14 +95,14 @@ final class GpuResidence implements Residence {
         }
     }
 
-    private void queue(String family, Element element, Consumer<GpuStream> work) {
+    void queue(String family, Element element, Consumer<GpuStream> work) {
         on(family, element, stream -> {
             work.accept(stream);
             return stream;
         });
     }
 
-    private void queue(Family<?> family, Consumer<GpuStream> work) {
+    void queue(Family<?> family, Consumer<GpuStream> work) {
         queue(family.name(), family.element(), work);
     }
 
@@ -225,28 +226,61 @@ final class GpuResidence implements Residence {
 
     @Override
     public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
-        int wanted = Math.min(k, corpus.rows());
-        if (wanted == 0 || queries.rows() == 0) {
+        Metric metric = (Metric) SupportedFamilies.operation(family);
+        return top(
+                family,
+                metric,
+                queries.rows(),
+                new GpuKernels.Rows(at(corpus), false, 0, corpus.rows(), corpus.cols(), 0),
+                0,
+                k,
+                ids,
+                scores,
+                (stream, selection, rows) -> selection.rank(stream, at(queries), rows, (int) rows.first()));
+    }
+
+    /** Queues the ranking of one block of a corpus. */
+    interface Ranking {
+        void rank(GpuStream stream, TopKSelection selection, GpuKernels.Rows rows);
+    }
+
+    /** Ranks a corpus in blocks that fit the free memory, where each row takes {@code scratch} elements besides its scores. */
+    int top(
+            Family<?> family,
+            Metric metric,
+            int queries,
+            GpuKernels.Rows corpus,
+            int scratch,
+            int k,
+            int[] ids,
+            Object scores,
+            Ranking ranking) {
+        int wanted = Math.min(k, corpus.count());
+        if (wanted == 0 || queries == 0) {
             return 0;
         }
-        Metric metric = (Metric) SupportedFamilies.operation(family);
-        TopKSelection selection = new TopKSelection(family.element(), metric, queries.rows(), wanted, null, null);
-        long all = (long) queries.rows() * corpus.rows();
+        TopKSelection selection = new TopKSelection(family.element(), metric, queries, wanted, null, null);
+        long perRow = (long) queries + scratch;
+        long all = perRow * corpus.count();
         // Picking from a block may take twice its memory again.
         long held = all <= FEW_SCORES
                 ? all
                 : Math.min(SCORES, freeBytes() / 4 / family.element().bytes());
-        long step = Math.max(1, held / queries.rows());
+        long step = Math.max(1, held / perRow);
         queue(family, stream -> {
-            for (long first = 0; first < corpus.rows(); first += step) {
-                int count = (int) Math.min(step, corpus.rows() - first);
-
-                GpuKernels.Rows rows = new GpuKernels.Rows(at(corpus), false, first, count, corpus.cols(), 0);
-                selection.rank(stream, at(queries), rows, (int) first);
+            for (long first = 0; first < corpus.count(); first += step) {
+                int count = (int) Math.min(step, corpus.count() - first);
+                ranking.rank(
+                        stream, selection, new GpuKernels.Rows(corpus.buffer(), false, first, count, corpus.cols(), 0));
                 stream.finish();
             }
         });
         return selection.drain(k, ids, scores);
+    }
+
+    @Override
+    public HalfResidence halves() {
+        return new GpuHalves(this);
     }
 
     @Override

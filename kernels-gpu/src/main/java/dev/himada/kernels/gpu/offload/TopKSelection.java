@@ -41,16 +41,25 @@ final class TopKSelection {
     void rank(GpuStream stream, long queries, GpuKernels.Rows rows, int first) {
         int count = rows.count();
         int picks = Math.min(k, count);
-        // The device breaks ties by position and cannot filter, so ids and filters are handled on the host.
-        boolean onDevice = k <= MAX_DEVICE_K && ids == null && filter == null;
-        if (onDevice && screens(rows)) {
+        if (onDevice() && screens(rows)) {
             long pairs = GpuKernels.screen(stream, metric, queries, selectors.length, rows, picks);
             takePicks(stream, pairs, first, count, GpuKernels.SCREEN_SEGMENT, picks);
             return;
         }
         long scores = stream.borrow((long) selectors.length * count);
         GpuKernels.score(stream, metric, queries, selectors.length, rows, scores);
-        if (onDevice) {
+        rankScores(stream, scores, first, count);
+    }
+
+    /** The device breaks ties by position and cannot filter, so ids and filters are handled on the host. */
+    private boolean onDevice() {
+        return k <= MAX_DEVICE_K && ids == null && filter == null;
+    }
+
+    /** Queues the ranking of a row of scores for each query. */
+    void rankScores(GpuStream stream, long scores, int first, int count) {
+        int picks = Math.min(k, count);
+        if (onDevice()) {
             long pairs = GpuKernels.best(stream, scores, selectors.length, count, sign, picks);
             takePicks(stream, pairs, first, count, GpuKernels.BEST_SEGMENT, picks);
         } else {

@@ -29,7 +29,7 @@ public final class GpuKernels {
     private static final int TILE = 128;
 
     /** The elements of a row that each thread of a scoring team gets, or more in a row too long for one group. */
-    private static final int SCORE_SHARE = 16;
+    static final int SCORE_SHARE = 16;
 
     /** The device code numbers the cosine after the constants of {@link Reduction.Op}. */
     private static final int COSINE = Reduction.Op.values().length;
@@ -119,7 +119,7 @@ public final class GpuKernels {
         score(stream, operation(metric), queries, count, rows, 1, 0, out);
     }
 
-    private static int operation(Metric metric) {
+    static int operation(Metric metric) {
         return switch (metric) {
             case DOT -> Reduction.Op.DOT.ordinal();
             case SQUARED_DISTANCE -> Reduction.Op.SQUARED_DISTANCE.ordinal();
@@ -242,6 +242,10 @@ public final class GpuKernels {
                     p.c(),
                     p.bOffset());
         }
+        activate(stream, p, bias, activation);
+    }
+
+    static void activate(GpuStream stream, GemmArguments p, long bias, Activation activation) {
         if (bias != 0 || activation != Activation.NONE) {
             long length = (long) p.m() * p.n();
             stream.launch("activate", Math.ceilDiv(length, GROUP), p.c(), length, p.n(), bias, activation.ordinal());
@@ -253,7 +257,7 @@ public final class GpuKernels {
      * whose alpha is 0 although 0·∞ is NaN. cuBLAS also multiplies an operand by alpha before the sum, where it can
      * overflow or underflow and make a NaN. So it is used only where alpha is 1 or -1.
      */
-    private static @Nullable VendorBlas vendor(GpuStream stream, double alpha, double work) {
+    static @Nullable VendorBlas vendor(GpuStream stream, double alpha, double work) {
         return Math.abs(alpha) != 1 || work == 0
                 ? null
                 : stream.gpu.driver.blas().orElse(null);
@@ -263,7 +267,7 @@ public final class GpuKernels {
      * Returns the size of the team that shares a row: the least power of two of threads that leaves each at most
      * {@code each} elements, but no more than a group.
      */
-    private static int team(long cols, int each) {
+    static int team(long cols, int each) {
         return Integer.highestOneBit(2 * Math.clamp(Math.ceilDiv(cols, each), 1, GROUP) - 1);
     }
 

@@ -1,0 +1,255 @@
+package dev.himada.spi.encoding;
+
+import dev.himada.api.Encoding;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.EncodedRows;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.memory.RowFormat;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * The layout of k×n narrow weights, which suits every instruction set. A panel holds 16 columns, and each of its cache lines
+ * gives every column the few neighbouring depths that one instruction multiplies: one of f16, two of bf16, four bytes or eight
+ * nibbles. A block of integers starts with a line of scales. Zeros pad k to a multiple of 32 and n to one of 64.
+ *
+ * @param block the depth that shares a scale, in the weights and in the activations
+ */
+public record EncodedPanels(Encoding encoding, int k, int n, int block, int panelBytes, Memory memory) {
+
+    public static final int PANEL = 16;
+
+    /** The columns that are multiplied together. */
+    public static final int GROUP = 64;
+
+    public static final int DEPTH_STEP = 32;
+
+    /** Bytes are precise enough for long blocks, which spend less time on their scales. */
+    public static final int LONG_BLOCK = 128;
+
+    private static final int MOST_DEPTH = 1 << 24;
+    private static final int LINE = 64;
+
+    /** Writes one column's codes and the scale of each of its blocks. */
+    @FunctionalInterface
+    public interface Codes {
+        void read(int column, byte[] codes, float[] scales);
+    }
+
+    private static EncodedPanels allocate(Encoding encoding, int k, int n, int block) {
+        if (encoding == Encoding.BINARY) {
+            throw new IllegalArgumentException("weights are F16, BF16, INT8 or INT4, not " + encoding);
+        } else if (k > MOST_DEPTH) {
+            throw new IllegalArgumentException(
+                    "the weights have " + k + " rows, but narrow ones have at most " + MOST_DEPTH);
+        }
+        // An odd number of lines keeps the panels of a group out of each other's cache sets.
+        int bytes = bytesUpTo(encoding, block, Math.ceilDiv(k, DEPTH_STEP) * DEPTH_STEP) | LINE;
+        return new EncodedPanels(
+                encoding,
+                k,
+                n,
+                block,
+                bytes,
+                Memory.offHeap(Element.I8, Math.ceilDiv((long) n, GROUP) * (GROUP / PANEL) * bytes));
+    }
+
+    private static int bytesUpTo(Encoding encoding, int block, int depth) {
+        return switch (encoding) {
+            case F16, BF16 -> depth * PANEL * 2;
+            case INT8 -> Math.ceilDiv(depth, block) * LINE + depth * PANEL;
+            case INT4, BINARY -> Math.ceilDiv(depth, block) * LINE + depth * PANEL / 2;
+        };
+    }
+
+    /**
+     * Packs the weights whose columns a reader gives.
+     *
+     * @throws IllegalArgumentException if the encoding cannot hold one of them
+     */
+    public static EncodedPanels pack(RowReader columns, int k, int n, Encoding encoding) {
+        EncodedPanels panels = allocate(encoding, k, n, encoding == Encoding.INT8 ? LONG_BLOCK : RowFormat.BLOCK);
+        float[] values = new float[k];
+        RowReader checked = (column, to) -> {
+            columns.read(column, to);
+            int beyond = Rounding.firstBeyond(encoding, to, k);
+            if (beyond >= 0) {
+                throw Rounding.refusal(encoding, to[beyond], beyond, column);
+            }
+        };
+        if (panels.scaled()) {
+            return panels.fillCodes((column, codes, scales) -> {
+                checked.read(column, values);
+                for (int p = 0; p < k; p += panels.block) {
+                    scales[p / panels.block] = Rounding.toCodes(
+                            values, p, Math.min(k - p, panels.block), encoding == Encoding.INT8 ? 127 : 7, codes);
+                }
+            });
+        }
+        return panels.fill((panel, column) -> {
+            checked.read(column, values);
+            for (int p = 0; p < k; p++) {
+                RowFormat.setHalf(panel, panels.halfAt(p, column % PANEL), panels.half(values[p]));
+            }
+        });
+    }
+
+    /** Packs integers as they are. */
+    public static EncodedPanels pack(Codes columns, int k, int n, Encoding encoding, int block) {
+        return allocate(encoding, k, n, block).fillCodes(columns);
+    }
+
+    /** Packs the weights whose columns are some encoded rows, and rounds none of them again. */
+    public static EncodedPanels packTransposed(EncodedRows rows) {
+        RowFormat format = rows.format();
+        int k = rows.cols();
+        Encoding encoding = switch (format) {
+            case F16 -> Encoding.F16;
+            case BF16 -> Encoding.BF16;
+            case Q8_0, INT8 -> Encoding.INT8;
+            case Q4_0, INT4 -> Encoding.INT4;
+            case U8, BINARY -> throw new IllegalArgumentException("weights cannot be made of " + format + " rows");
+        };
+        if (!format.scaled() && !format.blocked()) {
+            return pack(RowReader.of(rows), k, rows.rows(), encoding);
+        }
+        byte[] bytes = new byte[format.bytes(k)];
+        Codes columns = (column, codes, scales) -> {
+            rows.read(column, bytes);
+            for (int p = 0; p < k; p++) {
+                codes[p] = (byte) format.code(bytes, k, p);
+            }
+            for (int i = 0; i < scales.length; i++) {
+                scales[i] = format.blocked() ? format.blockScale(bytes, i) : rows.scale(column);
+                if (!Float.isFinite(scales[i])) {
+                    throw new IllegalArgumentException("block " + i + " of row " + column + " has the scale "
+                            + scales[i] + ", but weights must be finite");
+                }
+            }
+        };
+        return pack(columns, k, rows.rows(), encoding, format == RowFormat.INT8 ? LONG_BLOCK : RowFormat.BLOCK);
+    }
+
+    /** The instructions for bf16 take a subnormal as zero, so every kernel is given a zero. */
+    private short half(float value) {
+        return encoding == Encoding.F16
+                ? Float.floatToFloat16(value)
+                : Math.abs(value) < Float.MIN_NORMAL ? 0 : Rounding.toBf16(value);
+    }
+
+    private EncodedPanels fillCodes(Codes columns) {
+        byte[] codes = new byte[k];
+        float[] scales = new float[Math.ceilDiv(k, block)];
+        return fill((panel, column) -> {
+            columns.read(column, codes, scales);
+            for (int first = 0; first < k; first += block) {
+                int start = bytesUpTo(first) + column % PANEL * Float.BYTES;
+                ByteBuffer.wrap(panel).order(ByteOrder.LITTLE_ENDIAN).putFloat(start, scales[first / block]);
+                for (int p = 0, end = Math.min(k - first, block); p < end; p++) {
+                    int code = codes[first + p];
+                    panel[start + codeAt(p)] |= (byte) (encoding == Encoding.INT8 ? code : (code + 8) << (p & 4));
+                }
+            }
+        });
+    }
+
+    private EncodedPanels fill(ObjIntConsumer<byte[]> column) {
+        byte[] panel = new byte[panelBytes];
+        for (long first = 0; first < n; first += PANEL) {
+            Arrays.fill(panel, (byte) 0);
+            for (long j = first; j < Math.min(n, first + PANEL); j++) {
+                column.accept(panel, (int) j);
+            }
+            MemorySegment.copy(panel, 0, memory.segment, ValueLayout.JAVA_BYTE, first / PANEL * panelBytes, panelBytes);
+        }
+        return this;
+    }
+
+    /** Returns wider weights in which this one group of columns repeats. */
+    public EncodedPanels repeated(int columns) {
+        EncodedPanels wide = allocate(encoding, k, columns, block);
+        for (long at = 0; at < wide.memory.segment.byteSize(); at += memory.segment.byteSize()) {
+            MemorySegment.copy(memory.segment, 0, wide.memory.segment, at, memory.segment.byteSize());
+        }
+        Reference.reachabilityFence(memory);
+        return wide;
+    }
+
+    /** Returns whether the weights are integers with scales, so that the activations are rounded to bytes. */
+    public boolean scaled() {
+        return encoding == Encoding.INT8 || encoding == Encoding.INT4;
+    }
+
+    /** Returns the bytes of a panel that hold a depth, which is a whole number of blocks or of steps. */
+    public int bytesUpTo(int depth) {
+        return bytesUpTo(encoding, block, depth);
+    }
+
+    /** Returns where a panel's part from a depth on starts in the memory. */
+    public long start(int depth, long column) {
+        return column / PANEL * panelBytes + bytesUpTo(depth);
+    }
+
+    private int halfAt(int p, int column) {
+        return encoding == Encoding.F16 ? (p * PANEL + column) * 2 : (p >> 1) * LINE + column * 4 + (p & 1) * 2;
+    }
+
+    /** Returns how far a code lies behind its scale. */
+    private int codeAt(int depthInBlock) {
+        return LINE + (depthInBlock >> (encoding == Encoding.INT8 ? 2 : 3)) * LINE + (depthInBlock & 3);
+    }
+
+    /**
+     * Writes a part of one panel as floats, in rows that lie {@code pitch} apart.
+     *
+     * @param first the first depth, which starts a block
+     * @param staged has room for the part's bytes
+     */
+    public void decode(int first, int depth, long column, byte[] staged, float[] out, int offset, int pitch) {
+        int bytes = bytesUpTo(Math.ceilDiv(depth, DEPTH_STEP) * DEPTH_STEP);
+        MemorySegment.copy(memory.segment, ValueLayout.JAVA_BYTE, start(first, column), staged, 0, bytes);
+        Reference.reachabilityFence(memory);
+        for (int p = 0; p < depth; p++) {
+            int to = offset + p * pitch;
+            if (scaled()) {
+                decodeCodes(staged, bytesUpTo(p - p % block), p % block, out, to);
+                continue;
+            }
+            for (int j = 0; j < PANEL; j++) {
+                short half = RowFormat.half(staged, halfAt(p, j));
+                out[to + j] = encoding == Encoding.F16
+                        ? Float.float16ToFloat(half)
+                        : Float.intBitsToFloat(half << Short.SIZE);
+            }
+        }
+    }
+
+    private void decodeCodes(byte[] staged, int start, int p, float[] out, int to) {
+        int codes = start + codeAt(p);
+        for (int j = 0; j < PANEL; j++) {
+            int scale = Short.toUnsignedInt(RowFormat.half(staged, start + 4 * j))
+                    | RowFormat.half(staged, start + 4 * j + 2) << Short.SIZE;
+            int code = staged[codes + 4 * j];
+            out[to + j] = Float.intBitsToFloat(scale) * (encoding == Encoding.INT8 ? code : (code >> (p & 4) & 15) - 8);
+        }
+    }
+
+    /** Rounds a run of activations in place as the kernels do. It starts a block, and the codes are scratch. */
+    public void roundActivations(float[] values, int count, byte[] codes) {
+        for (int i = 0; encoding == Encoding.BF16 && i < count; i++) {
+            values[i] = Rounding.nearestBf16(values[i]);
+        }
+        for (int first = 0; scaled() && first < count; first += block) {
+            int end = Math.min(count, first + block);
+            float scale = Rounding.toCodes(values, first, end - first, 127, codes);
+            for (int i = first; i < end; i++) {
+                values[i] = Math.clamp(scale * codes[i], -Float.MAX_VALUE, Float.MAX_VALUE);
+            }
+        }
+    }
+}

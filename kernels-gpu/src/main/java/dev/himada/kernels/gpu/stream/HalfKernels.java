@@ -1,0 +1,104 @@
+package dev.himada.kernels.gpu.stream;
+
+import dev.himada.api.Activation;
+import dev.himada.api.Encoding;
+import dev.himada.api.Metric;
+import dev.himada.kernels.gpu.driver.GemmArguments;
+import dev.himada.kernels.gpu.driver.VendorBlas;
+
+/** Launches the kernels of {@code halves.cl}, and the products around which they work. */
+public final class HalfKernels {
+
+    private HalfKernels() {}
+
+    private static int brain(Encoding encoding) {
+        return encoding == Encoding.BF16 ? 1 : 0;
+    }
+
+    public static void narrow(GpuStream stream, Encoding encoding, long floats, long halves, long length) {
+        stream.launch("narrow", Math.ceilDiv(length, GpuKernels.GROUP), brain(encoding), floats, halves, length);
+    }
+
+    /** Widens the elements from {@code first} on, and returns the buffer of floats. */
+    public static long widen(GpuStream stream, Encoding encoding, long halves, long first, long floats, long length) {
+        stream.launch("widen", Math.ceilDiv(length, GpuKernels.GROUP), brain(encoding), halves, first, floats, length);
+        return floats;
+    }
+
+    /** Multiplies halves into floats, with an alpha of 1, a beta of 0 and an a that is not transposed. */
+    public static void matmul(GpuStream stream, Encoding encoding, GemmArguments p, long bias, Activation activation) {
+        VendorBlas blas = GpuKernels.vendor(stream, 1, (double) p.m() * p.k() * p.n());
+        if (blas != null && blas.multipliesHalves(encoding)) {
+            stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, encoding, p));
+            GpuKernels.activate(stream, p, bias, activation);
+            return;
+        }
+        long left = (long) p.m() * p.k();
+        long right = (long) p.k() * p.n();
+        long a = widen(stream, encoding, p.a(), 0, stream.borrow(left), left);
+        long b = widen(stream, encoding, p.b(), p.bOffset(), stream.borrow(right), right);
+        GpuKernels.matmul(
+                stream,
+                new GemmArguments(p.m(), p.k(), p.n(), a, false, b, p.bTransposed(), 1, 0, p.c()),
+                bias,
+                activation);
+    }
+
+    /** Writes a row of {@code rows.count()} scores for each query. */
+    public static void score(
+            GpuStream stream,
+            Encoding encoding,
+            Metric metric,
+            long queries,
+            int count,
+            GpuKernels.Rows rows,
+            long out) {
+        matmul(
+                stream,
+                encoding,
+                new GemmArguments(
+                        count,
+                        rows.cols(),
+                        rows.count(),
+                        queries,
+                        false,
+                        rows.buffer(),
+                        true,
+                        1,
+                        0,
+                        out,
+                        rows.first() * rows.cols()),
+                0,
+                Activation.NONE);
+        if (metric != Metric.DOT) {
+            long querySquares = squares(stream, encoding, queries, 0, count, rows.cols());
+            long rowSquares = squares(stream, encoding, rows.buffer(), rows.first(), rows.count(), rows.cols());
+            long length = (long) count * rows.count();
+            stream.launch(
+                    "finish_scores",
+                    Math.ceilDiv(length, GpuKernels.GROUP),
+                    GpuKernels.operation(metric),
+                    out,
+                    length,
+                    rows.count(),
+                    querySquares,
+                    rowSquares);
+        }
+    }
+
+    private static long squares(GpuStream stream, Encoding encoding, long halves, long first, int rows, int cols) {
+        int team = GpuKernels.team(cols, GpuKernels.SCORE_SHARE);
+        long out = stream.borrow(rows);
+        stream.launch(
+                "half_squares",
+                Math.ceilDiv(rows, GpuKernels.GROUP / team),
+                brain(encoding),
+                halves,
+                first,
+                rows,
+                cols,
+                team,
+                out);
+        return out;
+    }
+}

@@ -1,0 +1,92 @@
+/* What the kernels of dev.himada.ops.gemm.EncodedTiles share. dev.himada.spi.encoding.EncodedPanels has the layout of the weights. */
+#pragma once
+
+#include "../simd/encoded.h"
+#include "functions.h"
+
+#if HAS_ENCODED
+#define PANEL 16
+/* The columns whose sums are stored together. */
+#define GROUP 64
+/* The depth is padded with zeros to a multiple of this. */
+#define DEPTH_STEP 32
+
+struct product {
+    /* The rounded activations, in a layout of the kernel's own, with `pitch` bytes for each row. */
+    int8_t *a;
+    int64_t pitch;
+    const int8_t *weights;
+    int64_t panel_bytes;
+    int64_t block;
+    int64_t m;
+    int64_t k;
+    int64_t n;
+    /* The result, or for a kernel that rounds, the activations. */
+    cell *c;
+    int64_t c_row;
+    real alpha;
+    real beta;
+    const cell *bias;
+    int activation;
+};
+
+/* Defines an exported kernel. The body that follows has its operands in p. */
+#define PRODUCT_KERNEL(name) NAMED_PRODUCT_KERNEL(name)
+#define NAMED_PRODUCT_KERNEL(name) \
+    INLINE void run_##name(const struct product *p); \
+    EXPORT void KERNEL(name)(int8_t *a, int64_t a_offset, int64_t pitch, const int8_t *weights, int64_t weights_offset, \
+                             int64_t panel_bytes, int64_t block, int64_t m, int64_t k, int64_t n, cell *c, int64_t c_offset, \
+                             int64_t c_row, double alpha, double beta, const cell *bias, int64_t bias_offset, int32_t activation) { \
+        run_##name(&(struct product){a + a_offset, pitch, weights + weights_offset, panel_bytes, block, m, k, n, c + c_offset, \
+                                     c_row, (real)alpha, (real)beta, bias_offset < 0 ? 0 : bias + bias_offset, activation}); \
+    } \
+    INLINE void run_##name(const struct product *p)
+
+/* Returns a vector of the activations in a row, with zeros beyond its end. */
+INLINE vec load_activations(const struct product *p, int64_t row, int64_t at) {
+    const cell *from = p->c + row * p->c_row;
+    return at + WIDTH <= p->k ? v_load(from + at) : at < p->k ? v_load_part(from + at, p->k - at) : v_set(0);
+}
+
+/* Rounds to the nearest bf16, ties to even, which is left in the high half of each lane. */
+INLINE words round_to_bf16(vec x) {
+    words bits = (words)x;
+    return (words)v_select(v_unordered(x, x), (vec)(bits | 0x400000), (vec)(bits + 0x7FFF + (bits >> 16 & 1))) & 0xFFFF0000;
+}
+
+INLINE void store_bf16(int8_t *to, vec x) {
+    typedef uint16_t halves __attribute__((vector_size(sizeof(vec) / 2), aligned(1), may_alias));
+    *(halves *)to = __builtin_convertvector(round_to_bf16(x) >> 16, halves);
+}
+
+INLINE void store_sums_as(int activation, const struct product *shared, const real *sums, int64_t row, int64_t rows, int64_t column) {
+    struct product p = *shared;
+    int64_t columns = least(p.n - column, GROUP);
+    for (cell *c = p.c + row * p.c_row + column; rows > 0; rows--, c += p.c_row, sums += GROUP) {
+        for (int64_t j = 0; j < columns; j += WIDTH) {
+            bool whole = j + WIDTH <= columns;
+            vec x = v_load(sums + j) * v_set(p.alpha);
+            if (p.beta != 0) {
+                x = v_multiply_add(v_set(p.beta), whole ? v_load(c + j) : v_load_part(c + j, columns - j), x);
+            }
+            if (p.bias) {
+                x += whole ? v_load(p.bias + column + j) : v_load_part(p.bias + column + j, columns - j);
+            }
+            x = activation == ACTIVATION_NONE   ? x
+                : activation == ACTIVATION_RELU ? f_relu(x)
+                : activation == ACTIVATION_GELU ? f_gelu(x)
+                                                : f_silu(x);
+            v_store_part(c + j, whole ? WIDTH : columns - j, x);
+        }
+    }
+}
+
+/* Finishes some rows of one group of columns, whose sums lie GROUP apart. */
+__attribute__((unused)) NOINLINE void store_sums(const struct product *p, const real *sums, int64_t row, int64_t rows, int64_t column) {
+    if (p->activation == ACTIVATION_NONE) {
+        store_sums_as(ACTIVATION_NONE, p, sums, row, rows, column);
+    } else {
+        store_sums_as(p->activation, p, sums, row, rows, column);
+    }
+}
+#endif

@@ -1,0 +1,58 @@
+package dev.himada.kernels.natives;
+
+import dev.himada.api.Storage;
+import dev.himada.ops.base.IsaKernels;
+import dev.himada.ops.base.KernelOperation;
+import dev.himada.ops.encoded.RowScan;
+import dev.himada.spi.memory.Element;
+
+/**
+ * The C kernels on narrow numbers. Those that use an extension of an instruction set are a set of their own, so that they are
+ * raced and checked beside the plain ones.
+ */
+final class EncodedKernels extends IsaKernels {
+
+    private final Symbols symbols;
+    private final String extension;
+    private final int cacheBytes;
+
+    /** Takes the name of an extension, or an empty string for the kernels that need none. */
+    EncodedKernels(IsaKernels set, Symbols symbols, String extension) {
+        super(extension.isEmpty() ? set.name() : set.name() + "-" + extension, set.traits());
+        this.symbols = symbols;
+        this.extension = extension;
+        this.cacheBytes = set.cacheBytes();
+    }
+
+    @Override
+    public int cacheBytes() {
+        return cacheBytes;
+    }
+
+    @Override
+    public boolean has(KernelOperation<?> operation, Element first, Element second) {
+        boolean exact = operation instanceof RowScan.Op scan && scan.format.scaled();
+        return first == Element.F32
+                && (exact || !traits().exact())
+                && symbols.has(extended(Symbols.name(operation)))
+                && (extension.isEmpty() || symbols.binary().runs(extension));
+    }
+
+    @Override
+    public Object load(KernelOperation<?> operation, Element first, Element second, Storage storage) {
+        String name = Symbols.name(operation);
+        long kernel = symbols.exactly(extended(name));
+        if (operation instanceof RowScan.Op) {
+            return new NativeScan(kernel);
+        }
+        boolean integers = name.contains("int");
+        String rounder = integers ? "round_int8" : extended(name.replace("matmul", "round"));
+        boolean amx = extension.equals("amx");
+        return new NativeEncodedTiles(
+                symbols.exactly(rounder), kernel, amx ? 32 : 12, amx ? 8 : !integers ? 1 : extension.isEmpty() ? 2 : 4);
+    }
+
+    private String extended(String name) {
+        return extension.isEmpty() ? name : name + "_" + extension;
+    }
+}

@@ -1,0 +1,214 @@
+package dev.himada.kernels.natives;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.himada.api.Activation;
+import dev.himada.ops.gemm.EncodedTiles;
+import dev.himada.spi.encoding.EncodedPanels;
+import dev.himada.spi.memory.Memory;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.invoke.MethodHandle;
+import org.jspecify.annotations.Nullable;
+
+/** The calls into the C products with narrow weights. Rounding and multiplying have one signature, so that they are linked once. */
+record NativeEncodedTiles(long rounder, long kernel, int rows, int speed) implements EncodedTiles {
+
+    private static final Linkage LINKAGE = new Linkage(float[].class);
+    private static final long NO_BIAS = -1;
+
+    private static FunctionDescriptor signature() {
+        return FunctionDescriptor.ofVoid(
+                ADDRESS,
+                JAVA_LONG,
+                JAVA_LONG,
+                ADDRESS,
+                JAVA_LONG,
+                JAVA_LONG,
+                JAVA_LONG,
+                JAVA_LONG,
+                JAVA_LONG,
+                JAVA_LONG,
+                Downcalls.OPERAND,
+                JAVA_LONG,
+                JAVA_LONG,
+                JAVA_DOUBLE,
+                JAVA_DOUBLE,
+                Downcalls.OPERAND,
+                JAVA_LONG,
+                JAVA_INT);
+    }
+
+    private static final class OnArrays {
+        static final MethodHandle HANDLE = Downcalls.link(float[].class, signature());
+    }
+
+    private static final class OnMemory {
+        static final MethodHandle HANDLE = Downcalls.link(Memory.class, signature());
+    }
+
+    @Override
+    public void round(
+            int m,
+            int k,
+            Object a,
+            long aOffset,
+            long aRow,
+            int block,
+            Memory rounded,
+            long roundedOffset,
+            long pitch) {
+        call(
+                rounder,
+                rounded,
+                roundedOffset,
+                pitch,
+                rounded,
+                0,
+                0,
+                block,
+                m,
+                k,
+                0,
+                a,
+                aOffset,
+                aRow,
+                0,
+                0,
+                a,
+                NO_BIAS,
+                0);
+    }
+
+    @Override
+    public void multiply(
+            int m,
+            int k,
+            int n,
+            Memory rounded,
+            long roundedOffset,
+            long pitch,
+            EncodedPanels weights,
+            long weightsOffset,
+            Object c,
+            long cOffset,
+            long cRow,
+            double alpha,
+            double beta,
+            @Nullable Object bias,
+            long biasOffset,
+            Activation activation) {
+        call(
+                kernel,
+                rounded,
+                roundedOffset,
+                pitch,
+                weights.memory(),
+                weightsOffset,
+                weights.panelBytes(),
+                weights.block(),
+                m,
+                k,
+                n,
+                c,
+                cOffset,
+                cRow,
+                alpha,
+                beta,
+                bias == null ? c : bias,
+                bias == null ? NO_BIAS : biasOffset,
+                activation.ordinal());
+    }
+
+    private static void call(
+            long function,
+            Memory a,
+            long aOffset,
+            long pitch,
+            Memory w,
+            long wOffset,
+            long panelBytes,
+            long block,
+            long m,
+            long k,
+            long n,
+            Object c,
+            long cOffset,
+            long cRow,
+            double alpha,
+            double beta,
+            Object bias,
+            long biasOffset,
+            int activation) {
+        try {
+            if (c instanceof Memory memory) {
+                OnMemory.HANDLE.invokeExact(
+                        function,
+                        a.pointer,
+                        aOffset,
+                        pitch,
+                        w.pointer,
+                        wOffset,
+                        panelBytes,
+                        block,
+                        m,
+                        k,
+                        n,
+                        memory,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        (Memory) bias,
+                        biasOffset,
+                        activation);
+            } else if (LINKAGE.useJni()) {
+                Jni.encoded(
+                        function,
+                        a.pointer.address(),
+                        aOffset,
+                        pitch,
+                        w.pointer.address(),
+                        wOffset,
+                        panelBytes,
+                        block,
+                        m,
+                        k,
+                        n,
+                        c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        biasOffset == NO_BIAS ? null : bias,
+                        biasOffset,
+                        activation);
+            } else {
+                OnArrays.HANDLE.invokeExact(
+                        function,
+                        a.pointer,
+                        aOffset,
+                        pitch,
+                        w.pointer,
+                        wOffset,
+                        panelBytes,
+                        block,
+                        m,
+                        k,
+                        n,
+                        (float[]) c,
+                        cOffset,
+                        cRow,
+                        alpha,
+                        beta,
+                        (float[]) bias,
+                        biasOffset,
+                        activation);
+            }
+        } catch (Throwable e) {
+            throw Downcalls.rethrow(e);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.himada.ops;
+
+import dev.himada.api.Encoding;
+import dev.himada.ops.encoded.EncodedScoreFamily;
+import dev.himada.ops.encoded.RowScan;
+import dev.himada.ops.gemm.EncodedMatmulFamily;
+import dev.himada.ops.gemm.EncodedTiles;
+import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.score.Scorer;
+import dev.himada.spi.Family;
+import dev.himada.spi.memory.RowFormat;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The families of f32 queries and activations against narrow numbers. */
+public final class FamiliesEncoded {
+
+    /** By the ordinal of a row format. The Hamming distance comes last. */
+    private static final List<Family<Scorer>> SCORES = new ArrayList<>();
+
+    /** By the ordinal of an encoding. */
+    private static final List<Family<Matmul<Object>>> PRODUCTS = new ArrayList<>();
+
+    static {
+        for (RowScan.Op op : RowScan.Op.values()) {
+            SCORES.add(new EncodedScoreFamily(op));
+        }
+        for (EncodedTiles.Op op : EncodedTiles.Op.values()) {
+            PRODUCTS.add(new EncodedMatmulFamily(Encoding.values()[op.ordinal()]));
+        }
+    }
+
+    public static final Family<Scorer> HAMMING = SCORES.getLast();
+
+    private FamiliesEncoded() {}
+
+    public static Family<Scorer> score(RowFormat format) {
+        return SCORES.get(format.ordinal());
+    }
+
+    public static Family<Matmul<Object>> matmul(Encoding encoding) {
+        return PRODUCTS.get(encoding.ordinal());
+    }
+
+    static List<Family<?>> all() {
+        List<Family<?>> all = new ArrayList<>(SCORES);
+        all.addAll(PRODUCTS);
+        return all;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.himada.ops.encoded;
+
+import dev.himada.api.Metric;
+import dev.himada.ops.reduce.ComposedCosine;
+import dev.himada.ops.reduce.RescaledSums;
+import dev.himada.ops.score.EncodedScores;
+import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.ScoreTiles;
+import dev.himada.spi.encoding.Rounding;
+import dev.himada.spi.encoding.RowReader;
+import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.EncodedRows;
+import dev.himada.spi.memory.Memory;
+import dev.himada.spi.parallel.ScratchPool;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Rounds a group of queries for a {@link RowScan}, and turns its sums into scores. */
+@SuppressWarnings("NullAway") // The fields are set each time that this leaves the pool.
+final class ScannedScores implements EncodedScores {
+
+    private static final ScratchPool<ScannedScores> POOL =
+            ScratchPool.shared(ScannedScores::new, scores -> scores.queries.free());
+
+    /** An idle instance keeps room for this many bytes of queries at most. */
+    private static final int KEPT_BYTES = 1 << 20;
+
+    private final ScanQueries queries = new ScanQueries();
+    private RoundedQuery[] rounded = {};
+    private float[] values = {};
+    private byte[] codes = {};
+    private RowScan.Op op;
+    private RowScan scan;
+    private Metric metric;
+
+    static Source source(RowScan.Op op, RowScan scan) {
+        return (metric, memory, offset, stride, count, corpus) -> {
+            ScannedScores scores = POOL.take();
+            scores.op = op;
+            scores.scan = scan;
+            scores.metric = metric;
+            scores.take(memory, offset, stride, count, Objects.requireNonNull(corpus.encoded()));
+            return scores;
+        };
+    }
+
+    private void take(Memory memory, long offset, long stride, int count, EncodedRows rows) {
+        int cols = rows.cols();
+        queries.reset(op, count, cols);
+        if (values.length <= cols) {
+            values = new float[cols + 1];
+            codes = new byte[cols + Byte.SIZE];
+        }
+        if (rounded.length < count) {
+            rounded = new RoundedQuery[count];
+            Arrays.setAll(rounded, q -> new RoundedQuery());
+        }
+        for (int q = 0; q < count; q++) {
+            if (op == RowScan.Op.SCAN_HAMMING) {
+                queries.setBits(q, memory, offset + q * stride, cols);
+                continue;
+            }
+            RowReader.copy(Element.F32, memory, offset + q * stride, 1, cols, values);
+            if (op.format.scaled()) {
+                rounded[q].round(values, rows, codes);
+                queries.setCodes(q, op.format, codes, cols);
+            } else {
+                queries.setFloats(q, values, cols);
+                rounded[q].norm = metric == Metric.COSINE ? Math.sqrt(Rounding.dot(values, values, cols)) : 0;
+            }
+        }
+    }
+
+    @Override
+    public void score(int query, Corpus corpus, int count, ScoreBlock block, int start) {
+        EncodedRows rows = Objects.requireNonNull(corpus.encoded());
+        ScoreTiles.Op sum = op.format.scaled() || metric == Metric.DOT
+                ? ScoreTiles.Op.DOTS
+                : metric == Metric.COSINE ? ScoreTiles.Op.DOTS_AND_NORMS : ScoreTiles.Op.SQUARED_DISTANCES;
+        scan.scan(queries, query, sum, rows, count, block);
+        if (op.format.scaled() && op != RowScan.Op.SCAN_HAMMING) {
+            rounded[query].finish(metric, corpus, rows, count, block);
+        } else if (sum == ScoreTiles.Op.DOTS_AND_NORMS) {
+            finishCosines(query, rows, count, block);
+        }
+        if (start > 0) {
+            System.arraycopy(block.scores, 0, block.scores, start, count);
+        }
+    }
+
+    private void finishCosines(int query, EncodedRows rows, int count, ScoreBlock block) {
+        double least = RescaledSums.leastSquares(Element.F32, rows.cols());
+        double most = Float.MAX_VALUE / 2;
+        double norm = rounded[query].norm;
+        boolean inRange = norm * norm >= least && norm * norm <= most;
+        for (int i = 0; i < count; i++) {
+            double squares = block.scores[ScoreBlock.NORMS + i];
+            block.scores[i] = inRange && squares >= least && squares <= most
+                    ? ComposedCosine.cosine(Element.F32, block.scores[i], norm * Math.sqrt(squares))
+                    : cosineInDoubles(query, rows, block.ids[i]);
+        }
+    }
+
+    private double cosineInDoubles(int query, EncodedRows rows, int id) {
+        int cols = rows.cols();
+        if (rounded[query].norm == 0
+                || RescaledSums.allZero(Element.I8, rows.memory(), rows.start(id), op.format.bytes(cols))) {
+            return Double.NaN;
+        }
+        float[] row = new float[cols];
+        RowReader.of(rows).read(id, row);
+        queries.getFloats(query, values, cols);
+        return ComposedCosine.cosine(
+                Element.F32,
+                Rounding.dot(values, row, cols),
+                rounded[query].norm * Math.sqrt(Rounding.dot(row, row, cols)));
+    }
+
+    @Override
+    public void release() {
+        scan = null;
+        if (queries.bytes().length <= KEPT_BYTES) {
+            POOL.give(this);
+        } else {
+            queries.free();
+        }
+    }
+}
