@@ -1,6 +1,7 @@
 """The NumPy and Faiss side of the comparison. It reads the name of a task on each line, and answers with its time in seconds."""
 
 import gzip
+import itertools
 import os
 import sys
 import time
@@ -11,6 +12,7 @@ import numpy as np
 
 CENTRES = 64
 ITERATIONS = 5
+QUERIES = 64
 TAPS = 16
 TURN_SECONDS = 0.03
 
@@ -84,6 +86,18 @@ def family(name: str, side: int) -> Callable[[], object]:
     }[name]
 
 
+@cache
+def flat(cols: int, file: str) -> Callable[[], object]:
+    """Returns Faiss's top-10 for the next of the queries that end a file. Its inner product is the cosine of unit vectors."""
+    import faiss
+
+    rows = np.fromfile(file, np.float32).reshape(-1, cols)
+    index = faiss.IndexFlatL2(cols) if file.endswith("fashion.f32") else faiss.IndexFlatIP(cols)
+    index.add(rows[:-QUERIES])
+    queries = itertools.cycle(rows[-QUERIES:, np.newaxis])
+    return lambda: index.search(next(queries), 10)
+
+
 def repeated(call: Callable[[], object]) -> float:
     calls, start = 0, time.perf_counter()
     while (elapsed := time.perf_counter() - start) < TURN_SECONDS:
@@ -94,6 +108,9 @@ def repeated(call: Callable[[], object]) -> float:
 
 
 for line in sys.stdin:
-    task, *size = line.split()
+    task, *size = line.rstrip("\n").split(" ", 2)
     whole = {"k-means": k_means, "covariance": covariance}.get(task)
-    print(whole() if whole else repeated(family(task, int(size[0]))), flush=True)
+    if whole:
+        print(whole(), flush=True)
+    else:
+        print(repeated(flat(int(size[0]), size[1]) if task == "flat" else family(task, int(size[0]))), flush=True)

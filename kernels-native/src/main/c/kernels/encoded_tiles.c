@@ -12,6 +12,8 @@ enum encoding { F16, BF16, INT8, INT4 };
 #define SCALE_BYTES (PANEL * 4)
 #define HEADER_BYTES 8
 
+typedef uint64_t lane_pairs __attribute__((vector_size(sizeof(vec))));
+
 /* Rounds the activations to bytes, by the very steps of dev.himada.spi.encoding.Rounding. */
 INLINE void round_to_bytes(const struct product *shared) {
     struct product p = *shared;
@@ -22,8 +24,9 @@ INLINE void round_to_bytes(const struct product *shared) {
             vec greatest = v_set(0), nan_unless_finite = v_set(0);
             for (int64_t j = 0; j < depth; j += WIDTH) {
                 vec x = load_activations(&p, row, first + j);
-                greatest = v_greater(v_abs(x), greatest);
-                nan_unless_finite = (vec)((words)nan_unless_finite | (words)(x - x));
+                vec pair = x + (vec)((lane_pairs)x << 32 | (lane_pairs)x >> 32);
+                greatest = v_greater(v_greater(v_abs(x), v_abs(pair)), greatest);
+                nan_unless_finite = (vec)((words)nan_unless_finite | (words)(pair - pair));
             }
             real top = v_fold_extreme(true, greatest)[0], boost = top < 0x1p-64f ? 0x1p64f : 1;
             vec factor = v_set(top > 0 ? 127 / (top * boost) : 0), sum = v_set(0);
@@ -125,7 +128,7 @@ INLINE void byte_tile(enum encoding encoding, bool extended, int rows, int vecto
             UNROLL for (int half = 0; half < halves; half++, a += 4) {
                 EACH_ROW EACH_VECTOR {
                     ints w = i_load(place(t, j, 4)), x = i_set(*(const loose_int *)(a + i * t->pitch));
-                    sums[i][j] = encoding == INT8 ? i_byte_dot(extended, sums[i][j], w, x)
+                    sums[i][j] = encoding == INT8 ? i_paired_dot(extended, sums[i][j], w, x)
                                                   : i_nibble_dot(extended, sums[i][j], half ? i_high_nibbles(w) : i_low_nibbles(w), x);
                 }
             }
@@ -133,7 +136,7 @@ INLINE void byte_tile(enum encoding encoding, bool extended, int rows, int vecto
         } while (a < end);
         EACH_ROW EACH_VECTOR {
             const int8_t *row = header + i * t->pitch;
-            ints excess = i_set((encoding == INT4 ? 8 : BYTE_BIAS(extended)) * ((const loose_int *)row)[1]);
+            ints excess = i_set((encoding == INT4 ? 8 : PAIRED_BIAS) * ((const loose_int *)row)[1]);
             vec sum = v_from_ints((encoding == INT4 ? i_nibble_sums(extended, sums[i][j]) : sums[i][j]) - excess);
             real *total = t->sums + i * GROUP + j * WIDTH;
             v_store(total, v_multiply_add(sum * v_load((const cell *)place(&scales, j, 4)), v_set(*(const cell *)row), v_load(total)));

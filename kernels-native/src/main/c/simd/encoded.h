@@ -7,6 +7,7 @@
  *   i_fold_four                the totals of four vectors
  *   i_byte_dot                 adds the products of four neighbouring bytes to each lane. w is any signed byte, but a
  *                              must not be -128. Each w counts as w + BYTE_BIAS(extended)
+ *   i_paired_dot               the same where no two neighbours in a add up to more than 128. A w counts as w + PAIRED_BIAS
  *   i_nibble_dot               the same for a w from 0 to 15, without a bias. Its sums take at most eight steps, and
  *                              mean nothing until they have passed through i_nibble_sums
  *   BYTE_ROWS                  the rows of a register tile of bytes

@@ -4,6 +4,7 @@
 #define HAS_ENCODED 1
 #define BYTE_ROWS 6
 #define BYTE_BIAS(extended) 0
+#define PAIRED_BIAS 0
 #define EXTENDED(name) name##_dotprod
 #define HAS_BIT_COUNT 0
 #define HAS_BF16_DOT 0
@@ -32,5 +33,6 @@ INLINE ints i_byte_dot(bool extended, ints sums, ints w, ints a) {
     return (ints)o_dot((octets)sums, (octets)w, (octets)a);
 }
 
+INLINE ints i_paired_dot(bool extended, ints sums, ints w, ints a) { return i_byte_dot(extended, sums, w, a); }
 INLINE ints i_nibble_dot(bool extended, ints sums, ints w, ints a) { return i_byte_dot(extended, sums, w, a); }
 INLINE ints i_nibble_sums(bool extended __attribute__((unused)), ints sums) { return sums; }

@@ -36,7 +36,7 @@ INLINE vec v_bf16_dot(vec sums, ints a, ints b) {
 #else
 #define INT_OP(name) _mm256_##name
 typedef __m256i whole_register;
-/* 8 sums, 2 vectors of weights and their magnitudes, a broadcast, a product and the ones take 15 registers. */
+/* 8 sums, 2 vectors of weights, 2 constants, a broadcast and 2 products take 15 registers. */
 #define BYTE_ROWS 4
 #define HAS_AMX 0
 
@@ -55,6 +55,7 @@ INLINE __m256i with_signs_of(__m256i a, __m256i w) { return _mm256_sign_epi8(a, 
 #define HAS_BIT_COUNT HAS_MIXED_DOT
 /* VNNI takes one operand as unsigned. */
 #define BYTE_BIAS(extended) ((extended) ? 128 : 0)
+#define PAIRED_BIAS 128
 
 INLINE vec v_load_f16(const int8_t *p) { return INT_OP(cvtph_ps)(load_half_register(p)); }
 INLINE vec v_load_bf16(const int8_t *p) { return (vec)((words)INT_OP(cvtepu16_epi32)(load_half_register(p)) << 16); }
@@ -77,6 +78,12 @@ INLINE ints i_byte_dot(bool extended __attribute__((unused)), ints sums, ints w,
 #endif
     whole_register signs = (whole_register)w;
     return sums + add_pairs(INT_OP(maddubs_epi16)(INT_OP(abs_epi8)(signs), with_signs_of((whole_register)a, signs)));
+}
+
+/* A pair is at most 255 * 128, so no signs need to move. On AMD, that would take a third of the time. */
+INLINE ints i_paired_dot(bool extended, ints sums, ints w, ints a) {
+    return extended ? i_byte_dot(true, sums, w, a)
+                    : sums + add_pairs(INT_OP(maddubs_epi16)((whole_register)(w ^ (int32_t)0x80808080), (whole_register)a));
 }
 
 /* Eight pairs of at most 2 * 15 * 127 fit 16 bits. */

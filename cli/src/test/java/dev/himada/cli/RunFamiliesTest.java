@@ -27,7 +27,9 @@ class RunFamiliesTest {
         Files.writeString(folder.resolve("x.csv"), "2\n1\n0\n");
         Files.writeString(folder.resolve("y.csv"), "3;-4\n");
         Files.writeString(folder.resolve("ids.csv"), "1\n");
+        Files.writeString(folder.resolve("huge.csv"), "1,70000,2\n0,3,4\n");
         NpyFiles npy = new NpyFiles(folder);
+        npy.file("pixels.npy", 1, "|u1", false, "2, 3", 255, 0, 0, 0, 1, 128);
         npy.file("bytes.npy", 1, "|i1", false, "2, 3", -128, 1, 0, 5, 0, 7);
         npy.file("high.npy", 1, "|u1", false, "6,", 0, 0, 200, 0, 0, 0);
         npy.file("ids.npy", 1, "<i4", false, "2,", 1, 0);
@@ -82,6 +84,11 @@ class RunFamiliesTest {
                 "largest m.csv --k 2|largest|0 5 4.0/0 4 3.0",
                 "attention y.csv y.csv y.csv --heads 2 --causal|attention|3.0 -4.0",
                 "dot bytes.npy bytes.npy|dot.i8|16459",
+                "score x.csv m.csv --encoding f16|score-f16.f32|0.0/3.0",
+                "top-k x.csv m.csv --encoding bf16 --metric squared-distance --k 1|score-bf16.f32|0 0 14.0",
+                "matmul m.csv x.csv --encoding bf16|matmul-bf16.f32|0.0/3.0",
+                "score-u8 x.csv pixels.npy|score-u8.f32|510.0/1.0",
+                "hamming x.csv pixels.npy|hamming.f32|8.0/2.0",
                 "memchr high.npy --byte 200|memchr.u8|2",
                 "memchr m.csv --byte 10|memchr.u8|6"
             })
@@ -105,6 +112,11 @@ class RunFamiliesTest {
             value = {
                 "dot.i8 high.npy bytes.npy|element 2 is 200",
                 "memchr high.npy|needs --byte",
+                "score.f64 x.csv m.csv --encoding int8|computes in f32",
+                "matmul m.csv x.csv --encoding binary|int8 or int4",
+                "score x.csv huge.csv --encoding f16|column 1 is 70000.0",
+                "score-q8-0 x.csv pixels.npy|blocks of 34",
+                "dot x.csv x.csv --encoding f16|does not take --encoding",
                 "conv1d y.csv x.csv|3 taps",
                 "scatter-add m.csv|needs --ids",
                 "attention m.csv m.csv m.csv --heads 2|2 heads",

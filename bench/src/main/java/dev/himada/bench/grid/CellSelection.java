@@ -7,6 +7,7 @@ import dev.himada.spi.Sizing;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.NarrowWorkload;
 import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,7 +58,15 @@ public final class CellSelection {
                 for (String label : storages) {
                     Storage storage = storage(label);
                     boolean unmixable = storage == Storage.MIXED && ONE_OPERAND.contains(work.operation());
-                    cells.add(new Cell(work, unmixable ? Storage.OFF_HEAP : storage));
+                    // Encoded rows lie off the heap.
+                    boolean encoded = NarrowWorkload.of(work)
+                            .filter(narrow -> !narrow.product())
+                            .isPresent();
+                    cells.add(new Cell(
+                            work,
+                            unmixable
+                                    ? Storage.OFF_HEAP
+                                    : encoded && storage == Storage.HEAP ? Storage.MIXED : storage));
                 }
             }
         }
@@ -89,7 +98,7 @@ public final class CellSelection {
             case "sum", "argmax", "clamp" -> List.of("768", "65536");
             case "min", "max" -> List.of("768");
             case "softmax" -> List.of("1024", "65536");
-            case String other when other.startsWith("score") -> List.of("1x384x256", "1x384x200000");
+            case String other when other.matches("score.*|hamming") -> List.of("1x384x256", "1x384x200000");
             default -> SIZES_BY_SHAPE.getOrDefault(family.sizing(), List.of("4096", "256"));
         };
     }
@@ -99,7 +108,7 @@ public final class CellSelection {
         String form = switch (family.sizing().dimensions()) {
             case 1 -> "N";
             case 2 -> "ROWSxCOLS";
-            default -> operation.startsWith("score") ? "QUERIESxCOLSxROWS" : "MxKxN";
+            default -> operation.matches("score.*|hamming") ? "QUERIESxCOLSxROWS" : "MxKxN";
         };
         int more = form.split("x", -1).length - 1;
         String side = "[1-9]\\d{0,8}";

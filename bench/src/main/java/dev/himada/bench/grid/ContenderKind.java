@@ -4,6 +4,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.bench.peers.LuceneCalls;
 import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.NarrowWorkload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -92,7 +93,10 @@ public enum ContenderKind {
     /** Returns one call of the engine's public API, which gives the same result as the cell's plain loop. */
     public static DoubleSupplier call(AdaptiveEngine engine, Cell cell) {
         return switch (cell.work().type()) {
-            case F32 -> EngineCallsF32.of(engine, cell);
+            case F32 ->
+                NarrowWorkload.of(cell.work())
+                        .map(narrow -> EngineNarrowCalls.of(engine, narrow, cell.storage()))
+                        .orElseGet(() -> EngineCallsF32.of(engine, cell));
             case F64 -> EngineCallsF64.of(engine, cell);
             default -> EngineByteCalls.of(engine, cell);
         };

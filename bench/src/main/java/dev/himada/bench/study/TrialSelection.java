@@ -7,6 +7,7 @@ import dev.himada.ops.Families;
 import dev.himada.spi.Family;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.NarrowWorkload;
 import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,6 +100,9 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
                 Families.all().stream()
                         .map(family -> family.name().replaceFirst("\\.f(32|64)$", ""))
                         .distinct()
+                        // The operands of the narrow families do not take special values.
+                        .filter(name -> NarrowWorkload.of(new Workload(name, ElementType.F32, List.of()))
+                                .isEmpty())
                         .toList();
             case SAFEPOINTS -> List.of("matmul", "exp");
             case DISPATCH -> List.of("dot");

@@ -15,7 +15,7 @@ import java.util.Optional;
 /** A family as the user names it: {@code dot.f32}, or {@code dot} to take the type from the files. */
 record FamilyName(String operation, Optional<ElementType> type) {
     private static final Map<ElementType, Map<String, RunOperation>> TABLES = new EnumMap<>(Map.of(
-            ElementType.F32, OperationsF32.table(),
+            ElementType.F32, NarrowOperations.addTo(OperationsF32.table()),
             ElementType.F64, OperationsF64.table(),
             ElementType.I8, Map.of("dot", ByteOperations.DOT),
             ElementType.U8, Map.of("memchr", ByteOperations.MEMCHR)));
@@ -71,6 +71,14 @@ record FamilyName(String operation, Optional<ElementType> type) {
             return ElementType.U8;
         }
         List<Input> inputs = operands.values();
+        if (operands.options().encoding != null || !offers(ElementType.F64)) {
+            if (type.isPresent() && type.get() != ElementType.F32) {
+                throw CommandException.badInput("--encoding computes in f32, so it does not go with " + operation + "."
+                        + type.get().label());
+            }
+            // Whoever asks for a narrow encoding accepts f32.
+            return ElementType.F32;
+        }
         if (type.isEmpty()) {
             if (offers(ElementType.I8)
                     && inputs.stream().anyMatch(input -> input.tensor() instanceof ByteTensor)

@@ -134,7 +134,16 @@ record Input(Path file, Tensor tensor, List<Integer> layout, boolean text) {
         if (tensor instanceof ByteTensor bytes && bytes.type() == ElementType.I8) {
             return bytes.data();
         }
-        int[] values = integers(Byte.MIN_VALUE, Byte.MAX_VALUE);
+        return bytes(integers(Byte.MIN_VALUE, Byte.MAX_VALUE));
+    }
+
+    byte[] unsignedBytes() {
+        return tensor instanceof ByteTensor bytes && bytes.type() == ElementType.U8
+                ? bytes.data()
+                : bytes(integers(0, 255));
+    }
+
+    private static byte[] bytes(int[] values) {
         byte[] bytes = new byte[values.length];
         for (int i = 0; i < values.length; i++) {
             bytes[i] = (byte) values[i];

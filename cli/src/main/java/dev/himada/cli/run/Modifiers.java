@@ -1,6 +1,7 @@
 package dev.himada.cli.run;
 
 import dev.himada.api.Activation;
+import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
 import dev.himada.tools.terminal.CommandException;
 import java.nio.file.Path;
@@ -87,6 +88,15 @@ final class Modifiers {
             description = "For score and top-k: dot (default), cosine or squared-distance.")
     Metric metric = Metric.DOT;
 
+    @Option(
+            names = "--encoding",
+            paramLabel = "E",
+            converter = EncodingName.class,
+            description =
+                    "Narrow the rows of score and top-k, or the second matrix of matmul, to f16, bf16, int8, int4 or binary.")
+    @Nullable
+    Encoding encoding;
+
     @Option(names = "--k", paramLabel = "N", description = "How many results top-k or largest finds (default 10).")
     int k = 10;
 
@@ -140,6 +150,13 @@ final class Modifiers {
         @Override
         public Activation convert(String text) {
             return choose(Activation.values(), text);
+        }
+    }
+
+    static final class EncodingName implements ITypeConverter<Encoding> {
+        @Override
+        public Encoding convert(String text) {
+            return choose(Encoding.values(), text);
         }
     }
 

@@ -18,23 +18,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The f32 matrix products. */
 final class ProductOperationsF32 {
-    private static final String[] GENERAL = {
+    static final String[] GENERAL = {
         "--transpose-a", "--transpose-b", "--alpha", "--beta", "--add", "--bias", "--activation"
     };
 
     private ProductOperationsF32() {}
 
     static void addTo(Map<String, RunOperation> table) {
-        table.put("matmul", RunOperation.of(2, in -> matmul(in, in.options().activation, false), GENERAL));
-        table.put("matmul-packed", RunOperation.of(2, in -> matmul(in, in.options().activation, true), GENERAL));
+        table.put("matmul", RunOperation.of(2, in -> matmul(in, in.options().activation, null), GENERAL));
+        table.put(
+                "matmul-packed",
+                RunOperation.of(
+                        2,
+                        in -> matmul(in, in.options().activation, FloatWeights::pack)
+                                .as("matmul-packed"),
+                        GENERAL));
         for (Activation activation : List.of(Activation.RELU, Activation.GELU, Activation.SILU)) {
             table.put(
                     family(activation),
-                    RunOperation.of(
-                            2, in -> matmul(in, activation, false), "--transpose-a", "--transpose-b", "--bias"));
+                    RunOperation.of(2, in -> matmul(in, activation, null), "--transpose-a", "--transpose-b", "--bias"));
         }
         table.put(
                 "gemv", RunOperation.of(2, ProductOperationsF32::gemv, "--transpose-a", "--alpha", "--beta", "--add"));
@@ -44,7 +50,8 @@ final class ProductOperationsF32 {
         return activation == Activation.NONE ? "matmul" : "matmul-bias-" + Modifiers.label(activation);
     }
 
-    private static Call matmul(RunOperands in, Activation activation, boolean packed) {
+    /** Multiplies by the second matrix as it is, or by the weights that a packer makes of it. */
+    static Call matmul(RunOperands in, Activation activation, @Nullable Function<FloatMatrix, FloatWeights> packer) {
         FloatMatrix a = matrix(in.first(), in.options().transposeA);
         FloatMatrix b = matrix(in.second(), in.options().transposeB);
         if (a.cols() != b.rows()) {
@@ -54,6 +61,7 @@ final class ProductOperationsF32 {
                             in.second(),
                             b.rows() + (in.options().transposeB ? " columns" : " rows"));
         }
+        FloatWeights packed = packer == null ? null : packer.apply(b);
         boolean fused = activation != Activation.NONE || in.file("--bias").isPresent();
         BiConsumer<AdaptiveEngine, FloatMatrix> kernel =
                 fused ? fused(in, a, b, activation, packed) : scaled(in, a, b, packed);
@@ -61,25 +69,25 @@ final class ProductOperationsF32 {
                 in,
                 List.of(a.rows(), b.cols()),
                 (engine, c) -> kernel.accept(engine, FloatMatrix.of(c, a.rows(), b.cols())));
-        return Call.of(List.of(a.rows(), a.cols(), b.cols()), body).as(packed ? "matmul-packed" : family(activation));
+        return Call.of(List.of(a.rows(), a.cols(), b.cols()), body).as(family(activation));
     }
 
     private static BiConsumer<AdaptiveEngine, FloatMatrix> fused(
-            RunOperands in, FloatMatrix a, FloatMatrix b, Activation activation, boolean packed) {
+            RunOperands in, FloatMatrix a, FloatMatrix b, Activation activation, @Nullable FloatWeights packed) {
         if (in.options().alpha != 1 || in.file("--add").isPresent()) {
             throw CommandException.badInput("--bias and --activation do not go with --alpha or --add");
         }
         Floats bias = Floats.of(perColumn(in, "--bias", in.second(), b.cols()).orElseGet(() -> new float[b.cols()]));
-        return packed
-                ? (engine, c) -> engine.matmulBias(a, FloatWeights.pack(b), bias, activation, c)
+        return packed != null
+                ? (engine, c) -> engine.matmulBias(a, packed, bias, activation, c)
                 : (engine, c) -> engine.matmulBias(a, b, bias, activation, c);
     }
 
     private static BiConsumer<AdaptiveEngine, FloatMatrix> scaled(
-            RunOperands in, FloatMatrix a, FloatMatrix b, boolean packed) {
+            RunOperands in, FloatMatrix a, FloatMatrix b, @Nullable FloatWeights packed) {
         float alpha = (float) in.options().alpha;
-        return packed
-                ? (engine, c) -> engine.matmul(alpha, a, FloatWeights.pack(b), beta(in), c)
+        return packed != null
+                ? (engine, c) -> engine.matmul(alpha, a, packed, beta(in), c)
                 : (engine, c) -> engine.matmul(alpha, a, b, beta(in), c);
     }
 

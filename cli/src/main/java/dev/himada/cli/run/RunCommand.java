@@ -1,7 +1,6 @@
 package dev.himada.cli.run;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.api.Storage;
 import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.NpyWriter;
 import dev.himada.cli.tensor.Tensor;
@@ -128,8 +127,8 @@ public final class RunCommand implements Runnable {
         long[] shape = call.shape().stream().mapToLong(Integer::longValue).toArray();
         try (AdaptiveEngine engine =
                 AdaptiveEngine.builder().startupBudget(Duration.ZERO).start()) {
-            engine.tune(family, Storage.HEAP, shape);
-            String variant = engine.selectedName(family, Storage.HEAP, shape);
+            engine.tune(family, call.storage(), shape);
+            String variant = engine.selectedName(family, call.storage(), shape);
             Tensor result = call.body().apply(engine);
             note(family + " " + Text.shape(call.shape()) + " ran on " + variant);
             return result;

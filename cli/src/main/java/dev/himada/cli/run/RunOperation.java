@@ -1,6 +1,7 @@
 package dev.himada.cli.run;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.api.Storage;
 import dev.himada.cli.tensor.Tensor;
 import java.util.List;
 import java.util.Optional;
@@ -20,9 +21,10 @@ record RunOperation(int files, Set<String> options, Function<RunOperands, Call> 
      *
      * @param operation what the engine calls it, where the options decide that
      */
-    record Call(Optional<String> operation, List<Integer> shape, Function<AdaptiveEngine, Tensor> body) {
+    record Call(
+            Optional<String> operation, List<Integer> shape, Storage storage, Function<AdaptiveEngine, Tensor> body) {
         static Call of(List<Integer> shape, Function<AdaptiveEngine, Tensor> body) {
-            return new Call(Optional.empty(), shape, body);
+            return new Call(Optional.empty(), shape, Storage.HEAP, body);
         }
 
         static Call flat(Input in, Function<AdaptiveEngine, Tensor> body) {
@@ -30,7 +32,11 @@ record RunOperation(int files, Set<String> options, Function<RunOperands, Call> 
         }
 
         Call as(String name) {
-            return new Call(Optional.of(name), shape, body);
+            return new Call(Optional.of(name), shape, storage, body);
+        }
+
+        Call on(Storage kind) {
+            return new Call(operation, shape, kind, body);
         }
     }
 

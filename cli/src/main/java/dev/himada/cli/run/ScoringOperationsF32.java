@@ -9,6 +9,7 @@ import dev.himada.api.ByteMatrix;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
+import dev.himada.api.Storage;
 import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.HitTensor;
@@ -48,34 +49,46 @@ final class ScoringOperationsF32 {
     }
 
     /** Checked operands. A single query is one that was given as a vector. */
-    private record Search(Metric metric, FloatMatrix queries, boolean single, FloatCorpus corpus, boolean bytes) {
+    record Search(
+            Metric metric, FloatMatrix queries, boolean single, FloatCorpus corpus, String operation, Storage storage) {
+
         static Search of(RunOperands in, Metric metric, boolean wantsBytes) {
-            Input queries = in.first();
             Input rows = in.second();
-            // Against rows of one element, a column of text can only be several queries.
-            boolean single = queries.shape().size() == 1 && !(queries.text() && rows.cols() == 1);
-            int cols = single ? queries.size() : queries.cols();
-            if (cols != rows.cols()) {
-                throw queries.mismatch("queries of " + cols, rows, "rows of " + rows.cols());
-            }
             boolean bytes = wantsBytes || (rows.tensor() instanceof ByteTensor && rows.fitsSignedBytes());
             FloatCorpus all = bytes
-                    ? FloatCorpus.of(ByteMatrix.of(rows.signedBytes(), rows.rows(), cols))
-                    : FloatCorpus.of(FloatMatrix.of(data(rows), rows.rows(), cols));
+                    ? FloatCorpus.of(ByteMatrix.of(rows.signedBytes(), rows.rows(), rows.cols()))
+                    : FloatCorpus.of(FloatMatrix.of(data(rows), rows.rows(), rows.cols()));
+            return of(in, metric, all, rows.cols(), family(metric, bytes), Storage.HEAP);
+        }
+
+        static Search of(RunOperands in, Metric metric, FloatCorpus all, int width, String operation, Storage storage) {
+            Input queries = in.first();
+            // Against rows of one element, a column of text can only be several queries.
+            boolean single = queries.shape().size() == 1 && !(queries.text() && width == 1);
+            int cols = single ? queries.size() : queries.cols();
+            if (cols != width) {
+                throw queries.mismatch("queries of " + cols, in.second(), "rows of " + width);
+            }
             FloatCorpus corpus = in.file("--ids")
-                    .map(ids -> all.withIds(ids.rowIds(rows.rows())))
+                    .map(ids -> all.withIds(ids.rowIds(all.candidates())))
                     .orElse(all);
             return new Search(
-                    metric, FloatMatrix.of(data(queries), single ? 1 : queries.rows(), cols), single, corpus, bytes);
+                    metric,
+                    FloatMatrix.of(data(queries), single ? 1 : queries.rows(), cols),
+                    single,
+                    corpus,
+                    operation,
+                    storage);
         }
 
         Call call(Function<AdaptiveEngine, Tensor> body) {
             return Call.of(List.of(queries.rows(), queries.cols(), corpus.candidates()), body)
-                    .as(family(metric, bytes));
+                    .as(operation)
+                    .on(storage);
         }
     }
 
-    private static Call score(Search search) {
+    static Call score(Search search) {
         int count = search.queries().rows();
         int rows = search.corpus().candidates();
         return search.call(into(
@@ -84,7 +97,7 @@ final class ScoringOperationsF32 {
                         search.metric(), search.queries(), search.corpus(), FloatMatrix.of(out, count, rows))));
     }
 
-    private static Call top(Search search, int wanted) {
+    static Call top(Search search, int wanted) {
         if (wanted < 1) {
             throw CommandException.badInput("--k is " + wanted + ", but must be 1 or more");
         }

@@ -246,7 +246,7 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
         }
         for (int first = 0; scaled() && first < count; first += block) {
             int end = Math.min(count, first + block);
-            float scale = Rounding.toCodes(values, first, end - first, 127, codes);
+            float scale = Rounding.toPairedCodes(values, first, end - first, codes);
             for (int i = first; i < end; i++) {
                 values[i] = Math.clamp(scale * codes[i], -Float.MAX_VALUE, Float.MAX_VALUE);
             }

@@ -40,7 +40,22 @@ public final class Rounding {
 
     /** Writes codes from −levels to levels at the same indices, and returns their scale. It is NaN if a value is not finite. */
     public static float toCodes(float[] values, int from, int count, int levels, byte[] codes) {
+        return toCodes(values, from, count, peak(values, from, count), levels, codes);
+    }
+
+    /**
+     * Rounds activations to bytes. The sum of each two neighbours counts towards the peak, so that their codes add up to at most
+     * 128. The multiply-add of bytes on x86 then cannot saturate, whatever the weights.
+     */
+    static float toPairedCodes(float[] values, int from, int count, byte[] codes) {
         float peak = peak(values, from, count);
+        for (int i = from + 1; i < from + count; i += 2) {
+            peak = Math.max(peak, Math.abs(values[i - 1] + values[i]));
+        }
+        return toCodes(values, from, count, peak, 127, codes);
+    }
+
+    private static float toCodes(float[] values, int from, int count, float peak, int levels, byte[] codes) {
         if (!Float.isFinite(peak)) {
             Arrays.fill(codes, from, from + count, (byte) 0);
             return Float.NaN;

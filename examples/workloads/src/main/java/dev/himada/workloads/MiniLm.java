@@ -3,6 +3,7 @@ package dev.himada.workloads;
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
 import dev.himada.api.Activation;
+import dev.himada.api.Encoding;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The sentence encoder all-MiniLM-L6-v2. One thread at a time may use an instance, because it reuses its buffers. */
@@ -21,8 +23,8 @@ public final class MiniLm {
     private static final float EPSILON = 1e-12f;
 
     private record Dense(FloatWeights weights, Floats bias) {
-        static Dense of(OnnxWeights model, String name) {
-            return new Dense(FloatWeights.pack(model.matrix(name + ".weight")), model.vector(name + ".bias"));
+        static Dense of(OnnxWeights model, Function<FloatMatrix, FloatWeights> packer, String name) {
+            return new Dense(packer.apply(model.matrix(name + ".weight")), model.vector(name + ".bias"));
         }
     }
 
@@ -33,15 +35,15 @@ public final class MiniLm {
     }
 
     private record Layer(Dense query, Dense key, Dense value, Dense mix, Norm mixed, Dense up, Dense down, Norm done) {
-        static Layer of(OnnxWeights model, String name) {
+        static Layer of(OnnxWeights model, Function<FloatMatrix, FloatWeights> packer, String name) {
             return new Layer(
-                    Dense.of(model, name + "attention.self.query"),
-                    Dense.of(model, name + "attention.self.key"),
-                    Dense.of(model, name + "attention.self.value"),
-                    Dense.of(model, name + "attention.output.dense"),
+                    Dense.of(model, packer, name + "attention.self.query"),
+                    Dense.of(model, packer, name + "attention.self.key"),
+                    Dense.of(model, packer, name + "attention.self.value"),
+                    Dense.of(model, packer, name + "attention.output.dense"),
                     Norm.of(model, name + "attention.output"),
-                    Dense.of(model, name + "intermediate.dense"),
-                    Dense.of(model, name + "output.dense"),
+                    Dense.of(model, packer, name + "intermediate.dense"),
+                    Dense.of(model, packer, name + "output.dense"),
                     Norm.of(model, name + "output"));
         }
     }
@@ -54,6 +56,15 @@ public final class MiniLm {
     private float[] buffer = {};
 
     public MiniLm(AdaptiveEngine engine) throws IOException {
+        this(engine, FloatWeights::pack);
+    }
+
+    /** Loads the model with narrow weights. */
+    public MiniLm(AdaptiveEngine engine, Encoding encoding) throws IOException {
+        this(engine, matrix -> FloatWeights.pack(matrix, encoding));
+    }
+
+    private MiniLm(AdaptiveEngine engine, Function<FloatMatrix, FloatWeights> packer) throws IOException {
         this.engine = engine;
         OnnxWeights model;
         try (InputStream in = Objects.requireNonNull(MiniLm.class.getResourceAsStream(MODEL))) {
@@ -67,7 +78,7 @@ public final class MiniLm {
                 positions);
         embedded = Norm.of(model, "embeddings");
         layers = IntStream.range(0, LAYERS)
-                .mapToObj(i -> Layer.of(model, "encoder.layer." + i + "."))
+                .mapToObj(i -> Layer.of(model, packer, "encoder.layer." + i + "."))
                 .toList();
     }
 

@@ -103,7 +103,7 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
      */
     public DoubleSupplier plainLoop() {
         return switch (type) {
-            case F32 -> PlainLoopsF32.of(this);
+            case F32 -> NarrowWorkload.of(this).map(NarrowWorkload::plainLoop).orElseGet(() -> PlainLoopsF32.of(this));
             case F64 -> PlainLoopsF64.of(this);
             default -> PlainByteLoops.of(this);
         };

@@ -1,19 +1,30 @@
 package dev.himada.workloads.timing;
 
+import dev.himada.api.Encoding;
 import dev.himada.spi.Median;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
+import dev.himada.workloads.Corpora;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Times Himada and a peer in alternating turns, each in a new process, and prints a table. */
 public final class Comparison {
-    private static final List<String> CASES = List.of("search", "k-means", "covariance", "families");
+    private static final List<String> CASES = List.of(
+            "search",
+            "k-means",
+            "covariance",
+            "families",
+            "prefilter",
+            "narrow-scores",
+            "narrow-weights",
+            "int8-search");
     private static final int ROUNDS = 7;
     private static final int WARM_TURNS = 3;
     private static final long REST_MILLIS = 40;
@@ -33,7 +44,9 @@ public final class Comparison {
         Comparison comparison = new Comparison();
         try {
             for (String name : cases) {
-                for (int threads = 1; threads <= (name.equals("families") ? 1 : 2); threads++) {
+                for (int threads = 1;
+                        threads <= (name.equals("families") || name.equals("narrow-scores") ? 1 : 2);
+                        threads++) {
                     comparison.threads = threads;
                     comparison.run(name);
                 }
@@ -46,10 +59,94 @@ public final class Comparison {
     }
 
     private void run(String name) throws IOException, InterruptedException {
-        if (name.equals("search")) {
-            search();
-            return;
+        switch (name) {
+            case "search" -> search();
+            case "prefilter" -> prefilter();
+            case "narrow-scores" -> narrowScores();
+            case "narrow-weights" -> narrowWeights();
+            case "int8-search" -> int8Search();
+            default -> againstPython(name);
         }
+    }
+
+    private void prefilter() throws IOException, InterruptedException {
+        for (Corpora corpus : Corpora.values()) {
+            String name = corpus.name().toLowerCase(Locale.ROOT);
+            String flat = "flat " + corpus.cols + " " + corpus.file();
+            try (SideProcess ours = SideProcess.java("himada", threads);
+                    SideProcess python = SideProcess.python(threads)) {
+                compare("prefiltered top-10, " + name, "plain topK", ours, "prefilter " + name, ours, "plain " + name);
+                compare("prefiltered top-10, " + name, "Faiss", ours, "prefilter " + name, python, flat);
+            }
+        }
+    }
+
+    private void narrowScores() throws IOException, InterruptedException {
+        var _ = Corpora.MINILM.file();
+        for (String kind : List.of("int8", "int4", "binary", "hamming")) {
+            try (SideProcess ours = SideProcess.java("himada", threads);
+                    SideProcess theirs = SideProcess.java("lucene", threads)) {
+                for (int rows : new int[] {1000, 100_000}) {
+                    for (String peer :
+                            kind.matches("int8|hamming") ? List.of("Lucene", "SimSIMD") : List.of("Lucene")) {
+                        String task = " " + kind + " " + rows;
+                        compare(
+                                kind + " scores of " + rows + " rows",
+                                peer,
+                                ours,
+                                "scores" + task,
+                                theirs,
+                                peer.toLowerCase(Locale.ROOT) + task);
+                    }
+                }
+            }
+        }
+        try (SideProcess ours = SideProcess.java("himada", threads)) {
+            for (Encoding encoding : Encoding.values()) {
+                System.out.printf(
+                        Locale.ROOT,
+                        "recall@10 of %s: %.3f, and %.3f after rescoring 40 rows%n",
+                        encoding,
+                        ours.seconds("recall " + encoding + " 0"),
+                        ours.seconds("recall " + encoding + " 40"));
+            }
+        }
+    }
+
+    private void narrowWeights() throws IOException, InterruptedException {
+        for (String kind : List.of("f16", "bf16", "int8", "int4")) {
+            try (SideProcess ours = SideProcess.java("himada", threads)) {
+                String work = "1x4096x14336, " + kind;
+                compare(work, "f32", ours, "product " + kind, ours, "product f32");
+                if (!kind.equals("int8")) {
+                    compare(
+                            work,
+                            kind.equals("int4") ? "Jlama" : "Jlama's bf16",
+                            ours,
+                            "product " + kind,
+                            ours,
+                            "jlama " + kind);
+                }
+            }
+        }
+    }
+
+    private void int8Search() throws IOException, InterruptedException {
+        try (SideProcess ours = SideProcess.java("himada-int8", threads);
+                SideProcess theirs = SideProcess.java("onnxruntime-int8", threads)) {
+            ours.seconds("first-seconds");
+            theirs.seconds("first-seconds");
+            compare("a sentence, one at a time, int8", "ONNX Runtime", ours, "batches 1", theirs, "batches 1");
+        }
+    }
+
+    private void compare(
+            String work, String peer, SideProcess ours, String ourTask, SideProcess theirs, String theirTask)
+            throws IOException, InterruptedException {
+        compare(work, peer, ours, List.of(ourTask), theirs, List.of(theirTask));
+    }
+
+    private void againstPython(String name) throws IOException, InterruptedException {
         try (SideProcess ours = SideProcess.java("himada", threads);
                 SideProcess python = SideProcess.python(threads)) {
             if (!name.equals("families")) {

@@ -2,7 +2,9 @@ package dev.himada.workloads.timing;
 
 import ai.onnxruntime.OrtException;
 import dev.himada.AdaptiveEngine;
+import dev.himada.api.Encoding;
 import dev.himada.api.FloatMatrix;
+import dev.himada.workloads.Corpora;
 import dev.himada.workloads.Covariance;
 import dev.himada.workloads.FashionMnist;
 import dev.himada.workloads.KMeans;
@@ -12,13 +14,15 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process that runs Himada, or ONNX Runtime, with default settings and no tuning call. It reads the name of a task on each
+ * The process that runs Himada, or a peer in Java, with default settings and no tuning call. It reads the name of a task on each
  * line, and answers with its time in seconds.
  */
 public final class JavaSide {
@@ -26,20 +30,21 @@ public final class JavaSide {
     private static final int ITERATIONS = 5;
     private static final long TURN_NANOS = 30_000_000;
 
-    private final boolean onnxRuntime;
+    private final String library;
     private final int threads;
     private final Map<Integer, AdaptiveEngine> engines = new HashMap<>();
     private final Map<String, Runnable> calls = new HashMap<>();
     private final List<FloatMatrix> images = new ArrayList<>();
+    private final Map<Corpora, NarrowTasks> corpora = new EnumMap<>(Corpora.class);
     private @Nullable EmbeddingTasks embedding;
 
-    private JavaSide(boolean onnxRuntime, int threads) {
-        this.onnxRuntime = onnxRuntime;
+    private JavaSide(String library, int threads) {
+        this.library = library;
         this.threads = threads;
     }
 
     public static void main(String[] args) throws IOException {
-        JavaSide side = new JavaSide(args[0].equals("onnxruntime"), Integer.parseInt(args[1]));
+        JavaSide side = new JavaSide(args[0], Integer.parseInt(args[1]));
         BufferedReader tasks = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line; (line = tasks.readLine()) != null; ) {
             System.out.println(side.run(line));
@@ -48,15 +53,42 @@ public final class JavaSide {
 
     private double run(String line) throws IOException {
         String[] words = line.split(" ", -1);
-        int size = words.length > 1 ? Integer.parseInt(words[1]) : 0;
+        int size = words[words.length - 1].matches("\\d+") ? Integer.parseInt(words[words.length - 1]) : 0;
         return switch (words[0]) {
             case "first-seconds" -> embedding().firstSeconds();
             case "batches" -> embedding().batches(size);
             case "callers" -> embedding().callers(size);
             case "k-means" -> kMeans();
             case "covariance" -> covariance();
-            default -> repeated(calls.computeIfAbsent(line, _ -> FamilyTasks.of(engine(threads), words[0], size)));
+            case "recall" -> narrow(Corpora.MINILM).recall(Encoding.valueOf(words[1]), size);
+            default -> {
+                if (!calls.containsKey(line)) {
+                    calls.put(line, call(words, size));
+                }
+                yield repeated(Objects.requireNonNull(calls.get(line)));
+            }
         };
+    }
+
+    private Runnable call(String[] words, int size) throws IOException {
+        return switch (words[0]) {
+            case "plain", "prefilter" -> narrow(Corpora.named(words[1])).search(words[0].equals("prefilter"));
+            case "scores" -> narrow(Corpora.MINILM).scores(words[1], size);
+            case "product" -> NarrowTasks.product(engine(threads), words[1]);
+            case "lucene" -> NarrowPeers.lucene(words[1], size);
+            case "simsimd" -> NarrowPeers.simsimd(words[1], size);
+            case "jlama" ->
+                NarrowPeers.jlama(
+                        words[1], threads, engine(threads).variants("dot.f32").contains("native-avx512"));
+            default -> FamilyTasks.of(engine(threads), words[0], size);
+        };
+    }
+
+    private NarrowTasks narrow(Corpora corpus) throws IOException {
+        if (!corpora.containsKey(corpus)) {
+            corpora.put(corpus, new NarrowTasks(engine(threads), corpus));
+        }
+        return Objects.requireNonNull(corpora.get(corpus));
     }
 
     private AdaptiveEngine engine(int count) {
@@ -73,7 +105,11 @@ public final class JavaSide {
 
     private Encoder encoder(int count) {
         try {
-            return onnxRuntime ? new OnnxRuntimeEncoder(count) : new MiniLm(engine(count))::embed;
+            boolean int8 = library.endsWith("-int8");
+            if (library.startsWith("onnxruntime")) {
+                return new OnnxRuntimeEncoder(count, int8);
+            }
+            return (int8 ? new MiniLm(engine(count), Encoding.INT8) : new MiniLm(engine(count)))::embed;
         } catch (IOException | OrtException e) {
             throw new IllegalStateException(e);
         }

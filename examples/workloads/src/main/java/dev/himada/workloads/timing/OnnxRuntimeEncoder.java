@@ -20,9 +20,10 @@ final class OnnxRuntimeEncoder implements Encoder {
     private final OrtEnvironment environment = OrtEnvironment.getEnvironment();
     private final OrtSession session;
 
-    OnnxRuntimeEncoder(int threads) throws IOException, OrtException {
+    OnnxRuntimeEncoder(int threads, boolean int8) throws IOException, OrtException {
         environment.setTelemetry(false);
-        try (InputStream in = Objects.requireNonNull(MiniLm.class.getResourceAsStream(MiniLm.MODEL));
+        try (InputStream in = Objects.requireNonNull(
+                        MiniLm.class.getResourceAsStream(int8 ? "/all-minilm-l6-v2-q.onnx" : MiniLm.MODEL));
                 OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
             options.setIntraOpNumThreads(threads);
             session = environment.createSession(in.readAllBytes(), options);

@@ -26,7 +26,7 @@ final class SideProcess implements AutoCloseable {
         this.process = builder.start();
     }
 
-    /** Starts {@code himada} or {@code onnxruntime}, with no saved profile. */
+    /** Starts {@code himada} or {@code onnxruntime}, either with {@code -int8}, or {@code lucene}. None has a saved profile. */
     static SideProcess java(String library, int threads) throws IOException {
         return new SideProcess(
                 library,
@@ -35,7 +35,7 @@ final class SideProcess implements AutoCloseable {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--enable-native-access=ALL-UNNAMED",
                         "--sun-misc-unsafe-memory-access=allow",
-                        "-Dhimada.persist=false",
+                        library.equals("lucene") ? "--add-modules=jdk.incubator.vector" : "-Dhimada.persist=false",
                         "-Dhimada.home=" + Path.of(System.getProperty("java.io.tmpdir"), "himada-" + UUID.randomUUID()),
                         "-cp",
                         System.getProperty("java.class.path"),

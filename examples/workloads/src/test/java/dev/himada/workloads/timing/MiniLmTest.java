@@ -3,6 +3,7 @@ package dev.himada.workloads.timing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.api.Encoding;
 import dev.himada.api.FloatMatrix;
 import dev.himada.workloads.Europarl;
 import dev.himada.workloads.MiniLm;
@@ -23,10 +24,14 @@ class MiniLmTest {
         FloatMatrix theirs = FloatMatrix.of(new float[24 * MiniLm.WIDTH], 24, MiniLm.WIDTH);
         try (AdaptiveEngine engine = AdaptiveEngine.builder().home(home).start()) {
             new MiniLm(engine).embed(sentences, ours);
-            new OnnxRuntimeEncoder(1).embed(sentences, theirs);
+            new OnnxRuntimeEncoder(1, false).embed(sentences, theirs);
 
             for (int i = 0; i < sentences.size(); i++) {
                 assertThat(engine.cosine(ours.row(i), theirs.row(i))).isGreaterThan(0.99999f);
+            }
+            new MiniLm(engine, Encoding.INT8).embed(sentences, ours);
+            for (int i = 0; i < sentences.size(); i++) {
+                assertThat(engine.cosine(ours.row(i), theirs.row(i))).isGreaterThan(0.995f);
             }
         }
     }
