@@ -1,6 +1,7 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
+import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.Families;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.spi.Backend;
@@ -55,7 +56,8 @@ final class NeonCheck {
                 }
             }
         }
-        System.out.printf("NEON, %s: %d checks, %d of them against pinned hashes, %d failed%n", depth, checks, hashes, failures);
+        System.out.printf(
+                "NEON, %s: %d checks, %d of them against pinned hashes, %d failed%n", depth, checks, hashes, failures);
         System.exit(failures == 0 && hashes > 0 ? 0 : 1);
     }
 
@@ -66,7 +68,9 @@ final class NeonCheck {
             throw new IllegalStateException("the probe denies NEON");
         }
         return new Emulated(
-                "emulated", "", List.of(
+                "emulated",
+                "",
+                List.of(
                         new NativeKernels(binary, set, Symbols.Form.USUAL, 0),
                         new NativeKernels(binary, set, Symbols.Form.EXACT, 0)));
     }

@@ -53,7 +53,7 @@ EXPORT int32_t himada_runs_vnni(void) { return himada_runs_avx512() && all(cpuid
 
 EXPORT int32_t himada_runs_vpopcntdq(void) { return himada_runs_avx512() && all(cpuid(7, 0).c, bit_AVX512VPOPCNTDQ); }
 
-EXPORT int32_t himada_runs_bf16(void) { return himada_runs_avx512() && all(cpuid(7, 1).a, BF16_BIT); }
+EXPORT int32_t himada_runs_bf16dot(void) { return himada_runs_avx512() && all(cpuid(7, 1).a, BF16_BIT); }
 
 /*
  * Asks Linux to let this process use the tiles. It refuses if a thread's signal stack is too small for them, and once it has

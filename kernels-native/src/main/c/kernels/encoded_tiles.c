@@ -201,7 +201,7 @@ MATMUL(EXTENDED(matmul_int8), INT8, true)
 MATMUL(EXTENDED(matmul_int4), INT4, true)
 #endif
 #if HAS_BF16_DOT
-PRODUCT_KERNEL(round_bf16_bf16) { round_to_floats(BF16, true, p); }
-MATMUL(matmul_bf16_bf16, BF16, true)
+PRODUCT_KERNEL(round_bf16_bf16dot) { round_to_floats(BF16, true, p); }
+MATMUL(matmul_bf16_bf16dot, BF16, true)
 #endif
 #endif

@@ -12,6 +12,8 @@ import dev.himada.api.Activation;
 import dev.himada.api.BatchOutcome;
 import dev.himada.api.Device;
 import dev.himada.api.DeviceException;
+import dev.himada.api.EncodedMatrix;
+import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
@@ -19,6 +21,7 @@ import dev.himada.api.MatmulBatch;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentDoubles;
 import dev.himada.api.ResidentFloats;
+import dev.himada.api.ResidentHalves;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.spi.device.DeviceFailure;
 import java.lang.foreign.MemorySegment;
@@ -320,5 +323,53 @@ class ResidentTest {
                         device.batch().add(a, a, FloatMatrix.of(shared, 1, 1)).add(hidden, a, c)::run)
                 .withMessageStartingWith("c of product 0 overlaps a of product 1");
         assertThat(device.batch().run().products()).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"F16", "BF16"})
+    void halvesMultiplyAndScoreWithFullSums(Encoding encoding) {
+        int m = 5;
+        int k = 70;
+        int n = 300;
+        FloatMatrix a = FloatMatrix.of(Rig.integers(m * k, 1), m, k);
+        FloatMatrix rows = FloatMatrix.of(Rig.integers(n * k, 2), n, k);
+        ResidentHalves left = device.upload(EncodedMatrix.encode(a, encoding));
+        ResidentHalves right = device.allocateHalves(k, n, encoding);
+        device.copy(device.upload(rows.transpose()), right);
+        float[] bias = Rig.integers(n, 3);
+        float[] expected = new float[m * n];
+        ResidentFloats c = device.allocateFloats(m, n);
+        engine.matmul(a, rows.transpose(), FloatMatrix.of(expected, m, n));
+        device.matmul(left, right, c);
+        assertThat(c.toArray()).containsExactly(expected, within(0f));
+        engine.matmulBias(a, rows.transpose(), Floats.of(bias), Activation.RELU, FloatMatrix.of(expected, m, n));
+        device.matmulBias(left, right, device.upload(bias), Activation.RELU, c);
+        assertThat(c.toArray()).containsExactly(expected, within(0f));
+        ResidentHalves corpus = device.upload(EncodedMatrix.encode(rows, encoding));
+        for (Metric metric : Metric.values()) {
+            engine.score(metric, a, FloatCorpus.of(rows), FloatMatrix.of(expected, m, n));
+            device.score(metric, left, corpus, c);
+            assertThat(c.toArray()).containsExactly(expected, within(1e-5f));
+            int[] ids = new int[3 * m];
+            int[] expectedIds = new int[3 * m];
+            engine.topK(metric, a, FloatCorpus.of(rows), 3, expectedIds, new float[3 * m]);
+            assertThat(device.topK(metric, left, corpus, 3, ids, new float[3 * m]))
+                    .isEqualTo(3);
+            assertThat(ids).isEqualTo(expectedIds);
+        }
+        ResidentFloats widened = device.allocateFloats(m, k);
+        device.copy(left, widened);
+        assertThat(widened.toArray()).isEqualTo(Rig.integers(m * k, 1));
+    }
+
+    @Test
+    void halvesOfTheWrongKindAreRefused() {
+        assertThatThrownBy(() -> device.allocateHalves(1, 1, Encoding.INT8))
+                .hasMessageContaining("F16 or BF16, not INT8");
+        assertThatThrownBy(() -> device.matmul(
+                        device.allocateHalves(1, 1, Encoding.F16),
+                        device.allocateHalves(1, 1, Encoding.BF16),
+                        device.allocateFloats(1, 1)))
+                .hasMessageContaining("a is F16 but b is BF16");
     }
 }

@@ -1,6 +1,6 @@
 package dev.himada.kernels.blas;
 
-import dev.himada.kernels.natives.PrivateTempDir;
+import dev.himada.kernels.platform.PrivateTempDir;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.waiting.Threads;
 import java.io.IOException;

@@ -1,6 +1,7 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
+import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.analytics.BlockKernel;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;

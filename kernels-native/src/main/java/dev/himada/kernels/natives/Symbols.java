@@ -1,5 +1,6 @@
 package dev.himada.kernels.natives;
 
+import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.ScoreTiles;

@@ -3,6 +3,7 @@ package dev.himada.kernels.natives;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
+import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.FormulaTableF32;

@@ -1,4 +1,4 @@
-package dev.himada.kernels.natives;
+package dev.himada.kernels.platform;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,14 +1,14 @@
-package dev.himada.kernels.natives;
+package dev.himada.kernels.platform;
 
 import java.util.List;
 import java.util.Locale;
 
 /** The instruction sets that have kernels, narrowest first. A library holds those of one architecture. */
-enum InstructionSet {
+public enum InstructionSet {
     SSE(128),
     NEON(128, "dotprod"),
     AVX2(256),
-    AVX512(512, "amx", "bf16", "vnni", "vpopcntdq");
+    AVX512(512, "amx", "bf16dot", "vnni", "vpopcntdq");
 
     private final int vectorBits;
 
@@ -20,17 +20,20 @@ enum InstructionSet {
         this.extensions = List.of(extensions);
     }
 
-    int vectorBits() {
+    public int vectorBits() {
         return vectorBits;
     }
 
-    /** Returns the optional CPU features, best first. A kernel that needs one, such as {@code dot_vnni}, ends in its name. */
-    List<String> extensions() {
+    /**
+     * Returns the optional CPU features, best first. A kernel that needs one, such as {@code dot_vnni}, ends in its name. So no
+     * operation may be named with such an ending.
+     */
+    public List<String> extensions() {
         return extensions;
     }
 
     /** Returns the name in symbols and variants. */
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 }
