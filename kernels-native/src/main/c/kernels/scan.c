@@ -99,6 +99,33 @@ INLINE int32_t count_word(enum format format, uint64_t x, const int8_t *query, i
                                   : COUNT(0) + 2 * COUNT(1) + 4 * COUNT(2) - 8 * COUNT(3);
 }
 
+#if HAS_BIT_COUNT
+INLINE ints count_vector(enum format format, ints x, const int8_t *query, int64_t plane) {
+#define PLANES(b) i_load(query + (b) * plane)
+#define COUNTS(b) i_count_bits(x & PLANES(b))
+    return format == BITS_HAMMING ? i_count_bits((x ^ PLANES(0)) & PLANES(1)) : COUNTS(0) + 2 * COUNTS(1) + 4 * COUNTS(2) - 8 * COUNTS(3);
+}
+
+/* For rows of one vector, folding the lanes costs more than counting. Their sums fit 16 bits, so two rows share each fold. */
+INLINE void scan_short_bits(enum format format, const struct scan *s, uintptr_t rows, int64_t stride, int64_t count,
+                            const int32_t *restrict ids, double *restrict out) {
+    typedef double four_doubles __attribute__((vector_size(32), aligned(1), may_alias));
+    int64_t bytes = (s->cols + 7) / 8;
+    for (int64_t i = 0; i < count; i += 8) {
+        ints sums[4] = {0};
+        UNROLL for (int r = 7; r >= 0; r--) {
+            uintptr_t row = rows + (uintptr_t)(ids[least(i + r, count - 1)] * stride);
+            __builtin_prefetch((const void *)(row + 2 * AHEAD_BYTES));
+            sums[r % 4] = sums[r % 4] * 65536 + count_vector(format, (ints)o_load_part((const int8_t *)row, bytes), s->query, QUERY_PADDING);
+        }
+        four_ints both = i_fold_four(sums), high = (both + 32768) >> 16, halves[2] = {both - high * 65536, high};
+        UNROLL for (int h = 0; h < 2; h++) {
+            ((four_doubles *)(out + i))[h] = __builtin_convertvector(format == BITS_PLANES ? 2 * halves[h] - s->query_sum : halves[h], four_doubles);
+        }
+    }
+}
+#endif
+
 INLINE four_ints count_bits(enum format format, bool extended __attribute__((unused)), const struct scan *s) {
     int64_t bytes = (s->cols + 7) / 8, plane = round_up(bytes, QUERY_PADDING);
 #if HAS_BIT_COUNT
@@ -106,13 +133,7 @@ INLINE four_ints count_bits(enum format format, bool extended __attribute__((unu
         ints sums[4] = {0};
         for (int64_t j = 0; j < bytes; j += VECTOR_BYTES) {
             prefetch_rows(s, j);
-#define PLANES(b) i_load(s->query + (b) * plane + j)
-#define COUNTS(b) i_count_bits(x & PLANES(b))
-            EACH_ROW {
-                ints x = (ints)o_load_part(s->rows[r] + j, least(bytes - j, VECTOR_BYTES));
-                sums[r] += format == BITS_HAMMING ? i_count_bits((x ^ PLANES(0)) & PLANES(1))
-                                                  : COUNTS(0) + 2 * COUNTS(1) + 4 * COUNTS(2) - 8 * COUNTS(3);
-            }
+            EACH_ROW { sums[r] += count_vector(format, (ints)o_load_part(s->rows[r] + j, least(bytes - j, VECTOR_BYTES)), s->query + j, plane); }
         }
         return i_fold_four(sums);
     }
@@ -138,6 +159,12 @@ INLINE four_ints count_bits(enum format format, bool extended __attribute__((unu
 /* Takes a row from each quarter of the list at a time, since memory serves four streams faster than one. */
 INLINE void scan(enum format format, bool extended, enum sum sum, struct scan s, uintptr_t rows, int64_t stride, int64_t count,
                  const int32_t *ids, double *out) {
+#if HAS_BIT_COUNT
+    if (format >= BITS_PLANES && extended && s.cols <= 8 * VECTOR_BYTES) {
+        scan_short_bits(format, &s, rows, stride, count, ids, out);
+        return;
+    }
+#endif
     int64_t quarter = (count + 3) / 4, last = count - 1, ahead = 1 + AHEAD_BYTES / (stride + 1);
     for (int64_t i = 0; i < quarter; i++) {
         int64_t at[4];

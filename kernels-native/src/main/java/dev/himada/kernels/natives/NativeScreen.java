@@ -98,6 +98,7 @@ record NativeScreen(long packer, long kernel) implements Screen {
                         second,
                         third);
             }
+            MemorySegment ids = rows == null ? MemorySegment.NULL : rows.idsSegment;
             return (int) ScreenDowncall.HANDLE.invokeExact(
                     function,
                     queries.pointer,
@@ -106,7 +107,7 @@ record NativeScreen(long packer, long kernel) implements Screen {
                     stride,
                     cols,
                     count,
-                    rows == null ? MemorySegment.NULL : rows.idsSegment,
+                    ids,
                     valuesSegment,
                     first,
                     second,

@@ -90,6 +90,11 @@ public final class Comparison {
                     for (String peer :
                             kind.matches("int8|hamming") ? List.of("Lucene", "SimSIMD") : List.of("Lucene")) {
                         String task = " " + kind + " " + rows;
+                        // Lucene's Vector API code is very slow until the JIT has compiled it.
+                        for (int turn = 0; turn < 20; turn++) {
+                            ours.seconds("scores" + task);
+                            theirs.seconds(peer.toLowerCase(Locale.ROOT) + task);
+                        }
                         compare(
                                 kind + " scores of " + rows + " rows",
                                 peer,

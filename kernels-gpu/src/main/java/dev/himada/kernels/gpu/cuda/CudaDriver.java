@@ -122,7 +122,7 @@ final class CudaDriver implements Driver {
 
     @Override
     public void clear(long stream, long buffer, long bytes) {
-        context.call("cuMemsetD32Async", buffer, 0, bytes / Integer.BYTES, stream);
+        context.call("cuMemsetD16Async", buffer, 0, bytes / Short.BYTES, stream);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.himada.kernels.gpu.opencl;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.driver.Driver;
@@ -145,7 +144,7 @@ final class OpenClDriver implements Driver {
     @Override
     public void clear(long stream, long buffer, long bytes) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment zero = arena.allocate(JAVA_INT);
+            MemorySegment zero = arena.allocate(Short.BYTES);
             openCl.call("clEnqueueFillBuffer", stream, buffer, zero, zero.byteSize(), 0L, bytes, 0, 0L, 0L);
         }
     }
