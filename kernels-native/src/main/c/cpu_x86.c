@@ -12,7 +12,7 @@
 
 /* Older compilers' headers lack these bits of leaf 7. */
 #define BF16_BIT (1u << 5)
-#define AMX_BITS (1u << 22 | 1u << 24)
+#define AMX_BITS (1u << 22 | 1u << 24 | 1u << 25)
 
 #define DATA_CACHE 1
 #define UNIFIED_CACHE 3
@@ -70,9 +70,9 @@ static int32_t permit_amx(void) {
 #endif
 }
 
-/* This changes the process, so it is asked only when the variants of a product with bf16 weights are listed. */
+/* This changes the process, so it is asked only when the variants of a product with bf16 or int8 weights are listed. */
 EXPORT int32_t himada_runs_amx(void) {
-    return himada_runs_avx512() && all(cpuid(7, 0).d, AMX_BITS) && all(saved_state(), TILE_STATE) && permit_amx();
+    return himada_runs_vnni() && all(cpuid(7, 0).d, AMX_BITS) && all(saved_state(), TILE_STATE) && permit_amx();
 }
 
 /* Returns the size of the data cache at level 1 or 2, or 0 if the processor does not say. */

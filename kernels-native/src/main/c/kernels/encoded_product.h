@@ -11,6 +11,11 @@
 /* The depth is padded with zeros to a multiple of this. */
 #define DEPTH_STEP 32
 
+/* A block of integer weights starts with one line of scales. A row of activations has its codes, padded with zeros to whole lines,
+   and then a header for each block: its scale, and the sum of its codes. */
+#define HEADER_BYTES 8
+INLINE int64_t headers_start(int64_t k) { return round_up(k, 64); }
+
 struct product {
     /* The rounded activations, in a layout of the kernel's own, with `pitch` bytes for each row. */
     int8_t *a;
@@ -30,13 +35,16 @@ struct product {
     int activation;
 };
 
+#define PRODUCT_SIGNATURE(name) \
+    EXPORT void KERNEL(name)(int8_t *a, int64_t a_offset, int64_t pitch, const int8_t *weights, int64_t weights_offset, \
+                             int64_t panel_bytes, int64_t block, int64_t m, int64_t k, int64_t n, cell *c, int64_t c_offset, \
+                             int64_t c_row, double alpha, double beta, const cell *bias, int64_t bias_offset, int32_t activation)
+
 /* Defines an exported kernel. The body that follows has its operands in p. */
 #define PRODUCT_KERNEL(name) NAMED_PRODUCT_KERNEL(name)
 #define NAMED_PRODUCT_KERNEL(name) \
     INLINE void run_##name(const struct product *p); \
-    EXPORT void KERNEL(name)(int8_t *a, int64_t a_offset, int64_t pitch, const int8_t *weights, int64_t weights_offset, \
-                             int64_t panel_bytes, int64_t block, int64_t m, int64_t k, int64_t n, cell *c, int64_t c_offset, \
-                             int64_t c_row, double alpha, double beta, const cell *bias, int64_t bias_offset, int32_t activation) { \
+    PRODUCT_SIGNATURE(name) { \
         run_##name(&(struct product){a + a_offset, pitch, weights + weights_offset, panel_bytes, block, m, k, n, c + c_offset, \
                                      c_row, (real)alpha, (real)beta, bias_offset < 0 ? 0 : bias + bias_offset, activation}); \
     } \

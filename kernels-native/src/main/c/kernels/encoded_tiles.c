@@ -8,9 +8,6 @@ enum encoding { F16, BF16, INT8, INT4 };
 /* A single row takes this many vectors, which hides the latency of its sums and reads several streams. */
 #define THIN_VECTORS (WIDTH == 16 ? 4 : 8)
 #define THIN_AHEAD 512
-/* A block of weights starts with its scales, and a block of activations with its scale and the sum of its codes. */
-#define SCALE_BYTES (PANEL * 4)
-#define HEADER_BYTES 8
 
 typedef uint64_t lane_pairs __attribute__((vector_size(sizeof(vec))));
 
@@ -18,9 +15,9 @@ typedef uint64_t lane_pairs __attribute__((vector_size(sizeof(vec))));
 INLINE void round_to_bytes(const struct product *shared) {
     struct product p = *shared;
     for (int64_t row = 0; row < p.m; row++) {
-        int8_t *to = p.a + row * p.pitch;
-        for (int64_t first = 0; first < p.k; first += p.block, to += HEADER_BYTES + p.block) {
-            int64_t depth = round_up(least(p.k - first, p.block), DEPTH_STEP);
+        int8_t *to = p.a + row * p.pitch, *header = to + headers_start(p.k);
+        for (int64_t first = 0; first < p.k; first += p.block, to += p.block, header += HEADER_BYTES) {
+            int64_t depth = least(round_up(p.k - first, 64), p.block);
             vec greatest = v_set(0), nan_unless_finite = v_set(0);
             for (int64_t j = 0; j < depth; j += WIDTH) {
                 vec x = load_activations(&p, row, first + j);
@@ -32,12 +29,12 @@ INLINE void round_to_bytes(const struct product *shared) {
             vec factor = v_set(top > 0 ? 127 / (top * boost) : 0), sum = v_set(0);
             for (int64_t j = 0; j < depth; j += WIDTH) {
                 vec rounded = load_activations(&p, row, first + j) * v_set(boost) * factor + v_set(ROUNDER);
-                i_store_bytes(to + HEADER_BYTES + j, (ints)((words)rounded - (words)v_set(ROUNDER)));
+                i_store_bytes(to + j, (ints)((words)rounded - (words)v_set(ROUNDER)));
                 sum += rounded - v_set(ROUNDER);
             }
             bool finite = mask_bits(v_unordered(nan_unless_finite, nan_unless_finite)) == 0;
-            ((cell *)to)[0] = finite ? top / 127 : __builtin_nanf("");
-            ((loose_int *)to)[1] = finite ? (int32_t)v_fold_sum(sum)[0] : 0;
+            ((cell *)header)[0] = finite ? top / 127 : __builtin_nanf("");
+            ((loose_int *)header)[1] = finite ? (int32_t)v_fold_sum(sum)[0] : 0;
         }
     }
 }
@@ -116,14 +113,14 @@ INLINE void float_tile(enum encoding encoding, bool extended __attribute__((unus
 
 INLINE void byte_tile(enum encoding encoding, bool extended, int rows, int vectors, struct tile *t) {
     EACH_ROW EACH_VECTOR { v_store(t->sums + i * GROUP + j * WIDTH, v_set(0)); }
-    const int8_t *header = t->a;
+    const int8_t *header = t->a + headers_start(t->depth);
     int halves = encoding == INT4 ? 2 : 1;
-    for (int64_t first = 0; first < t->depth; first += t->block, header += HEADER_BYTES + t->block) {
+    for (int64_t first = 0; first < t->depth; first += t->block, header += HEADER_BYTES) {
         struct tile scales = *t;
         next_line(rows, vectors, t);
         ints sums[TILE_ROWS][THIN_VECTORS];
         EACH_ROW EACH_VECTOR { sums[i][j] = i_set(0); }
-        const int8_t *a = header + HEADER_BYTES, *end = a + least(t->depth - first, t->block);
+        const int8_t *a = t->a + first, *end = a + least(t->depth - first, t->block);
         do {
             UNROLL for (int half = 0; half < halves; half++, a += 4) {
                 EACH_ROW EACH_VECTOR {

@@ -7,8 +7,10 @@ import dev.himada.Operation;
 import dev.himada.Snapshot;
 import dev.himada.api.BatchOutcome;
 import dev.himada.api.Device;
+import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.MatmulBatch;
 import dev.himada.api.Metric;
@@ -155,5 +157,22 @@ final class Manual {
         try (Operation encode = engine.span("encode")) {
             engine.matmul(tokens, weights, hidden, m, k, n);
         }
+    }
+
+    static int prefiltered(AdaptiveEngine engine, FloatMatrix rows, Floats query, int[] ids, float[] scores) {
+        FloatCorpus corpus = FloatCorpus.of(rows).withPrefilter(Encoding.INT8);
+        int found = engine.topK(Metric.COSINE, query, corpus, ids, scores);
+        return found;
+    }
+
+    static int rescored(AdaptiveEngine engine, FloatMatrix rows, Floats query, int[] ids, float[] scores) {
+        FloatCorpus narrow = FloatCorpus.of(rows).encode(Encoding.INT4).withRescoring(rows, 40);
+        int found = engine.topK(Metric.COSINE, query, narrow, ids, scores);
+        return found;
+    }
+
+    static void narrowWeights(AdaptiveEngine engine, FloatMatrix input, FloatMatrix weights, FloatMatrix output) {
+        FloatWeights packed = FloatWeights.pack(weights, Encoding.INT8);
+        engine.matmul(input, packed, output);
     }
 }

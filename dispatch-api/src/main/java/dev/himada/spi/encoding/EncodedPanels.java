@@ -35,6 +35,9 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
     private static final int MOST_DEPTH = 1 << 24;
     private static final int LINE = 64;
 
+    /** The last AMX tile may read this far beyond the weights. */
+    private static final int OVERREAD = 512;
+
     /** Writes one column's codes and the scale of each of its blocks. */
     @FunctionalInterface
     public interface Codes {
@@ -56,7 +59,7 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
                 n,
                 block,
                 bytes,
-                Memory.offHeap(Element.I8, Math.ceilDiv((long) n, GROUP) * (GROUP / PANEL) * bytes));
+                Memory.offHeap(Element.I8, Math.ceilDiv((long) n, GROUP) * (GROUP / PANEL) * bytes + OVERREAD));
     }
 
     private static int bytesUpTo(Encoding encoding, int block, int depth) {
@@ -173,8 +176,8 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
     /** Returns wider weights in which this one group of columns repeats. */
     public EncodedPanels repeated(int columns) {
         EncodedPanels wide = allocate(encoding, k, columns, block);
-        for (long at = 0; at < wide.memory.segment.byteSize(); at += memory.segment.byteSize()) {
-            MemorySegment.copy(memory.segment, 0, wide.memory.segment, at, memory.segment.byteSize());
+        for (long column = 0; column < columns; column += GROUP) {
+            MemorySegment.copy(memory.segment, 0, wide.memory.segment, start(0, column), start(0, GROUP));
         }
         Reference.reachabilityFence(memory);
         return wide;
