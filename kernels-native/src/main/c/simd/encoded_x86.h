@@ -21,7 +21,12 @@ INLINE __m256i fold_to_256(ints v) {
 INLINE __m512i with_signs_of(__m512i a, __m512i w) {
     return _mm512_mask_sub_epi8(a, _mm512_movepi8_mask(w), _mm512_setzero_si512(), a);
 }
-INLINE ints mixed_dot(ints sums, ints w, ints a) { return (ints)o_mixed_dot((octets)sums, (octets)w, (octets)a); }
+
+/* With casts around o_mixed_dot, GCC keeps every sum in both types, and runs out of registers. */
+INLINE ints mixed_dot(ints sums, ints w, ints a) {
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(w), "v"(a));
+    return sums;
+}
 
 INLINE ints i_count_bits(ints v) {
     __asm__("vpopcntd %0, %0" : "+v"(v));
