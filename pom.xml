@@ -37,6 +37,7 @@
     <module>thermal</module>
     <module>adaptive</module>
     <module>kernels-gpu</module>
+    <module>integrations</module>
     <module>analysis</module>
     <module>tool-support</module>
     <module>cli</module>

@@ -11,8 +11,8 @@ is_fresh() {
   shift
   for output; do
     [ -d "$output" ] || return 1
-    for source in pom.xml build */pom.xml */src/main */src/dist examples/workloads/src/main; do
-      case $modules:$source in cli:bench/* | cli*:examples/*) continue ;; esac
+    for source in pom.xml build */pom.xml */src/main */src/dist integrations/*/src/main examples/workloads/src/main; do
+      case $modules:$source in cli:bench/* | cli*:examples/* | cli*:integrations/*) continue ;; esac
       [ -z "$(find "$source" -newer "$output" | head -n 1)" ] || return 1
     done
   done

@@ -24,6 +24,31 @@
       <artifactId>himada-tool-support</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-langchain4j</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-spring-ai</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-lucene</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j</artifactId>
+      <version>1.24.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-vector-store</artifactId>
+      <version>2.0.2</version>
+    </dependency>
     <!-- The classes of the ONNX format, and a WordPiece tokenizer. -->
     <dependency>
       <groupId>org.tribuo</groupId>

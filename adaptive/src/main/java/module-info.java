@@ -14,6 +14,8 @@ module dev.himada {
     exports dev.himada.settings to
             dev.himada.cli;
     exports dev.himada.store to
+            dev.himada.langchain4j,
+            dev.himada.springai,
             dev.himada.tools,
             dev.himada.cli;
     exports dev.himada.policy to

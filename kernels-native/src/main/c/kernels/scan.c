@@ -3,7 +3,7 @@
 #include "../simd/encoded.h"
 
 #if HAS_ENCODED
-enum format { F16, BF16, U8, Q8_0, Q4_0, INT8, INT4, BITS_PLANES, BITS_HAMMING };
+enum format { F16, BF16, U8, U4, Q8_0, Q4_0, INT8, INT4, BITS_PLANES, BITS_HAMMING };
 enum sum { DOTS, DOTS_AND_NORMS, SQUARED_DISTANCES };
 
 /* Where the squared norms go, as in dev.himada.ops.score.ScoreBlock. */
@@ -61,6 +61,26 @@ INLINE void sum_floats(enum format format, enum sum sum, const struct scan *s, v
         mask seen = mask_first(j - from);
         vec q = v_zero_where(seen, v_load(query + from));
         EACH_ROW { add_terms(sum, q, v_zero_where(seen, decode(format, s->rows[r] + from * size, 0)), sums + r, squares + r); }
+    }
+    *totals = v_fold_sums(sums, 4);
+    *norms = v_fold_sums(squares, 4);
+}
+
+INLINE void sum_nibbles(enum sum sum, const struct scan *s, vec *totals, vec *norms) {
+    int64_t half = s->cols / 2;
+    vec sums[4] = {0}, squares[4] = {0};
+    for (int64_t j = 0; j < half; j += WIDTH) {
+        prefetch_rows(s, j);
+        int64_t from = least(j, half - WIDTH);
+        mask seen = mask_first(j - from);
+        UNROLL for (int low = 0; low < 2; low++) {
+            vec q = v_zero_where(seen, v_load((const cell *)s->query + low * half + from));
+            EACH_ROW {
+                ints bytes = i_load_unsigned(s->rows[r] + from);
+                vec x = v_from_ints(low ? bytes & 15 : bytes >> 4);
+                add_terms(sum, q, sum == DOTS ? x : v_zero_where(seen, x), sums + r, squares + r);
+            }
+        }
     }
     *totals = v_fold_sums(sums, 4);
     *norms = v_fold_sums(squares, 4);
@@ -176,7 +196,7 @@ INLINE void scan(enum format format, bool extended, enum sum sum, struct scan s,
         }
         if (format < INT8) {
             vec totals, norms;
-            sum_floats(format, sum, &s, &totals, &norms);
+            format == U4 ? sum_nibbles(sum, &s, &totals, &norms) : sum_floats(format, sum, &s, &totals, &norms);
             EACH_ROW {
                 out[at[r]] = totals[r];
                 if (sum == DOTS_AND_NORMS) {
@@ -209,6 +229,7 @@ INLINE void scan(enum format format, bool extended, enum sum sum, struct scan s,
 SCAN(scan_f16, F16, false)
 SCAN(scan_bf16, BF16, false)
 SCAN(scan_u8, U8, false)
+SCAN(scan_u4, U4, false)
 SCAN(scan_q8_0, Q8_0, false)
 SCAN(scan_q4_0, Q4_0, false)
 SCAN(scan_int8, INT8, false)

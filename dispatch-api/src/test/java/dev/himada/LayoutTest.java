@@ -21,7 +21,14 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the main sources of every module to the rules of docs/architecture.md. */
 class LayoutTest {
-    private static final Set<String> PUBLIC = Set.of("dev.himada", "dev.himada.api", "dev.himada.spark");
+    private static final Set<String> PUBLIC = Set.of(
+            "dev.himada",
+            "dev.himada.api",
+            "dev.himada.spark",
+            "dev.himada.langchain4j",
+            "dev.himada.springai",
+            "dev.himada.lucene",
+            "dev.himada.netlib");
     private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/|//[^\n]*", Pattern.DOTALL);
     private static final Pattern REFERENCE = Pattern.compile("(?<!\")\\b(dev\\.himada(?:\\.[a-z]\\w*)*)\\.[A-Z]");
 

@@ -24,11 +24,6 @@ final class TwoStageTopK {
     /** More queries than this share the reading of the full rows well enough. */
     private static final int MOST_QUERIES = 4;
 
-    /** A smaller search is over before a shortlist has been sorted. */
-    private static final int LEAST_ELEMENTS = 1 << 18;
-
-    private static final int LEAST_COLS = 32;
-
     /** Scoring a listed row costs several times its share of a scan, so a list holds at most one candidate in this many. */
     private static final int CANDIDATES_PER_PLACE = 16;
 
@@ -95,8 +90,7 @@ final class TwoStageTopK {
         long shortest = 2L * k + STEP;
         if (ScoringCalls.rows(queries) > MOST_QUERIES
                 || shortest > longest
-                || corpus.cols() < LEAST_COLS
-                || (long) corpus.cols() * corpus.candidates() < LEAST_ELEMENTS) {
+                || !Prefilter.pays(corpus.candidates(), corpus.cols())) {
             return -1;
         } else if (prefilter.pausedSearches > 0) {
             prefilter.pausedSearches--;

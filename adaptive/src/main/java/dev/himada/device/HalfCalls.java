@@ -53,9 +53,11 @@ final class HalfCalls {
         }
         Encoding encoding = Encoding.valueOf(format.name());
         verify(encoding);
-        ResidentHalves copy = new HalfHandle(calls, calls.upload(Element.I8, Spans.matrix(view)), encoding);
-        Reference.reachabilityFence(view);
-        return copy;
+        try {
+            return new HalfHandle(calls, calls.upload(Element.I8, Spans.matrix(view)), encoding);
+        } finally {
+            Reference.reachabilityFence(view);
+        }
     }
 
     /** Scores small integers, whose sums are exact, at a size that the tensor cores take. */

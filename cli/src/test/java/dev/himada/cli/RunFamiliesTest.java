@@ -30,6 +30,7 @@ class RunFamiliesTest {
         Files.writeString(folder.resolve("huge.csv"), "1,70000,2\n0,3,4\n");
         NpyFiles npy = new NpyFiles(folder);
         npy.file("pixels.npy", 1, "|u1", false, "2, 3", 255, 0, 0, 0, 1, 128);
+        npy.file("nibbles.npy", 1, "|u1", false, "2, 1", 0xF0, 0x12);
         npy.file("bytes.npy", 1, "|i1", false, "2, 3", -128, 1, 0, 5, 0, 7);
         npy.file("high.npy", 1, "|u1", false, "6,", 0, 0, 200, 0, 0, 0);
         npy.file("ids.npy", 1, "<i4", false, "2,", 1, 0);
@@ -87,6 +88,7 @@ class RunFamiliesTest {
                 "score x.csv m.csv --encoding f16|score-f16.f32|0.0/3.0",
                 "top-k x.csv m.csv --encoding bf16 --metric squared-distance --k 1|score-bf16.f32|0 0 14.0",
                 "matmul m.csv x.csv --encoding bf16|matmul-bf16.f32|0.0/3.0",
+                "score-u4 y.csv nibbles.npy|score-u4.f32|45.0/-5.0",
                 "score-u8 x.csv pixels.npy|score-u8.f32|510.0/1.0",
                 "hamming x.csv pixels.npy|hamming.f32|8.0/2.0",
                 "memchr high.npy --byte 200|memchr.u8|2",

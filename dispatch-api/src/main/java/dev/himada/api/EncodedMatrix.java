@@ -59,6 +59,14 @@ public final class EncodedMatrix {
     }
 
     /**
+     * Returns a view of integers from 0 to 15, packed as Lucene packs them. The high nibbles hold the first half of a row and the low
+     * nibbles the second, so {@code cols} is even.
+     */
+    public static EncodedMatrix ofUnsignedNibbles(Bytes data, int rows, int cols) {
+        return view(RowFormat.U4, data, rows, cols);
+    }
+
+    /**
      * Returns a view of packed bits, where {@code cols} counts bits. A row starts on a byte, whose highest bit comes first, as in
      * NumPy's {@code packbits}. A set bit stands for 1, and a clear one for −1.
      */

@@ -68,7 +68,7 @@ public final class FloatWeights extends WeightsView {
      * Packs the transpose of an n×k matrix without rounding it again. This is how GGUF and safetensors files hold a layer: one row
      * for each output.
      *
-     * @throws IllegalArgumentException if the matrix holds bits or unsigned bytes, or an element is not finite
+     * @throws IllegalArgumentException if the matrix holds bits or unsigned integers, or an element is not finite
      */
     public static FloatWeights packTransposed(EncodedMatrix matrix) {
         return new FloatWeights(EncodedPanels.packTransposed(matrix.encoded));

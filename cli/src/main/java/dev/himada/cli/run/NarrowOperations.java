@@ -77,7 +77,7 @@ final class NarrowOperations {
 
     private static ScoringOperationsF32.Search search(RunOperands in, RowFormat format) {
         Input rows = in.second();
-        boolean viewed = format == RowFormat.U8 || format.blocked();
+        boolean viewed = format.viewOnly();
         EncodedMatrix matrix = from(
                 rows,
                 () -> viewed
@@ -95,7 +95,7 @@ final class NarrowOperations {
     }
 
     private static EncodedMatrix view(Input rows, RowFormat format) {
-        int block = format.blocked() ? RowFormat.BLOCK : 1;
+        int block = format.granule();
         if (rows.cols() % format.bytes(block) != 0) {
             throw CommandException.badFile(
                     rows.file(),

@@ -116,7 +116,7 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
             case BF16 -> Encoding.BF16;
             case Q8_0, INT8 -> Encoding.INT8;
             case Q4_0, INT4 -> Encoding.INT4;
-            case U8, BINARY -> throw new IllegalArgumentException("weights cannot be made of " + format + " rows");
+            case U8, U4, BINARY -> throw new IllegalArgumentException("weights cannot be made of " + format + " rows");
         };
         if (!format.scaled() && !format.blocked()) {
             return pack(RowReader.of(rows), k, rows.rows(), encoding);
@@ -176,10 +176,13 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
     /** Returns wider weights in which this one group of columns repeats. */
     public EncodedPanels repeated(int columns) {
         EncodedPanels wide = allocate(encoding, k, columns, block);
-        for (long column = 0; column < columns; column += GROUP) {
-            MemorySegment.copy(memory.segment, 0, wide.memory.segment, start(0, column), start(0, GROUP));
+        try {
+            for (long column = 0; column < columns; column += GROUP) {
+                MemorySegment.copy(memory.segment, 0, wide.memory.segment, start(0, column), start(0, GROUP));
+            }
+        } finally {
+            Reference.reachabilityFence(memory);
         }
-        Reference.reachabilityFence(memory);
         return wide;
     }
 
@@ -215,8 +218,11 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
      */
     public void decode(int first, int depth, long column, byte[] staged, float[] out, int offset, int pitch) {
         int bytes = bytesUpTo(Math.ceilDiv(depth, DEPTH_STEP) * DEPTH_STEP);
-        MemorySegment.copy(memory.segment, ValueLayout.JAVA_BYTE, start(first, column), staged, 0, bytes);
-        Reference.reachabilityFence(memory);
+        try {
+            MemorySegment.copy(memory.segment, ValueLayout.JAVA_BYTE, start(first, column), staged, 0, bytes);
+        } finally {
+            Reference.reachabilityFence(memory);
+        }
         for (int p = 0; p < depth; p++) {
             int to = offset + p * pitch;
             if (scaled()) {

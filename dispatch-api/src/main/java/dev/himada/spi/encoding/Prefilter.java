@@ -15,6 +15,10 @@ public final class Prefilter {
     private static final double LEAST_NORM = 0x1p-40;
 
     private static final double GREATEST_NORM = 0x1p50;
+    /** A smaller search is over before a shortlist has been sorted. */
+    private static final int LEAST_ELEMENTS = 1 << 18;
+
+    private static final int LEAST_COLS = 32;
     private static final int SAMPLED_ROWS = 1024;
 
     /** The rows that the next search should keep, as recent ones suggest. Races on these three fields only cost time. */
@@ -68,6 +72,11 @@ public final class Prefilter {
             sum[i] = bounded(norm) ? (float) (sum[i] / norm) : 0;
         }
         return sum;
+    }
+
+    /** Returns whether a search of this size can gain from a prefilter. */
+    public static boolean pays(int rows, int cols) {
+        return cols >= LEAST_COLS && cols <= RowFormat.MOST_COLS && (long) rows * cols >= LEAST_ELEMENTS;
     }
 
     /** Returns whether the scores of a vector with this norm can be bounded. */

@@ -68,12 +68,18 @@ public record EncodedRows(
 
     /** Copies a row's bytes to the start of an array. */
     public void read(int row, byte[] to) {
-        MemorySegment.copy(memory.segment, ValueLayout.JAVA_BYTE, start(row), to, 0, format.bytes(cols));
-        Reference.reachabilityFence(memory);
+        try {
+            MemorySegment.copy(memory.segment, ValueLayout.JAVA_BYTE, start(row), to, 0, format.bytes(cols));
+        } finally {
+            Reference.reachabilityFence(memory);
+        }
     }
 
     public void write(int row, byte[] from) {
-        MemorySegment.copy(from, 0, memory.segment, ValueLayout.JAVA_BYTE, start(row), format.bytes(cols));
-        Reference.reachabilityFence(memory);
+        try {
+            MemorySegment.copy(from, 0, memory.segment, ValueLayout.JAVA_BYTE, start(row), format.bytes(cols));
+        } finally {
+            Reference.reachabilityFence(memory);
+        }
     }
 }

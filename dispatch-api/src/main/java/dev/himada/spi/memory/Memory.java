@@ -102,6 +102,7 @@ public final class Memory {
     }
 
     /** Returns whether this is native memory of Himada's own, whose bare address a call may use. */
+    @SuppressWarnings("MemorySegmentReferenceEquality") // Both have the same address either way.
     public boolean isOwn() {
         return pointer != segment;
     }

@@ -6,11 +6,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Locale;
 
-/** How a row of narrow numbers lies in bytes. The first five hold their values, and the others codes that a scale multiplies. */
+/** How a row of narrow numbers lies in bytes. The first six hold their values, and the others codes that a scale multiplies. */
 public enum RowFormat {
     F16(1, 2),
     BF16(1, 2),
     U8(1, 1),
+    /** The high nibbles hold the first half of the row, and the low nibbles the second. */
+    U4(2, 1),
     /** GGUF's blocks: an f16 scale and 32 signed bytes. */
     Q8_0(32, 34),
     /** GGUF's blocks: an f16 scale and 32 codes, which are laid out as a row of {@link #INT4}. */
@@ -61,6 +63,16 @@ public enum RowFormat {
         return this == Q8_0 || this == Q4_0;
     }
 
+    /** Returns what the length of a row must be a multiple of. */
+    public int granule() {
+        return scaled() ? 1 : packing.length();
+    }
+
+    /** Returns whether only a view gives such rows, because no {@link Encoding} makes them. */
+    public boolean viewOnly() {
+        return this == U8 || this == U4 || blocked();
+    }
+
     /** Returns the greatest code of a query that is rounded for these rows. */
     public int queryLevels() {
         return this == BINARY ? 7 : 127;
@@ -71,9 +83,9 @@ public enum RowFormat {
         if ((rows | cols) < 0 || cols > MOST_COLS) {
             throw new IllegalArgumentException("an encoded matrix cannot be " + rows + "x" + cols
                     + ": it has from 0 to " + MOST_COLS + " columns, and no negative size");
-        } else if (blocked() && cols % BLOCK != 0) {
+        } else if (cols % granule() != 0) {
             throw new IllegalArgumentException(
-                    "a row has " + cols + " elements, but " + this + " has whole blocks of " + BLOCK);
+                    "a row has " + cols + " elements, but " + this + " has whole blocks of " + granule());
         }
     }
 
@@ -83,6 +95,7 @@ public enum RowFormat {
             case F16 -> Float.float16ToFloat(half(row, 2 * col));
             case BF16 -> Float.intBitsToFloat(half(row, 2 * col) << Short.SIZE);
             case U8 -> Byte.toUnsignedInt(row[col]);
+            case U4 -> col < cols / 2 ? row[col] >> 4 & 15 : row[col - cols / 2] & 15;
             case Q8_0, Q4_0 -> blockScale(row, col / BLOCK) * code(row, cols, col);
             case INT8, INT4, BINARY -> code(row, cols, col);
         };
@@ -96,7 +109,7 @@ public enum RowFormat {
             case INT8 -> row[col];
             case INT4 -> nibble(row, 0, (cols + 1) / 2, col);
             case BINARY -> (row[col / 8] >> (7 - col % 8) & 1) * 2 - 1;
-            case F16, BF16, U8 -> throw new UnsupportedOperationException(this + " has no codes");
+            case F16, BF16, U8, U4 -> throw new UnsupportedOperationException(this + " has no codes");
         };
     }
 
@@ -121,6 +134,11 @@ public enum RowFormat {
         if (blocked()) {
             for (int block = 0; block < cols / BLOCK; block++) {
                 decodeBlock(row, block * packing.bytes() + 2, blockScale(row, block), out, block * BLOCK);
+            }
+        } else if (this == U4) {
+            for (int i = 0, half = cols / 2; i < half; i++) {
+                out[i] = row[i] >> 4 & 15;
+                out[half + i] = row[i] & 15;
             }
         } else if (this == F16) {
             for (int i = 0; i < cols; i++) {

@@ -70,6 +70,17 @@ public enum Corpora {
         return FloatMatrix.of(values, values.length / cols, cols);
     }
 
+    /** Returns a copy of some rows, each in an array of its own. */
+    public static float[][] arrays(FloatMatrix matrix, int first, int count) {
+        float[][] rows = new float[count][matrix.cols()];
+        for (int i = 0; i < count; i++) {
+            for (int j = 0; j < matrix.cols(); j++) {
+                rows[i][j] = matrix.get(first + i, j);
+            }
+        }
+        return rows;
+    }
+
     private FloatMatrix make() throws IOException {
         if (this != GAUSSIAN) {
             return this == MINILM ? passages() : FashionMnist.images();

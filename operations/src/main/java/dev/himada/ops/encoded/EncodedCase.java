@@ -43,7 +43,7 @@ final class EncodedCase implements ScoreCase {
         this.format = op.format;
         this.metric = metric;
         int wanted = (int) Math.min(shape.k(), RowFormat.MOST_COLS);
-        this.cols = format.blocked() ? Math.ceilDiv(wanted, RowFormat.BLOCK) * RowFormat.BLOCK : wanted;
+        this.cols = Math.ceilDiv(wanted, format.granule()) * format.granule();
         int width = format.bytes(cols);
         int count = ScoreCase.rows(Math.toIntExact(shape.n()), scratch);
         this.queries = op == RowScan.Op.SCAN_HAMMING

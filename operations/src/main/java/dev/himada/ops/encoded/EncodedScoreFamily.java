@@ -77,7 +77,7 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
         return factory.withExtensions(op, (source, storage, pool) -> {
             RowScan composed = composed(factory);
             RowScan fused = source.loadOptional(op, storage);
-            int least = op.format.scaled() ? 1 : RowScan.LEAST_FLOAT_COLS;
+            int least = op.format.scaled() ? 1 : RowScan.LEAST_FLOAT_COLS * (op.format == RowFormat.U4 ? 2 : 1);
             RowScan scan = (queries, query, sum, rows, count, block) -> (fused != null && rows.cols() >= least
                             ? fused
                             : composed)
@@ -99,7 +99,7 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
     @Override
     protected void call(Scorer kernel, KnownAnswer known) {
         int rows = 9;
-        int cols = op.format.blocked() ? 96 : 77;
+        int cols = Math.ceilDiv(77, op.format.granule()) * op.format.granule();
         int stride = op.format.bytes(cols);
         Memory query = known.input(cols, op == RowScan.Op.SCAN_HAMMING ? Element.I8 : Element.F32);
         Memory bytes = known.input(rows * stride + EncodedRows.SLACK, Element.I8);

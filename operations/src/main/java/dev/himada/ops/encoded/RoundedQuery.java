@@ -115,7 +115,7 @@ final class RoundedQuery {
                 // A row of zeros gives NaN, as its cosine does.
                 sums[i] = withinOne(sums[i] / (norm * norms[ids[i]]));
             }
-        } else if (metric == Metric.COSINE) {
+        } else if (metric == Metric.COSINE && stored != null) {
             for (int i = 0; i < count; i++) {
                 double rowNorm = AccessF32Mixed.get(stored, corpus.normsOffset() + ids[i]);
                 sums[i] = Prefilter.bounded(rowNorm)

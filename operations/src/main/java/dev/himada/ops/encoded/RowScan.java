@@ -15,6 +15,7 @@ public interface RowScan {
         SCAN_F16(RowFormat.F16),
         SCAN_BF16(RowFormat.BF16),
         SCAN_U8(RowFormat.U8),
+        SCAN_U4(RowFormat.U4),
         SCAN_Q8_0(RowFormat.Q8_0),
         SCAN_Q4_0(RowFormat.Q4_0),
         SCAN_INT8(RowFormat.INT8),
@@ -30,7 +31,7 @@ public interface RowScan {
         }
     }
 
-    /** A microkernel on floats needs at least this many columns. */
+    /** A microkernel on floats needs at least this many columns, or twice as many nibbles. */
     int LEAST_FLOAT_COLS = 16;
 
     /**

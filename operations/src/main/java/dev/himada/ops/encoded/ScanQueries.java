@@ -80,7 +80,8 @@ public final class ScanQueries {
         for (int i = 0; i < first; i++) {
             long eight = word(codes, Byte.SIZE * i);
             for (int plane = 0; plane < 4; plane++) {
-                bytes[at + plane * part + i] = (byte) ((eight >>> plane & 0x0101010101010101L) * GATHER_BITS >>> 56);
+                bytes[at + plane * part + i] =
+                        (byte) ((((eight >>> plane) & 0x0101010101010101L) * GATHER_BITS) >>> 56);
             }
         }
     }

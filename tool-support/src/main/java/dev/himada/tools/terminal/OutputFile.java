@@ -1,27 +1,15 @@
 package dev.himada.tools.terminal;
 
-import java.io.BufferedOutputStream;
+import dev.himada.store.AtomicFile;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /** A file that the user asked for. It ends up either complete or as it was. */
 public final class OutputFile {
-    /** What goes into the file. */
-    public interface Content {
-        void writeTo(OutputStream out) throws IOException;
-    }
-
     private final Path name;
     private final Path target;
 
@@ -65,29 +53,11 @@ public final class OutputFile {
         });
     }
 
-    public void write(Content content) {
-        Path draft = target.resolveSibling(".himada-" + UUID.randomUUID() + ".tmp");
+    public void write(AtomicFile.Content content) {
         try {
-            try (FileChannel file = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                draft.toFile().deleteOnExit();
-                keepPermissions(draft);
-                OutputStream out = new BufferedOutputStream(Channels.newOutputStream(file));
-                content.writeTo(out);
-                out.flush();
-                file.force(false);
-                Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            AtomicFile.write(target, content);
         } catch (IOException e) {
             throw CommandException.failed(name + ": cannot write: " + CommandException.reason(e));
-        }
-    }
-
-    private void keepPermissions(Path draft) throws IOException {
-        PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
-        if (view != null && Files.exists(target)) {
-            view.setPermissions(Files.getPosixFilePermissions(target));
         }
     }
 }

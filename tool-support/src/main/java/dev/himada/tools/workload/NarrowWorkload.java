@@ -36,7 +36,7 @@ public record NarrowWorkload(Workload work, RowFormat format) {
 
     /** Returns the depth, which is raised to whole blocks if the format has them. */
     public int cols() {
-        return format.blocked() ? Math.ceilDiv(work.k(), RowFormat.BLOCK) * RowFormat.BLOCK : work.k();
+        return Math.ceilDiv(work.k(), format.granule()) * format.granule();
     }
 
     /** Returns the queries or the activations. */
@@ -54,7 +54,7 @@ public record NarrowWorkload(Workload work, RowFormat format) {
 
     /** Returns the rows of the corpus, or the columns of the weights, off the heap. */
     public EncodedMatrix right() {
-        if (format != RowFormat.U8 && !format.blocked()) {
+        if (!format.viewOnly()) {
             return EncodedMatrix.encode(
                     FloatMatrix.of(signs(work.n(), 2), work.n(), cols()), Encoding.valueOf(format.name()));
         }
@@ -71,11 +71,12 @@ public record NarrowWorkload(Workload work, RowFormat format) {
 
     /** Returns a view of bytes in one of the formats that no {@link Encoding} makes. */
     public static EncodedMatrix view(RowFormat format, Bytes data, int rows, int cols) {
-        return format == RowFormat.U8
-                ? EncodedMatrix.ofUnsignedBytes(data, rows, cols)
-                : format == RowFormat.Q8_0
-                        ? EncodedMatrix.ofGgufQ8(data, rows, cols)
-                        : EncodedMatrix.ofGgufQ4(data, rows, cols);
+        return switch (format) {
+            case U8 -> EncodedMatrix.ofUnsignedBytes(data, rows, cols);
+            case U4 -> EncodedMatrix.ofUnsignedNibbles(data, rows, cols);
+            case Q8_0 -> EncodedMatrix.ofGgufQ8(data, rows, cols);
+            default -> EncodedMatrix.ofGgufQ4(data, rows, cols);
+        };
     }
 
     DoubleSupplier plainLoop() {

@@ -24,7 +24,9 @@ public final class Comparison {
             "prefilter",
             "narrow-scores",
             "narrow-weights",
-            "int8-search");
+            "int8-search",
+            "stores",
+            "lucene");
     private static final int ROUNDS = 7;
     private static final int WARM_TURNS = 3;
     private static final long REST_MILLIS = 40;
@@ -45,7 +47,7 @@ public final class Comparison {
         try {
             for (String name : cases) {
                 for (int threads = 1;
-                        threads <= (name.equals("families") || name.equals("narrow-scores") ? 1 : 2);
+                        threads <= (name.matches("families|narrow-scores|stores|lucene") ? 1 : 2);
                         threads++) {
                     comparison.threads = threads;
                     comparison.run(name);
@@ -65,7 +67,51 @@ public final class Comparison {
             case "narrow-scores" -> narrowScores();
             case "narrow-weights" -> narrowWeights();
             case "int8-search" -> int8Search();
+            case "stores" -> stores();
+            case "lucene" -> lucene();
             default -> againstPython(name);
+        }
+    }
+
+    /** The stores run on the shared engine, which may use every core. */
+    private void stores() throws IOException, InterruptedException {
+        threads = Runtime.getRuntime().availableProcessors();
+        for (String host : List.of("LangChain4j", "Spring-AI")) {
+            for (Corpora corpus : List.of(Corpora.MINILM, Corpora.FASHION)) {
+                var _ = corpus.file();
+                for (int rows : new int[] {100, 50_000}) {
+                    try (SideProcess ours = SideProcess.java("himada", threads);
+                            SideProcess theirs = SideProcess.java("stock", threads)) {
+                        String task = host + " " + corpus + " " + rows;
+                        compare("top-10 of " + rows + ", " + corpus, host, ours, task, theirs, task);
+                    }
+                }
+            }
+        }
+    }
+
+    private void lucene() throws IOException, InterruptedException {
+        for (String flag : List.of("-vector", "")) {
+            for (String index : System.getProperty("ix", "MINILM 32,FASHION 32,MINILM 8,MINILM 4")
+                    .split(",")) {
+                var _ = Corpora.named(index.substring(0, index.indexOf(' '))).file();
+                String peer = flag.isEmpty() ? "Lucene, no flag" : "Lucene";
+                try (SideProcess ours = SideProcess.java("himada" + flag, threads);
+                        SideProcess theirs = SideProcess.java("stock" + flag, threads)) {
+                    String task = "hnsw-index " + index;
+                    row("indexing " + index + " bits", peer, new double[] {ours.seconds(task)}, new double[] {
+                        theirs.seconds(task)
+                    });
+                    compare("searching " + index + " bits", peer, ours, "hnsw-search", theirs, "hnsw-search");
+                    System.out.printf(
+                            Locale.ROOT,
+                            "recall@10 of %s bits: %.3f, and %.3f in %s%n",
+                            index,
+                            ours.seconds("hnsw-recall"),
+                            theirs.seconds("hnsw-recall"),
+                            peer);
+                }
+            }
         }
     }
 
@@ -85,7 +131,7 @@ public final class Comparison {
         var _ = Corpora.MINILM.file();
         for (String kind : List.of("int8", "int4", "binary", "hamming")) {
             try (SideProcess ours = SideProcess.java("himada", threads);
-                    SideProcess theirs = SideProcess.java("lucene", threads)) {
+                    SideProcess theirs = SideProcess.java("stock-vector", threads)) {
                 for (int rows : new int[] {1000, 100_000}) {
                     for (String peer :
                             kind.matches("int8|hamming") ? List.of("Lucene", "SimSIMD") : List.of("Lucene")) {

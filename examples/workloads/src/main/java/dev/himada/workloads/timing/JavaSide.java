@@ -37,6 +37,7 @@ public final class JavaSide {
     private final List<FloatMatrix> images = new ArrayList<>();
     private final Map<Corpora, NarrowTasks> corpora = new EnumMap<>(Corpora.class);
     private @Nullable EmbeddingTasks embedding;
+    private @Nullable LuceneTasks lucene;
 
     private JavaSide(String library, int threads) {
         this.library = library;
@@ -60,6 +61,12 @@ public final class JavaSide {
             case "callers" -> embedding().callers(size);
             case "k-means" -> kMeans();
             case "covariance" -> covariance();
+            case "hnsw-index" -> {
+                lucene = new LuceneTasks(Corpora.named(words[1]), size, library.startsWith("himada"));
+                yield lucene.index();
+            }
+            case "hnsw-search" -> Objects.requireNonNull(lucene).search();
+            case "hnsw-recall" -> Objects.requireNonNull(lucene).recall();
             case "recall" -> narrow(Corpora.MINILM).recall(Encoding.valueOf(words[1]), size);
             default -> {
                 if (!calls.containsKey(line)) {
@@ -74,6 +81,8 @@ public final class JavaSide {
         return switch (words[0]) {
             case "plain", "prefilter" -> narrow(Corpora.named(words[1])).search(words[0].equals("prefilter"));
             case "scores" -> narrow(Corpora.MINILM).scores(words[1], size);
+            case "LangChain4j" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).langChain4j();
+            case "Spring-AI" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).springAi();
             case "product" -> NarrowTasks.product(engine(threads), words[1]);
             case "lucene" -> NarrowPeers.lucene(words[1], size);
             case "simsimd" -> NarrowPeers.simsimd(words[1], size);

@@ -1,5 +1,6 @@
 package dev.himada.workloads.timing;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A new process that times the tasks that it is sent. */
 final class SideProcess implements AutoCloseable {
@@ -26,7 +29,10 @@ final class SideProcess implements AutoCloseable {
         this.process = builder.start();
     }
 
-    /** Starts {@code himada} or {@code onnxruntime}, either with {@code -int8}, or {@code lucene}. None has a saved profile. */
+    /**
+     * Starts {@code himada} or {@code onnxruntime}, either with {@code -int8}, or a {@code stock} library. With {@code -vector} it gets
+     * the Vector API. None has a saved profile.
+     */
     static SideProcess java(String library, int threads) throws IOException {
         return new SideProcess(
                 library,
@@ -35,10 +41,15 @@ final class SideProcess implements AutoCloseable {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--enable-native-access=ALL-UNNAMED",
                         "--sun-misc-unsafe-memory-access=allow",
-                        library.equals("lucene") ? "--add-modules=jdk.incubator.vector" : "-Dhimada.persist=false",
+                        library.endsWith("-vector") ? "--add-modules=jdk.incubator.vector" : "--add-modules=java.base",
+                        "-Dhimada.persist=false",
+                        "-Dorg.apache.commons.logging.Log=org.apache.commons.logging.impl.NoOpLog",
                         "-Dhimada.home=" + Path.of(System.getProperty("java.io.tmpdir"), "himada-" + UUID.randomUUID()),
                         "-cp",
-                        System.getProperty("java.class.path"),
+                        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                                .filter(entry -> library.startsWith("himada")
+                                        || !entry.matches(".*(himada-|integrations.)lucene.*"))
+                                .collect(Collectors.joining(File.pathSeparator)),
                         JavaSide.class.getName(),
                         library,
                         Integer.toString(threads)));

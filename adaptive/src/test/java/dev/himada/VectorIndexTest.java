@@ -1,0 +1,164 @@
+package dev.himada;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.himada.api.Metric;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class VectorIndexTest {
+    private AdaptiveEngine engine;
+
+    @BeforeEach
+    void start(@TempDir Path home) {
+        engine = Engines.quiet(home).start();
+    }
+
+    @AfterEach
+    void stop() {
+        engine.close();
+    }
+
+    private static float[] integers(Random random, int length) {
+        float[] vector = new float[length];
+        for (int i = 0; i < length; i++) {
+            vector[i] = random.nextInt(41) - 20;
+        }
+        return vector;
+    }
+
+    private float score(Metric metric, float[] a, float[] b) {
+        return switch (metric) {
+            case DOT -> engine.dot(a, b);
+            case COSINE -> engine.cosine(a, b);
+            case SQUARED_DISTANCE -> engine.squaredDistance(a, b);
+        };
+    }
+
+    /** The longer rows fill segments that have a prefilter. */
+    @ParameterizedTest
+    @CsvSource({
+        "DOT,3,7",
+        "COSINE,5,4",
+        "SQUARED_DISTANCE,4,1",
+        "DOT,256,1300",
+        "COSINE,256,1300",
+        "SQUARED_DISTANCE,256,1300"
+    })
+    void agreesWithAMapThroughRandomChanges(Metric metric, int cols, int segmentRows) {
+        Random random = new Random(cols);
+        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, metric, cols * segmentRows);
+        Map<Integer, float[]> model = new LinkedHashMap<>();
+        int keys = 4 * segmentRows + 20;
+        for (int round = 0; round < 8; round++) {
+            for (int step = 0; step < keys / 2; step++) {
+                int key = random.nextInt(keys);
+                if (random.nextInt(8) < (round == 5 ? 7 : 1)) {
+                    assertThat(index.remove(key)).isEqualTo(model.remove(key) != null);
+                } else {
+                    model.put(key, integers(random, cols));
+                    index.put(key, model.get(key), key);
+                }
+            }
+            if (round == 3) {
+                int before = model.size();
+                model.keySet().removeIf(key -> key % 3 > 0);
+                assertThat(index.removeIf(value -> value % 3 > 0)).isEqualTo(before - model.size());
+            }
+            float[] query = integers(random, cols);
+            Predicate<Integer> filter = round % 2 == 0 ? key -> true : key -> key % 2 == 0;
+            float sign = metric == Metric.SQUARED_DISTANCE ? 1 : -1;
+            List<Float> expected = model.keySet().stream()
+                    .filter(filter)
+                    .map(key -> sign * score(metric, query, model.get(key)))
+                    .sorted()
+                    .limit(5)
+                    .toList();
+            var hits = round % 2 == 0 ? index.search(query, 5) : index.search(query, 5, filter);
+            assertThat(hits).hasSameSizeAs(expected);
+            for (int i = 0; i < hits.size(); i++) {
+                var entry = hits.get(i).entry();
+                assertThat(sign * hits.get(i).score()).isCloseTo(expected.get(i), within(1e-6f));
+                assertThat(score(metric, query, entry.vector()))
+                        .isCloseTo(hits.get(i).score(), within(1e-6f));
+                assertThat(entry.vector()).isEqualTo(model.get(entry.value()));
+                assertThat(entry.key()).matches(filter);
+            }
+        }
+        List<Integer> order = new ArrayList<>();
+        index.forEach(entry -> order.add(entry.key()));
+        assertThat(order).isEqualTo(List.copyOf(model.keySet())).hasSize(index.size());
+    }
+
+    @Test
+    void aWrongLengthLeavesTheIndexUnchanged() {
+        VectorIndex<String, String> index = new VectorIndex<>(engine, Metric.DOT);
+        index.put("a", new float[] {1, 2}, "old");
+        assertThatThrownBy(() -> index.putAll(List.of(
+                        new VectorIndex.Entry<>("a", new float[2], "new"),
+                        new VectorIndex.Entry<>("b", new float[3], ""))))
+                .hasMessage("a vector has 3 elements but the index's vectors have 2");
+        assertThatThrownBy(() -> index.put("b", new float[0], "")).hasMessage("a vector is empty");
+        assertThatThrownBy(() -> index.search(new float[1], 1)).hasMessageContaining("the query has 1 elements");
+        assertThatThrownBy(() -> index.search(new float[2], 1, index::remove))
+                .isInstanceOf(IllegalStateException.class);
+        assertThat(index.search(new float[] {1, 1}, Integer.MAX_VALUE))
+                .singleElement()
+                .matches(hit -> hit.score() == 3 && hit.entry().value().equals("old"));
+        index.clear();
+        assertThat(index.search(new float[7], 1)).isEmpty();
+        index.put("b", new float[3], "");
+        assertThat(index.get("a")).isEmpty();
+        assertThat(index.get("b").orElseThrow().vector()).hasSize(3);
+    }
+
+    @Test
+    void cosinesAreRightAtEveryMagnitudeAndNanComesLast() {
+        VectorIndex<Integer, String> index = new VectorIndex<>(engine, Metric.COSINE, 4);
+        float[][] rows = {{0, 0}, {-3e38f, -3e38f}, {1e-44f, 1e-44f}, {1, 0}};
+        for (int i = 0; i < rows.length; i++) {
+            index.put(i, rows[i], "");
+        }
+        var hits = index.search(new float[] {1, 1}, 9);
+        assertThat(hits).extracting(hit -> hit.entry().key()).containsExactly(2, 3, 1, 0);
+        assertThat(hits.get(2).score()).isCloseTo(-1, within(1e-6f));
+    }
+
+    @Test
+    void searchesSeeWholeChanges() throws Exception {
+        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, Metric.DOT, 64 * 5000);
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+            for (int step = 1; step <= 6000; step++) {
+                float[] vector = new float[64];
+                Arrays.fill(vector, step);
+                index.putAll(List.of(
+                        new VectorIndex.Entry<>(step, vector, step), new VectorIndex.Entry<>(-1, vector, step)));
+                index.remove(step % 8 == 0 ? step / 2 : 0);
+            }
+        });
+        float[] ones = new float[64];
+        Arrays.fill(ones, 1);
+        do {
+            assertThat(index.search(ones, 2))
+                    .allMatch(hit -> hit.score() == 64f * hit.entry().value())
+                    .extracting(VectorIndex.Hit::score)
+                    .matches(scores -> scores.isEmpty() || scores.get(0).equals(scores.get(1)));
+        } while (!writer.isDone());
+        writer.get();
+    }
+}

@@ -1,0 +1,2 @@
+/** The vector formats, which are Lucene's own readers and writers with another scorer, and their registration. */
+package dev.himada.lucene.formats;

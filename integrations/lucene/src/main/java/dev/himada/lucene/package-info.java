@@ -1,0 +1,2 @@
+/** Lucene's HNSW vector formats, scored by Himada. */
+package dev.himada.lucene;

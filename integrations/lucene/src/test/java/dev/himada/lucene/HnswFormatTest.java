@@ -1,0 +1,18 @@
+package dev.himada.lucene;
+
+import org.apache.lucene.codecs.Codec;
+import org.apache.lucene.tests.index.BaseKnnVectorsFormatTestCase;
+import org.apache.lucene.tests.util.TestUtil;
+
+/** Lucene's own tests of a vector format. */
+public class HnswFormatTest extends BaseKnnVectorsFormatTestCase {
+    @Override
+    protected Codec getCodec() {
+        return TestUtil.alwaysKnnVectorsFormat(HimadaLucene.hnsw(16, 100));
+    }
+
+    @Override
+    protected boolean supportsFloatVectorFallback() {
+        return false;
+    }
+}

@@ -1,0 +1,2 @@
+/** An implementation of netlib's BLAS interface, for Spark MLlib and Breeze. */
+package dev.himada.netlib;
