@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Writes RoutedBlas, which offers each call of netlib's BLAS interface to Himada's routines, and then passes it on to netlib. */
 final class BlasRoutes {
     private static final Set<String> OFFERED =
-            Set.of("dot", "nrm2", "axpy", "scal", "gemv", "gemm", "ger", "syr", "spr", "spmv");
+            Set.of("dot", "nrm2", "axpy", "scal", "gemv", "gemm", "ger", "syr", "spr");
 
     private BlasRoutes() {}
 

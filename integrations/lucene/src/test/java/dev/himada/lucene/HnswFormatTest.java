@@ -1,10 +1,13 @@
 package dev.himada.lucene;
 
+import com.carrotsearch.randomizedtesting.annotations.ThreadLeakFilters;
 import org.apache.lucene.codecs.Codec;
 import org.apache.lucene.tests.index.BaseKnnVectorsFormatTestCase;
+import org.apache.lucene.tests.util.QuickPatchThreadsFilter;
 import org.apache.lucene.tests.util.TestUtil;
 
 /** Lucene's own tests of a vector format. */
+@ThreadLeakFilters(filters = {EngineThreads.class, QuickPatchThreadsFilter.class})
 public class HnswFormatTest extends BaseKnnVectorsFormatTestCase {
     @Override
     protected Codec getCodec() {

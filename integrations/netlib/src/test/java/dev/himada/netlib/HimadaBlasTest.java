@@ -61,7 +61,9 @@ class HimadaBlasTest {
 
     /** What a zero alpha or beta says must not be read is NaN. */
     private List<Object> arguments(String routine) {
-        int scale = routine.equals("gemm") ? 40 : routine.matches("ge.*|s[py].*") ? 330 : 9000;
+        int scale = routine.equals("gemm")
+                ? 40
+                : routine.matches("s[py]r") ? 640 : routine.matches("ge.*|spmv") ? 200 : 9000;
         int m = random.nextInt(1, scale);
         int n = random.nextInt(8) == 0 ? random.nextInt(3) : random.nextInt(scale / 2, scale);
         int k = random.nextInt(1, scale);

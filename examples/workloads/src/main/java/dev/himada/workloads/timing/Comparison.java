@@ -92,8 +92,7 @@ public final class Comparison {
 
     private void lucene() throws IOException, InterruptedException {
         for (String flag : List.of("-vector", "")) {
-            for (String index : System.getProperty("ix", "MINILM 32,FASHION 32,MINILM 8,MINILM 4")
-                    .split(",")) {
+            for (String index : List.of("MINILM 32", "FASHION 32", "MINILM 8", "MINILM 4")) {
                 var _ = Corpora.named(index.substring(0, index.indexOf(' '))).file();
                 String peer = flag.isEmpty() ? "Lucene, no flag" : "Lucene";
                 try (SideProcess ours = SideProcess.java("himada" + flag, threads);

@@ -43,6 +43,7 @@ final class SideProcess implements AutoCloseable {
                         "--sun-misc-unsafe-memory-access=allow",
                         library.endsWith("-vector") ? "--add-modules=jdk.incubator.vector" : "--add-modules=java.base",
                         "-Dhimada.persist=false",
+                        "-Dslf4j.internal.verbosity=ERROR",
                         "-Dorg.apache.commons.logging.Log=org.apache.commons.logging.impl.NoOpLog",
                         "-Dhimada.home=" + Path.of(System.getProperty("java.io.tmpdir"), "himada-" + UUID.randomUUID()),
                         "-cp",

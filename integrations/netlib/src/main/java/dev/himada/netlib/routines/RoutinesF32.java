@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoutinesF32 {
     /** Up to these sizes, netlib's inlined loops are done before a call of the engine has paid for itself. */
-    private static final int LEAST_LENGTH = Integer.getInteger("LL", 2048);
+    private static final int LEAST_LENGTH = 2048;
 
-    private static final int LEAST_MATRIX = Integer.getInteger("LM", 2048);
-    private static final int LEAST_PRODUCTS = Integer.getInteger("LP", 2048);
-    private static final int LEAST_COLUMN = Integer.getInteger("LC", 128);
+    private static final int LEAST_MATRIX = 8192;
+    private static final int LEAST_PRODUCTS = 2048;
+    private static final int LEAST_TRIANGLE = 512;
 
     private final Supplier<AdaptiveEngine> source;
     private @Nullable AdaptiveEngine engine;
@@ -80,6 +80,7 @@ final class RoutinesF32 {
         return true;
     }
 
+    /** Only the transposed form, which is a dot product for each column, is faster than netlib's. */
     boolean gemv(
             String form,
             int m,
@@ -95,22 +96,13 @@ final class RoutinesF32 {
             float[] y,
             int yAt,
             int yStep) {
-        if ((long) m * n < LEAST_MATRIX || alpha == 0 || y == a || y == x || !isOneOf(form, "NnTtCc")) {
+        if ((long) m * n < LEAST_MATRIX || alpha == 0 || y == a || y == x || !isOneOf(form, "TtCc")) {
             return false;
         }
-        boolean plain = isOneOf(form, "Nn");
-        if (!holdsMatrix(a, aAt, m, n, leading)
-                || !holds(x, xAt, plain ? n : m, xStep)
-                || !holds(y, yAt, plain ? m : n, yStep)) {
+        if (!holdsMatrix(a, aAt, m, n, leading) || !holds(x, xAt, m, xStep) || !holds(y, yAt, n, yStep)) {
             return false;
         }
-        FloatMatrix matrix = columns(a, aAt, m, n, leading);
-        engine().gemv(
-                        alpha,
-                        plain ? matrix.transpose() : matrix,
-                        Floats.of(x, xAt, plain ? n : m),
-                        beta,
-                        Floats.of(y, yAt, plain ? m : n));
+        engine().gemv(alpha, columns(a, aAt, m, n, leading), Floats.of(x, xAt, m), beta, Floats.of(y, yAt, n));
         return true;
     }
 
@@ -158,6 +150,7 @@ final class RoutinesF32 {
                 : null;
     }
 
+    /** Netlib is as fast, but its Java code starts at the wrong element of an x that runs backwards. */
     boolean ger(
             int m,
             int n,
@@ -171,24 +164,33 @@ final class RoutinesF32 {
             float[] a,
             int aAt,
             int leading) {
-        if (m < LEAST_COLUMN
-                || alpha == 0
-                || a == x
-                || a == y
-                || !holdsMatrix(a, aAt, m, n, leading)
-                || !holds(x, xAt, m, xStep)
-                || !holds(y, yAt, n, yStep)) {
+        if (xStep >= 0 || yStep == 0 || alpha == 0 || !holdsMatrix(a, aAt, m, n, leading)) {
             return false;
         }
+        float[] column = gather(x, xAt, m, xStep);
+        float[] row = gather(y, yAt, n, yStep);
         for (int j = 0; j < n; j++) {
-            addColumn(alpha, y[yAt + j], x, xAt, m, a, aAt + j * leading);
+            addColumn(alpha, row[j], column, 0, m, a, aAt + j * leading);
         }
         return true;
     }
 
+    private static float[] gather(float[] array, int offset, int length, int step) {
+        float[] gathered = new float[length];
+        for (int i = 0; i < length; i++) {
+            gathered[i] = array[offset + (step < 0 ? i - length + 1 : i) * step];
+        }
+        return gathered;
+    }
+
+    /** Netlib's Java code reads x even if alpha is zero, but BLAS does nothing then. */
+    private static boolean changesNothing(String triangle, int n, float alpha, int xStep) {
+        return alpha == 0 && n > 0 && xStep != 0 && isOneOf(triangle, "UuLl");
+    }
+
     boolean syr(String triangle, int n, float alpha, float[] x, int xAt, int xStep, float[] a, int aAt, int leading) {
         if (!takesTriangle(triangle, n, alpha, x, xAt, xStep) || a == x || !holdsMatrix(a, aAt, n, n, leading)) {
-            return false;
+            return leading >= n && changesNothing(triangle, n, alpha, xStep);
         }
         boolean upper = isOneOf(triangle, "Uu");
         for (int j = 0; j < n; j++) {
@@ -200,7 +202,7 @@ final class RoutinesF32 {
 
     boolean spr(String triangle, int n, float alpha, float[] x, int xAt, int xStep, float[] a, int aAt) {
         if (!takesTriangle(triangle, n, alpha, x, xAt, xStep) || a == x || !holds(a, aAt, n * (n + 1L) / 2, 1)) {
-            return false;
+            return changesNothing(triangle, n, alpha, xStep);
         }
         boolean upper = isOneOf(triangle, "Uu");
         for (int j = 0, at = aAt; j < n; j++) {
@@ -211,46 +213,8 @@ final class RoutinesF32 {
         return true;
     }
 
-    boolean spmv(
-            String triangle,
-            int n,
-            float alpha,
-            float[] a,
-            int aAt,
-            float[] x,
-            int xAt,
-            int xStep,
-            float beta,
-            float[] y,
-            int yAt,
-            int yStep) {
-        if (!takesTriangle(triangle, n, alpha, x, xAt, xStep)
-                || y == a
-                || y == x
-                || !holds(a, aAt, n * (n + 1L) / 2, 1)
-                || !holds(y, yAt, n, yStep)) {
-            return false;
-        }
-        for (int i = yAt; i < yAt + n; i++) {
-            y[i] = beta == 0 ? 0 : beta * y[i];
-        }
-        boolean upper = isOneOf(triangle, "Uu");
-        for (int j = 0, at = aAt; j < n; j++) {
-            // The part of a column that is off the diagonal is also part of a row.
-            int first = upper ? 0 : j + 1;
-            int length = upper ? j : n - first;
-            Floats part = Floats.of(a, upper ? at : at + 1, length);
-            float factor = alpha * x[xAt + j];
-            engine().axpy(factor, part, Floats.of(y, yAt + first, length));
-            y[yAt + j] +=
-                    factor * a[upper ? at + j : at] + alpha * engine().dot(part, Floats.of(x, xAt + first, length));
-            at += length + 1;
-        }
-        return true;
-    }
-
     private static boolean takesTriangle(String triangle, int n, float alpha, float[] x, int xAt, int xStep) {
-        return n >= 2 * LEAST_COLUMN && alpha != 0 && isOneOf(triangle, "UuLl") && holds(x, xAt, n, xStep);
+        return n >= LEAST_TRIANGLE && alpha != 0 && isOneOf(triangle, "UuLl") && holds(x, xAt, n, xStep);
     }
 
     /** BLAS leaves a column alone if its factor is zero, even where x is not finite. */
