@@ -95,8 +95,8 @@ public final class Comparison {
             for (String index : List.of("MINILM 32", "FASHION 32", "MINILM 8", "MINILM 4")) {
                 var _ = Corpora.named(index.substring(0, index.indexOf(' '))).file();
                 String peer = flag.isEmpty() ? "Lucene, no flag" : "Lucene";
-                try (SideProcess ours = SideProcess.java("himada" + flag, threads);
-                        SideProcess theirs = SideProcess.java("stock" + flag, threads)) {
+                try (SideProcess ours = SideProcess.java("himada-lucene" + flag, threads);
+                        SideProcess theirs = SideProcess.java("stock-lucene" + flag, threads)) {
                     String task = "hnsw-index " + index;
                     row("indexing " + index + " bits", peer, new double[] {ours.seconds(task)}, new double[] {
                         theirs.seconds(task)

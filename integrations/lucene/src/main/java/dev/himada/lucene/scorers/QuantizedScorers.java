@@ -17,16 +17,19 @@ public final class QuantizedScorers extends Lucene104ScalarQuantizedVectorScorer
         super(new PlainScorers());
     }
 
-    private static @Nullable MemorySegment mapped(QuantizedByteVectorValues values) throws IOException {
-        return values.size() == 0 || values.getScalarEncoding().isAsymmetric()
-                ? null
-                : BulkScorer.mapped(values, QuantizedScorer.recordBytes(values));
+    private static @Nullable MemorySegment mapped(KnnVectorValues values) throws IOException {
+        return values instanceof QuantizedByteVectorValues codes
+                        && codes.size() > 0
+                        && !codes.getScalarEncoding().isAsymmetric()
+                ? BulkScorer.mapped(codes, QuantizedScorer.recordBytes(codes))
+                : null;
     }
 
     @Override
     public RandomVectorScorerSupplier getRandomVectorScorerSupplier(
             VectorSimilarityFunction similarity, KnnVectorValues values) throws IOException {
-        return values instanceof QuantizedByteVectorValues codes && mapped(codes) instanceof MemorySegment memory
+        MemorySegment memory = mapped(values);
+        return memory != null && values instanceof QuantizedByteVectorValues codes
                 ? new BulkScorer.Source(() -> new QuantizedScorer(similarity, codes, memory))
                 : super.getRandomVectorScorerSupplier(similarity, values);
     }
@@ -34,7 +37,8 @@ public final class QuantizedScorers extends Lucene104ScalarQuantizedVectorScorer
     @Override
     public RandomVectorScorer getRandomVectorScorer(
             VectorSimilarityFunction similarity, KnnVectorValues values, float[] target) throws IOException {
-        if (values instanceof QuantizedByteVectorValues codes && mapped(codes) instanceof MemorySegment memory) {
+        MemorySegment memory = mapped(values);
+        if (memory != null && values instanceof QuantizedByteVectorValues codes) {
             FlatVectorsScorer.checkDimensions(target.length, values.dimension());
             QuantizedScorer scorer = new QuantizedScorer(similarity, codes, memory);
             scorer.quantize(target.clone(), codes);
