@@ -93,14 +93,25 @@ public final class Comparison {
     private void lucene() throws IOException, InterruptedException {
         for (String flag : List.of("-vector", "")) {
             for (String index : List.of("MINILM 32", "FASHION 32", "MINILM 8", "MINILM 4")) {
-                var _ = Corpora.named(index.substring(0, index.indexOf(' '))).file();
-                String peer = flag.isEmpty() ? "Lucene, no flag" : "Lucene";
-                try (SideProcess ours = SideProcess.java("himada-lucene" + flag, threads);
-                        SideProcess theirs = SideProcess.java("stock-lucene" + flag, threads)) {
-                    String task = "hnsw-index " + index;
-                    row("indexing " + index + " bits", peer, new double[] {ours.seconds(task)}, new double[] {
-                        theirs.seconds(task)
-                    });
+                Corpora.named(index.substring(0, index.indexOf(' '))).file();
+                // Without the flag, Lucene takes a minute for each index.
+                lucene(flag, index, flag.isEmpty() ? 1 : 3);
+            }
+        }
+    }
+
+    /** Builds an index in new processes for each round, and searches that of the last. */
+    private void lucene(String flag, String index, int rounds) throws IOException, InterruptedException {
+        String peer = flag.isEmpty() ? "Lucene, no flag" : "Lucene";
+        double[] own = new double[rounds];
+        double[] other = new double[rounds];
+        for (int round = 0; round < rounds; round++) {
+            try (SideProcess ours = SideProcess.java("himada-lucene" + flag, threads);
+                    SideProcess theirs = SideProcess.java("stock-lucene" + flag, threads)) {
+                other[round] = theirs.seconds("hnsw-index " + index);
+                own[round] = ours.seconds("hnsw-index " + index);
+                if (round == rounds - 1) {
+                    row("indexing " + index + " bits", peer, own, other);
                     compare("searching " + index + " bits", peer, ours, "hnsw-search", theirs, "hnsw-search");
                     System.out.printf(
                             Locale.ROOT,

@@ -11,11 +11,14 @@ import org.apache.lucene.index.VectorSimilarityFunction;
 
 /**
  * Scores the float vectors that an index writer has buffered, while more arrive. Each is an array of its own, so they are copied
- * into one matrix. Once that is too large, they are scored one at a time instead.
+ * into one matrix. Where that does not pay, they are scored one at a time instead.
  */
 final class BufferedScorer extends BulkScorer {
     /** 128 MiB, which the writer does not count against its buffer. */
     private static final int MOST_ELEMENTS = 1 << 25;
+
+    /** Longer vectors gain less from a call on a list than a second copy costs in the caches. */
+    private static final int MOST_COLUMNS = 512;
 
     private final FloatVectorValues vectors;
     private final int cols;
@@ -43,7 +46,7 @@ final class BufferedScorer extends BulkScorer {
 
     @Override
     public float bulkScore(int[] nodes, float[] scores, int count) throws IOException {
-        if (copied == vectors.size() || copyNew()) {
+        if (count > FEW_ROWS && cols <= MOST_COLUMNS && (copied == vectors.size() || copyNew())) {
             engine.score(metric(), queryView, corpus, nodes, count, scores);
         } else {
             for (int i = 0; i < count; i++) {

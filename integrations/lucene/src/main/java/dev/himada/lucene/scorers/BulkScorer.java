@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Scores a list of nodes in one call of the engine. One thread uses it. */
 abstract class BulkScorer extends UpdateableRandomVectorScorer.AbstractUpdateableRandomVectorScorer {
+    /** Up to this many rows cost less one at a time than a call on a list does. Building a graph makes many such calls. */
+    static final int FEW_ROWS = 2;
+
     final AdaptiveEngine engine = ScoringEngine.get();
     final VectorSimilarityFunction similarity;
     private final int[] oneNode = new int[1];

@@ -1,5 +1,6 @@
 package dev.himada.lucene.scorers;
 
+import dev.himada.FloatMetric;
 import dev.himada.api.ByteMatrix;
 import dev.himada.api.Bytes;
 import dev.himada.api.FloatCorpus;
@@ -10,6 +11,7 @@ import java.lang.foreign.ValueLayout;
 import org.apache.lucene.index.KnnVectorValues;
 import org.apache.lucene.index.VectorEncoding;
 import org.apache.lucene.index.VectorSimilarityFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Scores float or byte vectors where they lie in the mapped index. */
 final class MappedScorer extends BulkScorer {
@@ -18,6 +20,11 @@ final class MappedScorer extends BulkScorer {
     private final FloatCorpus corpus;
     private final float[] query;
     private final Floats queryView;
+
+    /** It is made only for building a graph. A search keeps to one kernel, so that equal vectors get equal scores. */
+    private @Nullable FloatMetric pair;
+
+    private float[] row = {};
 
     MappedScorer(VectorSimilarityFunction similarity, KnnVectorValues values, MemorySegment memory, float[] query) {
         super(similarity, values);
@@ -32,24 +39,38 @@ final class MappedScorer extends BulkScorer {
 
     @Override
     public void setScoringOrdinal(int node) {
-        long start = (long) node * query.length;
+        if (pair == null && !bytes) {
+            pair = engine.bindFloats(metric(), query.length);
+            row = new float[query.length];
+        }
         try {
-            if (!bytes) {
-                MemorySegment.copy(
-                        memory, ValueLayout.JAVA_FLOAT_UNALIGNED, start * Float.BYTES, query, 0, query.length);
-            }
-            for (int i = 0; bytes && i < query.length; i++) {
-                query[i] = memory.get(ValueLayout.JAVA_BYTE, start + i);
-            }
+            read(node, query);
         } catch (IllegalStateException e) {
             throw closed(memory, e);
+        }
+    }
+
+    private void read(int node, float[] into) {
+        long start = (long) node * into.length;
+        if (!bytes) {
+            MemorySegment.copy(memory, ValueLayout.JAVA_FLOAT_UNALIGNED, start * Float.BYTES, into, 0, into.length);
+        }
+        for (int i = 0; bytes && i < into.length; i++) {
+            into[i] = memory.get(ValueLayout.JAVA_BYTE, start + i);
         }
     }
 
     @Override
     public float bulkScore(int[] nodes, float[] scores, int count) {
         try {
-            engine.score(metric(), queryView, corpus, nodes, count, scores);
+            if (pair == null || count > FEW_ROWS) {
+                engine.score(metric(), queryView, corpus, nodes, count, scores);
+            } else {
+                for (int i = 0; i < count; i++) {
+                    read(nodes[i], row);
+                    scores[i] = pair.score(query, row);
+                }
+            }
         } catch (IllegalStateException e) {
             throw closed(memory, e);
         }
