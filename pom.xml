@@ -181,6 +181,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>build/**/*.java</include>
+                <include>samples/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>

@@ -1,4 +1,5 @@
 package dev.himada.examples;
+import dev.himada.VectorIndex;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
@@ -174,5 +175,13 @@ final class Manual {
     static void narrowWeights(AdaptiveEngine engine, FloatMatrix input, FloatMatrix weights, FloatMatrix output) {
         FloatWeights packed = FloatWeights.pack(weights, Encoding.INT8);
         engine.matmul(input, packed, output);
+    }
+
+    static int growing(AdaptiveEngine engine) {
+        VectorIndex<Integer, String> index = new VectorIndex<>(engine, Metric.COSINE);
+        index.put(1, new float[] {1, 0}, "news");
+        index.put(2, new float[] {1, 1}, "sport");
+        int key = index.search(new float[] {1, 0}, 10, "sport"::equals).getFirst().entry().key(); // 2
+        return key;
     }
 }

@@ -55,7 +55,7 @@ class ManualTest {
 
     @Test
     void everyJavaBlockIsPartOfACompiledFile() throws IOException {
-        List<String> sources = read(".java", "examples/src/main", "spark/src").values().stream()
+        List<String> sources = read(".java", "examples/src/main", "spark/src", "integrations/samples").values().stream()
                 .map(ManualTest::squeezed)
                 .toList();
         assertThat(read(".md", "README.md", "docs").values().stream()
@@ -97,7 +97,8 @@ class ManualTest {
             float[] softmax = {0.27f, 0.73f, 0.27f, 0.73f};
             assertThat(Manual.layer(engine)).containsExactly(softmax, within(0.005f));
             assertThat(Manual.views(engine)).containsExactly(11, 32);
-            assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
+            assertThat(Manual.growing(engine)).isEqualTo(2);
+assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
             float[] attended = new float[6];
             Manual.attend(
                     engine,
@@ -182,5 +183,21 @@ class ManualTest {
                     new float[1]);
             assertThat(ids).containsExactly(1);
         }
+    }
+
+    @Test
+    void narrowNumbersFindTheRowAndMultiply() {
+        FloatMatrix rows = FloatMatrix.of(new float[] {4, 3, 0, 2}, 2, 2);
+        Floats query = Floats.of(new float[] {0, 5});
+        int[] ids = new int[2];
+        float[] product = new float[2];
+        try (AdaptiveEngine engine = scalarEngine(home)) {
+            assertThat(Manual.prefiltered(engine, rows, query, ids, new float[2])).isEqualTo(2);
+            assertThat(ids).containsExactly(1, 0);
+            Manual.rescored(engine, rows, Floats.of(new float[] {5, 0}), ids, new float[2]);
+            assertThat(ids).containsExactly(0, 1);
+            Manual.narrowWeights(engine, FloatMatrix.of(new float[] {1, 1}, 1, 2), rows, FloatMatrix.of(product, 1, 2));
+        }
+        assertThat(product).containsExactly(new float[] {4, 5}, within(0.05f));
     }
 }
