@@ -48,7 +48,10 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <maven.compiler.release>25</maven.compiler.release>
+    <!-- The option release would not allow java.lang.foreign, so build/CommonApi.java writes the API to compile against. -->
+    <maven.compiler.source>21</maven.compiler.source>
+    <maven.compiler.target>21</maven.compiler.target>
+    <common.api>${maven.multiModuleProjectDirectory}/target/common-api</common.api>
     <build.scripts>${maven.multiModuleProjectDirectory}/build</build.scripts>
     <twins.directory>${project.build.directory}/twins</twins.directory>
     <formulas.directory>${project.build.directory}/formulas</formulas.directory>
@@ -214,6 +217,28 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>common-api</id>
+            <inherited>false</inherited>
+            <phase>validate</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${build.scripts}/CommonApi.java</argument>
+                <argument>${common.api}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>
@@ -224,6 +249,8 @@
             <arg>-J-XX:+UseSerialGC</arg>
             <!-- Bootstrapping indy concatenation would cost a short program more than the engine's start does. -->
             <arg>-XDstringConcat=inline</arg>
+            <arg>--system=none</arg>
+            <arg>--upgrade-module-path=${common.api}</arg>
           </compilerArgs>
         </configuration>
         <executions>

@@ -226,6 +226,9 @@ final class NativeBuild {
         }
         steps.add(compile(words(common), sources.resolve(architecture.probe()), headers, objects.resolve("cpu.o")));
         steps.add(compile(words(common), sources.resolve("jni.c"), headers, objects.resolve("jni.o")));
+        List<String> withThunks = words(common);
+        withThunks.add("-I" + folders.headers());
+        steps.add(compile(withThunks, sources.resolve("jdk21.c"), headers, objects.resolve("jdk21.o")));
         return steps;
     }
 

@@ -34,6 +34,22 @@
             <phase>initialize</phase>
           </execution>
           <execution>
+            <id>thunks</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${build.scripts}/Thunks.java</argument>
+                <argument>${project.build.sourceDirectory}/dev/himada/kernels/natives</argument>
+                <argument>${formulas.directory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
             <id>c-kernels</id>
             <phase>generate-resources</phase>
             <goals>

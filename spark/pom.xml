@@ -14,7 +14,7 @@
   <properties>
     <test.jit>-XX:+TieredCompilation</test.jit>
     <!-- What spark-submit would open. -->
-    <spark.jvm>--add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</spark.jvm>
+    <spark.jvm>--add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</spark.jvm>
   </properties>
 
   <dependencies>

@@ -1,11 +1,11 @@
 # shellcheck shell=sh
 # Source this file, then call find_java_home.
 
-# Succeeds if $1 is the home of Java 25 or later, and has the program $2. Reading "release" saves starting a JVM.
+# Succeeds if $1 is the home of Java $least or later, and has the program $2. Reading "release" saves starting a JVM.
 is_java_home() {
   [ -x "$1/bin/$2" ] && [ -r "$1/release" ] || return 1
   java_major=$(sed -n 's/^JAVA_VERSION="\([0-9][0-9]*\).*/\1/p' "$1/release")
-  [ "${java_major:-0}" -ge 25 ]
+  [ "${java_major:-0}" -ge "$least" ]
 }
 
 # Prints the home of the java on PATH. It asks the JVM, because that java may be a link or a version manager's shim.
@@ -13,9 +13,10 @@ path_java_home() {
   java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p'
 }
 
-# Prints the home of a Java 25 or later, or fails with a message. "find_java_home javac" insists on a full JDK.
+# Prints the home of a Java 21 or later, or fails with a message. Given a tool, such as javac, it finds a JDK that can build Himada.
 find_java_home() (
   program=${1:-java}
+  [ "$program" = java ] && least=21 || least=25
   offer() {
     if [ -n "$1" ] && is_java_home "$1" "$program"; then
       printf '%s\n' "$1"
@@ -42,7 +43,7 @@ find_java_home() (
     "$user"/.asdf/installs/java/* "$user"/.local/share/mise/installs/java/*; do
     offer "$home"
   done
-  echo "himada: JDK 25 or later is needed, and none is in JAVA_HOME, on PATH or in the usual folders." \
-    "Install one (https://adoptium.net), or point JAVA_HOME at it." >&2
+  echo "himada: JDK $least or later is needed, and none is in JAVA_HOME, on PATH or in the usual folders." \
+    "Install one from https://adoptium.net/temurin/releases/?version=25, and point JAVA_HOME at it." >&2
   exit 1
 )

@@ -37,5 +37,5 @@ launch() {
   set -f
   # shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
   exec "$java_home/bin/java" --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED \
-    -XX:MaxRAMPercentage=75 ${JAVA_OPTS:-} -cp "$bin/../lib/*" "$@"
+    -XX:MaxRAMPercentage=75 -Djdk.console=java.base ${JAVA_OPTS:-} -cp "$bin/../lib/*" "$@"
 }

@@ -2,50 +2,9 @@
  * The native methods of dev.himada.kernels.natives.Jni. Each pins its arrays, calls the kernel whose address it is
  * given, and lets the arrays go. Compiled once, for the baseline.
  */
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "pinning.h"
 
-#include "export.h"
-
-/* The two functions used here have fixed places in the JNI's table, so no JDK's headers are needed to cross-compile. */
-typedef const struct jni_functions *const *jni_env;
-typedef struct java_array *array;
-
-struct jni_functions {
-    void *others[222];
-    void *(*get_primitive_array_critical)(jni_env, array, uint8_t *is_copy);
-    void (*release_primitive_array_critical)(jni_env, array, void *elements, int32_t mode);
-};
-
-typedef int64_t i64;
-
-#define UNUSED __attribute__((unused))
 #define METHOD(name, ...) Java_dev_himada_kernels_natives_Jni_##name(jni_env env UNUSED, void *type UNUSED, __VA_ARGS__)
-
-/* An operand in Himada's own native memory has no array, and its offset is its address. */
-static void *pin(jni_env env, array operand) {
-    return operand ? (*env)->get_primitive_array_critical(env, operand, NULL) : NULL;
-}
-
-/* An array that is pinned, and is let go at the end of the block. The probe has shown that pinning cannot fail. */
-struct pinned {
-    jni_env env;
-    array operand;
-    void *elements;
-};
-
-static void unpin(const struct pinned *p) {
-    if (p->operand) {
-        (*p->env)->release_primitive_array_critical(p->env, p->operand, p->elements, 0);
-    }
-}
-
-#define PIN(name)                                                                                                      \
-    __attribute__((cleanup(unpin))) const struct pinned name##_pinned = {env, name##_array, pin(env, name##_array)};   \
-    void *name = name##_pinned.elements
-
-#define CALL(result, ...) ((result(*)(__VA_ARGS__))(intptr_t)kernel)
 
 /* Returns whether the JVM hands out an array where it lies. Under -Xcheck:jni it hands out copies. */
 EXPORT bool METHOD(pinsInPlace, array a_array, array b_array) {

@@ -187,7 +187,7 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
      * While nothing is recorded this does nothing and allocates nothing.
      *
      * {@snippet :
-     * try (var _ = engine.span("encode")) {
+     * try (var span = engine.span("encode")) {
      *     engine.matmul(tokens, weights, hidden, m, k, n);
      * }
      * }

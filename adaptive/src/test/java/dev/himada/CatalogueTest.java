@@ -13,8 +13,8 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
+import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
@@ -107,7 +107,7 @@ class CatalogueTest {
     @Test
     void worksOnBytes() {
         byte[] bytes = {-128, 7, -128};
-        Bytes offHeap = Bytes.of(Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, bytes));
+        Bytes offHeap = Bytes.of(NativeCopies.of(Arena.ofAuto(), java.lang.foreign.MemorySegment.ofArray(bytes)));
         assertThat(new long[] {
                     engine.dot(bytes, bytes),
                     engine.dot(offHeap, Bytes.of(bytes)),

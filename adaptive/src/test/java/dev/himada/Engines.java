@@ -3,8 +3,8 @@ package dev.himada;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Floats;
+import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
@@ -57,6 +57,6 @@ public final class Engines {
     }
 
     public static Floats offHeap(Arena arena, float... values) {
-        return Floats.of(arena.allocateFrom(ValueLayout.JAVA_FLOAT, values));
+        return Floats.of(NativeCopies.of(arena, values));
     }
 }

@@ -11,6 +11,7 @@ import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.channels.FileChannel;
@@ -49,7 +50,7 @@ class SegmentsTest {
         try (AdaptiveEngine engine = engine(variant, Storage.OFF_HEAP)) {
             Floats values;
             try (Arena arena = Arena.ofConfined()) {
-                values = Floats.of(arena.allocate(ValueLayout.JAVA_FLOAT, LENGTH));
+                values = Floats.of(arena.allocate(MemoryLayout.sequenceLayout(LENGTH, ValueLayout.JAVA_FLOAT)));
                 values.set(LENGTH - 1, 2);
                 engine.negate(values, values);
                 assertThat(values.get(LENGTH - 1)).isEqualTo(-2);
@@ -66,7 +67,7 @@ class SegmentsTest {
     void closingASharedArenaDuringCallsThrows(String variant) {
         try (AdaptiveEngine engine = engine(variant, Storage.SHARED)) {
             Arena arena = Arena.ofShared();
-            Floats values = Floats.of(arena.allocate(ValueLayout.JAVA_FLOAT, LENGTH));
+            Floats values = Floats.of(arena.allocate(MemoryLayout.sequenceLayout(LENGTH, ValueLayout.JAVA_FLOAT)));
             AtomicInteger calls = new AtomicInteger();
             CompletableFuture<Void> caller = CompletableFuture.runAsync(() -> {
                 while (calls.incrementAndGet() > 0) {

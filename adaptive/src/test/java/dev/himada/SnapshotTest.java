@@ -103,7 +103,7 @@ class SnapshotTest {
     }
 
     static final class Forgetful {
-        static void main() {
+        public static void main(String[] args) {
             sum(AdaptiveEngine.shared(), 100, 7);
         }
     }

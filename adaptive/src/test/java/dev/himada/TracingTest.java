@@ -57,9 +57,9 @@ class TracingTest {
             engine.tune();
             Operation idle = engine.span("not recorded");
             List<RecordedEvent> events = record("1", () -> {
-                try (var _ = engine.span("outer")) {
+                try (var unused = engine.span("outer")) {
                     engine.dot(new float[8], new float[8]);
-                    try (var _ = engine.span("inner")) {
+                    try (var inner = engine.span("inner")) {
                         engine.matmul(new double[6], new double[12], new double[8], 2, 3, 4);
                     }
                 }
@@ -82,7 +82,7 @@ class TracingTest {
         List<RecordedEvent> events = record(null, () -> {
             try (AdaptiveEngine engine = Engines.quiet(home).backends("scalar").start()) {
                 float[] values = new float[100];
-                IntStream.range(0, 2048).forEach(_ -> engine.sum(values));
+                IntStream.range(0, 2048).forEach(unused -> engine.sum(values));
                 engine.sum(new float[1 << 19]);
             }
         });
@@ -128,7 +128,7 @@ class TracingTest {
                 Operation second = engine.span("second");
                 first.close();
                 IntStream.range(0, 40)
-                        .forEach(_ ->
+                        .forEach(unused ->
                                 assertThatThrownBy(() -> engine.sum(gone)).isInstanceOf(IllegalStateException.class));
                 engine.max(new float[3]);
                 CompletableFuture.runAsync(second::close).join();

@@ -38,7 +38,7 @@ final class BatchAliasCheck {
                 MemorySegment segment = Spans.memory(extent.grid).segment;
                 if (segment.isNative() || segment.heapBase().isPresent()) {
                     Object space = segment.heapBase().orElse(BatchAliasCheck.class);
-                    spaces.computeIfAbsent(space, _ -> new ArrayList<>()).add(extent);
+                    spaces.computeIfAbsent(space, absent -> new ArrayList<>()).add(extent);
                 } else {
                     anywhere.add(extent);
                 }

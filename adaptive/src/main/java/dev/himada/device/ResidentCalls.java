@@ -132,7 +132,7 @@ final class ResidentCalls {
     }
 
     void synchronize() {
-        run(_ -> residence.synchronize());
+        run(unused -> residence.synchronize());
     }
 
     Residence.Buffer zeros(Element element, int rows, int cols) {

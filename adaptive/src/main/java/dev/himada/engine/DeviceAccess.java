@@ -56,7 +56,7 @@ final class DeviceAccess implements Supplier<DeviceProbe.Outcome> {
             Accelerator gpu = runtime.backends.openDevice().accelerator();
             HostResidence host = new HostResidence(runtime.table(), workers, runtime.settings.deviceMemory, meter);
             device = gpu == null
-                    ? new EngineDevice(host, host, _ -> {}, _ -> {})
+                    ? new EngineDevice(host, host, unused -> {}, unused -> {})
                     : new EngineDevice(gpu.residence(), host, this::requireVerified, this::batchFailed);
         }
         return device;

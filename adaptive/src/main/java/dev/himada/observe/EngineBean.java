@@ -50,7 +50,7 @@ public final class EngineBean implements EngineMXBean {
     }
 
     private static <T, V> Map<String, V> map(Collection<T> items, Function<T, String> key, Function<T, V> value) {
-        return items.stream().collect(Collectors.toMap(key, value, (first, _) -> first, TreeMap::new));
+        return items.stream().collect(Collectors.toMap(key, value, (first, second) -> first, TreeMap::new));
     }
 
     @Override

@@ -64,7 +64,19 @@ public final class AdaptersF32 {
                 List.of(FamiliesF32.SOFTMAX, FamiliesF32.NORMALIZE),
                 family,
                 name,
-                (in, inOffset, inStride, out, outOffset, outStride, rows, cols, _, _, _, _, _) -> {
+                (in,
+                        inOffset,
+                        inStride,
+                        out,
+                        outOffset,
+                        outStride,
+                        rows,
+                        cols,
+                        gain,
+                        gainOffset,
+                        shift,
+                        shiftOffset,
+                        epsilon) -> {
                     for (int row = 0; row < rows && cols > 0; row++) {
                         kernel.apply(
                                 (float[]) in,

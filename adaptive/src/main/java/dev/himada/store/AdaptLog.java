@@ -65,7 +65,7 @@ public final class AdaptLog {
                         .map(LogEvent::toString)
                         .collect(Collectors.joining(",\n", "[\n", "\n]\n"))
                         .getBytes(StandardCharsets.UTF_8));
-                batch.forEach(_ -> events.remove());
+                batch.forEach(unused -> events.remove());
             }
         });
     }

@@ -68,7 +68,7 @@ public final class ThreadTrace {
     private ThreadTrace() {}
 
     private static WeakReference<ThreadTrace> create() {
-        return new WeakReference<>(ALL.computeIfAbsent(Thread.currentThread(), _ -> new ThreadTrace()));
+        return new WeakReference<>(ALL.computeIfAbsent(Thread.currentThread(), absent -> new ThreadTrace()));
     }
 
     public static ThreadTrace current() {

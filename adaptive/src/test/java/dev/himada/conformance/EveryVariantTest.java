@@ -16,9 +16,9 @@ import dev.himada.spi.check.Trial;
 import dev.himada.spi.conformance.SelfTest;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
+import dev.himada.spi.memory.NativeCopies;
 import dev.himada.spi.parallel.Workers;
 import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -150,7 +150,7 @@ class EveryVariantTest {
         float[] array = new float[ONES];
         Arrays.fill(array, 1);
         try (Arena arena = Arena.ofShared()) {
-            Memory offHeap = Memory.of(arena.allocateFrom(ValueLayout.JAVA_FLOAT, array), Element.F32);
+            Memory offHeap = Memory.of(NativeCopies.of(arena, array), Element.F32);
             for (Storage storage : SelfTest.STORAGES) {
                 Object a =
                         storage == Storage.OFF_HEAP ? offHeap : Memory.of(array).base(storage);

@@ -76,7 +76,7 @@ final class GuardPages implements SegmentAllocator, AutoCloseable {
     private static MethodHandle bind(String name, MemoryLayout result, MemoryLayout... parameters) {
         Linker linker = Linker.nativeLinker();
         return linker.downcallHandle(
-                linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, parameters));
+                linker.defaultLookup().find(name).orElseThrow(), FunctionDescriptor.of(result, parameters));
     }
 
     private static Object call(MethodHandle function, Object... arguments) {

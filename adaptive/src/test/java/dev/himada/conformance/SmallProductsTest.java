@@ -38,7 +38,7 @@ class SmallProductsTest {
     private static void check(Element type, String name, Matmul<Object> kernel, int m, int k, int n) {
         Object a = filled(type, 1 + m * k, i -> (i - 1) / k % 3 + (i - 1) % k % 2);
         Object b = filled(type, 2 + k * n, i -> (i - 2) / n % 3 + (i - 2) % n % 7);
-        Object c = filled(type, m * n + 2 * GUARD, _ -> -1);
+        Object c = filled(type, m * n + 2 * GUARD, unused -> -1);
 
         kernel.multiply(m, k, n, a, 1, k, 1, b, 2, n, 1, c, GUARD, n, 1, 0, null, 0, Activation.NONE);
 

@@ -20,7 +20,7 @@ class HandleTest {
     /** A residence whose copy lasts until the test ends it. */
     private final ResidentCalls calls = new ResidentCalls(
             (Residence) Proxy.newProxyInstance(
-                    Residence.class.getClassLoader(), new Class<?>[] {Residence.class}, (_, method, arguments) -> {
+                    Residence.class.getClassLoader(), new Class<?>[] {Residence.class}, (proxy, method, arguments) -> {
                         if (method.getName().equals("release")) {
                             released.add(((Residence.Buffer) arguments[0]).memory());
                         } else {
@@ -29,7 +29,7 @@ class HandleTest {
                         }
                         return null;
                     }),
-            _ -> {});
+            unused -> {});
 
     private Handle handle(String name) {
         return new FloatHandle(calls, new Residence.Buffer(name, Element.F32, 1, 1));

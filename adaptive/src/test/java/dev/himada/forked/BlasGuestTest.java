@@ -33,7 +33,7 @@ class BlasGuestTest {
     Path home;
 
     static final class Program {
-        static void main(String[] sizes) throws IOException {
+        public static void main(String[] sizes) throws IOException {
             try (AdaptiveEngine engine = Engines.quiet(Path.of(System.getProperty("himada.home")))
                     .backends("native", "blas")
                     .start()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
+import dev.himada.kernels.jdk21.Jdk21;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,7 +64,7 @@ class JvmFlagsTest {
 
     @Test
     void nativeAccessDenied() throws Exception {
-        assertThat(run("--illegal-native-access=deny"))
+        assertThat(run(Jdk21.RUNNING ? "--enable-native-access=java.logging" : "--illegal-native-access=deny"))
                 .containsPattern("native false .*--enable-native-access")
                 .doesNotContain("ran native");
     }

@@ -44,7 +44,7 @@ class MemoryTest {
     }
 
     static final class SmallDirectLimit {
-        static void main() throws Exception {
+        public static void main(String[] args) throws Exception {
             useMemory();
             while (nativeMegabytes() > 0) {
                 System.gc();
@@ -107,7 +107,7 @@ class MemoryTest {
                     new float[40 * k]);
         }
 
-        static void main() throws Exception {
+        public static void main(String[] args) throws Exception {
             try (AdaptiveEngine engine = AdaptiveEngine.builder()
                     .frozen(true)
                     .pin("matmul.f64", "blas")

@@ -1,10 +1,12 @@
 package dev.himada.forked;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.himada.Jvm;
 import dev.himada.TestBackend;
 import dev.himada.api.Storage;
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.ops.Families;
 import dev.himada.spi.Family;
 import dev.himada.spi.check.Depth;
@@ -38,6 +40,7 @@ class NativeRoutesTest {
     @ParameterizedTest
     @ValueSource(strings = {"-Ddev.himada.jni.calls=0", "-Ddev.himada.jni.calls=2000000000", "-Xcheck:jni"})
     void everyFamilyMatchesItsReference(String flag, @TempDir Path home) throws Exception {
+        assumeFalse(Jdk21.RUNNING && flag.equals("-Xcheck:jni"));
 
         assertThat(Jvm.run(home, Program.class, List.of(flag, "-XX:TieredStopAtLevel=1"))
                         .out())

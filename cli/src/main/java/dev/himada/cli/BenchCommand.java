@@ -47,7 +47,7 @@ final class BenchCommand implements Callable<Integer> {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // JMH uses sun.misc.Unsafe.
-        command.add("--sun-misc-unsafe-memory-access=allow");
+        command.add("-Dsun.misc.unsafe.memory.access=allow");
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", jars + File.separator + "*", "dev.himada.bench.Bench"));
         command.addAll(arguments);

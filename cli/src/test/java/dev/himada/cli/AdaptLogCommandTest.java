@@ -157,7 +157,7 @@ class AdaptLogCommandTest {
     @Test
     void aFollowerRepeatsNothingWhenTheRustCrateStripsTheLog() throws IOException {
         write("adapt.json", event("2026-01-01T12:00:00Z", "dot.f32", "a", "b", "online(old)"));
-        LogTail tail = LogTail.ofHome(home, _ -> {});
+        LogTail tail = LogTail.ofHome(home, unused -> {});
         assertThat(tail.next()).isNotEmpty();
         write(
                 "adapt.json",

@@ -104,17 +104,27 @@ class DistributionIT {
         Files.writeString(source.resolve("Main.java"), """
                 package app;
                 class Main {
-                    static void main() {
+                    public static void main(String[] args) {
                         try (var engine = dev.himada.AdaptiveEngine.start()) {
                             engine.tune("dot.f32", dev.himada.api.Storage.HEAP, 768);
-                            IO.println(engine.compute(new float[] {1, 2, 3}, new float[] {4, 5, 6}) + " " + engine.snapshot().toJson());
+                            var view = dev.himada.api.Floats.of(new float[] {1, 2, 3});
+                            System.out.println(engine.dot(view, dev.himada.api.Floats.of(new float[] {4, 5, 6})) + " " + engine.snapshot().toJson());
                         }
                     }
                 }
                 """);
         String bin = System.getProperty("java.home") + "/bin/";
-        Outcome compiled =
-                run(bin + "javac", "", "-p", "my tools/lib", "-d", "classes", "app/module-info.java", "app/Main.java");
+        Outcome compiled = run(
+                bin + "javac",
+                "",
+                "--release",
+                "21",
+                "-p",
+                "my tools/lib",
+                "-d",
+                "classes",
+                "app/module-info.java",
+                "app/Main.java");
         assertThat(compiled.status()).as(compiled.err()).isZero();
         assertThat(run(bin + "java", "", "-p", "my tools/lib:classes", "-m", "app/app.Main")
                         .out())

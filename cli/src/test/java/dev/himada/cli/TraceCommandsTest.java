@@ -37,7 +37,7 @@ class TraceCommandsTest {
     private static Path info;
 
     static final class Program {
-        static void main() {
+        public static void main(String[] args) {
             try (AdaptiveEngine engine = AdaptiveEngine.builder()
                     .persist(false)
                     .startupBudget(Duration.ZERO)
@@ -46,13 +46,13 @@ class TraceCommandsTest {
                 float[] a = new float[24 * 24];
                 float[] c = new float[a.length];
                 for (int i = 0; i < 50; i++) {
-                    try (var _ = engine.span(NASTY)) {
+                    try (var unused = engine.span(NASTY)) {
                         engine.matmul(a, a, c, 24);
                         engine.relu(c, c);
                     }
                 }
                 engine.tune();
-                List<Throwable> _ = List.of(new IllegalStateException("open-sesame"), new Error("open-sesame"));
+                List<Throwable> unused = List.of(new IllegalStateException("open-sesame"), new Error("open-sesame"));
                 engine.device().upload(a).close();
             }
         }
@@ -60,8 +60,8 @@ class TraceCommandsTest {
 
     /** Ends the script that started it, and only then itself. */
     static final class Orphan {
-        static void main() throws InterruptedException {
-            Program.main();
+        public static void main(String[] args) throws InterruptedException {
+            Program.main(args);
             ProcessHandle.current().parent().orElseThrow().destroy();
             Thread.sleep(500);
         }
@@ -158,7 +158,7 @@ class TraceCommandsTest {
                             .persist(false)
                             .backends("scalar")
                             .start();
-                    var _ = engine.span(NASTY)) {
+                    var unused = engine.span(NASTY)) {
                 engine.sum(new float[1 << 20]);
                 LockSupport.parkNanos(300_000_000);
             }

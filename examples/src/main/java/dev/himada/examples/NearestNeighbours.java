@@ -26,7 +26,7 @@ final class NearestNeighbours {
 
     private NearestNeighbours() {}
 
-    static void main() throws IOException {
+    public static void main(String[] args) throws IOException {
         Path file = Files.createTempFile("himada-vectors", ".f32");
         try (AdaptiveEngine engine = AdaptiveEngine.start();
                 FileChannel channel = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);

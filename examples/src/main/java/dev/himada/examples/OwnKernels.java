@@ -23,7 +23,7 @@ final class OwnKernels {
         return kernel -> kernel.applyAsLong(words);
     }
 
-    static void main() {
+    public static void main(String[] args) {
         long[] words = LongStream.range(0, 1024).toArray();
         try (AdaptiveEngine engine = AdaptiveEngine.builder().family(POPCOUNT).start()) {
             engine.tune("popcount", Storage.HEAP, words.length);

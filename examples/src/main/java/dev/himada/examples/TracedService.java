@@ -22,7 +22,7 @@ final class TracedService {
 
     private TracedService() {}
 
-    static void main() throws InterruptedException {
+    public static void main(String[] args) throws InterruptedException {
         LongAdder answered = new LongAdder();
         try (AdaptiveEngine engine = AdaptiveEngine.start()) {
             List<Thread> workers = IntStream.range(0, THREADS)
@@ -39,6 +39,7 @@ final class TracedService {
         }
     }
 
+    @SuppressWarnings("try") // A span only has to be closed.
     private static void serve(AdaptiveEngine engine, int seed, LongAdder answered) {
         SplittableRandom random = new SplittableRandom(seed);
         float[] tokens = values(random, TOKENS * WIDTH);
@@ -50,13 +51,13 @@ final class TracedService {
         FloatRow document = FloatMatrix.of(values(random, DOCUMENTS * WIDTH), DOCUMENTS, WIDTH)
                 .row(0);
         for (int request = 0; request < REQUESTS; request++) {
-            try (var _ = engine.span("encode")) {
+            try (var encode = engine.span("encode")) {
                 // One matmulBiasRelu would do.
                 engine.matmul(tokens, weights, hidden, TOKENS, WIDTH, WIDTH);
                 engine.add(hidden, bias, hidden);
                 engine.relu(hidden, hidden);
             }
-            try (var _ = engine.span("rank")) {
+            try (var rank = engine.span("rank")) {
                 // One topK would do.
                 for (int i = 0; i < DOCUMENTS; i++) {
                     document.moveTo(i);
@@ -72,8 +73,9 @@ final class TracedService {
     }
 
     /** Runs on a GPU if there is one, and otherwise on the CPU. */
+    @SuppressWarnings("try") // A span only has to be closed.
     private static void audit(AdaptiveEngine engine, float[] scores) {
-        try (var _ = engine.span("audit");
+        try (var span = engine.span("audit");
                 ResidentFloats resident = engine.device().upload(scores)) {
             if (Math.abs(engine.device().sum(resident) - 1) > 1e-3) {
                 throw new IllegalStateException("the scores do not add up to 1");

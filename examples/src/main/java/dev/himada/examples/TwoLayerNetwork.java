@@ -24,7 +24,7 @@ final class TwoLayerNetwork {
 
     private TwoLayerNetwork() {}
 
-    static void main() {
+    public static void main(String[] args) {
         SplittableRandom random = new SplittableRandom(1);
         float[] points = new float[BATCH * INPUTS];
         for (int i = 0; i < points.length; i++) {

@@ -49,12 +49,14 @@ class ExamplesTest {
 
     @Test
     void theSearchFindsTheRowThatTheQueryCameFrom() throws Throwable {
-        assertThat(printedBy(NearestNeighbours::main)).startsWith("row 12345").hasLineCount(5);
+        assertThat(printedBy(() -> NearestNeighbours.main(new String[0])))
+                .startsWith("row 12345")
+                .hasLineCount(5);
     }
 
     @Test
     void theNetworkClassifiesEveryPoint() throws Throwable {
-        assertThat(printedBy(TwoLayerNetwork::main)).startsWith("1000 of 1000");
+        assertThat(printedBy(() -> TwoLayerNetwork.main(new String[0]))).startsWith("1000 of 1000");
     }
 
     @Test
@@ -65,12 +67,13 @@ class ExamplesTest {
 
     @Test
     void theServiceAnswersEveryQuery() throws Throwable {
-        assertThat(printedBy(TracedService::main)).startsWith("10000 queries answered");
+        assertThat(printedBy(() -> TracedService.main(new String[0]))).startsWith("10000 queries answered");
     }
 
     @Test
     void theOwnFamilyCountsBits() throws Throwable {
-        assertThat(printedBy(OwnKernels::main)).containsPattern("^5120 bits, counted by .*(stream|bitset)");
+        assertThat(printedBy(() -> OwnKernels.main(new String[0])))
+                .containsPattern("^5120 bits, counted by .*(stream|bitset)");
     }
 
     @Test

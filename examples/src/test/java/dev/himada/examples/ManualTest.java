@@ -11,9 +11,9 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
+import dev.himada.spi.memory.NativeCopies;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -98,7 +98,7 @@ class ManualTest {
             assertThat(Manual.layer(engine)).containsExactly(softmax, within(0.005f));
             assertThat(Manual.views(engine)).containsExactly(11, 32);
             assertThat(Manual.growing(engine)).isEqualTo(2);
-assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
+            assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
             float[] attended = new float[6];
             Manual.attend(
                     engine,
@@ -175,12 +175,7 @@ assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
             Manual.span(engine, new float[] {1, 2}, new float[] {3, 4}, result, 2, 1, 2);
             assertThat(result).containsExactly(3, 4, 6, 8);
             Manual.nearest(
-                    engine,
-                    arena.allocateFrom(ValueLayout.JAVA_FLOAT, 1, 0, 0, 1),
-                    2,
-                    new float[] {0, 5},
-                    ids,
-                    new float[1]);
+                    engine, NativeCopies.of(arena, new float[] {1, 0, 0, 1}), 2, new float[] {0, 5}, ids, new float[1]);
             assertThat(ids).containsExactly(1);
         }
     }
@@ -192,7 +187,8 @@ assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
         int[] ids = new int[2];
         float[] product = new float[2];
         try (AdaptiveEngine engine = scalarEngine(home)) {
-            assertThat(Manual.prefiltered(engine, rows, query, ids, new float[2])).isEqualTo(2);
+            assertThat(Manual.prefiltered(engine, rows, query, ids, new float[2]))
+                    .isEqualTo(2);
             assertThat(ids).containsExactly(1, 0);
             Manual.rescored(engine, rows, Floats.of(new float[] {5, 0}), ids, new float[2]);
             assertThat(ids).containsExactly(0, 1);

@@ -34,7 +34,7 @@ class EnvironmentTest {
 
     /** Checks every family before and after tuning, on a thread whose stack the flags size. Then says what ran. */
     static final class Program {
-        static void main(String[] args) throws Exception {
+        public static void main(String[] args) throws Exception {
             boolean interrupted = args.length > 0;
             var task = new FutureTask<>(() -> run(interrupted));
             new Thread(task).start();
@@ -102,7 +102,7 @@ class EnvironmentTest {
     }
 
     static final class Large {
-        static void main() {
+        public static void main(String[] args) {
             try (AdaptiveEngine engine =
                     AdaptiveEngine.builder().startupBudget(Duration.ZERO).start()) {
                 engine.pause();

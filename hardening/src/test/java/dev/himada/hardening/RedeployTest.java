@@ -30,7 +30,7 @@ class RedeployTest {
             try (AdaptiveEngine engine = AdaptiveEngine.builder()
                             .startupBudget(Duration.ZERO)
                             .start();
-                    var _ = engine.span("deploy")) {
+                    var unused = engine.span("deploy")) {
                 Work.exact(engine, 100, 1);
                 engine.tune("dot.f32", Storage.HEAP, 100 * 100);
                 Work.exact(engine, 100, 2);
@@ -44,7 +44,7 @@ class RedeployTest {
     }
 
     static final class Server {
-        static void main(String[] args) throws Exception {
+        public static void main(String[] args) throws Exception {
             List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
             for (int i = 0; i < Integer.parseInt(args[0]); i++) {
                 loaders.add(deploy());

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SanitizerTest {
     /** Gives each operand a block of its own from malloc, which the sanitizer surrounds with poison. */
     static final class Program {
-        static void main(String[] args) throws Exception {
+        public static void main(String[] args) throws Exception {
             Backend.Library library = new NativeBackend().open();
             if (args.length > 0) {
                 overrun(library);
@@ -37,11 +37,11 @@ class SanitizerTest {
             }
             int checks = 0;
             try (Workers workers = new Workers(2, null)) {
-                SelfTest test = new SelfTest(List.of(library), workers, _ -> true);
+                SelfTest test = new SelfTest(List.of(library), workers, unused -> true);
                 for (Family<?> family : Families.all()) {
                     try (Arena arena = Arena.ofShared();
-                            Scratch scratch =
-                                    Scratch.forChecks(Storage.OFF_HEAP, (bytes, _) -> arena.allocate(bytes, 8))) {
+                            Scratch scratch = Scratch.forChecks(
+                                    Storage.OFF_HEAP, (bytes, alignment) -> arena.allocate(bytes, 8))) {
                         for (SelfTest.Result result :
                                 test.check(family, scratch, Child.FULL ? Depth.FULL : Depth.QUICK)) {
                             Work.require(result.verdict().failure() == null, result.toString());

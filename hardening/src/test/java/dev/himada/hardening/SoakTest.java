@@ -32,7 +32,7 @@ class SoakTest {
 
     /** Keeps one engine for the whole time and opens others beside it, and prints what the process holds now and then. */
     static final class Program {
-        static void main() throws Exception {
+        public static void main(String[] args) throws Exception {
             AtomicInteger ticks = new AtomicInteger();
             Supplier<AdaptiveEngine> open = () -> {
                 EngineBuilder builder =
@@ -64,7 +64,7 @@ class SoakTest {
             Work.call(engine, FamiliesF32.MATMUL, Storage.OFF_HEAP, Work.shape(FamiliesF32.MATMUL, true), 1);
             Thread.ofVirtual().start(() -> engine.sum(new float[1 << 17])).join();
             Work.exact(engine, 160, 1);
-            try (var _ = engine.span("soak");
+            try (var unused = engine.span("soak");
                     ResidentFloats buffer = engine.device().allocateFloats(64, 1024)) {
                 engine.device().exp(buffer, buffer);
                 Work.require(engine.device().sum(buffer) == 64 * 1024, "resident");

@@ -51,8 +51,9 @@ class StressTest {
                 .interval(Duration.ofMillis(5))
                 .thermalPolicy(ThermalPolicy.COOL)
                 .driftObservations(20)
-                .listener(event -> switches.computeIfAbsent(event.reason().split("\\(", -1)[0], _ -> new LongAdder())
-                        .increment());
+                .listener(
+                        event -> switches.computeIfAbsent(event.reason().split("\\(", -1)[0], absent -> new LongAdder())
+                                .increment());
         Internals.of(builder).sensor = () -> Sensor.Reading.of(celsius.get());
         return builder.start();
     }

@@ -24,7 +24,7 @@ final class DriverSide implements DriverPlugin {
     @Override
     public Map<String, String> init(SparkContext spark, PluginContext context) {
         // A misspelt setting fails here, once, and not in each executor that the cluster goes on to launch.
-        var _ = EngineConf.builder(context.conf(), 1);
+        var unused = EngineConf.builder(context.conf(), 1);
         synchronized (EVENTS) {
             EVENTS.clear();
         }

@@ -45,7 +45,7 @@ final class KnnJoin {
         // In order of id, the engine's ties by lower row are ties by lower id.
         Dataset<Row> sortedCorpus = corpus.rows().sortWithinPartitions(JoinSide.ID);
         // This is only analysed, so that an id that cannot be sorted is refused before a job runs.
-        var _ = queries.rows().sortWithinPartitions(JoinSide.ID);
+        var unused = queries.rows().sortWithinPartitions(JoinSide.ID);
         // The shuffle sizes the partitions, and leaves the queries in files that are cheap to read again.
         Dataset<Row> gatheredQueries = queries.rows().hint("rebalance");
 

@@ -128,7 +128,7 @@ class PluginTest {
         PluginContext context = (PluginContext) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {PluginContext.class},
-                (_, method, _) -> method.getName().equals("conf")
+                (proxy, method, arguments) -> method.getName().equals("conf")
                         ? conf
                         : method.getName().equals("resources") ? resources : null);
         ExecutorSide executor = new ExecutorSide();

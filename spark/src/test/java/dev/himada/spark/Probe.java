@@ -17,7 +17,7 @@ record Probe(long pid, int engine, int openEngines, boolean threaded) implements
     static JavaRDD<Probe> tasks(SparkSession spark, int count) {
         return JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .parallelize(Collections.nCopies(count, 0), count)
-                .map(_ -> take());
+                .map(unused -> take());
     }
 
     static int countOpenEngines() {

@@ -21,8 +21,8 @@ public final class CallGroup {
     /** Groups calls, in the order in which the groups first appear. */
     public static <K> Map<K, CallGroup> by(List<TracedCall> calls, Function<TracedCall, K> key) {
         Map<K, CallGroup> groups = new LinkedHashMap<>();
-        calls.forEach(call ->
-                groups.computeIfAbsent(key.apply(call), _ -> new CallGroup()).add(call));
+        calls.forEach(call -> groups.computeIfAbsent(key.apply(call), absent -> new CallGroup())
+                .add(call));
         return groups;
     }
 

@@ -30,7 +30,7 @@ final class MissingEvents {
     }
 
     void saw(Track thread, long sequence) {
-        Numbers numbers = threads.computeIfAbsent(thread, _ -> new Numbers());
+        Numbers numbers = threads.computeIfAbsent(thread, absent -> new Numbers());
         numbers.seen++;
         numbers.highest = Math.max(numbers.highest, sequence);
     }

@@ -274,7 +274,7 @@ final class TraceBuilder {
         for (int i = 0; i < calls.size(); i++) {
             TracedCall call = calls.get(i);
             if (call.onHost()) {
-                Deque<Integer> stack = open.computeIfAbsent(call.track(), _ -> new ArrayDeque<>());
+                Deque<Integer> stack = open.computeIfAbsent(call.track(), absent -> new ArrayDeque<>());
                 while (!stack.isEmpty() && calls.get(stack.getLast()).end() < Math.max(call.end(), call.start() + 1)) {
                     stack.removeLast();
                 }

@@ -125,7 +125,7 @@ final class Fusion {
         if (kernels.stream().anyMatch(filter::matches)) {
             Key key = new Key(kind, kernels.stream().map(Kernel::family).toList());
             Row sofar = rows.computeIfAbsent(
-                    key, _ -> new Row(kind, String.join(" > ", key.families), 0, 0, replacement(kernels)));
+                    key, absent -> new Row(kind, String.join(" > ", key.families), 0, 0, replacement(kernels)));
             double nanos = steps.stream().mapToDouble(step -> step.nanos).sum();
             rows.put(key, new Row(kind, sofar.calls, sofar.times + times, sofar.totalNanos + nanos, sofar.replacement));
         }

@@ -184,8 +184,8 @@ final class OperationTimes {
         for (TracedCall call : trace.calls()) {
             all.around(call.within().id()).stream()
                     .filter(wanted)
-                    .forEach(name ->
-                            inside.computeIfAbsent(name, _ -> new ArrayList<>()).add(call));
+                    .forEach(name -> inside.computeIfAbsent(name, absent -> new ArrayList<>())
+                            .add(call));
         }
         return ViewAnswer.of(Section.ranked(
                 "kernels",
@@ -207,7 +207,7 @@ final class OperationTimes {
         if (trace.spans().isEmpty()) {
             return ViewAnswer.lacking(NO_OPERATIONS);
         }
-        var _ = wanted(trace, query.names);
+        var unused = wanted(trace, query.names);
         String after = query.names.getFirst();
         String before = query.names.getLast();
         long[] ends = trace.spans().stream()

@@ -55,7 +55,7 @@ final class Outliers {
         heat = Intervals.of(hotSpells(history.readings()));
         history.switches().stream()
                 .filter(History.Switch::changed)
-                .forEach(one -> switches.computeIfAbsent(one.family(), _ -> new ArrayList<>())
+                .forEach(one -> switches.computeIfAbsent(one.family(), absent -> new ArrayList<>())
                         .add(near(one.time())));
     }
 

@@ -67,7 +67,7 @@ final class Plant {
             within.operation = operation.name;
             within.operationId = operation.id;
         }
-        threads.computeIfAbsent(thread, _ -> new ArrayList<>()).add(new Planned(event, start, micros));
+        threads.computeIfAbsent(thread, absent -> new ArrayList<>()).add(new Planned(event, start, micros));
         return event;
     }
 

@@ -32,7 +32,7 @@ public final class Throughput {
 
     private static double rate(DoubleSupplier loop, AtomicInteger absent) {
         // The first call fills this core's caches.
-        var _ = loop.getAsDouble();
+        var unused = loop.getAsDouble();
         absent.decrementAndGet();
         while (absent.get() > 0) {
             Thread.onSpinWait();
@@ -43,7 +43,7 @@ public final class Throughput {
                 start < end || batches < LEAST_BATCHES;
                 batches++) {
             for (long call = 0; call < calls; call++) {
-                var _ = loop.getAsDouble();
+                var unusedResult = loop.getAsDouble();
             }
             long elapsed = System.nanoTime() - start;
             best = Math.max(best, (double) calls / elapsed);

@@ -8,8 +8,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.himada.kernels.blas.CblasRoutine;
 import dev.himada.kernels.blas.CblasType;
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.spi.Specializer;
-import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -28,7 +28,7 @@ final class BlasPeerCallsF32 implements BlasPeerCalls {
 
     private static MethodHandle link(CblasRoutine routine) {
         SymbolLookup library = Specializer.operation(MethodHandles.lookup(), SymbolLookup.class);
-        return routine.link(library, CblasType.F32, JAVA_INT, Linker.Option.critical(true))
+        return routine.link(library, CblasType.F32, JAVA_INT, Jdk21.criticalOption(true))
                 .orElseThrow();
     }
 

@@ -96,7 +96,7 @@ final class CeilingsF32 {
     }
 
     private static void add(Map<String, List<DoubleSupplier>> loops, String name, DoubleSupplier loop) {
-        loops.computeIfAbsent(name, _ -> new ArrayList<>()).add(loop);
+        loops.computeIfAbsent(name, absent -> new ArrayList<>()).add(loop);
     }
 
     private static Floats aligned(float[] values) {

@@ -3,6 +3,7 @@ package dev.himada.bench.peers;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.spi.Specializer;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -18,7 +19,7 @@ final class LibxsmmCallF32 implements ToDoubleFunction<TrialOperandsF32> {
             .downcallHandle(
                     Specializer.operation(MethodHandles.lookup(), MemorySegment.class),
                     FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, ADDRESS),
-                    Linker.Option.critical(true));
+                    Jdk21.criticalOption(true));
 
     @Override
     public double applyAsDouble(TrialOperandsF32 s) {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.himada.kernels.blas.CblasVendor;
+import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -78,7 +79,7 @@ public enum NativePeer {
                         FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT),
                         text,
                         TEXT_BYTES - 1);
-                yield text.getString(0).strip();
+                yield NativeCopies.string(text).strip();
             }
             case LIBXSMM -> "code for " + text(library, "libxsmm_get_target_arch");
             case FAISS -> String.valueOf(Path.of(file).getFileName());
@@ -87,7 +88,7 @@ public enum NativePeer {
 
     private static String text(SymbolLookup library, String function) {
         var text = (MemorySegment) Objects.requireNonNull(call(library, function, FunctionDescriptor.of(ADDRESS)));
-        return text.reinterpret(Integer.MAX_VALUE).getString(0).strip();
+        return NativeCopies.string(text.reinterpret(Integer.MAX_VALUE)).strip();
     }
 
     private static void setEnvironment(String name, String value) {
@@ -96,8 +97,8 @@ public enum NativePeer {
                     Linker.nativeLinker().defaultLookup(),
                     "setenv",
                     FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT),
-                    arena.allocateFrom(name),
-                    arena.allocateFrom(value),
+                    NativeCopies.of(arena, name),
+                    NativeCopies.of(arena, value),
                     1);
         }
     }

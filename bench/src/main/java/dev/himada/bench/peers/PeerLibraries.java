@@ -1,5 +1,6 @@
 package dev.himada.bench.peers;
 
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.tools.terminal.CommandException;
 import dev.ludovic.netlib.blas.BLAS;
 import dev.ludovic.netlib.blas.JavaBLAS;
@@ -36,6 +37,10 @@ public record PeerLibraries(Map<NativePeer, String> libraries, List<String> note
     }
 
     private void search(NativePeer peer, @Nullable Path named) {
+        if (Jdk21.RUNNING && peer != NativePeer.FAISS) {
+            notes.add(peer.label() + ": left out, because JDK 21 cannot hand it an array in place");
+            return;
+        }
         for (String file :
                 named == null ? peer.names() : List.of(named.toAbsolutePath().toString())) {
             try {

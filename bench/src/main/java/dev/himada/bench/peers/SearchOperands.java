@@ -10,6 +10,7 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
+import dev.himada.spi.memory.NativeCopies;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.Workload;
 import java.lang.foreign.Arena;
@@ -137,16 +138,16 @@ final class SearchOperands implements TrialOperands {
         // By default Faiss multiplies matrices only from 20 queries on, although that is faster for 16 too.
         NativePeer.find(library, BLAS_THRESHOLD).reinterpret(Integer.BYTES).set(JAVA_INT, 0, 2);
         Arena arena = Arena.ofAuto();
-        MemorySegment found = arena.allocate(JAVA_FLOAT, scores.length);
+        MemorySegment found = arena.allocate(MemoryLayout.sequenceLayout(scores.length, JAVA_FLOAT));
         List<Object> arguments = new ArrayList<>(List.of(
-                arena.allocateFrom(JAVA_FLOAT, metric == Metric.COSINE ? normalized(queries) : queries),
-                arena.allocateFrom(JAVA_FLOAT, metric == Metric.COSINE ? normalized(values) : values),
+                NativeCopies.of(arena, metric == Metric.COSINE ? normalized(queries) : queries),
+                NativeCopies.of(arena, metric == Metric.COSINE ? normalized(values) : values),
                 (long) cols,
                 (long) count,
                 (long) rows,
                 (long) K,
                 found,
-                arena.allocate(JAVA_LONG, scores.length),
+                arena.allocate(MemoryLayout.sequenceLayout(scores.length, JAVA_LONG)),
                 MemorySegment.NULL));
         boolean distance = metric == Metric.SQUARED_DISTANCE;
         if (distance) {

@@ -119,19 +119,19 @@ record SpeedTarget(
                                 OptionalDouble.of(1.25)),
                         cap(
                                 "share of the roofline",
-                                _ -> true,
+                                unused -> true,
                                 result -> result.roofline().stream().boxed().findAny(),
                                 1.05));
             // A ratio under 1 counts as 1, so that a lucky cell cannot hide a bad choice in another.
             case REGRET ->
                 List.of(new SpeedTarget(
                         "time over the best variant",
-                        _ -> true,
+                        unused -> true,
                         result -> Optional.of(Math.max(1, 1 / result.ratio())),
                         false,
                         1.1,
                         OptionalDouble.of(1.03)));
-            case SAFEPOINTS -> List.of(cap("System.gc() in a call, time over idle", _ -> true, time, 1.5));
+            case SAFEPOINTS -> List.of(cap("System.gc() in a call, time over idle", unused -> true, time, 1.5));
             case DISPATCH -> List.of();
             case DATA ->
                 List.of(

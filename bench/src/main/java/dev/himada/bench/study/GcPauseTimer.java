@@ -18,7 +18,7 @@ final class GcPauseTimer {
         long callNanos = 1;
         for (int i = 0; i < 3; i++) {
             long start = System.nanoTime();
-            var _ = call.getAsDouble();
+            var unused = call.getAsDouble();
             callNanos = Math.max(1, System.nanoTime() - start);
             collect();
         }
@@ -49,7 +49,7 @@ final class GcPauseTimer {
                 () -> {
                     started.countDown();
                     while (!done.get()) {
-                        var _ = call.getAsDouble();
+                        var unused = call.getAsDouble();
                     }
                 },
                 task -> Thread.ofPlatform().daemon().start(task));

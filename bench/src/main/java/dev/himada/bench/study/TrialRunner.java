@@ -40,7 +40,7 @@ final class TrialRunner implements AutoCloseable {
     TrialResults run(Blackhole sink) throws InterruptedException {
         AdaptiveEngine engine = tuned(builder());
         List<TrialResults.Times> times = trial.study() == Study.DATA
-                ? new InterleavedTimer(trial, _ -> {}, DataTrial.contenders(engine, work), sink).run()
+                ? new InterleavedTimer(trial, unused -> {}, DataTrial.contenders(engine, work), sink).run()
                 : measure(engine, TrialOperands.of(work), sink);
         return new TrialResults(trial, explain(engine).selected(), times, skipped);
     }
@@ -94,7 +94,7 @@ final class TrialRunner implements AutoCloseable {
                 .peers(1, Map.of())) {
             long end = System.nanoTime() + (VECTOR_PEERS.contains(peer.name()) ? COMPILING_NANOS : 0);
             for (int calls = 0; calls < COMPILING_CALLS && System.nanoTime() < end; calls++) {
-                var _ = peer.call().getAsDouble();
+                var unused = peer.call().getAsDouble();
             }
         }
     }
@@ -120,7 +120,7 @@ final class TrialRunner implements AutoCloseable {
         double least = Double.POSITIVE_INFINITY;
         for (int i = 0; i < 20; i++) {
             long start = System.nanoTime();
-            var _ = call.getAsDouble();
+            var unused = call.getAsDouble();
             least = Math.min(least, (double) (System.nanoTime() - start));
         }
         return least;

@@ -27,7 +27,7 @@ final class Stopwatch {
         for (int round = 0; round < MAX_ROUNDS && steady < MIN_ROUNDS; round++) {
             long calls = Math.max(1, (long) (BATCH_NANOS / Math.max(best, 1)));
             double[] times = new double[BATCHES];
-            Arrays.setAll(times, _ -> batch(call, calls));
+            Arrays.setAll(times, unused -> batch(call, calls));
             double median = Median.of(times);
             steady = median < best * STILL_WARMING ? 0 : steady + 1;
             best = round == 0 ? median : Math.min(best, median);

@@ -76,7 +76,7 @@ final class SpeedCharts {
         Map<String, List<LinePlot.Point>> lines = new TreeMap<>();
         for (History.Race race : races) {
             race.nanos()
-                    .forEach((variant, nanos) -> lines.computeIfAbsent(variant, _ -> new ArrayList<>())
+                    .forEach((variant, nanos) -> lines.computeIfAbsent(variant, absent -> new ArrayList<>())
                             .add(new LinePlot.Point(
                                     work(race),
                                     race.flops() / nanos,

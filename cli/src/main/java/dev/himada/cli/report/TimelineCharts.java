@@ -74,7 +74,7 @@ final class TimelineCharts {
                             && since(race.end()) >= 0
                             && since(race.end()) <= 1.01 * time.high())
                     .forEach(race -> lines.computeIfAbsent(
-                                    "the winner's time in each saved race", _ -> new ArrayList<>())
+                                    "the winner's time in each saved race", absent -> new ArrayList<>())
                             .add(new LinePlot.Point(
                                     since(race.end()),
                                     SpeedCharts.winner(race).getValue(),

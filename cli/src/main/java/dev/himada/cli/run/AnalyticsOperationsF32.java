@@ -90,7 +90,7 @@ final class AnalyticsOperationsF32 {
             RoutineOp op, Shape shape, List<Integer> sides, List<Integer> result, Input first, float[] other) {
         Floats values = Floats.of(data(first));
         return Call.of(sides, into(result, (engine, out) -> {
-            var _ = RoutineMethodsF32.of(engine, op, shape, values, Floats.of(other), Floats.of(out))
+            var unused = RoutineMethodsF32.of(engine, op, shape, values, Floats.of(other), Floats.of(out))
                     .getAsDouble();
         }));
     }

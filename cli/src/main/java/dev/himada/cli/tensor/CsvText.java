@@ -47,7 +47,7 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> em
         }
         try {
             return of(file, unicodeDecoder(file), dialect);
-        } catch (CharacterCodingException _) {
+        } catch (CharacterCodingException e) {
             // What Excel's plain "CSV" is in western Europe and the Americas.
             return of(
                     file,

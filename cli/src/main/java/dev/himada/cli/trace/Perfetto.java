@@ -146,7 +146,7 @@ final class Perfetto {
         json.writeStringField("cat", category);
         json.writeStringField("name", name);
         json.writeNumberField("pid", 1);
-        json.writeNumberField("tid", threads.computeIfAbsent(lane, _ -> threads.size() + 1));
+        json.writeNumberField("tid", threads.computeIfAbsent(lane, absent -> threads.size() + 1));
         json.writeNumberField("ts", BigDecimal.valueOf(start - trace.origin(), 3));
         if (phase.equals("X")) {
             json.writeNumberField("dur", BigDecimal.valueOf(nanos, 3));

@@ -81,11 +81,11 @@ class OffloadTest {
         try (Recording recording = new Recording()) {
             recording.start();
             try (AdaptiveEngine engine = rig.pinned(home, "min.f32", 1 << 20)) {
-                try (var _ = engine.span("offload")) {
+                try (var unused = engine.span("offload")) {
                     engine.min(new float[1 << 20]);
                 }
                 try (ResidentFloats buffer = engine.device().allocateFloats(1, 100)) {
-                    try (var _ = engine.span("queue")) {
+                    try (var queue = engine.span("queue")) {
                         engine.device().relu(buffer, buffer);
                     }
                     engine.device().synchronize();

@@ -95,7 +95,7 @@ public final class Rig implements DeviceBackend {
                     Instant.EPOCH);
             ProfileStore store =
                     new ProfileStore(home.resolve("other"), Internals.of(engine).fingerprint());
-            store.save(List.of(entry), _ -> {});
+            store.save(List.of(entry), unused -> {});
             return builder(home).profile(store.file()).frozen(true);
         }
     }
@@ -120,7 +120,7 @@ public final class Rig implements DeviceBackend {
 
     private Driver watched(Driver real) {
         return (Driver) Proxy.newProxyInstance(
-                Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, (_, method, arguments) -> {
+                Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals(failing) && countdown.getAndDecrement() == 0) {
                         throw new DeviceFailure(kind, "planted");
                     }

@@ -39,7 +39,7 @@ class ShortageTest {
                 .interval(Duration.ofMillis(2))
                 .start()) {
             engine.tune("sum.f32", Storage.HEAP, LARGE);
-            try (ResidentFloats _ = engine.device().allocateFloats(1, LARGE)) {
+            try (ResidentFloats unused = engine.device().allocateFloats(1, LARGE)) {
                 assertThat(engine.sum(values)).isEqualTo(7);
             }
             Rig.await(() -> rig.events.size() == 2);
@@ -61,7 +61,7 @@ class ShortageTest {
                 rig.builder(home).pin("sum.f32", "opencl").deviceMemory(4 << 20).start()) {
             float sum = engine.sum(values);
             engine.tune();
-            try (ResidentFloats _ = engine.device().allocateFloats(1, 900_000)) {
+            try (ResidentFloats unused = engine.device().allocateFloats(1, 900_000)) {
                 assertThat(engine.sum(values)).isEqualTo(sum);
             }
             engine.tune();

@@ -36,7 +36,7 @@ public final class StandInLibrary {
     }
 
     private long dispatch(String name, long[] arguments) {
-        return functions.getOrDefault(name, _ -> 0).applyAsLong(arguments);
+        return functions.getOrDefault(name, unused -> 0).applyAsLong(arguments);
     }
 
     private MemorySegment stub(String name) {

@@ -78,8 +78,10 @@ final class BlasProbeProgram {
         ValueLayout size = System.getProperty("os.name", "").startsWith("Mac") ? JAVA_INT : JAVA_LONG;
         float[] ones = new float[SIDE * SIDE];
         Arrays.fill(ones, 1);
-        MemorySegment a = Arena.global().allocateFrom(JAVA_FLOAT, ones);
-        MemorySegment c = Arena.global().allocate(JAVA_FLOAT, ones.length);
+        MemorySegment a = Arena.global()
+                .allocate((long) Float.BYTES * ones.length, Float.BYTES)
+                .copyFrom(MemorySegment.ofArray(ones));
+        MemorySegment c = Arena.global().allocate(a.byteSize(), Float.BYTES);
         Linker.nativeLinker()
                 .downcallHandle(
                         gemm,

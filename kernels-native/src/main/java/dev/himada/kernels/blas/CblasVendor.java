@@ -42,7 +42,7 @@ public enum CblasVendor {
     /** Throws {@link IllegalCallerException} if the JVM would refuse to load a library. */
     @SuppressWarnings("restricted") // The call has no other effect.
     static void checkNativeAccess() {
-        var _ = MemorySegment.NULL.reinterpret(0);
+        var unused = MemorySegment.NULL.reinterpret(0);
     }
 
     /** Loads a library, or returns nothing if that fails. It is never unloaded, because it may have started threads. */

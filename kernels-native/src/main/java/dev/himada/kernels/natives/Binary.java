@@ -69,6 +69,8 @@ final class Binary {
                 out.write(bytes);
             }
             System.load(file.toString());
+            // JDK 21 denies native access to this call alone, and not to the loading.
+            MemorySegment unused = MemorySegment.NULL.reinterpret(0);
             Jni.probe();
             return new Binary(SymbolLookup.loaderLookup(), hash(bytes));
         } finally {

@@ -1,5 +1,7 @@
 package dev.himada.kernels.natives;
 
+import dev.himada.kernels.jdk21.Jdk21;
+import dev.himada.kernels.jdk21.PinnedCalls;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -14,7 +16,8 @@ import java.util.List;
 
 /**
  * Makes the handles through which kernels are called. Each takes the kernel's address first. The call is
- * critical, so it skips the change of thread state and may be given arrays without a copy.
+ * critical, so it skips the change of thread state and may be given arrays without a copy. JDK 21 has
+ * {@link PinnedCalls} instead.
  */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
 final class Downcalls {
@@ -25,6 +28,31 @@ final class Downcalls {
 
     /** Links a signature whose {@link #OPERAND} parameters have this type of base. */
     static MethodHandle link(Class<?> base, FunctionDescriptor signature) {
+        try {
+            return Jdk21.RUNNING ? pinned(base, signature) : critical(base, signature);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot pass a " + base.getSimpleName() + " to native code", e);
+        }
+    }
+
+    private static MethodHandle pinned(Class<?> base, FunctionDescriptor signature)
+            throws ReflectiveOperationException {
+        MethodHandle handle = PinnedCalls.link(signature);
+        MethodType type = signature.toMethodType().insertParameterTypes(0, long.class);
+        for (int i = 1; i < type.parameterCount(); i++) {
+            if (signature.argumentLayouts().get(i - 1).equals(OPERAND)) {
+                type = type.changeParameterType(i, base);
+                if (!base.isArray()) {
+                    handle = MethodHandles.filterArguments(
+                            handle, i, toSegment(base).asType(MethodType.methodType(Object.class, base)));
+                }
+            }
+        }
+        return handle.asType(type);
+    }
+
+    private static MethodHandle critical(Class<?> base, FunctionDescriptor signature)
+            throws ReflectiveOperationException {
         // The linker shares a stub, and so a type profile, between equal signatures, and one that has seen native
         // segments keeps the scopes of arrays. A target layout changes nothing else, and gives arrays their own stub.
         AddressLayout pointer =
@@ -39,7 +67,7 @@ final class Downcalls {
                                 .returnLayout()
                                 .map(result -> FunctionDescriptor.of(result, linked))
                                 .orElseGet(() -> FunctionDescriptor.ofVoid(linked)),
-                        Linker.Option.critical(true));
+                        Jdk21.criticalOption(true));
         MethodHandle toSegment = toSegment(base);
         return MethodHandles.filterArguments(
                 MethodHandles.filterArguments(handle, 0, toSegment(long.class)),
@@ -49,18 +77,14 @@ final class Downcalls {
                         .toArray(MethodHandle[]::new));
     }
 
-    private static MethodHandle toSegment(Class<?> base) {
-        try {
-            return base.isArray() || base == long.class
-                    ? MethodHandles.lookup()
-                            .findStatic(
-                                    MemorySegment.class,
-                                    base.isArray() ? "ofArray" : "ofAddress",
-                                    MethodType.methodType(MemorySegment.class, base))
-                    : MethodHandles.lookup().findGetter(base, "pointer", MemorySegment.class);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot pass a " + base.getSimpleName() + " to native code", e);
-        }
+    private static MethodHandle toSegment(Class<?> base) throws ReflectiveOperationException {
+        return base.isArray() || base == long.class
+                ? MethodHandles.lookup()
+                        .findStatic(
+                                MemorySegment.class,
+                                base.isArray() ? "ofArray" : "ofAddress",
+                                MethodType.methodType(MemorySegment.class, base))
+                : MethodHandles.lookup().findGetter(base, "pointer", MemorySegment.class);
     }
 
     /** Passes on what a handle threw, such as the exception for a closed arena. Write {@code throw rethrow(e)}. */

@@ -21,9 +21,10 @@ final class Jni {
         }
     }
 
-    /** Until 25.0.3, G1 could move an array that native code had pinned (JDK-8377811). 26.0.0 is older than that. */
+    /** From 22 until 25.0.3, G1 could move an array that native code had pinned (JDK-8377811). 26.0.0 is older than that. */
     static boolean keepsPins(Runtime.Version jdk) {
-        return jdk.feature() > 26
+        return jdk.feature() == 21
+                || jdk.feature() > 26
                 || (jdk.feature() == 26 && jdk.update() >= 1)
                 || (jdk.feature() == 25 && jdk.update() >= 3);
     }

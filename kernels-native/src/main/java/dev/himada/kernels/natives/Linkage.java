@@ -1,11 +1,12 @@
 package dev.himada.kernels.natives;
 
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.spi.SteadyState;
 
 /**
  * Decides how the kernels of one signature are called. Linking and compiling a downcall takes a tenth of a second or
  * more of processor time, so calls on arrays go through {@link Jni} until its overhead has added up to about that.
- * Segments always take the downcall, which checks their scopes.
+ * Segments always take the downcall, which checks their scopes. On JDK 21 that goes through JNI too, so arrays never change.
  */
 final class Linkage {
     /** Tests set this property to keep every call on one of the two routes. */
@@ -21,7 +22,7 @@ final class Linkage {
 
     /** Returns whether this call goes through JNI. */
     boolean useJni() {
-        return callsLeft > 0 && count();
+        return callsLeft > 0 && (Jdk21.RUNNING || count());
     }
 
     private boolean count() {

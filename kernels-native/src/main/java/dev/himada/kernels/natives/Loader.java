@@ -1,5 +1,6 @@
 package dev.himada.kernels.natives;
 
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.spi.UnavailableException;
 import java.io.IOException;
 import java.util.stream.Collectors;
@@ -21,8 +22,14 @@ final class Loader {
         }
         if (library == null) {
             try {
-                library = ProbedLibrary.probe(Binary.load());
-            } catch (IOException | IllegalCallerException | LinkageError e) {
+                Binary binary = Binary.load();
+                if (Jdk21.RUNNING && !Jni.usable()) {
+                    throw new UnavailableException(
+                            "on JDK 21 the kernels need JNI to read arrays in place",
+                            "leave out -Xcheck:jni, do not relocate Himada's classes, or use a later JDK");
+                }
+                library = ProbedLibrary.probe(binary);
+            } catch (IOException | UnavailableException | IllegalCallerException | LinkageError e) {
                 failure = e;
                 throw explain(e);
             }
@@ -31,6 +38,9 @@ final class Loader {
     }
 
     private static UnavailableException explain(Throwable problem) {
+        if (problem instanceof UnavailableException explained) {
+            return explained;
+        }
         for (Throwable cause = problem; cause != null; cause = cause.getCause()) {
             // If other code met the refusal first, at most its text is left.
             if (cause.toString().contains(IllegalCallerException.class.getName())) {

@@ -1,5 +1,6 @@
 package dev.himada.kernels.natives;
 
+import static dev.himada.kernels.natives.Downcalls.OPERAND;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -31,12 +32,12 @@ record NativeEncodedTiles(long rounder, long kernel, int rows, int speed) implem
                 JAVA_LONG,
                 JAVA_LONG,
                 JAVA_LONG,
-                Downcalls.OPERAND,
+                OPERAND,
                 JAVA_LONG,
                 JAVA_LONG,
                 JAVA_DOUBLE,
                 JAVA_DOUBLE,
-                Downcalls.OPERAND,
+                OPERAND,
                 JAVA_LONG,
                 JAVA_INT);
     }

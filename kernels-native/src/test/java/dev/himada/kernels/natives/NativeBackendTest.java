@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.spi.Backend;
 import dev.himada.spi.UnavailableException;
@@ -53,7 +54,16 @@ class NativeBackendTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"22.0.2, false", "25, false", "25.0.2, false", "25.0.3, true", "26, false", "26.0.1, true", "27, true"})
+    @CsvSource({
+        "21.0.1, true",
+        "22.0.2, false",
+        "25, false",
+        "25.0.2, false",
+        "25.0.3, true",
+        "26, false",
+        "26.0.1, true",
+        "27, true"
+    })
     void arraysArePinnedOnlyByAJdkThatKeepsThemInPlace(String version, boolean safe) {
         assertThat(Jni.keepsPins(Runtime.Version.parse(version))).isEqualTo(safe);
     }
@@ -75,7 +85,9 @@ class NativeBackendTest {
 
     @Test
     void explainsDeniedNativeAccess() throws Exception {
-        assertThat(open("--illegal-native-access=deny", "-Djna.tmpdir=" + temp))
+        assertThat(open(
+                        Jdk21.RUNNING ? "--enable-native-access=java.logging" : "--illegal-native-access=deny",
+                        "-Djna.tmpdir=" + temp))
                 .contains("denies native access", ALLOW);
     }
 
@@ -107,5 +119,10 @@ class NativeBackendTest {
                 System.out.println(e.getMessage() + "; " + e.remedy());
             }
         }
+    }
+
+    @Test
+    void explainsWhyJdk21CannotCheckJni() throws Exception {
+        assertThat(open(ALLOW, "-Xcheck:jni")).contains(Jdk21.RUNNING ? "leave out -Xcheck:jni" : "opened");
     }
 }

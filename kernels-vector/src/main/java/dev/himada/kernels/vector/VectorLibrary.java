@@ -1,13 +1,17 @@
 package dev.himada.kernels.vector;
 
+import dev.himada.api.Storage;
 import dev.himada.kernels.vector.loops.Fma;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
 import dev.himada.spi.Variant;
 import dev.himada.spi.parallel.Workers;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorShape;
 
 /** The sets of a VM that has passed the probe. */
@@ -42,11 +46,28 @@ final class VectorLibrary implements Backend.Library {
         int widest = sets.getFirst().traits().vectorBits();
         List<Variant<K>> variants = new ArrayList<>();
         for (Variant<K> variant : IsaKernels.variants(sets, family, workers)) {
-            variants.add(
-                    variant.traits().vectorBits() == widest
-                            ? variant
-                            : new Variant<>(variant.name(), variant.traits(), Variant.NEVER, variant.kernels()));
+            boolean wide = variant.traits().vectorBits() == widest;
+            variants.add(new Variant<>(
+                    variant.name(),
+                    variant.traits(),
+                    wide ? variant.suits() : Variant.NEVER,
+                    wide ? variant.favoured() : Variant.NEVER,
+                    storage -> storage == Storage.HEAP || storage == Storage.OFF_HEAP || loadsFromAnySegment()
+                            ? variant.kernels().apply(storage)
+                            : null));
         }
         return variants;
+    }
+
+    /** A call on mixed storage may bring a segment over any kind of array. JDK 21 loads vectors only from those over bytes. */
+    private static boolean loadsFromAnySegment() {
+        try {
+            var species = FloatVector.SPECIES_PREFERRED;
+            var unused = FloatVector.fromMemorySegment(
+                    species, MemorySegment.ofArray(new float[species.length()]), 0, ByteOrder.nativeOrder());
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
     }
 }

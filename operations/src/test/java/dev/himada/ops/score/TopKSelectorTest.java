@@ -30,7 +30,11 @@ class TopKSelectorTest {
     void agreesWithASortWhateverTheOrder(int k) {
         Random random = new Random(k);
         List<IntToDoubleFunction> patterns = List.of(
-                i -> i, i -> -i, _ -> 7, _ -> random.nextGaussian(), _ -> AWKWARD[random.nextInt(AWKWARD.length)]);
+                i -> i,
+                i -> -i,
+                unused -> 7,
+                unused -> random.nextGaussian(),
+                unused -> AWKWARD[random.nextInt(AWKWARD.length)]);
         TopKSelector selector = new TopKSelector();
         for (IntToDoubleFunction pattern : patterns) {
             double[] keys = IntStream.range(0, 1000).mapToDouble(pattern).toArray();

@@ -36,8 +36,8 @@ public final class CommandException extends RuntimeException {
     /** Returns why an operation on a file failed, without the file's name. */
     public static String reason(IOException e) {
         return switch (e) {
-            case NoSuchFileException _ -> "no such file or folder";
-            case AccessDeniedException _ -> "permission denied";
+            case NoSuchFileException unused -> "no such file or folder";
+            case AccessDeniedException unused -> "permission denied";
             case FileSystemException other when other.getReason() != null -> other.getReason();
             default -> Objects.requireNonNullElse(e.getMessage(), e.toString());
         };

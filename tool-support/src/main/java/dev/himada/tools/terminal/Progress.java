@@ -1,6 +1,5 @@
 package dev.himada.tools.terminal;
 
-import java.io.Console;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 
@@ -20,10 +19,11 @@ public final class Progress implements AutoCloseable {
         this.steps = steps;
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again when a stream is redirected.
+    @SuppressWarnings(
+            "SystemConsoleNull") // The launchers ask for the console that is null when a stream is redirected.
     private static boolean isTerminal() {
-        Console console = System.console();
-        return console != null && console.isTerminal() && !"dumb".equals(System.getenv("TERM"));
+
+        return System.console() != null && !"dumb".equals(System.getenv("TERM"));
     }
 
     /** Shows that the next step has begun. */

@@ -35,8 +35,8 @@ public final class Shell {
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setExecutionStrategy(parsed -> run(parsed, err))
-                .setParameterExceptionHandler((e, _) -> report(e, err))
-                .setExecutionExceptionHandler((e, _, _) -> report(e, err));
+                .setParameterExceptionHandler((e, arguments) -> report(e, err))
+                .setExecutionExceptionHandler((e, failed, parsed) -> report(e, err));
         try {
             int status = line.execute(args);
             out.flush();
@@ -64,7 +64,8 @@ public final class Shell {
         return switch (problem) {
             case CommandException e -> e.status();
             // The library refuses bad arguments and settings with IllegalArgumentException.
-            case ParameterException _, IllegalArgumentException _ -> ExitCode.USAGE;
+            case IllegalArgumentException e -> ExitCode.USAGE;
+            case ParameterException e -> ExitCode.USAGE;
             default -> ExitCode.SOFTWARE;
         };
     }
@@ -73,8 +74,10 @@ public final class Shell {
         String message = Objects.requireNonNullElse(problem.getMessage(), problem.toString());
         return switch (problem) {
             case ParameterException e -> message + advice(e);
-            case CommandException _, IllegalArgumentException _, UncheckedIOException _ -> message;
-            case OutOfMemoryError _ -> "out of memory: allow more with, for example, JAVA_OPTS=-Xmx16g";
+            case CommandException e -> message;
+            case IllegalArgumentException e -> message;
+            case UncheckedIOException e -> message;
+            case OutOfMemoryError unused -> "out of memory: allow more with, for example, JAVA_OPTS=-Xmx16g";
             default -> problem.toString();
         };
     }

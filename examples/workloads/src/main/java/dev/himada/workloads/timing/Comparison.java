@@ -78,7 +78,7 @@ public final class Comparison {
         threads = Runtime.getRuntime().availableProcessors();
         for (String host : List.of("LangChain4j", "Spring-AI")) {
             for (Corpora corpus : List.of(Corpora.MINILM, Corpora.FASHION)) {
-                var _ = corpus.file();
+                var unused = corpus.file();
                 for (int rows : new int[] {100, 50_000}) {
                     try (SideProcess ours = SideProcess.java("himada", threads);
                             SideProcess theirs = SideProcess.java("stock", threads)) {
@@ -138,7 +138,7 @@ public final class Comparison {
     }
 
     private void narrowScores() throws IOException, InterruptedException {
-        var _ = Corpora.MINILM.file();
+        var unused = Corpora.MINILM.file();
         for (String kind : List.of("int8", "int4", "binary", "hamming")) {
             try (SideProcess ours = SideProcess.java("himada", threads);
                     SideProcess theirs = SideProcess.java("stock-vector", threads)) {

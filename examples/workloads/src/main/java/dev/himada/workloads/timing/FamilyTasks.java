@@ -49,7 +49,7 @@ final class FamilyTasks {
             default -> {
                 DoubleSupplier call = routine(engine, RoutineOp.named(name).orElseThrow(), side, in, out);
                 yield () -> {
-                    var _ = call.getAsDouble();
+                    var unused = call.getAsDouble();
                 };
             }
         };

@@ -102,7 +102,7 @@ public final class JavaSide {
 
     private AdaptiveEngine engine(int count) {
         return engines.computeIfAbsent(
-                count, _ -> AdaptiveEngine.builder().threads(count).start());
+                count, absent -> AdaptiveEngine.builder().threads(count).start());
     }
 
     private EmbeddingTasks embedding() throws IOException {
@@ -147,7 +147,7 @@ public final class JavaSide {
     private double covariance() throws IOException {
         List<FloatMatrix> matrices = images();
         long start = System.nanoTime();
-        var _ = Covariance.of(engine(threads), matrices.getFirst(), matrices.getLast());
+        var unused = Covariance.of(engine(threads), matrices.getFirst(), matrices.getLast());
         return (double) (System.nanoTime() - start) / 1e9;
     }
 

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.tools.workload.RandomBytes;
 import dev.himada.workloads.MiniLm;
 import java.io.IOException;
@@ -50,9 +51,9 @@ final class NarrowPeers {
         private static MethodHandle link(String name) {
             return Linker.nativeLinker()
                     .downcallHandle(
-                            LIBRARY.findOrThrow(name),
+                            LIBRARY.find(name).orElseThrow(),
                             FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                            Linker.Option.critical(false));
+                            Jdk21.criticalOption(false));
         }
     }
 
@@ -83,7 +84,7 @@ final class NarrowPeers {
     static Runnable simsimd(String kind, int count) {
         int bytes = rowBytes(kind);
         long rows = random((count + 1L) * bytes).address();
-        MemorySegment out = Arena.global().allocate(JAVA_DOUBLE, count);
+        MemorySegment out = Arena.global().allocate(MemoryLayout.sequenceLayout(count, JAVA_DOUBLE));
         boolean dot = kind.equals("int8");
         return () -> {
             try {
@@ -175,7 +176,7 @@ final class NarrowPeers {
                 .toArray(MemoryLayout[]::new);
         MethodHandle gemm = Linker.nativeLinker()
                 .downcallHandle(
-                        library.findOrThrow(int4 ? "gemm_q8_q4" : "gemm_f32_bf16"),
+                        library.find(int4 ? "gemm_q8_q4" : "gemm_f32_bf16").orElseThrow(),
                         FunctionDescriptor.ofVoid(parameters));
         AtomicInteger next = new AtomicInteger();
         return () -> layers.get(next.getAndIncrement() % layers.size()).parallelStream()

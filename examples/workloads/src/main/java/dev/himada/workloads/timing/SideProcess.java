@@ -40,7 +40,7 @@ final class SideProcess implements AutoCloseable {
                 List.of(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--enable-native-access=ALL-UNNAMED",
-                        "--sun-misc-unsafe-memory-access=allow",
+                        "-Dsun.misc.unsafe.memory.access=allow",
                         library.endsWith("-vector") ? "--add-modules=jdk.incubator.vector" : "--add-modules=java.base",
                         "-Dhimada.persist=false",
                         "-Dslf4j.internal.verbosity=ERROR",

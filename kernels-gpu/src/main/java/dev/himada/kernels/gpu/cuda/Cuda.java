@@ -3,6 +3,7 @@ package dev.himada.kernels.gpu.cuda;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.DeviceFailure;
+import dev.himada.spi.memory.NativeCopies;
 
 /** The CUDA driver's library, initialised. */
 final class Cuda {
@@ -36,9 +37,7 @@ final class Cuda {
             throw new DeviceFailure(
                     status == OUT_OF_MEMORY ? DeviceFailure.Kind.OUT_OF_MEMORY : DeviceFailure.Kind.DEVICE_ERROR,
                     function + " failed with "
-                            + (name == 0
-                                    ? "status " + status
-                                    : DriverLibrary.at(name, 256).getString(0)));
+                            + (name == 0 ? "status " + status : NativeCopies.string(DriverLibrary.at(name, 256))));
         }
     }
 

@@ -43,8 +43,8 @@ final class CudaContext {
     /** Frees an object. It does not throw, since a device that has failed must still be closed. */
     void release(DriverLibrary library, String function, long object) {
         try {
-            int _ = status(library, function, object);
-        } catch (DeviceFailure _) {
+            int unused = status(library, function, object);
+        } catch (DeviceFailure e) {
             // The context is lost, and the object with it.
         }
     }

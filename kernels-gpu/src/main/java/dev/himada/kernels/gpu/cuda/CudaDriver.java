@@ -10,7 +10,9 @@ import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.spi.device.DeviceObserver;
 import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -128,12 +130,13 @@ final class CudaDriver implements Driver {
     @Override
     public LoadedKernel load(Element element, String kernel) {
         try (Arena arena = Arena.ofConfined()) {
-            long module = modules.computeIfAbsent(element, _ -> {
-                MemorySegment ptx = arena.allocateFrom(DeviceCode.ptx(element).orElseThrow());
+            long module = modules.computeIfAbsent(element, absent -> {
+                MemorySegment ptx =
+                        NativeCopies.of(arena, DeviceCode.ptx(element).orElseThrow());
                 return DriverLibrary.result(out -> context.call("cuModuleLoadData", out, ptx));
             });
             long function = DriverLibrary.result(
-                    out -> context.call("cuModuleGetFunction", out, module, arena.allocateFrom(kernel)));
+                    out -> context.call("cuModuleGetFunction", out, module, NativeCopies.of(arena, kernel)));
             int groupsEach = (int) DriverLibrary.result(out ->
                     context.call("cuOccupancyMaxActiveBlocksPerMultiprocessor", out, function, GpuKernels.GROUP, 0L));
             return new LoadedKernel(
@@ -177,7 +180,7 @@ final class CudaDriver implements Driver {
     }
 
     private static MemorySegment pointers(Arena arena, Object[] arguments) {
-        MemorySegment pointers = arena.allocate(ADDRESS, arguments.length);
+        MemorySegment pointers = arena.allocate(MemoryLayout.sequenceLayout(arguments.length, ADDRESS));
         for (int i = 0; i < arguments.length; i++) {
             pointers.setAtIndex(ADDRESS, i, DriverLibrary.cell(arena, arguments[i]));
         }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.spi.UnavailableException;
+import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +58,7 @@ final class Nvml {
             return (int) DriverLibrary.result(out -> nvml.call("nvmlDeviceGetTemperature", device, 0, out));
         }
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment reading = arena.allocateFrom(JAVA_INT, READING_VERSION, 0, 0);
+            MemorySegment reading = NativeCopies.of(arena, MemorySegment.ofArray(new int[] {READING_VERSION, 0, 0}));
             nvml.call("nvmlDeviceGetTemperatureV", device, reading);
             return reading.getAtIndex(JAVA_INT, 2);
         }
@@ -69,7 +70,7 @@ final class Nvml {
                     DriverLibrary.load("libnvidia-ml.so.1", "nvml.dll").orElse(null);
             if (nvml != null && nvml.call("nvmlInit_v2") == 0) {
                 device = DriverLibrary.result(
-                        out -> nvml.call("nvmlDeviceGetHandleByPciBusId_v2", arena.allocateFrom(busId), out));
+                        out -> nvml.call("nvmlDeviceGetHandleByPciBusId_v2", NativeCopies.of(arena, busId), out));
                 library = device == 0 ? null : nvml;
             }
         } catch (UnavailableException e) {

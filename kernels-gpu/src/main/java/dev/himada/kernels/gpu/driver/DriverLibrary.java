@@ -9,6 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -67,7 +68,7 @@ public final class DriverLibrary {
 
     /** Links a function that returns a status, so that calling it cannot block a virtual thread. */
     public void prepare(String function, Object... arguments) {
-        MethodHandle _ = handle(JAVA_INT, function, arguments);
+        MethodHandle unused = handle(JAVA_INT, function, arguments);
     }
 
     private MethodHandle handle(ValueLayout result, String function, Object[] arguments) {
@@ -103,22 +104,24 @@ public final class DriverLibrary {
 
     private static ValueLayout layout(Object argument) {
         return switch (argument) {
-            case Integer _ -> JAVA_INT;
-            case Long _ -> JAVA_LONG;
-            case Float _ -> JAVA_FLOAT;
-            case Double _ -> JAVA_DOUBLE;
+            case Integer unused -> JAVA_INT;
+            case Long unused -> JAVA_LONG;
+            case Float unused -> JAVA_FLOAT;
+            case Double unused -> JAVA_DOUBLE;
             default -> ADDRESS;
         };
     }
 
     /** Copies a boxed number to native memory. Kernel arguments and the alpha and beta of cuBLAS are passed by pointer. */
     public static MemorySegment cell(Arena arena, Object number) {
-        return switch (number) {
-            case Integer value -> arena.allocateFrom(JAVA_INT, value);
-            case Float value -> arena.allocateFrom(JAVA_FLOAT, value);
-            case Double value -> arena.allocateFrom(JAVA_DOUBLE, value);
-            default -> arena.allocateFrom(JAVA_LONG, (Long) number);
-        };
+        return NativeCopies.of(
+                arena,
+                switch (number) {
+                    case Integer value -> MemorySegment.ofArray(new int[] {value});
+                    case Float value -> MemorySegment.ofArray(new float[] {value});
+                    case Double value -> MemorySegment.ofArray(new double[] {value});
+                    default -> MemorySegment.ofArray(new long[] {(Long) number});
+                });
     }
 
     /** Returns a number in the box of an element type, which decides how it is passed to the driver. */
@@ -144,7 +147,7 @@ public final class DriverLibrary {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(capacity + 1L);
             function.accept(out);
-            return out.getString(0).strip();
+            return NativeCopies.string(out).strip();
         }
     }
 

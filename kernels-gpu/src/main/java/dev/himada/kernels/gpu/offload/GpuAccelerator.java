@@ -98,14 +98,14 @@ public final class GpuAccelerator implements Accelerator {
         boolean product = operation == Matmul.Op.PRODUCT || operation == Gemv.Op.GEMV;
         String suffix = gpu.driver
                 .blas()
-                .filter(_ -> product)
+                .filter(unused -> product)
                 .map(blas -> "-" + blas.name())
                 .orElse("");
         return List.of(new Variant<>(
                 hardware.backend() + suffix,
                 new Traits(Traits.Code.DEVICE, 0, gpu.workers.threads(), false),
                 shape -> Accelerator.mightPay(family, shape),
-                _ -> (K) kernel(family, operation)));
+                unused -> (K) kernel(family, operation)));
     }
 
     private Object kernel(Family<?> family, Object operation) {

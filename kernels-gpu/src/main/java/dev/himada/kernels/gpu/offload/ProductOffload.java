@@ -73,22 +73,32 @@ record ProductOffload(GpuContext gpu, Family<?> family, Element element) impleme
 
     /** Runs the products of a batch, each whole on a stream. */
     static void batch(GpuContext gpu, List<Residence.Product> products, int inFlight, BatchStatistics statistics) {
-        Pipeline.run(gpu, products.getFirst().family(), products.size(), 1, inFlight, _ -> (stream, index, _) -> {
-            Residence.Product product = products.get((int) index);
-            Element element = product.family().element();
-            HostMatrix a = HostMatrix.of(product.a(), element);
-            HostMatrix b = HostMatrix.of(product.b(), element);
-            Region c = HostMatrix.of(product.c(), element).stored();
-            stream.forFamily(product.family().name(), element).recordTo(statistics);
-            long left = stream.upload(a.stored());
-            long right = stream.upload(b.stored());
-            long result = stream.borrow(c.rows() * c.cols());
-            int k = Spans.cols(product.a());
-            GemmArguments gemm = new GemmArguments(
-                    (int) c.rows(), k, (int) c.cols(), left, a.transposed(), right, b.transposed(), 1, 0, result);
-            GpuKernels.matmul(stream, gemm, 0, Activation.NONE);
-            stream.download(result, c);
-            statistics.inFlight((int) Math.min(index + 1, inFlight));
-        });
+        Pipeline.run(
+                gpu, products.getFirst().family(), products.size(), 1, inFlight, unused -> (stream, index, one) -> {
+                    Residence.Product product = products.get((int) index);
+                    Element element = product.family().element();
+                    HostMatrix a = HostMatrix.of(product.a(), element);
+                    HostMatrix b = HostMatrix.of(product.b(), element);
+                    Region c = HostMatrix.of(product.c(), element).stored();
+                    stream.forFamily(product.family().name(), element).recordTo(statistics);
+                    long left = stream.upload(a.stored());
+                    long right = stream.upload(b.stored());
+                    long result = stream.borrow(c.rows() * c.cols());
+                    int k = Spans.cols(product.a());
+                    GemmArguments gemm = new GemmArguments(
+                            (int) c.rows(),
+                            k,
+                            (int) c.cols(),
+                            left,
+                            a.transposed(),
+                            right,
+                            b.transposed(),
+                            1,
+                            0,
+                            result);
+                    GpuKernels.matmul(stream, gemm, 0, Activation.NONE);
+                    stream.download(result, c);
+                    statistics.inFlight((int) Math.min(index + 1, inFlight));
+                });
     }
 }

@@ -38,9 +38,13 @@ public final class SupportedFamilies {
                         && (hardware.roundsF32Quotients()
                                 || family.element() != Element.F32
                                 || !FormulaTableF32.divides(map));
-            case Reduction.Op _, Search.Op _, Metric _, Gemv.Op _ -> true;
+
             case Rowwise.Op.SOFTMAX, Matmul.Op.PRODUCT -> true;
-            case null, default -> false;
+            case null, default ->
+                operation instanceof Reduction.Op
+                        || operation instanceof Search.Op
+                        || operation instanceof Metric
+                        || operation instanceof Gemv.Op;
         };
     }
 

@@ -44,7 +44,7 @@ record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
     }
 
     Search<Object> search(Search.Op op) {
-        return (a, offset, n, _) -> {
+        return (a, offset, n, key) -> {
             ExtremeSearch extreme = new ExtremeSearch(op);
             run(
                     n,
@@ -55,10 +55,22 @@ record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
     }
 
     Rowwise<Object> softmax() {
-        return (in, inOffset, inStride, out, outOffset, outStride, rows, cols, _, _, _, _, _) -> {
+        return (in,
+                inOffset,
+                inStride,
+                out,
+                outOffset,
+                outStride,
+                rows,
+                cols,
+                gain,
+                gainOffset,
+                shift,
+                shiftOffset,
+                epsilon) -> {
             Region from = Region.of(in, element, inOffset, inStride, rows, cols);
             Region to = Region.of(out, element, outOffset, outStride, rows, cols);
-            Pipeline.run(gpu, family, rows, Pipeline.step(element, cols), _ -> (stream, first, count) -> {
+            Pipeline.run(gpu, family, rows, Pipeline.step(element, cols), unused -> (stream, first, count) -> {
                 long buffer = stream.upload(from.rows(first, count));
                 GpuKernels.softmax(stream, buffer, buffer, count, cols);
                 stream.download(buffer, to.rows(first, count));
@@ -67,6 +79,6 @@ record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
     }
 
     private void run(long n, Pipeline.Piece piece) {
-        Pipeline.run(gpu, family, n, Pipeline.step(element, 1), _ -> piece);
+        Pipeline.run(gpu, family, n, Pipeline.step(element, 1), unused -> piece);
     }
 }

@@ -11,6 +11,7 @@ import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.DeviceObserver;
 import dev.himada.spi.memory.Element;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,7 +104,7 @@ final class OpenCl {
 
     private static long[] ids(BiConsumer<MemorySegment, MemorySegment> query) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment ids = arena.allocate(JAVA_LONG, MOST);
+            MemorySegment ids = arena.allocate(MemoryLayout.sequenceLayout(MOST, JAVA_LONG));
             int count = (int) DriverLibrary.result(out -> query.accept(ids, out));
             return Arrays.copyOf(ids.toArray(JAVA_LONG), Math.min(count, MOST));
         }

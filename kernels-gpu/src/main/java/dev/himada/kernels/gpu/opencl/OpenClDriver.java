@@ -1,7 +1,5 @@
 package dev.himada.kernels.gpu.opencl;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
@@ -10,6 +8,7 @@ import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.memory.Element;
+import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -151,9 +150,9 @@ final class OpenClDriver implements Driver {
 
     @Override
     public LoadedKernel load(Element element, String kernel) {
-        long program = programs.computeIfAbsent(element, _ -> SignalGuard.preserved(() -> build(element)));
+        long program = programs.computeIfAbsent(element, absent -> SignalGuard.preserved(() -> build(element)));
         try (Arena arena = Arena.ofConfined()) {
-            long handle = openCl.create("clCreateKernel", program, arena.allocateFrom(kernel));
+            long handle = openCl.create("clCreateKernel", program, NativeCopies.of(arena, kernel));
             kernels.add(handle);
             long local = DriverLibrary.result(out -> openCl.call(
                     "clGetKernelWorkGroupInfo", handle, device, KERNEL_LOCAL_BYTES, out.byteSize(), out, 0L));
@@ -163,14 +162,15 @@ final class OpenClDriver implements Driver {
 
     private long build(Element element) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment sources = arena.allocateFrom(ADDRESS, arena.allocateFrom(DeviceCode.openCl()));
+            MemorySegment sources = DriverLibrary.cell(
+                    arena, NativeCopies.of(arena, DeviceCode.openCl()).address());
             long program = openCl.create("clCreateProgramWithSource", context, 1, sources, 0L);
             // With -w, a driver does not print its count of warnings to the program's standard error.
             String options = "-w -DBITS=" + Byte.SIZE * element.bytes()
                     + (hardware.roundsF32Quotients() ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
             int status = -1;
             for (int attempt = 0; attempt < BUILD_ATTEMPTS && status != 0; attempt++) {
-                status = openCl.library.call("clBuildProgram", program, 0, 0L, arena.allocateFrom(options), 0L, 0L);
+                status = openCl.library.call("clBuildProgram", program, 0, 0L, NativeCopies.of(arena, options), 0L, 0L);
             }
             if (status != 0) {
                 String log = DriverLibrary.text(

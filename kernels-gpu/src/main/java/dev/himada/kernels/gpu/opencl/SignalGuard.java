@@ -3,9 +3,11 @@ package dev.himada.kernels.gpu.opencl;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.kernels.gpu.driver.DriverLibrary;
+import dev.himada.spi.memory.NativeCopies;
 import dev.himada.spi.waiting.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -39,7 +41,7 @@ final class SignalGuard {
     static synchronized void disablePoclSigfpeHandler() {
         if (C.has("setenv")) {
             try (Arena arena = Arena.ofConfined()) {
-                C.call("setenv", arena.allocateFrom("POCL_SIGFPE_HANDLER"), arena.allocateFrom("0"), 0);
+                C.call("setenv", NativeCopies.of(arena, "POCL_SIGFPE_HANDLER"), NativeCopies.of(arena, "0"), 0);
             }
         }
     }
@@ -63,7 +65,7 @@ final class SignalGuard {
                     .toList();
             MemorySegment scratch = arena.allocate(ACTION_BYTES, Long.BYTES);
             // Linking dladdr now keeps that delay out of the time for which a driver's handler is in place.
-            String _ = libraryOf(0);
+            String unused = libraryOf(0);
             AtomicBoolean over = new AtomicBoolean();
             Thread guard = Thread.ofPlatform().name("himada-signals").daemon().start(() -> {
                 while (!over.get()) {
@@ -102,12 +104,11 @@ final class SignalGuard {
     private static String libraryOf(long function) {
         try (Arena arena = Arena.ofConfined()) {
             // The path is the first of Dl_info's four pointers.
-            MemorySegment info = arena.allocate(JAVA_LONG, 4);
+            MemorySegment info = arena.allocate(MemoryLayout.sequenceLayout(4, JAVA_LONG));
             if (C.call("dladdr", function, info) == 0 || info.get(JAVA_LONG, 0) == 0) {
                 return "";
             }
-            String path =
-                    DriverLibrary.at(info.get(JAVA_LONG, 0), Integer.MAX_VALUE).getString(0);
+            String path = NativeCopies.string(DriverLibrary.at(info.get(JAVA_LONG, 0), Integer.MAX_VALUE));
             return path.substring(path.lastIndexOf('/') + 1);
         }
     }

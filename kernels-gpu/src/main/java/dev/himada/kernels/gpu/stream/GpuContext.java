@@ -77,7 +77,7 @@ public final class GpuContext {
     public Driver.LoadedKernel kernel(Element element, String kernel) {
         String key = kernel + element;
         observer.lookedUpKernel(loadedKernels.containsKey(key));
-        return loadedKernels.computeIfAbsent(key, _ -> driver.load(element, kernel));
+        return loadedKernels.computeIfAbsent(key, absent -> driver.load(element, kernel));
     }
 
     public void close() {

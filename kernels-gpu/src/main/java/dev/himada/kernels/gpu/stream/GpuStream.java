@@ -157,7 +157,7 @@ public final class GpuStream {
 
     /** Queues the zeroing of a buffer. */
     public void clear(long buffer, long bytes) {
-        launchVendor("clear", _ -> gpu.driver.clear(handle, buffer, bytes));
+        launchVendor("clear", unused -> gpu.driver.clear(handle, buffer, bytes));
     }
 
     /** Queues work whose kernel is the vendor's. The command is given the stream. */

@@ -26,7 +26,7 @@ class CudaGuestTest {
     private final StandInLibrary library = new StandInLibrary()
             .define("cuDevicePrimaryCtxRetain", arguments -> StandInLibrary.store(arguments[0], OURS))
             .define("cuCtxPushCurrent_v2", arguments -> contexts.offerFirst(arguments[0]) ? 0 : 1)
-            .define("cuCtxPopCurrent_v2", _ -> contexts.pollFirst() == null ? 1 : 0)
+            .define("cuCtxPopCurrent_v2", unused -> contexts.pollFirst() == null ? 1 : 0)
             .define(
                     "cuCtxSetCurrent",
                     arguments -> contexts.pollFirst() != null && contexts.offerFirst(arguments[0]) ? 0 : 1)
@@ -43,9 +43,9 @@ class CudaGuestTest {
     @Test
     void theThreadKeepsItsOwnContext() {
         for (String function : List.of("cuMemAlloc_v2", "cuMemFree_v2", "cublasSgemv_v2")) {
-            library.define(function, _ -> usedIn.add(contexts.peekFirst()) ? 0 : 1);
+            library.define(function, unused -> usedIn.add(contexts.peekFirst()) ? 0 : 1);
         }
-        library.define("cuStreamSynchronize", _ -> 700);
+        library.define("cuStreamSynchronize", unused -> 700);
         CudaDriver driver = open();
         driver.free(driver.allocate(4096));
         multiply(driver);
@@ -59,7 +59,7 @@ class CudaGuestTest {
     @CsvSource({"1, true", "8000, false"})
     void cublasThatCannotStartOnAFullDeviceIsOnlyShortOfMemory(long freeMegabytes, boolean shortage) {
         freeBytes = freeMegabytes << 20;
-        library.define("cublasCreate_v2", _ -> 1);
+        library.define("cublasCreate_v2", unused -> 1);
         assertThatThrownBy(() -> multiply(open()))
                 .isInstanceOfSatisfying(
                         DeviceFailure.class, e -> assertThat(e.outOfMemory()).isEqualTo(shortage));

@@ -18,7 +18,7 @@ class LateAllocationTest {
     @Test
     void thePoolFreesItsIdleBuffersToMakeRoom() {
         StandInLibrary library = new StandInLibrary()
-                .define("clCreateBuffer", _ -> ++buffers)
+                .define("clCreateBuffer", unused -> ++buffers)
                 .define(
                         "clEnqueueFillBuffer",
                         arguments -> placed.isEmpty() && placed.add(arguments[1]) ? 0 : ALLOCATION_FAILURE)
