@@ -26,7 +26,8 @@ public final class Comparison {
             "narrow-weights",
             "int8-search",
             "stores",
-            "lucene");
+            "lucene",
+            "jdk21");
     private static final int ROUNDS = 7;
     private static final int WARM_TURNS = 3;
     private static final long REST_MILLIS = 40;
@@ -47,7 +48,7 @@ public final class Comparison {
         try {
             for (String name : cases) {
                 for (int threads = 1;
-                        threads <= (name.matches("families|narrow-scores|stores|lucene") ? 1 : 2);
+                        threads <= (name.matches("families|narrow-scores|stores|lucene|jdk21") ? 1 : 2);
                         threads++) {
                     comparison.threads = threads;
                     comparison.run(name);
@@ -69,6 +70,7 @@ public final class Comparison {
             case "int8-search" -> int8Search();
             case "stores" -> stores();
             case "lucene" -> lucene();
+            case "jdk21" -> jdk21();
             default -> againstPython(name);
         }
     }
@@ -121,6 +123,25 @@ public final class Comparison {
                             theirs.seconds("hnsw-recall"),
                             peer);
                 }
+            }
+        }
+    }
+
+    private void jdk21() throws IOException, InterruptedException {
+        String home = System.getenv("JDK21_HOME");
+        if (home == null) {
+            System.err.println("himada bench --workloads: jdk21 is left out, because JDK21_HOME is not set");
+            return;
+        }
+        try (SideProcess old = SideProcess.java(home, "himada", threads);
+                SideProcess current = SideProcess.java("himada", threads)) {
+            for (String call : JdkTasks.ALL) {
+                String task = "tuned " + call;
+                for (int turn = 0; turn < 30; turn++) {
+                    old.seconds(task);
+                    current.seconds(task);
+                }
+                compare(call + "x128 on JDK 21", "JDK " + Runtime.version().feature(), old, task, current, task);
             }
         }
     }

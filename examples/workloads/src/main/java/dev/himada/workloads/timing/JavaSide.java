@@ -83,6 +83,7 @@ public final class JavaSide {
             case "scores" -> narrow(Corpora.MINILM).scores(words[1], size);
             case "LangChain4j" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).langChain4j();
             case "Spring-AI" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).springAi();
+            case "tuned" -> JdkTasks.of(engine(threads), words[1], size);
             case "product" -> NarrowTasks.product(engine(threads), words[1]);
             case "lucene" -> NarrowPeers.lucene(words[1], size);
             case "simsimd" -> NarrowPeers.simsimd(words[1], size);

@@ -34,11 +34,15 @@ final class SideProcess implements AutoCloseable {
      * the Vector API. None has a saved profile.
      */
     static SideProcess java(String library, int threads) throws IOException {
+        return java(System.getProperty("java.home"), library, threads);
+    }
+
+    static SideProcess java(String javaHome, String library, int threads) throws IOException {
         return new SideProcess(
                 library,
                 threads,
                 List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Path.of(javaHome, "bin", "java").toString(),
                         "--enable-native-access=ALL-UNNAMED",
                         "-Dsun.misc.unsafe.memory.access=allow",
                         library.endsWith("-vector") ? "--add-modules=jdk.incubator.vector" : "--add-modules=java.base",
