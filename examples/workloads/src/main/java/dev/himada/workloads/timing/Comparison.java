@@ -29,6 +29,7 @@ public final class Comparison {
             "lucene",
             "jdk21");
     private static final int ROUNDS = 7;
+    private static final int JDK_ROUNDS = 60;
     private static final int WARM_TURNS = 3;
     private static final long REST_MILLIS = 40;
 
@@ -136,12 +137,15 @@ public final class Comparison {
         try (SideProcess old = SideProcess.java(home, "himada", threads);
                 SideProcess current = SideProcess.java("himada", threads)) {
             for (String call : JdkTasks.ALL) {
-                String task = "tuned " + call;
-                for (int turn = 0; turn < 30; turn++) {
-                    old.seconds(task);
-                    current.seconds(task);
+                double[] own = new double[JDK_ROUNDS];
+                double[] other = new double[JDK_ROUNDS];
+                for (int round = -JDK_ROUNDS / 2; round < JDK_ROUNDS; round++) {
+                    // Each number gets arrays of its own, since their alignment matters more than the JDK.
+                    String task = "tuned " + call.replace(" ", " " + Math.floorMod(round, 10) + " ");
+                    own[Math.max(0, round)] = old.seconds(task);
+                    other[Math.max(0, round)] = current.seconds(task);
                 }
-                compare(call + "x128 on JDK 21", "JDK " + Runtime.version().feature(), old, task, current, task);
+                row(call + "x128 on JDK 21", "JDK " + Runtime.version().feature(), own, other);
             }
         }
     }
