@@ -4,7 +4,7 @@ import dev.himada.api.Metric;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.score.Scorer;
-import dev.himada.ops.score.TopKSelector;
+import dev.himada.ops.search.TopKSelector;
 import dev.himada.spi.CorpusView;
 import dev.himada.spi.Family;
 import dev.himada.spi.Span;

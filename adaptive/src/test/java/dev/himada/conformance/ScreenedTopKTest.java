@@ -3,7 +3,7 @@ package dev.himada.conformance;
 import dev.himada.api.Storage;
 import dev.himada.ops.Families;
 import dev.himada.ops.score.Scorer;
-import dev.himada.ops.score.TopKSelector;
+import dev.himada.ops.search.TopKSelector;
 import dev.himada.spi.Family;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;

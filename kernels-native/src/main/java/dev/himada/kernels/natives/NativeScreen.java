@@ -4,9 +4,13 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.himada.ops.encoded.RowScan;
+import dev.himada.ops.encoded.ScanQueries;
 import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.ScoreTiles;
 import dev.himada.ops.score.Screen;
 import dev.himada.ops.score.ScreenBlock;
+import dev.himada.spi.memory.EncodedRows;
 import dev.himada.spi.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
@@ -116,6 +120,30 @@ record NativeScreen(long packer, long kernel) implements Screen {
             throw Downcalls.rethrow(e);
         } finally {
             Reference.reachabilityFence(matrix);
+        }
+    }
+
+    /** The call into a C scan of encoded rows, which has the signature of the screen. */
+    record Scan(long kernel) implements RowScan {
+
+        @Override
+        public void scan(
+                ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, ScoreBlock block) {
+            call(
+                    kernel,
+                    queries.offHeap(),
+                    rows.memory(),
+                    true,
+                    rows.offset(),
+                    rows.stride(),
+                    rows.cols(),
+                    count,
+                    block,
+                    block.scores,
+                    block.scoresSegment,
+                    sum.ordinal(),
+                    queries.offset(query),
+                    queries.sum(query));
         }
     }
 }

@@ -47,7 +47,11 @@ class SparseKernelsTest {
                         "matmul-bias-relu.f32",
                         "matmul-bias-gelu.f32",
                         "matmul-bias-silu.f32",
-                        "matmul-packed.f32");
+                        "matmul-packed.f32",
+                        "matmul-f16.f32",
+                        "matmul-bf16.f32",
+                        "matmul-int8.f32",
+                        "matmul-int4.f32");
 
         var variant = IsaKernels.variants(List.of(tilesOnly), FamiliesF32.MATMUL, Workers.NONE)
                 .getFirst();

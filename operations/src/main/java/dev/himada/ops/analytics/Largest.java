@@ -2,7 +2,7 @@ package dev.himada.ops.analytics;
 
 import dev.himada.api.Storage;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.ops.score.TopKSelector;
+import dev.himada.ops.search.TopKSelector;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 

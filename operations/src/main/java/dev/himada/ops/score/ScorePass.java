@@ -1,6 +1,7 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
+import dev.himada.ops.search.TopKSelector;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;

@@ -1,2 +1,2 @@
-/** Operations that find a position: argmax, argmin and the search for a byte. */
+/** Operations that find a position: argmax, argmin, the search for a byte, and the selection of the best k. */
 package dev.himada.ops.search;

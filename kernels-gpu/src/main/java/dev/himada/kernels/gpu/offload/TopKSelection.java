@@ -3,7 +3,7 @@ package dev.himada.kernels.gpu.offload;
 import dev.himada.api.Metric;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
-import dev.himada.ops.score.TopKSelector;
+import dev.himada.ops.search.TopKSelector;
 import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;

@@ -1,4 +1,4 @@
-package dev.himada.ops.score;
+package dev.himada.ops.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
