@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A growable map from keys to vectors and values, which finds the exact nearest vectors. All its vectors have the length of the
  * first, until it is empty again. It copies them, and keeps their norms and, from a few hundred vectors on, an
- * {@linkplain FloatCorpus#withPrefilter int8 prefilter}. The room of a removed vector is used again.
+ * {@linkplain dev.himada.api.FloatCorpus#withPrefilter int8 prefilter}. The room of a removed vector is used again.
  *
  * <p>Any number of threads may use it. Searches run side by side, and each sees a change either whole or not at all. A change
  * waits for the searches that are running, so a filter or an action that is passed in must not change the index.
  *
- * @param <K> the keys, which are compared as in a {@link HashMap}
+ * @param <K> the keys, which are compared as in a {@link java.util.HashMap}
  * @param <V> what is kept with each vector, and what filters test
  */
 public final class VectorIndex<K, V> {

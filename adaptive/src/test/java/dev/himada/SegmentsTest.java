@@ -17,6 +17,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,23 @@ class SegmentsTest {
                 Engines.quiet(home).backends("native").nativeOnMapped(false).start()) {
             engine.tune("dot.f32", Storage.MAPPED, 4096);
             assertThat(engine.selectedName("dot.f32", Storage.MAPPED, 4096)).startsWith("scalar");
+        }
+    }
+
+    @Test
+    void aSegmentOverAnyKindOfArrayIsUsedInPlace() {
+        try (AdaptiveEngine engine = engine("native", Storage.MIXED)) {
+            for (MemorySegment whole : List.of(
+                    MemorySegment.ofArray(new long[LENGTH]),
+                    MemorySegment.ofArray(new byte[8 * LENGTH]),
+                    MemorySegment.ofArray(new float[2 * LENGTH]))) {
+                MemorySegment in = whole.asSlice(12, 4L * LENGTH);
+                in.set(ValueLayout.JAVA_FLOAT_UNALIGNED, 0, 2);
+                Floats out =
+                        Floats.of(MemorySegment.ofArray(new int[LENGTH + 1]).asSlice(4));
+                engine.negate(Floats.of(in.asReadOnly()), out);
+                assertThat(out.get(0)).isEqualTo(-2);
+            }
         }
     }
 }

@@ -45,6 +45,8 @@ class BenchTest {
         try (AdaptiveEngine engine = ContenderKind.builder(1).backends("scalar").start()) {
             engine.pause();
             for (Family<?> family : Families.all()) {
+                // These round each activation, by at most 1/127 of the greatest.
+                double rounding = family.name().startsWith("matmul-int") ? 1.0 / 127 : 0;
                 List<String> sizes = switch (family.sizing().dimensions()) {
                     case 1 -> List.of("37");
                     case 2 -> List.of("37", "3x11");
@@ -56,7 +58,7 @@ class BenchTest {
                     double plain = cell.work().plainLoop().getAsDouble();
                     assertThat(ContenderKind.call(engine, cell).getAsDouble())
                             .as("%s", cell)
-                            .isCloseTo(plain, within(1e-5 * Math.max(1, Math.abs(plain))));
+                            .isCloseTo(plain, within((rounding + 1e-5) * Math.max(1, Math.abs(plain))));
                 }
             }
         }

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The operands of a family on narrow numbers. Queries, activations and weights are ±1, which every encoding holds exactly, so a
+ * The operands of a family on narrow numbers. Queries, activations and weights are ±1, which every encoding holds or nearly holds, so a
  * plain loop on floats does the same work.
  */
 public record NarrowWorkload(Workload work, RowFormat format) {
