@@ -1,6 +1,7 @@
 package sample;
 
 import dev.himada.netlib.HimadaBlas;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -11,7 +12,7 @@ import org.apache.spark.sql.SparkSession;
 public final class MllibSample {
     private MllibSample() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         try (SparkSession spark = SparkSession.builder().getOrCreate()) {
             List<Long> active = JavaSparkContext.fromSparkContext(spark.sparkContext())
                     .parallelize(IntStream.range(0, 16).boxed().toList(), 16)
