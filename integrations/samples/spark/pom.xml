@@ -16,6 +16,12 @@
       <version>4.3.0</version>
     </dependency>
     <dependency>
+      <!-- Maven would take an older one from Breeze than Spark's distribution has. -->
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.13.18</version>
+    </dependency>
+    <dependency>
       <groupId>dev.himada</groupId>
       <artifactId>himada-netlib</artifactId>
     </dependency>

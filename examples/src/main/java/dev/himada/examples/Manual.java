@@ -1,11 +1,11 @@
 package dev.himada.examples;
-import dev.himada.VectorIndex;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
 import dev.himada.FloatMetric;
 import dev.himada.Operation;
 import dev.himada.Snapshot;
+import dev.himada.VectorIndex;
 import dev.himada.api.BatchOutcome;
 import dev.himada.api.Device;
 import dev.himada.api.Encoding;
@@ -181,7 +181,10 @@ final class Manual {
         VectorIndex<Integer, String> index = new VectorIndex<>(engine, Metric.COSINE);
         index.put(1, new float[] {1, 0}, "news");
         index.put(2, new float[] {1, 1}, "sport");
-        int key = index.search(new float[] {1, 0}, 10, "sport"::equals).getFirst().entry().key(); // 2
+        int key = index.search(new float[] {1, 0}, 10, "sport"::equals)
+                .getFirst()
+                .entry()
+                .key(); // 2
         return key;
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
@@ -26,7 +27,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Times four of MLlib's jobs on Fashion-MNIST, whose folder it is given. It mentions nothing of Himada. Each line has a job, its
+ * Times jobs of MLlib on Fashion-MNIST. It is given that folder, and the jobs' names. It mentions nothing of Himada. Each line has a job, its
  * seconds, and a number from the fitted model, which should not depend on the BLAS.
  */
 public final class MllibTiming {
@@ -36,6 +37,7 @@ public final class MllibTiming {
     private MllibTiming() {}
 
     public static void main(String[] args) throws IOException {
+        List<String> jobs = List.of(args).subList(1, args.length);
         byte[] pixels = read(Path.of(args[0], "train-images-idx3-ubyte.gz"), 16, IMAGES * PIXELS);
         byte[] labels = read(Path.of(args[0], "train-labels-idx1-ubyte.gz"), 8, IMAGES);
         try (SparkSession spark = SparkSession.builder().getOrCreate()) {
@@ -62,15 +64,17 @@ public final class MllibTiming {
             System.out.println(images.count() + " images, " + ratings.count() + " ratings");
 
             time(
+                    jobs,
                     "perceptron",
                     () -> new MultilayerPerceptronClassifier()
                             .setLayers(new int[] {PIXELS, 512, 256, 10})
-                            .setMaxIter(10)
+                            .setMaxIter(30)
                             .setSeed(1)
                             .fit(images)
                             .weights()
                             .apply(0));
             time(
+                    jobs,
                     "k-means",
                     () -> new KMeans()
                             .setK(64)
@@ -80,6 +84,7 @@ public final class MllibTiming {
                             .summary()
                             .trainingCost());
             time(
+                    jobs,
                     "logistic-regression",
                     () -> new LogisticRegression()
                             .setMaxIter(30)
@@ -87,6 +92,7 @@ public final class MllibTiming {
                             .interceptVector()
                             .apply(0));
             time(
+                    jobs,
                     "als",
                     () -> new ALS()
                             .setRank(32)
@@ -122,7 +128,10 @@ public final class MllibTiming {
                 .iterator();
     }
 
-    private static void time(String job, DoubleSupplier fit) {
+    private static void time(List<String> jobs, String job, DoubleSupplier fit) {
+        if (!jobs.contains(job)) {
+            return;
+        }
         long start = System.nanoTime();
         double check = fit.getAsDouble();
         System.out.printf(Locale.ROOT, "%-20s %6.1f s  %.6g%n", job, (double) (System.nanoTime() - start) / 1e9, check);
