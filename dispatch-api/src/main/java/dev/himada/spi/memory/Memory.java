@@ -75,8 +75,9 @@ public final class Memory {
             int shared = segment.scope().getClass() == Scopes.SHARED ? SHARED : 0;
             return new Memory(null, segment, SEGMENT | shared | (segment.isMapped() ? MAPPED : 0));
         }
-        Object base =
-                segment.address() % element.bytes() == 0 ? segment.heapBase().orElse(null) : null;
+        Object base = segment.address() % element.bytes() == 0 && !segment.isReadOnly()
+                ? segment.heapBase().orElse(null)
+                : null;
         if (base != null && base.getClass() == element.arrayType()) {
             return element.memoryOf(base);
         }
