@@ -48,6 +48,13 @@
       <groupId>dev.langchain4j</groupId>
       <artifactId>langchain4j</artifactId>
       <version>1.24.0</version>
+      <exclusions>
+        <exclusion>
+          <!-- The store does not need it, and javac warns of its manifest. -->
+          <groupId>org.apache.opennlp</groupId>
+          <artifactId>opennlp-tools</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.ai</groupId>

@@ -76,6 +76,7 @@ class SanitizerTest {
                 Child.java(),
                 root.resolve("build/NativeBuild.java").toString(),
                 root.resolve("kernels-native/src/main/c").toString(),
+                root.resolve("kernels-native/target/formulas").toString(),
                 built.resolve("objects").toString(),
                 built.resolve("resources").toString(),
                 "sanitized"));

@@ -26,7 +26,7 @@ public final class PinnedCalls {
     private static final MethodHandle RELEASE =
             internal("MemorySessionImpl", "release0", void.class, MemorySegment.Scope.class);
 
-    /** Unlike {@code heapBase}, this allocates nothing and serves read-only segments too. */
+    /** Unlike {@code heapBase}, this allocates nothing. */
     private static final MethodHandle BASE =
             internal("AbstractMemorySegmentImpl", "unsafeGetBase", Object.class, MemorySegment.class);
 

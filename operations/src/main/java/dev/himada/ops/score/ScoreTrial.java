@@ -187,7 +187,7 @@ public final class ScoreTrial extends ReferenceTrial<Scorer> {
             Hit last = hit(query, found - 1);
             for (long id : scratch.sample(candidates, SAMPLED_ROWS)) {
                 Expected rival = expected(query, (int) id);
-                if (!kept.contains((int) id) && sign * (rival.value() - last.score) > rival.error()) {
+                if (!kept.contains((int) id) && sign * (rival.value() - last.score) > Math.max(0, rival.error())) {
                     throw mismatch(place(query, found - 1), "no worse than row " + id + " with " + rival, last);
                 }
             }
