@@ -21,11 +21,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-kernels-native</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.himada</groupId>
       <artifactId>himada-tool-support</artifactId>
       <version>${project.version}</version>
     </dependency>

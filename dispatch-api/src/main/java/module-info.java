@@ -23,6 +23,9 @@ module dev.himada.api {
             dev.himada.kernels.gpu,
             dev.himada.tools,
             dev.himada.cli;
+    exports dev.himada.spi.jdk21 to
+            dev.himada,
+            dev.himada.kernels.natives;
     exports dev.himada.spi.encoding to
             dev.himada.operations,
             dev.himada,

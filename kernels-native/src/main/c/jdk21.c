@@ -1,7 +1,7 @@
-/* The native methods of dev.himada.kernels.jdk21.PinnedCalls. Compiled once, for the baseline. */
+/* The native methods of dev.himada.spi.jdk21.PinnedCalls. Compiled once, for the baseline. */
 #include "pinning.h"
 
-#define METHOD(name, ...) Java_dev_himada_kernels_jdk21_PinnedCalls_##name(jni_env env, void *type UNUSED, __VA_ARGS__)
+#define METHOD(name, ...) Java_dev_himada_spi_jdk21_PinnedCalls_##name(jni_env env, void *type UNUSED, __VA_ARGS__)
 
 typedef union {
     i64 whole;

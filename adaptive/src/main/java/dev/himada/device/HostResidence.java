@@ -30,6 +30,7 @@ import dev.himada.spi.device.BufferPool;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.DeviceObserver;
 import dev.himada.spi.device.Region;
+import dev.himada.spi.jdk21.UncountedMemory;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import dev.himada.spi.parallel.Job;
@@ -90,7 +91,7 @@ public final class HostResidence implements Residence {
     private static Block block(long bytes) {
         Arena arena = Arena.ofShared();
         try {
-            return new Block(arena, arena.allocate(bytes, 64));
+            return new Block(arena, UncountedMemory.allocate(arena, bytes));
         } catch (OutOfMemoryError e) {
             arena.close();
             throw new DeviceFailure(DeviceFailure.Kind.OUT_OF_MEMORY, "the host has no " + bytes + " bytes to spare");

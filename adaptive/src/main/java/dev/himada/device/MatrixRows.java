@@ -3,6 +3,7 @@ package dev.himada.device;
 import dev.himada.spi.Grid;
 import dev.himada.spi.Spans;
 import dev.himada.spi.device.Region;
+import dev.himada.spi.jdk21.UncountedMemory;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import java.lang.foreign.Arena;
@@ -25,7 +26,7 @@ final class MatrixRows {
             return;
         }
         try (Arena arena = Arena.ofConfined()) {
-            Memory copy = Memory.of(arena.allocate((long) rows * cols * element.bytes(), element.bytes()), element);
+            Memory copy = Memory.of(UncountedMemory.allocate(arena, (long) rows * cols * element.bytes()), element);
             for (long top = 0; top < rows; top += BLOCK) {
                 for (long left = 0; left < cols; left += BLOCK) {
                     for (int row = (int) top; row < Math.min(rows, top + BLOCK); row++) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
-import dev.himada.kernels.jdk21.Jdk21;
+import dev.himada.spi.jdk21.Jdk21;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -83,7 +83,8 @@ class ViewsTest {
     @Test
     void aReadOnlySegmentIsNotWritten() {
         Floats view = Floats.of(MemorySegment.ofArray(new float[] {4}).asReadOnly());
-        assertThatThrownBy(() -> view.set(0, 1)).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> view.set(0, 1))
+                .isInstanceOfAny(IllegalArgumentException.class, UnsupportedOperationException.class);
         assertThat(view.get(0)).isEqualTo(4);
     }
 

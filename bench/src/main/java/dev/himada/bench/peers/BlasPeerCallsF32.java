@@ -8,8 +8,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.himada.kernels.blas.CblasRoutine;
 import dev.himada.kernels.blas.CblasType;
-import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.spi.Specializer;
+import dev.himada.spi.jdk21.Jdk21;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

@@ -1,5 +1,6 @@
 package dev.himada.spi.check;
 
+import dev.himada.spi.jdk21.UncountedMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -8,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The native memory of a {@link Scratch}. Successive trials reuse it, because closing a shared arena is slow. */
 final class ScratchArena implements AutoCloseable {
-    private static final int CACHE_LINE = 64;
 
     private final Map<Integer, MemorySegment> blocks = new HashMap<>();
     private @Nullable Arena arena;
@@ -20,7 +20,7 @@ final class ScratchArena implements AutoCloseable {
             if (arena == null) {
                 arena = Arena.ofShared();
             }
-            block = arena.allocate(block == null ? bytes : Math.max(bytes, 2 * block.byteSize()), CACHE_LINE);
+            block = UncountedMemory.allocate(arena, block == null ? bytes : Math.max(bytes, 2 * block.byteSize()));
             blocks.put(slot, block);
         }
         return block.asSlice(0, bytes);

@@ -1,10 +1,11 @@
 package dev.himada.spi.memory;
 
+import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.spi.jdk21.UncountedMemory;
 import dev.himada.spi.waiting.PollingLock;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Cleaner;
@@ -16,7 +17,7 @@ import java.util.WeakHashMap;
  * {@code -XX:MaxDirectMemorySize}, which belongs to the program and is often only a few megabytes.
  */
 final class NativeBlock {
-    private static final int CACHE_LINE = 64;
+
     private static final Cleaner CLEANER = Cleaner.create();
     private static final MethodHandle CLOSE = closeHandle();
 
@@ -36,7 +37,7 @@ final class NativeBlock {
 
     /** Allocates zeroed memory that starts on a cache line. */
     NativeBlock(long bytes) {
-        segment = arena.allocate(bytes, CACHE_LINE);
+        segment = UncountedMemory.allocate(arena, bytes);
     }
 
     private static MethodHandle closeHandle() {
@@ -50,8 +51,7 @@ final class NativeBlock {
     /** Has this freed after its owner, and returns the means to free it sooner. */
     Cleaner.Cleanable ownedBy(Object owner) {
         // An action of one of our classes would keep their loader alive, and with it any owner in a static field.
-        Cleaner.Cleanable cleanable =
-                CLEANER.register(owner, MethodHandleProxies.asInterfaceInstance(Runnable.class, CLOSE.bindTo(arena)));
+        Cleaner.Cleanable cleanable = CLEANER.register(owner, Jdk21.proxy(Runnable.class, CLOSE.bindTo(arena)));
         LOCK.lock();
         try {
             account(owner);

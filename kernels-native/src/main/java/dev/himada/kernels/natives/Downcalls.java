@@ -1,7 +1,7 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.kernels.jdk21.Jdk21;
-import dev.himada.kernels.jdk21.PinnedCalls;
+import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.spi.jdk21.PinnedCalls;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

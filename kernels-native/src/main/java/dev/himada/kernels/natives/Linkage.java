@@ -1,7 +1,7 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.spi.SteadyState;
+import dev.himada.spi.jdk21.Jdk21;
 
 /**
  * Decides how the kernels of one signature are called. Linking and compiling a downcall takes a tenth of a second or

@@ -1,7 +1,7 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.kernels.jdk21.Jdk21;
 import dev.himada.spi.UnavailableException;
+import dev.himada.spi.jdk21.Jdk21;
 import java.io.IOException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.himada.kernels.jdk21;
+package dev.himada.spi.jdk21;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
