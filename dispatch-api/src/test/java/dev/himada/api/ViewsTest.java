@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.spi.Spans;
+import dev.himada.spi.jdk21.Jdk21;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -84,7 +85,7 @@ class ViewsTest {
     void aReadOnlySegmentIsNotWritten() {
         Floats view = Floats.of(MemorySegment.ofArray(new float[] {4}).asReadOnly());
         assertThatThrownBy(() -> view.set(0, 1))
-                .isInstanceOfAny(IllegalArgumentException.class, UnsupportedOperationException.class);
+                .isInstanceOf(Jdk21.RUNNING ? UnsupportedOperationException.class : IllegalArgumentException.class);
         assertThat(view.get(0)).isEqualTo(4);
     }
 

@@ -22,8 +22,10 @@ class FamiliesTest {
         List<String> names = Families.all().stream().map(Family::name).toList();
         assertThat(names).doesNotHaveDuplicates().contains("score-dot-i8.f32", "memchr.u8", "dot.i8");
         assertThat(names)
-                .filteredOn(name -> name.endsWith(".f64"))
-                .allMatch(name -> names.subList(0, names.indexOf(name)).contains(name.replace(".f64", ".f32")));
+                // The families on narrow numbers have no twin.
+                .filteredOn(name -> name.endsWith(".f32")
+                        && !name.matches("((score|matmul)-(b?f16|[uq][48](-0)?|int[48]|binary)|hamming)\\.f32"))
+                .allMatch(name -> names.indexOf(name) < names.indexOf(name.replace(".f32", ".f64")));
     }
 
     @Test

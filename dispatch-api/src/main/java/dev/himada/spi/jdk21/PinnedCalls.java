@@ -54,8 +54,7 @@ public final class PinnedCalls {
 
         // The handle is first made to take the thunk, a null and the kernel. Unused operands get that null, and unused
         // words the thunk.
-        MethodType leading = MethodType.methodType(long.class, long.class, Object.class, long.class);
-        MethodType erased = leading;
+        MethodType erased = MethodType.methodType(long.class, long.class, Object.class, long.class);
         int[] order = new int[2 + OPERANDS + WORDS];
         Arrays.fill(order, 2, 2 + OPERANDS, 1);
         order[1] = 2;

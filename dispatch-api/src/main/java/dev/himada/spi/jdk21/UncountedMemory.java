@@ -15,12 +15,12 @@ public final class UncountedMemory {
     private static final int CACHE_LINE = 64;
     private static final @Nullable Allocator ALLOCATOR = Jdk21.RUNNING ? allocator() : null;
 
-    private record Allocator(MethodHandle allocate, MethodHandle free) {}
+    private record Allocator(MethodHandle allocate, Consumer<MemorySegment> free) {}
 
     private UncountedMemory() {}
 
     /** Returns null if this JVM denies native access, or has no {@code jdk.unsupported}. */
-    @SuppressWarnings("restricted") // The sizes are those that were allocated.
+    @SuppressWarnings({"restricted", "unchecked"}) // The proxy takes a segment.
     private static @Nullable Allocator allocator() {
         try {
             MemorySegment unused = MemorySegment.NULL.reinterpret(0);
@@ -30,19 +30,23 @@ public final class UncountedMemory {
             MethodHandles.Lookup lookup = MethodHandles.publicLookup();
             return new Allocator(
                     lookup.bind(instance.get(null), "allocateMemory", MethodType.methodType(long.class, long.class)),
-                    MethodHandles.filterArguments(
-                            lookup.bind(
-                                    instance.get(null), "freeMemory", MethodType.methodType(void.class, long.class)),
-                            0,
-                            lookup.findVirtual(MemorySegment.class, "address", MethodType.methodType(long.class))));
+                    Jdk21.proxy(
+                            Consumer.class,
+                            MethodHandles.filterArguments(
+                                    lookup.bind(
+                                            instance.get(null),
+                                            "freeMemory",
+                                            MethodType.methodType(void.class, long.class)),
+                                    0,
+                                    lookup.findVirtual(
+                                            MemorySegment.class, "address", MethodType.methodType(long.class)))));
         } catch (ReflectiveOperationException | IllegalCallerException e) {
             return null;
         }
     }
 
     /** Returns zeroed memory that starts on a cache line, and is freed when the arena is closed. */
-    @SuppressWarnings({"restricted", "unchecked"
-    }) // The size is that which was allocated, and the action takes a segment.
+    @SuppressWarnings("restricted") // The size is that which was allocated.
     public static MemorySegment allocate(Arena arena, long bytes) {
         if (ALLOCATOR == null) {
             return arena.allocate(bytes, CACHE_LINE);
@@ -56,7 +60,7 @@ public final class UncountedMemory {
             throw new UndeclaredThrowableException(e);
         }
         return MemorySegment.ofAddress(address)
-                .reinterpret(bytes + CACHE_LINE, arena, Jdk21.proxy(Consumer.class, ALLOCATOR.free))
+                .reinterpret(bytes + CACHE_LINE, arena, ALLOCATOR.free)
                 .asSlice(-address & (CACHE_LINE - 1), bytes)
                 .fill((byte) 0);
     }
