@@ -72,7 +72,7 @@ static int32_t permit_amx(void) {
 
 /* This changes the process, so it is asked only when the variants of a product with bf16 or int8 weights are listed. */
 EXPORT int32_t himada_runs_amx(void) {
-    return himada_runs_vnni() && all(cpuid(7, 0).d, AMX_BITS) && all(saved_state(), TILE_STATE) && permit_amx();
+    return himada_runs_vnni() && himada_runs_bf16dot() && all(cpuid(7, 0).d, AMX_BITS) && all(saved_state(), TILE_STATE) && permit_amx();
 }
 
 /* Returns the size of the data cache at level 1 or 2, or 0 if the processor does not say. */

@@ -1,4 +1,4 @@
-"""The NumPy and Faiss side of the comparison. It reads the name of a task on each line, and answers with its time in seconds."""
+"""The NumPy, Faiss and PyTorch side of the comparison. It reads a task on each line, and answers with its time in seconds."""
 
 import gzip
 import itertools
@@ -98,6 +98,21 @@ def flat(cols: int, file: str) -> Callable[[], object]:
     return lambda: index.search(next(queries), 10)
 
 
+@cache
+def bf16(shape: str, way: str) -> Callable[[], object]:
+    """Returns one of PyTorch's ways to multiply bf16 matrices. Only `linear` has its weights packed in advance."""
+    import torch
+
+    m, k, n = map(int, shape.split("x"))
+    a, weights = (torch.empty(rows, k).uniform_(-1, 1).bfloat16() for rows in (m, n))
+    if way == "linear":
+        packed = torch.ops.mkldnn._reorder_linear_weight(weights, m)
+        return lambda: torch.ops.mkldnn._linear_pointwise(a, packed, None, "none", [], "")
+    b = weights.t() if way == "mm-transposed" else weights.t().contiguous()
+    out = a @ b
+    return lambda: torch.mm(a, b, out=out)
+
+
 def repeated(call: Callable[[], object]) -> float:
     calls, start = 0, time.perf_counter()
     while (elapsed := time.perf_counter() - start) < TURN_SECONDS:
@@ -112,5 +127,7 @@ for line in sys.stdin:
     whole = {"k-means": k_means, "covariance": covariance}.get(task)
     if whole:
         print(whole(), flush=True)
+    elif task == "bf16":
+        print(repeated(bf16(*size)), flush=True)
     else:
         print(repeated(flat(int(size[0]), size[1]) if task == "flat" else family(task, int(size[0]))), flush=True)

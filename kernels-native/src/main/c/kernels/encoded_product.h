@@ -67,10 +67,10 @@ INLINE void store_bf16(int8_t *to, vec x) {
     *(halves *)to = __builtin_convertvector(round_to_bf16(x) >> 16, halves);
 }
 
-INLINE void store_sums_as(int activation, const struct product *shared, const real *sums, int64_t row, int64_t rows, int64_t column) {
+INLINE void store_sums_as(int activation, const struct product *shared, const real *sums, int64_t width, int64_t columns, int64_t row,
+                          int64_t rows, int64_t column) {
     struct product p = *shared;
-    int64_t columns = least(p.n - column, GROUP);
-    for (cell *c = p.c + row * p.c_row + column; rows > 0; rows--, c += p.c_row, sums += GROUP) {
+    for (cell *c = p.c + row * p.c_row + column; rows > 0; rows--, c += p.c_row, sums += width) {
         for (int64_t j = 0; j < columns; j += WIDTH) {
             bool whole = j + WIDTH <= columns;
             vec x = v_load(sums + j) * v_set(p.alpha);
@@ -89,12 +89,14 @@ INLINE void store_sums_as(int activation, const struct product *shared, const re
     }
 }
 
-/* Finishes some rows of one group of columns, whose sums lie GROUP apart. */
-__attribute__((unused)) NOINLINE void store_sums(const struct product *p, const real *sums, int64_t row, int64_t rows, int64_t column) {
+/* Finishes some rows of up to `width` columns, whose sums lie that far apart. */
+__attribute__((unused)) NOINLINE void store_sums(const struct product *p, const real *sums, int64_t width, int64_t row, int64_t rows,
+                                                 int64_t column) {
+    int64_t columns = least(p->n - column, width);
     if (p->activation == ACTIVATION_NONE) {
-        store_sums_as(ACTIVATION_NONE, p, sums, row, rows, column);
+        store_sums_as(ACTIVATION_NONE, p, sums, width, columns, row, rows, column);
     } else {
-        store_sums_as(p->activation, p, sums, row, rows, column);
+        store_sums_as(p->activation, p, sums, width, columns, row, rows, column);
     }
 }
 #endif

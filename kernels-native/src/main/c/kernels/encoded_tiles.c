@@ -168,7 +168,7 @@ INLINE void multiply(enum encoding encoding, void (*const tiles[])(struct tile *
                 t.sums = sums + j;
                 tiles[rows - 1](&t);
             }
-            store_sums(p, sums, row, rows, column);
+            store_sums(p, sums, GROUP, row, rows, column);
         }
     }
 }

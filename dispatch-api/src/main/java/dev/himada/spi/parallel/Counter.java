@@ -32,8 +32,8 @@ abstract class Counter extends Padded {
         return value;
     }
 
-    final void reset() {
-        VALUE.lazySet(this, 0);
+    final void reset(int count) {
+        VALUE.lazySet(this, count);
     }
 
     /** Returns the count before the change. */

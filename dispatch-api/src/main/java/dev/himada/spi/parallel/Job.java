@@ -2,29 +2,69 @@ package dev.himada.spi.parallel;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call that has been cut into parts which any threads may run, in any order. Jobs are pooled and reused. */
+/**
+ * A call that has been cut into parts which any threads may run, in any order. Jobs are pooled and reused.
+ *
+ * <p>Each thread starts on a range of the parts that is its own, so a call that is repeated finds its data in the caches of
+ * the same cores. A thread that has finished its range steals from the others.
+ */
 public abstract class Job {
-    final Counter next = Counter.zero();
+    private static final Counter[] NONE = {};
 
     /** The workers that have been offered this job and have not yet let go of it. */
     final Counter helpers = Counter.zero();
 
-    int parts;
     volatile @Nullable Throwable failure;
+
+    /** The next part of each range. */
+    private Counter[] next = NONE;
+
+    private int parts;
+    private int ranges;
 
     protected abstract void run(int part);
 
-    /** Runs the next part that nobody has taken. Returns false if there is none, or one has failed. */
-    final boolean step() {
-        int part = next.add(1);
-        if (part >= parts || failure != null) {
-            return false;
+    final void reset(int partCount, int threads) {
+        parts = partCount;
+        ranges = Math.min(parts, threads);
+        failure = null;
+        if (next.length < ranges) {
+            next = new Counter[ranges];
+            for (int range = 0; range < ranges; range++) {
+                next[range] = Counter.zero();
+            }
         }
-        try {
-            run(part);
-        } catch (Throwable e) {
-            failure = e;
+        for (int range = 0; range < ranges; range++) {
+            next[range].reset(start(range));
         }
-        return true;
+    }
+
+    private int start(int range) {
+        return (int) ((long) parts * range / ranges);
+    }
+
+    /**
+     * Runs parts that nobody has taken, until there is none or one has failed.
+     *
+     * @param thread 0 for the caller. A helper gives way between parts when other callers have come to need the processors.
+     */
+    final void work(int thread, Workers pool) {
+        for (int i = 0; i < ranges; i++) {
+            int range = (thread + i) % ranges;
+            Counter counter = next[range];
+            for (int end = start(range + 1); counter.get() < end; ) {
+                if (failure != null || (thread > 0 && pool.crowded())) {
+                    return;
+                }
+                int part = counter.add(1);
+                try {
+                    if (part < end) {
+                        run(part);
+                    }
+                } catch (Throwable e) {
+                    failure = e;
+                }
+            }
+        }
     }
 }

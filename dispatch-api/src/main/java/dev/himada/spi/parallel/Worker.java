@@ -14,6 +14,9 @@ final class Worker implements Runnable {
     /** Jobs that come further apart than this are not a burst, and spinning after each would only waste a core. */
     private static final long BURST_NANOS = 1_000_000;
 
+    /** The next job cannot come before the slowest thread ends this one, so until then the wait starts again, this often at most. */
+    private static final int RENEWALS = 4;
+
     private static final Object BUSY = new Object();
 
     /** Null when idle, the job on offer, or {@link #BUSY}. */
@@ -80,11 +83,16 @@ final class Worker implements Runnable {
         }
         long lastWork = System.nanoTime();
         boolean burst = true;
+        int renewals = 0;
         while (!owner.closed()) {
             if (help()) {
                 lastWork = System.nanoTime();
+                renewals = RENEWALS;
             } else if (burst && System.nanoTime() - lastWork < SPIN_NANOS) {
                 Thread.onSpinWait();
+            } else if (burst && renewals > 0 && owner.busy()) {
+                lastWork = System.nanoTime();
+                renewals--;
             } else {
                 park();
                 burst = System.nanoTime() - lastWork < BURST_NANOS;
@@ -107,8 +115,7 @@ final class Worker implements Runnable {
         if (!(mailbox.get() instanceof Job job) || !mailbox.compareAndSet(job, BUSY)) {
             return false;
         }
-        // It gives way between parts when other callers have come to need the processors.
-        while (!owner.crowded() && job.step()) {}
+        job.work(number, owner);
         mailbox.clear();
         owner.release(job, 1);
         return true;

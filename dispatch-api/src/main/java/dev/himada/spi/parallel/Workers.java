@@ -50,13 +50,11 @@ public final class Workers implements AutoCloseable {
 
     /** Runs every part of a job and returns when no thread is in it any more. Throws what a part threw. */
     public void run(Job job, int parts) {
-        job.parts = parts;
-        job.failure = null;
-        job.next.reset();
+        job.reset(parts, threads());
         active.add(1);
         try {
             recruit(job, parts - 1);
-            while (job.step()) {}
+            job.work(0, this);
             dismiss(job);
         } finally {
             active.add(-1);
@@ -108,6 +106,11 @@ public final class Workers implements AutoCloseable {
     /** Returns whether too many threads are at work. */
     boolean crowded() {
         return active.get() > threads();
+    }
+
+    /** Returns whether any job is running. */
+    boolean busy() {
+        return active.get() > 0;
     }
 
     boolean closed() {

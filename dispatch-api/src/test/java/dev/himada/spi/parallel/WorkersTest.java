@@ -3,18 +3,26 @@ package dev.himada.spi.parallel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkersTest {
     private static Job job(IntConsumer body) {
@@ -87,5 +95,33 @@ class WorkersTest {
                             2))
                     .isInstanceOf(ArithmeticException.class);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 3, 4, 13})
+    void theCallerRunsTheRangesOfHelpersThatNeverCome(int parts) {
+        List<Integer> order = new ArrayList<>();
+        try (Workers workers = new Workers(4, task -> {})) {
+            workers.run(job(order::add), parts);
+        }
+        assertThat(order).isEqualTo(IntStream.range(0, parts).boxed().toList());
+    }
+
+    @Test
+    @Timeout(60)
+    void eachThreadStartsOnItsOwnRange() {
+        Map<String, Integer> firstParts = new ConcurrentHashMap<>();
+        Phaser started = new Phaser(3);
+        try (Workers workers = new Workers(3, null)) {
+            workers.run(
+                    job(part -> {
+                        if (firstParts.putIfAbsent(Thread.currentThread().getName(), part) == null) {
+                            started.arriveAndAwaitAdvance();
+                        }
+                    }),
+                    12);
+        }
+        assertThat(firstParts)
+                .isEqualTo(Map.of(Thread.currentThread().getName(), 0, "himada-worker-1", 4, "himada-worker-2", 8));
     }
 }

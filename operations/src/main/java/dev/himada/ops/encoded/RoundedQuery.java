@@ -9,6 +9,7 @@ import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.EncodedRows;
 import dev.himada.spi.memory.Memory;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * What is known of a query besides its codes, and the step from sums of codes to scores. Against the rows of a {@link Prefilter},
@@ -96,32 +97,56 @@ final class RoundedQuery {
             return;
         }
         float[] norms = residuals.norms();
-        for (int i = 0; i < count; i++) {
-            int id = ids[i];
-            // Cauchy-Schwarz bounds what the query's codes miss of the row's, and what the row's miss of the query.
-            sums[i] = along * residuals.along()[id]
-                    + rows.scale(id) * (scale * sums[i] + error * rows.length(id))
-                    + restNorm * residuals.errors()[id]
-                    + SLACK * norm * norms[id];
-        }
         Memory stored = corpus.norms();
-        if (metric == Metric.SQUARED_DISTANCE) {
-            for (int i = 0; i < count; i++) {
-                double rowNorm = norms[ids[i]];
-                sums[i] = (1 - SLACK) * (norm * norm + rowNorm * rowNorm) - 2 * sums[i];
+        // The JIT vectorises the loops over consecutive rows, so a scan of all rows takes them a block at a time.
+        int run = block.consecutive ? count : 1;
+        for (int i = 0; i < count; i += run) {
+            boundDots(rows, residuals, ids[i] - i, sums, i, i + run);
+            if (metric == Metric.SQUARED_DISTANCE) {
+                toDistances(norms, ids[i] - i, sums, i, i + run);
+            } else if (metric == Metric.COSINE && stored == null) {
+                toCosines(norms, ids[i] - i, sums, i, i + run);
             }
-        } else if (metric == Metric.COSINE && stored == null) {
-            for (int i = 0; i < count; i++) {
-                // A row of zeros gives NaN, as its cosine does.
-                sums[i] = withinOne(sums[i] / (norm * norms[ids[i]]));
-            }
-        } else if (metric == Metric.COSINE && stored != null) {
+        }
+        if (metric == Metric.COSINE && stored != null) {
             for (int i = 0; i < count; i++) {
                 double rowNorm = AccessF32Mixed.get(stored, corpus.normsOffset() + ids[i]);
                 sums[i] = Prefilter.bounded(rowNorm)
                         ? withinOne(sums[i] / (norm * rowNorm))
                         : rowNorm == 0 && norms[ids[i]] == 0 ? Double.NaN : 1;
             }
+        }
+    }
+
+    /** Sum i is that of row {@code shift + i}, here and below. */
+    private void boundDots(
+            EncodedRows rows, EncodedRows.Residuals residuals, int shift, double[] sums, int from, int to) {
+        float[] scales = Objects.requireNonNull(rows.scales());
+        float[] lengths = Objects.requireNonNull(rows.lengths());
+        float[] alongs = residuals.along();
+        float[] errors = residuals.errors();
+        float[] norms = residuals.norms();
+        double slack = SLACK * norm;
+        // Cauchy-Schwarz bounds what the query's codes miss of the row's, and what the row's miss of the query.
+        for (int i = from; i < to; i++) {
+            sums[i] = scales[shift + i] * (scale * sums[i] + error * lengths[shift + i]);
+        }
+        for (int i = from; i < to; i++) {
+            sums[i] += along * alongs[shift + i] + restNorm * errors[shift + i] + slack * norms[shift + i];
+        }
+    }
+
+    private void toDistances(float[] norms, int shift, double[] sums, int from, int to) {
+        for (int i = from; i < to; i++) {
+            double rowNorm = norms[shift + i];
+            sums[i] = (1 - SLACK) * (norm * norm + rowNorm * rowNorm) - 2 * sums[i];
+        }
+    }
+
+    /** A row of zeros gives NaN, as its cosine does. */
+    private void toCosines(float[] norms, int shift, double[] sums, int from, int to) {
+        for (int i = from; i < to; i++) {
+            sums[i] = Math.max(-1, Math.min(1, sums[i] / (norm * norms[shift + i])));
         }
     }
 }

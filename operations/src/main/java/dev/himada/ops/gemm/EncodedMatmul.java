@@ -29,14 +29,15 @@ final class EncodedMatmul implements Matmul<Object> {
     private final Matmul<Object> general;
 
     private final long productsPerCall;
-    private final int cacheBytes;
+    private final int slabBytes;
 
     EncodedMatmul(EncodedTiles tiles, Matmul<Object> general, IsaKernels set) {
         this.tiles = tiles;
         this.general = general;
         this.productsPerCall =
                 (long) STEPS_PER_CALL * tiles.speed() * set.traits().vectorBits() / Float.SIZE;
-        this.cacheBytes = set.cacheBytes();
+        // The fastest tiles push more weights and results through the cache between two uses of a row.
+        this.slabBytes = set.cacheBytes() / (tiles.speed() >= 8 ? 4 : 2);
     }
 
     @Override
@@ -90,7 +91,7 @@ final class EncodedMatmul implements Matmul<Object> {
         int pitch = deepest * Float.BYTES + 64;
         // A slab of rounded rows stays in the second-level cache while the weights pass over it.
         int most = Math.clamp(
-                cacheBytes / 2 / (deepest * (weights.scaled() ? 1 : 2)) / step, 1, Workspace.LEFT_BYTES / pitch / step);
+                slabBytes / (deepest * (weights.scaled() ? 1 : 2)) / step, 1, Workspace.LEFT_BYTES / pitch / step);
         int slab = Math.ceilDiv(m, Math.ceilDiv(m, most * step) * step) * step;
         long perGroup = productsPerCall / deepest / EncodedPanels.GROUP;
         int tall = Math.clamp(perGroup / step * step, step, slab);

@@ -58,8 +58,12 @@ public final class EncodedMatmulFamily extends BuiltInFamily<Matmul<Object>> {
             for (int k : EdgeShapes.around(32, 128)) {
                 shapes.add(new Shape(1 + k % 5, k, 5));
             }
-            shapes.addAll(
-                    List.of(new Shape(33, 70, 130), new Shape(48, 2, 17), new Shape(2, 4131, 3), new Shape(250, 3, 2)));
+            shapes.addAll(List.of(
+                    new Shape(33, 70, 130),
+                    new Shape(48, 2, 17),
+                    new Shape(2, 4131, 3),
+                    new Shape(250, 3, 2),
+                    new Shape(140, 520, 33)));
         }
         return shapes;
     }

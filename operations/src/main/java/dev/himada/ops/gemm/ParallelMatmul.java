@@ -34,7 +34,7 @@ final class ParallelMatmul implements Matmul<Object> {
     private final boolean prepacked;
     private final int rowGranule;
 
-    /** How many times as fast as one in f32 the product is. All else in a block takes as long as ever. */
+    /** How many times as fast as one in f32 the product is. Reading a takes as long as ever. */
     private final int speed;
 
     private final ScratchPool<Call> calls = new ScratchPool<>(Call::new);
@@ -118,12 +118,7 @@ final class ParallelMatmul implements Matmul<Object> {
             int threads = workers.threads();
             int blocks = threads
                     * Math.clamp(
-                            (long) ((double) m
-                                    * k
-                                    * n
-                                    / speed
-                                    / threads
-                                    / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
+                            (long) ((double) m * k * n / threads / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
                             1,
                             Math.clamp(prepacked ? threads : threads / 2, 1, Partitioning.PER_THREAD));
             double best = Double.POSITIVE_INFINITY;
@@ -131,8 +126,8 @@ final class ParallelMatmul implements Matmul<Object> {
                 if (blocks % across == 0) {
                     long rows = Math.ceilDiv(m, (long) blocks / across * rowGranule) * rowGranule;
                     long columns = Math.ceilDiv(n, (long) across * panelWidth) * panelWidth;
-                    double cost =
-                            (Math.min(rows, m) + PACKING_ROWS) * (double) (Math.min(columns, n) + READING_COLUMNS);
+                    double cost = (Math.min(rows, m) + PACKING_ROWS)
+                            * (double) (Math.min(columns, n) + READING_COLUMNS * speed);
                     if (cost < best) {
                         best = cost;
                         height = rows;

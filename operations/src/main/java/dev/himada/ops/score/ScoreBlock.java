@@ -16,6 +16,9 @@ public final class ScoreBlock {
     /** The ids of the rows, all valid. They are often consecutive. */
     public final int[] ids = new int[ROWS];
 
+    /** Whether the ids are known to be consecutive. */
+    public boolean consecutive;
+
     /** The score of query q and the block's row i is at q·ROWS + i. */
     public final double[] scores = new double[NORMS + ROWS];
 

@@ -227,6 +227,7 @@ final class ScorePass {
         for (int i = 0; i < count; i++) {
             block.ids[i] = Objects.checkIndex(ids[i], corpus.rows());
         }
+        block.consecutive = false;
         takeQueries(scoring, query, offset, 0, 1, corpus);
         scoreBlock(scoring, query, offset, 0, 0, 1, corpus, count, true);
         releaseEncoded();
@@ -237,7 +238,8 @@ final class ScorePass {
     private int gather(Corpus corpus, int from, int to, int limit) {
         int[] ids = corpus.ids();
         BitSet filter = corpus.filter();
-        if (ids == null && filter == null) {
+        block.consecutive = ids == null && filter == null;
+        if (block.consecutive) {
             int all = Math.min(to - from, limit);
             for (int i = 0; i < all; i++) {
                 positions[i] = from + i;

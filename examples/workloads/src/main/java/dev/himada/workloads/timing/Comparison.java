@@ -25,6 +25,7 @@ public final class Comparison {
             "narrow-scores",
             "narrow-weights",
             "int8-search",
+            "bf16-matmul",
             "stores",
             "lucene",
             "jdk21");
@@ -69,6 +70,7 @@ public final class Comparison {
             case "narrow-scores" -> narrowScores();
             case "narrow-weights" -> narrowWeights();
             case "int8-search" -> int8Search();
+            case "bf16-matmul" -> bf16Matmul();
             case "stores" -> stores();
             case "lucene" -> lucene();
             case "jdk21" -> jdk21();
@@ -217,6 +219,19 @@ public final class Comparison {
         }
     }
 
+    /** Runs on one thread, and then on all. PyTorch gets the faster of the two layouts of b. */
+    private void bf16Matmul() throws IOException, InterruptedException {
+        threads = threads == 1 ? 1 : Runtime.getRuntime().availableProcessors();
+        try (SideProcess ours = SideProcess.java("himada", threads);
+                SideProcess python = SideProcess.python(threads)) {
+            for (String shape : List.of("128x384x1536", "512x768x3072", "1024x1024x1024", "2048x2048x2048")) {
+                String task = "bf16 " + shape;
+                compare(task, "mm", ours, List.of(task), python, List.of(task + " mm", task + " mm-transposed"));
+                compare(task, "packed linear", ours, task, python, task + " linear");
+            }
+        }
+    }
+
     private void int8Search() throws IOException, InterruptedException {
         try (SideProcess ours = SideProcess.java("himada-int8", threads);
                 SideProcess theirs = SideProcess.java("onnxruntime-int8", threads)) {
@@ -304,6 +319,8 @@ public final class Comparison {
             for (int i = 0; i < own.length; i++) {
                 Thread.sleep(REST_MILLIS);
                 own[i][Math.max(0, round)] = ours.seconds(ourTasks.get(i));
+            }
+            for (int i = 0; i < other.length; i++) {
                 Thread.sleep(REST_MILLIS);
                 other[i][Math.max(0, round)] = theirs.seconds(theirTasks.get(i));
             }

@@ -85,6 +85,7 @@ public final class JavaSide {
             case "Spring-AI" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).springAi();
             case "tuned" -> JdkTasks.of(engine(threads), words[1], size);
             case "product" -> NarrowTasks.product(engine(threads), words[1]);
+            case "bf16" -> NarrowTasks.bf16Product(engine(threads), words[1]);
             case "lucene" -> NarrowPeers.lucene(words[1], size);
             case "simsimd" -> NarrowPeers.simsimd(words[1], size);
             case "jlama" ->

@@ -113,6 +113,19 @@ final class NarrowTasks {
         return () -> engine.matmul(in, layers.get(next.getAndIncrement() % layers.size()), out);
     }
 
+    /** Returns a product with bf16 weights, whose shape is written like 128x384x1536. */
+    static Runnable bf16Product(AdaptiveEngine engine, String shape) {
+        int[] sides = Stream.of(shape.split("x")).mapToInt(Integer::parseInt).toArray();
+        FloatMatrix in = random(sides[0], sides[1]);
+        FloatWeights weights = FloatWeights.pack(random(sides[1], sides[2]), Encoding.BF16);
+        FloatMatrix out = random(sides[0], sides[2]);
+        return () -> engine.matmul(in, weights, out);
+    }
+
+    private static FloatMatrix random(int rows, int cols) {
+        return FloatMatrix.of(RandomF32.array((long) rows * cols, rows), rows, cols);
+    }
+
     static int layers(int bits) {
         return (int) Math.ceilDiv(WEIGHT_BYTES * Byte.SIZE, (long) DEPTH * WIDTH * bits);
     }

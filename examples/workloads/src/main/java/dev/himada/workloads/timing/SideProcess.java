@@ -67,7 +67,7 @@ final class SideProcess implements AutoCloseable {
         String python = System.getenv().getOrDefault("PYTHON", "python3");
         try (InputStream script = Objects.requireNonNull(SideProcess.class.getResourceAsStream("/peer.py"))) {
             return new SideProcess(
-                    python + " (set PYTHON to one that has NumPy and Faiss)",
+                    python + " (set PYTHON to one that has NumPy, and Faiss or PyTorch for their cases)",
                     threads,
                     List.of(python, "-c", new String(script.readAllBytes(), StandardCharsets.UTF_8)));
         }
