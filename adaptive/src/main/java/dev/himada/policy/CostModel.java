@@ -47,7 +47,7 @@ public final class CostModel {
         }
         Traits traits = variant.traits();
         double lanes =
-                Math.max(1, traits.vectorBits() / Byte.SIZE / family.element().bytes());
+                Math.max(1, traits.vectorBits() / Byte.SIZE / family.element().bytes()) * traits.speedup();
         // A call with three or more sides multiplies matrices, and so uses each value that it loads many times.
         double nanos = family.flops(shape) / lanes / (family.sizing().dimensions() >= 3 ? PRODUCT_FLOPS : OTHER_FLOPS)
                 + family.bytes(shape) / Math.max(1, traits.vectorBits() / Integer.SIZE) / BYTES;

@@ -8,10 +8,11 @@ package dev.himada.spi;
  * @param threads the most threads it keeps busy
  * @param exact whether it gives the bits that deterministic mode promises
  * @param inlined whether the engine calls it directly on the shortest arrays, so that the JIT can inline it
+ * @param speedup how many times as much arithmetic it does in a cycle as registers of that width can
  */
-public record Traits(Code code, int vectorBits, int threads, boolean exact, boolean inlined) {
+public record Traits(Code code, int vectorBits, int threads, boolean exact, boolean inlined, int speedup) {
     public Traits(Code code, int vectorBits, int threads, boolean exact) {
-        this(code, vectorBits, threads, exact, false);
+        this(code, vectorBits, threads, exact, false, 1);
     }
 
     /** How a variant's code runs. */
@@ -30,12 +31,17 @@ public record Traits(Code code, int vectorBits, int threads, boolean exact, bool
 
     /** Returns these traits with another thread count. */
     public Traits withThreads(int count) {
-        return new Traits(code, vectorBits, count, exact, inlined);
+        return new Traits(code, vectorBits, count, exact, inlined, speedup);
     }
 
     /** Returns these traits for a kernel that is inlined. */
     public Traits asInlined() {
-        return new Traits(code, vectorBits, threads, exact, true);
+        return new Traits(code, vectorBits, threads, exact, true, speedup);
+    }
+
+    /** Returns these traits for a kernel on a matrix unit. */
+    public Traits withSpeedup(int factor) {
+        return new Traits(code, vectorBits, threads, exact, inlined, factor);
     }
 
     /** Returns a model of power draw, not a measurement: wider registers and more threads rank hotter. */

@@ -4,6 +4,7 @@ import dev.himada.api.Storage;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.encoded.RowScan;
+import dev.himada.ops.gemm.EncodedTiles;
 import dev.himada.spi.memory.Element;
 
 /**
@@ -11,6 +12,8 @@ import dev.himada.spi.memory.Element;
  * raced and checked beside the plain ones.
  */
 final class EncodedKernels extends IsaKernels {
+
+    private static final int AMX_SPEEDUP = 8;
 
     private final Symbols symbols;
     private final String extension;
@@ -27,6 +30,12 @@ final class EncodedKernels extends IsaKernels {
     @Override
     public int cacheBytes() {
         return cacheBytes;
+    }
+
+    /** With int8 weights the tiles spend much of their time on scales, and VNNI can beat them. */
+    @Override
+    public int speedup(KernelOperation<?> operation) {
+        return extension.equals("amx") && operation == EncodedTiles.Op.MATMUL_BF16 ? AMX_SPEEDUP : 1;
     }
 
     @Override
@@ -49,7 +58,10 @@ final class EncodedKernels extends IsaKernels {
         String rounder = integers ? "round_int8" : extended(name.replace("matmul", "round"));
         boolean amx = extension.equals("amx");
         return new NativeEncodedTiles(
-                symbols.exactly(rounder), kernel, amx ? 32 : 12, amx ? 8 : !integers ? 1 : extension.isEmpty() ? 2 : 4);
+                symbols.exactly(rounder),
+                kernel,
+                amx ? 32 : 12,
+                amx ? AMX_SPEEDUP : !integers ? 1 : extension.isEmpty() ? 2 : 4);
     }
 
     private String extended(String name) {

@@ -57,6 +57,11 @@ public abstract class IsaKernels {
      */
     public abstract Object load(KernelOperation<?> operation, Element first, Element second, Storage storage);
 
+    /** Returns the {@linkplain Traits#speedup speed-up} of an extension's microkernel, if it is too great to need a race. */
+    public int speedup(KernelOperation<?> operation) {
+        return 1;
+    }
+
     /** Returns the size of one core's second-level cache, or a typical size if it is not known. */
     public int cacheBytes() {
         return 1 << 20;

@@ -112,12 +112,14 @@ public final class VariantFactory {
         for (IsaKernels extension : set.extensions()) {
             VariantFactory source = new VariantFactory(extension, element, workers, false);
             if (source.has(operation)) {
-                variants.addAll(source.<K>variants(
-                        "",
-                        Variant.ALWAYS,
-                        Variant.ALWAYS,
-                        SHARING_WORK,
-                        (storage, pool) -> driver.build(source, storage, pool)));
+                for (Variant<K> variant : source.<K>variants((storage, pool) -> driver.build(source, storage, pool))) {
+                    variants.add(new Variant<>(
+                            variant.name(),
+                            variant.traits().withSpeedup(extension.speedup(operation)),
+                            variant.suits(),
+                            Variant.ALWAYS,
+                            variant.kernels()));
+                }
             }
         }
         return variants;
