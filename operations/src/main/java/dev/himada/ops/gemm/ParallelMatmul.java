@@ -127,7 +127,7 @@ final class ParallelMatmul implements Matmul<Object> {
                     long rows = Math.ceilDiv(m, (long) blocks / across * rowGranule) * rowGranule;
                     long columns = Math.ceilDiv(n, (long) across * panelWidth) * panelWidth;
                     double cost = (Math.min(rows, m) + PACKING_ROWS)
-                            * (double) (Math.min(columns, n) + READING_COLUMNS * speed);
+                            * (double) (Math.min(columns, n) + (long) READING_COLUMNS * speed);
                     if (cost < best) {
                         best = cost;
                         height = rows;
