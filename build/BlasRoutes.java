@@ -40,8 +40,9 @@ final class BlasRoutes {
 
                     public RoutedBlas(BLAS netlib, Supplier<AdaptiveEngine> engine) {
                         this.netlib = netlib;
-                        this.s = new RoutinesF32(engine);
-                        this.d = new RoutinesF64(engine);
+                        boolean vectorised = netlib.getClass().getSimpleName().equals("VectorBLAS");
+                        this.s = new RoutinesF32(engine, vectorised ? netlib::saxpy : null);
+                        this.d = new RoutinesF64(engine, vectorised ? netlib::daxpy : null);
                     }
 
                     public BLAS netlib() {

@@ -63,16 +63,8 @@ public final class MllibTiming {
                     .cache();
             System.out.println(images.count() + " images, " + ratings.count() + " ratings");
 
-            time(
-                    jobs,
-                    "perceptron",
-                    () -> new MultilayerPerceptronClassifier()
-                            .setLayers(new int[] {PIXELS, 512, 256, 10})
-                            .setMaxIter(30)
-                            .setSeed(1)
-                            .fit(images)
-                            .weights()
-                            .apply(0));
+            time(jobs, "perceptron", () -> perceptron(images, 512, 256, 128));
+            time(jobs, "wide-perceptron", () -> perceptron(images, 1024, 1024, 512));
             time(
                     jobs,
                     "k-means",
@@ -106,6 +98,17 @@ public final class MllibTiming {
                             .first()
                             .getFloat(0));
         }
+    }
+
+    private static double perceptron(Dataset<Row> images, int first, int second, int imagesPerBlock) {
+        return new MultilayerPerceptronClassifier()
+                .setLayers(new int[] {PIXELS, first, second, 10})
+                .setBlockSize(imagesPerBlock)
+                .setMaxIter(30)
+                .setSeed(1)
+                .fit(images)
+                .weights()
+                .apply(0);
     }
 
     private static byte[] read(Path file, int headerBytes, int count) throws IOException {

@@ -19,12 +19,22 @@ final class RoutinesF32 {
     private static final int LEAST_PRODUCTS = 2048;
     private static final int LEAST_TRIANGLE = 512;
 
+    /** Netlib updates a triangle in scalar code, which its own Vector API axpy beats from this order. */
+    private static final int LEAST_VECTORISED_TRIANGLE = 12;
+
+    /** Netlib's routine of that name. */
+    interface Axpy {
+        void add(int n, float alpha, float[] x, int xAt, int xStep, float[] y, int yAt, int yStep);
+    }
+
     private final Supplier<AdaptiveEngine> source;
+    private final @Nullable Axpy vectorAxpy;
     private @Nullable AdaptiveEngine engine;
 
     /** Asks for the engine only when a call needs it. */
-    RoutinesF32(Supplier<AdaptiveEngine> source) {
+    RoutinesF32(Supplier<AdaptiveEngine> source, @Nullable Axpy vectorAxpy) {
         this.source = source;
+        this.vectorAxpy = vectorAxpy;
     }
 
     private AdaptiveEngine engine() {
@@ -213,13 +223,18 @@ final class RoutinesF32 {
         return true;
     }
 
-    private static boolean takesTriangle(String triangle, int n, float alpha, float[] x, int xAt, int xStep) {
-        return n >= LEAST_TRIANGLE && alpha != 0 && isOneOf(triangle, "UuLl") && holds(x, xAt, n, xStep);
+    private boolean takesTriangle(String triangle, int n, float alpha, float[] x, int xAt, int xStep) {
+        return n >= (vectorAxpy == null ? LEAST_TRIANGLE : LEAST_VECTORISED_TRIANGLE)
+                && alpha != 0
+                && isOneOf(triangle, "UuLl")
+                && holds(x, xAt, n, xStep);
     }
 
     /** BLAS leaves a column alone if its factor is zero, even where x is not finite. */
     private void addColumn(float alpha, float factor, float[] x, int xAt, int length, float[] a, int aAt) {
-        if (factor != 0) {
+        if (factor != 0 && vectorAxpy != null) {
+            vectorAxpy.add(length, alpha * factor, x, xAt, 1, a, aAt, 1);
+        } else if (factor != 0) {
             engine().axpy(alpha * factor, Floats.of(x, xAt, length), Floats.of(a, aAt, length));
         }
     }
