@@ -52,7 +52,7 @@ final class VectorLibrary implements Backend.Library {
                     variant.traits(),
                     wide ? variant.suits() : Variant.NEVER,
                     wide ? variant.favoured() : Variant.NEVER,
-                    storage -> storage == Storage.HEAP || storage == Storage.OFF_HEAP || loadsFromAnySegment()
+                    storage -> storage == Storage.HEAP || storage == Storage.OFF_HEAP || Segments.ANY_LOADS
                             ? variant.kernels().apply(storage)
                             : null));
         }
@@ -60,14 +60,18 @@ final class VectorLibrary implements Backend.Library {
     }
 
     /** A call on mixed storage may bring a segment over any kind of array. JDK 21 loads vectors only from those over bytes. */
-    private static boolean loadsFromAnySegment() {
-        try {
-            var species = FloatVector.SPECIES_PREFERRED;
-            var unused = FloatVector.fromMemorySegment(
-                    species, MemorySegment.ofArray(new float[species.length()]), 0, ByteOrder.nativeOrder());
-            return true;
-        } catch (IllegalArgumentException e) {
-            return false;
+    private static final class Segments {
+        static final boolean ANY_LOADS = probe();
+
+        private static boolean probe() {
+            try {
+                var species = FloatVector.SPECIES_PREFERRED;
+                var unused = FloatVector.fromMemorySegment(
+                        species, MemorySegment.ofArray(new float[species.length()]), 0, ByteOrder.nativeOrder());
+                return true;
+            } catch (IllegalArgumentException e) {
+                return false;
+            }
         }
     }
 }
