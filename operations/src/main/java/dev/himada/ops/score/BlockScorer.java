@@ -8,8 +8,8 @@ import dev.himada.spi.parallel.ParallelCall;
 import dev.himada.spi.parallel.Partitioning;
 import dev.himada.spi.parallel.ScratchPool;
 import dev.himada.spi.parallel.Workers;
-import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,7 +105,10 @@ final class BlockScorer implements Scorer {
         private int firstQuery;
         private int queryCount;
         private boolean byQuery;
-        private final @Nullable ScorePass[] unmerged = new ScorePass[Partitioning.PER_THREAD * workers.threads()];
+
+        /** The passes that hold a selection and are idle, each under the last part that it swept. */
+        private final AtomicReferenceArray<@Nullable ScorePass> unmerged =
+                new AtomicReferenceArray<>(Partitioning.PER_THREAD * workers.threads());
 
         void runAll(
                 Memory queries,
@@ -133,8 +136,8 @@ final class BlockScorer implements Scorer {
                 return;
             }
             long size = Partitioning.size(corpus.candidates(), corpus.cols(), 8, workers);
-            if (ids != null) {
-                // Each part finds k rows of its own, which costs little only if it has many more.
+            if (ids != null && count > ScoreBlock.QUERIES) {
+                // A screen finds k rows in each part, which costs little only if the part has many more.
                 size = Math.max(size, Math.min(256L * k, Math.ceilDiv(corpus.candidates(), threads)));
             }
             for (firstQuery = 0; firstQuery < count; firstQuery += queryCount) {
@@ -159,9 +162,12 @@ final class BlockScorer implements Scorer {
         }
 
         private void merge(int parts, int[] idsOut, Object scores) {
-            ScorePass merged = Objects.requireNonNull(unmerged[0]);
-            for (int part = 1; part < parts; part++) {
-                ScorePass other = Objects.requireNonNull(unmerged[part]);
+            ScorePass merged = Objects.requireNonNull(takeUnmerged(0, parts));
+            for (int part = 0; part < parts; part++) {
+                ScorePass other = takeUnmerged(part, part + 1);
+                if (other == null) {
+                    continue;
+                }
                 for (int q = 0; q < queryCount; q++) {
                     merged.selector(q).offerAll(other.selector(q));
                 }
@@ -169,36 +175,46 @@ final class BlockScorer implements Scorer {
             }
             drain(merged, firstQuery, queryCount, idsOut, scores);
             recycle(merged);
-            Arrays.fill(unmerged, null);
+        }
+
+        /** Takes the pass that was left last in a range of parts, if there is one. */
+        private @Nullable ScorePass takeUnmerged(int from, int to) {
+            ScorePass pass = null;
+            for (int part = to - 1; part >= from && pass == null; part--) {
+                pass = unmerged.get(part) == null ? null : unmerged.getAndSet(part, null);
+            }
+            return pass;
         }
 
         @Override
         protected void run(int part, long first, long count) {
-            ScorePass pass = PASSES.take();
+            // A selection that goes on from the part before has a high threshold already.
+            ScorePass resumed = byQuery || ids == null ? null : takeUnmerged(Math.max(0, part - 1), part);
+            ScorePass pass = resumed == null ? PASSES.take() : resumed;
             if (byQuery) {
                 for (long group = first; group < first + count; group += ScorePass.GROUP) {
                     int some = (int) Math.min(first + count - group, ScorePass.GROUP);
-                    sweep(pass, group, some, 0, ((Corpus) b).candidates());
+                    sweep(pass, group, some, 0, ((Corpus) b).candidates(), false);
                     if (ids != null) {
                         drain(pass, group, some, ids, out);
                     }
                 }
             } else {
-                sweep(pass, firstQuery, queryCount, (int) first, (int) (first + count));
+                sweep(pass, firstQuery, queryCount, (int) first, (int) (first + count), resumed != null);
             }
             if (byQuery || ids == null) {
                 recycle(pass);
             } else {
-                unmerged[part] = pass;
+                unmerged.set(part, pass);
             }
         }
 
-        private void sweep(ScorePass pass, long query, int count, int from, int to) {
+        private void sweep(ScorePass pass, long query, int count, int from, int to, boolean resumes) {
             pass.group.set(scoring, (Memory) a, aOffset + query * stride, stride, count, (Corpus) b);
             if (ids == null) {
                 pass.score(from, to, (Memory) out, outOffset + query * outStride, outStride);
             } else {
-                pass.select(from, to, k);
+                pass.select(from, to, k, resumes);
             }
         }
 

@@ -91,10 +91,10 @@ final class ScorePass {
         }
     }
 
-    /** Leaves the best k candidates of each query in its selector. */
-    void select(int from, int to, int k) {
+    /** Leaves the best k candidates of each query in its selector. If the pass resumes, those that it has compete too. */
+    void select(int from, int to, int k, boolean resumes) {
         takeQueries();
-        for (int q = 0; q < group.count; q++) {
+        for (int q = 0; !resumes && q < group.count; q++) {
             places += selector(q).reset(k);
         }
         Screen screen = Shortlists.pays(group.count, group.corpus.cols(), to - from, k) ? group.scoring.screen() : null;
