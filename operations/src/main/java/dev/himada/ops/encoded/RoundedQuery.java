@@ -98,14 +98,18 @@ final class RoundedQuery {
         }
         float[] norms = residuals.norms();
         Memory stored = corpus.norms();
-        // The JIT vectorises the loops over consecutive rows, so a scan of all rows takes them a block at a time.
-        int run = block.consecutive ? count : 1;
-        for (int i = 0; i < count; i += run) {
-            boundDots(rows, residuals, ids[i] - i, sums, i, i + run);
+        // Loops over consecutive rows need no look-up of ids, and the JIT may vectorise them.
+        int end;
+        for (int i = 0; i < count; i = end) {
+            end = block.consecutive ? count : i + 1;
+            while (end < count && ids[end] == ids[end - 1] + 1) {
+                end++;
+            }
+            boundDots(rows, residuals, ids[i] - i, sums, i, end);
             if (metric == Metric.SQUARED_DISTANCE) {
-                toDistances(norms, ids[i] - i, sums, i, i + run);
+                toDistances(norms, ids[i] - i, sums, i, end);
             } else if (metric == Metric.COSINE && stored == null) {
-                toCosines(norms, ids[i] - i, sums, i, i + run);
+                toCosines(norms, ids[i] - i, sums, i, end);
             }
         }
         if (metric == Metric.COSINE && stored != null) {
