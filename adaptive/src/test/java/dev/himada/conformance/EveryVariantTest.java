@@ -34,13 +34,17 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Holds every variant of every family to its reference, and the exact ones to the pinned bits. Registering a variant is
- * enough to bring it here. The core families get every edge shape on the heap, and the quick ones against guard pages.
+ * enough to bring it here. The core f32 families get every edge shape on the heap, and the quick ones against guard pages.
  * Under {@code -Dconformance.sweep}, as in CI, all families do, and get every edge shape in front of a guard page too.
  */
 class EveryVariantTest {
     private static final int ONES = 1 << 25;
     private static final boolean SWEEP = Boolean.getBoolean("conformance.sweep");
-    private static final List<Family<?>> THOROUGH = SWEEP ? Families.all() : Families.core();
+    private static final List<Family<?>> THOROUGH = SWEEP
+            ? Families.all()
+            : Families.core().stream()
+                    .filter(family -> family.element() == Element.F32)
+                    .toList();
 
     @TestFactory
     Stream<DynamicTest> backEndsThatCannotRunHereAreSkipped() {

@@ -42,15 +42,23 @@ class ConformanceTest {
         }
     }
 
-    /** Compiling a type's kernels is slow, so f64 is left to the whole {@code himada selftest} that CI runs here. */
+    /** Compiling kernels is slow, so the others are left to the {@code himada selftest} that CI runs here. */
     @Test
-    void everyF32KernelKeepsTheRules(@TempDir Path home) {
-        List<Family<?>> families = Families.all().stream()
-                .filter(family -> family.element() == Element.F32)
-                .toList();
-        assertThat(passes(new Rig(), home, families, Depth.QUICK))
-                .contains("matmul.f32", "matmul-bias-gelu.f32", "gemv.f32", "dot.f32", "min.f32", "argmax.f32")
-                .contains("softmax.f32", "clamp.f32", "tanh.f32", "score-cosine-i8.f32");
+    void aKernelOfEachKindKeepsTheRules(@TempDir Path home) {
+        List<String> names = List.of(
+                "matmul.f32",
+                "matmul-bias-gelu.f32",
+                "gemv.f32",
+                "dot.f32",
+                "min.f32",
+                "argmax.f32",
+                "softmax.f32",
+                "clamp.f32",
+                "tanh.f32",
+                "score-cosine-i8.f32");
+        List<Family<?>> families =
+                names.stream().<Family<?>>map(Families::named).toList();
+        assertThat(passes(new Rig(), home, families, Depth.QUICK)).containsAll(names);
     }
 
     @Test
