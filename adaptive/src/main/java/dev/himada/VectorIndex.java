@@ -175,7 +175,7 @@ public final class VectorIndex<K, V> {
                 lock.readLock(), () -> Optional.ofNullable(rowOfKey.get(key)).map(this::entry));
     }
 
-    /** Passes every entry to an action, in the order in which the keys were added. */
+    /** Passes every entry to an action, in the order in which the keys were added. It copies one vector at a time. */
     public void forEach(Consumer<? super Entry<K, V>> action) {
         holding(lock.readLock(), () -> {
             rowOfKey.values().forEach(row -> action.accept(entry(row)));
@@ -189,16 +189,32 @@ public final class VectorIndex<K, V> {
      * @throws IllegalArgumentException if k is negative, or the query has the wrong length
      */
     public List<Hit<K, V>> search(float[] query, int k) {
-        return find(query, k, null);
+        return find(query, k, Double.NaN, null);
     }
 
     /** Returns the k nearest of the entries whose values a filter accepts. */
     public List<Hit<K, V>> search(float[] query, int k, Predicate<? super V> filter) {
         Objects.requireNonNull(filter, "filter");
-        return find(query, k, row -> filter.test(values.get(row)));
+        return find(query, k, Double.NaN, filter);
     }
 
-    private List<Hit<K, V>> find(float[] query, int k, @Nullable IntPredicate filter) {
+    /**
+     * Returns the k nearest of the entries that score at least a threshold, or at most that for a distance, and whose values a
+     * filter accepts, if there is one. The others are not copied, so k may be {@link Integer#MAX_VALUE}. A score of NaN reaches
+     * no threshold. Scores have single precision, so loosen a threshold that is meant for scores computed in another way.
+     *
+     * @throws IllegalArgumentException if the threshold is NaN
+     */
+    public List<Hit<K, V>> search(float[] query, int k, double threshold, @Nullable Predicate<? super V> filter) {
+        if (Double.isNaN(threshold)) {
+            throw new IllegalArgumentException("the threshold is NaN");
+        }
+        return find(query, k, threshold, filter);
+    }
+
+    private List<Hit<K, V>> find(float[] query, int k, double threshold, @Nullable Predicate<? super V> accepted) {
+        IntPredicate filter = accepted == null ? null : row -> accepted.test(values.get(row));
+        double sign = metric == Metric.SQUARED_DISTANCE ? -1 : 1;
         Objects.requireNonNull(query, "query");
         if (k < 0) {
             throw new IllegalArgumentException("k is " + k + " but must be at least 0");
@@ -208,7 +224,9 @@ public final class VectorIndex<K, V> {
             if (!keys.isEmpty()) {
                 checkLength("the query", query, rows.cols());
                 for (SegmentedRows.Scored scored : rows.search(engine.scoring, metric, query, k, filter)) {
-                    hits.add(new Hit<>(entry(scored.row()), scored.score()));
+                    if (Double.isNaN(threshold) || sign * scored.score() >= sign * threshold) {
+                        hits.add(new Hit<>(entry(scored.row()), scored.score()));
+                    }
                 }
             }
             return hits;
