@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The optional microkernels of a product with {@link EncodedPanels}. */
 public interface EncodedTiles {
 
-    /** One for each encoding of weights, in the order of {@link Encoding}. */
+    /** One for each encoding of weights, in the order of {@link dev.himada.api.Encoding}. */
     enum Op implements KernelOperation<EncodedTiles> {
         MATMUL_F16,
         MATMUL_BF16,

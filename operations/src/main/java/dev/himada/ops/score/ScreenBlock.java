@@ -32,7 +32,7 @@ public final class ScreenBlock {
     public final double[] values = new double[SURVIVORS + 4 * ROWS * ScorePass.GROUP];
     public final MemorySegment valuesSegment = MemorySegment.ofArray(values);
 
-    /** The ordinal of the {@link Metric}. */
+    /** The ordinal of the {@link dev.himada.api.Metric}. */
     public int metric;
 
     public int queries;
