@@ -11,8 +11,6 @@ import dev.himada.call.ScoringCalls;
 import dev.himada.call.Selection;
 import dev.himada.call.VectorCalls;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.engine.Exposed;
-import dev.himada.engine.Internals;
 import dev.himada.spi.Sizing;
 import dev.himada.trace.ThreadTrace;
 import dev.himada.trace.Tracing;
@@ -34,8 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An engine is thread-safe and meant to live as long as the program. Calls start on the variant that the processor
  * and the shape predict. The engine races the others later, within a small budget, and calls never wait for a race. The kernels are listed by topic in its interfaces.
  */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class AdaptiveEngine extends Exposed<EngineRuntime>
+public final class AdaptiveEngine
         implements AutoCloseable,
                 FloatVectorKernels,
                 DoubleVectorKernels,
@@ -64,7 +61,6 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
     private final boolean shared;
 
     AdaptiveEngine(EngineRuntime core, boolean shared) {
-        super(core);
         this.core = core;
         this.shared = shared;
         this.table = core.table();
@@ -102,18 +98,18 @@ public final class AdaptiveEngine extends Exposed<EngineRuntime>
     public <K, R extends @Nullable Object> R call(CustomFamily<K> family, long size, Function<? super K, R> call) {
         Selection<Integer> selection = selection(family, size);
         long start = selection.begin();
-        R result = call.apply(Internals.of(family).kernel(selection.kernel));
+        R result = call.apply(family.code.kernel(selection.kernel));
         selection.end(start, 1, 1, size);
         return result;
     }
 
     /** Returns the best variant of a family of your own. Ask for each call. Calls made this way cannot show drift. */
     public <K> K select(CustomFamily<K> family, long size) {
-        return Internals.of(family).kernel(selection(family, size).kernel);
+        return family.code.kernel(selection(family, size).kernel);
     }
 
     private Selection<Integer> selection(CustomFamily<?> family, long size) {
-        return table.select(Internals.of(family).family, Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
+        return table.select(family.code.family, Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
     }
 
     /**

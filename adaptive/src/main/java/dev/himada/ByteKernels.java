@@ -4,6 +4,7 @@ import dev.himada.api.Bytes;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.Floats;
 import dev.himada.call.VectorCalls;
+import dev.himada.spi.Views;
 
 /** The kernels of {@link AdaptiveEngine} on bytes. */
 public sealed interface ByteKernels permits AdaptiveEngine {
@@ -32,7 +33,7 @@ public sealed interface ByteKernels permits AdaptiveEngine {
      * A row that the filter rejects gets NaN.
      */
     default void hamming(Bytes query, FloatCorpus corpus, Floats distances) {
-        ((AdaptiveEngine) this).scoring.hamming(query, corpus, distances);
+        ((AdaptiveEngine) this).scoring.hamming(query, Views.of(corpus), distances);
     }
 
     /**
@@ -42,7 +43,7 @@ public sealed interface ByteKernels permits AdaptiveEngine {
      * @return how many were written, which is less than k if there are fewer candidates
      */
     default int topKHamming(Bytes query, FloatCorpus corpus, int[] ids, float[] distances) {
-        return ((AdaptiveEngine) this).scoring.topHamming(query, corpus, ids, distances);
+        return ((AdaptiveEngine) this).scoring.topHamming(query, Views.of(corpus), ids, distances);
     }
 
     private VectorCalls calls() {

@@ -1,7 +1,5 @@
 package dev.himada;
 
-import dev.himada.engine.Exposed;
-import dev.himada.engine.Internals;
 import dev.himada.own.OwnCode;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -15,8 +13,7 @@ import java.util.random.RandomGenerator;
  *
  * @param <K> the interface
  */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class CustomFamily<K> extends Exposed<OwnCode<K, ?>> {
+public final class CustomFamily<K> {
     /**
      * Makes sample inputs.
      *
@@ -32,8 +29,10 @@ public final class CustomFamily<K> extends Exposed<OwnCode<K, ?>> {
         Function<K, R> sample(int size, RandomGenerator random);
     }
 
+    final OwnCode<K, ?> code;
+
     private CustomFamily(OwnCode<K, ?> code) {
-        super(code);
+        this.code = code;
     }
 
     /**
@@ -57,6 +56,6 @@ public final class CustomFamily<K> extends Exposed<OwnCode<K, ?>> {
 
     /** Returns this family with one more variant. More threads and wider vectors make it rank as hotter. */
     public CustomFamily<K> variant(String name, int threads, int vectorBits, K kernel) {
-        return new CustomFamily<>(Internals.of(this).with(name, threads, vectorBits, kernel));
+        return new CustomFamily<>(code.with(name, threads, vectorBits, kernel));
     }
 }

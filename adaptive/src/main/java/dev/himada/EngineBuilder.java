@@ -2,8 +2,6 @@ package dev.himada;
 
 import dev.himada.engine.EngineDependencies;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.engine.Exposed;
-import dev.himada.engine.Internals;
 import dev.himada.settings.BackendNames;
 import dev.himada.settings.Setting;
 import dev.himada.settings.SettingSources;
@@ -21,13 +19,11 @@ import java.util.function.Consumer;
  * and {@code HIMADA_HOME}, which apply in that order when the builder leaves it unset. A bad value fails at {@link
  * #start}.
  */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class EngineBuilder extends Exposed<EngineDependencies> {
+public final class EngineBuilder {
     private final Map<Setting, String> values = new EnumMap<>(Setting.class);
+    private final EngineDependencies dependencies = new EngineDependencies();
 
-    EngineBuilder() {
-        super(new EngineDependencies());
-    }
+    EngineBuilder() {}
 
     /** Sets {@code himada.home}, the folder of the log and the profiles. The default is {@code ~/.himada}. */
     public EngineBuilder home(Path home) {
@@ -49,7 +45,7 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
      * finishes alone if the executor is busy or refuses. The engine does not shut it down.
      */
     public EngineBuilder executor(Executor executor) {
-        Internals.of(this).executor = Objects.requireNonNull(executor, "executor");
+        dependencies.executor = Objects.requireNonNull(executor, "executor");
         return this;
     }
 
@@ -63,19 +59,19 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
 
     /** Adds a variant of your own to a built-in family. It is verified, raced and logged like the others. */
     public EngineBuilder variant(FloatVariant variant) {
-        Internals.of(this).variants.add(Internals.of(variant));
+        dependencies.variants.add(variant.own);
         return this;
     }
 
     /** Adds a variant of your own to a built-in family. It is verified, raced and logged like the others. */
     public EngineBuilder variant(DoubleVariant variant) {
-        Internals.of(this).variants.add(Internals.of(variant));
+        dependencies.variants.add(variant.own);
         return this;
     }
 
     /** Declares a family of your own, so that it can be pinned or tuned by name before its first call. */
     public EngineBuilder family(CustomFamily<?> family) {
-        Internals.of(this).families.add(Internals.of(family));
+        dependencies.families.add(family.code);
         return this;
     }
 
@@ -219,7 +215,7 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
 
     /** Adds a listener that hears every event from the first. See {@link AdaptiveEngine#addListener}. */
     public EngineBuilder listener(Consumer<? super AdaptationEvent> listener) {
-        Internals.of(this).listeners.add(Objects.requireNonNull(listener, "listener"));
+        dependencies.listeners.add(Objects.requireNonNull(listener, "listener"));
         return this;
     }
 
@@ -233,9 +229,8 @@ public final class EngineBuilder extends Exposed<EngineDependencies> {
     }
 
     EngineRuntime startCore() {
-        EngineDependencies given = Internals.of(this);
         SettingSources sources = new SettingSources(values, System.getProperties(), System.getenv());
-        return EngineRuntime.start(new Settings(sources, new BackendNames(given.backends)), given);
+        return EngineRuntime.start(new Settings(sources, new BackendNames(dependencies.backends)), dependencies);
     }
 
     private EngineBuilder set(Setting setting, Object value) {

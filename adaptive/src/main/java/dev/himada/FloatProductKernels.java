@@ -10,6 +10,7 @@ import dev.himada.call.ProductCalls;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.routine.RoutineOp;
 import dev.himada.spi.Arguments;
+import dev.himada.spi.Views;
 import dev.himada.spi.memory.Element;
 import java.util.Objects;
 
@@ -50,7 +51,17 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
 
     /** Writes {@code c = alpha·a·w + beta·c} with packed weights. Here c must not be a transpose. */
     default void matmul(float alpha, FloatMatrix a, FloatWeights w, float beta, FloatMatrix c) {
-        calls().packed(FamiliesF32.MATMUL_PACKED, alpha, a, w, w.rows(), w.cols(), beta, c, null, Activation.NONE);
+        calls().packed(
+                        FamiliesF32.MATMUL_PACKED,
+                        alpha,
+                        a,
+                        Views.panels(w),
+                        w.rows(),
+                        w.cols(),
+                        beta,
+                        c,
+                        null,
+                        Activation.NONE);
     }
 
     /** Writes {@code c = relu(a·w + bias)}, where a is m×k, w is k×n and the bias has n elements. */
@@ -87,7 +98,7 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
                         FamiliesF32.MATMUL_PACKED,
                         1,
                         a,
-                        w,
+                        Views.panels(w),
                         w.rows(),
                         w.cols(),
                         0,

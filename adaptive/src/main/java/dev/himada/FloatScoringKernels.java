@@ -8,7 +8,7 @@ import dev.himada.api.Metric;
 import dev.himada.call.ScoringCalls;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.score.ScoreFamily;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 
 /**
  * Bulk scoring and top-k of {@link AdaptiveEngine} for f32 queries.
@@ -20,7 +20,7 @@ import dev.himada.spi.Spans;
 public sealed interface FloatScoringKernels permits AdaptiveEngine {
     /** Writes one score for each candidate of the corpus. */
     default void score(Metric metric, Floats query, FloatCorpus corpus, Floats scores) {
-        calls().score(family(metric, corpus), query, corpus, scores);
+        calls().score(family(metric, corpus), query, Views.of(corpus), scores);
     }
 
     /**
@@ -29,12 +29,12 @@ public sealed interface FloatScoringKernels permits AdaptiveEngine {
      * view. The corpus must not have ids of its own.
      */
     default void score(Metric metric, Floats query, FloatCorpus corpus, int[] ids, int count, float[] scores) {
-        calls().scoreListed(family(metric, corpus), query, corpus, ids, count, scores, scores.length);
+        calls().scoreListed(family(metric, corpus), query, Views.of(corpus), ids, count, scores, scores.length);
     }
 
     /** Writes a row of scores for each row of {@code queries}, with one for each candidate of the corpus. */
     default void score(Metric metric, FloatMatrix queries, FloatCorpus corpus, FloatMatrix scores) {
-        calls().score(family(metric, corpus), queries, corpus, scores);
+        calls().score(family(metric, corpus), queries, Views.of(corpus), scores);
     }
 
     /**
@@ -44,7 +44,7 @@ public sealed interface FloatScoringKernels permits AdaptiveEngine {
      * @return how many were written, which is less than k if there are fewer candidates
      */
     default int topK(Metric metric, Floats query, FloatCorpus corpus, int[] ids, float[] scores) {
-        return calls().top(family(metric, corpus), query, corpus, ids.length, ids, scores, scores.length);
+        return calls().top(family(metric, corpus), query, Views.of(corpus), ids.length, ids, scores, scores.length);
     }
 
     /**
@@ -53,11 +53,11 @@ public sealed interface FloatScoringKernels permits AdaptiveEngine {
      * @return how many were written for each query
      */
     default int topK(Metric metric, FloatMatrix queries, FloatCorpus corpus, int k, int[] ids, float[] scores) {
-        return calls().top(family(metric, corpus), queries, corpus, k, ids, scores, scores.length);
+        return calls().top(family(metric, corpus), queries, Views.of(corpus), k, ids, scores, scores.length);
     }
 
     private static ScoreFamily family(Metric metric, FloatCorpus corpus) {
-        return FamiliesF32.score(metric, Spans.corpus(corpus).bytes());
+        return FamiliesF32.score(metric, Views.of(corpus).corpus().bytes());
     }
 
     private ScoringCalls calls() {

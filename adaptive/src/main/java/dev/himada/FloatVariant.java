@@ -1,8 +1,6 @@
 // Twins: f64
 package dev.himada;
 
-import dev.himada.engine.Exposed;
-import dev.himada.engine.Internals;
 import dev.himada.own.AdaptersF32;
 import dev.himada.own.OwnVariant;
 import java.util.Objects;
@@ -14,8 +12,7 @@ import java.util.Objects;
  * <p>A name is lower-case letters, digits, dots and hyphens. Start it with {@code vector} if the kernel uses the Vector
  * API, and it gets no calls until it is compiled. Each operand is an array and an offset, and has been checked.
  */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class FloatVariant extends Exposed<OwnVariant<?>> {
+public final class FloatVariant {
     /** Folds n elements into a number. A family with one operand is passed it twice. */
     @FunctionalInterface
     public interface Fold {
@@ -68,8 +65,10 @@ public final class FloatVariant extends Exposed<OwnVariant<?>> {
                 int cStride);
     }
 
-    private FloatVariant(OwnVariant<?> variant) {
-        super(variant);
+    final OwnVariant<?> own;
+
+    private FloatVariant(OwnVariant<?> own) {
+        this.own = own;
     }
 
     /** Returns a variant of dot, sum, min, max, norm, cosine or squared-distance. */
@@ -99,6 +98,6 @@ public final class FloatVariant extends Exposed<OwnVariant<?>> {
 
     /** Returns this variant with its threads and vector width, which rank its heat. The default is 1 and 0. */
     public FloatVariant withHeat(int threads, int vectorBits) {
-        return new FloatVariant(Internals.of(this).withHeat(threads, vectorBits));
+        return new FloatVariant(own.withHeat(threads, vectorBits));
     }
 }

@@ -1,11 +1,11 @@
 package dev.himada.call;
 
+import dev.himada.api.MatrixView;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.attention.Attention;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches attention. */
@@ -19,14 +19,14 @@ public final class AttentionCalls {
     /** The lengths must be private copies. Without them, all rows are one sequence. A scale of NaN stands for the usual one. */
     public void attend(
             Family<Attention> family,
-            Grid q,
-            Grid k,
-            Grid v,
+            MatrixView q,
+            MatrixView k,
+            MatrixView v,
             int heads,
             int @Nullable [] lengths,
             boolean causal,
             double scale,
-            Grid out) {
+            MatrixView out) {
         Block queries = RoutineCalls.block("q", q);
         Block keys = RoutineCalls.block("k", k);
         Block values = RoutineCalls.block("v", v);
@@ -61,7 +61,7 @@ public final class AttentionCalls {
         long m = Math.min((long) queries.rows() * heads, Integer.MAX_VALUE);
         long width = queries.cols() / heads;
         long n = keys.rows() / Math.max(1, sequences.keys().length);
-        var selection = table.select(family, Spans.storage(q, k, v, out), m, width, n);
+        var selection = table.select(family, Views.storage(q, k, v, out), m, width, n);
         long start = selection.begin();
         selection.kernel.attend(
                 queries,

@@ -1,12 +1,12 @@
 package dev.himada.call;
 
+import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 
 /** Checks and dispatches elementwise calls. An {@code Object} operand is an array. */
 public final class ElementwiseCalls {
@@ -28,7 +28,7 @@ public final class ElementwiseCalls {
         map(family, Storage.HEAP, in, 0, in, 0, out, 0, inLength, p, q);
     }
 
-    public void unary(Family<Elementwise<Object>> family, Span in, Span out, double p, double q) {
+    public void unary(Family<Elementwise<Object>> family, MemoryView in, MemoryView out, double p, double q) {
         Arguments.outputFor("in", in, "out", out, family.element());
         map(family, in, in, out, p, q);
     }
@@ -47,26 +47,27 @@ public final class ElementwiseCalls {
         map(family, Storage.HEAP, a, 0, b, 0, out, 0, aLength, p, 0);
     }
 
-    public void binary(Family<Elementwise<Object>> family, Span a, Span b, Span out, double p) {
-        Arguments.sameLength("a", Spans.length(a), "b", Spans.length(b));
+    public void binary(Family<Elementwise<Object>> family, MemoryView a, MemoryView b, MemoryView out, double p) {
+        Arguments.sameLength("a", Views.length(a), "b", Views.length(b));
         Arguments.outputFor("a", a, "out", out, family.element());
         Arguments.inPlaceOrDisjoint("out", out, "b", b, family.element());
         map(family, a, b, out, p, 0);
     }
 
     /** Dispatches a call whose views have been checked. */
-    public void map(Family<Elementwise<Object>> family, Span a, Span b, Span out, double p, double q) {
-        Storage storage = Spans.storage(a, b, out, out);
+    public void map(
+            Family<Elementwise<Object>> family, MemoryView a, MemoryView b, MemoryView out, double p, double q) {
+        Storage storage = Views.storage(a, b, out, out);
         map(
                 family,
                 storage,
-                Spans.base(a, storage),
-                Spans.offset(a),
-                Spans.base(b, storage),
-                Spans.offset(b),
-                Spans.base(out, storage),
-                Spans.offset(out),
-                Spans.length(a),
+                Views.base(a, storage),
+                Views.offset(a),
+                Views.base(b, storage),
+                Views.offset(b),
+                Views.base(out, storage),
+                Views.offset(out),
+                Views.length(a),
                 p,
                 q);
     }

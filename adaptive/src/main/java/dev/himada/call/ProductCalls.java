@@ -1,16 +1,15 @@
 package dev.himada.call;
 
 import dev.himada.api.Activation;
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
-import dev.himada.spi.WeightsView;
+import dev.himada.spi.Views;
 import dev.himada.spi.encoding.EncodedPanels;
 import dev.himada.spi.memory.Panels;
 import org.jspecify.annotations.Nullable;
@@ -45,43 +44,43 @@ public final class ProductCalls {
     public void general(
             Family<Matmul<Object>> family,
             double alpha,
-            Grid a,
-            Grid b,
+            MatrixView a,
+            MatrixView b,
             double beta,
-            Grid c,
-            @Nullable Span bias,
+            MatrixView c,
+            @Nullable MemoryView bias,
             Activation activation) {
-        check(family, a, Spans.rows(b), Spans.cols(b), c, bias);
+        check(family, a, Views.rows(b), Views.cols(b), c, bias);
         Arguments.disjoint("c", c, "b", b, family.element());
         // Kernels write rows. A transposed output is the product of the transposes, in the other order.
-        boolean flip = Spans.colStride(c) != 1;
-        Grid left = flip ? b : a;
-        Grid right = flip ? a : b;
-        int m = flip ? Spans.cols(c) : Spans.rows(c);
-        int k = Spans.cols(a);
-        int n = flip ? Spans.rows(c) : Spans.cols(c);
-        Storage storage = Spans.storage(a, b, c, bias == null ? c : bias);
+        boolean flip = Views.colStride(c) != 1;
+        MatrixView left = flip ? b : a;
+        MatrixView right = flip ? a : b;
+        int m = flip ? Views.cols(c) : Views.rows(c);
+        int k = Views.cols(a);
+        int n = flip ? Views.rows(c) : Views.cols(c);
+        Storage storage = Views.storage(a, b, c, bias == null ? c : bias);
         var selection = table.select(family, storage, m, k, n);
         long start = selection.begin();
         selection.kernel.multiply(
                 m,
                 k,
                 n,
-                Spans.base(left, storage),
-                Spans.offset(left),
+                Views.base(left, storage),
+                Views.offset(left),
                 stride(left, flip),
                 stride(left, !flip),
-                Spans.base(right, storage),
-                Spans.offset(right),
+                Views.base(right, storage),
+                Views.offset(right),
                 stride(right, flip),
                 stride(right, !flip),
-                Spans.base(c, storage),
-                Spans.offset(c),
+                Views.base(c, storage),
+                Views.offset(c),
                 stride(c, flip),
                 alpha,
                 beta,
-                bias == null ? null : Spans.base(bias, storage),
-                bias == null ? 0 : Spans.offset(bias),
+                bias == null ? null : Views.base(bias, storage),
+                bias == null ? 0 : Views.offset(bias),
                 activation);
         selection.end(start, m, k, n);
     }
@@ -90,20 +89,20 @@ public final class ProductCalls {
     public void packed(
             Family<Matmul<Object>> family,
             double alpha,
-            Grid a,
-            WeightsView weights,
+            MatrixView a,
+            Object panels,
             int k,
             int n,
             double beta,
-            Grid c,
-            @Nullable Span bias,
+            MatrixView c,
+            @Nullable MemoryView bias,
             Activation activation) {
         check(family, a, k, n, c, bias);
         Arguments.contiguousRows("c", c);
-        int m = Spans.rows(a);
+        int m = Views.rows(a);
         long width = Panels.width(family.element());
-        EncodedPanels encoded = Spans.encoded(weights);
-        Storage storage = Spans.storage(a, c, c, bias == null ? c : bias);
+        EncodedPanels encoded = panels instanceof EncodedPanels narrow ? narrow : null;
+        Storage storage = Views.storage(a, c, c, bias == null ? c : bias);
         var selection =
                 table.select(encoded == null ? family : FamiliesEncoded.matmul(encoded.encoding()), storage, m, k, n);
         long start = selection.begin();
@@ -111,34 +110,34 @@ public final class ProductCalls {
                 m,
                 k,
                 n,
-                Spans.base(a, storage),
-                Spans.offset(a),
-                Spans.rowStride(a),
-                Spans.colStride(a),
-                encoded == null ? Spans.memory(weights) : encoded,
+                Views.base(a, storage),
+                Views.offset(a),
+                Views.rowStride(a),
+                Views.colStride(a),
+                panels,
                 0,
                 width,
                 encoded == null ? k * width : EncodedPanels.GROUP,
-                Spans.base(c, storage),
-                Spans.offset(c),
-                Spans.rowStride(c),
+                Views.base(c, storage),
+                Views.offset(c),
+                Views.rowStride(c),
                 alpha,
                 beta,
-                bias == null ? null : Spans.base(bias, storage),
-                bias == null ? 0 : Spans.offset(bias),
+                bias == null ? null : Views.base(bias, storage),
+                bias == null ? 0 : Views.offset(bias),
                 activation);
         selection.end(start, m, k, n);
     }
 
     /** Checks {@code c = a·b} for a b of k×n, in all but its overlap with b. */
-    public static void check(Family<?> family, Grid a, int k, int n, Grid c, @Nullable Span bias) {
-        Arguments.agree("a", Spans.cols(a), "columns", "b", k, "rows");
-        Arguments.agree("a", Spans.rows(a), "rows", "c", Spans.rows(c), "rows");
-        Arguments.agree("b", n, "columns", "c", Spans.cols(c), "columns");
+    public static void check(Family<?> family, MatrixView a, int k, int n, MatrixView c, @Nullable MemoryView bias) {
+        Arguments.agree("a", Views.cols(a), "columns", "b", k, "rows");
+        Arguments.agree("a", Views.rows(a), "rows", "c", Views.rows(c), "rows");
+        Arguments.agree("b", n, "columns", "c", Views.cols(c), "columns");
         Arguments.writable("c", c);
         Arguments.disjoint("c", c, "a", a, family.element());
         if (bias != null) {
-            Arguments.agree("bias", Spans.length(bias), "elements", "c", n, "columns");
+            Arguments.agree("bias", Views.length(bias), "elements", "c", n, "columns");
             Arguments.contiguousRows("c", c);
             Arguments.disjoint("c", c, "bias", bias, family.element());
         }
@@ -169,34 +168,34 @@ public final class ProductCalls {
             Family<Gemv<Object>> family,
             Family<Matmul<Object>> matmul,
             double alpha,
-            Grid matrix,
-            Span x,
+            MatrixView matrix,
+            MemoryView x,
             double beta,
-            Span y) {
-        int rows = Spans.rows(matrix);
-        int cols = Spans.cols(matrix);
-        Arguments.agree("x", Spans.length(x), "elements", "matrix", cols, "columns");
-        Arguments.agree("y", Spans.length(y), "elements", "matrix", rows, "rows");
+            MemoryView y) {
+        int rows = Views.rows(matrix);
+        int cols = Views.cols(matrix);
+        Arguments.agree("x", Views.length(x), "elements", "matrix", cols, "columns");
+        Arguments.agree("y", Views.length(y), "elements", "matrix", rows, "rows");
         Arguments.writable("y", y);
         Arguments.disjoint("y", y, "matrix", matrix, family.element());
         Arguments.disjoint("y", y, "x", x, family.element());
-        Storage storage = Spans.storage(matrix, x, y, y);
-        Object a = Spans.base(matrix, storage);
-        Object in = Spans.base(x, storage);
-        Object out = Spans.base(y, storage);
-        if (Spans.colStride(matrix) == 1) {
+        Storage storage = Views.storage(matrix, x, y, y);
+        Object a = Views.base(matrix, storage);
+        Object in = Views.base(x, storage);
+        Object out = Views.base(y, storage);
+        if (Views.colStride(matrix) == 1) {
             var selection = table.select(family, storage, rows, 1, cols);
             long start = selection.begin();
             selection.kernel.multiply(
                     rows,
                     cols,
                     a,
-                    Spans.offset(matrix),
-                    Spans.rowStride(matrix),
+                    Views.offset(matrix),
+                    Views.rowStride(matrix),
                     in,
-                    Spans.offset(x),
+                    Views.offset(x),
                     out,
-                    Spans.offset(y),
+                    Views.offset(y),
                     alpha,
                     beta);
             selection.end(start, rows, 1, cols);
@@ -208,15 +207,15 @@ public final class ProductCalls {
                     cols,
                     rows,
                     in,
-                    Spans.offset(x),
+                    Views.offset(x),
                     cols,
                     1,
                     a,
-                    Spans.offset(matrix),
-                    Spans.colStride(matrix),
+                    Views.offset(matrix),
+                    Views.colStride(matrix),
                     1,
                     out,
-                    Spans.offset(y),
+                    Views.offset(y),
                     rows,
                     alpha,
                     beta,
@@ -227,7 +226,7 @@ public final class ProductCalls {
         }
     }
 
-    private static long stride(Grid grid, boolean ofColumns) {
-        return ofColumns ? Spans.colStride(grid) : Spans.rowStride(grid);
+    private static long stride(MatrixView matrix, boolean ofColumns) {
+        return ofColumns ? Views.colStride(matrix) : Views.rowStride(matrix);
     }
 }

@@ -1,14 +1,14 @@
 package dev.himada.call;
 
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.routine.RoutineOp;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
 import dev.himada.spi.Shape;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.memory.Element;
 
 /** Checks and dispatches the calls of statistics, matrix rearrangements and sequences. */
@@ -19,21 +19,21 @@ public final class RoutineCalls {
         this.table = table;
     }
 
-    public double fold(RoutineOp op, Element element, Span in) {
-        return dispatch(op.on(element), 1, Spans.length(in), in, in, Routine.NO_INDICES, in);
+    public double fold(RoutineOp op, Element element, MemoryView in) {
+        return dispatch(op.on(element), 1, Views.length(in), in, in, Routine.NO_INDICES, in);
     }
 
-    public void run(RoutineOp op, Element element, Span in, Span out) {
+    public void run(RoutineOp op, Element element, MemoryView in, MemoryView out) {
         run(op, element, in, in, out);
     }
 
     /** Makes a call whose output has a shape that follows from its inputs. */
-    public void run(RoutineOp op, Element element, Span in, Span other, Span out) {
+    public void run(RoutineOp op, Element element, MemoryView in, MemoryView other, MemoryView out) {
         Block input = block("in", in);
         Block output = block("out", out);
         Shape shape = Shape.rows(input.rows(), input.cols());
         if (op == RoutineOp.CONV1D) {
-            long taps = Spans.length(other);
+            long taps = Views.length(other);
             if (taps == 0 || taps > Math.min(input.cols(), Integer.MAX_VALUE)) {
                 throw new IllegalArgumentException(
                         "taps has " + taps + " elements but needs from 1 to the signal's " + input.cols());
@@ -42,12 +42,12 @@ public final class RoutineCalls {
         } else if (op == RoutineOp.SORT) {
             checkIndexable(in);
         } else if (op.form == RoutineOp.Form.BROADCAST) {
-            Arguments.agree("row", Spans.length(other), "elements", "in", input.cols(), "columns");
+            Arguments.agree("row", Views.length(other), "elements", "in", input.cols(), "columns");
         }
         Shape wanted = op.output(shape, 0);
         if (output.rows() != wanted.m() || output.cols() != wanted.n()) {
             throw new IllegalArgumentException(
-                    out instanceof Grid
+                    out instanceof MatrixView
                             ? "out is " + output.rows() + "x" + output.cols() + " but must be " + wanted.m() + "x"
                                     + wanted.n()
                             : "out has " + output.cols() + " elements but must have " + wanted.n());
@@ -64,46 +64,47 @@ public final class RoutineCalls {
         dispatch(op.on(element), shape.m(), shape.n(), in, other, Routine.NO_INDICES, out);
     }
 
-    public void scatterAdd(Element element, Grid in, int[] ids, Grid out) {
+    public void scatterAdd(Element element, MatrixView in, int[] ids, MatrixView out) {
         int rows = block("in", in).rows();
         Arguments.agree(
-                "in", Spans.cols(in), "columns", "out", block("out", out).cols(), "columns");
+                "in", Views.cols(in), "columns", "out", block("out", out).cols(), "columns");
         Arguments.atLeast("ids", ids.length, "in", rows, "rows");
         for (int i = 0; i < rows; i++) {
-            if (ids[i] < 0 || ids[i] >= Spans.rows(out)) {
+            if (ids[i] < 0 || ids[i] >= Views.rows(out)) {
                 throw new IndexOutOfBoundsException(
-                        "ids[" + i + "] is " + ids[i] + " but out has " + Spans.rows(out) + " rows");
+                        "ids[" + i + "] is " + ids[i] + " but out has " + Views.rows(out) + " rows");
             }
         }
         Arguments.writable("out", out);
         Arguments.disjoint("out", out, "in", in, element);
-        dispatch(RoutineOp.SCATTER_ADD.on(element), rows, Spans.cols(in), in, in, ids, out);
+        dispatch(RoutineOp.SCATTER_ADD.on(element), rows, Views.cols(in), in, in, ids, out);
     }
 
     /** The values are a view of a whole array. */
-    public int largest(Element element, Span in, int[] indices, Span values) {
+    public int largest(Element element, MemoryView in, int[] indices, MemoryView values) {
         checkIndexable(in);
-        Arguments.sameLength("indices", indices.length, "values", Spans.length(values));
+        Arguments.sameLength("indices", indices.length, "values", Views.length(values));
         Arguments.disjoint("values", values, "in", in, element);
-        return (int) dispatch(RoutineOp.LARGEST.on(element), 1, Spans.length(in), in, in, indices, values);
+        return (int) dispatch(RoutineOp.LARGEST.on(element), 1, Views.length(in), in, in, indices, values);
     }
 
-    private static void checkIndexable(Span in) {
-        if (Spans.length(in) > Integer.MAX_VALUE - 8) {
+    private static void checkIndexable(MemoryView in) {
+        if (Views.length(in) > Integer.MAX_VALUE - 8) {
             throw new IllegalArgumentException(
-                    "in has " + Spans.length(in) + " elements, which is more than an array can hold");
+                    "in has " + Views.length(in) + " elements, which is more than an array can hold");
         }
     }
 
-    static Block block(String name, Span span) {
-        if (span instanceof Grid grid) {
-            Arguments.contiguousRows(name, grid);
+    static Block block(String name, MemoryView view) {
+        if (view instanceof MatrixView matrix) {
+            Arguments.contiguousRows(name, matrix);
         }
-        return Block.of(span);
+        return Block.of(view);
     }
 
-    private double dispatch(Family<Routine> family, long m, long n, Span in, Span other, int[] indices, Span out) {
-        var selection = table.select(family, Spans.storage(in, other, out, out), m, 1, n);
+    private double dispatch(
+            Family<Routine> family, long m, long n, MemoryView in, MemoryView other, int[] indices, MemoryView out) {
+        var selection = table.select(family, Views.storage(in, other, out, out), m, 1, n);
         long start = selection.begin();
         double result = selection.kernel.run(Block.of(in), Block.of(other), indices, Block.of(out));
         selection.end(start, m, 1, n);

@@ -1,13 +1,13 @@
 package dev.himada.call;
 
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.RowSearch;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -42,17 +42,17 @@ public final class RowCalls {
         selection.end(start, rows, 1, cols);
     }
 
-    public void whole(Family<Rowwise<Object>> family, Span in, Span out) {
-        long n = Spans.length(in);
+    public void whole(Family<Rowwise<Object>> family, MemoryView in, MemoryView out) {
+        long n = Views.length(in);
         apply(family, in, n, out, n, 1, n, null, null, 0);
     }
 
     public void byRow(
             Family<Rowwise<Object>> family,
-            Grid in,
-            Grid out,
-            @Nullable Span gain,
-            @Nullable Span shift,
+            MatrixView in,
+            MatrixView out,
+            @Nullable MemoryView gain,
+            @Nullable MemoryView shift,
             double epsilon) {
         Arguments.contiguousRows("in", in);
         Arguments.contiguousRows("out", out);
@@ -62,51 +62,51 @@ public final class RowCalls {
         apply(
                 family,
                 in,
-                Spans.rowStride(in),
+                Views.rowStride(in),
                 out,
-                Spans.rowStride(out),
-                Spans.rows(in),
-                Spans.cols(in),
+                Views.rowStride(out),
+                Views.rows(in),
+                Views.cols(in),
                 gain,
                 shift,
                 epsilon);
     }
 
-    private static void checkByColumn(String name, @Nullable Span vector, Grid out, Element element) {
+    private static void checkByColumn(String name, @Nullable MemoryView vector, MatrixView out, Element element) {
         if (vector != null) {
-            Arguments.agree(name, Spans.length(vector), "elements", "out", Spans.cols(out), "columns");
+            Arguments.agree(name, Views.length(vector), "elements", "out", Views.cols(out), "columns");
             Arguments.disjoint("out", out, name, vector, element);
         }
     }
 
     private void apply(
             Family<Rowwise<Object>> family,
-            Span in,
+            MemoryView in,
             long inStride,
-            Span out,
+            MemoryView out,
             long outStride,
             int rows,
             long cols,
-            @Nullable Span gain,
-            @Nullable Span shift,
+            @Nullable MemoryView gain,
+            @Nullable MemoryView shift,
             double epsilon) {
         Arguments.outputFor("in", in, "out", out, family.element());
-        Storage storage = Spans.storage(in, out, gain == null ? in : gain, shift == null ? in : shift);
+        Storage storage = Views.storage(in, out, gain == null ? in : gain, shift == null ? in : shift);
         var selection = table.select(family, storage, rows, 1, cols);
         long start = selection.begin();
         selection.kernel.apply(
-                Spans.base(in, storage),
-                Spans.offset(in),
+                Views.base(in, storage),
+                Views.offset(in),
                 inStride,
-                Spans.base(out, storage),
-                Spans.offset(out),
+                Views.base(out, storage),
+                Views.offset(out),
                 outStride,
                 rows,
                 cols,
-                gain == null ? null : Spans.base(gain, storage),
-                gain == null ? 0 : Spans.offset(gain),
-                shift == null ? null : Spans.base(shift, storage),
-                shift == null ? 0 : Spans.offset(shift),
+                gain == null ? null : Views.base(gain, storage),
+                gain == null ? 0 : Views.offset(gain),
+                shift == null ? null : Views.base(shift, storage),
+                shift == null ? 0 : Views.offset(shift),
                 epsilon);
         selection.end(start, rows, 1, cols);
     }
@@ -116,17 +116,17 @@ public final class RowCalls {
         search(family, Storage.HEAP, in, 0, cols, rows, cols, out);
     }
 
-    public void search(Family<RowSearch<Object>> family, Grid in, int[] out) {
+    public void search(Family<RowSearch<Object>> family, MatrixView in, int[] out) {
         Arguments.contiguousRows("in", in);
-        Storage storage = Spans.storage(in, in);
+        Storage storage = Views.storage(in, in);
         search(
                 family,
                 storage,
-                Spans.base(in, storage),
-                Spans.offset(in),
-                Spans.rowStride(in),
-                Spans.rows(in),
-                Spans.cols(in),
+                Views.base(in, storage),
+                Views.offset(in),
+                Views.rowStride(in),
+                Views.rows(in),
+                Views.cols(in),
                 out);
     }
 

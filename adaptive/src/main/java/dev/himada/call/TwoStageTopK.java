@@ -1,5 +1,6 @@
 package dev.himada.call;
 
+import dev.himada.api.MemoryView;
 import dev.himada.api.Metric;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.FamiliesF32;
@@ -7,8 +8,7 @@ import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.TopKSelector;
 import dev.himada.spi.CorpusView;
 import dev.himada.spi.Family;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.encoding.Prefilter;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Element;
@@ -34,7 +34,7 @@ final class TwoStageTopK {
 
     private final Metric metric;
     private final double sign;
-    private final Span queries;
+    private final MemoryView queries;
     private final int count;
     private final int k;
     private final Corpus narrow;
@@ -46,7 +46,7 @@ final class TwoStageTopK {
     /** The most rows that one query needed scored. */
     private int needed;
 
-    private TwoStageTopK(DispatchTable table, Metric metric, Span queries, int k, Corpus narrow, Corpus rows) {
+    private TwoStageTopK(DispatchTable table, Metric metric, MemoryView queries, int k, Corpus narrow, Corpus rows) {
         this.metric = metric;
         this.sign = metric == Metric.SQUARED_DISTANCE ? -1 : 1;
         this.queries = queries;
@@ -66,7 +66,7 @@ final class TwoStageTopK {
     private Selection<Scorer> select(DispatchTable table, Family<Scorer> family, Corpus corpus) {
         return table.select(
                 family,
-                Spans.storage(Spans.memory(queries).traits | corpus.memory().traits),
+                Views.storage(Views.memory(queries).traits | corpus.memory().traits),
                 count,
                 corpus.cols(),
                 corpus.candidates());
@@ -74,18 +74,18 @@ final class TwoStageTopK {
 
     /** Returns how many rows were found for each query, or −1 if a plain search is to find them. */
     static int run(
-            DispatchTable table, Metric metric, Span queries, CorpusView view, int k, int[] ids, float[] scores) {
-        Corpus corpus = Spans.corpus(view);
-        CorpusView.Rescoring rescoring = Spans.rescoring(view);
+            DispatchTable table, Metric metric, MemoryView queries, CorpusView view, int k, int[] ids, float[] scores) {
+        Corpus corpus = view.corpus();
+        CorpusView.Rescoring rescoring = view.rescoring();
         if (k == 0 || corpus.candidates() == 0 || ScoringCalls.rows(queries) == 0) {
             return -1;
         } else if (rescoring != null) {
             TwoStageTopK search = new TwoStageTopK(
-                    table, metric, queries, k, corpus, corpus.over(Spans.corpus(rescoring.rows(), false)));
+                    table, metric, queries, k, corpus, corpus.over(Views.corpus(rescoring.rows(), false)));
             search.rank(Math.min(Math.max(k, rescoring.count()), corpus.candidates()), false);
             return search.drain(ids, scores);
         }
-        Prefilter prefilter = Objects.requireNonNull(Spans.prefilter(view));
+        Prefilter prefilter = Objects.requireNonNull(view.prefilter());
         int longest = corpus.candidates() / CANDIDATES_PER_PLACE;
         long shortest = 2L * k + STEP;
         if (ScoringCalls.rows(queries) > MOST_QUERIES
@@ -124,7 +124,7 @@ final class TwoStageTopK {
                     .kernel
                     .by(metric)
                     .top(
-                            Spans.memory(queries),
+                            Views.memory(queries),
                             offset(first),
                             ScoringCalls.stride(queries),
                             some,
@@ -161,7 +161,7 @@ final class TwoStageTopK {
                                         : sign * bounds[from + done])))) {
             int step = Math.min(length - done, STEP);
             System.arraycopy(listed, from + done, some, 0, step);
-            exact.scoreListed(Element.F32, Spans.memory(queries), offset(query), full, some, step, scores);
+            exact.scoreListed(Element.F32, Views.memory(queries), offset(query), full, some, step, scores);
             for (int i = 0; i < step; i++) {
                 selector.offer(sign * scores[i], some[i]);
             }
@@ -171,7 +171,7 @@ final class TwoStageTopK {
     }
 
     private long offset(int query) {
-        return Spans.offset(queries) + query * ScoringCalls.stride(queries);
+        return Views.offset(queries) + query * ScoringCalls.stride(queries);
     }
 
     private int drain(int[] ids, float[] scores) {

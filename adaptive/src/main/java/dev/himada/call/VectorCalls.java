@@ -1,5 +1,6 @@
 package dev.himada.call;
 
+import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
 import dev.himada.ops.FamiliesI8;
 import dev.himada.ops.reduce.Reduction;
@@ -7,8 +8,7 @@ import dev.himada.ops.search.Search;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
 import dev.himada.spi.Sizing;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 
 /** Checks and dispatches the calls that fold or search a vector. An {@code Object} operand is an array. */
 public final class VectorCalls {
@@ -18,16 +18,16 @@ public final class VectorCalls {
         this.table = table;
     }
 
-    public double reduce(Family<Reduction<Object>> family, Span a, Span b) {
-        long n = Spans.length(a);
-        Arguments.sameLength("a", n, "b", Spans.length(b));
-        Storage storage = Spans.storage(a, b);
+    public double reduce(Family<Reduction<Object>> family, MemoryView a, MemoryView b) {
+        long n = Views.length(a);
+        Arguments.sameLength("a", n, "b", Views.length(b));
+        Storage storage = Views.storage(a, b);
         return reduce(
-                family, storage, Spans.base(a, storage), Spans.offset(a), Spans.base(b, storage), Spans.offset(b), n);
+                family, storage, Views.base(a, storage), Views.offset(a), Views.base(b, storage), Views.offset(b), n);
     }
 
-    public double extreme(Family<Reduction<Object>> family, Span a) {
-        Arguments.notEmpty("a", Spans.length(a));
+    public double extreme(Family<Reduction<Object>> family, MemoryView a) {
+        Arguments.notEmpty("a", Views.length(a));
         return reduce(family, a, a);
     }
 
@@ -36,20 +36,20 @@ public final class VectorCalls {
         return (int) find(family, Storage.HEAP, a, 0, length, 0);
     }
 
-    public long locate(Family<Search<Object>> family, Span a) {
-        Arguments.notEmpty("a", Spans.length(a));
-        Storage storage = Spans.storage(a, a);
-        return find(family, storage, Spans.base(a, storage), Spans.offset(a), Spans.length(a), 0);
+    public long locate(Family<Search<Object>> family, MemoryView a) {
+        Arguments.notEmpty("a", Views.length(a));
+        Storage storage = Views.storage(a, a);
+        return find(family, storage, Views.base(a, storage), Views.offset(a), Views.length(a), 0);
     }
 
     public int indexOf(byte[] data, byte value) {
         return (int) find(FamiliesI8.MEMCHR, Storage.HEAP, data, 0, data.length, value);
     }
 
-    public long indexOf(Span data, byte value) {
-        Storage storage = Spans.storage(data, data);
+    public long indexOf(MemoryView data, byte value) {
+        Storage storage = Views.storage(data, data);
         return find(
-                FamiliesI8.MEMCHR, storage, Spans.base(data, storage), Spans.offset(data), Spans.length(data), value);
+                FamiliesI8.MEMCHR, storage, Views.base(data, storage), Views.offset(data), Views.length(data), value);
     }
 
     public long byteDot(byte[] a, byte[] b) {
@@ -57,16 +57,16 @@ public final class VectorCalls {
         return byteDot(Storage.HEAP, a, 0, b, 0, a.length);
     }
 
-    public long byteDot(Span a, Span b) {
-        Arguments.sameLength("a", Spans.length(a), "b", Spans.length(b));
-        Storage storage = Spans.storage(a, b);
+    public long byteDot(MemoryView a, MemoryView b) {
+        Arguments.sameLength("a", Views.length(a), "b", Views.length(b));
+        Storage storage = Views.storage(a, b);
         return byteDot(
                 storage,
-                Spans.base(a, storage),
-                Spans.offset(a),
-                Spans.base(b, storage),
-                Spans.offset(b),
-                Spans.length(a));
+                Views.base(a, storage),
+                Views.offset(a),
+                Views.base(b, storage),
+                Views.offset(b),
+                Views.length(a));
     }
 
     private long byteDot(Storage storage, Object a, long aOffset, Object b, long bOffset, long n) {

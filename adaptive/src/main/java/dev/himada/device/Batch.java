@@ -4,6 +4,7 @@ import dev.himada.api.BatchOutcome;
 import dev.himada.api.DoubleMatrix;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.MatmulBatch;
+import dev.himada.api.MatrixView;
 import dev.himada.api.StageStatistics;
 import dev.himada.call.ProductCalls;
 import dev.himada.ops.FamiliesF32;
@@ -12,8 +13,7 @@ import dev.himada.ops.device.Residence;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.BufferPool;
 import dev.himada.spi.device.DeviceFailure;
@@ -82,8 +82,8 @@ final class Batch implements MatmulBatch {
         return add(FamiliesF64.MATMUL, a, b, c);
     }
 
-    private MatmulBatch add(Family<Matmul<Object>> family, Grid a, Grid b, Grid c) {
-        ProductCalls.check(family, a, Spans.rows(b), Spans.cols(b), c, null);
+    private MatmulBatch add(Family<Matmul<Object>> family, MatrixView a, MatrixView b, MatrixView c) {
+        ProductCalls.check(family, a, Views.rows(b), Views.cols(b), c, null);
         Arguments.contiguousRows("c", c);
         products.add(new Residence.Product(family, a, b, c));
         return this;
@@ -131,8 +131,8 @@ final class Batch implements MatmulBatch {
         for (int i = 0; i < products.size(); i++) {
             Residence.Product product = products.get(i);
             long bytes = Stream.of(product.a(), product.b(), product.c())
-                    .mapToLong(grid -> BufferPool.rounded(
-                            Residence.Buffer.bytes(product.family().element(), Spans.rows(grid), Spans.cols(grid))))
+                    .mapToLong(matrix -> BufferPool.rounded(
+                            Residence.Buffer.bytes(product.family().element(), Views.rows(matrix), Views.cols(matrix))))
                     .sum();
             if (bytes > budget) {
                 throw new IllegalArgumentException(

@@ -1,9 +1,9 @@
 package dev.himada.device;
 
+import dev.himada.api.MatrixView;
 import dev.himada.ops.device.Residence;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -14,11 +14,11 @@ import java.util.List;
 /** Checks that no product of a batch writes what another operand holds, without comparing every pair. */
 final class BatchAliasCheck {
     /** An operand, and the addresses from its first byte to its last. Those in arrays count from the array's start. */
-    private record Extent(String name, Grid grid, Element element, boolean written, long start, long end) {
-        static Extent of(String name, int product, Grid grid, Element element, boolean written) {
-            long start = Spans.memory(grid).segment.address() + Spans.offset(grid) * element.bytes();
-            long end = start + Spans.length(grid) * element.bytes();
-            return new Extent(name + " of product " + product, grid, element, written, start, end);
+    private record Extent(String name, MatrixView matrix, Element element, boolean written, long start, long end) {
+        static Extent of(String name, int product, MatrixView matrix, Element element, boolean written) {
+            long start = Views.memory(matrix).segment.address() + Views.offset(matrix) * element.bytes();
+            long end = start + Views.length(matrix) * element.bytes();
+            return new Extent(name + " of product " + product, matrix, element, written, start, end);
         }
     }
 
@@ -35,7 +35,7 @@ final class BatchAliasCheck {
                     Extent.of("a", i, product.a(), element, false),
                     Extent.of("b", i, product.b(), element, false),
                     Extent.of("c", i, product.c(), element, true))) {
-                MemorySegment segment = Spans.memory(extent.grid).segment;
+                MemorySegment segment = Views.memory(extent.matrix).segment;
                 if (segment.isNative() || segment.heapBase().isPresent()) {
                     Object space = segment.heapBase().orElse(BatchAliasCheck.class);
                     spaces.computeIfAbsent(space, absent -> new ArrayList<>()).add(extent);
@@ -68,7 +68,7 @@ final class BatchAliasCheck {
         for (Extent other : earlier) {
             Extent out = next.written ? next : other;
             Extent in = next.written ? other : next;
-            Arguments.disjoint(out.name, out.grid, out.element, in.name, in.grid, in.element);
+            Arguments.disjoint(out.name, out.matrix, out.element, in.name, in.matrix, in.element);
         }
     }
 }

@@ -10,7 +10,8 @@ import dev.himada.api.ResidentFloats;
 import dev.himada.api.ResidentHalves;
 import dev.himada.ops.device.HalfResidence;
 import dev.himada.spi.Arguments;
-import dev.himada.spi.Spans;
+import dev.himada.spi.CorpusView;
+import dev.himada.spi.Views;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.RowFormat;
@@ -46,15 +47,15 @@ final class HalfCalls {
     }
 
     ResidentHalves upload(EncodedMatrix values) {
-        FloatCorpus view = FloatCorpus.of(values);
-        RowFormat format = Objects.requireNonNull(Spans.corpus(view).encoded()).format();
+        CorpusView view = Views.of(FloatCorpus.of(values));
+        RowFormat format = Objects.requireNonNull(view.corpus().encoded()).format();
         if (format != RowFormat.F16 && format != RowFormat.BF16) {
             throw new IllegalArgumentException("a resident buffer is F16 or BF16, not " + format);
         }
         Encoding encoding = Encoding.valueOf(format.name());
         verify(encoding);
         try {
-            return new HalfHandle(calls, calls.upload(Element.I8, Spans.matrix(view)), encoding);
+            return new HalfHandle(calls, calls.upload(Element.I8, view.matrix()), encoding);
         } finally {
             Reference.reachabilityFence(view);
         }

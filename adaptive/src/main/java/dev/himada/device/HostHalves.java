@@ -10,7 +10,8 @@ import dev.himada.call.ScoringCalls;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.device.HalfResidence;
 import dev.himada.ops.device.Residence;
-import dev.himada.spi.Spans;
+import dev.himada.spi.CorpusView;
+import dev.himada.spi.Views;
 import dev.himada.spi.encoding.Rounding;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
@@ -23,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 record HostHalves(HostResidence host, ScoringCalls scoring) implements HalfResidence {
 
     private static Memory memory(Residence.Buffer buffer) {
-        return Spans.memory(HostResidence.matrix(buffer));
+        return Views.memory(HostResidence.matrix(buffer));
     }
 
-    private static FloatCorpus corpus(Encoding encoding, Residence.Buffer halves) {
+    private static CorpusView corpus(Encoding encoding, Residence.Buffer halves) {
         Bytes data = Bytes.of(memory(halves).segment);
         int cols = halves.cols() / 2;
-        return FloatCorpus.of(
+        return Views.of(FloatCorpus.of(
                 encoding == Encoding.F16
                         ? EncodedMatrix.ofF16(data, halves.rows(), cols)
-                        : EncodedMatrix.ofBf16(data, halves.rows(), cols));
+                        : EncodedMatrix.ofBf16(data, halves.rows(), cols)));
     }
 
     @Override

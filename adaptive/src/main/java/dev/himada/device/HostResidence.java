@@ -2,6 +2,8 @@ package dev.himada.device;
 
 import dev.himada.api.Activation;
 import dev.himada.api.BatchOutcome;
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.ElementwiseCalls;
 import dev.himada.call.ProductCalls;
@@ -22,9 +24,7 @@ import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.Search;
 import dev.himada.spi.CorpusView;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.BufferPool;
 import dev.himada.spi.device.DeviceFailure;
@@ -49,25 +49,7 @@ public final class HostResidence implements Residence {
     /** The arena is shared so that any thread may use and free it. */
     private record Block(Arena arena, MemorySegment segment) {}
 
-    private record Held(BufferPool.Lease<Block> lease, Vector vector, Matrix matrix) {}
-
-    private static final class Vector extends Span {
-        Vector(Memory memory, long length) {
-            super(memory, 0, length);
-        }
-    }
-
-    private static final class Matrix extends Grid {
-        Matrix(Span data, int rows, int cols) {
-            super(data, rows, cols, cols);
-        }
-    }
-
-    private static final class Rows extends CorpusView {
-        Rows(Grid rows) {
-            super(rows, false);
-        }
-    }
+    private record Held(BufferPool.Lease<Block> lease, MemoryView vector, MatrixView matrix) {}
 
     private final Workers workers;
     private final BufferPool<Block> pool;
@@ -102,16 +84,16 @@ public final class HostResidence implements Residence {
         return (Held) buffer.memory();
     }
 
-    private static Span vector(Buffer buffer) {
+    private static MemoryView vector(Buffer buffer) {
         return held(buffer).vector;
     }
 
-    static Grid matrix(Buffer buffer) {
+    static MatrixView matrix(Buffer buffer) {
         return held(buffer).matrix;
     }
 
     private static MemorySegment segment(Buffer buffer) {
-        return Spans.memory(vector(buffer)).segment;
+        return Views.memory(vector(buffer)).segment;
     }
 
     @Override
@@ -123,8 +105,9 @@ public final class HostResidence implements Residence {
     public Buffer allocate(Element element, int rows, int cols) {
         long bytes = Buffer.bytes(element, rows, cols);
         BufferPool.Lease<Block> lease = pool.take(bytes);
-        Vector vector = new Vector(Memory.of(lease.memory().segment.asSlice(0, bytes), element), (long) rows * cols);
-        return new Buffer(new Held(lease, vector, new Matrix(vector, rows, cols)), element, rows, cols);
+        MemoryView vector =
+                Views.vector(Memory.of(lease.memory().segment.asSlice(0, bytes), element), (long) rows * cols);
+        return new Buffer(new Held(lease, vector, Views.matrix(vector, rows, cols)), element, rows, cols);
     }
 
     @Override
@@ -139,7 +122,7 @@ public final class HostResidence implements Residence {
 
     @Override
     public void copy(Buffer from, Buffer to) {
-        write(Region.vector(Spans.memory(vector(from)), from.element(), 0, from.length()), to);
+        write(Region.vector(Views.memory(vector(from)), from.element(), 0, from.length()), to);
     }
 
     @Override
@@ -198,12 +181,19 @@ public final class HostResidence implements Residence {
 
     @Override
     public void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores) {
-        scoring.score((ScoreFamily) family, matrix(queries), new Rows(matrix(corpus)), matrix(scores));
+        scoring.score((ScoreFamily) family, matrix(queries), CorpusView.of(matrix(corpus), false), matrix(scores));
     }
 
     @Override
     public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
-        return scoring.top((ScoreFamily) family, matrix(queries), new Rows(matrix(corpus)), k, ids, scores, ids.length);
+        return scoring.top(
+                (ScoreFamily) family,
+                matrix(queries),
+                CorpusView.of(matrix(corpus), false),
+                k,
+                ids,
+                scores,
+                ids.length);
     }
 
     @Override
@@ -229,7 +219,7 @@ public final class HostResidence implements Residence {
     public void run(List<Product> batch, int inFlight, BatchStatistics statistics) {
         boolean confined = batch.stream()
                 .flatMap(product -> Stream.of(product.a(), product.b(), product.c()))
-                .anyMatch(operand -> Spans.memory(operand).confined);
+                .anyMatch(operand -> Views.memory(operand).confined);
         AtomicInteger next = new AtomicInteger();
         AtomicInteger running = new AtomicInteger();
         Job lane = new Job() {

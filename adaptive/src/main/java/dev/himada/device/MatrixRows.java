@@ -1,7 +1,7 @@
 package dev.himada.device;
 
-import dev.himada.spi.Grid;
-import dev.himada.spi.Spans;
+import dev.himada.api.MatrixView;
+import dev.himada.spi.Views;
 import dev.himada.spi.device.Region;
 import dev.himada.spi.jdk21.UncountedMemory;
 import dev.himada.spi.memory.Element;
@@ -17,12 +17,12 @@ final class MatrixRows {
     private MatrixRows() {}
 
     /** Gives the rows to {@code reader}. Those of a transpose are a copy, which is freed when it returns. */
-    static void lend(Element element, Grid matrix, Consumer<Region> reader) {
-        int rows = Spans.rows(matrix);
-        int cols = Spans.cols(matrix);
-        Memory memory = Spans.memory(matrix);
-        if (Spans.colStride(matrix) == 1) {
-            reader.accept(Region.of(memory, element, Spans.offset(matrix), Spans.rowStride(matrix), rows, cols));
+    static void lend(Element element, MatrixView matrix, Consumer<Region> reader) {
+        int rows = Views.rows(matrix);
+        int cols = Views.cols(matrix);
+        Memory memory = Views.memory(matrix);
+        if (Views.colStride(matrix) == 1) {
+            reader.accept(Region.of(memory, element, Views.offset(matrix), Views.rowStride(matrix), rows, cols));
             return;
         }
         try (Arena arena = Arena.ofConfined()) {
@@ -31,7 +31,7 @@ final class MatrixRows {
                 for (long left = 0; left < cols; left += BLOCK) {
                     for (int row = (int) top; row < Math.min(rows, top + BLOCK); row++) {
                         for (int col = (int) left; col < Math.min(cols, left + BLOCK); col++) {
-                            double value = element.get(memory, Spans.index(matrix, row, col));
+                            double value = element.get(memory, Views.index(matrix, row, col));
                             element.set(copy, (long) row * cols + col, value);
                         }
                     }

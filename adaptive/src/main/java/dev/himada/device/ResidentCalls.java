@@ -1,6 +1,8 @@
 package dev.himada.device;
 
 import dev.himada.api.Activation;
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
 import dev.himada.api.Resident;
 import dev.himada.ops.device.Residence;
 import dev.himada.ops.gemm.Matmul;
@@ -12,9 +14,7 @@ import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.Search;
 import dev.himada.spi.Arguments;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.device.Region;
 import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
@@ -140,11 +140,11 @@ final class ResidentCalls {
         return filled(element, rows, cols, residence::clear);
     }
 
-    Residence.Buffer upload(Element element, Grid values) {
+    Residence.Buffer upload(Element element, MatrixView values) {
         return filled(
                 element,
-                Spans.rows(values),
-                Spans.cols(values),
+                Views.rows(values),
+                Views.cols(values),
                 buffer -> MatrixRows.lend(element, values, rows -> residence.write(rows, buffer)));
     }
 
@@ -161,19 +161,19 @@ final class ResidentCalls {
         });
     }
 
-    void write(Span from, Handle to) {
-        Arguments.sameLength("from", Spans.length(from), "the buffer", to.length());
+    void write(MemoryView from, Handle to) {
+        Arguments.sameLength("from", Views.length(from), "the buffer", to.length());
         run(use -> residence.write(region(from, to), use.open("the buffer", to)));
     }
 
-    void read(Handle from, Span to) {
-        Arguments.sameLength("the buffer", from.length(), "to", Spans.length(to));
+    void read(Handle from, MemoryView to) {
+        Arguments.sameLength("the buffer", from.length(), "to", Views.length(to));
         Arguments.writable("to", to);
         run(use -> residence.read(use.open("the buffer", from), region(to, from)));
     }
 
-    private static Region region(Span span, Handle like) {
-        return Region.vector(Spans.memory(span), like.buffer.element(), Spans.offset(span), Spans.length(span));
+    private static Region region(MemoryView view, Handle like) {
+        return Region.vector(Views.memory(view), like.buffer.element(), Views.offset(view), Views.length(view));
     }
 
     void copy(Resident from, Resident to) {

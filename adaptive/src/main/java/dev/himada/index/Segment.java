@@ -5,6 +5,7 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.spi.CorpusView;
+import dev.himada.spi.Views;
 import dev.himada.spi.encoding.Prefilter;
 import dev.himada.spi.encoding.Rounding;
 import java.util.Arrays;
@@ -23,12 +24,6 @@ final class Segment {
     private boolean extreme;
 
     private @Nullable Prefilter prefilter;
-
-    private static final class Prefiltered extends CorpusView {
-        Prefiltered(CorpusView rows, Prefilter prefilter) {
-            super(rows, prefilter);
-        }
-    }
 
     Segment(int cols, int mostRows) {
         this.cols = cols;
@@ -94,6 +89,6 @@ final class Segment {
         FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(values, count, cols));
         corpus = extreme ? corpus : corpus.withNorms(Floats.of(norms, 0, count));
         corpus = filter == null ? corpus : corpus.withFilter(filter);
-        return prefilter == null ? corpus : new Prefiltered(corpus, prefilter);
+        return prefilter == null ? Views.of(corpus) : Views.of(corpus).withPrefilter(prefilter);
     }
 }

@@ -13,7 +13,7 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.encoding.Prefilter;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -116,7 +116,7 @@ class EncodedSearchTest {
     @Test
     void aPrefilterIsScannedInPlaceOfTheRowsUntilItStopsPaying() {
         FloatCorpus corpus = FloatCorpus.of(rows).withPrefilter(Encoding.INT8);
-        Prefilter prefilter = Spans.prefilter(corpus);
+        Prefilter prefilter = Views.of(corpus).prefilter();
         top(Metric.COSINE, rows.slice(0, 0, 1, COLS), corpus, 10);
         assertThat(prefilter.shortlist).isBetween(10, ROWS / 20);
         assertThat(prefilter.lastPause).isZero();

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.Floats;
 import dev.himada.spi.jdk21.Jdk21;
 import java.io.File;
 import java.nio.file.Path;
@@ -36,6 +38,10 @@ class JvmFlagsTest {
                     }
                     engine.tune();
                 }
+                // Each call makes an array of its arguments' common superclass, which this class must be able to access.
+                FloatMatrix matrix = FloatMatrix.of(ones, 32, 32);
+                System.out.println(Arrays.asList(Floats.of(ones), matrix));
+                System.out.println(Arrays.asList(engine, AdaptiveEngine.builder()).size());
                 engine.backends()
                         .forEach(one -> System.out.println(one.name() + " " + one.available() + " " + one.remedy()));
                 System.out.println("ran " + engine.selectedName("dot.f32", 1024));
@@ -86,7 +92,7 @@ class JvmFlagsTest {
                         "--module-path=" + paths.get(false)));
         command.set(command.indexOf("-cp") + 1, paths.get(true));
         assertThat(Jvm.run(command).out())
-                .contains("scalar true", "vector false")
+                .contains("scalar true", "vector false", "[Floats[1024], FloatMatrix[32x32]]")
                 .doesNotContain("ran vector");
     }
 }

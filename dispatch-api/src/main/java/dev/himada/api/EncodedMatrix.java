@@ -1,6 +1,6 @@
 package dev.himada.api;
 
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.encoding.RowEncoder;
 import dev.himada.spi.encoding.RowReader;
 import dev.himada.spi.memory.EncodedRows;
@@ -30,7 +30,7 @@ public final class EncodedMatrix {
      * @throws IllegalArgumentException if an element is not finite, or is beyond the encoding's range
      */
     public static EncodedMatrix encode(FloatMatrix matrix, Encoding encoding) {
-        return new EncodedMatrix(RowEncoder.encode(Spans.reader(matrix), matrix.rows(), matrix.cols(), encoding));
+        return new EncodedMatrix(RowEncoder.encode(Views.reader(matrix), matrix.rows(), matrix.cols(), encoding));
     }
 
     /** Returns a view of IEEE half-precision numbers. */
@@ -92,7 +92,7 @@ public final class EncodedMatrix {
                     + format + " takes " + rows * stride);
         }
         return new EncodedMatrix(
-                new EncodedRows(format, Spans.memory(data), Spans.offset(data), stride, rows, cols, null, null, null));
+                new EncodedRows(format, data.memory, data.offset, stride, rows, cols, null, null, null));
     }
 
     /** Returns the number of rows. */

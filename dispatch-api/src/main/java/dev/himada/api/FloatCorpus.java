@@ -2,50 +2,36 @@
 package dev.himada.api;
 
 import dev.himada.spi.CorpusView;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Spans;
 import dev.himada.spi.encoding.Prefilter;
 import dev.himada.spi.encoding.RowEncoder;
 import dev.himada.spi.encoding.RowReader;
 import dev.himada.spi.memory.Corpus;
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that f32 queries are scored against. Like any view it copies nothing, so a change to the matrix, the norms,
  * the ids or the filter shows in the next call. Its candidates are all of its rows, unless ids are given.
  */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class FloatCorpus extends CorpusView {
-    private FloatCorpus(Grid rows, boolean bytes) {
-        super(rows, bytes);
-    }
+public final class FloatCorpus {
+    final CorpusView view;
 
-    private FloatCorpus(FloatCorpus from, Floats norms) {
-        super(from, norms);
-    }
-
-    private FloatCorpus(FloatCorpus from, int[] ids, int count) {
-        super(from, ids, count);
-    }
-
-    private FloatCorpus(FloatCorpus from, BitSet filter) {
-        super(from, filter);
+    private FloatCorpus(CorpusView view) {
+        this.view = view;
     }
 
     /** Returns a corpus of the rows of a matrix, which must not be a transpose. */
     public static FloatCorpus of(FloatMatrix rows) {
-        return new FloatCorpus(rows, false);
+        return new FloatCorpus(CorpusView.of(rows, false));
     }
 
     /** Returns a corpus of int8 rows. Each element counts as its signed value. */
     public static FloatCorpus of(ByteMatrix rows) {
-        return new FloatCorpus(rows, true);
+        return new FloatCorpus(CorpusView.of(rows, true));
     }
 
     /** Returns this corpus with the L2 norm of every row of its matrix, which the cosine then need not work out. */
     public FloatCorpus withNorms(Floats norms) {
-        return new FloatCorpus(this, norms);
+        return new FloatCorpus(view.withNorms(norms));
     }
 
     /** Returns this corpus with these rows as its candidates, in this order. */
@@ -55,39 +41,27 @@ public final class FloatCorpus extends CorpusView {
 
     /** Returns this corpus with the first {@code count} of these rows as its candidates. */
     public FloatCorpus withIds(int[] ids, int count) {
-        return new FloatCorpus(this, ids, count);
+        return new FloatCorpus(view.withIds(ids, count));
     }
 
     /** Returns this corpus with only the rows whose bit is set. The others score NaN, and are never among the best. */
     public FloatCorpus withFilter(BitSet filter) {
-        return new FloatCorpus(this, filter);
+        return new FloatCorpus(view.withFilter(filter));
     }
 
     /** Returns the number of candidates, which is the number of scores for each query. The filter does not change it. */
     public int candidates() {
-        return Spans.corpus(this).candidates();
+        return view.corpus().candidates();
     }
 
     // Master only.
-
-    private FloatCorpus(@Nullable FloatCorpus from, EncodedMatrix rows) {
-        super(from, rows.asBytes(), rows.encoded);
-    }
-
-    private FloatCorpus(FloatCorpus from, Prefilter prefilter) {
-        super(from, prefilter);
-    }
-
-    private FloatCorpus(FloatCorpus from, Rescoring rescoring) {
-        super(from, rescoring);
-    }
 
     /**
      * Returns a corpus of narrow rows, whose scores are those of the values that the rows stand for. Against INT8 and INT4 rows
      * the query is rounded to INT8, and against bits to INT4. Such a query scores NaN if it is not finite.
      */
     public static FloatCorpus of(EncodedMatrix rows) {
-        return new FloatCorpus(null, rows);
+        return new FloatCorpus(CorpusView.of(rows.asBytes(), rows.encoded));
     }
 
     /**
@@ -97,9 +71,9 @@ public final class FloatCorpus extends CorpusView {
      * @throws IllegalArgumentException if an element is not finite, or is beyond the encoding's range
      */
     public FloatCorpus encode(Encoding encoding) {
-        Corpus all = Spans.corpus(this);
-        return new FloatCorpus(
-                this, new EncodedMatrix(RowEncoder.encode(RowReader.of(all), all.rows(), all.cols(), encoding)));
+        Corpus all = view.corpus();
+        EncodedMatrix rows = new EncodedMatrix(RowEncoder.encode(RowReader.of(all), all.rows(), all.cols(), encoding));
+        return new FloatCorpus(view.over(of(rows).view));
     }
 
     /**
@@ -107,7 +81,7 @@ public final class FloatCorpus extends CorpusView {
      * approximate scores, or k if that is more, and ranks those by their true scores.
      */
     public FloatCorpus withRescoring(FloatMatrix rows, int count) {
-        return new FloatCorpus(this, new Rescoring(rows, count));
+        return new FloatCorpus(view.withRescoring(rows, count));
     }
 
     /**
@@ -118,11 +92,12 @@ public final class FloatCorpus extends CorpusView {
      * @throws IllegalArgumentException if this corpus is encoded, or the encoding is not one of integers or bits
      */
     public FloatCorpus withPrefilter(Encoding encoding) {
-        Corpus all = Spans.corpus(this);
+        Corpus all = view.corpus();
         if (all.encoded() != null) {
             throw new IllegalArgumentException("the corpus is encoded, but a prefilter stands in for full rows");
         }
-        return new FloatCorpus(this, Prefilter.of(RowReader.of(all), all.rows(), all.rows(), all.cols(), encoding));
+        return new FloatCorpus(
+                view.withPrefilter(Prefilter.of(RowReader.of(all), all.rows(), all.rows(), all.cols(), encoding)));
     }
 
     // End of master only.

@@ -2,14 +2,12 @@
 package dev.himada.api;
 
 import dev.himada.spi.Arguments;
-import dev.himada.spi.Grid;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.memory.AccessF32Mixed;
 import java.util.Objects;
 
 /** A row-major matrix over {@link Floats}, or the transpose of one. Like any view, it never copies. */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class FloatMatrix extends Grid {
+public final class FloatMatrix extends MatrixView {
     private FloatMatrix(Floats data, int rows, int cols, long stride) {
         super(data, rows, cols, stride);
     }
@@ -49,17 +47,17 @@ public final class FloatMatrix extends Grid {
 
     /** Returns the number of rows. */
     public int rows() {
-        return Spans.rows(this);
+        return rows;
     }
 
     /** Returns the number of columns. */
     public int cols() {
-        return Spans.cols(this);
+        return cols;
     }
 
     /** Returns one element. */
     public float get(int row, int col) {
-        return AccessF32Mixed.get(Spans.memory(this), Spans.index(this, row, col));
+        return AccessF32Mixed.get(memory, Views.index(this, row, col));
     }
 
     /**
@@ -70,15 +68,11 @@ public final class FloatMatrix extends Grid {
     public FloatMatrix slice(int row, int col, int rows, int cols) {
         Objects.checkFromIndexSize(row, rows, rows());
         Objects.checkFromIndexSize(col, cols, cols());
-        if (Spans.colStride(this) != 1) {
+        if (colStride != 1) {
             return transpose().slice(col, row, cols, rows).transpose();
         }
-        long skipped = rows == 0 || cols == 0 ? 0 : row * Spans.rowStride(this) + col;
-        return of(
-                new Floats(Spans.memory(this), Spans.offset(this) + skipped, Spans.length(this) - skipped),
-                rows,
-                cols,
-                Spans.rowStride(this));
+        long skipped = rows == 0 || cols == 0 ? 0 : row * rowStride + col;
+        return of(new Floats(memory, offset + skipped, length - skipped), rows, cols, rowStride);
     }
 
     /** Returns the transpose, over the same memory. */

@@ -1,7 +1,6 @@
 // Twins: f64, i8
 package dev.himada.api;
 
-import dev.himada.spi.Spans;
 import java.util.Objects;
 
 /**
@@ -13,7 +12,7 @@ public final class FloatRow extends Floats {
     private final FloatMatrix matrix;
 
     FloatRow(FloatMatrix matrix) {
-        super(Spans.memory(matrix), Spans.offset(matrix), matrix.cols());
+        super(matrix.memory, matrix.offset, matrix.cols());
         this.matrix = matrix;
     }
 
@@ -23,7 +22,7 @@ public final class FloatRow extends Floats {
      * @throws IndexOutOfBoundsException if the matrix has no such row
      */
     public FloatRow moveTo(int row) {
-        Spans.move(this, Spans.offset(matrix) + Objects.checkIndex(row, matrix.rows()) * Spans.rowStride(matrix));
+        offset = matrix.offset + Objects.checkIndex(row, matrix.rows()) * matrix.rowStride;
         return this;
     }
 }

@@ -1,8 +1,7 @@
 // Twins: f64
 package dev.himada.api;
 
-import dev.himada.spi.Spans;
-import dev.himada.spi.WeightsView;
+import dev.himada.spi.Views;
 import dev.himada.spi.encoding.EncodedPanels;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Panels;
@@ -12,20 +11,22 @@ import dev.himada.spi.memory.Panels;
  * every variant and engine, and lives in native memory that the garbage collector frees. That memory counts against neither the
  * heap nor {@code -XX:MaxDirectMemorySize}.
  */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public final class FloatWeights extends WeightsView {
+public final class FloatWeights {
+    /** The {@code Memory} of full weights, or the {@code EncodedPanels} of narrow ones. */
+    final Object panels;
+
     private final int rows;
     private final int cols;
 
     private FloatWeights(FloatMatrix matrix) {
-        super(Panels.pack(
+        this.panels = Panels.pack(
                 Element.F32,
                 matrix.rows(),
                 matrix.cols(),
-                Spans.memory(matrix),
-                Spans.offset(matrix),
-                Spans.rowStride(matrix),
-                Spans.colStride(matrix)));
+                matrix.memory,
+                matrix.offset,
+                matrix.rowStride,
+                matrix.colStride);
         this.rows = matrix.rows();
         this.cols = matrix.cols();
     }
@@ -48,7 +49,7 @@ public final class FloatWeights extends WeightsView {
     // Master only.
 
     private FloatWeights(EncodedPanels panels) {
-        super(panels);
+        this.panels = panels;
         this.rows = panels.k();
         this.cols = panels.n();
     }
@@ -61,7 +62,7 @@ public final class FloatWeights extends WeightsView {
      */
     public static FloatWeights pack(FloatMatrix matrix, Encoding encoding) {
         return new FloatWeights(
-                EncodedPanels.pack(Spans.reader(matrix.transpose()), matrix.rows(), matrix.cols(), encoding));
+                EncodedPanels.pack(Views.reader(matrix.transpose()), matrix.rows(), matrix.cols(), encoding));
     }
 
     /**

@@ -1,8 +1,6 @@
 // Twins: f64, i8
 package dev.himada.api;
 
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
 import dev.himada.spi.memory.AccessF32Mixed;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
@@ -13,8 +11,7 @@ import java.util.Objects;
  * A run of {@code float} values in an array or a memory segment. A view never copies, so make it once and reuse it.
  * Views of any storage mix freely in one call.
  */
-@SuppressWarnings("exports") // The superclass only holds state, and has no public member.
-public sealed class Floats extends Span permits FloatRow {
+public sealed class Floats extends MemoryView permits FloatRow {
     Floats(Memory memory, long offset, long length) {
         super(memory, offset, length);
     }
@@ -46,17 +43,17 @@ public sealed class Floats extends Span permits FloatRow {
 
     /** Returns the number of elements. */
     public final long length() {
-        return Spans.length(this);
+        return length;
     }
 
     /** Returns the element at {@code index}. */
     public final float get(long index) {
-        return AccessF32Mixed.get(Spans.memory(this), Spans.offset(this) + Objects.checkIndex(index, length()));
+        return AccessF32Mixed.get(memory, offset + Objects.checkIndex(index, length()));
     }
 
     /** Replaces the element at {@code index}. */
     public final void set(long index, float value) {
-        AccessF32Mixed.set(Spans.memory(this), Spans.offset(this) + Objects.checkIndex(index, length()), value);
+        AccessF32Mixed.set(memory, offset + Objects.checkIndex(index, length()), value);
     }
 
     /**
@@ -66,7 +63,7 @@ public sealed class Floats extends Span permits FloatRow {
      */
     public final Floats slice(long offset, long length) {
         Objects.checkFromIndexSize(offset, length, length());
-        return new Floats(Spans.memory(this), Spans.offset(this) + offset, length);
+        return new Floats(memory, this.offset + offset, length);
     }
 
     @Override

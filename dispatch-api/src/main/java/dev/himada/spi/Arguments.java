@@ -1,5 +1,7 @@
 package dev.himada.spi;
 
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
 import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -60,13 +62,13 @@ public final class Arguments {
                                 + (long) rows * cols);
     }
 
-    public static void sameShape(String first, Grid a, String second, Grid b) {
-        agree(first, a.rows, "rows", second, b.rows, "rows");
-        agree(first, a.cols, "columns", second, b.cols, "columns");
+    public static void sameShape(String first, MatrixView a, String second, MatrixView b) {
+        agree(first, Views.rows(a), "rows", second, Views.rows(b), "rows");
+        agree(first, Views.cols(a), "columns", second, Views.cols(b), "columns");
     }
 
-    public static void contiguousRows(String name, Grid grid) {
-        if (grid.colStride != 1) {
+    public static void contiguousRows(String name, MatrixView matrix) {
+        if (Views.colStride(matrix) != 1) {
             throw new IllegalArgumentException(name + " is a transpose, but its rows must be contiguous here");
         }
     }
@@ -85,8 +87,8 @@ public final class Arguments {
     }
 
     /** Checks an output. Native code would write to a read-only segment, or crash on it. */
-    public static void writable(String name, Span out) {
-        if (out.memory.segment.isReadOnly()) {
+    public static void writable(String name, MemoryView out) {
+        if (Views.memory(out).segment.isReadOnly()) {
             throw new IllegalArgumentException(name + " is read-only");
         }
     }
@@ -99,30 +101,31 @@ public final class Arguments {
     }
 
     /** Checks that an output shares no element with an input. */
-    public static void disjoint(String output, Span out, String input, Span in, Element element) {
+    public static void disjoint(String output, MemoryView out, String input, MemoryView in, Element element) {
         disjoint(output, out, element, input, in, element);
     }
 
     /** Checks the same of operands of different types. */
-    public static void disjoint(String output, Span out, Element outType, String input, Span in, Element inType) {
+    public static void disjoint(
+            String output, MemoryView out, Element outType, String input, MemoryView in, Element inType) {
         if (Overlap.between(out, outType.bytes(), in, inType.bytes()) != Overlap.NONE) {
             throw overlapping(output, input);
         }
     }
 
     /** Checks that an output is writable, is as large as an input, and is that input exactly or apart from it. */
-    public static void outputFor(String input, Span in, String output, Span out, Element element) {
-        if (in instanceof Grid inGrid && out instanceof Grid outGrid) {
-            sameShape(input, inGrid, output, outGrid);
+    public static void outputFor(String input, MemoryView in, String output, MemoryView out, Element element) {
+        if (in instanceof MatrixView inMatrix && out instanceof MatrixView outMatrix) {
+            sameShape(input, inMatrix, output, outMatrix);
         } else {
-            sameLength(input, in.length, output, out.length);
+            sameLength(input, Views.length(in), output, Views.length(out));
         }
         writable(output, out);
         inPlaceOrDisjoint(output, out, input, in, element);
     }
 
     /** Checks that an output is an input exactly, or shares no element with it. */
-    public static void inPlaceOrDisjoint(String output, Span out, String input, Span in, Element element) {
+    public static void inPlaceOrDisjoint(String output, MemoryView out, String input, MemoryView in, Element element) {
         if (Overlap.between(out, element.bytes(), in, element.bytes()) == Overlap.PARTIAL) {
             throw new IllegalArgumentException(
                     output + " partly overlaps " + input + ": pass the same elements, or separate ones");

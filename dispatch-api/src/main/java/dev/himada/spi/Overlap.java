@@ -1,5 +1,7 @@
 package dev.himada.spi;
 
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
 import dev.himada.spi.memory.Memory;
 
 /** How two operands share memory. */
@@ -8,16 +10,16 @@ enum Overlap {
     SAME,
     PARTIAL;
 
-    static Overlap between(Span a, int bytesA, Span b, int bytesB) {
-        if (a.length == 0 || b.length == 0 || !sameAddressSpace(a.memory, b.memory)) {
+    static Overlap between(MemoryView a, int bytesA, MemoryView b, int bytesB) {
+        if (Views.length(a) == 0 || Views.length(b) == 0 || !sameAddressSpace(Views.memory(a), Views.memory(b))) {
             return NONE;
         }
-        long startA = a.memory.segment.address() + a.offset * bytesA;
-        long startB = b.memory.segment.address() + b.offset * bytesB;
-        if (startA + a.length * bytesA <= startB || startB + b.length * bytesB <= startA) {
+        long startA = Views.memory(a).segment.address() + Views.offset(a) * bytesA;
+        long startB = Views.memory(b).segment.address() + Views.offset(b) * bytesB;
+        if (startA + Views.length(a) * bytesA <= startB || startB + Views.length(b) * bytesB <= startA) {
             return NONE;
         }
-        if (startA == startB && a.length == b.length && pitch(a) == pitch(b)) {
+        if (startA == startB && Views.length(a) == Views.length(b) && pitch(a) == pitch(b)) {
             return SAME;
         }
         return linesMeet(a, startA, bytesA, b, startB, bytesB) ? PARTIAL : NONE;
@@ -34,10 +36,10 @@ enum Overlap {
     }
 
     /** Blocks of one larger matrix interleave without sharing an element, so this walks the lines of both. */
-    private static boolean linesMeet(Span a, long firstA, int bytesA, Span b, long firstB, int bytesB) {
+    private static boolean linesMeet(MemoryView a, long firstA, int bytesA, MemoryView b, long firstB, int bytesB) {
         long lineA = firstA;
         long lineB = firstB;
-        while (lineA < firstA + a.length * bytesA && lineB < firstB + b.length * bytesB) {
+        while (lineA < firstA + Views.length(a) * bytesA && lineB < firstB + Views.length(b) * bytesB) {
             if (lineA + line(a) * bytesA <= lineB) {
                 lineA += pitch(a) * bytesA;
             } else if (lineB + line(b) * bytesB <= lineA) {
@@ -50,18 +52,18 @@ enum Overlap {
     }
 
     /** Returns the number of contiguous elements in each line. */
-    private static long line(Span span) {
-        if (span instanceof Grid grid) {
-            return grid.colStride == 1 ? grid.cols : grid.rows;
+    private static long line(MemoryView view) {
+        if (view instanceof MatrixView matrix) {
+            return Views.colStride(matrix) == 1 ? Views.cols(matrix) : Views.rows(matrix);
         }
-        return span.length;
+        return Views.length(view);
     }
 
     /** Returns the distance between the starts of lines. */
-    private static long pitch(Span span) {
-        if (span instanceof Grid grid) {
-            return grid.colStride == 1 ? grid.rowStride : grid.colStride;
+    private static long pitch(MemoryView view) {
+        if (view instanceof MatrixView matrix) {
+            return Views.colStride(matrix) == 1 ? Views.rowStride(matrix) : Views.colStride(matrix);
         }
-        return span.length;
+        return Views.length(view);
     }
 }

@@ -3,7 +3,7 @@ package dev.himada.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.jdk21.Jdk21;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -95,11 +95,11 @@ class ViewsTest {
                 Arena shared = Arena.ofShared()) {
             Floats heap = Floats.of(new float[2]);
             Floats offHeap = Floats.of(confined.allocate(8));
-            assertThat(Spans.storage(heap, Floats.of(MemorySegment.ofArray(new float[2]))))
+            assertThat(Views.storage(heap, Floats.of(MemorySegment.ofArray(new float[2]))))
                     .isEqualTo(Storage.HEAP);
-            assertThat(Spans.storage(offHeap, offHeap)).isEqualTo(Storage.OFF_HEAP);
-            assertThat(Spans.storage(heap, offHeap)).isEqualTo(Storage.MIXED);
-            assertThat(Spans.storage(heap, Floats.of(shared.allocate(8)))).isEqualTo(Storage.SHARED);
+            assertThat(Views.storage(offHeap, offHeap)).isEqualTo(Storage.OFF_HEAP);
+            assertThat(Views.storage(heap, offHeap)).isEqualTo(Storage.MIXED);
+            assertThat(Views.storage(heap, Floats.of(shared.allocate(8)))).isEqualTo(Storage.SHARED);
         }
     }
 }

@@ -1,22 +1,22 @@
 package dev.himada.ops.analytics;
 
-import dev.himada.spi.Grid;
-import dev.himada.spi.Span;
-import dev.himada.spi.Spans;
+import dev.himada.api.MatrixView;
+import dev.himada.api.MemoryView;
+import dev.himada.spi.Views;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.memory.Memory;
 
 /** A matrix with contiguous rows, which start {@code stride} elements apart. A vector is one row. */
 public record Block(Memory memory, long offset, long stride, int rows, long cols) {
-    public static Block of(Span span) {
-        return span instanceof Grid grid
+    public static Block of(MemoryView view) {
+        return view instanceof MatrixView matrix
                 ? new Block(
-                        Spans.memory(grid),
-                        Spans.offset(grid),
-                        Spans.rowStride(grid),
-                        Spans.rows(grid),
-                        Spans.cols(grid))
-                : new Block(Spans.memory(span), Spans.offset(span), Spans.length(span), 1, Spans.length(span));
+                        Views.memory(matrix),
+                        Views.offset(matrix),
+                        Views.rowStride(matrix),
+                        Views.rows(matrix),
+                        Views.cols(matrix))
+                : new Block(Views.memory(view), Views.offset(view), Views.length(view), 1, Views.length(view));
     }
 
     public static Block of(Operand operand) {

@@ -1,6 +1,7 @@
 package dev.himada.ops.device;
 
 import dev.himada.api.Activation;
+import dev.himada.api.MatrixView;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
@@ -9,7 +10,6 @@ import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.Search;
 import dev.himada.spi.Family;
-import dev.himada.spi.Grid;
 import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.DeviceFailure;
 import dev.himada.spi.device.Region;
@@ -39,7 +39,7 @@ public interface Residence {
     }
 
     /** One item of a batch: {@code c = a·b} on host operands, where c has contiguous rows. */
-    record Product(Family<Matmul<Object>> family, Grid a, Grid b, Grid c) {}
+    record Product(Family<Matmul<Object>> family, MatrixView a, MatrixView b, MatrixView c) {}
 
     String name();
 

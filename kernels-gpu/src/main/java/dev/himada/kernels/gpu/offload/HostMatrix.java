@@ -1,7 +1,7 @@
 package dev.himada.kernels.gpu.offload;
 
-import dev.himada.spi.Grid;
-import dev.himada.spi.Spans;
+import dev.himada.api.MatrixView;
+import dev.himada.spi.Views;
 import dev.himada.spi.device.Region;
 import dev.himada.spi.memory.Element;
 
@@ -15,15 +15,15 @@ record HostMatrix(Region stored, boolean transposed) {
                 : new HostMatrix(Region.of(base, element, offset, colStride, cols, rows), true);
     }
 
-    static HostMatrix of(Grid grid, Element element) {
+    static HostMatrix of(MatrixView matrix, Element element) {
         return of(
-                Spans.memory(grid),
+                Views.memory(matrix),
                 element,
-                Spans.offset(grid),
-                Spans.rows(grid),
-                Spans.cols(grid),
-                Spans.rowStride(grid),
-                Spans.colStride(grid));
+                Views.offset(matrix),
+                Views.rows(matrix),
+                Views.cols(matrix),
+                Views.rowStride(matrix),
+                Views.colStride(matrix));
     }
 
     /** Returns the memory that holds a range of the matrix's rows. */

@@ -8,7 +8,7 @@ import dev.himada.ops.device.Residence;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.spi.Family;
-import dev.himada.spi.Spans;
+import dev.himada.spi.Views;
 import dev.himada.spi.device.BatchStatistics;
 import dev.himada.spi.device.Region;
 import dev.himada.spi.memory.Element;
@@ -84,7 +84,7 @@ record ProductOffload(GpuContext gpu, Family<?> family, Element element) impleme
                     long left = stream.upload(a.stored());
                     long right = stream.upload(b.stored());
                     long result = stream.borrow(c.rows() * c.cols());
-                    int k = Spans.cols(product.a());
+                    int k = Views.cols(product.a());
                     GemmArguments gemm = new GemmArguments(
                             (int) c.rows(),
                             k,

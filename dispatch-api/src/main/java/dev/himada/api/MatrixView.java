@@ -1,13 +1,15 @@
-package dev.himada.spi;
+package dev.himada.api;
 
-/** The state of every matrix view. As a span it runs from the first element to the last. */
-public abstract class Grid extends Span {
+import dev.himada.spi.Arguments;
+
+/** A matrix of any element type. Its subclasses have the methods. */
+public sealed class MatrixView extends MemoryView permits FloatMatrix, DoubleMatrix, ByteMatrix {
     final int rows;
     final int cols;
     final long rowStride;
     final long colStride;
 
-    protected Grid(Span data, int rows, int cols, long stride) {
+    MatrixView(MemoryView data, int rows, int cols, long stride) {
         super(data.memory, data.offset, extent(data, rows, cols, stride));
         this.rows = rows;
         this.cols = cols;
@@ -16,7 +18,7 @@ public abstract class Grid extends Span {
     }
 
     /** Makes the transpose of {@code other}. */
-    protected Grid(Grid other) {
+    MatrixView(MatrixView other) {
         super(other.memory, other.offset, other.length);
         this.rows = other.cols;
         this.cols = other.rows;
@@ -26,7 +28,7 @@ public abstract class Grid extends Span {
         this.rowStride = rows > 1 || colStride != 1 ? other.colStride : cols;
     }
 
-    private static long extent(Span data, int rows, int cols, long stride) {
+    private static long extent(MemoryView data, int rows, int cols, long stride) {
         Arguments.sizes(rows, cols);
         if (stride < cols) {
             throw new IllegalArgumentException("stride is " + stride + " but a row has " + cols + " elements");
