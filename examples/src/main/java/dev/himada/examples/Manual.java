@@ -22,7 +22,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** The code in the README and the manual. A test checks that each Java block there is part of an example. */
+/** The code in the README and the manual. A test checks that each Java block there is part of an example, and has its imports. */
 final class Manual {
     private Manual() {}
 

@@ -17,17 +17,22 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ManualTest {
     private static final Path ROOT = Path.of("..");
+    private static final String IMPORT = "(?m)^(import .*;)$";
 
     @TempDir
     Path home;
@@ -54,16 +59,47 @@ class ManualTest {
     }
 
     @Test
-    void everyJavaBlockIsPartOfACompiledFile() throws IOException {
-        List<String> sources = read(".java", "examples/src/main", "spark/src", "integrations/samples").values().stream()
-                .map(ManualTest::squeezed)
+    void everyJavaBlockIsPartOfACompiledFileAndEachPageStartsWithItsImports() throws IOException {
+        // A quoted file in the package of a public class needs no import for it, but a reader does.
+        String publicClasses = matches("(?m)^(\\w+\\.\\w+):", Files.readString(ROOT.resolve("api/java.txt")))
+                .map(type -> "import dev.himada." + type + ";\n")
+                .collect(Collectors.joining());
+        Map<String, String> sourceBySqueezed = new LinkedHashMap<>();
+        read(".java", "examples/src/main", "spark/src", "integrations/samples")
+                .values()
+                .forEach(source -> sourceBySqueezed.put(squeezed(source), source));
+        int quoted = 0;
+        for (var page : read(".md", "README.md", "docs").entrySet()) {
+            List<String> blocks =
+                    matches("(?s)```java\n(.*?)```", page.getValue()).toList();
+            Set<String> needed = new TreeSet<>();
+            for (String block : blocks) {
+                assertThat(block).as("a Java block of %s", page.getKey()).isNotBlank();
+                String code = block.replaceAll(IMPORT, "");
+                String wanted = squeezed(code);
+                String source = sourceBySqueezed.keySet().stream()
+                        .filter(candidate -> candidate.contains(wanted))
+                        .findFirst()
+                        .map(sourceBySqueezed::get)
+                        .orElseThrow(
+                                () -> new AssertionError(page.getKey() + " quotes code that no file has:\n" + code));
+                needed.addAll(importsUsedBy(code, publicClasses + source));
+                quoted++;
+            }
+            assertThat(blocks.stream().limit(1).flatMap(first -> matches(IMPORT, first)))
+                    .as("the imports in the first Java block of %s", page.getKey())
+                    .containsExactlyInAnyOrderElementsOf(needed);
+        }
+        assertThat(quoted).isGreaterThan(4);
+    }
+
+    /** Returns those import lines of a file whose names a part of it uses. */
+    private static List<String> importsUsedBy(String part, String source) {
+        String code = part.replaceAll("\"(\\\\.|[^\"\\\\])*\"|//.*", "");
+        Set<String> names = matches("(?<![.\\w])(\\w+)", code).collect(Collectors.toSet());
+        return matches(IMPORT, source)
+                .filter(line -> names.contains(line.substring(line.lastIndexOf('.') + 1, line.length() - 1)))
                 .toList();
-        assertThat(read(".md", "README.md", "docs").values().stream()
-                        .flatMap(page -> matches("(?s)```java\n(.*?)```", page)))
-                .hasSizeGreaterThan(4)
-                .filteredOn(block ->
-                        block.isBlank() || sources.stream().noneMatch(source -> source.contains(squeezed(block))))
-                .isEmpty();
     }
 
     /** Returns the anchors that GitHub makes from the headings of a page. */
