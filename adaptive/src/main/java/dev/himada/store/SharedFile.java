@@ -45,7 +45,7 @@ final class SharedFile {
             synchronized (MUTEX) {
                 try (FileChannel channel =
                         FileChannel.open(sibling(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                    lock(channel);
+                    lock(channel, sibling(".lock"));
                     change.apply();
                 }
             }
@@ -56,11 +56,12 @@ final class SharedFile {
         }
     }
 
-    private void lock(FileChannel channel) throws IOException {
+    /** Locks a file until its channel is closed. Unlike {@link FileChannel#lock}, it survives an interrupt. */
+    static void lock(FileChannel channel, Path file) throws IOException {
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         while (channel.tryLock() == null) {
             if (System.nanoTime() - deadline > 0) {
-                throw new IOException("another process does not release " + sibling(".lock"));
+                throw new IOException("another process does not release " + file);
             }
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(200_000, 2_000_000));
         }

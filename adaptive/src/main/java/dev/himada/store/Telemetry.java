@@ -7,15 +7,11 @@ import dev.himada.BackendStatus;
 import dev.himada.Snapshot;
 import dev.himada.api.DeviceCounters;
 import dev.himada.api.Storage;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.UUID;
 
 /** The JSON form of a snapshot. */
 public final class Telemetry {
@@ -85,21 +81,11 @@ public final class Telemetry {
 
     /** Replaces a file in one step, so that a reader sees a whole snapshot. */
     public static void write(Snapshot snapshot, Path file) throws IOException {
-        Path target = Files.exists(file) ? file.toRealPath() : file;
-        if (Files.exists(target) && !Files.isRegularFile(target)) {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new IOException(file + " is not a regular file");
         }
-        Files.createDirectories(target.resolveSibling("."));
-        // Unlike a channel, a stream survives a closing thread's interrupt.
-        Path draft = target.resolveSibling(".himada-" + UUID.randomUUID() + ".tmp");
-        try {
-            try (OutputStream out = new FileOutputStream(draft.toFile())) {
-                out.write(json(snapshot).getBytes(StandardCharsets.UTF_8));
-            }
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        Files.createDirectories(file.resolveSibling("."));
+        AtomicFile.write(file, out -> out.write(json(snapshot).getBytes(StandardCharsets.UTF_8)));
     }
 
     /**

@@ -55,7 +55,7 @@ public final class OutputFile {
 
     public void write(AtomicFile.Content content) {
         try {
-            AtomicFile.write(target, content);
+            AtomicFile.write(target, content, temporary -> temporary.toFile().deleteOnExit());
         } catch (IOException e) {
             throw CommandException.failed(name + ": cannot write: " + CommandException.reason(e));
         }
