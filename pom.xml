@@ -85,7 +85,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
-        <!-- Spark 4 supplies 2.21, so nothing newer may be used. -->
+        <!-- Hosts supply their own, from the 2.15 of Spark 3.5 on, so the engine may use nothing newer than that. -->
         <version>2.21.9</version>
       </dependency>
     </dependencies>

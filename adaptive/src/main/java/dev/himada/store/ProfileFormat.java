@@ -122,7 +122,9 @@ public final class ProfileFormat {
 
     private static Map<String, String> texts(JsonNode parent, String name) {
         Map<String, String> texts = new HashMap<>();
-        FIELDS.get(parent, name, JsonNode::isObject).forEachEntry((key, value) -> texts.put(key, value.asText()));
+        FIELDS.get(parent, name, JsonNode::isObject)
+                .properties()
+                .forEach(text -> texts.put(text.getKey(), text.getValue().asText()));
         return texts;
     }
 }

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.StreamSupport;
 
 /** The JSON form of a snapshot. */
 public final class Telemetry {
@@ -99,8 +100,8 @@ public final class Telemetry {
         try {
             fields.version(root, VERSION);
             fields.get(root, "families", JsonNode::isObject);
-            return fields.get(root, "buckets", JsonNode::isArray)
-                    .valueStream()
+            return StreamSupport.stream(
+                            fields.get(root, "buckets", JsonNode::isArray).spliterator(), false)
                     .map(bucket -> new Use(
                             fields.text(bucket, "family"),
                             fields.storage(bucket),

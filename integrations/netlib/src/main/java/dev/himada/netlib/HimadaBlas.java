@@ -18,7 +18,7 @@ public final class HimadaBlas {
         return create(AdaptiveEngine.shared());
     }
 
-    /** Returns one on an engine. On a version other than netlib 3.2, it warns once and returns netlib's own. */
+    /** Returns one on an engine. If netlib has a routine that this module does not know, it warns once and returns netlib's own. */
     public static BLAS create(AdaptiveEngine engine) {
         Objects.requireNonNull(engine, "engine");
         BLAS current = BLAS.getInstance();

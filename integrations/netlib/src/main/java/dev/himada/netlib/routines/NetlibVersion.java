@@ -1,36 +1,29 @@
 package dev.himada.netlib.routines;
 
-import dev.ludovic.netlib.blas.BLAS;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Properties;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** Checks the version of netlib, because another may have routines that {@link RoutedBlas} lacks. */
+/** Checks that netlib has no routine that {@link RoutedBlas} lacks. Its version number does not tell, and a fat jar may have none. */
 public final class NetlibVersion {
-    public static final boolean SUPPORTED = check();
+    public static final boolean SUPPORTED = isComplete(RoutedBlas.class);
 
     private NetlibVersion() {}
 
-    private static boolean check() {
-        Properties maven = new Properties();
-        try (InputStream in =
-                BLAS.class.getResourceAsStream("/META-INF/maven/dev.ludovic.netlib/blas/pom.properties")) {
-            if (in != null) {
-                maven.load(in);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        String version = maven.getProperty("version", "unknown");
-        boolean supported = version.startsWith("3.2.");
-        if (!supported) {
+    static boolean isComplete(Class<?> blas) {
+        List<String> missing = Stream.of(blas.getMethods())
+                .filter(method -> Modifier.isAbstract(method.getModifiers()))
+                .map(Method::getName)
+                .distinct()
+                .toList();
+        if (!missing.isEmpty()) {
             System.getLogger("dev.himada.netlib")
                     .log(
                             System.Logger.Level.WARNING,
-                            "himada-netlib supports netlib 3.2, but its version is " + version
-                                    + ", so netlib's own BLAS is used.");
+                            "This version of netlib has routines that himada-netlib lacks, so netlib's own BLAS is used: "
+                                    + missing);
         }
-        return supported;
+        return missing.isEmpty();
     }
 }
