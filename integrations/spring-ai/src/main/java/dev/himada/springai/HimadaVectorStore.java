@@ -1,6 +1,5 @@
 package dev.himada.springai;
 
-import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.himada.AdaptiveEngine;
 import dev.himada.VectorIndex;
 import dev.himada.api.Metric;
@@ -10,56 +9,37 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.document.Document;
-import org.springframework.ai.document.DocumentMetadata;
 import org.springframework.ai.embedding.EmbeddingModel;
 import org.springframework.ai.observation.conventions.VectorStoreProvider;
 import org.springframework.ai.observation.conventions.VectorStoreSimilarityMetric;
-import org.springframework.ai.util.JacksonUtils;
 import org.springframework.ai.vectorstore.AbstractVectorStoreBuilder;
 import org.springframework.ai.vectorstore.SearchRequest;
 import org.springframework.ai.vectorstore.SimpleVectorStore;
+import org.springframework.ai.vectorstore.SimpleVectorStore.EmbeddingMath;
 import org.springframework.ai.vectorstore.filter.Filter;
 import org.springframework.ai.vectorstore.observation.AbstractObservationVectorStore;
 import org.springframework.ai.vectorstore.observation.VectorStoreObservationContext;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
 import org.springframework.util.Assert;
-import tools.jackson.core.StreamWriteFeature;
-import tools.jackson.core.type.TypeReference;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Replaces {@link SimpleVectorStore}, with the same scores, filter expressions, observations and files. Where the stock store would
  * fail every later search, this one refuses an embedding of the wrong length when it is added, and never finds one of zeros.
  */
-public final class HimadaVectorStore extends AbstractObservationVectorStore {
-    private static final JsonMapper JSON = JsonMapper.builder()
-            .addModules(JacksonUtils.instantiateAvailableModules())
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-            .build();
+public class HimadaVectorStore extends AbstractObservationVectorStore {
+    /** The index copies the vector of each hit, so a search asks it for no more elements than this. */
+    private static final int HIT_ELEMENTS = 1 << 22;
 
-    private record Content(String id, String text, Map<String, Object> metadata) {}
-
-    /** A document in the stock store's file, which maps ids to these. Early versions called the text its content. */
-    @SuppressWarnings("ArrayRecordComponent") // It only passes through.
-    private record Saved(
-            @Nullable String id, @JsonAlias("content") String text, Map<String, Object> metadata, float[] embedding) {
-        Saved {
-            Assert.notNull(text, "text is missing");
-            Assert.notNull(metadata, "metadata is missing");
-            Assert.notNull(embedding, "embedding is missing");
-        }
-    }
+    private record Match(Content content, double score) {}
 
     private final AdaptiveEngine engine;
     private volatile VectorIndex<String, Content> index;
@@ -84,7 +64,8 @@ public final class HimadaVectorStore extends AbstractObservationVectorStore {
         }
     }
 
-    private HimadaVectorStore(Builder builder) {
+    /** Lets a subclass, or a proxy that Spring makes, extend the store. */
+    protected HimadaVectorStore(Builder builder) {
         super(builder);
         this.engine = builder.engine == null ? AdaptiveEngine.shared() : builder.engine;
         this.index = new VectorIndex<>(engine, Metric.COSINE);
@@ -99,21 +80,14 @@ public final class HimadaVectorStore extends AbstractObservationVectorStore {
     public void doAdd(List<Document> documents) {
         Assert.notEmpty(Objects.requireNonNull(documents, "documents"), "the list of documents is empty");
         index.putAll(documents.stream()
-                .map(document -> entry(
+                .map(document -> new VectorIndex.Entry<>(
                         document.getId(),
-                        new Saved(
+                        embeddingModel.embed(document),
+                        new Content(
                                 document.getId(),
                                 Objects.requireNonNullElse(document.getText(), ""),
-                                document.getMetadata(),
-                                embeddingModel.embed(document))))
+                                document.getMetadata())))
                 .toList());
-    }
-
-    private static VectorIndex.Entry<String, Content> entry(String key, Saved saved) {
-        return new VectorIndex.Entry<>(
-                key,
-                saved.embedding,
-                new Content(Objects.requireNonNullElse(saved.id, key), saved.text, Map.copyOf(saved.metadata)));
     }
 
     @Override
@@ -128,40 +102,51 @@ public final class HimadaVectorStore extends AbstractObservationVectorStore {
 
     private static Predicate<Content> matching(Filter.Expression filter) {
         Predicate<Map<String, Object>> accepted = MetadataFilter.of(filter);
-        return content -> accepted.test(content.metadata);
+        return content -> accepted.test(content.metadata());
     }
 
     @Override
     public List<Document> doSimilaritySearch(SearchRequest request) {
         float[] query = embeddingModel.embed(request.getQuery());
-        Filter.Expression filter = request.getFilterExpression();
-        var hits = filter == null
-                ? index.search(query, request.getTopK())
-                : index.search(query, request.getTopK(), matching(filter));
-        Assert.isTrue(
-                hits.isEmpty() || SimpleVectorStore.EmbeddingMath.norm(query) != 0,
-                "the query's embedding has zero norm");
-        List<Document> found = new ArrayList<>();
-        for (var hit : hits) {
-            // The few that are found get Spring AI's own score, to the last bit.
-            double score = Float.isNaN(hit.score())
-                    ? Double.NaN
-                    : SimpleVectorStore.EmbeddingMath.cosineSimilarity(
-                            query, hit.entry().vector());
-            if (score >= request.getSimilarityThreshold()) {
-                Content content = hit.entry().value();
-                Map<String, Object> metadata = new HashMap<>(content.metadata);
-                metadata.put(DocumentMetadata.DISTANCE.value(), 1 - score);
-                found.add(Document.builder()
-                        .id(content.id)
-                        .text(content.text)
-                        .metadata(metadata)
-                        .score(score)
-                        .build());
-            }
+        Filter.Expression expression = request.getFilterExpression();
+        Predicate<Content> filter = expression == null ? null : matching(expression);
+        VectorIndex<String, Content> searched = index;
+        float norm = EmbeddingMath.norm(query);
+        if (norm == 0) {
+            Assert.isTrue(
+                    searched.search(query, 1, filter == null ? any -> true : filter)
+                            .isEmpty(),
+                    "the query's embedding has zero norm");
+            return List.of();
         }
-        found.sort(Comparator.comparing(Document::getScore, Comparator.reverseOrder()));
-        return Collections.unmodifiableList(found);
+        double threshold = request.getSimilarityThreshold();
+        List<Match> matches = new ArrayList<>();
+        Consumer<VectorIndex.Entry<String, Content>> offer = entry -> {
+            // This is Spring AI's own score, to the last bit.
+            double score = EmbeddingMath.dotProduct(query, entry.vector())
+                    / (Math.sqrt(norm) * Math.sqrt(EmbeddingMath.norm(entry.vector())));
+            if (score >= threshold && Double.isFinite(score)) {
+                matches.add(new Match(entry.value(), score));
+            }
+        };
+        // The index sums in another order. This bounds the rounding errors of both scores.
+        double slack = (query.length + 4) * 0x1p-22;
+        int k = Math.min(request.getTopK(), HIT_ELEMENTS / query.length);
+        var hits = searched.search(query, k, threshold - slack, filter);
+        if (hits.size() < k || k == request.getTopK()) {
+            hits.forEach(hit -> offer.accept(hit.entry()));
+        } else {
+            searched.forEach(entry -> {
+                if (filter == null || filter.test(entry.value())) {
+                    offer.accept(entry);
+                }
+            });
+        }
+        matches.sort(Comparator.comparingDouble(Match::score).reversed());
+        return matches.stream()
+                .limit(request.getTopK())
+                .map(match -> match.content.toDocument(match.score))
+                .toList();
     }
 
     /** Observations carry the stock store's names, so that dashboards keep working. */
@@ -173,14 +158,10 @@ public final class HimadaVectorStore extends AbstractObservationVectorStore {
                 .dimensions(embeddingModel.dimensions());
     }
 
-    /** Writes a file that the stock store loads. An existing file ends up either replaced or as it was. */
+    /** Writes a file that the stock store loads. If that fails, an existing file stays as it was. */
     public void save(File file) {
-        Map<String, Saved> documents = new LinkedHashMap<>();
-        index.forEach(entry -> documents.put(
-                entry.key(), new Saved(entry.value().id, entry.value().text, entry.value().metadata, entry.vector())));
         try {
-            AtomicFile.write(
-                    file.toPath(), out -> JSON.writerWithDefaultPrettyPrinter().writeValue(out, documents));
+            AtomicFile.write(file.toPath(), out -> SavedDocuments.write(index, out));
         } catch (IOException e) {
             throw new UncheckedIOException("cannot write " + file + ": " + e, e);
         }
@@ -194,11 +175,8 @@ public final class HimadaVectorStore extends AbstractObservationVectorStore {
     /** Does the same for a resource. */
     public void load(Resource resource) {
         try (InputStream in = resource.getInputStream()) {
-            Map<String, Saved> documents = JSON.readValue(in, new TypeReference<LinkedHashMap<String, Saved>>() {});
             VectorIndex<String, Content> loaded = new VectorIndex<>(engine, Metric.COSINE);
-            loaded.putAll(documents.entrySet().stream()
-                    .map(saved -> entry(saved.getKey(), saved.getValue()))
-                    .toList());
+            SavedDocuments.read(in, loaded);
             index = loaded;
         } catch (IOException e) {
             throw new UncheckedIOException("cannot read " + resource + ": " + e, e);

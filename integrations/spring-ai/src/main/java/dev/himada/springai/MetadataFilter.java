@@ -1,9 +1,12 @@
 package dev.himada.springai;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.temporal.ChronoUnit;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -11,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.vectorstore.filter.Filter;
 
-/** Turns a filter expression into a test of metadata, by the rules of the stock store. A missing value is less than any other. */
+/** Turns a filter expression into a test of metadata, by the rules of the stock store, but without rounding numbers. A missing value is less than any other. */
 final class MetadataFilter {
     private static final Pattern QUOTED = Pattern.compile("([\"'])(.*)\\1", Pattern.DOTALL);
 
@@ -83,7 +86,7 @@ final class MetadataFilter {
         if (value == null || bound == null) {
             return Boolean.compare(value != null, bound != null);
         } else if (value instanceof Number a && bound instanceof Number b) {
-            return Double.compare(a.doubleValue(), b.doubleValue());
+            return compareNumbers(a, b);
         }
         try {
             return value.equals(bound) ? 0 : ((Comparable<Object>) value).compareTo(bound);
@@ -93,6 +96,37 @@ final class MetadataFilter {
                             + bound.getClass().getName(),
                     e);
         }
+    }
+
+    /** Rounding keeps the order of numbers, so only those that round to one double need a closer look. */
+    private static int compareNumbers(Number a, Number b) {
+        double x = a.doubleValue();
+        double y = b.doubleValue();
+        if (x != y) {
+            return Double.compare(x, y);
+        } else if (a.equals(b)) {
+            return 0;
+        } else if (isInfinite(a) || isInfinite(b)) {
+            return Double.compare(isInfinite(a) ? x : 0, isInfinite(b) ? y : 0);
+        }
+        return exact(a, b).compareTo(exact(b, a));
+    }
+
+    private static boolean isInfinite(Number number) {
+        return !(number instanceof BigDecimal || number instanceof BigInteger)
+                && Double.isInfinite(number.doubleValue());
+    }
+
+    /** Beside a decimal, a double stands for the digits that it was written with, so that a filter's 0.1 finds a decimal 0.1. */
+    private static BigDecimal exact(Number number, Number other) {
+        double rounded = number.doubleValue();
+        return switch (number) {
+            case BigDecimal decimal -> decimal;
+            case BigInteger integer -> new BigDecimal(integer);
+            case Long whole -> BigDecimal.valueOf(whole);
+            case AtomicLong whole -> BigDecimal.valueOf(whole.get());
+            default -> other instanceof BigDecimal ? BigDecimal.valueOf(rounded) : new BigDecimal(rounded);
+        };
     }
 
     private static <T> T as(Class<T> type, @Nullable Object part) {

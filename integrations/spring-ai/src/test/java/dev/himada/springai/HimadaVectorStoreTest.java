@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -19,6 +21,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.document.Document;
 import org.springframework.ai.embedding.EmbeddingModel;
@@ -41,10 +44,12 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 class HimadaVectorStoreTest extends BaseVectorStoreTests {
     /** Gives each text its own random direction, beside one that all share. */
     static final class SeededModel implements EmbeddingModel {
+        int length = 160;
+
         @Override
         public float[] embed(String text) {
             Random random = new Random(text.hashCode());
-            float[] vector = new float[text.equals("short") ? 3 : 160];
+            float[] vector = new float[text.equals("short") ? 3 : length];
             for (int i = 0; i < vector.length && !text.equals("zeros"); i++) {
                 vector[i] = (float) random.nextGaussian() + 1;
             }
@@ -62,10 +67,9 @@ class HimadaVectorStoreTest extends BaseVectorStoreTests {
         }
     }
 
-    private final HimadaVectorStore ours =
-            HimadaVectorStore.builder(new SeededModel()).build();
-    private final SimpleVectorStore stock =
-            SimpleVectorStore.builder(new SeededModel()).build();
+    private final SeededModel model = new SeededModel();
+    private final HimadaVectorStore ours = HimadaVectorStore.builder(model).build();
+    private final SimpleVectorStore stock = SimpleVectorStore.builder(model).build();
     private final Random random = new Random(18);
 
     @Override
@@ -182,6 +186,79 @@ class HimadaVectorStoreTest extends BaseVectorStoreTests {
         Files.writeString(file, "{\"id\": {\"text\": \"\", \"metadata\": {}}}");
         assertThatThrownBy(() -> ours.load(file.toFile())).hasMessageContaining("embedding is missing");
         agree(null, 100, 0);
+    }
+
+    @Test
+    void numbersAreComparedExactly() {
+        long odd = 9007199254740993L;
+        Map<String, Number> values = Map.of(
+                "even",
+                odd - 1,
+                "odd",
+                odd,
+                "double",
+                0x1p53,
+                "huge",
+                BigInteger.TEN.pow(400),
+                "infinite",
+                Double.POSITIVE_INFINITY,
+                "tenth",
+                new BigDecimal("0.1"),
+                "zero",
+                -0.0);
+        values.forEach((id, value) -> ours.add(List.of(new Document(id, id, Map.of("n", value)))));
+        FilterExpressionBuilder where = new FilterExpressionBuilder();
+        Map.of(
+                        where.eq("n", odd), List.of("odd"),
+                        where.in("n", BigInteger.valueOf(odd), 0.1, 0), List.of("odd", "tenth", "zero"),
+                        where.eq("n", odd - 1), List.of("even", "double"),
+                        where.gt("n", 0x1p53), List.of("odd", "huge", "infinite"),
+                        where.gt("n", BigInteger.TEN.pow(400)), List.of("infinite"))
+                .forEach((filter, ids) -> assertThat(search(ours, filter.build(), 10, 0))
+                        .extracting(Document::getId)
+                        .containsExactlyInAnyOrderElementsOf(ids));
+        ours.delete(where.eq("n", odd).build());
+        assertThat(search(ours, null, 10, 0)).hasSize(values.size() - 1);
+    }
+
+    @Test
+    void aThresholdThatEqualsAScoreKeepsItsDocument() {
+        fill(40);
+        for (Document found : search(stock, null, Integer.MAX_VALUE, 0)) {
+            agree(null, Integer.MAX_VALUE, found.getScore());
+        }
+    }
+
+    @Test
+    void moreMatchesThanAreCopiedAtOnceAgree() {
+        model.length = 1 << 16;
+        fill(120);
+        agree(null, 70, 0);
+        agree(new FilterExpressionBuilder().ne("year", 5).build(), Integer.MAX_VALUE, 0.1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"null|holds null", "''|holds nothing", "{\"a\": null}|document a is null", "{} {}|more after"})
+    void aFileThatIsNoStoreIsNamedWithTheCause(String text, String cause, @TempDir Path folder) throws IOException {
+        fill(5);
+        Path file = Files.writeString(folder.resolve("bad.json"), text);
+        assertThatThrownBy(() -> ours.load(file.toFile())).hasMessageContainingAll("bad.json", cause);
+        agree(null, 10, 0);
+    }
+
+    @Test
+    void metadataIsSavedAsTheStockStoreSavesIt(@TempDir Path folder) {
+        List<Document> documents = List.of(
+                new Document("text", Map.of("instant", Instant.EPOCH, "date", Date.from(Instant.EPOCH), "face", "😀")));
+        ours.add(documents);
+        stock.add(documents);
+        ours.save(folder.resolve("ours").toFile());
+        stock.save(folder.resolve("stock").toFile());
+        ours.load(folder.resolve("ours").toFile());
+        stock.load(folder.resolve("stock").toFile());
+        agree(null, 1, 0);
     }
 
     @Test
