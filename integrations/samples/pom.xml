@@ -11,6 +11,7 @@
   <modules>
     <module>langchain4j</module>
     <module>spring-ai</module>
+    <module>spring-ai-1.1</module>
     <module>lucene</module>
     <module>spark</module>
   </modules>

@@ -1,6 +1,11 @@
 package sample;
 
+import dev.himada.springai.HimadaVectorStore;
+import java.io.File;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.springframework.ai.document.Document;
 import org.springframework.ai.embedding.Embedding;
@@ -8,6 +13,7 @@ import org.springframework.ai.embedding.EmbeddingModel;
 import org.springframework.ai.embedding.EmbeddingRequest;
 import org.springframework.ai.embedding.EmbeddingResponse;
 import org.springframework.ai.vectorstore.SearchRequest;
+import org.springframework.ai.vectorstore.SimpleVectorStore;
 import org.springframework.ai.vectorstore.VectorStore;
 import org.springframework.boot.CommandLineRunner;
 import org.springframework.boot.SpringApplication;
@@ -17,8 +23,25 @@ import org.springframework.context.annotation.Bean;
 /** A Spring Boot application that names no store, and so gets Himada's. */
 @SpringBootApplication
 public class BootSample {
-    public static void main(String[] args) {
-        SpringApplication.run(BootSample.class, args).close();
+    public static void main(String[] args) throws IOException {
+        try (var context = SpringApplication.run(BootSample.class, args)) {
+            HimadaVectorStore store = context.getBean(HimadaVectorStore.class);
+            store.add(List.of(new Document("canals", Map.of("opened", Instant.EPOCH))));
+            store.delete("opened IS NULL");
+
+            File file = File.createTempFile("store", ".json");
+            file.deleteOnExit();
+            store.save(file);
+            SimpleVectorStore stock = SimpleVectorStore.builder(context.getBean(EmbeddingModel.class))
+                    .build();
+            stock.load(file);
+            stock.save(file);
+            store.load(file);
+            System.out.println("Both stores open "
+                    + store.similaritySearch("canal").stream()
+                            .map(Document::getText)
+                            .toList());
+        }
     }
 
     @Bean
@@ -37,7 +60,7 @@ public class BootSample {
         return new EmbeddingModel() {
             @Override
             public float[] embed(Document document) {
-                return embed(getEmbeddingContent(document));
+                return embed(document.getText());
             }
 
             @Override

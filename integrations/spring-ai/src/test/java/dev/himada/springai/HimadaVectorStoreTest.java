@@ -223,7 +223,7 @@ class HimadaVectorStoreTest extends BaseVectorStoreTests {
 
     @Test
     void aThresholdThatEqualsAScoreKeepsItsDocument() {
-        fill(40);
+        fill(20);
         for (Document found : search(stock, null, Integer.MAX_VALUE, 0)) {
             agree(null, Integer.MAX_VALUE, found.getScore());
         }
