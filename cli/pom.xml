@@ -52,7 +52,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <executions>
           <execution>
-            <!-- The distribution has the Javadoc of the public API, which two other modules hold. -->
+            <!-- The distribution has the Javadoc of the public API, which two other modules hold or generate. -->
             <id>public-api</id>
             <phase>prepare-package</phase>
             <goals>
@@ -60,7 +60,7 @@
             </goals>
             <configuration>
               <skip>${quick}</skip>
-              <sourcepath>${project.basedir}/../dispatch-api/src/main/java:${project.basedir}/../adaptive/src/main/java</sourcepath>
+              <sourcepath>${project.basedir}/../dispatch-api/src/main/java:${project.basedir}/../dispatch-api/target/twins:${project.basedir}/../adaptive/src/main/java:${project.basedir}/../adaptive/target/twins</sourcepath>
               <sourceFileIncludes>
                 <include>dev/himada/*.java</include>
                 <include>dev/himada/api/*.java</include>

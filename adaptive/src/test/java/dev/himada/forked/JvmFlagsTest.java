@@ -38,10 +38,12 @@ class JvmFlagsTest {
                     }
                     engine.tune();
                 }
-                // Each call makes an array of its arguments' common superclass, which this class must be able to access.
+                // Each call makes an array of its arguments' common superclass, which this class must be able to
+                // access.
                 FloatMatrix matrix = FloatMatrix.of(ones, 32, 32);
                 System.out.println(Arrays.asList(Floats.of(ones), matrix));
-                System.out.println(Arrays.asList(engine, AdaptiveEngine.builder()).size());
+                System.out.println(
+                        Arrays.asList(engine, AdaptiveEngine.builder()).size());
                 engine.backends()
                         .forEach(one -> System.out.println(one.name() + " " + one.available() + " " + one.remedy()));
                 System.out.println("ran " + engine.selectedName("dot.f32", 1024));

@@ -137,6 +137,8 @@ class DistributionIT {
         Path api = folder.resolve("my tools/docs/api/dev/himada");
         assertThat(api.resolve("AdaptiveEngine.html")).exists();
         assertThat(api.resolve("api/FloatMatrix.html")).exists();
+        assertThat(api.resolve("api/Doubles.html")).exists();
+        assertThat(api.resolve("DoubleVectorKernels.html")).exists();
         assertThat(api.resolve("spi")).doesNotExist();
     }
 
