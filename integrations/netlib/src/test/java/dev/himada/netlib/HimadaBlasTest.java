@@ -156,11 +156,11 @@ class HimadaBlasTest {
     @ValueSource(strings = {"axpy", "copy", "dot", "nrm2", "scal", "gemv", "gemm", "ger", "syr", "spr", "spmv"})
     void agreesWithTheReference(String routine) throws ReflectiveOperationException {
         for (int round = 0; round < (routine.equals("gemm") ? 200 : 50); round++) {
-            // A triangle is updated in another way if netlib has no Vector API code. An installed BLAS is left out,
-            // since OpenBLAS reads what a zero alpha says to ignore.
-            BLAS ours = routine.matches("s[py]r") && round % 4 > 1
-                    ? new RoutedBlas(REFERENCE, AdaptiveEngine::shared)
-                    : JavaBLAS.getInstance();
+            // What Himada passes on goes to the reference: OpenBLAS reads what a zero alpha says to ignore, and netlib's
+            // spmv mistakes a negative stride. But a triangle is updated in another way beside netlib's Vector API code.
+            BLAS ours = routine.matches("s[py]r") && round % 4 < 2
+                    ? JavaBLAS.getInstance()
+                    : new RoutedBlas(REFERENCE, AdaptiveEngine::shared);
             List<Object> described = arguments(routine);
             boolean floats = round % 2 == 0;
             String name = (floats ? "s" : "d") + routine;
