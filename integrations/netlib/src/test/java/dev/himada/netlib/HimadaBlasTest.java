@@ -156,8 +156,10 @@ class HimadaBlasTest {
     @ValueSource(strings = {"axpy", "copy", "dot", "nrm2", "scal", "gemv", "gemm", "ger", "syr", "spr", "spmv"})
     void agreesWithTheReference(String routine) throws ReflectiveOperationException {
         for (int round = 0; round < (routine.equals("gemm") ? 200 : 50); round++) {
-            // What Himada passes on goes to the reference: OpenBLAS reads what a zero alpha says to ignore, and netlib's
-            // spmv mistakes a negative stride. But a triangle is updated in another way beside netlib's Vector API code.
+            // What Himada passes on goes to the reference: OpenBLAS reads what a zero alpha says to ignore, and
+            // netlib's
+            // spmv mistakes a negative stride. But a triangle is updated in another way beside netlib's Vector API
+            // code.
             BLAS ours = routine.matches("s[py]r") && round % 4 < 2
                     ? JavaBLAS.getInstance()
                     : new RoutedBlas(REFERENCE, AdaptiveEngine::shared);

@@ -122,9 +122,7 @@ public class HimadaVectorStore extends AbstractObservationVectorStore {
         double threshold = request.getSimilarityThreshold();
         List<Match> matches = new ArrayList<>();
         Consumer<VectorIndex.Entry<String, Content>> offer = entry -> {
-            // This is Spring AI's own score, to the last bit.
-            double score = EmbeddingMath.dotProduct(query, entry.vector())
-                    / (Math.sqrt(norm) * Math.sqrt(EmbeddingMath.norm(entry.vector())));
+            double score = score(query, norm, entry.vector());
             if (score >= threshold && Double.isFinite(score)) {
                 matches.add(new Match(entry.value(), score));
             }
@@ -147,6 +145,17 @@ public class HimadaVectorStore extends AbstractObservationVectorStore {
                 .limit(request.getTopK())
                 .map(match -> match.content.toDocument(match.score))
                 .toList();
+    }
+
+    /** Spring AI's own score, to the last bit. Its sums share one loop here, so that neither waits for the other. */
+    private static double score(float[] query, float queryNorm, float[] vector) {
+        float dot = 0;
+        float norm = 0;
+        for (int i = 0; i < vector.length; i++) {
+            dot += query[i] * vector[i];
+            norm += vector[i] * vector[i];
+        }
+        return dot / (Math.sqrt(queryNorm) * Math.sqrt(norm));
     }
 
     /** Observations carry the stock store's names, so that dashboards keep working. */

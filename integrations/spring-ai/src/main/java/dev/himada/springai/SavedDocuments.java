@@ -13,6 +13,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.himada.VectorIndex;
 import java.io.IOException;
@@ -40,8 +41,11 @@ final class SavedDocuments {
     /** Early versions called the text its content. */
     @JsonIgnoreProperties(ignoreUnknown = true)
     @SuppressWarnings("ArrayRecordComponent") // It only passes through.
-    private record Saved(
-            @Nullable String id, @JsonAlias("content") String text, Map<String, Object> metadata, float[] embedding) {
+    record Saved(
+            @Nullable String id,
+            @JsonAlias("content") String text,
+            Map<String, Object> metadata,
+            @JsonDeserialize(using = EmbeddingReader.class) float[] embedding) {
         Saved {
             Assert.notNull(text, "text is missing");
             Assert.notNull(metadata, "metadata is missing");

@@ -43,7 +43,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 /** Spring AI's own tests, and comparisons with the stock store. */
 class HimadaVectorStoreTest extends BaseVectorStoreTests {
     /** Gives each text its own random direction, beside one that all share. */
-    static final class SeededModel implements EmbeddingModel {
+    static class SeededModel implements EmbeddingModel {
         int length = 160;
 
         @Override
