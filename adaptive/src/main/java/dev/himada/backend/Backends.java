@@ -4,6 +4,7 @@ import dev.himada.BackendStatus;
 import dev.himada.log.Log;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.settings.BackendNames;
+import dev.himada.settings.InstalledBackends;
 import dev.himada.settings.Settings;
 import dev.himada.spi.Backend;
 import dev.himada.spi.Family;
@@ -17,7 +18,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
@@ -55,7 +55,7 @@ public final class Backends {
     /**
      * Finds the back ends, and opens the scalar one.
      *
-     * @param extra back ends to use as well as those that the service loader finds
+     * @param extra back ends to use as well as those that are installed
      * @param decorator wraps each back end as it opens
      */
     public Backends(
@@ -66,8 +66,7 @@ public final class Backends {
         this.settings = settings;
         this.decorator = decorator;
         this.probe = probe;
-        Iterator<Backend> installed = ServiceLoader.load(Backend.class, Backends.class.getClassLoader())
-                .iterator();
+        Iterator<Backend> installed = InstalledBackends.cpu();
         for (Backend backend : extra) {
             register(backend);
         }
@@ -77,8 +76,8 @@ public final class Backends {
         }
         undiscovered = settings.allowsAll() ? installed : null;
         if (libraries.isEmpty()) {
-            throw new IllegalStateException("the scalar back end is missing: put himada-kernels-scalar on the class "
-                    + "path or module path, and merge META-INF/services if the jars are shaded");
+            throw new IllegalStateException(
+                    "the scalar back end is missing: put himada-kernels-scalar on the class path or module path");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.himada.backend;
 import dev.himada.BackendStatus;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
+import dev.himada.settings.InstalledBackends;
 import dev.himada.settings.Settings;
 import dev.himada.spi.UnavailableException;
 import dev.himada.spi.device.DeviceObserver;
@@ -10,7 +11,6 @@ import dev.himada.spi.parallel.Workers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the first GPU that the settings allow and that passes its probe. */
@@ -21,8 +21,7 @@ public final class DeviceProbe {
     private DeviceProbe() {}
 
     public static List<DeviceBackend> installed() {
-        return ServiceLoader.load(DeviceBackend.class, DeviceProbe.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get)
+        return InstalledBackends.devices().stream()
                 .sorted(Comparator.comparingInt(DeviceBackend::priority).reversed())
                 .toList();
     }

@@ -4,7 +4,6 @@ import dev.himada.ops.device.DeviceBackend;
 import dev.himada.spi.Backend;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.Set;
 
 /** The names that settings may give to back ends. Those that are installed are looked up only for an unusual name. */
@@ -15,7 +14,7 @@ public final class BackendNames {
 
     private final List<Backend> extra;
 
-    /** Also accepts the names of back ends that the service loader does not find. */
+    /** Also accepts the names of back ends that are not installed. */
     public BackendNames(List<Backend> extra) {
         this.extra = extra;
     }
@@ -35,8 +34,7 @@ public final class BackendNames {
         names.addAll(OWN_DEVICES);
         names.addAll(Devices.NAMES);
         extra.forEach(backend -> names.add(backend.name()));
-        ServiceLoader.load(Backend.class, BackendNames.class.getClassLoader())
-                .forEach(backend -> names.add(backend.name()));
+        InstalledBackends.cpu().forEachRemaining(backend -> names.add(backend.name()));
         return names;
     }
 
@@ -47,8 +45,6 @@ public final class BackendNames {
 
     private static final class Devices {
         static final List<String> NAMES =
-                ServiceLoader.load(DeviceBackend.class, BackendNames.class.getClassLoader()).stream()
-                        .map(provider -> provider.get().name())
-                        .toList();
+                InstalledBackends.devices().stream().map(DeviceBackend::name).toList();
     }
 }
