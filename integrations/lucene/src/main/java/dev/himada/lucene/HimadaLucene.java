@@ -2,8 +2,8 @@ package dev.himada.lucene;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.lucene.formats.HnswFormat;
+import dev.himada.lucene.formats.Installation;
 import dev.himada.lucene.formats.QuantizedFormat;
-import dev.himada.lucene.formats.StockNamedFormat;
 import dev.himada.lucene.scorers.ScoringEngine;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
@@ -53,7 +53,7 @@ public final class HimadaLucene {
     public static KnnVectorsFormat hnsw(
             int maxConn, int beamWidth, int mergeWorkers, @Nullable ExecutorService mergeExecutor) {
         KnnVectorsFormat stock = new Lucene99HnswVectorsFormat(maxConn, beamWidth, mergeWorkers, mergeExecutor);
-        return StockNamedFormat.checkInstallation()
+        return Installation.check()
                 ? HnswFormat.plain(stock, new HnswFormat.Graph(maxConn, beamWidth, mergeWorkers, mergeExecutor))
                 : stock;
     }
@@ -72,14 +72,12 @@ public final class HimadaLucene {
             int mergeWorkers,
             @Nullable ExecutorService mergeExecutor) {
         return QuantizedFormat.hnsw(
-                encoding,
-                new HnswFormat.Graph(maxConn, beamWidth, mergeWorkers, mergeExecutor),
-                StockNamedFormat.checkInstallation());
+                encoding, new HnswFormat.Graph(maxConn, beamWidth, mergeWorkers, mergeExecutor), Installation.check());
     }
 
     /** Returns whether searches are scored by Himada: the version is supported, and this jar comes before Lucene's. */
     public static boolean isActive() {
-        return StockNamedFormat.isActive();
+        return Installation.isActive();
     }
 
     /** Makes all later searches and graphs of this process use an engine instead of the {@linkplain AdaptiveEngine#shared shared one}. */

@@ -2,7 +2,6 @@ package dev.himada.lucene.formats;
 
 import java.io.IOException;
 import java.util.ServiceLoader;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.lucene.codecs.KnnVectorsFormat;
 import org.apache.lucene.codecs.KnnVectorsReader;
 import org.apache.lucene.codecs.KnnVectorsWriter;
@@ -16,16 +15,20 @@ import org.jspecify.annotations.Nullable;
  * Lucene must be able to make one, so this class mentions nothing that is particular to a version.
  */
 public abstract class StockNamedFormat extends KnnVectorsFormat {
-    private static final System.Logger LOG = System.getLogger("dev.himada.lucene");
-    private static final boolean SUPPORTED = Version.LATEST.major == 10 && Version.LATEST.minor == 6;
-    private static final AtomicBoolean WARNED = new AtomicBoolean();
-    private static final String HNSW = "Lucene99HnswVectorsFormat";
+    static final String HNSW = "Lucene99HnswVectorsFormat";
 
+    static {
+        // Lucene makes every service, even one that loses to its own, so this also reaches a program that never calls
+        // Himada.
+        Installation.check();
+    }
+
+    private final String stockClass;
     private volatile @Nullable KnnVectorsFormat delegate;
 
     public static final class Hnsw extends StockNamedFormat {
         public Hnsw() {
-            super(HNSW);
+            super(HNSW, "org.apache.lucene.codecs.lucene99.Lucene99HnswVectorsFormat");
         }
 
         @Override
@@ -36,7 +39,9 @@ public abstract class StockNamedFormat extends KnnVectorsFormat {
 
     public static final class QuantizedHnsw extends StockNamedFormat {
         public QuantizedHnsw() {
-            super("Lucene104HnswBinaryQuantizedVectorsFormat");
+            super(
+                    "Lucene104HnswBinaryQuantizedVectorsFormat",
+                    "org.apache.lucene.codecs.lucene104.Lucene104HnswScalarQuantizedVectorsFormat");
         }
 
         @Override
@@ -47,7 +52,9 @@ public abstract class StockNamedFormat extends KnnVectorsFormat {
 
     public static final class QuantizedFlat extends StockNamedFormat {
         public QuantizedFlat() {
-            super("Lucene104ScalarQuantizedVectorsFormat");
+            super(
+                    "Lucene104ScalarQuantizedVectorsFormat",
+                    "org.apache.lucene.codecs.lucene104.Lucene104ScalarQuantizedVectorsFormat");
         }
 
         @Override
@@ -56,44 +63,39 @@ public abstract class StockNamedFormat extends KnnVectorsFormat {
         }
     }
 
-    StockNamedFormat(String name) {
+    StockNamedFormat(String name, String stockClass) {
         super(name);
+        this.stockClass = stockClass;
     }
 
     abstract KnnVectorsFormat replace(KnnVectorsFormat stock);
 
-    public static boolean isActive() {
-        return SUPPORTED && KnnVectorsFormat.forName(HNSW) instanceof StockNamedFormat;
-    }
-
-    /** Warns once if searches do not come to Himada, and returns whether this version of Lucene is supported. */
-    public static boolean checkInstallation() {
-        if (!isActive() && !WARNED.getAndSet(true)) {
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    SUPPORTED
-                            ? "himada-lucene comes after lucene-core on the class path, so searches use Lucene's own scoring. List it first."
-                            : "himada-lucene supports Lucene 10.6, so Lucene " + Version.LATEST
-                                    + " uses its own scoring.");
-        }
-        return SUPPORTED;
-    }
-
     private KnnVectorsFormat delegate() {
         KnnVectorsFormat format = delegate;
         if (format == null) {
-            KnnVectorsFormat stock =
-                    ServiceLoader.load(KnnVectorsFormat.class, KnnVectorsFormat.class.getClassLoader()).stream()
-                            .map(ServiceLoader.Provider::get)
-                            .filter(other -> !(other instanceof StockNamedFormat)
-                                    && other.getName().equals(getName()))
-                            .findFirst()
-                            .orElseThrow(() -> new IllegalArgumentException(
-                                    "Lucene " + Version.LATEST + " has no vector format named " + getName()));
-            format = checkInstallation() ? replace(stock) : stock;
+            format = Installation.SUPPORTED ? replace(stock()) : stock();
             delegate = format;
         }
         return format;
+    }
+
+    /** A fat jar may have kept our services file in place of Lucene's, so the class is first looked up by its name. */
+    private KnnVectorsFormat stock() {
+        try {
+            return Class.forName(stockClass, true, KnnVectorsFormat.class.getClassLoader())
+                    .asSubclass(KnnVectorsFormat.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            // Later versions move a format to another package, in lucene-backward-codecs.
+            return Installation.services()
+                    .map(ServiceLoader.Provider::get)
+                    .filter(other -> !(other instanceof StockNamedFormat)
+                            && other.getName().equals(getName()))
+                    .findFirst()
+                    .orElseThrow(() -> new IllegalArgumentException(
+                            "Lucene " + Version.LATEST + " has no vector format named " + getName(), e));
+        }
     }
 
     @Override
