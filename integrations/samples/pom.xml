@@ -9,6 +9,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>search</module>
     <module>langchain4j</module>
     <module>spring-ai</module>
     <module>spring-ai-1.1</module>
@@ -34,6 +35,17 @@
   </dependencyManagement>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

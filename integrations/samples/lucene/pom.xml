@@ -21,4 +21,41 @@
       <version>10.6.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Both jars have a services file for vector formats, and these executions keep only one. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>himada-first</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/himada-first.jar</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>lucene-first</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/lucene-first.jar</outputFile>
+              <filters>
+                <filter>
+                  <artifact>dev.himada:himada-lucene</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

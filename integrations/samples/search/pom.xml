@@ -1,0 +1,74 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>sample</groupId>
+    <artifactId>samples</artifactId>
+    <version>1</version>
+  </parent>
+
+  <artifactId>search-sample</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-adaptive</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.himada</groupId>
+      <artifactId>himada-kernels-gpu</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Neither jar merges the services files. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>shaded</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/shaded.jar</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>relocated</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/relocated.jar</outputFile>
+              <minimizeJar>true</minimizeJar>
+              <relocations>
+                <relocation>
+                  <pattern>dev.himada</pattern>
+                  <shadedPattern>sample.shaded.himada</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <version>4.1.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>repackage</goal>
+            </goals>
+            <configuration>
+              <classifier>nested</classifier>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
