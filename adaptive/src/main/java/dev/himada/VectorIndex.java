@@ -1,30 +1,29 @@
 package dev.himada;
 
 import dev.himada.api.Metric;
-import dev.himada.index.SegmentedRows;
-import java.util.ArrayList;
+import dev.himada.index.IndexSearch;
+import dev.himada.index.IndexSnapshot;
+import dev.himada.index.IndexWriter;
+import dev.himada.index.PageLayout;
+import dev.himada.index.Row;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A growable map from keys to vectors and values, which finds the exact nearest vectors. All its vectors have the length of the
- * first, until it is empty again. It copies them, and keeps their norms and, from a few hundred vectors on, an
- * {@linkplain dev.himada.api.FloatCorpus#withPrefilter int8 prefilter}. The room of a removed vector is used again.
+ * first, until it is empty again. It copies them, and gives their memory back as they are removed. From about a thousand vectors
+ * on, searches also build an {@linkplain dev.himada.api.FloatCorpus#withPrefilter int8 prefilter}, a little at a time.
  *
- * <p>Any number of threads may use it. Searches run side by side, and each sees a change either whole or not at all. A change
- * waits for the searches that are running, so a filter or an action that is passed in must not change the index.
+ * <p>Any number of threads may use it. A search or a {@link #forEach} sees the entries as they were when it began. It never waits
+ * for a change, and no change waits for it. Changes and {@link #get} take turns.
  *
  * @param <K> the keys, which are compared as in a {@link java.util.HashMap}
  * @param <V> what is kept with each vector, and what filters test
@@ -44,25 +43,22 @@ public final class VectorIndex<K, V> {
     /** A result of a search. */
     public record Hit<K, V>(Entry<K, V> entry, float score) {}
 
+    private static final long RETRY_MILLIS = 10;
+
     private final AdaptiveEngine engine;
     private final Metric metric;
-    private final int segmentElements;
-    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
-    private final Map<K, Integer> rowOfKey = new LinkedHashMap<>();
-    private final List<K> keys = new ArrayList<>();
-    private final List<V> values = new ArrayList<>();
-    private SegmentedRows rows;
+    private final IndexWriter<K, V> writer;
+    private final ReentrantLock lock = new ReentrantLock();
 
     /** Makes an empty index that searches on an engine. */
     public VectorIndex(AdaptiveEngine engine, Metric metric) {
-        this(engine, metric, SegmentedRows.SEGMENT_ELEMENTS);
+        this(engine, metric, PageLayout.forHeap(Runtime.getRuntime().maxMemory()));
     }
 
-    VectorIndex(AdaptiveEngine engine, Metric metric, int segmentElements) {
+    VectorIndex(AdaptiveEngine engine, Metric metric, PageLayout layout) {
         this.engine = Objects.requireNonNull(engine, "engine");
         this.metric = Objects.requireNonNull(metric, "metric");
-        this.segmentElements = segmentElements;
-        this.rows = new SegmentedRows(1, segmentElements);
+        this.writer = new IndexWriter<>(layout);
     }
 
     /**
@@ -74,113 +70,52 @@ public final class VectorIndex<K, V> {
         putAll(List.of(new Entry<>(key, vector, value)));
     }
 
-    /** Puts every entry in one change. If one is refused, the index is unchanged. */
+    /** Puts every entry in one change. If one is refused, or memory runs out, the index is unchanged. */
     public void putAll(Collection<Entry<K, V>> entries) {
         List<Entry<K, V>> batch = List.copyOf(entries);
         if (!batch.isEmpty()) {
-            change(() -> insert(batch));
+            change(() -> {
+                writer.put(batch.size(), i -> batch.get(i).key, i -> batch.get(i).vector, i -> batch.get(i).value);
+                return true;
+            });
         }
-    }
-
-    private boolean insert(List<Entry<K, V>> batch) {
-        int cols = keys.isEmpty() ? batch.getFirst().vector.length : rows.cols();
-        int added = 0;
-        for (Entry<K, V> entry : batch) {
-            if (entry.vector.length == 0) {
-                throw new IllegalArgumentException("a vector is empty");
-            }
-            checkLength("a vector", entry.vector, cols);
-            added += rowOfKey.containsKey(entry.key) ? 0 : 1;
-        }
-        if (keys.isEmpty()) {
-            reset(cols);
-        }
-        rows.reserve(added);
-        for (Entry<K, V> entry : batch) {
-            int row = rowOfKey.computeIfAbsent(entry.key, key -> keys.size());
-            if (row == keys.size()) {
-                keys.add(entry.key);
-                values.add(entry.value);
-            } else {
-                values.set(row, entry.value);
-            }
-            rows.set(row, entry.vector);
-        }
-        rows.prepare();
-        return true;
-    }
-
-    private static void checkLength(String name, float[] vector, int cols) {
-        if (vector.length != cols) {
-            throw new IllegalArgumentException(
-                    name + " has " + vector.length + " elements but the index's vectors have " + cols);
-        }
-    }
-
-    private boolean reset(int cols) {
-        rows.free();
-        rows = new SegmentedRows(cols, segmentElements);
-        rowOfKey.clear();
-        keys.clear();
-        values.clear();
-        return true;
     }
 
     /** Removes a key, and returns whether it was present. */
     public boolean remove(K key) {
-        return change(() -> delete(key));
+        return change(() -> writer.remove(key));
     }
 
-    /** Removes the entries whose values a filter accepts, and returns how many. If the filter throws, none is removed. */
+    /**
+     * Removes the entries whose values a filter accepts, and returns how many. If the filter throws, none is removed. It must not
+     * change the index.
+     */
     public int removeIf(Predicate<? super V> filter) {
-        return change(() -> {
-            List<K> matching = IntStream.range(0, keys.size())
-                    .filter(row -> filter.test(values.get(row)))
-                    .mapToObj(keys::get)
-                    .toList();
-            matching.reversed().forEach(this::delete);
-            return matching.size();
-        });
-    }
-
-    private boolean delete(K key) {
-        Integer row = rowOfKey.remove(key);
-        if (row == null) {
-            return false;
-        }
-        rows.remove(row);
-        K lastKey = keys.removeLast();
-        V lastValue = values.removeLast();
-        if (row < keys.size()) {
-            keys.set(row, lastKey);
-            values.set(row, lastValue);
-            rowOfKey.put(lastKey, row);
-        }
-        return true;
+        return change(() -> writer.removeIf(filter));
     }
 
     /** Removes every entry, and frees the memory. */
     public void clear() {
-        change(() -> reset(1));
+        change(() -> {
+            writer.clear();
+            return true;
+        });
     }
 
     /** Returns the number of entries. */
     public int size() {
-        return holding(lock.readLock(), keys::size);
+        return writer.snapshot().size();
     }
 
     /** Returns the entry of a key. */
     public Optional<Entry<K, V>> get(K key) {
-        return holding(
-                lock.readLock(), () -> Optional.ofNullable(rowOfKey.get(key)).map(this::entry));
+        return locked(() -> Optional.ofNullable(writer.get(key)).map(row -> entry(writer.snapshot(), row)));
     }
 
     /** Passes every entry to an action, in the order in which the keys were added. It copies one vector at a time. */
     public void forEach(Consumer<? super Entry<K, V>> action) {
-        holding(lock.readLock(), () -> {
-            rowOfKey.values().forEach(row -> action.accept(entry(row)));
-            return true;
-        });
+        IndexSnapshot<K, V> snapshot = writer.snapshot();
+        snapshot.rows().forEach(row -> action.accept(entry(snapshot, row)));
     }
 
     /**
@@ -212,44 +147,58 @@ public final class VectorIndex<K, V> {
         return find(query, k, threshold, filter);
     }
 
-    private List<Hit<K, V>> find(float[] query, int k, double threshold, @Nullable Predicate<? super V> accepted) {
-        IntPredicate filter = accepted == null ? null : row -> accepted.test(values.get(row));
-        double sign = metric == Metric.SQUARED_DISTANCE ? -1 : 1;
+    private List<Hit<K, V>> find(float[] query, int k, double threshold, @Nullable Predicate<? super V> filter) {
         Objects.requireNonNull(query, "query");
         if (k < 0) {
             throw new IllegalArgumentException("k is " + k + " but must be at least 0");
         }
-        return holding(lock.readLock(), () -> {
-            List<Hit<K, V>> hits = new ArrayList<>();
-            if (!keys.isEmpty()) {
-                checkLength("the query", query, rows.cols());
-                for (SegmentedRows.Scored scored : rows.search(engine.scoring, metric, query, k, filter)) {
-                    if (Double.isNaN(threshold) || sign * scored.score() >= sign * threshold) {
-                        hits.add(new Hit<>(entry(scored.row()), scored.score()));
-                    }
-                }
-            }
-            return hits;
-        });
+        IndexSnapshot<K, V> snapshot = writer.snapshot();
+        return IndexSearch.run(
+                engine.table,
+                metric,
+                snapshot,
+                query,
+                k,
+                threshold,
+                filter,
+                (row, score) -> new Hit<>(entry(snapshot, row), score));
     }
 
-    private Entry<K, V> entry(int row) {
-        return new Entry<>(keys.get(row), rows.get(row), values.get(row));
+    private Entry<K, V> entry(IndexSnapshot<K, V> snapshot, Row<K, V> row) {
+        return new Entry<>(row.key(), snapshot.vector(row), row.value());
     }
 
     private <T> T change(Supplier<T> change) {
-        if (lock.getReadHoldCount() > 0 || lock.isWriteLockedByCurrentThread()) {
-            throw new IllegalStateException("a filter or an action may not change the index that calls it");
+        if (lock.isHeldByCurrentThread()) {
+            throw new IllegalStateException("the filter of a removal may not change the index that calls it");
         }
-        return holding(lock.writeLock(), change);
+        return locked(change);
     }
 
-    private static <T> T holding(Lock held, Supplier<T> work) {
-        held.lock();
+    private <T> T locked(Supplier<T> work) {
+        acquire();
         try {
             return work.get();
         } finally {
-            held.unlock();
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Waits for the lock, and keeps an interrupt. On JDK 21, the waiter that is woken may be a virtual thread with no carrier, because
+     * all are pinned by callers that wait here inside {@code synchronized} code. So each waiter also tries for itself now and then.
+     */
+    private void acquire() {
+        boolean interrupted = false;
+        for (boolean held = lock.tryLock(); !held; ) {
+            try {
+                held = lock.tryLock(RETRY_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.api.Metric;
+import dev.himada.index.PageLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,11 +53,31 @@ class VectorIndexTest {
         };
     }
 
+    /** Each search encodes a sixteenth of the rows. */
+    private static void buildPrefilter(VectorIndex<?, ?> index, float[] query) {
+        for (int i = 0; i < 17; i++) {
+            index.search(query, 1);
+        }
+    }
+
+    private VectorIndex<Integer, Integer> filled(int rows, int cols) {
+        Random random = new Random(rows);
+        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, Metric.DOT, new PageLayout(cols * 100, 15));
+        for (int key = 0; key < rows; key++) {
+            index.put(key, integers(random, cols), key);
+        }
+        return index;
+    }
+
+    private static List<Integer> keys(List<VectorIndex.Hit<Integer, Integer>> hits) {
+        return hits.stream().map(hit -> hit.entry().key()).toList();
+    }
+
     /** The longer rows fill segments that have a prefilter. */
     @ParameterizedTest
     @CsvSource({
-        "DOT,3,7",
-        "COSINE,5,4",
+        "DOT,3,70",
+        "COSINE,5,40",
         "SQUARED_DISTANCE,4,1",
         "DOT,256,1300",
         "COSINE,256,1300",
@@ -62,7 +85,8 @@ class VectorIndexTest {
     })
     void agreesWithAMapThroughRandomChanges(Metric metric, int cols, int segmentRows) {
         Random random = new Random(cols);
-        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, metric, cols * segmentRows);
+        VectorIndex<Integer, Integer> index =
+                new VectorIndex<>(engine, metric, new PageLayout(cols * Math.ceilDiv(segmentRows, 13), 13));
         Map<Integer, float[]> model = new LinkedHashMap<>();
         int keys = 4 * segmentRows + 20;
         for (int round = 0; round < 8; round++) {
@@ -89,6 +113,13 @@ class VectorIndexTest {
                     .sorted()
                     .limit(5)
                     .toList();
+            buildPrefilter(index, query);
+            float threshold =
+                    expected.size() < 4 ? sign * Float.MAX_VALUE : sign * (expected.get(2) + expected.get(3)) / 2;
+            for (int k : new int[] {5, Integer.MAX_VALUE}) {
+                assertThat(index.search(query, k, threshold, filter)).hasSize((int)
+                        expected.stream().filter(key -> key <= sign * threshold).count());
+            }
             var hits = round % 2 == 0 ? index.search(query, 5) : index.search(query, 5, filter);
             assertThat(hits).hasSameSizeAs(expected);
             for (int i = 0; i < hits.size(); i++) {
@@ -115,8 +146,9 @@ class VectorIndexTest {
                 .hasMessage("a vector has 3 elements but the index's vectors have 2");
         assertThatThrownBy(() -> index.put("b", new float[0], "")).hasMessage("a vector is empty");
         assertThatThrownBy(() -> index.search(new float[1], 1)).hasMessageContaining("the query has 1 elements");
-        assertThatThrownBy(() -> index.search(new float[2], 1, index::remove))
-                .isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> index.removeIf(index::remove)).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> index.search(new float[2], 1, Double.NaN, null))
+                .hasMessage("the threshold is NaN");
         assertThat(index.search(new float[] {1, 1}, Integer.MAX_VALUE))
                 .singleElement()
                 .matches(hit -> hit.score() == 3 && hit.entry().value().equals("old"));
@@ -129,7 +161,7 @@ class VectorIndexTest {
 
     @Test
     void cosinesAreRightAtEveryMagnitudeAndNanComesLast() {
-        VectorIndex<Integer, String> index = new VectorIndex<>(engine, Metric.COSINE, 4);
+        VectorIndex<Integer, String> index = new VectorIndex<>(engine, Metric.COSINE, new PageLayout(4, 1));
         float[][] rows = {{0, 0}, {-3e38f, -3e38f}, {1e-44f, 1e-44f}, {1, 0}};
         for (int i = 0; i < rows.length; i++) {
             index.put(i, rows[i], "");
@@ -137,11 +169,86 @@ class VectorIndexTest {
         var hits = index.search(new float[] {1, 1}, 9);
         assertThat(hits).extracting(hit -> hit.entry().key()).containsExactly(2, 3, 1, 0);
         assertThat(hits.get(2).score()).isCloseTo(-1, within(1e-6f));
+        assertThat(index.search(new float[] {1, 1}, 9, Double.NEGATIVE_INFINITY, null))
+                .hasSize(3);
+    }
+
+    @Test
+    void aSearchAndAChangeDoNotWaitForEachOther() {
+        VectorIndex<Integer, Integer> index = filled(1, 2);
+        float[] query = {1, 1};
+        assertThat(index.search(query, 9, value -> elsewhere(() -> index.put(1, query, 1))))
+                .hasSize(1);
+        assertThat(index.removeIf(value ->
+                        elsewhere(() -> assertThat(index.search(query, 9)).hasSize(2))))
+                .isEqualTo(2);
+    }
+
+    private static boolean elsewhere(Runnable work) {
+        CompletableFuture.runAsync(work).orTimeout(30, TimeUnit.SECONDS).join();
+        return true;
+    }
+
+    /** The filter runs while the search is under way. Later searches free the old prefilters, or encode gaps in them. */
+    @ParameterizedTest
+    @CsvSource({"true,3000", "true,400", "false,400"})
+    void aSearchFindsRowsThatAreRemovedWhileItRuns(boolean prefiltered, int removed) {
+        VectorIndex<Integer, Integer> index = filled(3000, 256);
+        float[] query = index.get(7).orElseThrow().vector();
+        List<Integer> expected = keys(index.search(query, 3000)).subList(0, 10);
+        if (prefiltered) {
+            buildPrefilter(index, query);
+        }
+        var hits = index.search(query, 10, value -> {
+            if (index.size() == 3000) {
+                index.removeIf(key -> key < removed);
+                buildPrefilter(index, query);
+            }
+            return true;
+        });
+        assertThat(keys(hits)).isEqualTo(expected).contains(7);
+        assertThat(keys(index.search(query, 10))).allMatch(key -> key >= removed);
+    }
+
+    @Test
+    void aChangeThatFailsHalfwayLeavesTheIndexWhole() {
+        Object failing = new Object() {
+            private int calls;
+
+            @Override
+            public int hashCode() {
+                if (++calls == 1) {
+                    throw new OutOfMemoryError();
+                }
+                return 0;
+            }
+        };
+        VectorIndex<Object, Integer> index = new VectorIndex<>(engine, Metric.DOT);
+        index.put("a", new float[] {1}, 1);
+        assertThatThrownBy(() -> index.putAll(Stream.of("a", "b", "a", "b", failing)
+                        .map(key -> new VectorIndex.Entry<>(key, new float[] {2}, 2))
+                        .toList()))
+                .isInstanceOf(OutOfMemoryError.class);
+        assertThat(index.get("a").orElseThrow().vector()).containsExactly(1);
+        assertThat(index.get("b")).isEmpty();
+        assertThat(index.search(new float[] {1}, 9))
+                .extracting(VectorIndex.Hit::score)
+                .containsExactly(1f);
+    }
+
+    @Test
+    void neitherAddingNorOneSearchEncodesTheWholeIndex() {
+        VectorIndex<Integer, Integer> index = filled(1500, 256);
+        float[] query = index.get(7).orElseThrow().vector();
+        index.search(query, 1);
+        assertThat(engine.snapshot().toString()).doesNotContain("score-int8");
+        buildPrefilter(index, query);
+        assertThat(engine.snapshot().toString()).contains("score-int8");
     }
 
     @Test
     void searchesSeeWholeChanges() throws Exception {
-        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, Metric.DOT, 64 * 5000);
+        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, Metric.DOT, new PageLayout(64 * 500, 10));
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
             for (int step = 1; step <= 6000; step++) {
                 float[] vector = new float[64];

@@ -1,94 +1,87 @@
 package dev.himada.index;
 
-import dev.himada.api.Encoding;
-import dev.himada.api.FloatCorpus;
-import dev.himada.api.FloatMatrix;
-import dev.himada.api.Floats;
-import dev.himada.spi.CorpusView;
-import dev.himada.spi.Views;
-import dev.himada.spi.encoding.Prefilter;
-import dev.himada.spi.encoding.Rounding;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Up to a fixed number of rows in one array, with their norms and, once it pays, their prefilter. */
-final class Segment {
-    private final int cols;
-    private final int mostRows;
-    private float[] values = {};
-    private float[] norms = {};
-    private int count;
+/**
+ * The pages of a range of ids. A row's <em>position</em> is its id less the first. A page that is dropped leaves a gap.
+ *
+ * @param count the length of the range, gaps included
+ * @param prefilter is shared by all versions of the segment
+ */
+record Segment<K, V>(long first, int count, int live, List<Page<K, V>> pages, LazyPrefilter prefilter) {
 
-    /** Whether a row has come whose norm a float may not hold well enough. */
-    private boolean extreme;
-
-    private @Nullable Prefilter prefilter;
-
-    Segment(int cols, int mostRows) {
-        this.cols = cols;
-        this.mostRows = mostRows;
+    static <K, V> Segment<K, V> empty(long first, int mostRows) {
+        return new Segment<>(first, 0, 0, List.of(), new LazyPrefilter(mostRows));
     }
 
-    int count() {
-        return count;
+    long end() {
+        return first + count;
     }
 
-    /** Makes room for this many rows. A new prefilter is then due, which also follows the rows' new mean. */
-    void reserve(int rows) {
-        if (rows > norms.length) {
-            int capacity = Math.clamp(2L * norms.length, rows, mostRows);
-            float[] moreValues = Arrays.copyOf(values, capacity * cols);
-            norms = Arrays.copyOf(norms, capacity);
-            values = moreValues;
-            free();
+    /** Returns whether most of the prefilter stands for rows that are gone. */
+    boolean sparse() {
+        return 2L * live < count;
+    }
+
+    int indexOfPage(long id) {
+        return Page.locate(pages, page -> page.first, id);
+    }
+
+    Page<K, V> page(long id) {
+        return pages.get(indexOfPage(id));
+    }
+
+    /** Replaces a page by a later version, or appends one. */
+    Segment<K, V> with(int index, Page<K, V> page) {
+        List<Page<K, V>> changed = new ArrayList<>(pages);
+        int liveBefore = 0;
+        if (index == pages.size()) {
+            changed.add(page);
+        } else {
+            liveBefore = changed.set(index, page).live;
+        }
+        if (page.live == 0) {
+            changed.remove(index);
+        }
+        return new Segment<>(
+                first, Math.max(count, (int) (page.end() - first)), live + page.live - liveBefore, changed, prefilter);
+    }
+
+    /** Copies the vector at a position. A gap reads as NaN, which no prefilter rules out, for earlier versions have rows there. */
+    void read(int position, float[] to) {
+        int index = indexOfPage(first + position);
+        if (index >= 0 && first + position < pages.get(index).end()) {
+            pages.get(index).read(first + position, to);
+        } else {
+            Arrays.fill(to, Float.NaN);
         }
     }
 
-    /** Replaces a row, or appends one for which there is room. */
-    void set(int row, float[] vector) {
-        System.arraycopy(vector, 0, values, row * cols, cols);
-        double norm = Math.sqrt(Rounding.dot(vector, vector, cols));
-        norms[row] = (float) norm;
-        extreme |= norm != 0 && !Prefilter.bounded(norm);
-        count = Math.max(count, row + 1);
-        if (prefilter != null) {
-            prefilter.set(row, vector);
+    /** Returns the positions of the live rows that a filter accepts, or null to mean every position. */
+    @Nullable
+    BitSet accepted(@Nullable Predicate<? super V> filter) {
+        if (filter == null && live == count) {
+            return null;
         }
-    }
-
-    float[] get(int row) {
-        return Arrays.copyOfRange(values, row * cols, (row + 1) * cols);
-    }
-
-    void removeLast() {
-        count--;
-    }
-
-    /** Makes the prefilter, if one is due. */
-    void prepare() {
-        if (prefilter == null && Prefilter.pays(count, cols)) {
-            prefilter = Prefilter.of(
-                    (row, to) -> System.arraycopy(values, row * cols, to, 0, cols),
-                    count,
-                    norms.length,
-                    cols,
-                    Encoding.INT8);
+        BitSet accepted = new BitSet(count);
+        for (Page<K, V> page : pages) {
+            int offset = (int) (page.first - first);
+            if (filter == null) {
+                accepted.set(offset, offset + page.count);
+                page.clearRemoved(accepted, offset);
+                continue;
+            }
+            for (int i = page.nextLive(0); i < page.count; i = page.nextLive(i + 1)) {
+                if (filter.test(page.row(i).value())) {
+                    accepted.set(offset + i);
+                }
+            }
         }
-    }
-
-    /** Frees the prefilter's native memory. */
-    void free() {
-        if (prefilter != null) {
-            prefilter.rows().memory().free();
-            prefilter = null;
-        }
-    }
-
-    CorpusView corpus(@Nullable BitSet filter) {
-        FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(values, count, cols));
-        corpus = extreme ? corpus : corpus.withNorms(Floats.of(norms, 0, count));
-        corpus = filter == null ? corpus : corpus.withFilter(filter);
-        return prefilter == null ? Views.of(corpus) : Views.of(corpus).withPrefilter(prefilter);
+        return accepted;
     }
 }

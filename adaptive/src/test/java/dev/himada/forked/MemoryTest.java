@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
+import dev.himada.VectorIndex;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
@@ -41,6 +42,11 @@ class MemoryTest {
                         new String[] {String[].class.getName()});
         Matcher other = Pattern.compile("Other \\(reserved=(\\d+)KB").matcher(summary);
         return other.find() ? Long.parseLong(other.group(1)) >> 10 : 0;
+    }
+
+    static long heapMegabytes() {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
     }
 
     static final class SmallDirectLimit {
@@ -90,11 +96,6 @@ class MemoryTest {
     }
 
     static final class LargeCalls {
-        private static long heapMegabytes() {
-            System.gc();
-            return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
-        }
-
         private static void search(AdaptiveEngine engine) {
             int k = 100_000;
             FloatMatrix queries = FloatMatrix.of(new float[40], 40, 1);
@@ -126,5 +127,51 @@ class MemoryTest {
     @Test
     void poolsStaySmallAndAreEmptiedByClosing() throws Exception {
         Jvm.run(home, LargeCalls.class, List.of("-Xmx256m", "-XX:NativeMemoryTracking=summary"));
+    }
+
+    static final class FullIndex {
+        public static void main(String[] args) throws Exception {
+            try (AdaptiveEngine engine = AdaptiveEngine.builder().frozen(true).start()) {
+                VectorIndex<Integer, String> index = new VectorIndex<>(engine, Metric.DOT);
+                float[] vector = new float[1024];
+                index.put(0, vector, "");
+                index.search(vector, 1);
+                long before = heapMegabytes();
+                int rows = fill(index, vector);
+                assertThat(rows * 4L >> 10).as("megabytes of vectors").isGreaterThan(64 - before - 8);
+                assertThat(index.size()).isEqualTo(rows - 1000);
+                assertThat(index.get(rows)).isEmpty();
+                assertThat(index.search(vector, 1).getFirst().entry().key()).isEqualTo(rows - 1);
+                assertThat(nativeMegabytes()).isPositive();
+                for (int key = 1000; key < rows - 1; key++) {
+                    index.remove(key);
+                }
+                assertThat(heapMegabytes()).isLessThan(before + 6);
+                assertThat(nativeMegabytes()).isZero();
+                assertThat(index.get(rows - 1).orElseThrow().vector()[0]).isEqualTo(rows - 1);
+            }
+        }
+
+        /** Adds rows until the heap is full, removes the first thousand, and returns how many were added. */
+        private static int fill(VectorIndex<Integer, String> index, float[] vector) {
+            byte[] reserve = new byte[900_000];
+            int rows = 0;
+            try {
+                for (; ; rows++) {
+                    vector[0] = rows;
+                    index.put(rows, vector, rows < 1000 ? "first" : "");
+                }
+            } catch (OutOfMemoryError full) {
+                Reference.reachabilityFence(reserve);
+                reserve = null;
+            }
+            index.removeIf("first"::equals);
+            return rows;
+        }
+    }
+
+    @Test
+    void anIndexFillsTheHeapStaysWholeAndGivesItsMemoryBack() throws Exception {
+        Jvm.run(home, FullIndex.class, List.of("-Xmx64m", "-XX:+UseG1GC", "-XX:NativeMemoryTracking=summary"));
     }
 }

@@ -97,7 +97,7 @@ public final class FloatCorpus {
             throw new IllegalArgumentException("the corpus is encoded, but a prefilter stands in for full rows");
         }
         return new FloatCorpus(
-                view.withPrefilter(Prefilter.of(RowReader.of(all), all.rows(), all.rows(), all.cols(), encoding)));
+                view.withPrefilter(Prefilter.of(RowReader.of(all), all.rows(), all.cols(), encoding)));
     }
 
     // End of master only.

@@ -42,20 +42,25 @@ public final class Prefilter {
         this.rest = new float[direction.length];
     }
 
-    /** Copies the first {@code count} rows of a matrix, and leaves room for the others. */
-    public static Prefilter of(RowReader reader, int count, int capacity, int cols, Encoding encoding) {
-        RowFormat format = RowFormat.of(encoding);
-        if (!format.scaled()) {
-            throw new IllegalArgumentException("a prefilter is INT8, INT4 or BINARY, not " + encoding);
-        }
-        format.check(capacity, cols);
+    /** Copies the rows of a matrix. */
+    public static Prefilter of(RowReader reader, int count, int cols, Encoding encoding) {
+        Prefilter prefilter = blank(reader, count, count, cols, encoding);
         float[] values = new float[cols];
-        Prefilter prefilter = new Prefilter(format, capacity, meanDirection(reader, count, values));
         for (int row = 0; row < count; row++) {
             reader.read(row, values);
             prefilter.set(row, values);
         }
         return prefilter;
+    }
+
+    /** Makes room for rows that are like the first {@code count} of a matrix. Each has yet to be {@linkplain #set set}. */
+    public static Prefilter blank(RowReader reader, int count, int capacity, int cols, Encoding encoding) {
+        RowFormat format = RowFormat.of(encoding);
+        if (!format.scaled()) {
+            throw new IllegalArgumentException("a prefilter is INT8, INT4 or BINARY, not " + encoding);
+        }
+        format.check(capacity, cols);
+        return new Prefilter(format, capacity, meanDirection(reader, count, new float[cols]));
     }
 
     private static float[] meanDirection(RowReader reader, int count, float[] values) {
@@ -105,7 +110,7 @@ public final class Prefilter {
         return rows;
     }
 
-    /** Replaces a row. One thread at a time may do so, and none may search meanwhile. */
+    /** Writes a row. One thread at a time may do so, while others search only other rows. */
     public void set(int row, float[] values) {
         double norm = Math.sqrt(Rounding.dot(values, values, rest.length));
         boolean bounded = norm == 0 || bounded(norm);

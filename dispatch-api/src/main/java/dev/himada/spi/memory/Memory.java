@@ -112,6 +112,7 @@ public final class Memory {
     public void free() {
         if (cleanable != null) {
             cleanable.clean();
+            NativeBlock.forget(this);
         }
     }
 

@@ -61,6 +61,16 @@ final class NativeBlock {
         return cleanable;
     }
 
+    /** Stops counting an owner's block, which has been freed, so that it does not bring on a collection. */
+    static void forget(Object owner) {
+        LOCK.lock();
+        try {
+            SIZES.remove(owner);
+        } finally {
+            LOCK.unlock();
+        }
+    }
+
     private void account(Object owner) {
         SIZES.put(owner, segment.byteSize());
         allocated += segment.byteSize();

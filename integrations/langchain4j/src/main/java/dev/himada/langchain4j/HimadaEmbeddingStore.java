@@ -7,23 +7,18 @@ import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
 import dev.langchain4j.internal.Utils;
 import dev.langchain4j.internal.ValidationUtils;
-import dev.langchain4j.store.embedding.CosineSimilarity;
-import dev.langchain4j.store.embedding.EmbeddingMatch;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.EmbeddingSearchResult;
 import dev.langchain4j.store.embedding.EmbeddingStore;
-import dev.langchain4j.store.embedding.RelevanceScore;
 import dev.langchain4j.store.embedding.filter.Filter;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,27 +29,11 @@ import org.jspecify.annotations.Nullable;
  * @param <Embedded> what was embedded, which is usually a {@link TextSegment}
  */
 @SuppressWarnings("TypeParameterNaming") // It has LangChain4j's name.
-public final class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embedded> {
-    /** LangChain4j divides by at least 1e-8, so a vector whose squared norm is less than this may not score its cosine. */
-    private static final double LEAST_SQUARED_NORM = 1e-8;
-
-    /** It is compared by identity, because an id may be added more than once. */
-    private static final class Item<T> {
-        final String id;
-        final @Nullable T embedded;
-        final boolean tiny;
-
-        Item(String id, @Nullable T embedded, boolean tiny) {
-            this.id = id;
-            this.embedded = embedded;
-            this.tiny = tiny;
-        }
-    }
-
+public class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embedded> {
     private final VectorIndex<Item<Embedded>, Item<Embedded>> index;
 
-    /** The items that must be scored one by one, in LangChain4j's way. */
-    private final Set<Item<Embedded>> tinyItems = ConcurrentHashMap.newKeySet();
+    /** Whether an embedding that is {@linkplain Item.Norm#TINY tiny} or zero has ever been added. */
+    private volatile boolean hadTiny;
 
     /** Makes an empty store on the {@linkplain AdaptiveEngine#shared shared engine}. */
     public HimadaEmbeddingStore() {
@@ -85,7 +64,7 @@ public final class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embe
 
     /** Adds an embedding with its id and what was embedded. */
     public void add(String id, Embedding embedding, @Nullable Embedded embedded) {
-        insert(List.of(entry(id, embedding, embedded)));
+        index.putAll(List.of(entry(id, embedding, embedded)));
     }
 
     @Override
@@ -99,7 +78,7 @@ public final class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embe
             throw new IllegalArgumentException("there are " + ids.size() + " ids, " + embeddings.size()
                     + " embeddings and " + embedded.size() + " embedded items, but the lists must have the same size");
         }
-        insert(IntStream.range(0, ids.size())
+        index.putAll(IntStream.range(0, ids.size())
                 .mapToObj(i -> entry(ids.get(i), embeddings.get(i), embedded.get(i)))
                 .toList());
     }
@@ -107,83 +86,35 @@ public final class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embe
     private VectorIndex.Entry<Item<Embedded>, Item<Embedded>> entry(
             String id, Embedding embedding, @Nullable Embedded embedded) {
         float[] vector = ValidationUtils.ensureNotNull(embedding, "embedding").vector();
-        Item<Embedded> item = new Item<>(ValidationUtils.ensureNotBlank(id, "id"), embedded, isTiny(vector));
-        return new VectorIndex.Entry<>(item, vector, item);
-    }
-
-    private static boolean isTiny(float[] vector) {
-        double squares = 0;
-        for (int i = 0; i < vector.length && squares < LEAST_SQUARED_NORM; i++) {
-            squares += (double) vector[i] * vector[i];
+        Item<Embedded> item = new Item<>(ValidationUtils.ensureNotBlank(id, "id"), embedded, Item.Norm.of(vector));
+        if (item.norm != Item.Norm.USUAL) {
+            hadTiny = true;
         }
-        return squares < LEAST_SQUARED_NORM;
-    }
-
-    private synchronized void insert(List<VectorIndex.Entry<Item<Embedded>, Item<Embedded>>> entries) {
-        index.putAll(entries);
-        entries.stream().map(VectorIndex.Entry::key).filter(item -> item.tiny).forEach(tinyItems::add);
+        return new VectorIndex.Entry<>(item, vector, item);
     }
 
     @Override
     public void removeAll(Collection<String> ids) {
         if (!Utils.isNullOrEmpty(ids)) {
             Set<String> removed = new HashSet<>(ids);
-            removeIf(item -> removed.contains(item.id));
+            index.removeIf(item -> removed.contains(item.id));
         }
     }
 
     @Override
     public void removeAll(Filter filter) {
-        removeIf(matching(ValidationUtils.ensureNotNull(filter, "filter")));
+        ValidationUtils.ensureNotNull(filter, "filter");
+        index.removeIf(item -> item.matches(filter));
     }
 
     @Override
-    public synchronized void removeAll() {
+    public void removeAll() {
         index.clear();
-        tinyItems.clear();
-    }
-
-    private synchronized void removeIf(Predicate<Item<Embedded>> removed) {
-        index.removeIf(removed);
-        tinyItems.removeIf(removed);
-    }
-
-    private Predicate<Item<Embedded>> matching(@Nullable Filter filter) {
-        return item ->
-                filter == null || (item.embedded instanceof TextSegment segment && filter.test(segment.metadata()));
     }
 
     @Override
     public EmbeddingSearchResult<Embedded> search(EmbeddingSearchRequest request) {
-        float[] query = request.queryEmbedding().vector();
-        Predicate<Item<Embedded>> accepted = matching(request.filter());
-        Set<Item<Embedded>> tiny = Set.copyOf(tinyItems);
-        int k = isTiny(query) ? Integer.MAX_VALUE : request.maxResults();
-        var hits = request.filter() == null && tiny.isEmpty()
-                ? index.search(query, k)
-                : index.search(query, k, item -> !(item.tiny && tiny.contains(item)) && accepted.test(item));
-        // The few that are found get LangChain4j's own score, to the last bit.
-        List<EmbeddingMatch<Embedded>> matches = new ArrayList<>();
-        hits.forEach(hit -> match(request, hit.entry(), matches));
-        for (Item<Embedded> item : tiny) {
-            index.get(item).filter(entry -> accepted.test(item)).ifPresent(entry -> match(request, entry, matches));
-        }
-        matches.sort((a, b) -> Double.compare(b.score(), a.score()));
-        matches.subList(Math.min(request.maxResults(), matches.size()), matches.size())
-                .clear();
-        return new EmbeddingSearchResult<>(matches);
-    }
-
-    private void match(
-            EmbeddingSearchRequest request,
-            VectorIndex.Entry<Item<Embedded>, Item<Embedded>> entry,
-            List<EmbeddingMatch<Embedded>> matches) {
-        Embedding embedding = new Embedding(entry.vector());
-        double score =
-                RelevanceScore.fromCosineSimilarity(CosineSimilarity.between(embedding, request.queryEmbedding()));
-        if (score >= request.minScore()) {
-            matches.add(new EmbeddingMatch<>(score, entry.key().id, embedding, entry.key().embedded));
-        }
+        return new EmbeddingSearchResult<>(new StoreSearch<>(index, request).run(hadTiny));
     }
 
     /** Searches on the calling thread, as the stock store does. */
@@ -208,12 +139,12 @@ public final class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embe
 
     /** Returns the JSON that the stock store would. */
     public String serializeToJson() {
-        return saved().toJson();
+        return SavedStore.toJson(this::forEach);
     }
 
     /** Writes a file that the stock store opens. An existing file ends up either replaced or as it was. */
     public void serializeToFile(Path file) {
-        saved().write(file);
+        SavedStore.write(file, this::forEach);
     }
 
     /** Does the same for the name of a file. */
@@ -221,16 +152,21 @@ public final class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embe
         serializeToFile(Path.of(file));
     }
 
-    private SavedStore<Embedded> saved() {
-        List<SavedStore.Row<Embedded>> rows = new ArrayList<>();
-        index.forEach(entry -> rows.add(
+    /** It is not private, so that a proxy, which has no index of its own, passes it on when it is {@linkplain #merge merged}. */
+    void forEach(Consumer<SavedStore.Row<Embedded>> action) {
+        index.forEach(entry -> action.accept(
                 new SavedStore.Row<>(entry.key().id, new SavedStore.Vector(entry.vector()), entry.key().embedded)));
-        return new SavedStore<>(rows);
+    }
+
+    private void addSaved(SavedStore.Row<Embedded> row) {
+        add(row.id(), new Embedding(row.embedding().vector()), row.embedded());
     }
 
     /** Opens the JSON of this store or of the stock one. */
     public static HimadaEmbeddingStore<TextSegment> fromJson(String json) {
-        return new HimadaEmbeddingStore<TextSegment>().with(SavedStore.parse(json));
+        HimadaEmbeddingStore<TextSegment> store = new HimadaEmbeddingStore<>();
+        SavedStore.parse(json, store::addSaved);
+        return store;
     }
 
     /** Opens a file of this store or of the stock one. */
@@ -245,25 +181,20 @@ public final class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embe
 
     /** Opens such a file on an engine. */
     public static HimadaEmbeddingStore<TextSegment> fromFile(Path file, AdaptiveEngine engine) {
-        return new HimadaEmbeddingStore<TextSegment>(engine).with(SavedStore.read(file));
+        HimadaEmbeddingStore<TextSegment> store = new HimadaEmbeddingStore<>(engine);
+        SavedStore.read(file, store::addSaved);
+        return store;
     }
 
     /** Returns a new store, on the shared engine, with the embeddings of all of these. */
     public static <T> HimadaEmbeddingStore<T> merge(Collection<HimadaEmbeddingStore<T>> stores) {
         HimadaEmbeddingStore<T> merged = new HimadaEmbeddingStore<>();
-        ValidationUtils.ensureNotNull(stores, "stores").forEach(store -> merged.with(store.saved()));
+        ValidationUtils.ensureNotNull(stores, "stores").forEach(store -> store.forEach(merged::addSaved));
         return merged;
     }
 
     /** Does the same for two stores. */
     public static <T> HimadaEmbeddingStore<T> merge(HimadaEmbeddingStore<T> first, HimadaEmbeddingStore<T> second) {
         return merge(List.of(first, second));
-    }
-
-    private HimadaEmbeddingStore<Embedded> with(SavedStore<Embedded> saved) {
-        insert(saved.entries().stream()
-                .map(row -> entry(row.id(), new Embedding(row.embedding().vector()), row.embedded()))
-                .toList());
-        return this;
     }
 }

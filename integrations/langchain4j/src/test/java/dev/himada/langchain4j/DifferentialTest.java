@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.langchain4j.data.document.Metadata;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
+import dev.langchain4j.store.embedding.EmbeddingMatch;
 import dev.langchain4j.store.embedding.EmbeddingSearchRequest;
 import dev.langchain4j.store.embedding.filter.Filter;
 import dev.langchain4j.store.embedding.filter.comparison.IsEqualTo;
@@ -94,6 +95,56 @@ class DifferentialTest {
             agree(Embedding.from(new float[] {1, 1}), k, 0, null);
             agree(Embedding.from(new float[] {2e-10f, 1e-10f}), k, 0.501, null);
         }
+    }
+
+    @Test
+    void manyZeroAndTinyVectorsScoreAsInTheStockStore() {
+        for (int i = 0; i < 300; i++) {
+            float[] vector = embedding(random, 6).vector();
+            for (int j = 0; j < vector.length; j++) {
+                vector[j] *= i % 5 == 0 ? 0 : i % 50 == 1 ? 1e-10f : 1;
+            }
+            add("id" + i, new Embedding(vector), TextSegment.from("text", new Metadata().put("year", i % 7)));
+        }
+        for (int k : new int[] {1, 10, 100, 140, 200, Integer.MAX_VALUE}) {
+            for (double minScore : new double[] {0, 0.5, 0.7}) {
+                for (Filter filter : new Filter[] {null, new IsLessThan("year", 2)}) {
+                    var request = new EmbeddingSearchRequest(embedding(random, 6), k, minScore, filter);
+                    assertThat(ours.search(request).matches().stream()
+                                    .map(EmbeddingMatch::score)
+                                    .toList())
+                            .isEqualTo(stock.search(request).matches().stream()
+                                    .map(EmbeddingMatch::score)
+                                    .toList());
+                }
+            }
+        }
+    }
+
+    @Test
+    void aMatchThatJustReachesTheMinimumIsFound() {
+        fill(50, 300);
+        Embedding query = embedding(random, 300);
+        for (var match :
+                stock.search(new EmbeddingSearchRequest(query, 50, 0.0, null)).matches()) {
+            agree(query, Integer.MAX_VALUE, match.score(), null);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            null                 | expected the object of a saved store, but found null
+            ''                   | expected the object of a saved store, but found nothing
+            {}                   | expected the field "entries"
+            {"entries":null}     | expected an array of entries, but found null
+            {"entries":[null]}   | expected an entry, but found null
+            {"entries":[{}]}     | embedding cannot be null
+            {"entries":[]} 1     | expected the end of the store
+            """)
+    void aFileThatIsNoStoreIsRefused(String json, String cause, @TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("bad.json"), json);
+        assertThatThrownBy(() -> HimadaEmbeddingStore.fromFile(file)).hasMessageContainingAll("bad.json", cause);
+        assertThatThrownBy(() -> HimadaEmbeddingStore.fromJson(json)).hasMessageContaining(cause);
     }
 
     @Test
