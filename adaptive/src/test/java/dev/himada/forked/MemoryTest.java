@@ -130,6 +130,9 @@ class MemoryTest {
     }
 
     static final class FullIndex {
+        /** Gives the test room to go on once the heap is full. */
+        private static final byte[][] RESERVE = {new byte[900_000]};
+
         public static void main(String[] args) throws Exception {
             try (AdaptiveEngine engine = AdaptiveEngine.builder().frozen(true).start()) {
                 VectorIndex<Integer, String> index = new VectorIndex<>(engine, Metric.DOT);
@@ -154,7 +157,6 @@ class MemoryTest {
 
         /** Adds rows until the heap is full, removes the first thousand, and returns how many were added. */
         private static int fill(VectorIndex<Integer, String> index, float[] vector) {
-            byte[] reserve = new byte[900_000];
             int rows = 0;
             try {
                 for (; ; rows++) {
@@ -162,8 +164,7 @@ class MemoryTest {
                     index.put(rows, vector, rows < 1000 ? "first" : "");
                 }
             } catch (OutOfMemoryError full) {
-                Reference.reachabilityFence(reserve);
-                reserve = null;
+                RESERVE[0] = null;
             }
             index.removeIf("first"::equals);
             return rows;
