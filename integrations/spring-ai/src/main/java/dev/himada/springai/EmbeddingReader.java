@@ -27,10 +27,13 @@ final class EmbeddingReader extends JsonDeserializer<float[]> {
             float element = token == JsonToken.VALUE_NUMBER_FLOAT
                     ? plain(json.getTextCharacters(), json.getTextOffset(), json.getTextLength())
                     : Float.NaN;
+            if (Float.isNaN(element)) {
+                element = token != null && token.isNumeric() ? json.getFloatValue() : context.readValue(json, float.class);
+            }
             if (length == vector.length) {
                 vector = Arrays.copyOf(vector, 2 * length);
             }
-            vector[length++] = Float.isNaN(element) ? context.readValue(json, float.class) : element;
+            vector[length++] = element;
         }
         return Arrays.copyOf(vector, length);
     }
