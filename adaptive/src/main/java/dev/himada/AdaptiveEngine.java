@@ -86,10 +86,13 @@ public final class AdaptiveEngine
         return new EngineBuilder();
     }
 
-    /** Returns the process-wide engine, starting it on first use. Its {@link #close} leaves it running. */
+    /**
+     * Returns the process-wide engine, starting it on first use. Its {@link #close} leaves it running. Its threads end while it has
+     * no calls, so it does not keep a class loader from being collected.
+     */
     public static synchronized AdaptiveEngine shared() {
         if (sharedEngine == null) {
-            sharedEngine = new AdaptiveEngine(builder().startCore(), true);
+            sharedEngine = new AdaptiveEngine(builder().startCore(true), true);
         }
         return sharedEngine;
     }

@@ -140,8 +140,8 @@ public final class EngineBuilder {
     }
 
     /**
-     * Sets {@code himada.mapped.native}: whether native code may read mapped files, as it does by default. A file that
-     * is truncated while mapped throws in Java code but kills the JVM in native code.
+     * Sets {@code himada.mapped.native}: whether native code may read mapped files, as it does by default. To
+     * survive a fault in such a file, it installs a handler for SIGBUS.
      */
     public EngineBuilder nativeOnMapped(boolean allowed) {
         return set(Setting.MAPPED_NATIVE, allowed);
@@ -225,10 +225,11 @@ public final class EngineBuilder {
      * @throws IllegalArgumentException if a setting has a bad value, naming it and what is allowed
      */
     public AdaptiveEngine start() {
-        return new AdaptiveEngine(startCore(), false);
+        return new AdaptiveEngine(startCore(false), false);
     }
 
-    EngineRuntime startCore() {
+    EngineRuntime startCore(boolean shared) {
+        dependencies.shared = shared;
         SettingSources sources = new SettingSources(values, System.getProperties(), System.getenv());
         return EngineRuntime.start(new Settings(sources, new BackendNames(dependencies.backends)), dependencies);
     }

@@ -39,6 +39,7 @@ public final class DispatchTable implements Tracing.Target {
     private final Resolver resolver;
     private final Map<Long, BoundSite> sites = new HashMap<>();
     private int tracePeriod;
+    private @Nullable Runnable alarm;
 
     /**
      * By family, then by slot. Readers race with the writer on purpose: the fields of a selection that they rely on are
@@ -114,6 +115,7 @@ public final class DispatchTable implements Tracing.Target {
             families[family.id()] = new Selection<?>[family.sizing().buckets() * KINDS];
         }
         selection.trace(tracePeriod);
+        selection.beforeNextCall(alarm);
         families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
         selections = families;
         if (storage == Storage.HEAP && selection.kernel instanceof Reduction) {
@@ -149,23 +151,40 @@ public final class DispatchTable implements Tracing.Target {
         }
     }
 
+    /** Has an action run before the next call in each bucket, even one that is new; or stops that if it is null. */
+    public void beforeNextCall(@Nullable Runnable action) {
+        lock.lock();
+        try {
+            if (action != alarm) {
+                alarm = action;
+                publishAgain();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
     @Override
     public void trace(int period) {
         lock.lock();
         try {
             if (period != tracePeriod) {
                 tracePeriod = period;
-                for (var slots : selections) {
-                    for (int slot = 0; slots != null && slot < slots.length; slot++) {
-                        Selection<?> selection = slots[slot];
-                        if (selection != null) {
-                            publish(slot / KINDS, selection);
-                        }
-                    }
-                }
+                publishAgain();
             }
         } finally {
             lock.unlock();
+        }
+    }
+
+    private void publishAgain() {
+        for (var slots : selections) {
+            for (int slot = 0; slots != null && slot < slots.length; slot++) {
+                Selection<?> selection = slots[slot];
+                if (selection != null) {
+                    publish(slot / KINDS, selection);
+                }
+            }
         }
     }
 }

@@ -50,6 +50,7 @@ public final class Selection<K> {
 
     private int random = (int) System.nanoTime();
     private boolean traced;
+    private volatile @Nullable Runnable alarm;
     private int sampled;
     private int drained;
     private long timed;
@@ -88,6 +89,14 @@ public final class Selection<K> {
         }
     }
 
+    /** Has an action run before the next call begins, on that call's thread; or none if it is null. */
+    void beforeNextCall(@Nullable Runnable action) {
+        alarm = action;
+        for (int stripe = LINE; action != null && stripe < stripes.length; stripe += LINE) {
+            stripes[stripe + 1] = 0;
+        }
+    }
+
     private int nextRandom() {
         random = random * 1_664_525 + 1_013_904_223;
         return random >>> 16;
@@ -102,6 +111,11 @@ public final class Selection<K> {
 
     /** Each period's sample falls at a random place in it. A fixed place would see only one of two alternating shapes. */
     private long beginSampled(int stripe, long count) {
+        Runnable due = alarm;
+        if (due != null) {
+            alarm = null;
+            due.run();
+        }
         stripes[stripe + 1] = (count - 1 | mask) + 2 + (nextRandom() & mask);
         return traced ? beginTraced((nextRandom() & timingMask & ~mask) == 0) : System.nanoTime() & ~TRACED;
     }

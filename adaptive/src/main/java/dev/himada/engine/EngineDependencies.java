@@ -32,6 +32,9 @@ public final class EngineDependencies {
     /** False for a tool that only looks at a program's files, and must not write its own telemetry over them. */
     public boolean reporting = true;
 
+    /** True for the process-wide engine, which is never closed. */
+    public boolean shared;
+
     public final List<OwnVariant<?>> variants = new ArrayList<>();
     public final List<OwnCode<?, ?>> families = new ArrayList<>();
     public @Nullable Executor executor;

@@ -90,7 +90,7 @@ public final class EngineRuntime {
                 exporters,
                 new CopyOnWriteArrayList<>(given.listeners),
                 given.sensor);
-        this.thread = new TuningThread(context);
+        this.thread = new TuningThread(context, given.shared);
     }
 
     public static EngineRuntime start(Settings settings, EngineDependencies given) {

@@ -17,6 +17,7 @@ public final class MetricsExporters {
     private @Nullable Thread exitHook;
     private @Nullable Runnable removeBean;
     private boolean beanWanted;
+    private boolean running;
     private boolean closed;
 
     public MetricsExporters(DispatchTable table, EngineStats stats, boolean jmx, @Nullable Path telemetry) {
@@ -28,6 +29,10 @@ public final class MetricsExporters {
 
     /** Does what the first call must find done. The rest loads classes, and is left to the engine's thread. */
     public synchronized void start() {
+        if (running || closed) {
+            return;
+        }
+        running = true;
         if (Tracing.recorderStarted()) {
             trace();
         }
@@ -44,14 +49,14 @@ public final class MetricsExporters {
 
     /** Has calls traced whenever a recording wants them. Repeating it picks up changes to a running recording. */
     public synchronized void trace() {
-        if (!closed) {
+        if (running) {
             Tracing.attach(table);
         }
     }
 
     /** Returns whether the MXBean has yet to be registered. */
     public synchronized boolean beanWanted() {
-        return beanWanted && !closed;
+        return beanWanted && running;
     }
 
     /**
@@ -74,18 +79,27 @@ public final class MetricsExporters {
     }
 
     public synchronized void close() {
-        if (closed) {
+        closed = true;
+        stop();
+    }
+
+    /** Writes the telemetry, and withdraws from the JVM until {@link #start} is called again. */
+    public synchronized void stop() {
+        if (!running) {
             return;
         }
-        closed = true;
+        running = false;
         Tracing.detach(table);
         if (removeBean != null) {
             removeBean.run();
+            removeBean = null;
+            beanWanted = true;
         }
         writeTelemetry();
         try {
             if (exitHook != null) {
                 Runtime.getRuntime().removeShutdownHook(exitHook);
+                exitHook = null;
             }
         } catch (IllegalStateException e) {
             // Another hook is closing the engine.

@@ -26,6 +26,7 @@ final class RealMeasurer implements Measurer {
     private final LoadProbe probe;
     private final EngineStats stats;
     private @Nullable CpuUsage lastUsage;
+    private long ownNanos;
     private long helperNanos;
     private long scratchNanos;
 
@@ -85,8 +86,15 @@ final class RealMeasurer implements Measurer {
 
     @Override
     public long spentNanos() {
-        return helperNanos
-                + (JvmCounters.timesThreads() ? JvmCounters.cpuNanos(List.of(Thread.currentThread())) : scratchNanos);
+        ownNanos = JvmCounters.cpuNanos(List.of(Thread.currentThread()));
+        return helperNanos + (JvmCounters.timesThreads() ? ownNanos : scratchNanos);
+    }
+
+    /** Keeps the accounts whole when the tuning thread and the workers end, whose successors' clocks start at zero. */
+    void threadEnds() {
+        helperNanos += ownNanos;
+        ownNanos = 0;
+        lastUsage = null;
     }
 
     @Override

@@ -6,15 +6,22 @@ import dev.himada.race.LoadProbe;
 import dev.himada.settings.Settings;
 import dev.himada.spi.waiting.Threads;
 import dev.himada.trace.ThreadTrace;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The one thread of an engine that measures and decides. Other threads hand it tasks, so its state needs no locks. */
-public final class TuningThread extends Thread implements ThreadTrace.UntracedThread {
+/**
+ * The one thread of an engine that measures and decides. Other threads hand it tasks, so its state needs no locks.
+ *
+ * <p>An engine that nobody can close must not keep its class loader alive. So when it has no calls it becomes dormant: it ends its
+ * threads and withdraws from the JVM's registries. Its next call starts a new thread, which goes on where the last one stopped.
+ */
+public final class TuningThread {
     /** A program that is over sooner than this should not wait at exit for libraries that it never used to load. */
     private static final long GRACE_NANOS = 100_000_000;
 
@@ -28,26 +35,67 @@ public final class TuningThread extends Thread implements ThreadTrace.UntracedTh
     private volatile boolean paused;
     private volatile boolean woken;
     private @Nullable TuningLoop loop;
+    private @Nullable RealMeasurer measurer;
     private @Nullable Thermometers thermometers;
 
-    public TuningThread(TuningContext engine) {
-        super(null, null, "himada-adapt", 0, false);
-        this.engine = engine;
-        this.intervalNanos = engine.settings().interval.toNanos();
-        setDaemon(true);
-        setContextClassLoader(TuningThread.class.getClassLoader());
+    /** Null while the engine is dormant. */
+    private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>(new Runner());
+
+    private final @Nullable IdleTimeout timeout;
+
+    private final class Runner extends Thread implements ThreadTrace.UntracedThread {
+        Runner() {
+            super(null, null, "himada-adapt", 0, false);
+            setDaemon(true);
+            setContextClassLoader(TuningThread.class.getClassLoader());
+        }
+
+        @Override
+        public void run() {
+            serve();
+            if (closed) {
+                finish();
+            } else {
+                handOver();
+            }
+        }
     }
 
-    @Override
-    public void run() {
+    /** Takes an engine, and whether it is one that is never closed. */
+    public TuningThread(TuningContext engine, boolean shared) {
+        this.engine = engine;
+        this.intervalNanos = engine.settings().interval.toNanos();
+        this.timeout = shared ? new IdleTimeout(this::calls, started) : null;
+    }
+
+    private long calls() {
+        return engine.router().buckets().stream()
+                .mapToLong(bucket -> bucket.usage().calls())
+                .sum();
+    }
+
+    public void start() {
+        Objects.requireNonNull(thread.get()).start();
+    }
+
+    /** Works until the engine is closed, or has prepared to become dormant. */
+    private void serve() {
+        restartTimeout();
         idle(started + Math.min(GRACE_NANOS, intervalNanos));
         long nextTick = started + intervalNanos;
+        engine.workers().keepIdleThreads(true);
+        engine.router().table.beforeNextCall(null);
         while (!closed) {
             try {
                 woken = false;
+                engine.exporters().start();
                 Task task = tasks.poll();
                 if (task != null) {
                     perform(task);
+                    restartTimeout();
+                } else if (timeout != null && timeout.expired(System.nanoTime())) {
+                    withdraw(timeout);
+                    return;
                 } else if (paused) {
                     engine.exporters().trace();
                     loop().whilePaused();
@@ -63,17 +111,48 @@ public final class TuningThread extends Thread implements ThreadTrace.UntracedTh
                 logAndWait(e, nextTick);
             }
         }
-        finish();
+    }
+
+    private void restartTimeout() {
+        if (timeout != null) {
+            timeout.restart(System.nanoTime());
+        }
+    }
+
+    /**
+     * Lets go of all that would keep the engine reachable from outside its class loader. That loader may be closed by now, so only
+     * the writing, which is allowed to fail, needs classes that are not yet loaded.
+     */
+    private void withdraw(IdleTimeout timeout) {
+        flush();
+        engine.exporters().stop();
+        engine.workers().keepIdleThreads(false);
+        engine.router().table.beforeNextCall(() -> {
+            wake();
+            engine.exporters().start();
+        });
+        if (timeout.called()) {
+            woken = true;
+        }
+    }
+
+    /** Gives up being the engine's thread. If something has woken it in the meantime, a successor starts at once. */
+    private void handOver() {
+        if (measurer != null) {
+            measurer.threadEnds();
+        }
+        thread.set(null);
+        if (woken) {
+            wake();
+        }
     }
 
     private void finish() {
         try {
             if (loop != null) {
                 loop.stopRaces();
-                loop.flush();
             }
-        } catch (RuntimeException | Error e) {
-            Log.warn("The last events could not be written", e);
+            flush();
         } finally {
             for (Task task : tasks) {
                 task.done().complete(false);
@@ -84,21 +163,36 @@ public final class TuningThread extends Thread implements ThreadTrace.UntracedTh
         }
     }
 
+    private void flush() {
+        try {
+            if (loop != null) {
+                loop.flush();
+            }
+        } catch (RuntimeException | Error e) {
+            warn("The last events could not be written", e);
+        }
+    }
+
+    private static void warn(String message, Throwable failure) {
+        try {
+            Log.warn(message, failure);
+        } catch (Throwable e) {
+            // Logging needs memory and classes too, and this thread must outlive the lack of them.
+        }
+    }
+
     /** The work just done may have used up the permit of a wake-up, so a flag says whether there was one. */
     private void idle(long until) {
-        while (!woken && !closed && until - System.nanoTime() > 0) {
+        long end = timeout != null && timeout.deadline() - until < 0 ? timeout.deadline() : until;
+        while (!woken && !closed && end - System.nanoTime() > 0) {
             Thread.interrupted();
-            LockSupport.parkNanos(until - System.nanoTime());
+            LockSupport.parkNanos(end - System.nanoTime());
         }
     }
 
     private void logAndWait(Throwable failure, long nextTick) {
-        if (!(failure instanceof Cancelled)) {
-            try {
-                Log.warn("Adaptation failed, and goes on at the next tick", failure);
-            } catch (Throwable e) {
-                // Logging needs memory too, and this thread must outlive the lack of it.
-            }
+        if (!closed) {
+            warn("Adaptation failed, and goes on at the next tick", failure);
             idle(nextTick);
         }
     }
@@ -109,9 +203,10 @@ public final class TuningThread extends Thread implements ThreadTrace.UntracedTh
             thermometers = new Thermometers(engine);
             Settings settings = engine.settings();
             LoadProbe probe = new LoadProbe(engine.workers(), engine.ownWorkers());
+            measurer = new RealMeasurer(started, settings.scratchBytes, probe, engine.stats());
             loop = new TuningLoop(
                     engine,
-                    new RealMeasurer(started, settings.scratchBytes, probe, engine.stats()),
+                    measurer,
                     new ThermalState(settings.thermalPolicy, thermometers::readCpu, thermometers::readDevice),
                     this::checkpoint);
         }
@@ -140,12 +235,12 @@ public final class TuningThread extends Thread implements ThreadTrace.UntracedTh
 
     /** Runs an action on this thread and waits for it. An interrupt neither ends the wait nor is lost. */
     public void call(Consumer<TuningLoop> action) {
-        if (Thread.currentThread() == this) {
+        if (Thread.currentThread() == thread.get()) {
             throw new IllegalStateException("a listener or a kernel cannot wait for the engine that is running it");
         }
         Task task = new Task(action, new CompletableFuture<>());
         tasks.add(task);
-        wake();
+        rouse();
         if (closed || !task.done().join()) {
             tasks.remove(task);
             throw new IllegalStateException("the engine is closed, so it tunes no more");
@@ -168,16 +263,38 @@ public final class TuningThread extends Thread implements ThreadTrace.UntracedTh
 
     /** Has the thread look for work now. */
     public void wake() {
+        try {
+            rouse();
+        } catch (OutOfMemoryError e) {
+            // No thread can be started. Calls keep their variants, and need none.
+        }
+    }
+
+    private void rouse() {
         woken = true;
-        LockSupport.unpark(this);
+        Thread running = thread.get();
+        if (running != null) {
+            LockSupport.unpark(running);
+            return;
+        }
+        Thread made = new Runner();
+        if (thread.compareAndSet(null, made)) {
+            try {
+                made.start();
+            } catch (OutOfMemoryError e) {
+                thread.set(null);
+                throw e;
+            }
+        }
     }
 
     /** Abandons the work in progress and waits for the thread to end. */
     public void close() {
         closed = true;
         wake();
-        if (Thread.currentThread() != this) {
-            Threads.join(this);
+        Thread running = thread.get();
+        if (running != null && running != Thread.currentThread()) {
+            Threads.join(running);
         }
     }
 }

@@ -2,8 +2,9 @@ package dev.himada.thermal;
 
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,13 @@ public final class Thermometer implements AutoCloseable {
 
     private static final long CLOSE_MILLIS = 1000;
 
+    /** The thread ends when no reading has been asked for in this long. */
+    private static final long IDLE_SECONDS = 2;
+
     private final Sensor sensor;
     private final PressureEstimator estimator = new PressureEstimator();
-    private final ExecutorService reader = Executors.newSingleThreadExecutor(this::newThread);
+    private final ExecutorService reader =
+            new ThreadPoolExecutor(0, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), this::newThread);
     private volatile @Nullable Thread thread;
     private @Nullable Future<Sensor.Reading> awaited;
     private long asked;

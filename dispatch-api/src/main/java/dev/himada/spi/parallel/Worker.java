@@ -93,6 +93,9 @@ final class Worker implements Runnable {
             } else if (burst && renewals > 0 && owner.busy()) {
                 lastWork = System.nanoTime();
                 renewals--;
+            } else if (!owner.keepsIdleThreads()) {
+                retire();
+                return;
             } else {
                 park();
                 burst = System.nanoTime() - lastWork < BURST_NANOS;
@@ -101,11 +104,15 @@ final class Worker implements Runnable {
         }
     }
 
+    private synchronized void retire() {
+        thread = null;
+    }
+
     private void park() {
         thread = Thread.currentThread();
         parked = true;
         Thread.interrupted();
-        if (mailbox.get() == null && !owner.closed()) {
+        if (mailbox.get() == null && !owner.closed() && owner.keepsIdleThreads()) {
             LockSupport.park();
         }
         parked = false;
@@ -126,8 +133,8 @@ final class Worker implements Runnable {
         return thread;
     }
 
-    /** Wakes the thread so that it sees the pool is closed, and returns it. */
-    synchronized @Nullable Thread stop() {
+    /** Wakes the thread so that it sees what has changed in the pool, and returns it. */
+    synchronized @Nullable Thread wake() {
         LockSupport.unpark(thread);
         return thread;
     }

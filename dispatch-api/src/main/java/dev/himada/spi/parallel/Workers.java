@@ -22,6 +22,7 @@ public final class Workers implements AutoCloseable {
     private final Worker[] workers;
     private final Counter active = Counter.zero();
     private volatile boolean closed;
+    private volatile boolean keepsIdleThreads = true;
 
     /** Makes a pool that starts its threads when it first needs them, or uses {@code executor} in their place. */
     public Workers(int threads, @Nullable Executor executor) {
@@ -117,12 +118,24 @@ public final class Workers implements AutoCloseable {
         return closed;
     }
 
+    boolean keepsIdleThreads() {
+        return keepsIdleThreads;
+    }
+
+    /** Sets whether a thread that has no work waits for more, or ends until a job needs it again. */
+    public void keepIdleThreads(boolean keep) {
+        keepsIdleThreads = keep;
+        for (int i = 0; !keep && i < workers.length; i++) {
+            workers[i].wake();
+        }
+    }
+
     /** Ends the pool's own threads. Later jobs run on their callers alone. */
     @Override
     public void close() {
         closed = true;
         for (Worker worker : workers) {
-            Thread thread = worker.stop();
+            Thread thread = worker.wake();
             if (thread != null) {
                 Threads.join(thread);
             }
