@@ -224,11 +224,11 @@ final class NativeBuild {
                 }
             }
         }
-        steps.add(compile(words(common), sources.resolve(architecture.probe()), headers, objects.resolve("cpu.o")));
-        steps.add(compile(words(common), sources.resolve("jni.c"), headers, objects.resolve("jni.o")));
-        List<String> withThunks = words(common);
-        withThunks.add("-I" + folders.headers());
-        steps.add(compile(withThunks, sources.resolve("jdk21.c"), headers, objects.resolve("jdk21.o")));
+        List<String> baseline = words(common);
+        baseline.add("-I" + folders.headers());
+        for (String file : List.of(architecture.probe(), "jni.c", "thunks.c", "guard.c")) {
+            steps.add(compile(baseline, sources.resolve(file), headers, objects.resolve(file.replace(".c", ".o"))));
+        }
         return steps;
     }
 

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Writes the C through which JDK 21 calls kernels: {@code java Thunks.java JAVA_FOLDER OUTPUT}. Each {@code FunctionDescriptor} in the
- * folder's sources gets a function that takes its arguments from two arrays. {@code PinnedCalls} finds it by its name, which has a
+ * Writes the C through which {@code ThunkCalls} reaches kernels: {@code java Thunks.java JAVA_FOLDER OUTPUT}. Each {@code FunctionDescriptor} in the
+ * folder's sources gets a function that takes its arguments from two arrays. That class finds it by its name, which has a
  * letter for the result and for each parameter.
  */
 final class Thunks {

@@ -13,6 +13,12 @@ EXPORT bool METHOD(pinsInPlace, array a_array, array b_array) {
     return a == b;
 }
 
+/* The one native method of dev.himada.spi.jdk21.TrivialCalls. */
+EXPORT void *Java_dev_himada_spi_jdk21_TrivialCalls_trustedLookup(jni_env env, void *type UNUSED, void *lookups) {
+    void *field = (*env)->get_static_field_id(env, lookups, "IMPL_LOOKUP", "Ljava/lang/invoke/MethodHandles$Lookup;");
+    return field ? (*env)->get_static_object_field(env, lookups, field) : NULL;
+}
+
 EXPORT int32_t METHOD(ask, i64 kernel, int32_t argument) { return CALL(int32_t, int32_t)(argument); }
 
 EXPORT double METHOD(pair, i64 kernel, array a_array, i64 a_offset, array b_array, i64 b_offset, i64 n) {

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "export.h"
+#include "thunk.h"
 
 /* The functions used here have fixed places in the JNI's table, so no JDK's headers are needed to cross-compile. */
 typedef const struct jni_functions *const *jni_env;
@@ -19,8 +20,6 @@ struct jni_functions {
     void *(*get_primitive_array_critical)(jni_env, array, uint8_t *is_copy);
     void (*release_primitive_array_critical)(jni_env, array, void *elements, int32_t mode);
 };
-
-typedef int64_t i64;
 
 #define UNUSED __attribute__((unused))
 

@@ -1,7 +1,6 @@
 package dev.himada.forked;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.himada.Jvm;
 import dev.himada.TestBackend;
@@ -11,7 +10,6 @@ import dev.himada.spi.Family;
 import dev.himada.spi.check.Depth;
 import dev.himada.spi.check.MismatchException;
 import dev.himada.spi.conformance.Conformance;
-import dev.himada.spi.jdk21.Jdk21;
 import dev.himada.spi.memory.Element;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +38,6 @@ class NativeRoutesTest {
     @ParameterizedTest
     @ValueSource(strings = {"-Ddev.himada.jni.calls=0", "-Ddev.himada.jni.calls=2000000000", "-Xcheck:jni"})
     void everyFamilyMatchesItsReference(String flag, @TempDir Path home) throws Exception {
-        assumeFalse(Jdk21.RUNNING && flag.equals("-Xcheck:jni"));
 
         assertThat(Jvm.run(home, Program.class, List.of(flag, "-XX:TieredStopAtLevel=1"))
                         .out())

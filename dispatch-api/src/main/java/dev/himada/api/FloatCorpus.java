@@ -96,8 +96,7 @@ public final class FloatCorpus {
         if (all.encoded() != null) {
             throw new IllegalArgumentException("the corpus is encoded, but a prefilter stands in for full rows");
         }
-        return new FloatCorpus(
-                view.withPrefilter(Prefilter.of(RowReader.of(all), all.rows(), all.cols(), encoding)));
+        return new FloatCorpus(view.withPrefilter(Prefilter.of(RowReader.of(all), all.rows(), all.cols(), encoding)));
     }
 
     // End of master only.

@@ -49,22 +49,24 @@ public abstract class Job {
      * @param thread 0 for the caller. A helper gives way between parts when other callers have come to need the processors.
      */
     final void work(int thread, Workers pool) {
-        for (int i = 0; i < ranges; i++) {
-            int range = (thread + i) % ranges;
-            Counter counter = next[range];
-            for (int end = start(range + 1); counter.get() < end; ) {
-                if (failure != null || (thread > 0 && pool.crowded())) {
-                    return;
-                }
-                int part = counter.add(1);
-                try {
+        // The JVM throws the error for a fault in a mapped file some time after the access, so the loops are covered
+        // too.
+        try {
+            for (int i = 0; i < ranges; i++) {
+                int range = (thread + i) % ranges;
+                Counter counter = next[range];
+                for (int end = start(range + 1); counter.get() < end; ) {
+                    if (failure != null || (thread > 0 && pool.crowded())) {
+                        return;
+                    }
+                    int part = counter.add(1);
                     if (part < end) {
                         run(part);
                     }
-                } catch (Throwable e) {
-                    failure = e;
                 }
             }
+        } catch (Throwable e) {
+            failure = e;
         }
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.himada.AdaptiveEngine;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,7 @@ class MappedIndexTest {
                 }
                 writer.addDocument(i % 50 == 7 ? new Document() : document);
             }
+            writer.getConfig().getMergePolicy().setNoCFSRatio(0);
             writer.forceMerge(1);
         }
     }
@@ -131,6 +133,25 @@ class MappedIndexTest {
                     .anyMatch(bucket -> bucket.family().equals("score-cosine.f32"));
         } finally {
             HimadaLucene.useEngine(AdaptiveEngine.shared());
+        }
+    }
+
+    @Test
+    void aVectorFileThatIsTruncatedUnderAReaderOnlyThrows() throws IOException {
+        write(folder, HimadaLucene.codec());
+        try (DirectoryReader reader = DirectoryReader.open(new MMapDirectory(folder));
+                Stream<Path> files = Files.list(folder)) {
+            Query query = new KnnFloatVectorQuery("floats COSINE", vector(null), 5);
+            assertThat(new IndexSearcher(reader).search(query, 5).scoreDocs).hasSize(5);
+
+            Files.write(
+                    files.filter(file -> file.toString().endsWith(".vec"))
+                            .findFirst()
+                            .orElseThrow(),
+                    new byte[0]);
+
+            assertThat(catchThrowable(() -> new IndexSearcher(reader).search(query, 5)))
+                    .isInstanceOf(InternalError.class);
         }
     }
 

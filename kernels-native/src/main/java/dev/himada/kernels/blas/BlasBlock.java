@@ -12,7 +12,7 @@ import java.lang.foreign.MemorySegment;
 record BlasBlock(MemorySegment segment, int stride, boolean transposed) {
     /**
      * Returns a block of an operand. It is used in place if it lies in aligned native memory that any thread may
-     * access. Otherwise it goes in {@code staging}, and is copied there if {@code copyIn} is set.
+     * access and that is not mapped, since a BLAS could not survive a fault in a file. Otherwise it goes in {@code staging}, and is copied there if {@code copyIn} is set.
      */
     static BlasBlock of(
             Element element,
@@ -30,6 +30,7 @@ record BlasBlock(MemorySegment segment, int stride, boolean transposed) {
         if (base instanceof Memory memory
                 && memory.segment.isNative()
                 && !memory.confined
+                && !memory.segment.isMapped()
                 && memory.segment.address() % element.bytes() == 0
                 && stride * Math.max(rows, cols) <= Integer.MAX_VALUE) {
             return new BlasBlock(memory.segment.asSlice(offset * element.bytes()), (int) stride, transposed);

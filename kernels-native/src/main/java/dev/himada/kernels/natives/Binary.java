@@ -113,11 +113,15 @@ final class Binary {
 
     /** Calls a function that describes the processor. */
     int ask(String name, int argument) {
-        if (Jni.usable()) {
-            return Jni.ask(address(name).address(), argument);
+        return ask(address(name), argument);
+    }
+
+    static int ask(MemorySegment function, int argument) {
+        if (Jni.linked()) {
+            return Jni.ask(function.address(), argument);
         }
         try {
-            return (int) Downcall.ASK.invokeExact(address(name), argument);
+            return (int) Downcall.ASK.invokeExact(function, argument);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }
@@ -135,6 +139,10 @@ final class Binary {
 
     /** Returns the address of a function, for a downcall. It has no scope, which each call would have to check. */
     MemorySegment address(String name) {
+        return address(library, name);
+    }
+
+    static MemorySegment address(SymbolLookup library, String name) {
         Optional<MemorySegment> symbol = library.find("himada_" + name);
         if (symbol.isEmpty()) {
             throw new UnsatisfiedLinkError("the kernel library has no himada_" + name);

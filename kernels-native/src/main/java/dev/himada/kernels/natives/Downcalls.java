@@ -1,7 +1,6 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.spi.jdk21.Jdk21;
-import dev.himada.spi.jdk21.PinnedCalls;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -12,12 +11,14 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the handles through which kernels are called. Each takes the kernel's address first. The call is
- * critical, so it skips the change of thread state and may be given arrays without a copy. JDK 21 has
- * {@link PinnedCalls} instead.
+ * critical, so it skips the change of thread state and may be given arrays without a copy. JDK 21 and
+ * memory-mapped files take {@link ThunkCalls} instead.
  */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
 final class Downcalls {
@@ -29,15 +30,20 @@ final class Downcalls {
     /** Links a signature whose {@link #OPERAND} parameters have this type of base. */
     static MethodHandle link(Class<?> base, FunctionDescriptor signature) {
         try {
-            return Jdk21.RUNNING ? pinned(base, signature) : critical(base, signature);
+            if (Jdk21.RUNNING) {
+                return thunked(base, signature);
+            }
+            return base.isArray()
+                    ? critical(base, signature)
+                    : unlessMapped(critical(base, signature), base, signature);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot pass a " + base.getSimpleName() + " to native code", e);
         }
     }
 
-    private static MethodHandle pinned(Class<?> base, FunctionDescriptor signature)
+    private static MethodHandle thunked(Class<?> base, FunctionDescriptor signature)
             throws ReflectiveOperationException {
-        MethodHandle handle = PinnedCalls.link(signature);
+        MethodHandle handle = ThunkCalls.link(signature);
         MethodType type = signature.toMethodType().insertParameterTypes(0, long.class);
         for (int i = 1; i < type.parameterCount(); i++) {
             if (signature.argumentLayouts().get(i - 1).equals(OPERAND)) {
@@ -49,6 +55,51 @@ final class Downcalls {
             }
         }
         return handle.asType(type);
+    }
+
+    /** Returns a handle that sends a call with a mapped operand through a thunk, which is linked when the first such call comes. */
+    private static MethodHandle unlessMapped(MethodHandle direct, Class<?> base, FunctionDescriptor signature)
+            throws ReflectiveOperationException {
+        MethodType type = direct.type();
+        MethodHandle mapped = MethodHandles.lookup()
+                .findStatic(
+                        ThunkCalls.class,
+                        "anyMapped",
+                        MethodType.genericMethodType(ThunkCalls.OPERANDS).changeReturnType(boolean.class));
+        int[] pointers = new int[ThunkCalls.OPERANDS];
+        for (int i = 1, found = 0; i < type.parameterCount(); i++) {
+            if (!type.parameterType(i).isPrimitive()) {
+                Arrays.fill(pointers, found++, pointers.length, i);
+            }
+        }
+        MethodHandle test =
+                MethodHandles.permuteArguments(mapped, type.erase().changeReturnType(boolean.class), pointers);
+        MethodHandle thunked = MethodHandles.foldArguments(
+                MethodHandles.exactInvoker(type),
+                MethodHandles.lookup()
+                        .bind(new LazyThunk(base, signature), "get", MethodType.methodType(MethodHandle.class)));
+        return MethodHandles.guardWithTest(test.asType(type.changeReturnType(boolean.class)), thunked, direct);
+    }
+
+    private static final class LazyThunk {
+        private final Class<?> base;
+        private final FunctionDescriptor signature;
+        private volatile @Nullable MethodHandle handle;
+
+        LazyThunk(Class<?> base, FunctionDescriptor signature) {
+            this.base = base;
+            this.signature = signature;
+        }
+
+        @SuppressWarnings("UnusedMethod") // A handle calls it.
+        MethodHandle get() throws ReflectiveOperationException {
+            MethodHandle linked = handle;
+            if (linked == null) {
+                linked = thunked(base, signature);
+                handle = linked;
+            }
+            return linked;
+        }
     }
 
     private static MethodHandle critical(Class<?> base, FunctionDescriptor signature)

@@ -1,12 +1,11 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.spi.SteadyState;
-import dev.himada.spi.jdk21.Jdk21;
 
 /**
  * Decides how the kernels of one signature are called. Linking and compiling a downcall takes a tenth of a second or
  * more of processor time, so calls on arrays go through {@link Jni} until its overhead has added up to about that.
- * Segments always take the downcall, which checks their scopes. On JDK 21 that goes through JNI too, so arrays never change.
+ * Segments always take the downcall, which checks their scopes.
  */
 final class Linkage {
     /** Tests set this property to keep every call on one of the two routes. */
@@ -17,12 +16,12 @@ final class Linkage {
 
     /** Takes the type of the operands' base: an array, or {@link Memory}. */
     Linkage(Class<?> base) {
-        callsLeft = base.isArray() && Jni.usable() ? JNI_CALLS : 0;
+        callsLeft = base.isArray() && Jni.pins() ? JNI_CALLS : 0;
     }
 
     /** Returns whether this call goes through JNI. */
     boolean useJni() {
-        return callsLeft > 0 && (Jdk21.RUNNING || count());
+        return callsLeft > 0 && count();
     }
 
     private boolean count() {

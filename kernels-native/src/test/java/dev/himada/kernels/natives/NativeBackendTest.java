@@ -50,12 +50,12 @@ class NativeBackendTest {
         if (flags.containsAll(List.of("avx512f", "avx512vl", "avx512dq", "avx512bw"))) {
             expected.addAll(List.of("native-avx512", "native-avx512-exact"));
         }
-        assertThat(Loader.library().sets()).extracting(IsaKernels::name).isEqualTo(expected);
+        assertThat(NativeBackend.library().sets()).extracting(IsaKernels::name).isEqualTo(expected);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "21.0.1, true",
+        "21.0.1, false",
         "22.0.2, false",
         "25, false",
         "25.0.2, false",
@@ -64,8 +64,8 @@ class NativeBackendTest {
         "26.0.1, true",
         "27, true"
     })
-    void arraysArePinnedOnlyByAJdkThatKeepsThemInPlace(String version, boolean safe) {
-        assertThat(Jni.keepsPins(Runtime.Version.parse(version))).isEqualTo(safe);
+    void arraysArePinnedOnlyWhereThatIsSafe(String version, boolean safe) {
+        assertThat(Jni.pinsSafely(Runtime.Version.parse(version))).isEqualTo(safe);
     }
 
     @Test
@@ -111,10 +111,11 @@ class NativeBackendTest {
     /** Opens the back end in a JVM of its own. */
     static final class Open {
         public static void main(String[] args) {
+            System.setProperty("java.vm.name", System.getProperty("test.vm.name", System.getProperty("java.vm.name")));
             Backend backend = new NativeBackend();
             System.out.println("opening " + backend.name());
             try {
-                System.out.println("opened " + backend.open().description());
+                System.out.println("opened " + backend.open().description() + (Jni.pins() ? " with pins" : ""));
             } catch (UnavailableException e) {
                 System.out.println(e.getMessage() + "; " + e.remedy());
             }
@@ -122,7 +123,14 @@ class NativeBackendTest {
     }
 
     @Test
-    void explainsWhyJdk21CannotCheckJni() throws Exception {
-        assertThat(open(ALLOW, "-Xcheck:jni")).contains(Jdk21.RUNNING ? "leave out -Xcheck:jni" : "opened");
+    void opensWithoutPinsWhereJniIsChecked() throws Exception {
+        assertThat(open(ALLOW, "-Xcheck:jni")).contains("opened").doesNotContain("with pins");
+    }
+
+    @Test
+    void noOtherJvmThanHotSpotIsAskedToPinArrays() throws Exception {
+        assertThat(open(ALLOW, "-Dtest.vm.name=Eclipse OpenJ9 VM"))
+                .contains(Jdk21.RUNNING ? "need HotSpot" : "opened")
+                .doesNotContain("with pins");
     }
 }

@@ -30,7 +30,7 @@ class NativeKernelsTest {
 
     @BeforeEach
     void load() throws UnavailableException {
-        binary = Loader.library().binary();
+        binary = NativeBackend.library().binary();
         Arrays.stream(InstructionSet.values())
                 .filter(set -> binary.runs(set.label()))
                 .forEach(sets::add);

@@ -52,11 +52,18 @@ final class VectorLibrary implements Backend.Library {
                     variant.traits(),
                     wide ? variant.suits() : Variant.NEVER,
                     wide ? variant.favoured() : Variant.NEVER,
-                    storage -> storage == Storage.HEAP || storage == Storage.OFF_HEAP || Segments.ANY_LOADS
-                            ? variant.kernels().apply(storage)
-                            : null));
+                    storage -> serves(storage) ? variant.kernels().apply(storage) : null));
         }
         return variants;
+    }
+
+    /** The JVM exits if a compiled vector load faults, as one does in a mapped file that has been truncated. */
+    private static boolean serves(Storage storage) {
+        return switch (storage) {
+            case HEAP, OFF_HEAP -> true;
+            case MIXED, SHARED -> Segments.ANY_LOADS;
+            case MAPPED -> false;
+        };
     }
 
     /** A call on mixed storage may bring a segment over any kind of array. JDK 21 loads vectors only from those over bytes. */
