@@ -3,9 +3,9 @@ package dev.himada.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.himada.cli.tensor.CsvDialect;
-import dev.himada.cli.tensor.CsvReader;
-import dev.himada.cli.tensor.DecimalMark;
+import dev.himada.cli.csv.CsvDialect;
+import dev.himada.cli.csv.CsvReader;
+import dev.himada.cli.csv.DecimalMark;
 import dev.himada.cli.tensor.TensorF64;
 import java.io.IOException;
 import java.nio.charset.Charset;

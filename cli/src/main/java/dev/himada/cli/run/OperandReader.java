@@ -1,7 +1,7 @@
 package dev.himada.cli.run;
 
 import dev.himada.cli.tensor.ByteTensor;
-import dev.himada.cli.tensor.CsvReader;
+import dev.himada.cli.csv.CsvReader;
 import dev.himada.cli.tensor.NpyReader;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.tools.terminal.CommandException;

@@ -1,7 +1,7 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.tensor.CsvDialect;
-import dev.himada.cli.tensor.DecimalMark;
+import dev.himada.cli.csv.CsvDialect;
+import dev.himada.cli.csv.DecimalMark;
 import dev.himada.tools.terminal.CommandException;
 import java.nio.file.Path;
 import java.util.ArrayList;

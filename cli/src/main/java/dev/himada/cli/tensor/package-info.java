@@ -1,2 +1,2 @@
-/** Reads and writes operands as CSV, plain text and NumPy files. */
+/** Operands and results, the binary files that hold them, and their output as text. */
 package dev.himada.cli.tensor;

@@ -1,4 +1,4 @@
-package dev.himada.cli.tensor;
+package dev.himada.cli.csv;
 
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,5 +1,6 @@
-package dev.himada.cli.tensor;
+package dev.himada.cli.csv;
 
+import dev.himada.cli.tensor.TensorF64;
 import dev.himada.tools.terminal.CommandException;
 import java.io.IOException;
 import java.nio.file.Path;
