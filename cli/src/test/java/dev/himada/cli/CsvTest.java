@@ -96,7 +96,7 @@ class CsvTest {
                 arguments("1.5,2,3\n\n4.5,5\n", "line 3, column 3", "NaN"),
                 arguments("1.5,2,3\n4,,6\n", "line 2, column 2", "empty"),
                 arguments("1.5,2x\n3,4\n", "line 1, column 2", "'2x' is not a number"),
-                arguments("N/A\n3\n", "line 1, column 1", "--skip 1"),
+                arguments("N/A\n3\n", "line 1, column 1", "write NaN"),
                 arguments("x\nabout 1.5\n3\n", "line 2, column 1", "is not a number"),
                 arguments("1.5,ok\n3,ok\n", "line 1, column 2", "--columns 1"),
                 arguments("1\n1e999\n", "line 2, column 1", "too large"),
@@ -109,6 +109,56 @@ class CsvTest {
     void whatIsAmbiguousOrRaggedIsRefused(String text, String place, String remedy) throws IOException {
         Outcome.of("run", "sum", Files.writeString(folder.resolve("t.csv"), text))
                 .assertRefused(place, remedy);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '>',
+            value = {
+                "1,n/a,3|4,5,6 > line 1, column 2: 'n/a' is not a number: write NaN",
+                "a,b,c|1,n/a,3|4,5,6 > line 2, column 2: 'n/a'",
+                "1,n/a,3 > line 1, column 2: 'n/a'",
+                "1,,3|4,5,6 > line 1, column 2: the cell is empty",
+                "n/a,n/a|4,5 > line 1, column 1: 'n/a'",
+                "1,oops,3|4,5,6 > line 1, column 2: 'oops'",
+                "oops,2,3|4,5,6 > line 1, column 1: 'oops'",
+                "x,y|5kg,6kg|7,8 > line 2, column 1: '5kg'",
+                "$5,$6|7,8 > line 1, column 1: '$5'",
+                "1 2 3|4,5,6 > line 1, column 1: '1 2 3'",
+                "1.5,2,|4,5,6 > but line 1 ends at column 2",
+                "1.5,Bo,3|4,Al,6 > remove this column",
+                "1.5,n/a,3|4,n/a,6 > write NaN",
+                "n/a,1.5|n/a,6 > write NaN",
+                "$5,1.5|$6,2 > write it as a plain number",
+                "1.5,5%|4,6% > write it as a plain number",
+                "1.5,2|3,4|oops\"x,\"6|7,8 > line 3: a quote",
+                "1.5,\"2|3,4 > line 1: a quote"
+            })
+    void noAdviceLeavesDataOut(String lines, String cause) throws IOException {
+        Outcome outcome =
+                Outcome.of("run", "sum", Files.writeString(folder.resolve("t.csv"), lines.replace('|', '\n')));
+        outcome.assertRefused(cause);
+        assertThat(outcome.err()).doesNotContain("--skip", "--columns");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '>',
+            value = {
+                "10mg,20mg,30mg|1.5,2,4 > --skip 1",
+                "2024-01-31,2024-02-29,2024-03-31|1.5,2,4 > --skip 1",
+                "total,2023,2024|1.5,2,4 > --skip 1",
+                "x,y,z|m,-,kg|1.5,2,4 > --skip 2",
+                "Results of run 7|1.5 2 4 > --skip 1",
+                "Version 1.5|1.5,2,4 > --skip 1",
+                "\"Best\" runs|1.5,2,4 > --skip 1",
+                "2024-01-31,1.5,2,4 > --skip-columns 1",
+                ",1.5,2,4,fine > --columns 4"
+            })
+    void adviceToLeaveOutLabelsKeepsEveryNumber(String lines, String advice) throws IOException {
+        Path file = Files.writeString(folder.resolve("t.csv"), lines.replace('|', '\n'));
+        Outcome.of("run", "sum", file).assertRefused("give " + advice + " ");
+        assertThat(Outcome.of("run", "sum", file, advice.replace(' ', '=')).out()).isEqualTo("7.5\n");
     }
 
     @Test

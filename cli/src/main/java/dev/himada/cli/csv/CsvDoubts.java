@@ -147,6 +147,13 @@ final class CsvDoubts {
         return DecimalMark.POINT;
     }
 
+    /** Returns whether numbers are such as people put above columns: years, or a count from 0 or 1. */
+    static boolean mayHeadColumns(List<String> numbers) {
+        return numbers.size() > 1
+                && (numbers.stream().allMatch(YEAR.asMatchPredicate())
+                        || (counts(numbers) && List.of("0", "1").contains(numbers.getFirst())));
+    }
+
     private static boolean isWhole(String cell) {
         return WHOLE.matcher(cell).matches();
     }

@@ -28,7 +28,8 @@ final class CsvLines extends Reader {
 
     static String plain(String line) {
         if (line.indexOf('\0') >= 0) {
-            throw new UncheckedIOException(new IOException("neither .npy nor text: save it as CSV, in UTF-8"));
+            throw new UncheckedIOException(new IOException(
+                    "neither text in UTF-8 nor a .npy, .npz, .safetensors, .fvecs, .ivecs or .bvecs file"));
         }
         // East Asian keyboards type full-width forms. NFKC would mend those, but also turn 10² into 102.
         String narrow = FULL_WIDTH

@@ -27,7 +27,7 @@ public final class CsvReader {
             CsvText text = CsvText.of(path, dialect);
             CsvTable table = CsvTable.of(text, dialect);
             CsvDoubts.checkDelimiter(text, table, dialect);
-            table.requireNumbers();
+            table.requireNumbers(dialect);
             if (dialect.skipLines() == null) {
                 CsvDoubts.checkHeaderWidth(text, table);
                 CsvDoubts.checkFirstRow(table);

@@ -12,11 +12,13 @@ import java.util.stream.IntStream;
  * @param left the first column of numbers
  */
 record CsvTable(List<CsvRow> headers, List<CsvRow> rows, List<CsvRow> footers, int left) {
-    /** A missing value, an error of a formula, or a number with a slip or a unit. None of these is a name. */
-    private static final Pattern FAILED_NUMBER = Pattern.compile(
-            "n/?a|null|none|[-?\u2013\u2014]|#n/a|#\\S+[!?]|\\P{L}*\\d\\P{L}*|[^\\p{L}\\d#]*\\d[\\d.,]* ?\\S{1,3}"
-                    + "|\\S+ -?\\d+[.,]\\d+",
-            Pattern.CASE_INSENSITIVE);
+    /** How programs mark a missing value, or the error of a formula. */
+    static final Pattern MISSING =
+            Pattern.compile("n/?a|null|none|[-?\u2013\u2014]|#n/a|#\\S+[!?]", Pattern.CASE_INSENSITIVE);
+
+    /** A number with a slip or a unit. */
+    private static final Pattern FAILED_NUMBER =
+            Pattern.compile("\\P{L}*\\d\\P{L}*|[^\\p{L}\\d#]*\\d[\\d.,]* ?\\S{1,3}|\\S+ -?\\d+[.,]\\d+");
 
     static CsvTable of(CsvText text, CsvDialect dialect) throws IOException {
         int skipped = Objects.requireNonNullElse(dialect.skipColumns(), 0);
@@ -54,11 +56,15 @@ record CsvTable(List<CsvRow> headers, List<CsvRow> rows, List<CsvRow> footers, i
     }
 
     private static boolean isHeader(CsvRow row, int left) {
-        return isComment(row)
-                || row.cells().stream()
-                        .skip(left)
-                        .noneMatch(cell -> DecimalMark.isNumber(cell)
-                                || FAILED_NUMBER.matcher(cell).matches());
+        return isComment(row) || row.cells().stream().skip(left).allMatch(cell -> cell.isEmpty() || isName(cell));
+    }
+
+    /** Returns whether a cell holds text that cannot have been meant as a value. */
+    static boolean isName(String cell) {
+        return !cell.isEmpty()
+                && !DecimalMark.isNumber(cell)
+                && !MISSING.matcher(cell).matches()
+                && !FAILED_NUMBER.matcher(cell).matches();
     }
 
     private static boolean isEmpty(List<CsvRow> rows, int column) {
@@ -80,11 +86,12 @@ record CsvTable(List<CsvRow> headers, List<CsvRow> rows, List<CsvRow> footers, i
     }
 
     /** Requires a number in each cell of a rectangle. */
-    void requireNumbers() throws IOException {
+    void requireNumbers(CsvDialect dialect) throws IOException {
+        int skipped = Objects.requireNonNullElse(dialect.skipColumns(), 0);
         for (CsvRow row : rows) {
             for (int column = left; column < Math.min(row.width(), right()); column++) {
                 if (!DecimalMark.isNumber(row.cell(column))) {
-                    throw row.problem(column, notANumber(row, column));
+                    throw row.problem(column, CsvAdvice.notANumber(this, row, column, skipped));
                 }
             }
             if (row.width() != right()) {
@@ -93,25 +100,8 @@ record CsvTable(List<CsvRow> headers, List<CsvRow> rows, List<CsvRow> footers, i
                         "the row ends at column " + row.width() + " but line "
                                 + rows.getFirst().line()
                                 + " ends at column " + right()
-                                + ": write NaN for a missing value, or check --delimiter, --decimal and --skip");
+                                + ": write NaN for a missing value, or check --delimiter and --decimal");
             }
         }
-    }
-
-    private String notANumber(CsvRow row, int column) {
-        String cause = row.cell(column).isEmpty()
-                ? "the cell is empty: write NaN for a missing value"
-                : row.quote(column) + " is not a number";
-        if (rows.size() > 1 && rows.stream().noneMatch(other -> DecimalMark.isNumber(other.cell(column)))) {
-            if (column > left) {
-                return cause + "; give --columns " + (column - left) + " to read only the columns before it";
-            }
-            return right() > left + 1
-                    ? cause + "; give --skip-columns " + (column + 1) + " if this column holds labels"
-                    : cause;
-        }
-        return row.line() == rows.getFirst().line()
-                ? cause + "; give --skip " + row.line() + " if this line is a header"
-                : cause;
     }
 }

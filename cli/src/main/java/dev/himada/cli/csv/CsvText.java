@@ -85,7 +85,8 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> em
                     Stream.generate(() -> lines.hasNext() ? lines.next() : null).takeWhile(Objects::nonNull);
             CsvLines body = new CsvLines(Stream.concat(start.stream(), rest).iterator(), delimiter == ' ');
             CsvRows rows = new CsvRows((int) Files.size(file));
-            return new CsvText(delimiter, given == null && !declared, rows, split(body, delimiter, skipped, rows));
+            List<Long> emptyLines = split(body, delimiter, skipped, titles(start, delimiter), rows);
+            return new CsvText(delimiter, given == null && !declared, rows, emptyLines);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -116,8 +117,19 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> em
         return rest.chars().noneMatch(Character::isLetter) && rest.chars().anyMatch(Character::isDigit);
     }
 
+    /** Returns how many lines come before the first that has a number for a cell, whatever its quotes. */
+    private static long titles(List<String> lines, char delimiter) {
+        Pattern between = Pattern.compile(String.valueOf(delimiter), Pattern.LITERAL);
+        return lines.stream()
+                .takeWhile(line -> between.splitAsStream(line.replace("\"", ""))
+                        .map(String::strip)
+                        .noneMatch(DecimalMark::isNumber))
+                .count();
+    }
+
     /** Adds the records that hold something to {@code rows}, and returns the lines of those with only empty cells. */
-    private static List<Long> split(CsvLines lines, char delimiter, int skipped, CsvRows rows) throws IOException {
+    private static List<Long> split(CsvLines lines, char delimiter, int skipped, long titles, CsvRows rows)
+            throws IOException {
         CSVFormat format = CSVFormat.RFC4180
                 .builder()
                 .setDelimiter(delimiter)
@@ -144,8 +156,9 @@ record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> em
                 throw e;
             }
             throw new IOException(
-                    "line " + line + ": a quote is not closed where its cell ends: mend it, name the right"
-                            + " --delimiter, or give --skip " + line + " if this is a title",
+                    "line " + line + ": a quote is not closed where its cell ends: mend it,"
+                            + " or name the right --delimiter"
+                            + (line <= skipped + titles ? "; give --skip " + line + " if this is a title" : ""),
                     e);
         }
         return emptyLines;
