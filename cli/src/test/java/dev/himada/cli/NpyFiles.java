@@ -1,5 +1,7 @@
 package dev.himada.cli;
 
+import dev.himada.cli.tensor.ArrayFile;
+import dev.himada.cli.tensor.Tensor;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -11,6 +13,10 @@ import java.util.Arrays;
 
 /** Makes {@code .npy} files without the product's writer. */
 record NpyFiles(Path folder) {
+    static Tensor read(Path file) {
+        return new ArrayFile(file, null).read();
+    }
+
     Path f32(String name, String shape, double... values) throws IOException {
         return file(name, 1, "<f4", false, shape, values);
     }

@@ -2,7 +2,6 @@ package dev.himada.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.cli.tensor.NpyReader;
 import dev.himada.cli.tensor.NpyWriter;
 import dev.himada.cli.tensor.Tensor;
 import java.io.IOException;
@@ -29,22 +28,32 @@ class NpyTest {
     @CsvSource({"1,<f4", "2,>f4", "3,<f8", "1,>f8"})
     void readsEveryVersionAndOrder(int version, String descr) throws IOException {
         NpyFiles npy = new NpyFiles(folder);
-        Tensor c = NpyReader.read(npy.file("c", version, descr, false, "2, 3", 1, 2, 3, 4, 5, 6));
+        Tensor c = NpyFiles.read(npy.file("c", version, descr, false, "2, 3", 1, 2, 3, 4, 5, 6));
         assertThat(c.shape()).containsExactly(2, 3);
         assertThat(values(c)).containsExactly(1, 2, 3, 4, 5, 6);
         Tensor fortran =
-                NpyReader.read(npy.file("f", version, descr, true, "2, 3, 2", 0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11));
+                NpyFiles.read(npy.file("f", version, descr, true, "2, 3, 2", 0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11));
         assertThat(values(fortran)).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"<f4,300,70", "<f2,129,33", ">f8,3,5000", "<i2,1,70", "|i1,700,1"})
+    void fortranOrderIsTurnedAcrossTiles(String descr, int rows, int cols) throws IOException {
+        double[] byRow = new SplittableRandom(1).ints(rows * (long) cols, -128, 128).asDoubleStream().toArray();
+        double[] byColumn = new double[byRow.length];
+        Arrays.setAll(byColumn, i -> byRow[i % rows * cols + i / rows]);
+        assertThat(values(NpyFiles.read(new NpyFiles(folder).file("f", 1, descr, true, rows + ", " + cols, byColumn))))
+                .isEqualTo(byRow);
     }
 
     @Test
     void whatIsWrittenReadsBack() throws IOException {
         double[] values = new SplittableRandom(1).doubles(20_001).toArray();
-        Tensor tensor = NpyReader.read(new NpyFiles(folder).file("in", 1, ">f8", false, "20001,", values));
+        Tensor tensor = NpyFiles.read(new NpyFiles(folder).file("in", 1, ">f8", false, "20001,", values));
         try (OutputStream out = Files.newOutputStream(folder.resolve("out"))) {
             NpyWriter.write(tensor, out);
         }
-        assertThat(values(NpyReader.read(folder.resolve("out")))).isEqualTo(values);
+        assertThat(values(NpyFiles.read(folder.resolve("out")))).isEqualTo(values);
     }
 
     @Test
@@ -61,6 +70,7 @@ class NpyTest {
             delimiter = ';',
             value = {
                 "1;<c8;1,;unsupported type '<c8'",
+                "1;<b2;1,;unsupported type '<b2'",
                 "4;<f4;1,;unsupported .npy version 4.0",
                 "1;<f4;-1,;damaged header",
                 "1;<f4;0,;too long",

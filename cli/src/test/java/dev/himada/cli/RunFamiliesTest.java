@@ -2,7 +2,6 @@ package dev.himada.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.cli.tensor.NpyReader;
 import dev.himada.ops.Families;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,7 +104,7 @@ class RunFamiliesTest {
         run("negate m.csv --out out.csv");
         assertThat(folder.resolve("out.csv")).hasContent("-1.0,2.0,-2.0\n-0.0,-3.0,-4.0\n");
         run("top-k x.csv m.csv --ids ids.csv --out out.npy");
-        assertThat(NpyReader.read(folder.resolve("out.npy"))).hasToString("f64 1x3");
+        assertThat(NpyFiles.read(folder.resolve("out.npy"))).hasToString("f64 1x3");
     }
 
     @ParameterizedTest

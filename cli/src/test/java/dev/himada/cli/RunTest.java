@@ -3,7 +3,6 @@ package dev.himada.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.himada.cli.tensor.NpyReader;
 import dev.himada.cli.tensor.TensorF32;
 import dev.himada.tools.terminal.OutputFile;
 import java.io.IOException;
@@ -76,7 +75,7 @@ class RunTest {
         Path column = npy.f32("column.npy", "3, 1", 1, 0, 2);
         assertThat(Outcome.of("run", "matmul", matrix, column, "--out", column).out())
                 .isEqualTo("wrote f32 2x1 to " + column + "\n");
-        assertThat(((TensorF32) NpyReader.read(column)).data()).containsExactly(7, 14);
+        assertThat(((TensorF32) NpyFiles.read(column)).data()).containsExactly(7, 14);
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("m.npy", "column.npy");
     }
 

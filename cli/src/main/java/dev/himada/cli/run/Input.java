@@ -1,13 +1,13 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.csv.CsvReader;
+import dev.himada.cli.tensor.ArrayFile;
+import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.IndexTensor;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.ElementType;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -16,12 +16,12 @@ import java.util.stream.IntStream;
  *
  * @param layout the shape as it is written, which for text is always rows and columns
  */
-record Input(Path file, Tensor tensor, List<Integer> layout, boolean text) {
-    static Input binary(Path file, Tensor tensor) {
+record Input(ArrayFile file, Tensor tensor, List<Integer> layout, boolean text) {
+    static Input binary(ArrayFile file, Tensor tensor) {
         return new Input(file, tensor, tensor.shape(), false);
     }
 
-    static Input of(Path file, CsvReader.Sheet sheet) {
+    static Input of(ArrayFile file, CsvReader.Sheet sheet) {
         return new Input(
                 file, sheet.numbers(), List.of(sheet.rows(), sheet.numbers().size() / sheet.rows()), true);
     }

@@ -3,8 +3,8 @@ package dev.himada.cli.run;
 import dev.himada.api.Activation;
 import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
+import dev.himada.cli.tensor.ArrayFile;
 import dev.himada.tools.terminal.CommandException;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -38,9 +38,13 @@ final class Modifiers {
             description = "The factor of scale, axpy, matmul and gemv (default 1).")
     double alpha = 1;
 
-    @Option(names = "--add", paramLabel = "FILE", description = "What matmul, gemv or scatter-add adds to.")
+    @Option(
+            names = "--add",
+            paramLabel = "FILE",
+            converter = FileName.class,
+            description = "What matmul, gemv or scatter-add adds to.")
     @Nullable
-    Path add;
+    ArrayFile add;
 
     @Option(
             names = "--beta",
@@ -55,9 +59,13 @@ final class Modifiers {
     @Option(names = "--transpose-b", description = "Transpose the second matrix.")
     boolean transposeB;
 
-    @Option(names = "--bias", paramLabel = "FILE", description = "What matmul adds to each row.")
+    @Option(
+            names = "--bias",
+            paramLabel = "FILE",
+            converter = FileName.class,
+            description = "What matmul adds to each row.")
     @Nullable
-    Path bias;
+    ArrayFile bias;
 
     @Option(
             names = "--activation",
@@ -66,13 +74,21 @@ final class Modifiers {
             description = "What matmul applies last: none, relu, gelu or silu.")
     Activation activation = Activation.NONE;
 
-    @Option(names = "--gain", paramLabel = "FILE", description = "What layer-norm or rms-norm multiplies each row by.")
+    @Option(
+            names = "--gain",
+            paramLabel = "FILE",
+            converter = FileName.class,
+            description = "What layer-norm or rms-norm multiplies each row by.")
     @Nullable
-    Path gain;
+    ArrayFile gain;
 
-    @Option(names = "--shift", paramLabel = "FILE", description = "What layer-norm adds to each row.")
+    @Option(
+            names = "--shift",
+            paramLabel = "FILE",
+            converter = FileName.class,
+            description = "What layer-norm adds to each row.")
     @Nullable
-    Path shift;
+    ArrayFile shift;
 
     @Option(
             names = "--epsilon",
@@ -100,9 +116,13 @@ final class Modifiers {
     @Option(names = "--k", paramLabel = "N", description = "How many results top-k or largest finds (default 10).")
     int k = 10;
 
-    @Option(names = "--ids", paramLabel = "FILE", description = "The rows to score or to add to, counted from 0.")
+    @Option(
+            names = "--ids",
+            paramLabel = "FILE",
+            converter = FileName.class,
+            description = "The rows to score or to add to, counted from 0.")
     @Nullable
-    Path ids;
+    ArrayFile ids;
 
     @Option(names = "--heads", paramLabel = "N", description = "How many heads attention has (default 1).")
     int heads = 1;
@@ -113,17 +133,18 @@ final class Modifiers {
     @Option(
             names = "--lengths",
             paramLabel = "FILE",
+            converter = FileName.class,
             description = "The tokens in each sequence of an attention batch.")
     @Nullable
-    Path lengths;
+    ArrayFile lengths;
 
     @Option(names = "--byte", paramLabel = "N", description = "What memchr looks for: -128 to 255.")
     @Nullable
     Integer sought;
 
     /** Returns the files that options name, by option, in the order in which they are read. */
-    Map<String, Path> files() {
-        Map<String, Path> files = new LinkedHashMap<>();
+    Map<String, ArrayFile> files() {
+        Map<String, ArrayFile> files = new LinkedHashMap<>();
         Optional.ofNullable(add).ifPresent(file -> files.put("--add", file));
         Optional.ofNullable(bias).ifPresent(file -> files.put("--bias", file));
         Optional.ofNullable(gain).ifPresent(file -> files.put("--gain", file));
@@ -144,6 +165,13 @@ final class Modifiers {
                 .findFirst()
                 .orElseThrow(() -> new TypeConversionException("'" + text + "' is not one of "
                         + Stream.of(choices).map(Modifiers::label).toList()));
+    }
+
+    static final class FileName implements ITypeConverter<ArrayFile> {
+        @Override
+        public ArrayFile convert(String text) {
+            return ArrayFile.parse(text);
+        }
     }
 
     static final class ActivationName implements ITypeConverter<Activation> {

@@ -1,8 +1,9 @@
 package dev.himada.cli.run;
 
-import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.csv.CsvReader;
-import dev.himada.cli.tensor.NpyReader;
+import dev.himada.cli.tensor.ArrayFile;
+import dev.himada.cli.tensor.ArrayFile.Format;
+import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.tools.terminal.CommandException;
 import java.io.IOException;
@@ -19,28 +20,33 @@ import java.util.stream.Stream;
 /**
  * Reads each file by its format.
  *
- * @param raw whether a file that is not {@code .npy} stands for its bytes, and not for the numbers in its text
+ * @param raw whether a file stands for its bytes, unless it is one of NumPy's or an array in it is named
  */
 record OperandReader(TextOptions text, boolean raw, Consumer<String> notes) {
-    RunOperands read(List<Path> files, Modifiers options) {
-        Map<String, Path> named = options.files();
-        List<Path> all = Stream.concat(files.stream(), named.values().stream()).toList();
-        List<Path> texts = all.stream().filter(file -> !NpyReader.claims(file)).toList();
+    RunOperands read(List<ArrayFile> files, Modifiers options) {
+        Map<String, ArrayFile> named = options.files();
+        List<ArrayFile> all = Stream.concat(files.stream(), named.values().stream()).toList();
+        List<ArrayFile> texts = all.stream().filter(file -> !isArray(file)).toList();
         List<Input> inputs = new ArrayList<>();
         int index = 0;
-        for (Path file : all) {
+        for (ArrayFile file : all) {
             if (!texts.contains(file)) {
-                inputs.add(Input.binary(file, NpyReader.read(file)));
+                inputs.add(Input.binary(file, file.read()));
             } else if (raw) {
-                inputs.add(Input.binary(file, bytes(file)));
+                inputs.add(Input.binary(file, bytes(file.path())));
             } else {
-                inputs.add(Input.of(file, CsvReader.read(file, text.dialect(index++, texts), notes)));
+                inputs.add(Input.of(file, CsvReader.read(file.path(), text.dialect(index++, texts), notes)));
             }
         }
         Iterator<Input> rest = inputs.listIterator(files.size());
         Map<String, Input> byOption = new LinkedHashMap<>();
         named.keySet().forEach(option -> byOption.put(option, rest.next()));
         return new RunOperands(inputs.subList(0, files.size()), byOption, options);
+    }
+
+    private boolean isArray(ArrayFile file) {
+        Format format = file.format();
+        return raw ? format == Format.NPY || format == Format.NPZ || file.name() != null : format != Format.TEXT;
     }
 
     private static ByteTensor bytes(Path file) {

@@ -2,6 +2,7 @@ package dev.himada.cli.run;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.cli.run.RunOperation.Call;
+import dev.himada.cli.tensor.ArrayFile;
 import dev.himada.cli.tensor.NpyWriter;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.cli.tensor.TextWriter;
@@ -34,7 +35,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "run",
         sortOptions = false,
-        description = "Runs a family on .npy, CSV or TSV files, with the fastest variant for their shape.")
+        description = "Runs a family on arrays in files, with the fastest variant for their shape.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class RunCommand implements Runnable {
     @Spec
@@ -47,8 +48,14 @@ public final class RunCommand implements Runnable {
             description = "One of ${COMPLETION-CANDIDATES}. The type comes from the files unless .f32 or .f64 follows.")
     private String familyName;
 
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "The operands.")
-    private List<Path> files;
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            converter = Modifiers.FileName.class,
+            description = "The operands: npy, npz, safetensors, fvecs, ivecs or bvecs files, or text such as CSV."
+                    + " Here and in options, FILE:NAME is one array of an npz or safetensors file.")
+    private List<ArrayFile> files;
 
     @Option(
             names = "--out",

@@ -2,8 +2,8 @@ package dev.himada.cli.run;
 
 import dev.himada.cli.csv.CsvDialect;
 import dev.himada.cli.csv.DecimalMark;
+import dev.himada.cli.tensor.ArrayFile;
 import dev.himada.tools.terminal.CommandException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class TextOptions {
     private List<Integer> columns = new ArrayList<>();
 
     /** Returns the dialect of one of the text files, which are in the order of the operands. */
-    CsvDialect dialect(int index, List<Path> texts) {
+    CsvDialect dialect(int index, List<ArrayFile> texts) {
         return new CsvDialect(
                 delimiter == null ? null : delimiter(delimiter),
                 decimal == null ? null : decimal(decimal),
@@ -77,7 +77,7 @@ final class TextOptions {
     }
 
     /** Returns one file's value of an option. Only 0 may stand for every file, so that no file loses a row by mistake. */
-    private static @Nullable Integer count(String option, List<Integer> counts, int index, List<Path> texts) {
+    private static @Nullable Integer count(String option, List<Integer> counts, int index, List<ArrayFile> texts) {
         if (counts.isEmpty()) {
             return null;
         }

@@ -43,11 +43,6 @@ public final class ByteTensor extends Tensor {
     }
 
     @Override
-    void decode(int index, ByteBuffer from) {
-        data[index] = from.get();
-    }
-
-    @Override
     void encode(int index, ByteBuffer to) {
         to.put(data[index]);
     }

@@ -37,11 +37,6 @@ public final class HitTensor extends Tensor {
     }
 
     @Override
-    void decode(int index, ByteBuffer from) {
-        data[index] = from.getDouble();
-    }
-
-    @Override
     void encode(int index, ByteBuffer to) {
         to.putDouble(data[index]);
     }

@@ -28,6 +28,10 @@ public final class IndexTensor extends Tensor {
         return tensor;
     }
 
+    long[] data() {
+        return data;
+    }
+
     @Override
     public ElementType type() {
         return type;
@@ -52,18 +56,6 @@ public final class IndexTensor extends Tensor {
         long magnitude = isAboveLong(index) ? data[index] : Math.abs(data[index]);
         return Long.SIZE - Long.numberOfLeadingZeros(magnitude) - Long.numberOfTrailingZeros(magnitude)
                 <= Double.PRECISION;
-    }
-
-    @Override
-    void decode(int index, ByteBuffer from) {
-        data[index] = switch (type) {
-            case BOOL -> from.get() == 0 ? 0 : 1;
-            case I16 -> from.getShort();
-            case U16 -> Short.toUnsignedLong(from.getShort());
-            case I32 -> from.getInt();
-            case U32 -> Integer.toUnsignedLong(from.getInt());
-            default -> from.getLong();
-        };
     }
 
     @Override

@@ -13,12 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The Python dictionary that describes the array in a {@code .npy} file. */
-record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<Integer> shape) {
+final class NpyHeader {
     /** The first bytes of every file, in ISO 8859-1. */
     static final String MAGIC = "\u0093NUMPY";
-
-    /** NumPy's own limit. */
-    private static final int MAX_SIDES = 64;
 
     private static final Pattern DESCR = entry("descr", "['\"]([<>=|]?)([^'\"]{0,40})['\"]");
     private static final Pattern FIELDS = entry("descr", "\\[");
@@ -27,6 +24,8 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
 
     /** Python 2 wrote an L after long integers. */
     private static final Pattern SIDE = Pattern.compile("\\s*+(\\d{1,30})L?\\s*+");
+
+    private NpyHeader() {}
 
     private static Pattern entry(String key, String value) {
         return Pattern.compile("['\"]" + key + "['\"]\\s*+:\\s*+" + value);
@@ -37,15 +36,15 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
      *
      * @throws IOException saying what is wrong, if it is anything else
      */
-    static NpyHeader parse(String text) throws IOException {
+    static StoredArray parse(String text) throws IOException {
         if (FIELDS.matcher(text).find()) {
-            throw unsupported("with named fields");
+            throw StoredArray.unsupported("with named fields");
         }
         MatchResult descr = find(DESCR, text, "descr");
         ElementType type = Stream.of(ElementType.values())
-                .filter(known -> known.code().equals(descr.group(2)))
+                .filter(known -> known != ElementType.BF16 && code(known).equals(descr.group(2)))
                 .findFirst()
-                .orElseThrow(() -> unsupported("'" + descr.group(1) + descr.group(2) + "'"));
+                .orElseThrow(() -> StoredArray.unsupported("'" + descr.group(1) + descr.group(2) + "'"));
         ByteOrder order = switch (descr.group(1)) {
             case "<" -> ByteOrder.LITTLE_ENDIAN;
             case ">" -> ByteOrder.BIG_ENDIAN;
@@ -53,32 +52,25 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
         };
         boolean fortranOrder =
                 find(FORTRAN_ORDER, text, "fortran_order").group(1).equals("True");
-        return new NpyHeader(
+        return new StoredArray(
                 type, order, fortranOrder, sides(find(SHAPE, text, "shape").group(1)));
     }
 
     private static List<Integer> sides(String tuple) throws IOException {
         String[] items = tuple.split(",", -1);
         int count = items[items.length - 1].isBlank() ? items.length - 1 : items.length;
-        if (count > MAX_SIDES) {
+        if (count > StoredArray.MAX_SIDES) {
             throw malformed("shape");
         }
-        List<Integer> shape = new ArrayList<>();
+        List<BigInteger> sides = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             Matcher side = SIDE.matcher(items[i]);
             if (!side.matches()) {
                 throw malformed("shape");
             }
-            BigInteger length = new BigInteger(side.group(1));
-            if (length.bitLength() >= Integer.SIZE) {
-                throw tooLarge(tuple);
-            }
-            shape.add(length.intValue());
+            sides.add(new BigInteger(side.group(1)));
         }
-        if (!Tensor.fits(shape)) {
-            throw tooLarge(tuple);
-        }
-        return shape;
+        return StoredArray.checkedShape(sides);
     }
 
     private static MatchResult find(Pattern entry, String text, String key) throws IOException {
@@ -89,20 +81,15 @@ record NpyHeader(ElementType type, ByteOrder order, boolean fortranOrder, List<I
         return new IOException("damaged header: it has no valid '" + key + "'");
     }
 
-    private static IOException unsupported(String type) {
-        return new IOException(
-                "unsupported type " + type + ": only float16, float32, float64, integers and bool are read");
+    /** Returns NumPy's code for a type, such as {@code f4}. It has none for bf16. */
+    private static String code(ElementType type) {
+        return type.label().substring(0, 1) + type.bytes();
     }
 
-    private static IOException tooLarge(String tuple) {
-        return new IOException(
-                "shape (" + tuple.strip() + ") is too large: the limit is " + Tensor.MAX_SIZE + " elements");
-    }
-
-    /** Returns the dictionary as NumPy writes it. */
-    String text() {
-        String sides = shape.stream().map(Object::toString).collect(Collectors.joining(", "));
-        return "{'descr': '" + (order.equals(ByteOrder.BIG_ENDIAN) ? ">" : "<") + type.code() + "', 'fortran_order': "
-                + (fortranOrder ? "True" : "False") + ", 'shape': (" + sides + (shape.size() == 1 ? "," : "") + "), }";
+    /** Returns the dictionary as NumPy writes it, for little-endian elements in C order. */
+    static String text(Tensor tensor) {
+        String sides = tensor.shape().stream().map(Object::toString).collect(Collectors.joining(", "));
+        return "{'descr': '<" + code(tensor.type()) + "', 'fortran_order': False, 'shape': (" + sides
+                + (tensor.shape().size() == 1 ? "," : "") + "), }";
     }
 }

@@ -17,7 +17,7 @@ public final class NpyWriter {
     private NpyWriter() {}
 
     public static void write(Tensor tensor, OutputStream out) throws IOException {
-        String header = new NpyHeader(tensor.type(), ByteOrder.LITTLE_ENDIAN, false, tensor.shape()).text();
+        String header = NpyHeader.text(tensor);
         header += " ".repeat(Math.floorMod(-(PREFIX_BYTES + header.length() + 1), DATA_ALIGNMENT)) + "\n";
         byte[] bytes = new byte[CHUNK_BYTES];
         ByteBuffer chunk = ByteBuffer.wrap(bytes)

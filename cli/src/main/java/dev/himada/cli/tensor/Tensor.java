@@ -67,9 +67,6 @@ public abstract sealed class Tensor permits TensorF32, TensorF64, ByteTensor, In
         return Double.toString(get(index));
     }
 
-    /** Sets an element from the next bytes of a buffer. */
-    abstract void decode(int index, ByteBuffer from);
-
     /** Appends an element to a buffer. */
     abstract void encode(int index, ByteBuffer to);
 

@@ -49,11 +49,6 @@ public final class TensorF32 extends Tensor {
     }
 
     @Override
-    void decode(int index, ByteBuffer from) {
-        data[index] = from.getFloat();
-    }
-
-    @Override
     void encode(int index, ByteBuffer to) {
         to.putFloat(data[index]);
     }

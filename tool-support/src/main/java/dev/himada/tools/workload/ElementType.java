@@ -5,6 +5,7 @@ import java.util.Locale;
 /** The element types that the tools read, write and time. */
 public enum ElementType {
     F16(Short.BYTES),
+    BF16(Short.BYTES),
     F32(Float.BYTES),
     F64(Double.BYTES),
     I8(Byte.BYTES),
@@ -29,11 +30,6 @@ public enum ElementType {
 
     public boolean isReal() {
         return this == F32 || this == F64;
-    }
-
-    /** Returns NumPy's code, such as {@code f4}. */
-    public String code() {
-        return label().substring(0, 1) + bytes;
     }
 
     /** Returns the suffix of family names, such as {@code f32}. */
