@@ -50,12 +50,16 @@ INLINE void sum_bytes(const struct product *p, const struct strips *s, real *sum
 INLINE void multiply(const struct product *shared) {
     const struct product copy = *shared, *p = &copy;
     real sums[2 * SIDE * GROUP] __attribute__((aligned(64)));
+    bool outliers = has_outliers(p);
     CONFIGURE();
     for (int64_t column = 0; column < p->n; column += GROUP) {
         for (int64_t row = 0; row < p->m; row += 2 * SIDE) {
             for (int64_t j = 0; j < least(p->n - column, GROUP); j += 2 * PANEL) {
                 struct strips s = strips_at(p, row, column + j, SIDE);
                 sum_bytes(p, &s, sums + j);
+            }
+            if (outliers) {
+                add_outliers(false, p, sums, row, least(p->m - row, 2 * SIDE), column);
             }
             store_sums(shared, sums, GROUP, row, least(p->m - row, 2 * SIDE), column);
         }

@@ -12,14 +12,23 @@
 #define DEPTH_STEP 32
 
 /* A block of integer weights starts with one line of scales. A row of activations has its codes, padded with zeros to whole lines,
-   and then a header for each block: its scale, and the sum of its codes. */
+   and then a header for each block: its scale, and the sum of its codes. Its outliers come last, and their codes are zero. */
 #define HEADER_BYTES 8
 INLINE int64_t headers_start(int64_t k) { return round_up(k, 64); }
+
+struct __attribute__((packed, may_alias)) outliers {
+    int32_t count;
+    struct __attribute__((packed, may_alias)) outlier {
+        int32_t depth;
+        real value;
+    } list[];
+};
 
 struct product {
     /* The rounded activations, in a layout of the kernel's own, with `pitch` bytes for each row. */
     int8_t *a;
     int64_t pitch;
+    /* A kernel that rounds finds the scales of n channels here, which are none or all. */
     const int8_t *weights;
     int64_t panel_bytes;
     int64_t block;
@@ -65,6 +74,45 @@ INLINE words round_to_bf16(vec x) {
 INLINE void store_bf16(int8_t *to, vec x) {
     typedef uint16_t halves __attribute__((vector_size(sizeof(vec) / 2), aligned(1), may_alias));
     *(halves *)to = __builtin_convertvector(round_to_bf16(x) >> 16, halves);
+}
+
+INLINE struct outliers *outliers_of(const struct product *p, int64_t row) {
+    return (struct outliers *)(p->a + row * p->pitch + headers_start(p->k) + round_up(p->k, DEPTH_STEP) / DEPTH_STEP * HEADER_BYTES);
+}
+
+INLINE bool has_outliers(const struct product *p) {
+    int32_t any = 0;
+    for (int64_t row = 0; row < p->m; row++) {
+        any |= outliers_of(p, row)->count;
+    }
+    return any != 0;
+}
+
+/* Adds the products of the outliers of some rows to the sums of a group, in f32, while its weights are still in the cache. */
+INLINE void add_outliers(bool nibbles, const struct product *p, real *sums, int64_t row, int64_t rows, int64_t column) {
+    for (; rows > 0; rows--, row++, sums += GROUP) {
+        const struct outliers *outliers = outliers_of(p, row);
+        if (outliers->count == 0) {
+            continue;
+        }
+        const int8_t *group = p->weights + column / PANEL * p->panel_bytes;
+        int block_shift = __builtin_ctzll((uint64_t)p->block), line_shift = nibbles ? 3 : 2;
+        vec totals[GROUP / WIDTH];
+        UNROLL for (int j = 0; j < GROUP / WIDTH; j++) { totals[j] = v_load(sums + j * WIDTH); }
+        for (int32_t i = 0; i < outliers->count; i++) {
+            int64_t depth = outliers->list[i].depth, block = depth >> block_shift;
+            const int8_t *scales = group + 64 * (block + (block << block_shift >> line_shift));
+            const int8_t *codes = group + 64 * (block + 1 + (depth >> line_shift));
+            int bit = (int)(8 * (depth & 3) + (nibbles ? depth & 4 : 0));
+            vec x = v_set(outliers->list[i].value);
+            UNROLL for (int j = 0; j < GROUP / WIDTH; j++) {
+                int64_t at = j * WIDTH / PANEL * p->panel_bytes + j * WIDTH % PANEL * 4;
+                ints line = i_load(codes + at), code = nibbles ? (line >> bit & 15) - 8 : (ints)((words)line << (24 - bit)) >> 24;
+                totals[j] = v_multiply_add(v_from_ints(code) * v_load((const cell *)(scales + at)), x, totals[j]);
+            }
+        }
+        UNROLL for (int j = 0; j < GROUP / WIDTH; j++) { v_store(sums + j * WIDTH, totals[j]); }
+    }
 }
 
 INLINE void store_sums_as(int activation, const struct product *shared, const real *sums, int64_t width, int64_t columns, int64_t row,

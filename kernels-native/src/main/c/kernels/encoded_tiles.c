@@ -9,36 +9,6 @@ enum encoding { F16, BF16, INT8, INT4 };
 #define THIN_VECTORS (WIDTH == 16 ? 4 : 8)
 #define THIN_AHEAD 512
 
-typedef uint64_t lane_pairs __attribute__((vector_size(sizeof(vec))));
-
-/* Rounds the activations to bytes, by the very steps of dev.himada.spi.encoding.Rounding. */
-INLINE void round_to_bytes(const struct product *shared) {
-    struct product p = *shared;
-    for (int64_t row = 0; row < p.m; row++) {
-        int8_t *to = p.a + row * p.pitch, *header = to + headers_start(p.k);
-        for (int64_t first = 0; first < p.k; first += p.block, to += p.block, header += HEADER_BYTES) {
-            int64_t depth = least(round_up(p.k - first, 64), p.block);
-            vec greatest = v_set(0), nan_unless_finite = v_set(0);
-            for (int64_t j = 0; j < depth; j += WIDTH) {
-                vec x = load_activations(&p, row, first + j);
-                vec pair = x + (vec)((lane_pairs)x << 32 | (lane_pairs)x >> 32);
-                greatest = v_greater(v_greater(v_abs(x), v_abs(pair)), greatest);
-                nan_unless_finite = (vec)((words)nan_unless_finite | (words)(pair - pair));
-            }
-            real top = v_fold_extreme(true, greatest)[0], boost = top < 0x1p-64f ? 0x1p64f : 1;
-            vec factor = v_set(top > 0 ? 127 / (top * boost) : 0), sum = v_set(0);
-            for (int64_t j = 0; j < depth; j += WIDTH) {
-                vec rounded = load_activations(&p, row, first + j) * v_set(boost) * factor + v_set(ROUNDER);
-                i_store_bytes(to + j, (ints)((words)rounded - (words)v_set(ROUNDER)));
-                sum += rounded - v_set(ROUNDER);
-            }
-            bool finite = mask_bits(v_unordered(nan_unless_finite, nan_unless_finite)) == 0;
-            ((cell *)header)[0] = finite ? top / 127 : __builtin_nanf("");
-            ((loose_int *)header)[1] = finite ? (int32_t)v_fold_sum(sum)[0] : 0;
-        }
-    }
-}
-
 INLINE void round_to_floats(enum encoding encoding, bool pairs, const struct product *shared) {
     struct product p = *shared;
     for (int64_t row = 0; row < p.m; row++) {
@@ -157,6 +127,7 @@ INLINE void multiply(enum encoding encoding, void (*const tiles[])(struct tile *
     int64_t most = tallest(encoding), strips = (p->m + most - 1) / most;
     struct tile t = {.pitch = p->pitch, .panel_bytes = p->panel_bytes, .block = p->block, .depth = round_up(p->k, DEPTH_STEP)};
     t.following_step = least(64, (64 * TILE_VECTORS * WIDTH / PANEL + strips - 1) / strips);
+    bool outliers = encoding >= INT8 && has_outliers(p);
     for (int64_t column = 0; column < p->n; column += GROUP) {
         const int8_t *group = p->weights + column / PANEL * p->panel_bytes;
         t.following = (uintptr_t)group + (uintptr_t)(GROUP / PANEL * p->panel_bytes);
@@ -167,6 +138,9 @@ INLINE void multiply(enum encoding encoding, void (*const tiles[])(struct tile *
                 t.weights = group + j / PANEL * p->panel_bytes;
                 t.sums = sums + j;
                 tiles[rows - 1](&t);
+            }
+            if (outliers) {
+                add_outliers(encoding == INT4, p, sums, row, rows, column);
             }
             store_sums(p, sums, GROUP, row, rows, column);
         }
@@ -188,7 +162,6 @@ INLINE void multiply(enum encoding encoding, void (*const tiles[])(struct tile *
 
 PRODUCT_KERNEL(round_f16) { round_to_floats(F16, false, p); }
 PRODUCT_KERNEL(round_bf16) { round_to_floats(BF16, false, p); }
-PRODUCT_KERNEL(round_int8) { round_to_bytes(p); }
 MATMUL(matmul_f16, F16, false)
 MATMUL(matmul_bf16, BF16, false)
 MATMUL(matmul_int8, INT8, false)

@@ -56,7 +56,9 @@ public final class FloatWeights {
 
     /**
      * Packs a narrow copy of a k×n matrix. Each column has a scale for every 128 rows of INT8, or for every 32 of INT4. A product
-     * with BF16 weights rounds its left operand to BF16, and one with integers rounds it to INT8 in the same blocks.
+     * with BF16 weights rounds its left operand to BF16, and one with integers rounds it to INT8 in the same blocks,
+     * except for the few outliers of a block, which stay floats. A row of integer weights that is far greater or smaller than its
+     * neighbours gets a scale of its own as well.
      *
      * @throws IllegalArgumentException if the encoding is BINARY, or an element is not finite or is beyond its range
      */

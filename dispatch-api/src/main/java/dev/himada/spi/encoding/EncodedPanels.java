@@ -19,8 +19,10 @@ import java.util.function.ObjIntConsumer;
  * nibbles. A block of integers starts with a line of scales. Zeros pad k to a multiple of 32 and n to one of 64.
  *
  * @param block the depth that shares a scale, in the weights and in the activations
+ * @param balanced whether the panels are followed by {@link ChannelScales}, which the activations must be multiplied by
  */
-public record EncodedPanels(Encoding encoding, int k, int n, int block, int panelBytes, Memory memory) {
+public record EncodedPanels(
+        Encoding encoding, int k, int n, int block, int panelBytes, boolean balanced, Memory memory) {
 
     public static final int PANEL = 16;
 
@@ -44,22 +46,26 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
         void read(int column, byte[] codes, float[] scales);
     }
 
-    private static EncodedPanels allocate(Encoding encoding, int k, int n, int block) {
+    private static void check(Encoding encoding, int k) {
         if (encoding == Encoding.BINARY) {
             throw new IllegalArgumentException("weights are F16, BF16, INT8 or INT4, not " + encoding);
         } else if (k > MOST_DEPTH) {
             throw new IllegalArgumentException(
                     "the weights have " + k + " rows, but narrow ones have at most " + MOST_DEPTH);
         }
+    }
+
+    private static EncodedPanels allocate(Encoding encoding, int k, int n, int block, boolean balanced) {
+        check(encoding, k);
         // An odd number of lines keeps the panels of a group out of each other's cache sets.
         int bytes = bytesUpTo(encoding, block, Math.ceilDiv(k, DEPTH_STEP) * DEPTH_STEP) | LINE;
-        return new EncodedPanels(
-                encoding,
-                k,
-                n,
-                block,
-                bytes,
-                Memory.offHeap(Element.I8, Math.ceilDiv((long) n, GROUP) * (GROUP / PANEL) * bytes + OVERREAD));
+        long scales = balanced ? (long) Math.ceilDiv(k, block) * block * Float.BYTES : 0;
+        Memory memory = Memory.offHeap(Element.I8, endOfPanels(n, bytes) + scales);
+        return new EncodedPanels(encoding, k, n, block, bytes, balanced, memory);
+    }
+
+    private static long endOfPanels(int n, int panelBytes) {
+        return Math.ceilDiv((long) n, GROUP) * (GROUP / PANEL) * panelBytes + OVERREAD;
     }
 
     private static int bytesUpTo(Encoding encoding, int block, int depth) {
@@ -76,7 +82,7 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
      * @throws IllegalArgumentException if the encoding cannot hold one of them
      */
     public static EncodedPanels pack(RowReader columns, int k, int n, Encoding encoding) {
-        EncodedPanels panels = allocate(encoding, k, n, encoding == Encoding.INT8 ? LONG_BLOCK : RowFormat.BLOCK);
+        check(encoding, k);
         float[] values = new float[k];
         RowReader checked = (column, to) -> {
             columns.read(column, to);
@@ -85,15 +91,20 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
                 throw Rounding.refusal(encoding, to[beyond], beyond, column);
             }
         };
-        if (panels.scaled()) {
-            return panels.fillCodes((column, codes, scales) -> {
-                checked.read(column, values);
-                for (int p = 0; p < k; p += panels.block) {
-                    scales[p / panels.block] = Rounding.toCodes(
-                            values, p, Math.min(k - p, panels.block), encoding == Encoding.INT8 ? 127 : 7, codes);
+        if (encoding == Encoding.INT8 || encoding == Encoding.INT4) {
+            int block = encoding == Encoding.INT8 ? LONG_BLOCK : RowFormat.BLOCK;
+            float[] channels = ChannelScales.of(checked, k, n, block);
+            Codes rounded = (column, codes, scales) -> {
+                columns.read(column, values);
+                ChannelScales.divide(values, channels);
+                for (int p = 0; p < k; p += block) {
+                    scales[p / block] = Rounding.toCodes(
+                            values, p, Math.min(k - p, block), encoding == Encoding.INT8 ? 127 : 7, codes);
                 }
-            });
+            };
+            return pack(rounded, k, n, encoding, block, channels);
         }
+        EncodedPanels panels = allocate(encoding, k, n, RowFormat.BLOCK, false);
         return panels.fill((panel, column) -> {
             checked.read(column, values);
             for (int p = 0; p < k; p++) {
@@ -102,9 +113,17 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
         });
     }
 
-    /** Packs integers as they are. */
-    public static EncodedPanels pack(Codes columns, int k, int n, Encoding encoding, int block) {
-        return allocate(encoding, k, n, block).fillCodes(columns);
+    /** Packs integers as they are. Each of the k channels stands for them times its scale. */
+    public static EncodedPanels pack(Codes columns, int k, int n, Encoding encoding, int block, float[] channels) {
+        boolean balanced = false;
+        for (float scale : channels) {
+            balanced |= scale != 1;
+        }
+        EncodedPanels panels = allocate(encoding, k, n, block, balanced);
+        if (balanced) {
+            MemorySegment.copy(channels, 0, panels.memory.segment, ValueLayout.JAVA_FLOAT, panels.channelStart(0), k);
+        }
+        return panels.fillCodes(columns);
     }
 
     /** Packs the weights whose columns are some encoded rows, and rounds none of them again. */
@@ -135,7 +154,8 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
                 }
             }
         };
-        return pack(columns, k, rows.rows(), encoding, format == RowFormat.INT8 ? LONG_BLOCK : RowFormat.BLOCK);
+        return allocate(encoding, k, rows.rows(), format == RowFormat.INT8 ? LONG_BLOCK : RowFormat.BLOCK, false)
+                .fillCodes(columns);
     }
 
     /** The instructions for bf16 take a subnormal as zero, so every kernel is given a zero. */
@@ -173,9 +193,9 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
         return this;
     }
 
-    /** Returns wider weights in which this one group of columns repeats. */
+    /** Returns wider weights in which this one group of columns repeats. It must not be balanced. */
     public EncodedPanels repeated(int columns) {
-        EncodedPanels wide = allocate(encoding, k, columns, block);
+        EncodedPanels wide = allocate(encoding, k, columns, block, false);
         try {
             for (long column = 0; column < columns; column += GROUP) {
                 MemorySegment.copy(memory.segment, 0, wide.memory.segment, start(0, column), start(0, GROUP));
@@ -199,6 +219,11 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
     /** Returns where a panel's part from a depth on starts in the memory. */
     public long start(int depth, long column) {
         return column / PANEL * panelBytes + bytesUpTo(depth);
+    }
+
+    /** Returns where the scale of a channel lies in the memory of balanced weights. Zeros pad the scales to whole blocks. */
+    public long channelStart(int depth) {
+        return endOfPanels(n, panelBytes) + (long) depth * Float.BYTES;
     }
 
     private int halfAt(int p, int column) {
@@ -248,17 +273,27 @@ public record EncodedPanels(Encoding encoding, int k, int n, int block, int pane
         }
     }
 
-    /** Rounds a run of activations in place as the kernels do. It starts a block, and the codes are scratch. */
-    public void roundActivations(float[] values, int count, byte[] codes) {
+    /**
+     * Turns a run of activations in place into what the kernels multiply the decoded weights by.
+     *
+     * @param depth that of the first value, which starts a block
+     */
+    public void roundActivations(float[] values, int depth, int count) {
         for (int i = 0; encoding == Encoding.BF16 && i < count; i++) {
             values[i] = Rounding.nearestBf16(values[i]);
         }
-        for (int first = 0; scaled() && first < count; first += block) {
-            int end = Math.min(count, first + block);
-            float scale = Rounding.toPairedCodes(values, first, end - first, codes);
-            for (int i = first; i < end; i++) {
-                values[i] = Math.clamp(scale * codes[i], -Float.MAX_VALUE, Float.MAX_VALUE);
+        if (balanced) {
+            long start = channelStart(depth);
+            try {
+                for (int i = 0; i < count; i++) {
+                    values[i] *= memory.segment.get(ValueLayout.JAVA_FLOAT, start + (long) i * Float.BYTES);
+                }
+            } finally {
+                Reference.reachabilityFence(memory);
             }
+        }
+        for (int first = 0; scaled() && first < count; first += block) {
+            Rounding.roundActivations(values, first, Math.min(count - first, block), block);
         }
     }
 }

@@ -29,44 +29,93 @@ public final class Rounding {
         return Float.intBitsToFloat(toBf16(x) << Short.SIZE);
     }
 
-    /** Returns the greatest magnitude, or NaN if there is one. The bits of magnitudes order as they do. */
+    /** Returns bits that order as magnitudes do, with NaN the greatest. */
+    static int magnitudeBits(float x) {
+        return Float.floatToRawIntBits(x) & Integer.MAX_VALUE;
+    }
+
+    /** Returns the greatest magnitude, or NaN if there is one. */
     public static float peak(float[] values, int from, int count) {
         int bits = 0;
         for (int i = from; i < from + count; i++) {
-            bits = Math.max(bits, Float.floatToRawIntBits(values[i]) & Integer.MAX_VALUE);
+            bits = Math.max(bits, magnitudeBits(values[i]));
         }
         return Float.intBitsToFloat(bits);
     }
 
     /** Writes codes from −levels to levels at the same indices, and returns their scale. It is NaN if a value is not finite. */
     public static float toCodes(float[] values, int from, int count, int levels, byte[] codes) {
-        return toCodes(values, from, count, peak(values, from, count), levels, codes);
-    }
-
-    /**
-     * Rounds activations to bytes. The sum of each two neighbours counts towards the peak, so that their codes add up to at most
-     * 128. The multiply-add of bytes on x86 then cannot saturate, whatever the weights.
-     */
-    static float toPairedCodes(float[] values, int from, int count, byte[] codes) {
         float peak = peak(values, from, count);
-        for (int i = from + 1; i < from + count; i += 2) {
-            peak = Math.max(peak, Math.abs(values[i - 1] + values[i]));
-        }
-        return toCodes(values, from, count, peak, 127, codes);
-    }
-
-    private static float toCodes(float[] values, int from, int count, float peak, int levels, byte[] codes) {
         if (!Float.isFinite(peak)) {
             Arrays.fill(codes, from, from + count, (byte) 0);
             return Float.NaN;
         }
-        // The reciprocal of a tiny peak would overflow.
-        float boost = peak < 0x1p-64f ? 0x1p64f : 1;
-        float factor = peak > 0 ? levels / (peak * boost) : 0;
+        float boost = boost(peak);
+        float factor = factor(peak, levels);
         for (int i = from; i < from + count; i++) {
             codes[i] = (byte) Float.floatToRawIntBits(values[i] * boost * factor + ROUNDER);
         }
         return peak / levels;
+    }
+
+    /** Rounds a block of activations in place to what their bytes stand for, and leaves its {@link BlockOutliers} as they are. */
+    static void roundActivations(float[] values, int from, int count, int block) {
+        float peak = pairedPeak(values, from, count);
+        if (!Float.isFinite(peak)) {
+            Arrays.fill(values, from, from + count, Float.NaN);
+        } else if (BlockOutliers.possible(values, from, count, block, peak)) {
+            roundBelow(BlockOutliers.cut(values, from, count, block), from, values, from, count);
+        } else {
+            roundToBytes(values, from, count, peak);
+        }
+    }
+
+    /** Sets aside the few values from {@code next} on that reach the cut, one in each frame, while it rounds the others. */
+    private static void roundBelow(float cut, int next, float[] values, int from, int count) {
+        for (int i = next; i < from + count; i++) {
+            float outlier = values[i];
+            if (Math.abs(outlier) >= cut) {
+                values[i] = 0;
+                roundBelow(cut, i + 1, values, from, count);
+                values[i] = outlier;
+                return;
+            }
+        }
+        roundToBytes(values, from, count, pairedPeak(values, from, count));
+    }
+
+    private static void roundToBytes(float[] values, int from, int count, float peak) {
+        float boost = boost(peak);
+        float factor = factor(peak, 127);
+        float scale = peak / 127;
+        for (int i = from; i < from + count; i++) {
+            values[i] = (values[i] * boost * factor + ROUNDER - ROUNDER) * scale;
+        }
+        for (int i = from; Float.isInfinite(scale * 127) && i < from + count; i++) {
+            values[i] = Math.clamp(values[i], -Float.MAX_VALUE, Float.MAX_VALUE);
+        }
+    }
+
+    /**
+     * Returns a peak towards which the sum of each two neighbours counts too, so that their codes add up to at most 128. The
+     * multiply-add of bytes on x86 then cannot saturate, whatever the weights.
+     */
+    private static float pairedPeak(float[] values, int from, int count) {
+        int bits = count % 2 == 0 ? 0 : magnitudeBits(values[from + count - 1]);
+        for (int i = from + 1; i < from + count; i += 2) {
+            int single = Math.max(magnitudeBits(values[i - 1]), magnitudeBits(values[i]));
+            bits = Math.max(bits, Math.max(single, magnitudeBits(values[i - 1] + values[i])));
+        }
+        return Float.intBitsToFloat(bits);
+    }
+
+    /** The reciprocal of a tiny peak would overflow, so values are multiplied by this first. */
+    private static float boost(float peak) {
+        return peak < 0x1p-64f ? 0x1p64f : 1;
+    }
+
+    private static float factor(float peak, int levels) {
+        return peak > 0 ? levels / (peak * boost(peak)) : 0;
     }
 
     /** Writes 1 for each positive value and −1 for each other, and returns the mean magnitude. */

@@ -63,7 +63,7 @@ record DecodingMatmul(Matmul<Object> floats, boolean arrays) implements Matmul<O
                 boolean last = p + depth == k;
                 for (int i = 0; i < rows; i++) {
                     RowReader.copy(Element.F32, a, aOffset + (top + i) * aRow + p * aCol, aCol, depth, room.row);
-                    weights.roundActivations(room.row, depth, room.bytes);
+                    weights.roundActivations(room.row, p, depth);
                     System.arraycopy(room.row, 0, room.left, i * depth, depth);
                 }
                 for (long j = 0; j < n; j += EncodedPanels.GROUP) {

@@ -87,8 +87,8 @@ final class EncodedMatmul implements Matmul<Object> {
         EncodedPanels weights = (EncodedPanels) b;
         int step = tiles.rows();
         int deepest = Math.ceilDiv(Math.min(k, DEPTH), EncodedPanels.DEPTH_STEP) * EncodedPanels.DEPTH_STEP;
-        // Any layout fits, and the extra line keeps rows out of each other's cache sets.
-        int pitch = deepest * Float.BYTES + 64;
+        // Any layout fits, outliers included, and the extra line keeps rows out of each other's cache sets.
+        int pitch = Math.max(deepest, 64) * Float.BYTES + 64;
         // A slab of rounded rows stays in the second-level cache while the weights pass over it.
         int most = Math.clamp(
                 slabBytes / (deepest * (weights.scaled() ? 1 : 2)) / step, 1, Workspace.LEFT_BYTES / pitch / step);
@@ -114,7 +114,8 @@ final class EncodedMatmul implements Matmul<Object> {
                                 a,
                                 aOffset + (top + i) * aRow + p,
                                 aRow,
-                                weights.block(),
+                                weights,
+                                p,
                                 room,
                                 (long) i * pitch,
                                 pitch);

@@ -20,7 +20,10 @@ import dev.himada.spi.memory.RowFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A call of a product with narrow weights. Its reference multiplies the values that both factors were rounded to. */
+/**
+ * A call of a product with narrow weights. Its reference multiplies the values that both factors were rounded to, among which the
+ * outliers of the activations are not rounded at all.
+ */
 final class EncodedMatmulTrial extends ReferenceTrial<Matmul<Object>> {
 
     private static final int SAMPLED_SIDE = 8;
@@ -64,6 +67,9 @@ final class EncodedMatmulTrial extends ReferenceTrial<Matmul<Object>> {
             case INT8, INT4, BINARY -> packCodes(encoding);
         };
         this.weights = columns.length < n ? distinct.repeated(n) : distinct;
+        if (weights.scaled() && k > 0 && scratch.choose(2) == 1) {
+            addOutliers();
+        }
     }
 
     private EncodedPanels packHalves(Encoding encoding) {
@@ -93,7 +99,24 @@ final class EncodedMatmulTrial extends ReferenceTrial<Matmul<Object>> {
                 columns[j][p] = scales[p / block] * codes[p];
             }
         };
-        return EncodedPanels.pack(rounded, k, columns.length, encoding, block);
+        float[] channels = new float[k];
+        boolean balanced = scratch.choose(4) == 1;
+        for (int p = 0; p < k; p++) {
+            channels[p] = balanced && scratch.choose(8) == 0 ? Math.scalb(1f, scratch.choose(17) - 8) : 1;
+        }
+        return EncodedPanels.pack(rounded, k, columns.length, encoding, block, channels);
+    }
+
+    /** Enlarges some activations of every other row: from none to more than a block may keep, and by ratios around the least. */
+    private void addOutliers() {
+        for (int i = 0; i < m; i += 2) {
+            int first = scratch.edge(k);
+            int stride = 1 + scratch.choose(2) * scratch.choose(64);
+            int ratio = 8 << scratch.choose(8);
+            for (int left = scratch.choose(20), p = first; left > 0 && p < k; left--, p += stride) {
+                a.set(i, p, a.initial(i, p) * ratio);
+            }
+        }
     }
 
     @Override
@@ -132,7 +155,7 @@ final class EncodedMatmulTrial extends ReferenceTrial<Matmul<Object>> {
             for (int p = 0; p < k; p++) {
                 row[p] = (float) a.initial(i, p);
             }
-            weights.roundActivations(row, k, new byte[k]);
+            weights.roundActivations(row, 0, k);
             return j -> expected(row, i, j);
         });
     }

@@ -23,9 +23,22 @@ public interface EncodedTiles {
     /** Returns roughly how many times as fast as the set's f32 tiles these are. */
     int speed();
 
-    /** Rounds m×k activations into native memory, in a layout of the kernels' own that has {@code pitch} bytes for each row. */
+    /**
+     * Rounds m×k activations into native memory, in a layout of the kernels' own that has {@code pitch} bytes for each row.
+     *
+     * @param depth the row of the weights that the first column meets
+     */
     void round(
-            int m, int k, Object a, long aOffset, long aRow, int block, Memory rounded, long roundedOffset, long pitch);
+            int m,
+            int k,
+            Object a,
+            long aOffset,
+            long aRow,
+            EncodedPanels weights,
+            int depth,
+            Memory rounded,
+            long roundedOffset,
+            long pitch);
 
     /**
      * Writes {@code c = activation(alpha·rounded·weights + beta·c + bias)}, as {@link Matmul} does. Every size is at least 1.
