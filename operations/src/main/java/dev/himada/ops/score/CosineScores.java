@@ -13,6 +13,9 @@ final class CosineScores {
 
     private final double[] rowNorms = new double[ScoreBlock.ROWS];
 
+    /** The rows of the block whose norms may be out of range. */
+    private final int[] suspects = new int[ScoreBlock.ROWS];
+
     /** If both norms of a pair lie between these two, none of its sums can have left the range. */
     private double leastNorm;
 
@@ -36,10 +39,23 @@ final class CosineScores {
         Memory stored = corpus.norms();
         rowsInRange = true;
         for (int i = 0; i < rows; i++) {
-            double norm = stored == null
+            rowNorms[i] = stored == null
                     ? Math.sqrt(block.scores[ScoreBlock.NORMS + i])
                     : element.get(stored, corpus.normsOffset() + block.ids[i]);
-            rowNorms[i] = outOfRange(norm) ? examine(element, corpus, block.ids[i], norm) : norm;
+        }
+        // Rows of zeros come at random, so they are listed without a branch.
+        int count = 0;
+        for (int i = 0; i < rows; i++) {
+            suspects[count] = i;
+            count += (int) ((Double.doubleToRawLongBits(rowNorms[i] - leastNorm)
+                            | Double.doubleToRawLongBits(greatestNorm - rowNorms[i]))
+                    >>> 63);
+        }
+        for (int at = 0; at < count; at++) {
+            int i = suspects[at];
+            if (outOfRange(rowNorms[i])) {
+                rowNorms[i] = examine(element, corpus, block.ids[i], rowNorms[i]);
+            }
         }
     }
 
@@ -70,8 +86,10 @@ final class CosineScores {
         double[] scores = block.scores;
         double queryNorm = queryNorms[query];
         if (rowsInRange && !outOfRange(queryNorm)) {
+            // No product of these norms is 0, and a test for that would be mispredicted at each NaN.
             for (int i = 0; i < rows; i++) {
-                scores[start + i] = ComposedCosine.cosine(element, scores[start + i], queryNorm * rowNorms[i]);
+                scores[start + i] =
+                        element.round(Math.max(-1, Math.min(1, scores[start + i] / (queryNorm * rowNorms[i]))));
             }
             return;
         }

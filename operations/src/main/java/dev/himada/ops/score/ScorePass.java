@@ -133,9 +133,10 @@ final class ScorePass {
                 return;
             }
             next = positions[rows - 1] + 1;
-            if (screen != null && screens) {
+            rows = screen == null ? rows : shortlists().dropCopies(group, block, rows);
+            if (rows > 0 && screen != null && screens) {
                 shortlists().screen(group, screen, block, rows);
-            } else {
+            } else if (rows > 0) {
                 rankBlock(0, group.count, rows);
                 if (screen != null) {
                     shortlists().bypassed(group, rows);
@@ -286,14 +287,25 @@ final class ScorePass {
     }
 
     private void rank(double sign, int start, int rows, TopKSelector selector) {
-        double[] scores = block.scores;
-        double threshold = selector.threshold();
         for (int i = 0; i < rows; i++) {
-            double key = sign * scores[start + i];
-            if (!(key < threshold)) {
-                selector.offer(key, block.ids[i]);
-                threshold = selector.threshold();
+            if (selector.threshold() > Double.NEGATIVE_INFINITY) {
+                i = nextPlacing(sign, start, i, rows, selector.threshold(), selector.thresholdId());
+            }
+            if (i < rows) {
+                selector.offer(sign * block.scores[start + i], block.ids[i]);
             }
         }
+    }
+
+    /** The JIT unrolls this loop because it calls nothing. It passes over NaN and lost ties without a mispredicted branch. */
+    private int nextPlacing(double sign, int start, int from, int to, double threshold, int thresholdId) {
+        double[] scores = block.scores;
+        for (int i = from; i < to; i++) {
+            double key = sign * scores[start + i];
+            if (key >= threshold && (key > threshold || block.ids[i] < thresholdId)) {
+                return i;
+            }
+        }
+        return to;
     }
 }

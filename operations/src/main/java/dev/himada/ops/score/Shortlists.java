@@ -1,6 +1,7 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
+import dev.himada.ops.search.SurplusRows;
 import dev.himada.ops.search.TopKSelector;
 import dev.himada.spi.memory.Corpus;
 import dev.himada.spi.memory.Memory;
@@ -25,11 +26,15 @@ final class Shortlists {
     private static final int PRODUCTS_PER_CALL = 3_000_000;
 
     private final ScreenBlock block = new ScreenBlock();
+    private final SurplusRows surplus = new SurplusRows();
     private final ScorePass pass;
     private final Shortlist[] lists = new Shortlist[ScorePass.GROUP];
     private int room;
     private long screened;
     private long scored;
+
+    /** Whether two rows have had the same bound, which suggests that they are equal. */
+    private boolean tied;
 
     private static final class Shortlist {
         final TopKSelector lowerBounds = new TopKSelector();
@@ -63,6 +68,8 @@ final class Shortlists {
         room = 4 * k + 64;
         screened = 0;
         scored = 0;
+        tied = false;
+        surplus.reset(k);
         long growth = 0;
         for (int q = 0; q < group.count; q++) {
             Shortlist list = lists[q];
@@ -86,9 +93,18 @@ final class Shortlists {
         return growth;
     }
 
-    /** Returns whether the bounds have ruled out too little to be worth their cost, as when most rows are equal. */
+    /** Returns whether the bounds have ruled out too little to be worth their cost, as when most rows are nearly equal. */
     boolean failing() {
         return 8 * scored > screened;
+    }
+
+    /** Drops the rows of a block that only repeat others, once there are signs of such rows. Returns how many are left. */
+    int dropCopies(QueryGroup group, ScoreBlock rows, int count) {
+        if (!tied) {
+            return count;
+        }
+        rows.consecutive = false;
+        return surplus.drop(group.scoring.element(), group.corpus, rows.ids, count);
     }
 
     /** Counts rows that were scored without a screen. Enough of them give the screen another try. */
@@ -119,6 +135,7 @@ final class Shortlists {
         Shortlist list = lists[query];
         list.lowerBounds.offer(lower, id);
         raise(query, list.lowerBounds.threshold());
+        tied |= list.size > 0 && Double.compare(upper, list.upperBounds[list.size - 1]) == 0;
         list.ids[list.size] = id;
         list.upperBounds[list.size++] = upper;
         if (list.size == room && prune(query) > room / 2) {

@@ -48,6 +48,11 @@ public final class TopKSelector {
         return threshold;
     }
 
+    /** Returns the id that a key equal to the threshold must be below, once k entries have been kept. */
+    public int thresholdId() {
+        return (cutTag ^ Integer.MIN_VALUE) >>> 1;
+    }
+
     public void offer(double key, int id) {
         long bits = Double.doubleToRawLongBits(key + 0.0);
         long rank = Double.isNaN(key) ? Long.MIN_VALUE + 1 : bits ^ (bits >> 63 >>> 1);
