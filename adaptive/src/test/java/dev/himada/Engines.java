@@ -3,6 +3,14 @@ package dev.himada;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Floats;
+import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import dev.himada.ops.FamiliesEncoded;
+import dev.himada.spi.Views;
+import dev.himada.spi.encoding.Prefilter;
+import dev.himada.spi.memory.Corpus;
+import dev.himada.spi.memory.EncodedRows;
+import dev.himada.spi.memory.Memory;
 import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -54,6 +62,18 @@ public final class Engines {
     public static float dot(float[] a, float[] b) {
         return (float)
                 IntStream.range(0, a.length).mapToDouble(i -> a[i] * b[i]).sum();
+    }
+
+    /** Returns what the first stage of a search makes of each row. */
+    public static float[] bounds(AdaptiveEngine engine, Metric metric, Floats query, Prefilter prefilter) {
+        EncodedRows rows = prefilter.rows();
+        float[] bounds = new float[rows.rows()];
+        engine.table
+                .select(FamiliesEncoded.score(rows.format()), Storage.MIXED, 1, rows.cols(), rows.rows())
+                .kernel
+                .by(metric)
+                .score(Views.memory(query), Views.offset(query), 0, 1, Corpus.of(rows), Memory.of(bounds), 0, 0);
+        return bounds;
     }
 
     public static Floats offHeap(Arena arena, float... values) {

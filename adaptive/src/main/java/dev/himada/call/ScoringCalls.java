@@ -31,8 +31,7 @@ public final class ScoringCalls {
     }
 
     public void hamming(MemoryView query, CorpusView view, MemoryView distances) {
-        checkBits(query, view);
-        score(FamiliesEncoded.HAMMING, Metric.SQUARED_DISTANCE, query, Element.I8, view, distances);
+        score(FamiliesEncoded.HAMMING, Metric.SQUARED_DISTANCE, query, Element.I8, signs(query, view), distances);
     }
 
     private void score(
@@ -135,9 +134,9 @@ public final class ScoringCalls {
     }
 
     public int topHamming(MemoryView query, CorpusView view, int[] ids, float[] distances) {
-        checkBits(query, view);
+        CorpusView signs = signs(query, view);
         checkTop(query, view, ids.length, ids, distances, distances.length);
-        return top(FamiliesEncoded.HAMMING, Metric.SQUARED_DISTANCE, query, view, ids.length, ids, distances);
+        return top(FamiliesEncoded.HAMMING, Metric.SQUARED_DISTANCE, query, signs, ids.length, ids, distances);
     }
 
     private static void checkTop(
@@ -191,7 +190,8 @@ public final class ScoringCalls {
         checkIds(corpus.ids(), corpus.candidates(), corpus);
     }
 
-    private static void checkBits(MemoryView query, CorpusView view) {
+    /** Checks a query of bits, and returns the corpus of the bits that it is to be compared with. */
+    private static CorpusView signs(MemoryView query, CorpusView view) {
         Corpus corpus = view.corpus();
         EncodedRows encoded = corpus.encoded();
         if (encoded == null || encoded.format() != RowFormat.BINARY) {
@@ -200,6 +200,9 @@ public final class ScoringCalls {
         }
         Arguments.agree("the query", Views.length(query), "bytes", "a row of the corpus", encoded.stride(), "bytes");
         checkIds(corpus.ids(), corpus.candidates(), corpus);
+        EncodedRows signs =
+                encoded.centring() == null ? null : encoded.centring().signs();
+        return signs == null ? view : view.over(CorpusView.of(view.matrix(), signs));
     }
 
     private static Family<Scorer> family(ScoreFamily plain, CorpusView view) {

@@ -97,7 +97,7 @@ public final class TwoStageTopK {
         } else if (rescoring != null) {
             TwoStageTopK search =
                     of(table, metric, queries, k, corpus, corpus.over(Views.corpus(rescoring.rows(), false)));
-            search.rank(Math.min(Math.max(k, rescoring.count()), corpus.candidates()), false, Double.NaN);
+            search.rank(corpus, Math.min(Math.max(k, rescoring.count()), corpus.candidates()), false, Double.NaN);
             return search.drain(ids, scores);
         }
         Prefilter prefilter = Objects.requireNonNull(view.prefilter());
@@ -124,7 +124,12 @@ public final class TwoStageTopK {
         }
         int longest = narrow.candidates() / CANDIDATES_PER_PLACE;
         int length = Math.clamp(prefilter.shortlist > 0 ? prefilter.shortlist : longest / 8, 2 * k + STEP, longest);
-        if (rank(length, true, floor) || (2 * length <= longest && rank(longest, true, floor))) {
+        Corpus rows = prefilter.crowded ? prefilter.copies.withoutSurplus(narrow, k) : narrow;
+        boolean proven = rank(rows, length, true, floor) || (2 * length <= longest && rank(rows, longest, true, floor));
+        if (needed > longest / 2) {
+            prefilter.crowded = true;
+        }
+        if (proven) {
             // Queries differ, and a list that is too short costs a second scan. So it grows at once and shrinks slowly.
             prefilter.shortlist = (int) Math.max(Math.min(3L * needed, longest), length - length / 64);
             prefilter.lastPause = 0;
@@ -137,7 +142,7 @@ public final class TwoStageTopK {
     }
 
     /** Ranks a shortlist for each query. If its scores are bounds, returns whether they prove every result. */
-    private boolean rank(int length, boolean bounds, double floor) {
+    private boolean rank(Corpus rows, int length, boolean bounds, double floor) {
         int count = queries.count;
         Selection<Scorer> shortlister = select(
                 table,
@@ -154,7 +159,7 @@ public final class TwoStageTopK {
             int found = shortlister
                     .kernel
                     .by(metric)
-                    .top(queries.memory, offset(first), queries.stride, some, narrow, length, listed, estimates);
+                    .top(queries.memory, offset(first), queries.stride, some, rows, length, listed, estimates);
             shortlister.end(start, some, narrow.cols(), narrow.candidates());
             for (int q = 0; q < some; q++) {
                 int scored = rescore(first + q, listed, bounds ? estimates : null, q * length, found, floor);

@@ -61,13 +61,13 @@ final class LazyPrefilter {
         }
         try {
             reserve(segment, cols);
-            return encode(segment, cols, budget);
+            return encode(segment, budget);
         } finally {
             extending.set(false);
         }
     }
 
-    /** Starts again if the segment has outgrown the codes. The new ones also follow the rows' new mean. */
+    /** Starts again if the segment has outgrown the codes. The new ones also follow the rows' new directions. */
     private void reserve(Segment<?, ?> segment, int cols) {
         Codes known = current.get();
         int count = segment.count();
@@ -88,7 +88,7 @@ final class LazyPrefilter {
         }
     }
 
-    private int encode(Segment<?, ?> segment, int cols, int budget) {
+    private int encode(Segment<?, ?> segment, int budget) {
         try (Codes codes = acquire()) {
             if (codes == null) {
                 return 0;
@@ -96,10 +96,8 @@ final class LazyPrefilter {
             int from = codes.covered;
             int count =
                     Math.clamp(Math.min(segment.count(), codes.prefilter.rows().rows()) - from, 0, budget);
-            float[] values = new float[cols];
             for (int row = from; row < from + count; row++) {
-                segment.read(row, values);
-                codes.prefilter.set(row, values);
+                codes.prefilter.set(segment::read, row);
             }
             codes.covered = from + count;
             return count;

@@ -26,6 +26,7 @@ public final class EncodedMatrix {
 
     /**
      * Returns an encoded copy of a matrix, which may be strided or transposed. An integer encoding has one scale for each row.
+     * Each row is rounded by itself, so to search rows that lie off centre, use {@link FloatCorpus#encode} instead.
      *
      * @throws IllegalArgumentException if an element is not finite, or is beyond the encoding's range
      */

@@ -1,6 +1,9 @@
 package dev.himada.api;
 
-/** A narrow form of f32 values, for a corpus or for weights. Nothing is ever narrowed unless one of these is asked for. */
+/**
+ * A narrow form of f32 values, for a corpus or for weights. Nothing is ever narrowed unless one of these is asked for. A corpus may
+ * be {@linkplain FloatCorpus#encode centred} before its rows are rounded to integers or bits.
+ */
 public enum Encoding {
     /** IEEE half precision: 11 significant bits, and magnitudes up to 65,504. */
     F16,

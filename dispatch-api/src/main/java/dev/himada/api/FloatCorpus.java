@@ -65,14 +65,19 @@ public final class FloatCorpus {
     }
 
     /**
-     * Returns this corpus over an encoded copy of its rows, which scores {@linkplain #of(EncodedMatrix) approximately}. It keeps
-     * no hold on the full rows, and does not follow changes to them.
+     * Returns this corpus over an encoded copy of its rows, which scores approximately. It keeps no hold on the full rows, and does
+     * not follow changes to them.
+     *
+     * <p>Integers and bits are centred if the rows need it. The parts of each row and query along the mean, and along any other
+     * direction that dominates the rows, then stay floats, and only the rest is rounded. Otherwise this is the same as a
+     * {@linkplain #of(EncodedMatrix) corpus of an encoded matrix}. Hamming distances are always those of the rows' own signs.
      *
      * @throws IllegalArgumentException if an element is not finite, or is beyond the encoding's range
      */
     public FloatCorpus encode(Encoding encoding) {
         Corpus all = view.corpus();
-        EncodedMatrix rows = new EncodedMatrix(RowEncoder.encode(RowReader.of(all), all.rows(), all.cols(), encoding));
+        EncodedMatrix rows =
+                new EncodedMatrix(RowEncoder.encodeForSearch(RowReader.of(all), all.rows(), all.cols(), encoding));
         return new FloatCorpus(view.over(of(rows).view));
     }
 

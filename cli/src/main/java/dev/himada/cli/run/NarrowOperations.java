@@ -78,18 +78,17 @@ final class NarrowOperations {
     private static ScoringOperationsF32.Search search(RunOperands in, RowFormat format) {
         Input rows = in.second();
         boolean viewed = format.viewOnly();
-        EncodedMatrix matrix = from(
+        FloatCorpus corpus = from(
                 rows,
                 () -> viewed
-                        ? view(rows, format)
-                        : EncodedMatrix.encode(
-                                FloatMatrix.of(OperationsF32.data(rows), rows.rows(), rows.cols()),
-                                Encoding.valueOf(format.name())));
+                        ? FloatCorpus.of(view(rows, format))
+                        : FloatCorpus.of(FloatMatrix.of(OperationsF32.data(rows), rows.rows(), rows.cols()))
+                                .encode(Encoding.valueOf(format.name())));
         return ScoringOperationsF32.Search.of(
                 in,
                 in.options().metric,
-                FloatCorpus.of(matrix),
-                matrix.cols(),
+                corpus,
+                viewed ? viewedCols(rows, format) : rows.cols(),
                 "score-" + format.label(),
                 viewed ? Storage.HEAP : Storage.MIXED);
     }
@@ -101,8 +100,11 @@ final class NarrowOperations {
                     rows.file(),
                     "a row has " + rows.cols() + " bytes, but " + format + " has blocks of " + format.bytes(block));
         }
-        return NarrowWorkload.view(
-                format, Bytes.of(rows.unsignedBytes()), rows.rows(), rows.cols() / format.bytes(block) * block);
+        return NarrowWorkload.view(format, Bytes.of(rows.unsignedBytes()), rows.rows(), viewedCols(rows, format));
+    }
+
+    private static int viewedCols(Input rows, RowFormat format) {
+        return rows.cols() / format.bytes(format.granule()) * format.granule();
     }
 
     private static RunOperation.Call hamming(RunOperands in) {

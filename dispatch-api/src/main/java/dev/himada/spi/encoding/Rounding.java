@@ -172,6 +172,33 @@ public final class Rounding {
         return (first + second) + (third + fourth);
     }
 
+    public static double norm(float[] values, int count) {
+        return Math.sqrt(dot(values, values, count));
+    }
+
+    /**
+     * Returns the scale at which codes have the right dot product with the values that they were rounded from, whose norm is given.
+     * The nearest multiple of the codes is shorter, and would understate every likeness. This is the estimator of RaBitQ, by Gao
+     * and Long.
+     */
+    public static double unbiasedScale(float[] values, double norm, byte[] codes, int count) {
+        double even = 0;
+        double odd = count % 2 == 0 ? 0 : (double) values[count - 1] * codes[count - 1];
+        for (int i = 1; i < count; i += 2) {
+            even += (double) values[i - 1] * codes[i - 1];
+            odd += (double) values[i] * codes[i];
+        }
+        return norm == 0 ? 0 : norm * norm / (even + odd);
+    }
+
+    public static int sum(byte[] codes, int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += codes[i];
+        }
+        return sum;
+    }
+
     /** Returns the L2 norm of some codes. */
     public static double length(byte[] codes, int count) {
         int squares = 0;

@@ -33,8 +33,15 @@ public interface RowReader {
             }
             format.unpack(bytes, cols, codes);
             float scale = rows.scale(row);
+            EncodedRows.Centring centring = rows.centring();
+            float meanCode = centring == null ? 0 : centring.meanCode();
             for (int i = 0; i < cols; i++) {
-                to[i] = scale * codes[i];
+                to[i] = scale * (codes[i] - meanCode);
+            }
+            for (int j = 0; centring != null && j < centring.directions().length; j++) {
+                float[] direction = centring.directions()[j];
+                Directions.remove(direction, to);
+                Directions.add(centring.along()[j][row], direction, to);
             }
         };
     }

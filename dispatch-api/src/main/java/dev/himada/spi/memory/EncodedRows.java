@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scales what each row's codes are multiplied by, or null if that is 1
  * @param lengths the L2 norm of each row's codes, if there are scales
- * @param residuals present if the rows stand in for full rows, whose scores they are to bound
+ * @param centring present if the codes stand for only a part of each row
  */
 @SuppressWarnings("ArrayRecordComponent") // Scoring reads an element of each for every row.
 public record EncodedRows(
@@ -22,22 +22,37 @@ public record EncodedRows(
         int cols,
         float @Nullable [] scales,
         float @Nullable [] lengths,
-        @Nullable Residuals residuals) {
+        @Nullable Centring centring) {
 
     /** The bytes after the last row of {@link RowFormat#INT8} or {@link RowFormat#INT4} that a kernel may read. */
     public static final int SLACK = 64;
 
     /**
-     * What the codes leave out. A full row is {@code along·direction + scale·codes}, plus a residual.
+     * What the codes leave out. A full row is the sum of {@code along[j][row]·directions[j]}, plus a rest that the codes stand for.
      *
-     * @param direction a unit vector, or zeros
+     * @param directions orthogonal unit vectors
      * @param norms the L2 norm of each full row
-     * @param errors the L2 norm of each residual, which is infinite if the row's scores cannot be bounded
+     * @param restNorms the L2 norm of each rest
+     * @param meanCode is subtracted from every code before it is scaled. Rests add up to about 0, but their signs need not.
+     * @param errors present if scores are to be bounds: how far each rest is from its scaled codes, or infinity if it has no bound
+     * @param signs the bits of the full rows, if these rows are bits and are to give Hamming distances
      */
-    public record Residuals(float[] direction, float[] along, float[] norms, float[] errors) {}
+    public record Centring(
+            float[][] directions,
+            float[][] along,
+            float[] norms,
+            float[] restNorms,
+            float meanCode,
+            float @Nullable [] errors,
+            @Nullable EncodedRows signs) {
+
+        public Centring(float[][] directions, int rows, float @Nullable [] errors) {
+            this(directions, new float[directions.length][rows], new float[rows], new float[rows], 0, errors, null);
+        }
+    }
 
     /** Returns rows of zero bytes, in native memory that the garbage collector frees. */
-    public static EncodedRows allocate(RowFormat format, int rows, int cols, @Nullable Residuals residuals) {
+    public static EncodedRows allocate(RowFormat format, int rows, int cols) {
         format.check(rows, cols);
         long stride = format.bytes(cols);
         return new EncodedRows(
@@ -49,7 +64,16 @@ public record EncodedRows(
                 cols,
                 format.scaled() ? new float[rows] : null,
                 format.scaled() ? new float[rows] : null,
-                residuals);
+                null);
+    }
+
+    /** Returns the same bytes, which then stand for their codes. */
+    public EncodedRows withoutScales() {
+        return new EncodedRows(format, memory, offset, stride, rows, cols, null, null, null);
+    }
+
+    public EncodedRows with(Centring parts) {
+        return new EncodedRows(format, memory, offset, stride, rows, cols, scales, lengths, parts);
     }
 
     public float scale(int row) {

@@ -1,5 +1,6 @@
 package dev.himada.ops.encoded;
 
+import dev.himada.spi.encoding.Rounding;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import dev.himada.spi.memory.RowFormat;
@@ -64,11 +65,7 @@ public final class ScanQueries {
 
     /** Takes a query's codes, after which there must be room for eight more. */
     void setCodes(int query, RowFormat format, byte[] codes, int cols) {
-        int sum = 0;
-        for (int i = 0; i < cols; i++) {
-            sum += codes[i];
-        }
-        sums[query] = sum;
+        sums[query] = Rounding.sum(codes, cols);
         int first = format.bytes(cols);
         int at = offset(query);
         if (format != RowFormat.BINARY) {

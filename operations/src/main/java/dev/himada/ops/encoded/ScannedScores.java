@@ -28,6 +28,8 @@ final class ScannedScores implements EncodedScores {
 
     private final ScanQueries queries = new ScanQueries();
     private RoundedQuery[] rounded = {};
+    private CentredQuery[] centred = {};
+    private final BlockValues blockValues = new BlockValues();
     private float[] values = {};
     private byte[] codes = {};
     private RowScan.Op op;
@@ -55,6 +57,8 @@ final class ScannedScores implements EncodedScores {
         if (rounded.length < count) {
             rounded = new RoundedQuery[count];
             Arrays.setAll(rounded, q -> new RoundedQuery());
+            centred = new CentredQuery[count];
+            Arrays.setAll(centred, q -> new CentredQuery());
         }
         for (int q = 0; q < count; q++) {
             if (op == RowScan.Op.SCAN_HAMMING) {
@@ -62,12 +66,16 @@ final class ScannedScores implements EncodedScores {
                 continue;
             }
             RowReader.copy(Element.F32, memory, offset + q * stride, 1, cols, values);
-            if (op.format.scaled()) {
+            EncodedRows.Centring centring = rows.centring();
+            if (centring != null) {
+                centred[q].round(values, rows, centring, codes);
+                queries.setCodes(q, op.format, codes, cols);
+            } else if (op.format.scaled()) {
                 rounded[q].round(values, rows, codes);
                 queries.setCodes(q, op.format, codes, cols);
             } else {
                 queries.setFloats(q, values, cols);
-                rounded[q].norm = metric == Metric.COSINE ? Math.sqrt(Rounding.dot(values, values, cols)) : 0;
+                rounded[q].norm = metric == Metric.COSINE ? Rounding.norm(values, cols) : 0;
             }
         }
     }
@@ -79,8 +87,10 @@ final class ScannedScores implements EncodedScores {
                 ? ScoreTiles.Op.DOTS
                 : metric == Metric.COSINE ? ScoreTiles.Op.DOTS_AND_NORMS : ScoreTiles.Op.SQUARED_DISTANCES;
         scan.scan(queries, query, sum, rows, count, block);
-        if (op.format.scaled() && op != RowScan.Op.SCAN_HAMMING) {
-            rounded[query].finish(metric, corpus, rows, count, block);
+        if (rows.centring() != null) {
+            centred[query].finish(metric, corpus, rows, queries.sum(query), count, blockValues.over(block, count));
+        } else if (op.format.scaled() && op != RowScan.Op.SCAN_HAMMING) {
+            rounded[query].finish(metric, rows, count, block);
         } else if (sum == ScoreTiles.Op.DOTS_AND_NORMS) {
             finishCosines(query, rows, count, block);
         }
@@ -112,9 +122,7 @@ final class ScannedScores implements EncodedScores {
         RowReader.of(rows).read(id, row);
         queries.getFloats(query, values, cols);
         return ComposedCosine.cosine(
-                Element.F32,
-                Rounding.dot(values, row, cols),
-                rounded[query].norm * Math.sqrt(Rounding.dot(row, row, cols)));
+                Element.F32, Rounding.dot(values, row, cols), rounded[query].norm * Rounding.norm(row, cols));
     }
 
     @Override
