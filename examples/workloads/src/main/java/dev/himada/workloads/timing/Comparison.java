@@ -1,6 +1,5 @@
 package dev.himada.workloads.timing;
 
-import dev.himada.api.Encoding;
 import dev.himada.spi.Median;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
@@ -22,6 +21,7 @@ public final class Comparison {
             "covariance",
             "families",
             "prefilter",
+            "recall",
             "narrow-scores",
             "narrow-weights",
             "int8-search",
@@ -50,16 +50,18 @@ public final class Comparison {
         try {
             for (String name : cases) {
                 for (int threads = 1;
-                        threads <= (name.matches("families|narrow-scores|stores|lucene|jdk21") ? 1 : 2);
+                        threads <= (name.matches("families|recall|narrow-scores|stores|lucene|jdk21") ? 1 : 2);
                         threads++) {
                     comparison.threads = threads;
                     comparison.run(name);
                 }
             }
         } finally {
-            PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
-            comparison.table.print(out);
-            out.flush();
+            if (!cases.equals(List.of("recall"))) {
+                PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+                comparison.table.print(out);
+                out.flush();
+            }
         }
     }
 
@@ -67,6 +69,7 @@ public final class Comparison {
         switch (name) {
             case "search" -> search();
             case "prefilter" -> prefilter();
+            case "recall" -> Recall.printAll();
             case "narrow-scores" -> narrowScores();
             case "narrow-weights" -> narrowWeights();
             case "int8-search" -> int8Search();
@@ -187,16 +190,6 @@ public final class Comparison {
                                 peer.toLowerCase(Locale.ROOT) + task);
                     }
                 }
-            }
-        }
-        try (SideProcess ours = SideProcess.java("himada", threads)) {
-            for (Encoding encoding : Encoding.values()) {
-                System.out.printf(
-                        Locale.ROOT,
-                        "recall@10 of %s: %.3f, and %.3f after rescoring 40 rows%n",
-                        encoding,
-                        ours.seconds("recall " + encoding + " 0"),
-                        ours.seconds("recall " + encoding + " 40"));
             }
         }
     }

@@ -67,7 +67,6 @@ public final class JavaSide {
             }
             case "hnsw-search" -> Objects.requireNonNull(lucene).search();
             case "hnsw-recall" -> Objects.requireNonNull(lucene).recall();
-            case "recall" -> narrow(Corpora.MINILM).recall(Encoding.valueOf(words[1]), size);
             default -> {
                 if (!calls.containsKey(line)) {
                     calls.put(line, call(words, size));

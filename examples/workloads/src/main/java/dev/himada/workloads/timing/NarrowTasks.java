@@ -69,21 +69,6 @@ final class NarrowTasks {
         return IntStream.of(ids).boxed().toList();
     }
 
-    /** Returns the share of the true ten best that an encoded search finds, after rescoring so many rows if that is not 0. */
-    double recall(Encoding encoding, int rescored) {
-        FloatCorpus plain = FloatCorpus.of(rows);
-        FloatCorpus encoded =
-                rescored == 0 ? plain.encode(encoding) : plain.encode(encoding).withRescoring(rows, rescored);
-        long found = 0;
-        for (int q = 0; q < Corpora.QUERIES; q++) {
-            Floats query = nextQuery();
-            found += best(query, encoded).stream()
-                    .filter(best(query, plain)::contains)
-                    .count();
-        }
-        return (double) found / Corpora.QUERIES / K;
-    }
-
     /** Returns the dot products, or the Hamming distances, of a query with the first so many rows. */
     Runnable scores(String kind, int count) {
         boolean hamming = kind.equals("hamming");
