@@ -158,7 +158,8 @@ class CsvTest {
     void adviceToLeaveOutLabelsKeepsEveryNumber(String lines, String advice) throws IOException {
         Path file = Files.writeString(folder.resolve("t.csv"), lines.replace('|', '\n'));
         Outcome.of("run", "sum", file).assertRefused("give " + advice + " ");
-        assertThat(Outcome.of("run", "sum", file, advice.replace(' ', '=')).out()).isEqualTo("7.5\n");
+        assertThat(Outcome.of("run", "sum", file, advice.replace(' ', '=')).out())
+                .isEqualTo("7.5\n");
     }
 
     @Test

@@ -39,7 +39,10 @@ class NpyTest {
     @ParameterizedTest
     @CsvSource({"<f4,300,70", "<f2,129,33", ">f8,3,5000", "<i2,1,70", "|i1,700,1"})
     void fortranOrderIsTurnedAcrossTiles(String descr, int rows, int cols) throws IOException {
-        double[] byRow = new SplittableRandom(1).ints(rows * (long) cols, -128, 128).asDoubleStream().toArray();
+        double[] byRow = new SplittableRandom(1)
+                .ints(rows * (long) cols, -128, 128)
+                .asDoubleStream()
+                .toArray();
         double[] byColumn = new double[byRow.length];
         Arrays.setAll(byColumn, i -> byRow[i % rows * cols + i / rows]);
         assertThat(values(NpyFiles.read(new NpyFiles(folder).file("f", 1, descr, true, rows + ", " + cols, byColumn))))

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 record OperandReader(TextOptions text, boolean raw, Consumer<String> notes) {
     RunOperands read(List<ArrayFile> files, Modifiers options) {
         Map<String, ArrayFile> named = options.files();
-        List<ArrayFile> all = Stream.concat(files.stream(), named.values().stream()).toList();
+        List<ArrayFile> all =
+                Stream.concat(files.stream(), named.values().stream()).toList();
         List<ArrayFile> texts = all.stream().filter(file -> !isArray(file)).toList();
         List<Input> inputs = new ArrayList<>();
         int index = 0;

@@ -64,7 +64,9 @@ final class ElementReader {
             return;
         }
         int columnBytes = rows * type.bytes();
-        chunk = ByteBuffer.allocate(Math.max(band * columnBytes, CHUNK_BYTES)).order(chunk.order()).limit(0);
+        chunk = ByteBuffer.allocate(Math.max(band * columnBytes, CHUNK_BYTES))
+                .order(chunk.order())
+                .limit(0);
         for (int first = 0, width; first < columns; first += width) {
             width = Math.min(band, columns - first);
             require(width * columnBytes);
@@ -125,12 +127,14 @@ final class ElementReader {
     /** Decodes from an offset in the chunk, without moving its position. */
     private void decode(int from, int start, int stride, int count) {
         switch (tensor) {
-            case TensorF32 floats when type == ElementType.F32 && stride == 1 ->
+            case TensorF32 floats
+            when type == ElementType.F32 && stride == 1 ->
                 slice(from, count).asFloatBuffer().get(floats.data(), start, count);
-            case TensorF64 doubles when stride == 1 ->
-                slice(from, count).asDoubleBuffer().get(doubles.data(), start, count);
+            case TensorF64 doubles
+            when stride == 1 -> slice(from, count).asDoubleBuffer().get(doubles.data(), start, count);
             case ByteTensor bytes when stride == 1 -> chunk.get(from, bytes.data(), start, count);
-            case TensorF32 floats when type == ElementType.F32 -> {
+            case TensorF32 floats
+            when type == ElementType.F32 -> {
                 for (int i = 0; i < count; i++) {
                     floats.data()[start + i * stride] = chunk.getFloat(from + i * Float.BYTES);
                 }

@@ -23,8 +23,8 @@ record StoredArray(ElementType type, ByteOrder order, boolean fortranOrder, List
     }
 
     static IOException unsupported(String type) {
-        return new IOException("unsupported type " + type
-                + ": only floats of 16 to 64 bits, integers and bool are read");
+        return new IOException(
+                "unsupported type " + type + ": only floats of 16 to 64 bits, integers and bool are read");
     }
 
     /** Requires that the file has exactly as many bytes for the array as its elements take. */

@@ -28,7 +28,9 @@ final class EmbeddingReader extends JsonDeserializer<float[]> {
                     ? plain(json.getTextCharacters(), json.getTextOffset(), json.getTextLength())
                     : Float.NaN;
             if (Float.isNaN(element)) {
-                element = token != null && token.isNumeric() ? json.getFloatValue() : context.readValue(json, float.class);
+                element = token != null && token.isNumeric()
+                        ? json.getFloatValue()
+                        : context.readValue(json, float.class);
             }
             if (length == vector.length) {
                 vector = Arrays.copyOf(vector, 2 * length);
