@@ -13,7 +13,8 @@ import java.util.OptionalDouble;
 
 /** One row of the grid: a workload, and where its operands live. */
 public record Cell(Workload work, Storage storage, Values values) {
-    private static final int CACHE_LINE = 64;
+    /** Operands start on a page, because where they lie within one can decide their speed. */
+    private static final int PAGE = 4096;
 
     public Cell(Workload work, Storage storage) {
         this(work, storage, Values.USUAL);
@@ -32,7 +33,7 @@ public record Cell(Workload work, Storage storage, Values values) {
     }
 
     static MemorySegment offHeap(MemorySegment source) {
-        return Arena.ofAuto().allocate(source.byteSize(), CACHE_LINE).copyFrom(source);
+        return Arena.ofAuto().allocate(source.byteSize(), PAGE).copyFrom(source);
     }
 
     public static String label(Storage storage) {

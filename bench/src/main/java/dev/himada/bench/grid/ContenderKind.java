@@ -95,7 +95,7 @@ public enum ContenderKind {
         return switch (cell.work().type()) {
             case F32 ->
                 NarrowWorkload.of(cell.work())
-                        .map(narrow -> EngineNarrowCalls.of(engine, narrow, cell.storage()))
+                        .map(narrow -> EngineNarrowCalls.of(engine, narrow, cell))
                         .orElseGet(() -> EngineCallsF32.of(engine, cell));
             case F64 -> EngineCallsF64.of(engine, cell);
             default -> EngineByteCalls.of(engine, cell);

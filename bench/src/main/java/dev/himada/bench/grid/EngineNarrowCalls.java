@@ -11,6 +11,7 @@ import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.tools.workload.NarrowWorkload;
+import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.Workload;
 import java.util.List;
 import java.util.function.DoubleSupplier;
@@ -21,9 +22,14 @@ final class EngineNarrowCalls {
 
     private EngineNarrowCalls() {}
 
-    static DoubleSupplier of(AdaptiveEngine engine, NarrowWorkload narrow, Storage storage) {
+    static DoubleSupplier of(AdaptiveEngine engine, NarrowWorkload narrow, Cell cell) {
         Workload work = narrow.work();
-        FloatMatrix left = FloatMatrix.of(CellOperandsF32.first(narrow.left(), storage), work.m(), narrow.cols());
+        Storage storage = cell.storage();
+        float[] values = cell.values() == Values.USUAL || narrow.hamming()
+                ? narrow.left()
+                : CellOperandsF32.filled(
+                        engine, cell, RandomF32.array((long) work.m() * narrow.cols(), 1), narrow.cols());
+        FloatMatrix left = FloatMatrix.of(CellOperandsF32.first(values, storage), work.m(), narrow.cols());
         Floats result = CellOperandsF32.other(new float[Math.multiplyExact(work.m(), work.n())], storage);
         FloatMatrix out = FloatMatrix.of(result, work.m(), work.n());
         if (narrow.product()) {

@@ -2,7 +2,7 @@ package dev.himada.bench.grid;
 
 import java.util.Locale;
 
-/** The kinds of values that a cell's main operand can hold. That is the corpus of a search, and otherwise the first operand. */
+/** The kinds of values that a cell's main operand can hold. That is the corpus of a search on floats or bytes, and otherwise the first operand. */
 public enum Values {
     /** From −1 to 1, as for the plain loops. */
     USUAL,
@@ -18,7 +18,17 @@ public enum Values {
     MASKED,
     /** Rising from 0 to 1, so that the scores of a positive query rise with the row id. */
     SORTED,
+    /** Rising to the middle, and then falling. */
+    PEAK,
     CONSTANT,
+    /** Zeros and ones at random. */
+    TIES,
+    /** Random, but NaN in every third place. */
+    NANS,
+    /** Random, about 1,000. */
+    OFFSET,
+    /** Random, but a thousand times as large in one place of 1,024. */
+    OUTLIERS,
     /** Zero in 19 places of 20. */
     SPARSE,
     /** The engine's softmax of rows of {@link #LOGITS}. */
@@ -38,7 +48,12 @@ public enum Values {
             case LARGE -> 20 * random;
             case MASKED -> i % 64 < 32 ? random / 2 : -1e9;
             case SORTED -> (double) i / n;
+            case PEAK -> (double) Math.min(i, n - i) / n;
             case CONSTANT -> 0.25;
+            case TIES -> random < 0 ? 0 : 1;
+            case NANS -> i % 3 == 2 ? Double.NaN : random / 2;
+            case OFFSET -> 1000 + random / 2;
+            case OUTLIERS -> i % 1024 == 77 ? 500 * random : random / 2;
             case SPARSE -> Math.abs(random) > 0.95 ? random / 2 : 0;
         };
     }

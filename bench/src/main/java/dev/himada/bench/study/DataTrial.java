@@ -6,6 +6,7 @@ import dev.himada.bench.grid.Cell;
 import dev.himada.bench.grid.ContenderKind;
 import dev.himada.bench.grid.Values;
 import dev.himada.bench.peers.TrialContender;
+import dev.himada.tools.workload.NarrowWorkload;
 import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -21,9 +22,10 @@ final class DataTrial {
 
     private DataTrial() {}
 
-    /** Returns the contenders, with random values first. A scoring family runs a top-100. */
+    /** Returns the contenders, with random values first. A scoring family on floats or bytes runs a top-100. */
     static List<TrialContender> contenders(AdaptiveEngine engine, Workload work) {
-        boolean search = work.operation().startsWith("score");
+        boolean search =
+                work.operation().startsWith("score") && NarrowWorkload.of(work).isEmpty();
         List<TrialContender> contenders = new ArrayList<>();
         for (Values values : EnumSet.complementOf(EnumSet.of(Values.USUAL))) {
             Cell cell = new Cell(work, STORAGE, values);

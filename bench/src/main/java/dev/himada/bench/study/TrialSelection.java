@@ -7,7 +7,6 @@ import dev.himada.ops.Families;
 import dev.himada.spi.Family;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.workload.ElementType;
-import dev.himada.tools.workload.NarrowWorkload;
 import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +74,7 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
         boolean oneType = abridged
                 || family.contains(".")
                 || study == Study.SAFEPOINTS
+                || Families.all().stream().noneMatch(one -> one.name().equals(family + ".f64"))
                 || (study == Study.DATA ? quick : operation.equals("softmax") || SEARCHES.contains(operation));
         List<String> typed = oneType ? List.of(family) : List.of(family + ".f32", family + ".f64");
         List<Workload> works = CellSelection.cells(typed, chosen, List.of("heap"), false).stream()
@@ -100,9 +100,8 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
                 Families.all().stream()
                         .map(family -> family.name().replaceFirst("\\.f(32|64)$", ""))
                         .distinct()
-                        // The operands of the narrow families do not take special values.
-                        .filter(name -> NarrowWorkload.of(new Workload(name, ElementType.F32, List.of()))
-                                .isEmpty())
+                        // Bits take no special values.
+                        .filter(name -> !name.equals("hamming"))
                         .toList();
             case SAFEPOINTS -> List.of("matmul", "exp");
             case DISPATCH -> List.of("dot");
