@@ -37,8 +37,9 @@ INLINE struct sums add_sums(struct sums s, struct sums t) {
 
 INLINE struct sums sum_block(struct scales scales, const cell *a, const cell *b, int64_t n) {
     struct sums s[VECTORS];
+    vec start = v_set(scales.used ? 0 : SQUARES_START);
     UNROLL for (int j = 0; j < VECTORS; j++) {
-        s[j] = (struct sums){v_set(0), v_set(0), v_set(0)};
+        s[j] = (struct sums){v_set(0), start, start};
     }
     int64_t i = 0;
 #if HAS_HEAD_LOAD
@@ -78,8 +79,8 @@ INLINE double cosine_of(struct totals t) {
     return (real)(cosine > 1 ? 1 : cosine < -1 ? -1 : cosine);
 }
 
-/* RescaledSums.leastSquares for the longest call, which has 32,768 elements. */
-#define LEAST_SQUARES (256 * LEAST_NORMAL)
+/* Neither underflow nor the starts of the sums, which stay in them, can change this. The longest call has 32,768 elements. */
+#define LEAST_SQUARES (1024 * FRACTION_SCALE * LEAST_NORMAL)
 
 INLINE bool in_range(real squares) { return squares >= LEAST_SQUARES && squares <= GREATEST_FINITE; }
 
@@ -95,5 +96,6 @@ EXPORT double KERNEL(cosine)(const cell *a, int64_t a_offset, const cell *b, int
     if (__builtin_expect(in_range(t.aa) && in_range(t.bb), true)) {
         return cosine_of(t);
     }
-    return rescaled_cosine(a + a_offset, b + b_offset, n, t.aa, t.bb);
+    /* Squares sum to NaN only if an element is NaN. */
+    return __builtin_isnan(t.aa + t.bb) ? __builtin_nan("") : rescaled_cosine(a + a_offset, b + b_offset, n, t.aa, t.bb);
 }

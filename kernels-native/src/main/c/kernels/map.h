@@ -1,6 +1,7 @@
 /* The loop that elementwise operations share. */
 #pragma once
 
+#include "angles.h"
 #include "functions.h"
 #include "reader.h"
 
@@ -19,6 +20,11 @@ INLINE vec clamp_at_zero(vec x, real p, real q) {
 }
 
 INLINE vec apply(int operation, vec x, vec y, real p, real q) {
+#if REDUCES_WIDE_ANGLES
+    if (operation == MAP_SIN || operation == MAP_COS) {
+        return sine_or_cosine(operation == MAP_COS, x);
+    }
+#endif
     return operation == MAP_CLAMP_AT_ZERO ? clamp_at_zero(x, p, q) : apply_formula(operation, x, y, v_set(p), v_set(q));
 }
 

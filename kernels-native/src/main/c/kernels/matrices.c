@@ -1,6 +1,7 @@
 // Builds: f32, f64
-/* Transposes, and sums down columns. Nothing is fused or reordered, so one build serves deterministic mode too. */
+/* Transposes, sums down columns, and scaling. Nothing is fused or reordered, so one build serves deterministic mode too. */
 #include "block.h"
+#include "terms.h"
 #include "transpose.h"
 
 INLINE void transpose_square(bool whole, const cell *a, int64_t a_row, cell *out, int64_t out_row, int64_t rows, int64_t cols) {
@@ -75,3 +76,21 @@ INLINE int64_t sum_columns(bool centred, struct block k) {
 
 BLOCK_KERNEL(column_sums) { return sum_columns(false, k); }
 BLOCK_KERNEL(column_deviations) { return sum_columns(true, k); }
+
+/* A product that is subnormal is slow on Intel processors. Its bits are the fraction of a sum with the least normal one. */
+BLOCK_KERNEL(scale_down) {
+    vec normal = v_set(LEAST_NORMAL * k.pivot), factor = v_set(1 / k.pivot);
+    for (int64_t i = 0; i < k.rows; i++) {
+        for (int64_t j = 0; j < k.cols; j += WIDTH) {
+            bool whole = j + WIDTH <= k.cols;
+            vec x = v_load_some(whole, k.a + i * k.a_row + j, k.cols - j), size = v_abs(x);
+            mask small = v_below(size, normal);
+            vec large = v_zero_where(small, x);
+            /* The compiler must not multiply before it selects. */
+            __asm__("" : "+" VECTOR_REGISTER(large));
+            vec subnormal = (vec)(((words)(size + normal) - (words)normal) | ((words)x ^ (words)size));
+            v_store_some(whole, k.out + i * k.out_row + j, k.cols - j, v_select(small, subnormal, large * factor));
+        }
+    }
+    return 0;
+}

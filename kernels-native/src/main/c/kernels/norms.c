@@ -35,9 +35,12 @@ INLINE void rescale_row(struct rescaling r, const cell *in, cell *out, int64_t n
 
 INLINE real mean_of(const cell *row, int64_t n) { return sum_of(ELEMENT, row, row, n) / (real)n; }
 
-INLINE double mean_square(const cell *row, real mean, int64_t n) {
-    return sum_series((struct series){.term = DEVIATION, .a = row, .b = row, .shift = v_set(mean)}, n) / (double)n;
+INLINE double mean_square(const cell *row, real mean, real start, int64_t n) {
+    return sum_series((struct series){.term = DEVIATION, .a = row, .b = row, .shift = v_set(mean), .start = start}, n) / (double)n;
 }
+
+/* SQUARES_START cannot change a variance that is this large. */
+#define LEAST_VARIANCE (64 * FRACTION_SCALE * LEAST_NORMAL)
 
 /* dev.himada.ops.rows.Standardizer explains these limits and the repairs below. */
 #define EPSILON (1 / FRACTION_SCALE)
@@ -70,10 +73,14 @@ NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilo
         epsilon = scaled_epsilon(epsilon, factor);
         mean = mean_of(row, n);
     }
+    if (__builtin_isnan(mean)) {
+        rewrite(row, mean, 1, out, n);
+        return;
+    }
     double mean_size = centred ? __builtin_fabs(mean) + LEAST_NORMAL : 0;
     row = rewrite(row, mean, 1, out, n);
     double squares;
-    for (int repair = 0; squares = mean_square(row, 0, n), repair < MOST_REPAIRS; repair++) {
+    for (int repair = 0; squares = mean_square(row, 0, 0, n), repair < MOST_REPAIRS; repair++) {
         if (squares + epsilon < LEAST_NORMAL || squares + epsilon == INFINITE) {
             real factor = squares + epsilon < LEAST_NORMAL ? VARIANCE_STEP : 1 / VARIANCE_STEP;
             rewrite(row, 0, factor, out, n);
@@ -108,9 +115,9 @@ EXPORT void KERNEL(norm)(const cell *in, int64_t in_offset, int64_t in_stride, c
         }
         unsigned unsound = 0;
         for (int64_t i = 0; i < count; i++) {
-            double squares = mean_square(from + i * in_stride, means[i], cols), variance = squares + epsilon;
+            double squares = mean_square(from + i * in_stride, means[i], SQUARES_START, cols), variance = squares + epsilon;
             factors[i] = (real)(1 / __builtin_sqrt(variance));
-            if (__builtin_expect(!(variance >= LEAST_NORMAL && variance < INFINITE) || is_far(means[i], squares), false)) {
+            if (__builtin_expect(!(variance >= LEAST_VARIANCE && variance < INFINITE) || is_far(means[i], squares), false)) {
                 unsound |= 1u << i;
             }
         }

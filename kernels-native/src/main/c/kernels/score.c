@@ -88,7 +88,7 @@ INLINE void prefetch(struct form f, const struct tile *t, int64_t j) {
 }
 
 INLINE void sum_block(struct form f, const struct tile *t, vec sums[][LIST_ROWS], int64_t j, int64_t end) {
-    EACH_RESULT EACH_ROW { sums[q][r] = v_set(0); }
+    EACH_RESULT EACH_ROW { sums[q][r] = v_set(q < f.queries ? 0 : SQUARES_START); }
     int64_t head = before_boundary((const cell *)t->rows[0] + j);
     if (HAS_HEAD_LOAD && !f.bytes && head != 0 && end - j >= ALIGN_FROM) {
         prefetch(f, t, j);
@@ -110,6 +110,9 @@ INLINE void sum_block(struct form f, const struct tile *t, vec sums[][LIST_ROWS]
     if (j < end) {
         prefetch(f, t, end - 1);
         step(f, t, sums, TAIL, j, end - j);
+    }
+    if (f.metric == TILES_DOTS_AND_NORMS) {
+        EACH_ROW { sums[f.queries][r] -= v_set(SQUARES_START); }
     }
 }
 

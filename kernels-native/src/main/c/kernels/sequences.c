@@ -1,5 +1,5 @@
 // Builds: f32, f64, exact-if-fused
-/* Correlation and running sums. */
+/* Correlation, running sums and the maxima of runs. */
 #include "block.h"
 
 /* Two multiply-adds a cycle, with a latency of 4, need eight sums. They share each tap. */
@@ -64,6 +64,47 @@ BLOCK_KERNEL(add_bases) {
         if (i < end) {
             v_store_part(k.out + i, end - i, high + (low + v_load_part(k.a + i, end - i)));
         }
+    }
+    return 0;
+}
+
+/* A NaN loses every comparison, so it leaves the maximum as it was. */
+INLINE vec lane_maxima(const cell *a, int64_t n) {
+    vec best = v_set(-INFINITE);
+    if (n < WIDTH) {
+        return v_greater(v_load_padded(a, n, best), best);
+    }
+    for (int64_t i = 0; i < n; i += WIDTH) {
+        prefetch_ahead(a + i);
+        best = v_greater(v_load(a + least(i, n - WIDTH)), best);
+    }
+    return best;
+}
+
+/* Tells a row of NaN from one that has -infinity. */
+NOINLINE real lowest_row(const cell *a, int64_t n) {
+    for (int64_t i = 0; i < n; i += WIDTH) {
+        if (mask_bits(v_equal(v_load_part(a + i, least(n - i, WIDTH)), v_set(-INFINITE))) != 0) {
+            return -INFINITE;
+        }
+    }
+    return a[0];
+}
+
+INLINE void maxima_of_rows(struct block k, int64_t cols) {
+    for (int64_t row = 0; row < k.rows; row++) {
+        const cell *a = k.a + row * k.a_row;
+        real greatest = v_fold_extreme(true, lane_maxima(a, cols))[0];
+        k.out[row] = greatest == -INFINITE ? lowest_row(a, cols) : greatest;
+    }
+}
+
+/* The usual run of dev.himada.ops.analytics.Largest has a loop of its own. */
+BLOCK_KERNEL(row_maxima) {
+    if (k.cols == 64) {
+        maxima_of_rows(k, 64);
+    } else {
+        maxima_of_rows(k, k.cols);
     }
     return 0;
 }

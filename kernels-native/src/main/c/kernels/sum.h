@@ -18,6 +18,7 @@
 enum term {
     PRODUCT,
     ELEMENT,
+    SQUARE,
     /* (a - b)^2 */
     DISTANCE,
     /* (a - shift)^2 */
@@ -32,6 +33,8 @@ struct series {
     const cell *b;
     cell *out;
     vec shift;
+    /* What each lane starts from. It is taken off a sum of SQUARE terms, and stays in any other. */
+    real start;
     /* Whether both operands fit the first-level cache. Beyond it, shifting b into place costs more than it saves. */
     bool cached;
 };
@@ -41,7 +44,7 @@ INLINE vec add_loaded(struct series s, vec sum, vec a, vec b) {
         vec difference = a - (s.term == DISTANCE ? b : s.shift);
         return v_multiply_add(difference, difference, sum);
     }
-    return s.term == PRODUCT ? v_multiply_add(a, b, sum) : sum + a;
+    return s.term == ELEMENT ? sum + a : v_multiply_add(a, s.term == SQUARE ? a : b, sum);
 }
 
 INLINE vec add_whole(struct series s, vec sum, int64_t i) {
@@ -77,16 +80,16 @@ INLINE real fold_sums(vec sums[ACCUMULATORS]) {
 INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
     vec sums[ACCUMULATORS];
     UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
-        sums[j] = v_set(0);
+        sums[j] = v_set(s.start);
     }
 #if HAS_HEAD_LOAD
     int64_t head = before_boundary(s.a + i);
     if (align && head != 0 && end - i >= WIDTH) {
-        sums[ACCUMULATORS - 1] = add_loaded(s, v_set(0), v_load_head(s.a + i, head), v_load_head(s.b + i, head));
+        sums[ACCUMULATORS - 1] = add_loaded(s, v_set(s.start), v_load_head(s.a + i, head), v_load_head(s.b + i, head));
         i += head;
     }
 #if HAS_JOIN
-    if (align && s.cached && s.term != ELEMENT && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
+    if (align && s.cached && s.term != ELEMENT && s.term != SQUARE && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
         struct reader b = reader_at(s.b + i);
         for (; i + LANES + WIDTH <= end; i += LANES) {
             UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
@@ -110,6 +113,7 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
             more = end - at > WIDTH;
             sums[j] = more ? add_whole(s, sums[j], at) : add_part(s, sums[j], at, end - at);
         }
+        sums[j] -= v_set(s.term == SQUARE ? s.start : 0);
     }
     return fold_sums(sums);
 }

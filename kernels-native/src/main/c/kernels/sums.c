@@ -6,6 +6,12 @@ EXPORT double KERNEL(dot)(const cell *a, int64_t a_offset, const cell *b, int64_
     return sum_of(PRODUCT, a + a_offset, b + b_offset, n);
 }
 
+#if !EXACT
+EXPORT double KERNEL(squares)(const cell *a, int64_t offset, int64_t n) {
+    return sum_series((struct series){.term = SQUARE, .a = a + offset, .b = a + offset, .start = SQUARES_START}, n);
+}
+#endif
+
 EXPORT double KERNEL(squared_distance)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {
     return sum_of(DISTANCE, a + a_offset, b + b_offset, n);
 }

@@ -129,6 +129,12 @@ INLINE vec v_multiply_add(vec a, vec b, vec c) {
 #endif
 }
 
+/*
+ * A sum of squares starts from this. It has the ulp of a subnormal number, so no precision
+ * is lost, and no multiply-add then has a subnormal result, which takes an Intel processor over a hundred cycles.
+ */
+#define SQUARES_START (HAS_FMA && !EXACT ? BY_TYPE(0x1p-126f, 0x1p-1022) : 0)
+
 /* Keeps the compiler from repeating the load in each instruction that uses it, in loops that loads bound. */
 INLINE vec v_load_once(const cell *p) {
     vec v = v_load(p);

@@ -37,7 +37,7 @@ final class NativeCallsF32Heap {
                 || operation == Reduction.Op.SQUARED_DISTANCE
                 || operation == Reduction.Fused.COSINE) {
             return new Pair(kernel);
-        } else if (operation instanceof Reduction.Op) {
+        } else if (operation instanceof Reduction.Op || operation instanceof Reduction.Fused) {
             return new Fold(kernel);
         } else if (operation instanceof DenseProduct.Op) {
             return new NativeTilesF32Heap.Dense(kernel);

@@ -15,6 +15,10 @@ public interface BlockKernel {
         COLUMN_DEVIATIONS,
         /** Writes to out[j] the sum of b[i]·a[i][j] over the rows i, in order from +0. The rows of a overlap. */
         CORRELATE,
+        /** Writes the greatest element of each row of a to out. It is NaN only if all are, and the zeros tie. */
+        ROW_MAXIMA,
+        /** Writes a / pivot to out, where the pivot is a power of two above 1. Subnormal results take no longer. */
+        SCALE_DOWN,
         /** Writes the running sums of each run of {@link CumulativeSum#RUN} elements of a. */
         RUNNING_SUMS,
         /** Writes high + (low + x) for each x of a, where b has a pair of high and low for each run. */

@@ -3,6 +3,7 @@ package dev.himada.ops.analytics;
 import dev.himada.api.Storage;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import dev.himada.spi.parallel.Partitioning;
@@ -32,11 +33,15 @@ public final class ColumnStatistics implements Routine {
     private final Statistic statistic;
     private final BlockKernel sums;
     private final BlockKernel deviations;
+    private final Reduction<Object> total;
+    private final RescaledStatistics rescaled;
     private final ScratchPool<Totals> pool;
 
     public ColumnStatistics(Steps steps, Statistic statistic) {
         this.steps = steps;
         this.statistic = statistic;
+        this.total = steps.reduction(Reduction.Op.SUM);
+        this.rescaled = new RescaledStatistics(steps, statistic == Statistic.VARIANCE);
         this.pool = new ScratchPool<>(() -> new Totals(steps.element));
         this.sums = steps.fusedOr(BlockKernel.Op.COLUMN_SUMS, () -> composed(steps, false));
         this.deviations = steps.fusedOr(BlockKernel.Op.COLUMN_DEVIATIONS, () -> composed(steps, true));
@@ -48,10 +53,7 @@ public final class ColumnStatistics implements Routine {
         Elementwise<Object> subtract = steps.map(MapOperation.SUBTRACT);
         Elementwise<Object> multiply = steps.map(MapOperation.MULTIPLY);
         return (a, centre, out, pivot) -> {
-            out.memory()
-                    .segment
-                    .asSlice(0, steps.element.bytes(2 * out.stride()))
-                    .fill((byte) 0);
+            steps.fill(out, 0, 0, 2 * out.stride(), 0);
             Object from = steps.base(a);
             Object to = steps.base(out);
             long n = a.cols();
@@ -103,6 +105,16 @@ public final class ColumnStatistics implements Routine {
                 steps.set(out, 0, j, VectorStatistics.variance(totals.values[j], totals.values[cols + j], in.rows()));
             }
             pool.give(totals);
+        }
+        Object results = steps.base(out);
+        if (statistic != Statistic.SUM
+                && !Double.isFinite(total.reduce(results, out.offset(), results, out.offset(), cols))
+                && rescaled.mayOverflow(in)) {
+            for (int j = 0; j < cols; j++) {
+                if (!Double.isFinite(steps.get(out, 0, j))) {
+                    steps.set(out, 0, j, rescaled.of(in.part(0, j, in.rows(), 1)));
+                }
+            }
         }
     }
 

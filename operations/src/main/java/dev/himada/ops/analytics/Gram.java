@@ -3,8 +3,13 @@ package dev.himada.ops.analytics;
 import dev.himada.api.Activation;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.gemm.Workspace;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.ops.reduce.Reduction;
+import dev.himada.spi.memory.Precision;
 import dev.himada.spi.parallel.Partitioning;
 import dev.himada.spi.parallel.ScratchPool;
+import org.jspecify.annotations.Nullable;
 
 /** The product aᵀ·a. Only its upper triangle is multiplied, and then mirrored. */
 public final class Gram implements Routine {
@@ -14,7 +19,13 @@ public final class Gram implements Routine {
     /** The rows of the result in one call of the tiles, which then takes about 50 µs. */
     private static final int SLAB = 48;
 
+    /** How many elements of a block are looked at to see whether its products may be subnormal, for each panel of columns. */
+    private static final int SAMPLES = 2;
+
     private final Steps steps;
+    private final @Nullable Reduction<Object> peak;
+    private final @Nullable BlockKernel scaleDown;
+    private final Elementwise<Object> scale;
     private final Tiles<Object> tiles;
     private final Transposer transposer;
     private final ScratchPool<Workspace> workspaces;
@@ -25,6 +36,9 @@ public final class Gram implements Routine {
 
     public Gram(Steps steps) {
         this.steps = steps;
+        this.peak = steps.factory.loadOptional(Reduction.Fused.PEAK, steps.storage);
+        this.scaleDown = steps.factory.loadOptional(BlockKernel.Op.SCALE_DOWN, steps.storage);
+        this.scale = steps.map(MapOperation.SCALE);
         this.tiles = steps.factory.load(Tiles.Op.MATMUL, steps.storage);
         this.transposer = new Transposer(steps);
         this.workspaces = Workspace.pool(steps.element, tiles);
@@ -58,10 +72,7 @@ public final class Gram implements Routine {
     private void columns(Block in, Block out, int from, int to) {
         if (in.rows() == 0) {
             for (long row = 0; row < out.rows(); row++) {
-                out.memory()
-                        .segment
-                        .asSlice(steps.element.bytes(out.at(row, from)), steps.element.bytes(to - from))
-                        .fill((byte) 0);
+                steps.fill(out, row, from, to, 0);
             }
             return;
         }
@@ -73,8 +84,9 @@ public final class Gram implements Routine {
         for (long row = 0; from < to && row < in.rows(); row += DEPTH) {
             Block rows = in.part(row, 0, Math.min(in.rows() - row, DEPTH), to);
             transposer.copy(rows, left);
+            double lift = lift(left.part(0, 0, to, rows.rows()));
             for (int col = from; col < to; col += block) {
-                addBlock(rows, left, out, col, Math.min(to - col, block), row == 0 ? 0 : 1, workspace);
+                addBlock(rows, left, out, col, Math.min(to - col, block), lift, row == 0 ? 0 : 1, workspace);
             }
         }
         workspaces.give(workspace);
@@ -86,8 +98,37 @@ public final class Gram implements Routine {
         }
     }
 
+    /**
+     * Multiplies a block by a power of two if it has tiny elements, and returns that factor. A sum of their products would be
+     * subnormal, which makes each multiply-add on it take an Intel processor over a hundred cycles.
+     */
+    private double lift(Block left) {
+        Precision precision = steps.element.precision();
+        double least = Math.sqrt(precision.minNormal());
+        boolean tiny = false;
+        for (int i = 0; peak != null && scaleDown != null && !tiny && i < left.rows() / panel * SAMPLES; i++) {
+            double size = Math.abs(steps.get(left, i * panel / SAMPLES, i % left.cols()));
+            tiny = size < least && size > 0;
+        }
+        if (!tiny) {
+            return 1;
+        }
+        Object base = steps.base(left);
+        double greatest = 1;
+        for (int row = 0; peak != null && row < left.rows(); row++) {
+            greatest = Math.max(greatest, peak.reduce(base, left.at(row, 0), base, left.at(row, 0), left.cols()));
+        }
+        double room = precision.maxValue() / 4 / DEPTH / greatest / greatest;
+        double factor = Math.scalb(1.0, Math.max(0, Math.getExponent(room)));
+        for (int row = 0; row < left.rows(); row++) {
+            scale.map(base, left.at(row, 0), base, left.at(row, 0), base, left.at(row, 0), left.cols(), factor, 0);
+        }
+        return factor;
+    }
+
     /** Adds the products of some rows of a to a block of columns, down to the diagonal. */
-    private void addBlock(Block rows, Block left, Block out, int col, int width, double beta, Workspace workspace) {
+    private void addBlock(
+            Block rows, Block left, Block out, int col, int width, double lift, double beta, Workspace workspace) {
         int depth = rows.rows();
         tiles.pack(depth, width, steps.base(rows), rows.at(0, col), rows.stride(), 1, workspace.panels);
         for (int top = 0, height; top < col + width; top += height) {
@@ -109,12 +150,16 @@ public final class Gram implements Routine {
                     steps.base(out),
                     out.at(top, col + skipped),
                     out.stride(),
-                    1,
+                    beta == 0 ? 1 : 1 / lift,
                     beta,
                     null,
                     0,
                     Activation.NONE,
                     workspace.spare);
+            if (scaleDown != null && beta == 0 && lift > 1) {
+                Block slab = out.part(top, col + skipped, height, width - skipped);
+                scaleDown.run(slab, slab, slab, lift);
+            }
         }
     }
 }

@@ -1,22 +1,48 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.api.Storage;
+import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.search.TopKSelector;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Finds as many of the greatest elements as out has room for, and their indices. A run whose maximum cannot place is skipped. */
+/**
+ * Finds as many of the greatest elements as out has room for, and their indices. The best k elements lie in the k runs with the
+ * best maxima, and those runs are found in the same way. The work therefore hardly depends on ties, NaN or order.
+ */
 public final class Largest implements Routine {
-    private static final int RUN = 64;
-    private static final int LONG_RUN = 16 * RUN;
+    private static final int LONGEST_RUN = 64;
+    private static final int SHORTEST_RUN = 4;
+
+    /** Runs are short enough that there are this many for each element that is wanted. */
+    private static final int RUNS_EACH = 4;
+
+    /** A longer vector is taken in stretches, which bounds the memory for maxima. */
+    private static final long STRETCH = 1 << 20;
 
     private final Steps steps;
-    private final Reduction<Object> max;
+    private final BlockKernel rowMaxima;
 
     public Largest(Steps steps) {
         this.steps = steps;
-        this.max = steps.factory.load(Reduction.Op.MAX, steps.storage);
+        this.rowMaxima = steps.fusedOr(BlockKernel.Op.ROW_MAXIMA, () -> composed(steps));
+    }
+
+    private static BlockKernel composed(Steps steps) {
+        Reduction<Object> max = steps.factory.load(Reduction.Op.MAX, steps.storage);
+        return (a, unused, out, pivot) -> {
+            Object values = steps.base(a);
+            for (int row = 0; row < a.rows(); row++) {
+                double greatest = max.reduce(values, a.at(row, 0), values, a.at(row, 0), a.cols());
+                for (long i = Double.isNaN(greatest) ? 0 : a.cols(); i < a.cols(); i++) {
+                    double value = steps.element.get(values, a.at(row, i));
+                    greatest = value > greatest || Double.isNaN(greatest) ? value : greatest;
+                }
+                steps.set(out, 0, row, greatest);
+            }
+            return 0;
+        };
     }
 
     /** Its output is an array. Returns how many it found. */
@@ -27,48 +53,74 @@ public final class Largest implements Routine {
             return 0;
         }
         Queue<TopKSelector> parts = new ConcurrentLinkedQueue<>();
+        long stretch = Math.max(STRETCH, (long) k * RUNS_EACH * LONGEST_RUN);
         steps.share(
                 in.cols(),
                 1,
                 Math.ceilDiv(in.cols(), steps.workers.threads()),
                 (first, end) -> {
-                    TopKSelector selector = new TopKSelector();
-                    selector.reset((int) Math.min(k, end - first));
-                    // The last run first sets a high threshold at once if the values rise.
-                    long last = Math.max(first, end - Math.max(RUN, 2L * k));
-                    scan(in, last, end, selector);
-                    for (long at = first; at < last; at += LONG_RUN) {
-                        long stop = Math.min(last, at + LONG_RUN);
-                        if (mayPlace(in, at, stop, selector)) {
-                            scan(in, at, stop, selector);
-                        }
+                    int wanted = (int) Math.min(k, end - first);
+                    TopKSelector best = selector(wanted);
+                    for (long at = first; at < end; at += stretch) {
+                        select(in, (int) at, (int) Math.min(end, at + stretch), wanted, best);
                     }
-                    parts.add(selector);
+                    parts.add(best);
                 },
                 in);
         TopKSelector all = parts.element();
         if (parts.size() > 1) {
-            all = new TopKSelector();
-            all.reset(k);
+            all = selector(k);
             parts.forEach(all::offerAll);
         }
-        return all.drain(steps.element, 1, indices, out.memory().base(Storage.HEAP), 0);
+        return drain(all, indices, out);
     }
 
-    private boolean mayPlace(Block in, long from, long to, TopKSelector selector) {
-        Object values = steps.base(in);
-        return !(max.reduce(values, in.at(0, from), values, in.at(0, from), to - from) < selector.threshold());
+    private static TopKSelector selector(int k) {
+        TopKSelector selector = new TopKSelector();
+        selector.reset(k);
+        return selector;
     }
 
-    private void scan(Block in, long from, long to, TopKSelector selector) {
+    private int drain(TopKSelector selector, int[] indices, Block values) {
+        return selector.drain(steps.element, 1, indices, values.memory().base(Storage.HEAP), 0);
+    }
+
+    /** Offers at least the best k elements of a range. */
+    private void select(Block in, int from, int to, int k, TopKSelector best) {
+        int length = Math.min(LONGEST_RUN, Integer.highestOneBit((to - from) / k / RUNS_EACH));
+        if (length < SHORTEST_RUN) {
+            // Taking the end first sets a high threshold at once if the values rise.
+            int last = (int) Math.max(from, to - 2L * k);
+            offer(in, last, to, Double.NaN, best);
+            offer(in, from, last, Double.NaN, best);
+            return;
+        }
+        int runs = (to - from) / length;
+        Block maxima = steps.scratch(1, runs);
+        for (int run = 0, most = IsaKernels.PIECE / length; run < runs; run += most) {
+            int count = Math.min(runs - run, most);
+            Block rows = new Block(in.memory(), in.at(0, from + (long) run * length), length, count, length);
+            rowMaxima.run(rows, rows, maxima.part(0, run, 1, count), 0);
+        }
+        TopKSelector bestRuns = selector(k);
+        select(maxima, 0, runs, k, bestRuns);
+        int[] order = new int[k];
+        drain(bestRuns, order, maxima);
+        double floor = steps.get(maxima, 0, k - 1);
+        for (int rank = 0; rank < k && best.admits(steps.get(maxima, 0, rank), from + order[rank] * length); rank++) {
+            int start = from + order[rank] * length;
+            offer(in, start, start + length, floor, best);
+        }
+        offer(in, from + runs * length, to, floor, best);
+    }
+
+    /** Offers the elements of a range that may place. At least k elements reach the floor, unless that is NaN. */
+    private void offer(Block in, int from, int to, double floor, TopKSelector best) {
         Object values = steps.base(in);
-        for (long at = from; at < to; at += RUN) {
-            long end = Math.min(to, at + RUN);
-            for (long i = mayPlace(in, at, end, selector) ? at : end; i < end; i++) {
-                double value = steps.element.get(values, in.at(0, i));
-                if (!(value < selector.threshold())) {
-                    selector.offer(value, (int) i);
-                }
+        for (int i = from; i < to; i++) {
+            double value = steps.element.get(values, in.at(0, i));
+            if (!(value < floor) && !(value < best.threshold())) {
+                best.offer(value, i);
             }
         }
     }

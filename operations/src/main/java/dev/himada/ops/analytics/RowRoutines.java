@@ -5,6 +5,8 @@ import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.ComposedNorm;
 import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.reduce.ReductionFamily;
+import dev.himada.spi.parallel.Workers;
 import java.lang.foreign.MemorySegment;
 
 /** The routines that give each row to a reduction or an elementwise kernel. */
@@ -19,7 +21,9 @@ public final class RowRoutines {
     }
 
     public static Routine norms(Steps steps) {
-        return reduce(steps, new ComposedNorm<>(steps.element, steps.reduction(Reduction.Op.DOT)));
+        return reduce(
+                steps,
+                new ComposedNorm<>(steps.element, ReductionFamily.squares(steps.factory, steps.storage, Workers.NONE)));
     }
 
     private static Routine reduce(Steps steps, Reduction<Object> reduction) {
@@ -92,44 +96,5 @@ public final class RowRoutines {
                     bytes);
         }
         return repeated;
-    }
-
-    /** Returns the routine that adds row i to the row of out that index i names. Each thread owns some rows of out. */
-    public static Routine scatterAdd(Steps steps) {
-        Elementwise<Object> add = steps.map(MapOperation.ADD);
-        return (in, other, indices, out) -> {
-            Object from = steps.base(in);
-            Object to = steps.base(out);
-            // Every part reads all indices, so there is only one for each thread.
-            long owned = Math.max(1, Math.ceilDiv(out.rows(), steps.workers.threads()));
-            steps.share(
-                    out.rows(),
-                    1,
-                    owned,
-                    (first, end) -> {
-                        for (int row = 0; row < in.rows(); row++) {
-                            int target = indices[row];
-                            if (target >= first && target < end) {
-                                if (in.cols() == 1) {
-                                    steps.set(out, target, 0, steps.get(out, target, 0) + steps.get(in, row, 0));
-                                    continue;
-                                }
-                                add.map(
-                                        to,
-                                        out.at(target, 0),
-                                        from,
-                                        in.at(row, 0),
-                                        to,
-                                        out.at(target, 0),
-                                        in.cols(),
-                                        0,
-                                        0);
-                            }
-                        }
-                    },
-                    in,
-                    out);
-            return 0;
-        };
     }
 }

@@ -12,6 +12,7 @@ import dev.himada.spi.memory.Memory;
 import dev.himada.spi.parallel.Job;
 import dev.himada.spi.parallel.Partitioning;
 import dev.himada.spi.parallel.Workers;
+import java.util.Arrays;
 import java.util.function.Supplier;
 
 /** What a routine is built from: the microkernels of one instruction set, and a pool of threads. */
@@ -53,7 +54,20 @@ public final class Steps {
         element.set(base(block), block.at(row, col), value);
     }
 
-    Reduction<Object> reduction(Reduction.Op op) {
+    /** Sets the elements of a row from one column up to another. */
+    public void fill(Block block, long row, long from, long to, double value) {
+        if (block.memory().array instanceof float[] floats) {
+            Arrays.fill(floats, (int) block.at(row, from), (int) block.at(row, to), (float) value);
+        } else if (block.memory().array instanceof double[] doubles) {
+            Arrays.fill(doubles, (int) block.at(row, from), (int) block.at(row, to), value);
+        } else {
+            for (long col = from; col < to; col++) {
+                set(block, row, col, value);
+            }
+        }
+    }
+
+    public Reduction<Object> reduction(Reduction.Op op) {
         return ReductionFamily.kernel(factory, op, storage, Workers.NONE);
     }
 

@@ -16,16 +16,22 @@ public final class VectorStatistics implements Routine {
     private final Steps steps;
     private final boolean variance;
     private final Reduction<Object> total;
+    private final Reduction<Object> max;
+    private final Reduction<Object> min;
     private final Reduction<Object> sum;
     private final Reduction<Object> dot;
     private final Elementwise<Object> shift;
+    private final RescaledStatistics rescaled;
     private final ScratchPool<Block> runs;
 
     public VectorStatistics(Steps steps, boolean variance) {
         this.steps = steps;
         this.variance = variance;
+        this.rescaled = new RescaledStatistics(steps, variance);
         this.runs = new ScratchPool<>(() -> steps.scratch(1, RUN));
         this.total = ReductionFamily.kernel(steps.factory, Reduction.Op.SUM, steps.storage, steps.workers);
+        this.max = steps.reduction(Reduction.Op.MAX);
+        this.min = steps.reduction(Reduction.Op.MIN);
         this.sum = steps.reduction(Reduction.Op.SUM);
         this.dot = steps.reduction(Reduction.Op.DOT);
         this.shift = steps.map(MapOperation.SHIFT);
@@ -36,9 +42,26 @@ public final class VectorStatistics implements Routine {
         long n = in.cols();
         Object values = steps.base(in);
         double mean = steps.element.round(total.reduce(values, in.offset(), values, in.offset(), n) / (double) n);
-        if (!variance || n == 0) {
-            return mean;
+        double result = variance && Double.isFinite(mean) ? variance(in, mean) : mean;
+        return Double.isFinite(result) || n == 0 ? result : notFinite(in);
+    }
+
+    /** The extremes tell values that are not finite from sums that overflowed. */
+    private double notFinite(Block in) {
+        Object values = steps.base(in);
+        double high = 0;
+        double low = 0;
+        for (long at = 0; at < in.cols() && !Double.isNaN(high); at += RUN) {
+            long count = Math.min(in.cols() - at, RUN);
+            high = Math.max(high, max.reduce(values, in.at(0, at), values, in.at(0, at), count));
+            low = Math.min(low, min.reduce(values, in.at(0, at), values, in.at(0, at), count));
         }
+        return Double.isFinite(high + low) ? rescaled.of(in) : variance ? Double.NaN : high + low;
+    }
+
+    private double variance(Block in, double mean) {
+        long n = in.cols();
+        Object values = steps.base(in);
         int pieces = Partitioning.count(n, IsaKernels.PIECE);
         double[] sums = new double[pieces];
         double[] squares = new double[pieces];
@@ -63,9 +86,7 @@ public final class VectorStatistics implements Routine {
 
     /** Returns the variance from the sums of deviations and of their squares. The first corrects for the error of the centre. */
     static double variance(double sum, double squares, long n) {
-        return squares == Double.POSITIVE_INFINITY && !Double.isNaN(sum)
-                ? squares
-                : Math.max(0, squares - sum * (sum / (double) n)) / (double) n;
+        return Math.max(0, squares - sum * (sum / (double) n)) / (double) n;
     }
 
     private static double pairwise(double[] terms, int from, int count) {

@@ -6,6 +6,7 @@ import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.RowwiseFamily;
 import dev.himada.spi.Shape;
 import dev.himada.spi.Sizing;
@@ -65,7 +66,7 @@ public final class AttentionFamily extends BuiltInFamily<Attention> {
 
     @Override
     protected boolean runsOn(VariantFactory factory) {
-        return factory.has(Tiles.Op.MATMUL) && RowwiseFamily.runsAll(factory);
+        return factory.has(Tiles.Op.MATMUL) && factory.has(Reduction.Op.SUM) && RowwiseFamily.runsAll(factory);
     }
 
     @Override

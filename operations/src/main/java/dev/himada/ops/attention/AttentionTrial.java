@@ -4,6 +4,7 @@ import dev.himada.ops.analytics.Block;
 import dev.himada.spi.Shape;
 import dev.himada.spi.check.Answer;
 import dev.himada.spi.check.Expected;
+import dev.himada.spi.check.InputPattern;
 import dev.himada.spi.check.Operand;
 import dev.himada.spi.check.OutputAnswer;
 import dev.himada.spi.check.PreciseSum;
@@ -58,6 +59,12 @@ final class AttentionTrial extends ReferenceTrial<Attention> {
                 scratch.input("k", Role.SECOND, element, keys, (long) heads * depth),
                 scratch.input("v", Role.SECOND, element, keys, (long) heads * cols),
                 scratch.output("out", element, queries, (long) heads * cols));
+        if (sequences.causal() && m > 1 && scratch.pattern() == InputPattern.INTEGERS) {
+            // Some queries must not notice these.
+            operands.get(2).set(n - 1, 0, Double.NaN);
+            operands.get(2).set(n - 1 - scratch.choose(m - 1), cols - 1, Double.NEGATIVE_INFINITY);
+            operands.get(1).set(n - 1, (long) heads * depth - 1, Double.NaN);
+        }
         this.blocks = operands.stream().map(Block::of).toList();
     }
 
@@ -110,10 +117,9 @@ final class AttentionTrial extends ReferenceTrial<Attention> {
         return col -> {
             double value = 0;
             double error = 0;
-            // Every value of the sequence counts here, since even a hidden one that is not finite may spoil the result.
-            for (int key = 0; key < sequences.keys()[sequence]; key++) {
+            for (int key = 0; key < weights.length; key++) {
                 double v = operands.get(2).initial(firstKey + key, col);
-                double weight = key < weights.length ? weights[key] / total : 0;
+                double weight = weights[key] / total;
                 value += weight * v;
                 error += (relative * weight + NEGLIGIBLE) * Math.abs(v) + precision.minValue();
             }

@@ -4,6 +4,7 @@ import dev.himada.api.Activation;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.Steps;
 import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.rows.RowwiseFamily;
 import dev.himada.spi.memory.Memory;
@@ -25,12 +26,14 @@ final class BlockedAttention implements Attention {
     private final Steps steps;
     private final Tiles<Object> tiles;
     private final Rowwise<Object> softmax;
+    private final Reduction<Object> sum;
     private final int width;
 
     BlockedAttention(Steps steps) {
         this.steps = steps;
         this.tiles = steps.factory.load(Tiles.Op.MATMUL, steps.storage);
         this.softmax = RowwiseFamily.kernel(steps.factory, Rowwise.Op.SOFTMAX, steps.storage);
+        this.sum = steps.reduction(Reduction.Op.SUM);
         this.width = tiles.columns();
     }
 
@@ -63,18 +66,16 @@ final class BlockedAttention implements Attention {
                         int queries = sequences.queries()[sequence];
                         int keys = sequences.keys()[sequence];
                         int start = (int) (part % splits) * QUERIES;
+                        Block values = v.part(keyStarts[sequence], head * cols, keys, cols);
                         if (start < queries) {
-                            pack(
-                                    k.part(keyStarts[sequence], head * depth, keys, depth),
-                                    v.part(keyStarts[sequence], head * cols, keys, cols),
-                                    scratch);
+                            pack(k.part(keyStarts[sequence], head * depth, keys, depth), values, scratch);
                         }
                         for (long row = start; row < queries; row += (long) splits * QUERIES) {
                             int rows = (int) Math.min(queries - row, QUERIES);
                             long top = queryStarts[sequence] + row;
                             block(
                                     q.part(top, head * depth, rows, depth),
-                                    keys,
+                                    values,
                                     sequences.visible(sequence, (int) row),
                                     sequences.causal(),
                                     scale,
@@ -116,18 +117,39 @@ final class BlockedAttention implements Attention {
 
     /** Computes a block of queries, of which the first sees {@code visible} keys. */
     private void block(
-            Block q, int keys, int visible, boolean causal, double scale, Block out, AttentionScratch scratch) {
+            Block q, Block values, int visible, boolean causal, double scale, Block out, AttentionScratch scratch) {
         int seen = causal ? visible + q.rows() - 1 : visible;
         Block weights = new Block(scratch.weights, 0, pitch(seen), q.rows(), seen);
         multiply(q, scratch.keys, q.cols(), scale, weights, scratch);
         for (int row = 0; causal && row < q.rows(); row++) {
-            for (int col = visible + row; col < seen; col++) {
-                steps.set(weights, row, col, Double.NEGATIVE_INFINITY);
-            }
+            steps.fill(weights, row, visible + row, seen, Double.NEGATIVE_INFINITY);
         }
         Object base = steps.base(weights);
         softmax.apply(base, 0, weights.stride(), base, 0, weights.stride(), q.rows(), seen, null, 0, null, 0, 0);
-        multiply(weights, scratch.values, keys, 1, out, scratch);
+        multiply(weights, scratch.values, values.rows(), 1, out, scratch);
+        if (seen > visible && maybeNotFinite(out, 0)) {
+            // A hidden value has a weight of 0, which makes a NaN of one that is not finite. The first query hides the
+            // most, so
+            // it shows that. The queries before each such value are then multiplied again, by only the values that they
+            // see.
+            for (int first = 0, end = 1; end < q.rows(); end++) {
+                if (maybeNotFinite(values, visible + end - 1)) {
+                    multiply(
+                            weights.part(first, 0, end - first, visible + end - 1),
+                            scratch.values,
+                            values.rows(),
+                            1,
+                            out.part(first, 0, end - first, out.cols()),
+                            scratch);
+                    first = end;
+                }
+            }
+        }
+    }
+
+    private boolean maybeNotFinite(Block matrix, int row) {
+        Object base = steps.base(matrix);
+        return !Double.isFinite(sum.reduce(base, matrix.at(row, 0), base, matrix.at(row, 0), matrix.cols()));
     }
 
     /** Writes c = alpha·a·b, where b is the top left of a packed matrix that has {@code packedRows}. */

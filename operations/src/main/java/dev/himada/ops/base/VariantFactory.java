@@ -79,6 +79,11 @@ public final class VariantFactory {
         return has(operation) ? load(operation, storage) : null;
     }
 
+    /** Returns a fused microkernel, or if the set has none, a plain one that serves as well. */
+    public <K> K loadOr(KernelOperation<K> fused, KernelOperation<K> plain, Storage storage) {
+        return load(has(fused) ? fused : plain, storage);
+    }
+
     /** Returns the plain variant, and one on several threads if this set gets threads. */
     public <K> List<Variant<K>> variants(Driver<K> driver) {
         return variants("", Variant.ALWAYS, Variant.NEVER, SHARING_WORK, driver);

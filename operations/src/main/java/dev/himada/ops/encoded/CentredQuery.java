@@ -109,12 +109,9 @@ final class CentredQuery {
         toDots(centring, sums, count, block);
         if (metric == Metric.COSINE) {
             divide(norm, block.of(centring.norms()), block.start(), sums, count);
-            toFloats(-1, 1, sums, count);
-        } else {
-            for (int i = 0; i < count; i++) {
-                sums[i] = (float) sums[i];
-            }
         }
+        float greatest = metric == Metric.COSINE ? 1 : Float.POSITIVE_INFINITY;
+        toFloats(-greatest, greatest, sums, count);
     }
 
     /** Cauchy-Schwarz bounds what the query's codes miss of the row's, and what the row's miss of the query. */

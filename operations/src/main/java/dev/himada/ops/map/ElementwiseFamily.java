@@ -72,7 +72,11 @@ public final class ElementwiseFamily extends BuiltInFamily<Elementwise<Object>> 
         Elementwise<Object> microkernel = factory.load(op, storage);
         Elementwise<Object> serial = new PiecewiseMap<>(
                 op.takesAngles()
-                        ? new LargeAngles(op, factory.element(), microkernel, factory.load(Reduction.Op.DOT, storage))
+                        ? new LargeAngles(
+                                op,
+                                factory.element(),
+                                microkernel,
+                                factory.loadOr(Reduction.Fused.PEAK, Reduction.Op.DOT, storage))
                         : microkernel);
         return pool.threads() == 1 ? serial : new ParallelMap(serial, pool);
     }

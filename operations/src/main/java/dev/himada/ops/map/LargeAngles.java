@@ -5,15 +5,15 @@ import dev.himada.spi.memory.Element;
 
 /**
  * Completes a sine or a cosine. Reducing a huge angle takes hundreds of digits of π, so the microkernel passes such an angle
- * through. One sum of squares shows whether any did, and the JDK then computes those, with the same bits on every machine.
+ * through. One sum of squares, or their peak, shows whether any did, and the JDK then computes those, with the same bits on every machine.
  */
-record LargeAngles(MapOperation op, Element element, Elementwise<Object> microkernel, Reduction<Object> dot)
+record LargeAngles(MapOperation op, Element element, Elementwise<Object> microkernel, Reduction<Object> size)
         implements Elementwise<Object> {
     @Override
     public void map(
             Object a, long aOffset, Object b, long bOffset, Object out, long outOffset, long n, double p, double q) {
         microkernel.map(a, aOffset, b, bOffset, out, outOffset, n, p, q);
-        if (dot.reduce(out, outOffset, out, outOffset, n) <= 2.0 * n) {
+        if (size.reduce(out, outOffset, out, outOffset, n) <= 2.0 * n) {
             return;
         }
         for (long i = outOffset; i < outOffset + n; i++) {

@@ -56,8 +56,8 @@ public final class NormFamily extends BuiltInFamily<Reduction<Object>> {
 
     @Override
     protected List<Variant<Reduction<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) ->
-                new ComposedNorm<>(element(), ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, pool)));
+        return factory.variants(
+                (storage, pool) -> new ComposedNorm<>(element(), ReductionFamily.squares(factory, storage, pool)));
     }
 
     @Override

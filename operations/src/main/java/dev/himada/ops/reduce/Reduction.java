@@ -19,10 +19,14 @@ public interface Reduction<S> {
         MAX
     }
 
-    /** The optional microkernels that do the work of several folds in one pass. */
+    /** The optional microkernels, which do what other folds would take longer for. */
     enum Fused implements KernelOperation<Reduction<Object>> {
         /** a·b / (√(a·a) · √(b·b)), worked out in f64, held within [−1, 1] and rounded; NaN if a squared norm is 0. */
-        COSINE
+        COSINE,
+        /** Σ a², at a speed that does not fall where squares are subnormal. */
+        SQUARES,
+        /** The greatest magnitude in a that is not NaN, or 0. */
+        PEAK
     }
 
     /** Returns the fold of {@code n} elements. An operation on one vector is passed it twice. */

@@ -131,7 +131,18 @@ public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
 
     /** Returns a reduction of any length, which other families use as a step too. */
     public static Reduction<Object> kernel(VariantFactory factory, Reduction.Op op, Storage storage, Workers pool) {
-        PiecewiseReduction<Object> serial = new PiecewiseReduction<>(op, factory.element(), factory.load(op, storage));
+        return ofAnyLength(factory, op, factory.load(op, storage), pool);
+    }
+
+    /** Returns the sum of the squares of a vector of any length, which must be passed twice. */
+    public static Reduction<Object> squares(VariantFactory factory, Storage storage, Workers pool) {
+        return ofAnyLength(
+                factory, Reduction.Op.DOT, factory.loadOr(Reduction.Fused.SQUARES, Reduction.Op.DOT, storage), pool);
+    }
+
+    private static Reduction<Object> ofAnyLength(
+            VariantFactory factory, Reduction.Op op, Reduction<Object> microkernel, Workers pool) {
+        PiecewiseReduction<Object> serial = new PiecewiseReduction<>(op, factory.element(), microkernel);
         return pool.threads() == 1
                 ? serial
                 : new ParallelReduction(serial, factory.set().traits().exact(), pool);

@@ -3,6 +3,7 @@ package dev.himada.ops.reduce;
 import dev.himada.spi.memory.Element;
 import dev.himada.spi.memory.Memory;
 import java.lang.foreign.MemorySegment;
+import java.util.function.LongToDoubleFunction;
 
 /**
  * The slow path for vectors whose squares leave the range of their type. It sums in doubles after scaling by a power of
@@ -62,12 +63,17 @@ public final class RescaledSums {
     }
 
     static double dot(Scaled a, Scaled b, long from, long n) {
+        return sum(i -> a.get(i) * b.get(i), from, n);
+    }
+
+    /** Returns the sum of n terms, from the one at {@code from}. */
+    public static double sum(LongToDoubleFunction term, long from, long n) {
         if (n > RUN) {
-            return dot(a, b, from, n / 2) + dot(a, b, from + n / 2, n - n / 2);
+            return sum(term, from, n / 2) + sum(term, from + n / 2, n - n / 2);
         }
         double sum = 0;
         for (long i = from; i < from + n; i++) {
-            sum += a.get(i) * b.get(i);
+            sum += term.applyAsDouble(i);
         }
         return sum;
     }

@@ -97,11 +97,13 @@ final class RoutineFamily extends BuiltInFamily<Routine> {
                 Reduction.Op.SUM,
                 Reduction.Op.DOT,
                 Reduction.Op.MAX,
+                Reduction.Op.MIN,
                 MapOperation.ADD,
                 MapOperation.SUBTRACT,
                 MapOperation.MULTIPLY,
                 MapOperation.DIVIDE,
                 MapOperation.SHIFT,
+                MapOperation.SCALE,
                 MapOperation.AXPY,
                 Tiles.Op.MATMUL)) {
             if (!factory.has(step)) {

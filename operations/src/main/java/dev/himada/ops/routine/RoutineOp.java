@@ -8,6 +8,7 @@ import dev.himada.ops.analytics.Largest;
 import dev.himada.ops.analytics.Quicksort;
 import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.analytics.RowRoutines;
+import dev.himada.ops.analytics.ScatterAdd;
 import dev.himada.ops.analytics.Steps;
 import dev.himada.ops.analytics.Transposer;
 import dev.himada.ops.analytics.VectorStatistics;
@@ -141,7 +142,7 @@ public enum RoutineOp {
             case BROADCAST_ADD, BROADCAST_SUBTRACT, BROADCAST_MULTIPLY, BROADCAST_DIVIDE ->
                 RowRoutines.broadcast(steps, map());
             case GRAM -> new Gram(steps);
-            case SCATTER_ADD -> RowRoutines.scatterAdd(steps);
+            case SCATTER_ADD -> new ScatterAdd(steps);
             case CUMSUM -> new CumulativeSum(steps);
             case SORT -> Quicksort.of(steps);
             case CONV1D -> new Correlation(steps);

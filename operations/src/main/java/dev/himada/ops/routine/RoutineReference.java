@@ -61,38 +61,48 @@ record RoutineReference(RoutineOp op, Element element, Operand in, Operand other
     }
 
     /** Returns the reference for the mean or the variance of n values. */
-    Expected statistic(long n, LongToDoubleFunction x) {
-        Expected total = sum(n, x, i -> 1).within(MEAN_EPSILONS);
+    Expected statistic(long n, LongToDoubleFunction values) {
         boolean variance = op == RoutineOp.VARIANCE || op == RoutineOp.VARIANCE_COLUMNS;
+        Precision precision = element.precision();
+        double peak = LongStream.range(0, n)
+                .mapToDouble(i -> Math.abs(values.applyAsDouble(i)))
+                .filter(Double::isFinite)
+                .max()
+                .orElse(0);
+        // Large values are scaled down, so that no sum of this reference overflows.
+        int shift = Math.max(0, Math.getExponent(peak) - 20);
+        LongToDoubleFunction x = i -> Math.scalb(values.applyAsDouble(i), -shift);
+        Expected total = sum(n, x, i -> 1).within(MEAN_EPSILONS);
         double mean = total.value() / (double) n;
-        if (total.error() == Double.POSITIVE_INFINITY) {
-            return Expected.ANYTHING;
-        } else if (!Double.isFinite(mean)) {
+        if (!Double.isFinite(mean)) {
             return Expected.exactly(variance ? Double.NaN : mean);
         }
-        Precision precision = element.precision();
         double meanError = total.error() / (double) n + precision.epsilon() * Math.abs(mean) + precision.minValue();
         if (!variance) {
-            return Expected.near(mean, meanError);
+            return Expected.near(Math.scalb(mean, shift), Math.scalb(meanError, shift));
         }
         LongToDoubleFunction deviation = i -> x.applyAsDouble(i) - mean;
-        double squares = sum(n, deviation, deviation).value();
-        if (!(squares + (double) n * meanError * meanError <= precision.maxValue() / 4)) {
-            return Expected.ANYTHING;
-        }
         double offset = sum(n, deviation, i -> 1).value() / (double) n;
-        double value = squares / (double) n - offset * offset;
-        return Expected.near(
-                value,
-                VARIANCE_EPSILONS * precision.epsilon() * (value + meanError * meanError) + 2 * precision.minValue());
+        double value = sum(n, deviation, deviation).value() / (double) n - offset * offset;
+        double error =
+                VARIANCE_EPSILONS * precision.epsilon() * (value + meanError * meanError) + 2 * precision.minValue();
+        if (Math.scalb(value + error, 2 * shift) > precision.maxValue()) {
+            return Math.scalb(value - error, 2 * shift) > precision.maxValue()
+                    ? Expected.exactly(Double.POSITIVE_INFINITY)
+                    : Expected.ANYTHING;
+        }
+        return Expected.near(Math.scalb(value, 2 * shift), Math.scalb(error, 2 * shift));
     }
 
     private Expected scattered(long row, long col) {
-        double sum = out.initial(row, col);
+        PreciseSum sum = new PreciseSum(element);
+        sum.add(out.initial(row, col), 1, 1);
         for (int i = 0; i < in.rows(); i++) {
-            sum = indices[i] == row ? element.round(sum + in.initial(i, col)) : sum;
+            if (indices[i] == row) {
+                sum.add(in.initial(i, col), 1, 1);
+            }
         }
-        return Expected.exactly(sum);
+        return sum.within(ReferenceSums.EPSILONS);
     }
 
     private LongFunction<Expected> runningSums() {

@@ -111,7 +111,7 @@ final class ComposedRows {
     }
 
     private Row normalize() {
-        Reduction<Object> norm = new ComposedNorm<>(element, reduction(Reduction.Op.DOT));
+        Reduction<Object> norm = new ComposedNorm<>(element, ReductionFamily.squares(factory, storage, pool));
         Elementwise<Object> scale = map(MapOperation.SCALE);
         // A subnormal norm below this has lost more bits than the error bound allows.
         double least = element.precision().minNormal() / 64;
@@ -135,7 +135,7 @@ final class ComposedRows {
                 element,
                 centred,
                 reduction(Reduction.Op.SUM),
-                reduction(Reduction.Op.DOT),
+                ReductionFamily.squares(factory, storage, pool),
                 map(MapOperation.SHIFT),
                 map(MapOperation.SCALE));
     }

@@ -29,9 +29,6 @@ final class ScorePass {
     /** The candidate that each row of the block is. */
     private final int[] positions = new int[ScoreBlock.ROWS];
 
-    /** The rows of the block that beat the threshold of one query. */
-    private final int[] contenders = new int[ScoreBlock.ROWS];
-
     private final CosineScores cosines = new CosineScores();
     private final @Nullable TopKSelector[] selectors = new TopKSelector[GROUP];
     private @Nullable Shortlists shortlists;
@@ -250,28 +247,22 @@ final class ScorePass {
                 block.ids[i] = from + i;
             }
             return all;
-        } else if (ids == null && filter != null) {
-            return gatherAccepted(filter, from, to, limit);
         }
-        int[] listed = Objects.requireNonNull(ids);
         int rows = 0;
         for (int position = from; position < to && rows < limit; position++) {
+            if (ids == null && filter != null) {
+                position = filter.nextSetBit(position);
+                if (position < 0 || position >= to) {
+                    break;
+                }
+            }
             // Checked again here, because native code must not be handed an id that another thread has since changed.
-            int id = Objects.checkIndex(listed[position], corpus.rows());
+            int id = ids == null ? position : Objects.checkIndex(ids[position], corpus.rows());
             if (filter == null || filter.get(id)) {
                 positions[rows] = position;
                 block.ids[rows++] = id;
             }
         }
-        return rows;
-    }
-
-    private int gatherAccepted(BitSet filter, int from, int to, int limit) {
-        int rows = 0;
-        for (int id = filter.nextSetBit(from); id >= 0 && id < to && rows < limit; id = filter.nextSetBit(id + 1)) {
-            block.ids[rows++] = id;
-        }
-        System.arraycopy(block.ids, 0, positions, 0, rows);
         return rows;
     }
 
@@ -296,32 +287,25 @@ final class ScorePass {
     }
 
     private void rank(double sign, int start, int rows, TopKSelector selector) {
-        double[] scores = block.scores;
-        int first = 0;
-        for (; first < rows && !(selector.threshold() > Double.NEGATIVE_INFINITY); first++) {
-            selector.offer(sign * scores[start + first], block.ids[first]);
-        }
-        // A new threshold rises quickly, so it is read again at growing intervals.
-        for (int to; first < rows; first = to) {
-            to = first == 0 ? rows : Math.min(rows, 2 * first);
-            int count = listContenders(sign, start, first, to, selector.threshold(), selector.thresholdId());
-            for (int at = 0; at < count; at++) {
-                int i = contenders[at];
-                selector.offer(sign * scores[start + i], block.ids[i]);
+        for (int i = 0; i < rows; i++) {
+            if (selector.threshold() > Double.NEGATIVE_INFINITY) {
+                i = nextPlacing(sign, start, i, rows, selector.threshold(), selector.thresholdId());
+            }
+            if (i < rows) {
+                selector.offer(sign * block.scores[start + i], block.ids[i]);
             }
         }
     }
 
     /** The JIT unrolls this loop because it calls nothing. It passes over NaN and lost ties without a mispredicted branch. */
-    private int listContenders(double sign, int start, int from, int to, double threshold, int thresholdId) {
+    private int nextPlacing(double sign, int start, int from, int to, double threshold, int thresholdId) {
         double[] scores = block.scores;
-        int count = 0;
         for (int i = from; i < to; i++) {
             double key = sign * scores[start + i];
             if (key >= threshold && (key > threshold || block.ids[i] < thresholdId)) {
-                contenders[count++] = i;
+                return i;
             }
         }
-        return count;
+        return to;
     }
 }

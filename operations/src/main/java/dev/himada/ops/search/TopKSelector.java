@@ -53,11 +53,19 @@ public final class TopKSelector {
         return (cutTag ^ Integer.MIN_VALUE) >>> 1;
     }
 
+    /** Returns false if an entry cannot enter. Nor then can one with a lesser key, or with that key and a higher id. */
+    public boolean admits(double key, int id) {
+        return beats(rank(key), (id << 1) ^ Integer.MIN_VALUE, cutRank, cutTag);
+    }
+
     public void offer(double key, int id) {
-        long bits = Double.doubleToRawLongBits(key + 0.0);
-        long rank = Double.isNaN(key) ? Long.MIN_VALUE + 1 : bits ^ (bits >> 63 >>> 1);
         int negativeZero = Double.doubleToRawLongBits(key) == Long.MIN_VALUE ? 1 : 0;
-        add(rank, (id << 1 | negativeZero) ^ Integer.MIN_VALUE);
+        add(rank(key), (id << 1 | negativeZero) ^ Integer.MIN_VALUE);
+    }
+
+    private static long rank(double key) {
+        long bits = Double.doubleToRawLongBits(key + 0.0);
+        return Double.isNaN(key) ? Long.MIN_VALUE + 1 : bits ^ (bits >> 63 >>> 1);
     }
 
     public void offerAll(TopKSelector other) {

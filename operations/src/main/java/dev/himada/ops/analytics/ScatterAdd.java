@@ -1,0 +1,151 @@
+package dev.himada.ops.analytics;
+
+import dev.himada.ops.base.Layered;
+import dev.himada.ops.map.Elementwise;
+import dev.himada.ops.map.MapOperation;
+import dev.himada.spi.memory.Element;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Adds row i to the row of out that index i names. A target takes a run of rows in order. Its sum is then carried away, as in a
+ * counter with several digits, and the next run starts from zero. The error therefore does not grow with the number of rows.
+ */
+public final class ScatterAdd implements Routine {
+    /** A count in a byte turns negative after this many rows. */
+    private static final int RUN = 128;
+
+    /** How many sums a digit takes before it is carried to the next. */
+    private static final int BASE = 16;
+
+    private final Steps steps;
+    private final Elementwise<Object> add;
+
+    public ScatterAdd(Steps steps) {
+        this.steps = steps;
+        this.add = steps.map(MapOperation.ADD);
+    }
+
+    /** Each thread owns some rows of out. Every part reads all indices, so there is only one for each thread. */
+    @Override
+    public double run(Block in, Block other, int[] indices, Block out) {
+        boolean counted = mayFillRun(indices, in.rows(), out.rows());
+        long owned = Math.max(1, Math.ceilDiv(out.rows(), steps.workers.threads()));
+        steps.share(
+                out.rows(),
+                1,
+                owned,
+                (first, end) -> scatter(in, indices, out, (int) first, (int) end, counted),
+                in,
+                out);
+        return 0;
+    }
+
+    /** Spares a few rows that are added to a large table from a count for each row of that table. */
+    private static boolean mayFillRun(int[] indices, int rows, int targets) {
+        if (rows < RUN || targets <= rows) {
+            return rows >= RUN;
+        }
+        byte[] counts = new byte[Integer.highestOneBit(rows)];
+        for (int row = 0; row < rows; row++) {
+            if (++counts[indices[row] & (counts.length - 1)] < 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void scatter(Block in, int[] indices, Block out, int first, int end, boolean counted) {
+        Part part = new Part(in, indices, out, first, end, new byte[counted ? end - first : 0]);
+        Map<Integer, Carried> carried = counted ? new HashMap<>() : Map.of();
+        for (int row = 0; (row = in.cols() == 1 ? addValues(part, row) : addRows(part, row)) < in.rows(); row++) {
+            part.counts[indices[row] - first] = 0;
+            carried.computeIfAbsent(indices[row], unused -> new Carried()).take(out, indices[row]);
+        }
+        carried.forEach((target, runs) -> runs.digits.forEach(digit -> addRow(digit, 0, out, target)));
+    }
+
+    /** One thread's targets, and how many rows each has taken in its run. There are no counts if no run can be filled. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Part(Block in, int[] indices, Block out, int first, int end, byte[] counts) {
+        boolean owns(int target) {
+            return target >= first && target < end;
+        }
+
+        boolean fills(int target) {
+            return counts.length > 0 && ++counts[target - first] < 0;
+        }
+    }
+
+    /** Adds the rows from {@code start} on. Returns the first that fills its target's run, or else the number of rows. */
+    private int addRows(Part part, int start) {
+        Block in = part.in;
+        Object terms = steps.base(in);
+        Object sums = steps.base(part.out);
+        Elementwise<Object> kernel = Layered.shortcut(add, in.cols());
+        for (int row = start; row < in.rows(); row++) {
+            int target = part.indices[row];
+            if (part.owns(target)) {
+                long to = part.out.at(target, 0);
+                kernel.map(sums, to, terms, in.at(row, 0), sums, to, in.cols(), 0, 0);
+                if (part.fills(target)) {
+                    return row;
+                }
+            }
+        }
+        return in.rows();
+    }
+
+    /** Does the same for rows of one element, in a loop that makes no call. */
+    private int addValues(Part part, int start) {
+        Block in = part.in;
+        Object terms = steps.base(in);
+        Object sums = steps.base(part.out);
+        Element element = steps.element;
+        for (int row = start; row < in.rows(); row++) {
+            int target = part.indices[row];
+            if (part.owns(target)) {
+                long to = part.out.at(target, 0);
+                if (terms instanceof float[] values && sums instanceof float[] totals) {
+                    totals[(int) to] += values[(int) in.at(row, 0)];
+                } else if (terms instanceof double[] values && sums instanceof double[] totals) {
+                    totals[(int) to] += values[(int) in.at(row, 0)];
+                } else {
+                    element.set(sums, to, element.get(sums, to) + element.get(terms, in.at(row, 0)));
+                }
+                if (part.fills(target)) {
+                    return row;
+                }
+            }
+        }
+        return in.rows();
+    }
+
+    private void addRow(Block from, int row, Block to, int target) {
+        Object sums = steps.base(to);
+        add.map(sums, to.at(target, 0), steps.base(from), from.at(row, 0), sums, to.at(target, 0), from.cols(), 0, 0);
+    }
+
+    /** The sums of one target's finished runs. */
+    private final class Carried {
+        final List<Block> digits = new ArrayList<>();
+        private int runs;
+
+        void take(Block out, int target) {
+            move(out, target, 0);
+            for (int digit = 0, count = ++runs; count % BASE == 0; digit++, count /= BASE) {
+                move(digits.get(digit), 0, digit + 1);
+            }
+        }
+
+        private void move(Block from, int row, int digit) {
+            if (digit == digits.size()) {
+                digits.add(steps.scratch(1, from.cols()));
+            }
+            addRow(from, row, digits.get(digit), 0);
+            steps.fill(from, row, 0, from.cols(), 0);
+        }
+    }
+}
