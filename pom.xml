@@ -28,7 +28,7 @@
   </developers>
 
   <modules>
-    <module>bom</module>
+    <module>build/bom</module>
     <module>dispatch-api</module>
     <module>operations</module>
     <module>kernels-scalar</module>
@@ -38,7 +38,6 @@
     <module>adaptive</module>
     <module>kernels-gpu</module>
     <module>integrations</module>
-    <module>analysis</module>
     <module>tool-support</module>
     <module>cli</module>
     <module>bench</module>
@@ -360,7 +359,7 @@
         <ptx>required</ptx>
       </properties>
       <modules>
-        <module>spark</module>
+        <module>integrations/spark</module>
       </modules>
     </profile>
 
@@ -430,7 +429,7 @@
     <profile>
       <id>spark</id>
       <modules>
-        <module>spark</module>
+        <module>integrations/spark</module>
       </modules>
     </profile>
 
@@ -444,7 +443,7 @@
     <profile>
       <id>hardening</id>
       <modules>
-        <module>hardening</module>
+        <module>checks/hardening</module>
       </modules>
     </profile>
 

@@ -134,9 +134,9 @@ final class Twins {
                 "(?<=\\w)(?<!Off)Heap\\b",
                 suffix,
                 "\\b(float|double|byte) @Nullable \\[]",
-                "dev.himada.spi.memory.@Nullable Memory",
+                "dev.himada.internal.memory.@Nullable Memory",
                 "\\b(float|double|byte)\\[]",
-                "dev.himada.spi.memory.Memory");
+                "dev.himada.internal.memory.Memory");
     }
 
     public static void main(String[] args) throws IOException {

@@ -25,11 +25,6 @@
     </dependency>
     <dependency>
       <groupId>dev.himada</groupId>
-      <artifactId>himada-analysis</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.himada</groupId>
       <artifactId>himada-tool-support</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,6 +1,6 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.Memory;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
@@ -47,7 +47,7 @@ final class Downcalls {
     /** Himada passes its own native memory as a bare address, but the emulator must know how much to copy. */
     private static MemorySegment ownBlockAt(MemorySegment bare) {
         try {
-            var sizes = Class.forName("dev.himada.spi.memory.NativeBlock").getDeclaredField("SIZES");
+            var sizes = Class.forName("dev.himada.internal.memory.NativeBlock").getDeclaredField("SIZES");
             sizes.setAccessible(true);
             for (Object owner : ((Map<?, ?>) sizes.get(null)).keySet()) {
                 if (owner instanceof Memory memory

@@ -25,7 +25,7 @@ final class VectorLoops {
                 import dev.himada.ops.map.MapOperation;
                 import dev.himada.ops.math.FormulasF32;
                 import dev.himada.ops.math.Terms.F32;
-                import dev.himada.spi.memory.AccessF32Heap;
+                import dev.himada.internal.memory.AccessF32Heap;
                 import jdk.incubator.vector.FloatVector;
                 import jdk.incubator.vector.VectorOperators;
                 import jdk.incubator.vector.VectorSpecies;

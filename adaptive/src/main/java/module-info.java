@@ -23,6 +23,6 @@ module dev.himada {
     exports dev.himada.race to
             dev.himada.cli;
 
-    uses dev.himada.spi.Backend;
+    uses dev.himada.internal.Backend;
     uses dev.himada.ops.device.DeviceBackend;
 }

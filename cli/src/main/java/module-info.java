@@ -1,7 +1,6 @@
 /** The {@code himada} command. */
 module dev.himada.cli {
     requires dev.himada;
-    requires dev.himada.analysis;
     requires dev.himada.operations;
     requires dev.himada.thermal;
     requires dev.himada.tools;
@@ -9,6 +8,7 @@ module dev.himada.cli {
     requires org.apache.commons.csv;
     requires info.picocli;
     requires java.management;
+    requires jdk.jfr;
     requires static org.jspecify;
 
     opens dev.himada.cli to

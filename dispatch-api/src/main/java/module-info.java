@@ -4,17 +4,7 @@ module dev.himada.api {
     requires static transitive org.jspecify;
 
     exports dev.himada.api;
-    exports dev.himada.spi to
-            dev.himada.operations,
-            dev.himada,
-            dev.himada.kernels.scalar,
-            dev.himada.kernels.vector,
-            dev.himada.kernels.natives,
-            dev.himada.kernels.gpu,
-            dev.himada.tools,
-            dev.himada.cli,
-            dev.himada.analysis;
-    exports dev.himada.spi.memory to
+    exports dev.himada.internal to
             dev.himada.operations,
             dev.himada,
             dev.himada.kernels.scalar,
@@ -23,15 +13,24 @@ module dev.himada.api {
             dev.himada.kernels.gpu,
             dev.himada.tools,
             dev.himada.cli;
-    exports dev.himada.spi.jdk21 to
+    exports dev.himada.internal.memory to
+            dev.himada.operations,
+            dev.himada,
+            dev.himada.kernels.scalar,
+            dev.himada.kernels.vector,
+            dev.himada.kernels.natives,
+            dev.himada.kernels.gpu,
+            dev.himada.tools,
+            dev.himada.cli;
+    exports dev.himada.internal.jdk21 to
             dev.himada,
             dev.himada.kernels.natives;
-    exports dev.himada.spi.encoding to
+    exports dev.himada.internal.encoding to
             dev.himada.operations,
             dev.himada,
             dev.himada.kernels.natives,
             dev.himada.kernels.gpu;
-    exports dev.himada.spi.parallel to
+    exports dev.himada.internal.parallel to
             dev.himada.operations,
             dev.himada,
             dev.himada.kernels.scalar,
@@ -39,18 +38,18 @@ module dev.himada.api {
             dev.himada.kernels.natives,
             dev.himada.kernels.gpu,
             dev.himada.cli;
-    exports dev.himada.spi.waiting to
+    exports dev.himada.internal.waiting to
             dev.himada,
             dev.himada.kernels.natives,
             dev.himada.kernels.gpu;
-    exports dev.himada.spi.check to
+    exports dev.himada.internal.check to
             dev.himada.operations,
             dev.himada,
             dev.himada.cli;
-    exports dev.himada.spi.conformance to
+    exports dev.himada.internal.conformance to
             dev.himada,
             dev.himada.cli;
-    exports dev.himada.spi.device to
+    exports dev.himada.internal.device to
             dev.himada.operations,
             dev.himada,
             dev.himada.kernels.gpu,

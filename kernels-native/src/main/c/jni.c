@@ -13,8 +13,8 @@ EXPORT bool METHOD(pinsInPlace, array a_array, array b_array) {
     return a == b;
 }
 
-/* The one native method of dev.himada.spi.jdk21.TrivialCalls. */
-EXPORT void *Java_dev_himada_spi_jdk21_TrivialCalls_trustedLookup(jni_env env, void *type UNUSED, void *lookups) {
+/* The one native method of dev.himada.internal.jdk21.TrivialCalls. */
+EXPORT void *Java_dev_himada_internal_jdk21_TrivialCalls_trustedLookup(jni_env env, void *type UNUSED, void *lookups) {
     void *field = (*env)->get_static_field_id(env, lookups, "IMPL_LOOKUP", "Ljava/lang/invoke/MethodHandles$Lookup;");
     return field ? (*env)->get_static_object_field(env, lookups, field) : NULL;
 }

@@ -2,7 +2,7 @@
 module dev.himada.kernels.natives {
     requires dev.himada.operations;
 
-    provides dev.himada.spi.Backend with
+    provides dev.himada.internal.Backend with
             dev.himada.kernels.natives.NativeBackend,
             dev.himada.kernels.blas.BlasBackend;
 }

@@ -2,6 +2,6 @@
 module dev.himada.kernels.scalar {
     requires dev.himada.operations;
 
-    provides dev.himada.spi.Backend with
+    provides dev.himada.internal.Backend with
             dev.himada.kernels.scalar.ScalarBackend;
 }

@@ -4,6 +4,6 @@ module dev.himada.kernels.vector {
     requires static jdk.incubator.vector;
     requires static jdk.management;
 
-    provides dev.himada.spi.Backend with
+    provides dev.himada.internal.Backend with
             dev.himada.kernels.vector.VectorBackend;
 }

@@ -31,8 +31,7 @@ module dev.himada.operations {
             dev.himada.kernels.natives,
             dev.himada.kernels.gpu,
             dev.himada.tools,
-            dev.himada.cli,
-            dev.himada.analysis;
+            dev.himada.cli;
     exports dev.himada.ops.reduce to
             dev.himada,
             dev.himada.cli,

@@ -1,4 +1,4 @@
-/* What the kernels of dev.himada.ops.gemm.EncodedTiles share. dev.himada.spi.encoding.EncodedPanels has the layout of the weights. */
+/* What the kernels of dev.himada.ops.gemm.EncodedTiles share. dev.himada.internal.encoding.EncodedPanels has the layout of the weights. */
 #pragma once
 
 #include "../simd/encoded.h"

@@ -1,5 +1,5 @@
 // Builds: f32
-/* Rounds activations to bytes and lists their outliers, by the very steps of Rounding and BlockOutliers in dev.himada.spi.encoding. */
+/* Rounds activations to bytes and lists their outliers, by the very steps of Rounding and BlockOutliers in dev.himada.internal.encoding. */
 #include "encoded_product.h"
 
 #if HAS_ENCODED

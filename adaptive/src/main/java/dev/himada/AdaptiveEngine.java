@@ -11,7 +11,7 @@ import dev.himada.call.ScoringCalls;
 import dev.himada.call.Selection;
 import dev.himada.call.VectorCalls;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.spi.Sizing;
+import dev.himada.internal.Sizing;
 import dev.himada.trace.ThreadTrace;
 import dev.himada.trace.Tracing;
 import java.util.List;

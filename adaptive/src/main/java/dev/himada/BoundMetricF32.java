@@ -2,8 +2,8 @@
 package dev.himada;
 
 import dev.himada.call.BoundSite;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Specializer;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Specializer;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.UndeclaredThrowableException;

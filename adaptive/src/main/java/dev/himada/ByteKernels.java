@@ -4,7 +4,7 @@ import dev.himada.api.Bytes;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.Floats;
 import dev.himada.call.VectorCalls;
-import dev.himada.spi.Views;
+import dev.himada.internal.Views;
 
 /** The kernels of {@link AdaptiveEngine} on bytes. */
 public sealed interface ByteKernels permits AdaptiveEngine {

@@ -4,8 +4,8 @@ package dev.himada;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.call.RoutineCalls;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.routine.RoutineOp;
-import dev.himada.spi.memory.Element;
 
 /**
  * The statistics, matrix rearrangements and sequence operations of {@link AdaptiveEngine} on f32 values.

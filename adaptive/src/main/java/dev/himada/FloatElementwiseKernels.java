@@ -3,9 +3,9 @@ package dev.himada;
 
 import dev.himada.api.Floats;
 import dev.himada.call.ElementwiseCalls;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.memory.Element;
 
 /**
  * The elementwise kernels of {@link AdaptiveEngine} on f32 vectors.

@@ -7,11 +7,11 @@ import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.call.AttentionCalls;
 import dev.himada.call.ProductCalls;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Views;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.routine.RoutineOp;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Views;
-import dev.himada.spi.memory.Element;
 import java.util.Objects;
 
 /**

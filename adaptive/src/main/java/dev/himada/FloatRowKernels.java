@@ -4,8 +4,8 @@ package dev.himada;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.call.RowCalls;
+import dev.himada.internal.Arguments;
 import dev.himada.ops.FamiliesF32;
-import dev.himada.spi.Arguments;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,9 +6,9 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.call.ScoringCalls;
+import dev.himada.internal.Views;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.score.ScoreFamily;
-import dev.himada.spi.Views;
 
 /**
  * Bulk scoring and top-k of {@link AdaptiveEngine} for f32 queries.

@@ -5,11 +5,11 @@ import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.call.Selection;
 import dev.himada.call.VectorCalls;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Family;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ShortDotF32;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
 import java.lang.invoke.MethodHandles;
 
 /**

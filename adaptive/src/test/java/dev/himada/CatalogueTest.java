@@ -13,7 +13,7 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.spi.memory.NativeCopies;
+import dev.himada.internal.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.BitSet;

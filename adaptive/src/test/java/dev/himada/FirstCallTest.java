@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Traits;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.Traits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.himada;
 
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Traits;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Traits;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.Variant;
+import dev.himada.internal.parallel.Workers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

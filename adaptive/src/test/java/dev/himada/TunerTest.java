@@ -4,10 +4,10 @@ import static dev.himada.Engines.candidate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Traits;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.Traits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.himada.backend;
 
 import dev.himada.BackendStatus;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.waiting.PollingLock;
+import dev.himada.internal.waiting.Threads;
 import dev.himada.log.Log;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.settings.BackendNames;
 import dev.himada.settings.InstalledBackends;
 import dev.himada.settings.Settings;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.waiting.PollingLock;
-import dev.himada.spi.waiting.Threads;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Machine;
 import java.util.Iterator;

@@ -1,12 +1,12 @@
 package dev.himada.backend;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.InputPattern;
+import dev.himada.internal.check.MismatchException;
+import dev.himada.internal.check.Scratch;
 import dev.himada.own.OwnFamily;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.InputPattern;
-import dev.himada.spi.check.MismatchException;
-import dev.himada.spi.check.Scratch;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

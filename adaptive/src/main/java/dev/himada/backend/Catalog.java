@@ -1,15 +1,15 @@
 package dev.himada.backend;
 
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
+import dev.himada.internal.parallel.Workers;
+import dev.himada.internal.waiting.PollingLock;
 import dev.himada.ops.Families;
 import dev.himada.own.OwnCode;
 import dev.himada.own.OwnFamily;
 import dev.himada.own.OwnVariant;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.Workers;
-import dev.himada.spi.waiting.PollingLock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.himada.backend;
 
 import dev.himada.BackendStatus;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
 import dev.himada.settings.InstalledBackends;
 import dev.himada.settings.Settings;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.parallel.Workers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

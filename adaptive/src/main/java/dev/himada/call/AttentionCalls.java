@@ -1,11 +1,11 @@
 package dev.himada.call;
 
 import dev.himada.api.MatrixView;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Family;
+import dev.himada.internal.Views;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.attention.Attention;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
-import dev.himada.spi.Views;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches attention. */

@@ -1,8 +1,8 @@
 package dev.himada.call;
 
+import dev.himada.internal.Family;
+import dev.himada.internal.Specializer;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.Family;
-import dev.himada.spi.Specializer;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -1,16 +1,16 @@
 package dev.himada.call;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.waiting.PollingLock;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ShortDotF32;
 import dev.himada.ops.reduce.ShortDotF64;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.waiting.PollingLock;
 import dev.himada.trace.Tracing;
 import java.util.Arrays;
 import java.util.HashMap;

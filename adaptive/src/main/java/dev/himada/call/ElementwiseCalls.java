@@ -2,11 +2,11 @@ package dev.himada.call;
 
 import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Family;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.Views;
 import dev.himada.ops.map.Elementwise;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.Views;
 
 /** Checks and dispatches elementwise calls. An {@code Object} operand is an array. */
 public final class ElementwiseCalls {

@@ -4,14 +4,14 @@ import dev.himada.api.Activation;
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Family;
+import dev.himada.internal.Views;
+import dev.himada.internal.encoding.EncodedPanels;
+import dev.himada.internal.memory.Panels;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
-import dev.himada.spi.Views;
-import dev.himada.spi.encoding.EncodedPanels;
-import dev.himada.spi.memory.Panels;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches matrix products. An {@code Object} operand is an array. */

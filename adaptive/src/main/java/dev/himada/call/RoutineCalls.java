@@ -2,14 +2,14 @@ package dev.himada.call;
 
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Views;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.routine.RoutineOp;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Views;
-import dev.himada.spi.memory.Element;
 
 /** Checks and dispatches the calls of statistics, matrix rearrangements and sequences. */
 public final class RoutineCalls {

@@ -3,12 +3,12 @@ package dev.himada.call;
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Family;
+import dev.himada.internal.Views;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.RowSearch;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
-import dev.himada.spi.Views;
-import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches the calls that work row by row. An {@code Object} operand is an array. */

@@ -1,6 +1,6 @@
 package dev.himada.call;
 
-import dev.himada.spi.Shape;
+import dev.himada.internal.Shape;
 import dev.himada.trace.Subject;
 import dev.himada.trace.ThreadTrace;
 import org.jspecify.annotations.Nullable;

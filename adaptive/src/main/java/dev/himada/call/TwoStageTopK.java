@@ -2,17 +2,17 @@ package dev.himada.call;
 
 import dev.himada.api.MemoryView;
 import dev.himada.api.Metric;
+import dev.himada.internal.CorpusView;
+import dev.himada.internal.Family;
+import dev.himada.internal.Views;
+import dev.himada.internal.encoding.Prefilter;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.TopKSelector;
-import dev.himada.spi.CorpusView;
-import dev.himada.spi.Family;
-import dev.himada.spi.Views;
-import dev.himada.spi.encoding.Prefilter;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

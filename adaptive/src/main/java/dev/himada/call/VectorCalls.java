@@ -2,13 +2,13 @@ package dev.himada.call;
 
 import dev.himada.api.MemoryView;
 import dev.himada.api.Storage;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Family;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.Views;
 import dev.himada.ops.FamiliesI8;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Family;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.Views;
 
 /** Checks and dispatches the calls that fold or search a vector. An {@code Object} operand is an array. */
 public final class VectorCalls {

@@ -1,10 +1,10 @@
 package dev.himada.device;
 
 import dev.himada.api.MatrixView;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Views;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.device.Residence;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Views;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;

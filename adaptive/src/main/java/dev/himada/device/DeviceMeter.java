@@ -1,8 +1,8 @@
 package dev.himada.device;
 
 import dev.himada.api.DeviceCounters;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.DeviceObserver;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.device.DeviceObserver;
 import dev.himada.trace.AllocationEvent;
 import dev.himada.trace.LaunchEvent;
 import dev.himada.trace.Origin;

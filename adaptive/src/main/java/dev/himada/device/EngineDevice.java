@@ -3,9 +3,9 @@ package dev.himada.device;
 import dev.himada.api.Device;
 import dev.himada.api.DeviceException;
 import dev.himada.api.MatmulBatch;
+import dev.himada.internal.Family;
+import dev.himada.internal.device.DeviceFailure;
 import dev.himada.ops.device.Residence;
-import dev.himada.spi.Family;
-import dev.himada.spi.device.DeviceFailure;
 import java.util.function.Consumer;
 
 /** An engine's device: a GPU's residence, or the host's. */

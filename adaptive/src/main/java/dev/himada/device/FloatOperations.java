@@ -9,10 +9,10 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.ResidentHalves;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.Arguments;
-import dev.himada.spi.memory.Element;
 import java.util.Objects;
 
 /** Gives each f32 operation of a device its family. */

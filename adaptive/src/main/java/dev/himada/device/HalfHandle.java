@@ -2,8 +2,8 @@ package dev.himada.device;
 
 import dev.himada.api.Encoding;
 import dev.himada.api.ResidentHalves;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.device.Residence;
-import dev.himada.spi.memory.RowFormat;
 
 /** A resident buffer of F16 or BF16. */
 final class HalfHandle extends Handle implements ResidentHalves {

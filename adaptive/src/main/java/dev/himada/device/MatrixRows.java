@@ -1,11 +1,11 @@
 package dev.himada.device;
 
 import dev.himada.api.MatrixView;
-import dev.himada.spi.Views;
-import dev.himada.spi.device.Region;
-import dev.himada.spi.jdk21.UncountedMemory;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.Views;
+import dev.himada.internal.device.Region;
+import dev.himada.internal.jdk21.UncountedMemory;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import java.lang.foreign.Arena;
 import java.util.function.Consumer;
 

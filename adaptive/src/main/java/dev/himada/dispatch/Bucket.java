@@ -1,10 +1,10 @@
 package dev.himada.dispatch;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
 import dev.himada.own.OwnFamily;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
 import dev.himada.store.Profile;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.himada.dispatch;
 
 import dev.himada.Explanation;
+import dev.himada.internal.Shape;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Shape;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.himada.dispatch;
 
 import dev.himada.call.Selection;
+import dev.himada.internal.Shape;
+import dev.himada.internal.waiting.PollingLock;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Shape;
-import dev.himada.spi.waiting.PollingLock;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the calls of one bucket, over all the selections that it has had. The table's lock guards it. */

@@ -2,10 +2,10 @@ package dev.himada.dispatch;
 
 import dev.himada.backend.BucketCheck;
 import dev.himada.backend.Verification;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.MismatchException;
-import dev.himada.spi.device.DeviceFailure;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.MismatchException;
+import dev.himada.internal.device.DeviceFailure;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;

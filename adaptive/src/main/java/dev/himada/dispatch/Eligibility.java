@@ -2,11 +2,11 @@ package dev.himada.dispatch;
 
 import dev.himada.api.Storage;
 import dev.himada.backend.Catalog;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Traits;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.own.OwnFamily;
 import dev.himada.settings.Settings;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Traits;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

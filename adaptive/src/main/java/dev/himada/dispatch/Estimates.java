@@ -1,9 +1,9 @@
 package dev.himada.dispatch;
 
+import dev.himada.internal.Shape;
 import dev.himada.policy.CostModel;
 import dev.himada.policy.Option;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

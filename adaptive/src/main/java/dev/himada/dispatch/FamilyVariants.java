@@ -2,9 +2,9 @@ package dev.himada.dispatch;
 
 import dev.himada.backend.Backends;
 import dev.himada.backend.Catalog;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.waiting.PollingLock;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.waiting.PollingLock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

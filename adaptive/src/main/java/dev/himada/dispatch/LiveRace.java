@@ -1,11 +1,11 @@
 package dev.himada.dispatch;
 
 import dev.himada.call.Selection;
+import dev.himada.internal.Median;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Traits;
+import dev.himada.internal.waiting.PollingLock;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Median;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Traits;
-import dev.himada.spi.waiting.PollingLock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package dev.himada.dispatch;
 
 import dev.himada.backend.Backends;
+import dev.himada.internal.Shape;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Shape;
 import dev.himada.store.Profile;
 import java.util.HashMap;
 import java.util.Map;

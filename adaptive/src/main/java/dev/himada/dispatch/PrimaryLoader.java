@@ -1,9 +1,9 @@
 package dev.himada.dispatch;
 
 import dev.himada.backend.Backends;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
 import dev.himada.own.OwnFamily;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**

@@ -1,8 +1,8 @@
 package dev.himada.dispatch;
 
 import dev.himada.backend.Backends;
+import dev.himada.internal.Sizing;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Sizing;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.himada.engine;
 
 import dev.himada.AdaptationEvent;
+import dev.himada.internal.Backend;
 import dev.himada.ops.device.DeviceBackend;
 import dev.himada.own.OwnCode;
 import dev.himada.own.OwnVariant;
-import dev.himada.spi.Backend;
 import dev.himada.thermal.Sensor;
 import java.util.ArrayList;
 import java.util.List;

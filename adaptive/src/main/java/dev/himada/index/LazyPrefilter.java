@@ -1,7 +1,7 @@
 package dev.himada.index;
 
 import dev.himada.api.Encoding;
-import dev.himada.spi.encoding.Prefilter;
+import dev.himada.internal.encoding.Prefilter;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;

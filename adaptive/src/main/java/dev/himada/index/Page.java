@@ -1,7 +1,7 @@
 package dev.himada.index;
 
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Memory;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.BucketStats;
 import dev.himada.dispatch.Choice;
 import dev.himada.dispatch.Router;
-import dev.himada.spi.waiting.PollingLock;
+import dev.himada.internal.waiting.PollingLock;
 import dev.himada.thermal.Pressure;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,6 +3,7 @@ package dev.himada.own;
 
 import dev.himada.FloatVariant;
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.gemm.Epilogue;
 import dev.himada.ops.gemm.Matmul;
@@ -11,7 +12,6 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.memory.Element;
 import java.util.List;
 
 /** Fits users' kernels to the internal contracts, which are then free to change. */

@@ -1,10 +1,10 @@
 package dev.himada.own;
 
 import dev.himada.CustomFamily;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.MismatchException;
-import dev.himada.spi.check.Trial;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.MismatchException;
+import dev.himada.internal.check.Trial;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.himada.own;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.check.Trial;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.Depth;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.check.Trial;
+import dev.himada.internal.memory.Element;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.stream.LongStream;

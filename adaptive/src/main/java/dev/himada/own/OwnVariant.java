@@ -1,9 +1,9 @@
 package dev.himada.own;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Family;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
+import dev.himada.internal.Family;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
 import java.util.List;
 
 /** A user's kernel on arrays, for a built-in family. */

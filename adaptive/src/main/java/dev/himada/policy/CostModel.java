@@ -1,10 +1,10 @@
 package dev.himada.policy;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
 
 /**
  * Predicts a call's time from a variant's traits and the call's shape. It is only good to a factor of about two, which

@@ -1,6 +1,6 @@
 package dev.himada.policy;
 
-import dev.himada.spi.Traits;
+import dev.himada.internal.Traits;
 
 /**
  * Which of the CPU and the GPU the thermal policy counts as hot.

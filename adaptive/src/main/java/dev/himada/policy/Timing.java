@@ -1,6 +1,6 @@
 package dev.himada.policy;
 
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 
 /**
  * How long one variant takes for one shape.

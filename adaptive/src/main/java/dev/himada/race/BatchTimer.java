@@ -2,7 +2,7 @@ package dev.himada.race;
 
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.VariantState;
-import dev.himada.spi.check.Trial;
+import dev.himada.internal.check.Trial;
 import java.util.List;
 
 /** Times one kernel on one trial, in batches. A kernel that throws or is wrong is quarantined. */

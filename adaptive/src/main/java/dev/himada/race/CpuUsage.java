@@ -1,6 +1,6 @@
 package dev.himada.race;
 
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.parallel.Workers;
 import java.io.BufferedReader;
 import java.io.FileReader;
 import java.io.IOException;

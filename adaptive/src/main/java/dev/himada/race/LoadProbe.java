@@ -1,6 +1,6 @@
 package dev.himada.race;
 
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.parallel.Workers;
 import java.util.function.BooleanSupplier;
 
 /** Tells whether other work, in this JVM or outside it, is using the processors that an engine's calls would. */

@@ -1,6 +1,6 @@
 package dev.himada.race;
 
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import java.util.List;
 import java.util.stream.IntStream;
 

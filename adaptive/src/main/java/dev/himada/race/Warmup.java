@@ -1,7 +1,7 @@
 package dev.himada.race;
 
 import dev.himada.dispatch.Candidate;
-import dev.himada.spi.Traits;
+import dev.himada.internal.Traits;
 import dev.himada.store.Machine;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.himada.settings;
 
+import dev.himada.internal.Backend;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.spi.Backend;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

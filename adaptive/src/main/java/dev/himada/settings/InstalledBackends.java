@@ -1,7 +1,7 @@
 package dev.himada.settings;
 
+import dev.himada.internal.Backend;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.spi.Backend;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;

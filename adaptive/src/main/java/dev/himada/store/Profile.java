@@ -1,11 +1,11 @@
 package dev.himada.store;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Sizing;
 import dev.himada.ops.Families;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.himada.trace;
 
+import dev.himada.internal.Shape;
 import dev.himada.own.OwnFamily;
-import dev.himada.spi.Shape;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Label;

@@ -1,7 +1,7 @@
 package dev.himada.trace;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Family;
+import dev.himada.internal.Family;
 
 /**
  * What the calls of one selection have in common.

@@ -1,7 +1,7 @@
 package dev.himada.trace;
 
 import dev.himada.Operation;
-import dev.himada.spi.Shape;
+import dev.himada.internal.Shape;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.himada.trace;
 
-import dev.himada.spi.device.DeviceObserver;
+import dev.himada.internal.device.DeviceObserver;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Label;
 import jdk.jfr.Name;

@@ -1,8 +1,8 @@
 package dev.himada.trace;
 
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;

@@ -2,9 +2,9 @@ package dev.himada.tune;
 
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
+import dev.himada.internal.Shape;
 import dev.himada.race.Effort;
 import dev.himada.race.ScratchRace;
-import dev.himada.spi.Shape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

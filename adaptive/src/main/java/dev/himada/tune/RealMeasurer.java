@@ -2,14 +2,14 @@ package dev.himada.tune;
 
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
+import dev.himada.internal.Shape;
+import dev.himada.internal.SteadyState;
 import dev.himada.observe.EngineStats;
 import dev.himada.race.CpuUsage;
 import dev.himada.race.Effort;
 import dev.himada.race.JvmCounters;
 import dev.himada.race.LoadProbe;
 import dev.himada.race.ScratchRace;
-import dev.himada.spi.Shape;
-import dev.himada.spi.SteadyState;
 import dev.himada.trace.Tracing;
 import dev.himada.trace.TuningEvent;
 import java.util.List;

@@ -5,10 +5,10 @@ import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.LiveRace;
 import dev.himada.dispatch.Router;
+import dev.himada.internal.device.DeviceFailure;
 import dev.himada.observe.SwitchNotifier;
 import dev.himada.policy.Budget;
 import dev.himada.settings.Settings;
-import dev.himada.spi.device.DeviceFailure;
 import dev.himada.store.HomeWriter;
 import java.util.function.Consumer;
 

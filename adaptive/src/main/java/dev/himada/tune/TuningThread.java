@@ -1,10 +1,10 @@
 package dev.himada.tune;
 
 import dev.himada.dispatch.Cancelled;
+import dev.himada.internal.waiting.Threads;
 import dev.himada.log.Log;
 import dev.himada.race.LoadProbe;
 import dev.himada.settings.Settings;
-import dev.himada.spi.waiting.Threads;
 import dev.himada.trace.ThreadTrace;
 import java.util.Objects;
 import java.util.Queue;

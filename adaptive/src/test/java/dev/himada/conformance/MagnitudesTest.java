@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.Families;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.Scorer;
-import dev.himada.spi.Family;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

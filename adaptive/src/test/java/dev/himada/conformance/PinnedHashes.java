@@ -1,7 +1,7 @@
 package dev.himada.conformance;
 
-import dev.himada.spi.Family;
-import dev.himada.spi.check.Depth;
+import dev.himada.internal.Family;
+import dev.himada.internal.check.Depth;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,12 +3,12 @@ package dev.himada.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.check.Depth;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.conformance.SelfTest;
+import dev.himada.internal.conformance.Verdict;
 import dev.himada.ops.Families;
-import dev.himada.spi.Family;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.conformance.SelfTest;
-import dev.himada.spi.conformance.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package dev.himada.conformance;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.Families;
 import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.TopKSelector;
-import dev.himada.spi.Family;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,11 +2,11 @@ package dev.himada.conformance;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.Families;
 import dev.himada.ops.gemm.Matmul;
-import dev.himada.spi.Family;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -1,11 +1,11 @@
 package dev.himada.conformance;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.conformance.SelfTest;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.conformance.SelfTest;
+import dev.himada.internal.parallel.Workers;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;

@@ -3,8 +3,8 @@ package dev.himada.device;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.device.Residence;
-import dev.himada.spi.memory.Element;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

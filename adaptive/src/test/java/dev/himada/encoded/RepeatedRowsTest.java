@@ -10,7 +10,7 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.spi.Views;
+import dev.himada.internal.Views;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;

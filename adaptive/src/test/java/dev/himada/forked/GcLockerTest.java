@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
 import dev.himada.api.FloatMatrix;
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.jdk21.Jdk21;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

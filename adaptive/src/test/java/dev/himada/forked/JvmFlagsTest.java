@@ -6,7 +6,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.Jvm;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.jdk21.Jdk21;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,10 +3,10 @@ package dev.himada.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Encoding;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
 import dev.himada.ops.gemm.EncodedMatmulFamily;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
 import org.junit.jupiter.api.Test;
 
 class CostModelTest {

@@ -2,7 +2,7 @@ package dev.himada.race;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

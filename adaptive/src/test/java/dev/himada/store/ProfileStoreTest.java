@@ -3,8 +3,8 @@ package dev.himada.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Shape;
 import dev.himada.policy.Timing;
-import dev.himada.spi.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.himada.tune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.dispatch.Bucket;
+import dev.himada.internal.Traits;
 import dev.himada.settings.Setting;
-import dev.himada.spi.Traits;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,10 +3,10 @@ package dev.himada.tune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.dispatch.Measurement;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Traits;
 import dev.himada.policy.Timing;
 import dev.himada.settings.Setting;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Traits;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

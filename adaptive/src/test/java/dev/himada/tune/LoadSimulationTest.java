@@ -3,7 +3,7 @@ package dev.himada.tune;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.dispatch.Bucket;
-import dev.himada.spi.Traits;
+import dev.himada.internal.Traits;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.IntPredicate;

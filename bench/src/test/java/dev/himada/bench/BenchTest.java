@@ -16,8 +16,8 @@ import dev.himada.bench.harness.FmaPeakF32;
 import dev.himada.bench.peers.LuceneCalls;
 import dev.himada.bench.report.GridJson;
 import dev.himada.bench.report.GridTable;
+import dev.himada.internal.Family;
 import dev.himada.ops.Families;
-import dev.himada.spi.Family;
 import dev.himada.tools.terminal.Shell;
 import dev.himada.tools.workload.ElementType;
 import dev.himada.tools.workload.Workload;
@@ -114,7 +114,7 @@ class BenchTest {
     @Test
     void theFlagsAreThoseOfTheBaseline() throws IOException {
         assertThat(new CommandLine(new Bench()).getCommandSpec().optionsMap().keySet())
-                .containsExactlyInAnyOrderElementsOf(Files.readAllLines(Path.of("../api/bench-flags.txt")));
+                .containsExactlyInAnyOrderElementsOf(Files.readAllLines(Path.of("../checks/api/bench-flags.txt")));
     }
 
     @Test

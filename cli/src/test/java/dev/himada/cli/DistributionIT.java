@@ -139,7 +139,7 @@ class DistributionIT {
         assertThat(api.resolve("api/FloatMatrix.html")).exists();
         assertThat(api.resolve("api/Doubles.html")).exists();
         assertThat(api.resolve("DoubleVectorKernels.html")).exists();
-        assertThat(api.resolve("spi")).doesNotExist();
+        assertThat(api.resolve("internal")).doesNotExist();
     }
 
     @Test

@@ -14,9 +14,9 @@ import dev.himada.analysis.trace.TraceFile;
 import dev.himada.analysis.view.View;
 import dev.himada.api.Storage;
 import dev.himada.cli.status.Rooflines;
+import dev.himada.internal.Sizing;
 import dev.himada.ops.Families;
 import dev.himada.settings.Setting;
-import dev.himada.spi.Sizing;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.store.Profile;
@@ -39,7 +39,7 @@ import picocli.CommandLine;
 class PromisesTest {
     private static final Path SAMPLES = Path.of("src/test/resources/formats/v1");
     private static final Path TRACE = SAMPLES.resolve("trace.jfr");
-    private static final Path BASELINE = Path.of("../api/surface.txt");
+    private static final Path BASELINE = Path.of("../checks/api/surface.txt");
 
     /** The keys of these objects are data, such as the names of families. */
     private static final Set<String> MAPS =

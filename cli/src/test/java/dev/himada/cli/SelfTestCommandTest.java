@@ -3,11 +3,11 @@ package dev.himada.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.engine.EngineRuntime;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Variant;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.Families;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.Workers;
 import dev.himada.tools.terminal.Shell;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,10 +1,10 @@
 package dev.himada.api;
 
-import dev.himada.spi.Views;
-import dev.himada.spi.encoding.RowEncoder;
-import dev.himada.spi.encoding.RowReader;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.RowFormat;
+import dev.himada.internal.Views;
+import dev.himada.internal.encoding.RowEncoder;
+import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.RowFormat;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 

@@ -1,11 +1,11 @@
 // Twins: f64
 package dev.himada.api;
 
-import dev.himada.spi.CorpusView;
-import dev.himada.spi.encoding.Prefilter;
-import dev.himada.spi.encoding.RowEncoder;
-import dev.himada.spi.encoding.RowReader;
-import dev.himada.spi.memory.Corpus;
+import dev.himada.internal.CorpusView;
+import dev.himada.internal.encoding.Prefilter;
+import dev.himada.internal.encoding.RowEncoder;
+import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.Corpus;
 import java.util.BitSet;
 
 /**

@@ -1,9 +1,9 @@
 // Twins: f64, i8
 package dev.himada.api;
 
-import dev.himada.spi.Arguments;
-import dev.himada.spi.Views;
-import dev.himada.spi.memory.AccessF32Mixed;
+import dev.himada.internal.Arguments;
+import dev.himada.internal.Views;
+import dev.himada.internal.memory.AccessF32Mixed;
 import java.util.Objects;
 
 /** A row-major matrix over {@link Floats}, or the transpose of one. Like any view, it never copies. */

@@ -1,10 +1,10 @@
 // Twins: f64
 package dev.himada.api;
 
-import dev.himada.spi.Views;
-import dev.himada.spi.encoding.EncodedPanels;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Panels;
+import dev.himada.internal.Views;
+import dev.himada.internal.encoding.EncodedPanels;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Panels;
 
 /**
  * The right-hand matrix of many products, copied once into the layout that the kernels read. It is immutable, serves

@@ -1,9 +1,9 @@
 // Twins: f64, i8
 package dev.himada.api;
 
-import dev.himada.spi.memory.AccessF32Mixed;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.AccessF32Mixed;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 

@@ -1,6 +1,6 @@
 package dev.himada.api;
 
-import dev.himada.spi.Arguments;
+import dev.himada.internal.Arguments;
 
 /** A matrix of any element type. Its subclasses have the methods. */
 public sealed class MatrixView extends MemoryView permits FloatMatrix, DoubleMatrix, ByteMatrix {

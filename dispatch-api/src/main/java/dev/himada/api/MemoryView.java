@@ -1,7 +1,7 @@
 package dev.himada.api;
 
-import dev.himada.spi.ViewAccess;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.ViewAccess;
+import dev.himada.internal.memory.Memory;
 
 /** A vector or a matrix of any element type, over an array or a memory segment. Its subclasses have the methods. */
 public sealed class MemoryView permits Floats, Doubles, Bytes, MatrixView {

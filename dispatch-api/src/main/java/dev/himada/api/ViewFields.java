@@ -1,8 +1,8 @@
 package dev.himada.api;
 
-import dev.himada.spi.CorpusView;
-import dev.himada.spi.ViewAccess;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.CorpusView;
+import dev.himada.internal.ViewAccess;
+import dev.himada.internal.memory.Memory;
 
 /** Reads the package-private state of views for the rest of Himada. */
 final class ViewFields extends ViewAccess {

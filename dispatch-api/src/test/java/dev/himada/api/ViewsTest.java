@@ -3,8 +3,8 @@ package dev.himada.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.himada.spi.Views;
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.Views;
+import dev.himada.internal.jdk21.Jdk21;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

@@ -11,7 +11,7 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
-import dev.himada.spi.memory.NativeCopies;
+import dev.himada.internal.memory.NativeCopies;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -61,11 +61,11 @@ class ManualTest {
     @Test
     void everyJavaBlockIsPartOfACompiledFileAndEachPageStartsWithItsImports() throws IOException {
         // A quoted file in the package of a public class needs no import for it, but a reader does.
-        String publicClasses = matches("(?m)^(\\w+\\.\\w+):", Files.readString(ROOT.resolve("api/java.txt")))
+        String publicClasses = matches("(?m)^(\\w+\\.\\w+):", Files.readString(ROOT.resolve("checks/api/java.txt")))
                 .map(type -> "import dev.himada." + type + ";\n")
                 .collect(Collectors.joining());
         Map<String, String> sourceBySqueezed = new LinkedHashMap<>();
-        read(".java", "examples/src/main", "spark/src", "integrations/samples")
+        read(".java", "examples/src/main", "integrations/spark/src", "integrations/samples")
                 .values()
                 .forEach(source -> sourceBySqueezed.put(squeezed(source), source));
         int quoted = 0;

@@ -1,6 +1,6 @@
 package dev.himada.ops;
 
-import dev.himada.spi.Family;
+import dev.himada.internal.Family;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

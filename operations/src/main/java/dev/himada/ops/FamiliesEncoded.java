@@ -1,14 +1,14 @@
 package dev.himada.ops;
 
 import dev.himada.api.Encoding;
+import dev.himada.internal.Family;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.encoded.EncodedScoreFamily;
 import dev.himada.ops.encoded.RowScan;
 import dev.himada.ops.gemm.EncodedMatmulFamily;
 import dev.himada.ops.gemm.EncodedTiles;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.score.Scorer;
-import dev.himada.spi.Family;
-import dev.himada.spi.memory.RowFormat;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,6 +3,8 @@ package dev.himada.ops;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Metric;
+import dev.himada.internal.Family;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.attention.Attention;
 import dev.himada.ops.attention.AttentionFamily;
 import dev.himada.ops.gemm.Matmul;
@@ -22,8 +24,6 @@ import dev.himada.ops.search.RowSearch;
 import dev.himada.ops.search.RowSearchFamily;
 import dev.himada.ops.search.Search;
 import dev.himada.ops.search.SearchFamily;
-import dev.himada.spi.Family;
-import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
 import java.util.List;
 

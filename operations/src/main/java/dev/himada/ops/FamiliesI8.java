@@ -1,10 +1,10 @@
 package dev.himada.ops;
 
+import dev.himada.internal.Family;
 import dev.himada.ops.reduce.ByteDot;
 import dev.himada.ops.reduce.ByteDotFamily;
 import dev.himada.ops.search.MemchrFamily;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Family;
 import java.util.List;
 
 /** The families on bytes. */

@@ -1,5 +1,7 @@
 package dev.himada.ops;
 
+import dev.himada.internal.Traits;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.gemm.Tiles;
@@ -8,8 +10,6 @@ import dev.himada.ops.reduce.ByteDot;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.score.Widening;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Traits;
-import dev.himada.spi.memory.Element;
 
 /** A set of microkernels in Java. It has those that every family needs, and none of the optional fused ones. */
 public abstract class JavaKernels extends IsaKernels {

@@ -3,8 +3,8 @@ package dev.himada.ops;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

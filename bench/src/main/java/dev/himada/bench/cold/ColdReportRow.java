@@ -1,6 +1,6 @@
 package dev.himada.bench.cold;
 
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import dev.himada.tools.terminal.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

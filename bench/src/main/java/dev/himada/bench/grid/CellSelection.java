@@ -1,9 +1,9 @@
 package dev.himada.bench.grid;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.Sizing;
 import dev.himada.ops.Families;
-import dev.himada.spi.Family;
-import dev.himada.spi.Sizing;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.workload.ElementType;

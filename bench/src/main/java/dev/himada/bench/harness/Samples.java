@@ -1,6 +1,6 @@
 package dev.himada.bench.harness;
 
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -6,10 +6,10 @@ import static dev.himada.kernels.blas.CblasRoutine.ROW_MAJOR;
 import static java.lang.foreign.MemorySegment.ofArray;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.himada.internal.Specializer;
+import dev.himada.internal.jdk21.Jdk21;
 import dev.himada.kernels.blas.CblasRoutine;
 import dev.himada.kernels.blas.CblasType;
-import dev.himada.spi.Specializer;
-import dev.himada.spi.jdk21.Jdk21;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

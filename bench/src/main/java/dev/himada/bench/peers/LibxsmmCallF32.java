@@ -3,8 +3,8 @@ package dev.himada.bench.peers;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
-import dev.himada.spi.Specializer;
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.Specializer;
+import dev.himada.internal.jdk21.Jdk21;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

@@ -3,8 +3,8 @@ package dev.himada.bench.peers;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.blas.CblasVendor;
-import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

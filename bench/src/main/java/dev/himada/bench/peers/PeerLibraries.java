@@ -1,6 +1,6 @@
 package dev.himada.bench.peers;
 
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.jdk21.Jdk21;
 import dev.himada.tools.terminal.CommandException;
 import dev.ludovic.netlib.blas.BLAS;
 import dev.ludovic.netlib.blas.JavaBLAS;

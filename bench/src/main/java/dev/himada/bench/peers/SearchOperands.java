@@ -10,7 +10,7 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.spi.memory.NativeCopies;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.Workload;
 import java.lang.foreign.Arena;

@@ -1,6 +1,6 @@
 package dev.himada.bench.study;
 
-import dev.himada.spi.Specializer;
+import dev.himada.internal.Specializer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.function.DoubleSupplier;

@@ -5,7 +5,7 @@ import dev.himada.api.Floats;
 import dev.himada.api.Storage;
 import dev.himada.bench.grid.CellOperandsF32;
 import dev.himada.bench.grid.ContenderKind;
-import dev.himada.spi.memory.NativeCopies;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.tools.workload.RandomF32;
 import java.lang.foreign.Arena;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -1,7 +1,7 @@
 package dev.himada.bench.study;
 
 import dev.himada.bench.peers.TrialContender;
-import dev.himada.spi.Specializer;
+import dev.himada.internal.Specializer;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.himada.bench.study;
 
 import dev.himada.bench.peers.TrialContender;
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import dev.himada.tools.workload.Workload;
 import java.util.Comparator;
 import java.util.List;

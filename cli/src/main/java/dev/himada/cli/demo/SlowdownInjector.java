@@ -1,11 +1,11 @@
 package dev.himada.cli.demo;
 
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Variant;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.Workers;
 import java.util.List;
 
 /** Slows one variant of the f32 dot product on demand, by making it do its work several times. */

@@ -1,6 +1,6 @@
 package dev.himada.cli.demo;
 
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 

@@ -4,7 +4,7 @@ import dev.himada.analysis.stats.Series;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TracedCall;
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import dev.himada.tools.chart.Axis;
 import dev.himada.tools.chart.LinePlot;
 import dev.himada.tools.chart.Markup;

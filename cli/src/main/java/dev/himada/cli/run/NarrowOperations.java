@@ -8,7 +8,7 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Storage;
-import dev.himada.spi.memory.RowFormat;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.workload.NarrowWorkload;
 import java.util.HashSet;

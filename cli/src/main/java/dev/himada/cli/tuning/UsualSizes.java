@@ -1,7 +1,7 @@
 package dev.himada.cli.tuning;
 
+import dev.himada.internal.Sizing;
 import dev.himada.race.Effort;
-import dev.himada.spi.Sizing;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

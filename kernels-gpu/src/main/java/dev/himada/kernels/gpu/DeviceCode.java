@@ -1,6 +1,6 @@
 package dev.himada.kernels.gpu;
 
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.memory.Element;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.DeviceFailure;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.device.DeviceFailure;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,11 @@
 package dev.himada.kernels.gpu;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.driver.VendorBlas;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.memory.Element;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A vendor's BLAS that multiplies b by alpha before the sum, as some of cuBLAS's kernels do. */

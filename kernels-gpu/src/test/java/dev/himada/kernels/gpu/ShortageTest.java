@@ -11,7 +11,7 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
-import dev.himada.spi.device.DeviceFailure;
+import dev.himada.internal.device.DeviceFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

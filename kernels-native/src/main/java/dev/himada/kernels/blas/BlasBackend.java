@@ -1,11 +1,11 @@
 package dev.himada.kernels.blas;
 
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.UnavailableException;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.UnavailableException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

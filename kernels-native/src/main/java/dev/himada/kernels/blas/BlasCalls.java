@@ -1,7 +1,7 @@
 package dev.himada.kernels.blas;
 
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.waiting.Threads;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.waiting.Threads;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;

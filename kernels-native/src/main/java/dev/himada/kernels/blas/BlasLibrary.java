@@ -1,10 +1,10 @@
 package dev.himada.kernels.blas;
 
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
+import dev.himada.internal.parallel.Workers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

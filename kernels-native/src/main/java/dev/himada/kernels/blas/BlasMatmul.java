@@ -1,9 +1,9 @@
 package dev.himada.kernels.blas;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.gemm.Epilogue;
 import dev.himada.ops.gemm.Matmul;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

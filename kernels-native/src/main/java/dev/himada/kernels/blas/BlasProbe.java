@@ -1,8 +1,8 @@
 package dev.himada.kernels.blas;
 
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.waiting.Threads;
 import dev.himada.kernels.platform.PrivateTempDir;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.waiting.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -3,8 +3,8 @@ package dev.himada.kernels.blas;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.memory.Element;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,6 @@
 package dev.himada.kernels.blas;
 
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.memory.Element;
 import java.lang.foreign.ValueLayout;
 
 /** The element types that CBLAS has routines for. */

@@ -2,8 +2,8 @@ package dev.himada.kernels.natives;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.himada.internal.UnavailableException;
 import dev.himada.kernels.platform.PrivateTempDir;
-import dev.himada.spi.UnavailableException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

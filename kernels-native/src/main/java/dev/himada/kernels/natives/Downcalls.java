@@ -1,6 +1,6 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.jdk21.Jdk21;
 import java.lang.foreign.AddressLayout;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -1,11 +1,11 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.encoded.RowScan;
 import dev.himada.ops.gemm.EncodedTiles;
-import dev.himada.spi.memory.Element;
 
 /**
  * The C kernels on narrow numbers. Those that use an extension of an instruction set are a set of their own, so that they are

@@ -1,6 +1,6 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.spi.SteadyState;
+import dev.himada.internal.SteadyState;
 
 /**
  * Decides how the kernels of one signature are called. Linking and compiling a downcall takes a tenth of a second or

@@ -1,8 +1,8 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.spi.Backend;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.Backend;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.jdk21.Jdk21;
 import java.io.IOException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.BlockKernel;
-import dev.himada.spi.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.invoke.MethodHandle;
 

@@ -7,9 +7,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.encoding.EncodedPanels;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.gemm.EncodedTiles;
-import dev.himada.spi.encoding.EncodedPanels;
-import dev.himada.spi.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;

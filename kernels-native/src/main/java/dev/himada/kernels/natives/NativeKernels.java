@@ -1,6 +1,8 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Traits;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.analytics.BlockKernel;
 import dev.himada.ops.base.IsaKernels;
@@ -15,8 +17,6 @@ import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.ScoreTiles;
 import dev.himada.ops.score.Screen;
 import dev.himada.ops.score.Widening;
-import dev.himada.spi.Traits;
-import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,14 +4,14 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.encoded.RowScan;
 import dev.himada.ops.encoded.ScanQueries;
 import dev.himada.ops.score.ScoreBlock;
 import dev.himada.ops.score.ScoreTiles;
 import dev.himada.ops.score.Screen;
 import dev.himada.ops.score.ScreenBlock;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;

@@ -9,10 +9,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.gemm.DenseProduct;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemm.Tiles;
-import dev.himada.spi.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;

@@ -1,15 +1,15 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.Variant;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.Variant;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Workers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.himada.kernels.natives;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.ScoreTiles;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 

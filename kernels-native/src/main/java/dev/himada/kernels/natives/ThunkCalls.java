@@ -1,8 +1,8 @@
 package dev.himada.kernels.natives;
 
-import dev.himada.spi.jdk21.Jdk21;
-import dev.himada.spi.jdk21.TrivialCalls;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.jdk21.Jdk21;
+import dev.himada.internal.jdk21.TrivialCalls;
+import dev.himada.internal.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.himada.internal.Backend;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.jdk21.Jdk21;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.spi.Backend;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.jdk21.Jdk21;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 // Twins: off-heap, mixed
 package dev.himada.kernels.scalar;
 
+import dev.himada.internal.memory.AccessI8Heap;
 import dev.himada.ops.reduce.ByteDot;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.memory.AccessI8Heap;
 
 /** The loops on bytes. */
 final class BytesI8Heap implements Search<byte[]>, ByteDot<byte[]> {

@@ -1,9 +1,9 @@
 // Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
+import dev.himada.internal.Specializer;
+import dev.himada.internal.memory.AccessF32Heap;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.Specializer;
-import dev.himada.spi.memory.AccessF32Heap;
 import java.lang.invoke.MethodHandles;
 
 /** The template of min and max. Their order does not matter, so the JIT vectorises the plain loop. */

@@ -1,12 +1,12 @@
 // Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
+import dev.himada.internal.Specializer;
+import dev.himada.internal.memory.AccessF32Heap;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.FormulaF32;
 import dev.himada.ops.map.FormulaTableF32;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.Specializer;
-import dev.himada.spi.memory.AccessF32Heap;
 import java.lang.invoke.MethodHandles;
 
 /** The template of the elementwise operations. */

@@ -1,10 +1,10 @@
 package dev.himada.kernels.scalar;
 
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Variant;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.Workers;
 import java.util.List;
 
 /** The back end of last resort. It needs nothing of the machine, so it has no probe and is its own library. */

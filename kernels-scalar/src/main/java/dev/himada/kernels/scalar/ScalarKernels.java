@@ -1,10 +1,10 @@
 package dev.himada.kernels.scalar;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Traits;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.JavaKernels;
 import dev.himada.ops.base.KernelOperation;
-import dev.himada.spi.Traits;
-import dev.himada.spi.memory.Element;
 
 /** The microkernels in plain Java. The exact set differs only in the order of its sums. */
 final class ScalarKernels extends JavaKernels {

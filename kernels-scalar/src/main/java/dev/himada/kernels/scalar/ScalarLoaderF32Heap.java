@@ -1,12 +1,12 @@
 // Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
+import dev.himada.internal.Specializer;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.score.Widening;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Specializer;
 import java.lang.invoke.MethodHandles;
 
 /** Loads the loop that serves an operation. */

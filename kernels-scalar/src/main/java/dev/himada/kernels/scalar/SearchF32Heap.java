@@ -1,9 +1,9 @@
 // Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
+import dev.himada.internal.Specializer;
+import dev.himada.internal.memory.AccessF32Heap;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Specializer;
-import dev.himada.spi.memory.AccessF32Heap;
 import java.lang.invoke.MethodHandles;
 
 /** The template of the searches for an extreme element. */

@@ -1,8 +1,8 @@
 // Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
-import dev.himada.spi.memory.AccessF32Heap;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.AccessF32Heap;
+import dev.himada.internal.memory.Memory;
 
 /** The innermost loop of a matrix product. Its storage kind is that of the panels, not of the operands. */
 final class TileKernelF32Heap {

@@ -1,7 +1,7 @@
 // Twins: f64
 package dev.himada.kernels.scalar;
 
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.Memory;
 import java.util.Objects;
 
 /** Reaches packed panels and scratch arrays, whose storage is the same in every storage twin. */

@@ -2,10 +2,10 @@
 package dev.himada.kernels.scalar;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.AccessF32Heap;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.math.ActivationsF32;
-import dev.himada.spi.memory.AccessF32Heap;
-import dev.himada.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Exact tiles of 2×4: the eight sums and their operands fit in the 16 registers of x86-64. */

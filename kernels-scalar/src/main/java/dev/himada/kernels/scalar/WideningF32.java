@@ -1,9 +1,9 @@
 // Twins: f64
 package dev.himada.kernels.scalar;
 
+import dev.himada.internal.memory.AccessI8OffHeap;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.score.Widening;
-import dev.himada.spi.memory.AccessI8OffHeap;
-import dev.himada.spi.memory.Memory;
 
 /** Converts bytes with one loop for arrays and one for segments, so that neither tests the storage as it goes. */
 final class WideningF32 implements Widening {

@@ -2,9 +2,9 @@ package dev.himada.kernels.scalar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Element;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;

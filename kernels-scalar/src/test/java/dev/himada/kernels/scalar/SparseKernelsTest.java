@@ -3,19 +3,19 @@ package dev.himada.kernels.scalar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.Depth;
+import dev.himada.internal.check.MismatchException;
+import dev.himada.internal.conformance.Conformance;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.Families;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.gemm.Tiles;
-import dev.himada.spi.Family;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.check.MismatchException;
-import dev.himada.spi.conformance.Conformance;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Workers;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

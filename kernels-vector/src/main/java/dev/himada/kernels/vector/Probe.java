@@ -1,6 +1,6 @@
 package dev.himada.kernels.vector;
 
-import dev.himada.spi.UnavailableException;
+import dev.himada.internal.UnavailableException;
 import java.util.function.UnaryOperator;
 
 /** Decides whether this VM turns the Vector API into vector instructions. */

@@ -1,8 +1,8 @@
 package dev.himada.kernels.vector;
 
+import dev.himada.internal.Backend;
+import dev.himada.internal.UnavailableException;
 import dev.himada.kernels.vector.loops.VmFlags;
-import dev.himada.spi.Backend;
-import dev.himada.spi.UnavailableException;
 
 /** The Vector API back end. It touches no class of an optional module until it has found that module. */
 public final class VectorBackend implements Backend {

@@ -2,6 +2,8 @@
 package dev.himada.kernels.vector;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Traits;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.vector.loops.DotI8WideHeap;
 import dev.himada.kernels.vector.loops.DotI8WideMixed;
 import dev.himada.kernels.vector.loops.DotI8WideOffHeap;
@@ -11,8 +13,6 @@ import dev.himada.kernels.vector.loops.SearchI8WideOffHeap;
 import dev.himada.ops.JavaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.reduce.ByteDot;
-import dev.himada.spi.Traits;
-import dev.himada.spi.memory.Element;
 
 /** The microkernels of one vector width. */
 final class VectorKernelsWide extends JavaKernels {

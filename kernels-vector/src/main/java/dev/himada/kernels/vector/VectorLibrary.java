@@ -1,12 +1,12 @@
 package dev.himada.kernels.vector;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Variant;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.kernels.vector.loops.Fma;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Variant;
-import dev.himada.spi.parallel.Workers;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 // Twins: f64, 128-bit, off-heap, mixed
 package dev.himada.kernels.vector;
 
+import dev.himada.internal.Specializer;
 import dev.himada.kernels.vector.gemm.TilesF32WideHeap;
 import dev.himada.kernels.vector.loops.ExtremeF32WideHeap;
 import dev.himada.kernels.vector.loops.MapLoopsF32WideHeap;
@@ -13,7 +14,6 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.score.Widening;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Specializer;
 import java.lang.invoke.MethodHandles;
 
 /** Loads the loop that serves an operation. */

@@ -3,11 +3,11 @@ package dev.himada.kernels.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,8 +3,8 @@ package dev.himada.kernels.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.himada.spi.Backend;
-import dev.himada.spi.UnavailableException;
+import dev.himada.internal.Backend;
+import dev.himada.internal.UnavailableException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;

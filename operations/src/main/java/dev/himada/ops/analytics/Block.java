@@ -2,9 +2,9 @@ package dev.himada.ops.analytics;
 
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
-import dev.himada.spi.Views;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.Views;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.memory.Memory;
 
 /** A matrix with contiguous rows, which start {@code stride} elements apart. A vector is one row. */
 public record Block(Memory memory, long offset, long stride, int rows, long cols) {

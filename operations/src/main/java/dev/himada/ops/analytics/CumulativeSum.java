@@ -1,11 +1,11 @@
 package dev.himada.ops.analytics;
 
+import dev.himada.internal.check.PreciseSum;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Partitioning;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.check.PreciseSum;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Partitioning;
 
 /**
  * Running sums. Each short run is summed from its own start, and then raised by the total before it, which is kept as the sum

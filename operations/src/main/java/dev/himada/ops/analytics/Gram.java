@@ -1,14 +1,14 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Precision;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.gemm.Workspace;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Precision;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
 import org.jspecify.annotations.Nullable;
 
 /** The product aᵀ·a. Only its upper triangle is multiplied, and then mirrored. */

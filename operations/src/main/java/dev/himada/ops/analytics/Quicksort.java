@@ -1,9 +1,9 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Partitioning;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Partitioning;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.himada.ops.analytics;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.math.Terms;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.RescaledSums;
-import dev.himada.spi.memory.Element;
 import java.util.function.LongToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 

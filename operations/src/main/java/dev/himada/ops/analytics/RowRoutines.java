@@ -1,12 +1,12 @@
 package dev.himada.ops.analytics;
 
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.Layered;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.ComposedNorm;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
-import dev.himada.spi.parallel.Workers;
 import java.lang.foreign.MemorySegment;
 
 /** The routines that give each row to a reduction or an elementwise kernel. */

@@ -1,9 +1,9 @@
 package dev.himada.ops.analytics;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.Layered;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.Job;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.ElementwiseFamily;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.parallel.Job;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.Workers;
 import java.util.Arrays;
 import java.util.function.Supplier;
 

@@ -1,12 +1,12 @@
 package dev.himada.ops.analytics;
 
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
 
 /** The mean and the variance of a vector. The variance takes a second pass, about the mean, so that nothing cancels. */
 public final class VectorStatistics implements Routine {

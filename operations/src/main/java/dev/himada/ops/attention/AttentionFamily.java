@@ -1,5 +1,12 @@
 package dev.himada.ops.attention;
 
+import dev.himada.internal.Shape;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.Depth;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.check.Trial;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.Steps;
 import dev.himada.ops.base.BuiltInFamily;
@@ -8,13 +15,6 @@ import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.RowwiseFamily;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.check.Trial;
-import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
 import java.util.List;
 

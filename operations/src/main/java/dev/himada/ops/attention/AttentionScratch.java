@@ -1,9 +1,9 @@
 package dev.himada.ops.attention;
 
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.gemm.Tiles;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.parallel.ScratchPool;
 import java.util.List;
 
 /** The packed keys and values of one head, and the weights of a block of its queries. */

@@ -1,13 +1,13 @@
 package dev.himada.ops.attention;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.Steps;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.rows.RowwiseFamily;
-import dev.himada.spi.memory.Memory;
 
 /**
  * Packs the keys and values of a head once, and takes a few queries at a time through both products and the softmax. Their

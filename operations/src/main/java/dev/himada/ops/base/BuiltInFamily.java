@@ -1,11 +1,11 @@
 package dev.himada.ops.base;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Family;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.MismatchException;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.Family;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.MismatchException;
+import dev.himada.internal.memory.Element;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.himada.ops.base;
 
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Depth;
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.Depth;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.himada.ops.base;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Family;
-import dev.himada.spi.Traits;
-import dev.himada.spi.Variant;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.Family;
+import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.himada.ops.base;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.check.Hashes;
-import dev.himada.spi.check.MismatchException;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.check.Hashes;
+import dev.himada.internal.check.MismatchException;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,10 +1,10 @@
 package dev.himada.ops.base;
 
 import dev.himada.api.Storage;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Variant;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Variant;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

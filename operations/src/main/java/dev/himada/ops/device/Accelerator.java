@@ -1,9 +1,9 @@
 package dev.himada.ops.device;
 
-import dev.himada.spi.Backend;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.device.DeviceFailure;
+import dev.himada.internal.Backend;
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.device.DeviceFailure;
 
 /**
  * A started GPU. Its variants take host operands, and throw {@link DeviceFailure} when the device fails them or has

@@ -1,8 +1,8 @@
 package dev.himada.ops.device;
 
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.internal.parallel.Workers;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;

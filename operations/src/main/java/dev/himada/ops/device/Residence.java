@@ -2,6 +2,11 @@ package dev.himada.ops.device;
 
 import dev.himada.api.Activation;
 import dev.himada.api.MatrixView;
+import dev.himada.internal.Family;
+import dev.himada.internal.device.BatchStatistics;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.device.Region;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
@@ -9,11 +14,6 @@ import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.Scorer;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Family;
-import dev.himada.spi.device.BatchStatistics;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.Region;
-import dev.himada.spi.memory.Element;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

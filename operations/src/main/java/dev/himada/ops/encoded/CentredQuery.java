@@ -1,13 +1,13 @@
 package dev.himada.ops.encoded;
 
 import dev.himada.api.Metric;
-import dev.himada.spi.encoding.Directions;
-import dev.himada.spi.encoding.Prefilter;
-import dev.himada.spi.encoding.Rounding;
-import dev.himada.spi.memory.AccessF32Mixed;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.encoding.Directions;
+import dev.himada.internal.encoding.Prefilter;
+import dev.himada.internal.encoding.Rounding;
+import dev.himada.internal.memory.AccessF32Mixed;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.Memory;
 import java.util.Arrays;
 import java.util.Objects;
 

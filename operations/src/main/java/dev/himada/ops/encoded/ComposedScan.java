@@ -1,12 +1,12 @@
 package dev.himada.ops.encoded;
 
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.RowFormat;
+import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.reduce.ByteDot;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.score.ScoreBlock;
 import dev.himada.ops.score.ScoreTiles;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.RowFormat;
-import dev.himada.spi.parallel.ScratchPool;
 
 /** Scans rows by unpacking each into an array, and calling a set's reductions on that. This is the deterministic order. */
 record ComposedScan(RowScan.Op op, Reduction<Object> dot, Reduction<Object> distance, ByteDot<Object> byteDot)

@@ -1,19 +1,19 @@
 package dev.himada.ops.encoded;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.PreciseSum;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.encoding.Rounding;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.reference.ReferenceSums;
 import dev.himada.ops.score.ScoreCase;
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.PreciseSum;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.encoding.Rounding;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.RowFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 

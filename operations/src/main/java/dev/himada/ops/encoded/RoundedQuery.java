@@ -1,9 +1,9 @@
 package dev.himada.ops.encoded;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.encoding.Rounding;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.ops.score.ScoreBlock;
-import dev.himada.spi.encoding.Rounding;
-import dev.himada.spi.memory.EncodedRows;
 
 /** What is known of a query besides its codes, and the step from sums of codes to scores, for rows that were rounded as they are. */
 final class RoundedQuery {

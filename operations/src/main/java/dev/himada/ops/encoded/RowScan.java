@@ -1,10 +1,10 @@
 package dev.himada.ops.encoded;
 
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.score.ScoreBlock;
 import dev.himada.ops.score.ScoreTiles;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.RowFormat;
 
 /** Sums over one query and a block of encoded rows. Sums of integers are exact, so every variant gives the same ones. */
 @FunctionalInterface

@@ -1,9 +1,9 @@
 package dev.himada.ops.encoded;
 
-import dev.himada.spi.encoding.Rounding;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.memory.RowFormat;
+import dev.himada.internal.encoding.Rounding;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.memory.RowFormat;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;

@@ -1,18 +1,18 @@
 package dev.himada.ops.encoded;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.encoding.Rounding;
+import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.reduce.ComposedCosine;
 import dev.himada.ops.reduce.RescaledSums;
 import dev.himada.ops.score.EncodedScores;
 import dev.himada.ops.score.ScoreBlock;
 import dev.himada.ops.score.ScoreTiles;
-import dev.himada.spi.encoding.Rounding;
-import dev.himada.spi.encoding.RowReader;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.parallel.ScratchPool;
 import java.util.Arrays;
 import java.util.Objects;
 

@@ -1,10 +1,10 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.memory.Panels;
-import dev.himada.spi.parallel.ScratchPool;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.memory.Panels;
+import dev.himada.internal.parallel.ScratchPool;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.encoding.EncodedPanels;
-import dev.himada.spi.encoding.RowReader;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.parallel.ScratchPool;
+import dev.himada.internal.encoding.EncodedPanels;
+import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.ScratchPool;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tiles on b where it lies. A small product is a single call, with no scratch memory. */

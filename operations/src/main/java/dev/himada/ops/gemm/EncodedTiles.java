@@ -1,9 +1,9 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.encoding.EncodedPanels;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.KernelOperation;
-import dev.himada.spi.encoding.EncodedPanels;
-import dev.himada.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** The optional microkernels of a product with {@link EncodedPanels}. */

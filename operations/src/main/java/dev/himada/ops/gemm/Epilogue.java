@@ -1,9 +1,9 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.math.ActivationsF32;
 import dev.himada.ops.math.ActivationsF64;
-import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** The last steps of a matrix product, element by element, for products that no tile has stored. */

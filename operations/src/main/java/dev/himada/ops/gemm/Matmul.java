@@ -1,7 +1,7 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.memory.Panels;
+import dev.himada.internal.memory.Panels;
 import org.jspecify.annotations.Nullable;
 
 /** Multiplies matrices: {@code c = activation(alpha·a·b + beta·c + bias)}. */

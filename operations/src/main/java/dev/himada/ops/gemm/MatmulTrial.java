@@ -1,20 +1,20 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.Answer;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.OutputAnswer;
+import dev.himada.internal.check.PreciseSum;
+import dev.himada.internal.check.ReferenceTrial;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Panels;
 import dev.himada.ops.reference.AlphaBeta;
 import dev.himada.ops.reference.ReferenceFunctions;
 import dev.himada.ops.reference.ReferenceSums;
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Answer;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.OutputAnswer;
-import dev.himada.spi.check.PreciseSum;
-import dev.himada.spi.check.ReferenceTrial;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Panels;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Variant;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.memory.Panels;
 import dev.himada.ops.base.VariantFactory;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Variant;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.memory.Panels;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;

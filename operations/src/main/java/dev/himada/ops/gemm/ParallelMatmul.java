@@ -1,12 +1,12 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Panels;
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Panels;
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.himada.ops.gemm;
 
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.Depth;
 import dev.himada.ops.base.EdgeShapes;
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Depth;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.KernelOperation;
-import dev.himada.spi.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

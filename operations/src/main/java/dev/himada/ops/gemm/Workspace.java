@@ -1,8 +1,8 @@
 package dev.himada.ops.gemm;
 
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.parallel.ScratchPool;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.ScratchPool;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

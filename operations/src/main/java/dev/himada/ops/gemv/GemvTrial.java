@@ -1,15 +1,15 @@
 package dev.himada.ops.gemv;
 
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.Answer;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.OutputAnswer;
+import dev.himada.internal.check.ReferenceTrial;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.reference.AlphaBeta;
 import dev.himada.ops.reference.ReferenceSums;
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Answer;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.OutputAnswer;
-import dev.himada.spi.check.ReferenceTrial;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
 import java.util.List;
 
 /** A call of a {@link Gemv}, and its reference. */

@@ -1,9 +1,9 @@
 package dev.himada.ops.gemv;
 
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 
 /** Shares the rows of a matrix-vector product among threads. */
 final class ParallelGemv implements Gemv<Object> {

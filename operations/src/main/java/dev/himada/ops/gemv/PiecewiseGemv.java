@@ -2,9 +2,9 @@ package dev.himada.ops.gemv;
 
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.Layered;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a fused microkernel a few pieces of a matrix at a time. Without one, takes a dot product for each row. */

@@ -1,13 +1,13 @@
 package dev.himada.ops.map;
 
-import dev.himada.spi.check.Answer;
-import dev.himada.spi.check.InputPattern;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.OutputAnswer;
-import dev.himada.spi.check.ReferenceTrial;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.check.Answer;
+import dev.himada.internal.check.InputPattern;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.OutputAnswer;
+import dev.himada.internal.check.ReferenceTrial;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
 import java.util.List;
 
 /** A call of an {@link Elementwise}, and its reference. */

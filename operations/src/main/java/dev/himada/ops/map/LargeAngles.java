@@ -1,7 +1,7 @@
 package dev.himada.ops.map;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Element;
 
 /**
  * Completes a sine or a cosine. Reducing a huge angle takes hundreds of digits of π, so the microkernel passes such an angle

@@ -1,15 +1,15 @@
 package dev.himada.ops.map;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.Family;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.math.FormulasF32;
 import dev.himada.ops.reference.HardInputs;
 import dev.himada.ops.reference.ReferenceFunctions;
-import dev.himada.spi.Family;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

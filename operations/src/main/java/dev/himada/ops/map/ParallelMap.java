@@ -1,9 +1,9 @@
 package dev.himada.ops.map;
 
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 
 /** Maps the parts of a vector on several threads. */
 final class ParallelMap implements Elementwise<Object> {

@@ -2,8 +2,8 @@ package dev.himada.ops.reduce;
 
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.Layered;
-import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** The cosine by a fused microkernel if there is one and the vectors fit it, else from three dot products. */

@@ -1,8 +1,8 @@
 package dev.himada.ops.reduce;
 
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.math.Terms;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 
 /** The L2 norm as the root of a dot product, with a slow path for squares that leave the type's range. */
 public record ComposedNorm<S>(Element element, Reduction<S> dot) implements Reduction<S> {

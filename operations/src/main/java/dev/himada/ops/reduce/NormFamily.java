@@ -1,18 +1,18 @@
 package dev.himada.ops.reduce;
 
+import dev.himada.internal.Shape;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.Depth;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.check.Trial;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.reference.HardInputs;
 import dev.himada.ops.reference.ScaledNorm;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.Variant;
-import dev.himada.spi.check.Depth;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.check.Trial;
-import dev.himada.spi.memory.Element;
 import java.util.List;
 
 /** The L2 norm. */

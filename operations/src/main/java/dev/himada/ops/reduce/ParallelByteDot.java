@@ -1,10 +1,10 @@
 package dev.himada.ops.reduce;
 
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Takes the dot product of the parts of two byte vectors on several threads. */

@@ -2,10 +2,10 @@ package dev.himada.ops.reduce;
 
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 
 /** Folds the parts of a vector on several threads. Exact kernels take whole subtrees of the serial order, so their bits are the same. */
 final class ParallelReduction implements Reduction<Object> {

@@ -2,8 +2,8 @@ package dev.himada.ops.reduce;
 
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.Layered;
-import dev.himada.spi.memory.Element;
 
 /** Folds a vector of any length a piece at a time. */
 record PiecewiseReduction<S>(Reduction.Op op, Element element, Reduction<S> microkernel)

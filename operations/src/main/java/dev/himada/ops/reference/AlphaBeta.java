@@ -1,11 +1,11 @@
 package dev.himada.ops.reference;
 
-import dev.himada.spi.check.InputPattern;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.PreciseSum;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.check.InputPattern;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.PreciseSum;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
 
 /** The factors of {@code alpha·product + beta·old}. */
 public record AlphaBeta(double alpha, double beta) {

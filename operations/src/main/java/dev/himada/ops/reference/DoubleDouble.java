@@ -1,6 +1,6 @@
 package dev.himada.ops.reference;
 
-import dev.himada.spi.check.PreciseSum;
+import dev.himada.internal.check.PreciseSum;
 
 /** A number held as the sum of two doubles, which carry about 100 bits between them. */
 public record DoubleDouble(double high, double low) {

@@ -1,11 +1,11 @@
 package dev.himada.ops.reference;
 
+import dev.himada.internal.check.InputPattern;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Precision;
 import dev.himada.ops.math.Terms;
-import dev.himada.spi.check.InputPattern;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Precision;
 
 /** Moves the values of a pattern to where an operation is hardest. */
 public final class HardInputs {

@@ -1,10 +1,10 @@
 package dev.himada.ops.reference;
 
 import dev.himada.api.Activation;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.PreciseSum;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Precision;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.PreciseSum;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Precision;
 import java.util.stream.IntStream;
 
 /** The references for exp, log, sigmoid and tanh, good to a tenth of an ulp of a double, and for the activations. */

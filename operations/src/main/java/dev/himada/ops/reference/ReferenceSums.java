@@ -1,9 +1,9 @@
 package dev.himada.ops.reference;
 
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.PreciseSum;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.PreciseSum;
+import dev.himada.internal.memory.Element;
 import java.util.function.DoubleUnaryOperator;
 
 /** The references that are sums along rows of operands. */

@@ -1,9 +1,9 @@
 package dev.himada.ops.reference;
 
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Precision;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Precision;
 
 /**
  * The L2 norm of a row, as root·2<sup>exponent</sup>, so that it cannot overflow or underflow.

@@ -1,5 +1,9 @@
 package dev.himada.ops.routine;
 
+import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.analytics.ColumnStatistics;
 import dev.himada.ops.analytics.Correlation;
 import dev.himada.ops.analytics.CumulativeSum;
@@ -13,10 +17,6 @@ import dev.himada.ops.analytics.Steps;
 import dev.himada.ops.analytics.Transposer;
 import dev.himada.ops.analytics.VectorStatistics;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.Family;
-import dev.himada.spi.Shape;
-import dev.himada.spi.Sizing;
-import dev.himada.spi.memory.Element;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package dev.himada.ops.routine;
 
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.PreciseSum;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Precision;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reference.ReferenceSums;
 import dev.himada.ops.reference.ScaledNorm;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.PreciseSum;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Precision;
 import java.util.BitSet;
 import java.util.function.LongFunction;
 import java.util.function.LongToDoubleFunction;

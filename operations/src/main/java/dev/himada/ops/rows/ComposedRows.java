@@ -1,6 +1,8 @@
 package dev.himada.ops.rows;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.map.Elementwise;
@@ -9,8 +11,6 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.ComposedNorm;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Workers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.himada.ops.rows;
 
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Precision;
 import dev.himada.ops.reference.ReferenceSums;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Precision;
 
 /** The mean and deviation of a row, and from them the reference for layer and RMS normalisation. */
 final class Moments {

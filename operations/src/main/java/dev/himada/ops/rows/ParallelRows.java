@@ -1,10 +1,10 @@
 package dev.himada.ops.rows;
 
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
 import org.jspecify.annotations.Nullable;
 
 /** Shares the rows of a matrix among threads. A few long rows are instead each worked on by all of them. */

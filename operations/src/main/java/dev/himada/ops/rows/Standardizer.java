@@ -1,10 +1,10 @@
 package dev.himada.ops.rows;
 
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Precision;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.math.Terms;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Precision;
 
 /**
  * Layer norm or RMS norm of one row, before its gain and shift. An ordinary row takes one pass for each sum. More passes

@@ -3,10 +3,10 @@ package dev.himada.ops.score;
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.parallel.ScratchPool;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

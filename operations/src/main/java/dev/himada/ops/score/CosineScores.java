@@ -1,10 +1,10 @@
 package dev.himada.ops.score;
 
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.reduce.ComposedCosine;
 import dev.himada.ops.reduce.RescaledSums;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 
 /** Turns the dot products of a {@link ScorePass} into cosines, and scores a pair again if its sums left the type's range. */
 final class CosineScores {

@@ -1,9 +1,9 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Memory;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.Workers;
 
 /** The scores of a group of queries against encoded rows, for one thread. It takes the place of the tiles. */
 public interface EncodedScores {

@@ -1,8 +1,8 @@
 package dev.himada.ops.score;
 
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Memory;
 import java.util.function.Function;
 
 /** Scores on a GPU, and on the CPU if that fails. Scores are never an input, so the whole call can be done again. */

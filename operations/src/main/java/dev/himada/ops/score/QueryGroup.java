@@ -1,8 +1,8 @@
 package dev.himada.ops.score;
 
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.EncodedRows;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.Memory;
 
 /** Up to {@link ScorePass#GROUP} queries, and what they are scored against. A pass reuses one for all of its calls. */
 @SuppressWarnings("NullAway") // The fields are set for each call, and cleared so that the pool keeps no operand alive.

@@ -1,9 +1,9 @@
 package dev.himada.ops.score;
 
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Corpus;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Corpus;
 import java.util.BitSet;
 import java.util.List;
 

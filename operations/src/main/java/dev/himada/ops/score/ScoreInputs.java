@@ -1,16 +1,16 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.reference.HardInputs;
 import dev.himada.ops.reference.ReferenceSums;
 import dev.himada.ops.reference.ScaledNorm;
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.search.TopKSelector;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package dev.himada.ops.score;
 
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
-import dev.himada.spi.memory.Memory;
 
 /** Scores a few queries against a block of rows. Every pair is summed in the same order, wherever it falls in a tile. */
 @FunctionalInterface

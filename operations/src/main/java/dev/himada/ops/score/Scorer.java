@@ -1,9 +1,9 @@
 package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 
 /**
  * Scores queries against a corpus by one metric. A score depends only on the values of the query and the row, never on

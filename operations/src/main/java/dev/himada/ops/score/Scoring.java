@@ -2,8 +2,8 @@ package dev.himada.ops.score;
 
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.himada.ops.score;
 
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.KernelOperation;
-import dev.himada.spi.memory.Memory;
 
 /**
  * Rules rows out of a top-k at the speed of a matrix product. It estimates each score from a product, bounds the estimate's

@@ -1,7 +1,7 @@
 package dev.himada.ops.score;
 
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.KernelOperation;
-import dev.himada.spi.memory.Memory;
 
 /** Converts signed bytes to the microkernel's element type, exactly. */
 @FunctionalInterface

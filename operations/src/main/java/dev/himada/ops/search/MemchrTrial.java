@@ -1,12 +1,12 @@
 package dev.himada.ops.search;
 
-import dev.himada.spi.check.Answer;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.InputPattern;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.ReferenceTrial;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
+import dev.himada.internal.check.Answer;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.InputPattern;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.ReferenceTrial;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
 import java.util.List;
 
 /** A search for a byte, which also fills the padding. It is absent when timed, so that the whole length is read. */

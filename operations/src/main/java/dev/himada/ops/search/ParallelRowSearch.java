@@ -1,9 +1,9 @@
 package dev.himada.ops.search;
 
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 
 /** Searches each row of a matrix, on as many threads as the pool has, which may be one. */
 final class ParallelRowSearch implements RowSearch<Object> {

@@ -2,10 +2,10 @@ package dev.himada.ops.search;
 
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
-import dev.himada.spi.parallel.ParallelCall;
-import dev.himada.spi.parallel.Partitioning;
-import dev.himada.spi.parallel.ScratchPool;
-import dev.himada.spi.parallel.Workers;
+import dev.himada.internal.parallel.ParallelCall;
+import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 
 /** Searches the parts of a vector on several threads. */
 final class ParallelSearch implements Search<Object> {

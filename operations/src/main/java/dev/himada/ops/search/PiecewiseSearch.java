@@ -2,8 +2,8 @@ package dev.himada.ops.search;
 
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.Layered;
-import dev.himada.spi.memory.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Searches a vector of any length a piece at a time: for an extreme element, or for a byte if there is no op. */

@@ -1,14 +1,14 @@
 package dev.himada.ops.search;
 
-import dev.himada.spi.Shape;
-import dev.himada.spi.check.Answer;
-import dev.himada.spi.check.Hashes;
-import dev.himada.spi.check.MismatchException;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.ReferenceTrial;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.Shape;
+import dev.himada.internal.check.Answer;
+import dev.himada.internal.check.Hashes;
+import dev.himada.internal.check.MismatchException;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.ReferenceTrial;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;

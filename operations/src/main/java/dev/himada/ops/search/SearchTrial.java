@@ -1,12 +1,12 @@
 package dev.himada.ops.search;
 
-import dev.himada.spi.check.Answer;
-import dev.himada.spi.check.Expected;
-import dev.himada.spi.check.Operand;
-import dev.himada.spi.check.ReferenceTrial;
-import dev.himada.spi.check.Role;
-import dev.himada.spi.check.Scratch;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.check.Answer;
+import dev.himada.internal.check.Expected;
+import dev.himada.internal.check.Operand;
+import dev.himada.internal.check.ReferenceTrial;
+import dev.himada.internal.check.Role;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.memory.Element;
 import java.util.List;
 
 /** A call of a {@link Search}, and its reference. */

@@ -1,9 +1,9 @@
 package dev.himada.ops.search;
 
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.FrequentRows;
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.FrequentRows;
+import dev.himada.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.himada.ops.search;
 
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.memory.Element;
 
 /**
  * Keeps the best k of the scores that it is offered. Greater keys are better, NaN is worst, and ties go to the lower id.

@@ -1,5 +1,7 @@
 package dev.himada.ops.conformance;
 
+import dev.himada.internal.Family;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.map.Elementwise;
@@ -7,8 +9,6 @@ import dev.himada.ops.math.ActivationsF64;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Family;
-import dev.himada.spi.memory.Element;
 import java.util.stream.LongStream;
 
 /** Right kernels as plain loops, and the same loops with one flaw. */

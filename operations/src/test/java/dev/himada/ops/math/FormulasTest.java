@@ -8,8 +8,8 @@ import static java.math.BigDecimal.TWO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.reference.ReferenceFunctions;
-import dev.himada.spi.memory.Element;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.himada.ops.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.memory.Element;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;

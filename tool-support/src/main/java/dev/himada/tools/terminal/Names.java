@@ -1,8 +1,8 @@
 package dev.himada.tools.terminal;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
 import dev.himada.ops.Families;
-import dev.himada.spi.Family;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -4,7 +4,7 @@ import dev.himada.api.Bytes;
 import dev.himada.api.EncodedMatrix;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatMatrix;
-import dev.himada.spi.memory.RowFormat;
+import dev.himada.internal.memory.RowFormat;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;

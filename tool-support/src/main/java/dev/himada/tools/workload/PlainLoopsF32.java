@@ -1,9 +1,9 @@
 // Twins: f64
 package dev.himada.tools.workload;
 
+import dev.himada.internal.Specializer;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.routine.RoutineOp;
-import dev.himada.spi.Specializer;
 import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;

@@ -1,10 +1,10 @@
 // Twins: f64
 package dev.himada.tools.workload;
 
+import dev.himada.internal.Specializer;
 import dev.himada.ops.map.FormulaF32;
 import dev.himada.ops.map.FormulaTableF32;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.spi.Specializer;
 import java.lang.invoke.MethodHandles;
 
 /**

@@ -1,8 +1,8 @@
 // Twins: f64
 package dev.himada.tools.workload;
 
+import dev.himada.internal.Shape;
 import dev.himada.ops.routine.RoutineOp;
-import dev.himada.spi.Shape;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 

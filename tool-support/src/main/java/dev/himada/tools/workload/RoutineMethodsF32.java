@@ -4,8 +4,8 @@ package dev.himada.tools.workload;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
+import dev.himada.internal.Shape;
 import dev.himada.ops.routine.RoutineOp;
-import dev.himada.spi.Shape;
 import java.util.function.DoubleSupplier;
 
 /** The public method of each routine. */

@@ -2,10 +2,10 @@ package dev.himada.tools.workload;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Metric;
+import dev.himada.internal.Sizing;
 import dev.himada.ops.Families;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.routine.RoutineOp;
-import dev.himada.spi.Sizing;
 import dev.himada.tools.terminal.Text;
 import java.util.Collections;
 import java.util.List;

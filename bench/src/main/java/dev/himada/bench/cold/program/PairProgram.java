@@ -3,7 +3,7 @@ package dev.himada.bench.cold.program;
 import dev.himada.AdaptiveEngine;
 import dev.himada.bench.cold.job.CallOperands;
 import dev.himada.bench.cold.job.CallSpec;
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

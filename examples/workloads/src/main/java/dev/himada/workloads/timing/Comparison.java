@@ -1,6 +1,6 @@
 package dev.himada.workloads.timing;
 
-import dev.himada.spi.Median;
+import dev.himada.internal.Median;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
 import dev.himada.workloads.Corpora;

@@ -6,7 +6,7 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
-import dev.himada.spi.memory.NativeCopies;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.tools.workload.RandomF32;
 import java.lang.foreign.Arena;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.himada.spi.jdk21.Jdk21;
+import dev.himada.internal.jdk21.Jdk21;
 import dev.himada.tools.workload.RandomBytes;
 import dev.himada.workloads.MiniLm;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package dev.himada.kernels.gpu.cuda;
 
 import dev.himada.api.Encoding;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.driver.VendorBlas;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

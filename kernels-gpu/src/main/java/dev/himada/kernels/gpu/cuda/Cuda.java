@@ -1,9 +1,9 @@
 package dev.himada.kernels.gpu.cuda;
 
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.memory.NativeCopies;
 
 /** The CUDA driver's library, initialised. */
 final class Cuda {

@@ -1,11 +1,11 @@
 package dev.himada.kernels.gpu.cuda;
 
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.offload.GpuAccelerator;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.memory.Element;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,7 +1,7 @@
 package dev.himada.kernels.gpu.cuda;
 
+import dev.himada.internal.device.DeviceFailure;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
-import dev.himada.spi.device.DeviceFailure;
 
 /**
  * A device's primary context, which other libraries in the process share. It is current only during each call, because

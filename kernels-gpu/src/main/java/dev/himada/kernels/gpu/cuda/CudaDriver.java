@@ -2,15 +2,15 @@ package dev.himada.kernels.gpu.cuda;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.driver.VendorBlas;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.device.Accelerator;
-import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;

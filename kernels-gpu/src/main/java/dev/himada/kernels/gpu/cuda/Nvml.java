@@ -2,10 +2,10 @@ package dev.himada.kernels.gpu.cuda;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.ops.device.Accelerator;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

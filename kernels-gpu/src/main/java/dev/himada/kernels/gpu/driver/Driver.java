@@ -1,9 +1,9 @@
 package dev.himada.kernels.gpu.driver;
 
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.internal.memory.Element;
 import dev.himada.ops.device.Accelerator;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import java.util.Set;

@@ -6,10 +6,10 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.NativeCopies;
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -1,7 +1,7 @@
 package dev.himada.kernels.gpu.driver;
 
 import dev.himada.api.Encoding;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.memory.Element;
 
 /** The matrix products of a vendor's library, on dense row-major buffers. No size may be 0. */
 public interface VendorBlas {

@@ -1,9 +1,9 @@
 package dev.himada.kernels.gpu.offload;
 
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.memory.Element;
 
 /** Finds the argmax or argmin of a vector that is searched piece by piece, from first to last. */
 final class ExtremeSearch {

@@ -3,14 +3,14 @@ package dev.himada.kernels.gpu.offload;
 import dev.himada.api.Activation;
 import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.HalfKernels;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.device.HalfResidence;
 import dev.himada.ops.device.Residence;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.RowFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Resident halves on a GPU. Their work is counted under the family that does the same on the CPU. */

@@ -1,9 +1,9 @@
 package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.MatrixView;
-import dev.himada.spi.Views;
-import dev.himada.spi.device.Region;
-import dev.himada.spi.memory.Element;
+import dev.himada.internal.Views;
+import dev.himada.internal.device.Region;
+import dev.himada.internal.memory.Element;
 
 /** An operand of a matrix product in host memory, stored either by rows or transposed. */
 record HostMatrix(Region stored, boolean transposed) {

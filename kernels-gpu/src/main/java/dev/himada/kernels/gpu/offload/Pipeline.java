@@ -1,10 +1,10 @@
 package dev.himada.kernels.gpu.offload;
 
+import dev.himada.internal.Family;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuStream;
-import dev.himada.spi.Family;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.memory.Element;
 import java.util.function.Function;
 
 /**

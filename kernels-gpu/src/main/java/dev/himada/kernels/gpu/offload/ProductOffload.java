@@ -1,17 +1,17 @@
 package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.Family;
+import dev.himada.internal.Views;
+import dev.himada.internal.device.BatchStatistics;
+import dev.himada.internal.device.Region;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.device.Residence;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
-import dev.himada.spi.Family;
-import dev.himada.spi.Views;
-import dev.himada.spi.device.BatchStatistics;
-import dev.himada.spi.device.Region;
-import dev.himada.spi.memory.Element;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,15 @@
 package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.Family;
+import dev.himada.internal.device.Region;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.ops.score.Scorer;
-import dev.himada.spi.Family;
-import dev.himada.spi.device.Region;
-import dev.himada.spi.memory.Corpus;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.Memory;
 import java.util.BitSet;
 
 /** Bulk scoring and top-k on host operands. The queries are uploaded once, and the candidates move in blocks. */

@@ -1,6 +1,8 @@
 package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.Family;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.base.BuiltInFamily;
@@ -11,8 +13,6 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Family;
-import dev.himada.spi.memory.Element;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,10 +1,10 @@
 package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Metric;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.ops.search.TopKSelector;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.stream.Stream;

@@ -1,5 +1,8 @@
 package dev.himada.kernels.gpu.offload;
 
+import dev.himada.internal.Family;
+import dev.himada.internal.device.Region;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.map.Elementwise;
@@ -7,9 +10,6 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Family;
-import dev.himada.spi.device.Region;
-import dev.himada.spi.memory.Element;
 import java.util.DoubleSummaryStatistics;
 
 /** The kernels on host vectors and rows: each copies its operands to the device and its result back. */

@@ -3,13 +3,13 @@ package dev.himada.kernels.gpu.opencl;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.himada.internal.UnavailableException;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.stream.GpuKernels;
-import dev.himada.spi.UnavailableException;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;

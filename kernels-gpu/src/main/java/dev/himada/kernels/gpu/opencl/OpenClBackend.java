@@ -1,11 +1,11 @@
 package dev.himada.kernels.gpu.opencl;
 
+import dev.himada.internal.UnavailableException;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.offload.GpuAccelerator;
 import dev.himada.kernels.gpu.offload.SupportedFamilies;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.spi.UnavailableException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;

@@ -1,14 +1,14 @@
 package dev.himada.kernels.gpu.opencl;
 
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.driver.VendorBlas;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.device.Accelerator;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.memory.NativeCopies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.himada.kernels.gpu.opencl;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.himada.internal.memory.NativeCopies;
+import dev.himada.internal.waiting.Threads;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
-import dev.himada.spi.memory.NativeCopies;
-import dev.himada.spi.waiting.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;

@@ -1,13 +1,13 @@
 package dev.himada.kernels.gpu.stream;
 
+import dev.himada.internal.Family;
+import dev.himada.internal.device.BufferPool;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.spi.Family;
-import dev.himada.spi.device.BufferPool;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.memory.Element;
-import dev.himada.spi.parallel.Workers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

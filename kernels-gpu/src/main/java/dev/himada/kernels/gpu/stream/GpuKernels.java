@@ -5,11 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.himada.api.Activation;
 import dev.himada.api.Metric;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.driver.VendorBlas;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;

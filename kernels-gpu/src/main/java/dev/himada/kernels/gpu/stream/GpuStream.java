@@ -1,13 +1,13 @@
 package dev.himada.kernels.gpu.stream;
 
 import dev.himada.api.BatchOutcome;
+import dev.himada.internal.device.BatchStatistics;
+import dev.himada.internal.device.BufferPool;
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.internal.device.Region;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
-import dev.himada.spi.device.BatchStatistics;
-import dev.himada.spi.device.BufferPool;
-import dev.himada.spi.device.DeviceObserver;
-import dev.himada.spi.device.Region;
-import dev.himada.spi.memory.Element;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.himada.kernels.gpu.stream;
 
 import dev.himada.api.BatchOutcome;
+import dev.himada.internal.device.BatchStatistics;
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.device.DeviceObserver;
 import dev.himada.kernels.gpu.driver.Driver;
-import dev.himada.spi.device.BatchStatistics;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.device.DeviceObserver;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package dev.himada.kernels.gpu.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.himada.internal.device.DeviceFailure;
+import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.StandInLibrary;
-import dev.himada.spi.device.DeviceFailure;
-import dev.himada.spi.memory.Element;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -2,8 +2,8 @@ package dev.himada.kernels.gpu.opencl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.internal.device.BufferPool;
 import dev.himada.kernels.gpu.StandInLibrary;
-import dev.himada.spi.device.BufferPool;
 import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

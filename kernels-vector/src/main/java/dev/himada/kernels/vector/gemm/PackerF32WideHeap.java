@@ -3,9 +3,9 @@ package dev.himada.kernels.vector.gemm;
 
 import static dev.himada.kernels.vector.loops.VectorClassF32Wide.EXACT;
 
+import dev.himada.internal.memory.AccessF32Heap;
+import dev.himada.internal.memory.Memory;
 import dev.himada.kernels.vector.loops.ScratchArraysF32;
-import dev.himada.spi.memory.AccessF32Heap;
-import dev.himada.spi.memory.Memory;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 

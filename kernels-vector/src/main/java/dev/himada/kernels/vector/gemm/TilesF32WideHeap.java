@@ -2,9 +2,9 @@
 package dev.himada.kernels.vector.gemm;
 
 import dev.himada.api.Activation;
+import dev.himada.internal.memory.Memory;
 import dev.himada.kernels.vector.loops.ScratchArraysF32;
 import dev.himada.ops.gemm.Tiles;
-import dev.himada.spi.memory.Memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 // Twins: f64
 package dev.himada.kernels.vector.loops;
 
-import dev.himada.spi.memory.Memory;
+import dev.himada.internal.memory.Memory;
 import java.util.Objects;
 
 /** Reaches the arrays of a workspace, which are arrays in every storage twin. */

@@ -3,10 +3,10 @@ package dev.himada.kernels.vector.loops;
 
 import static dev.himada.kernels.vector.loops.VectorClassF32Wide.EXACT;
 
+import dev.himada.internal.Specializer;
+import dev.himada.internal.memory.AccessF32Heap;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.Specializer;
-import dev.himada.spi.memory.AccessF32Heap;
 import java.lang.invoke.MethodHandles;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;

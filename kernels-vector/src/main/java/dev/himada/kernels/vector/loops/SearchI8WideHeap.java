@@ -1,8 +1,8 @@
 // Twins: 128-bit, off-heap, mixed
 package dev.himada.kernels.vector.loops;
 
+import dev.himada.internal.memory.AccessI8Heap;
 import dev.himada.ops.search.Search;
-import dev.himada.spi.memory.AccessI8Heap;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
 

@@ -3,9 +3,9 @@ package dev.himada.kernels.vector.loops;
 
 import static dev.himada.kernels.vector.loops.VectorClassF32Wide.EXACT;
 
+import dev.himada.internal.memory.AccessI8Mixed;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.score.Widening;
-import dev.himada.spi.memory.AccessI8Mixed;
-import dev.himada.spi.memory.Memory;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;

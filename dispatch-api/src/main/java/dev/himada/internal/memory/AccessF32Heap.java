@@ -1,0 +1,20 @@
+// Twins: f64
+package dev.himada.internal.memory;
+
+/** Element access for masters. Their storage twins get the classes of the same name for their own storage. */
+public final class AccessF32Heap {
+    private AccessF32Heap() {}
+
+    /** Narrows an offset to this storage's index type. Keep the result in a {@code var}. */
+    public static int index(long offset) {
+        return (int) offset;
+    }
+
+    public static float get(float[] base, long index) {
+        return base[(int) index];
+    }
+
+    public static void set(float[] base, long index, float value) {
+        base[(int) index] = value;
+    }
+}

@@ -1,2 +1,0 @@
-/** Runs a family's trials over all its edge shapes and input patterns, for the tests and for {@code himada selftest}. */
-package dev.himada.spi.conformance;

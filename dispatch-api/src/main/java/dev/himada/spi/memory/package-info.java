@@ -1,2 +1,0 @@
-/** Element types, and access to the arrays and segments that hold operands. */
-package dev.himada.spi.memory;

@@ -1,2 +1,0 @@
-/** The worker pool on which large calls run, and the lock-free structures that callers share. */
-package dev.himada.spi.parallel;
