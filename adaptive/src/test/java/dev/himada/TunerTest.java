@@ -44,18 +44,20 @@ class TunerTest {
 
     @Test
     void quarantinesADroppedDepthStep() {
-        Matmul<Object> wrong =
-                (m, k, n, a, ao, ar, ac, b, bo, br, bc, c, co, cr, alpha, beta, bias, bio, act) -> MATMUL.multiply(
-                        m, k > 8 ? k - 1 : k, n, a, ao, ar, ac, b, bo, br, bc, c, co, cr, alpha, beta, bias, bio, act);
+        Matmul<Object> wrong = g -> {
+            var block = g.block(0, 0, 0, g.m, g.k, g.n);
+            block.k -= g.k > 8 ? 1 : 0;
+            MATMUL.multiply(block);
+        };
         assertQuarantined(
                 tuned(new TestBackend().add(FamiliesF32.MATMUL, "opencl-x", wrong), "matmul.f32", 64), "opencl-x");
     }
 
     @Test
     void quarantinesInputsRoundedToTenBits() {
-        Matmul<Object> product =
-                (m, k, n, a, ao, ar, ac, b, bo, br, bc, c, co, cr, alpha, beta, bias, bio, act) -> MATMUL.multiply(
-                        m, k, n, coarse(a), ao, ar, ac, coarse(b), bo, br, bc, c, co, cr, alpha, beta, bias, bio, act);
+        Matmul<Object> product = g -> MATMUL.multiply(g.block(0, 0, 0, g.m, g.k, g.n)
+                .a(coarse(g.a), g.aOffset, g.aRow, g.aCol)
+                .b(coarse(g.b), g.bOffset, g.bRow, g.bCol));
         var backend = new TestBackend()
                 .add(FamiliesF32.MATMUL, "opencl-x", product)
                 .add(FamiliesF32.DOT, "opencl-x", (a, i, b, j, n) -> DOT.reduce(coarse(a), i, coarse(b), j, n));

@@ -10,6 +10,7 @@ import dev.himada.internal.Views;
 import dev.himada.internal.encoding.EncodedPanels;
 import dev.himada.internal.memory.Panels;
 import dev.himada.ops.FamiliesEncoded;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +36,42 @@ public final class ProductCalls {
             Activation activation) {
         Arguments.distinct("c", c, "a", a, m * n);
         Arguments.distinct("c", c, "b", b, m * n);
-        var selection = table.select(family, Storage.HEAP, m, k, n);
+        if (bias == null && activation == Activation.NONE) {
+            multiplyDense(family, Storage.HEAP, m, k, n, a, 0, b, 0, c, 0);
+        } else {
+            multiply(
+                    family,
+                    Storage.HEAP,
+                    Gemm.borrow(m, k, n).a(a, 0, k, 1).b(b, 0, n, 1).c(c, 0, n).finished(bias, 0, activation));
+        }
+    }
+
+    private void multiplyDense(
+            Family<Matmul<Object>> family,
+            Storage storage,
+            int m,
+            int k,
+            int n,
+            Object a,
+            long aAt,
+            Object b,
+            long bAt,
+            Object c,
+            long cAt) {
+        var selection = table.select(family, storage, m, k, n);
         long start = selection.begin();
-        selection.kernel.multiply(m, k, n, a, 0, k, 1, b, 0, n, 1, c, 0, n, 1, 0, bias, 0, activation);
+        selection.kernel.multiplyDense(m, k, n, a, aAt, b, bAt, c, cAt);
         selection.end(start, m, k, n);
+    }
+
+    /** Runs a borrowed description, and gives it back. */
+    private void multiply(Family<Matmul<Object>> family, Storage storage, Gemm<Object> gemm) {
+        try (gemm) {
+            var selection = table.select(family, storage, gemm.m, gemm.k, gemm.n);
+            long start = selection.begin();
+            selection.kernel.multiply(gemm);
+            selection.end(start, gemm.m, gemm.k, gemm.n);
+        }
     }
 
     public void general(
@@ -60,29 +93,37 @@ public final class ProductCalls {
         int k = Views.cols(a);
         int n = flip ? Views.rows(c) : Views.cols(c);
         Storage storage = Views.storage(a, b, c, bias == null ? c : bias);
-        var selection = table.select(family, storage, m, k, n);
-        long start = selection.begin();
-        selection.kernel.multiply(
-                m,
-                k,
-                n,
-                Views.base(left, storage),
-                Views.offset(left),
-                stride(left, flip),
-                stride(left, !flip),
-                Views.base(right, storage),
-                Views.offset(right),
-                stride(right, flip),
-                stride(right, !flip),
-                Views.base(c, storage),
-                Views.offset(c),
-                stride(c, flip),
-                alpha,
-                beta,
-                bias == null ? null : Views.base(bias, storage),
-                bias == null ? 0 : Views.offset(bias),
-                activation);
-        selection.end(start, m, k, n);
+        Object first = Views.base(left, storage);
+        Object second = Views.base(right, storage);
+        Object out = Views.base(c, storage);
+        if (alpha == 1
+                && beta == 0
+                && bias == null
+                && activation == Activation.NONE
+                && isDense(a)
+                && isDense(b)
+                && isDense(c)) {
+            multiplyDense(
+                    family, storage, m, k, n, first, Views.offset(a), second, Views.offset(b), out, Views.offset(c));
+            return;
+        }
+        Gemm<Object> gemm = Gemm.borrow(m, k, n)
+                .a(first, Views.offset(left), stride(left, flip), stride(left, !flip))
+                .b(second, Views.offset(right), stride(right, flip), stride(right, !flip))
+                .c(out, Views.offset(c), stride(c, flip))
+                .scaled(alpha, beta);
+        multiply(family, storage, finished(gemm, bias, activation, storage));
+    }
+
+    private static boolean isDense(MatrixView matrix) {
+        return Views.colStride(matrix) == 1 && Views.rowStride(matrix) == Views.cols(matrix);
+    }
+
+    private static Gemm<Object> finished(
+            Gemm<Object> gemm, @Nullable MemoryView bias, Activation activation, Storage storage) {
+        return bias == null
+                ? gemm.finished(null, 0, activation)
+                : gemm.finished(Views.base(bias, storage), Views.offset(bias), activation);
     }
 
     /** Multiplies by k×n weights that {@link Panels} or {@link EncodedPanels} has laid out. Their storage is no part of the bucket. */
@@ -99,34 +140,17 @@ public final class ProductCalls {
             Activation activation) {
         check(family, a, k, n, c, bias);
         Arguments.contiguousRows("c", c);
-        int m = Views.rows(a);
-        long width = Panels.width(family.element());
-        EncodedPanels encoded = panels instanceof EncodedPanels narrow ? narrow : null;
         Storage storage = Views.storage(a, c, c, bias == null ? c : bias);
-        var selection =
-                table.select(encoded == null ? family : FamiliesEncoded.matmul(encoded.encoding()), storage, m, k, n);
-        long start = selection.begin();
-        selection.kernel.multiply(
-                m,
-                k,
-                n,
-                Views.base(a, storage),
-                Views.offset(a),
-                Views.rowStride(a),
-                Views.colStride(a),
-                panels,
-                0,
-                width,
-                encoded == null ? k * width : EncodedPanels.GROUP,
-                Views.base(c, storage),
-                Views.offset(c),
-                Views.rowStride(c),
-                alpha,
-                beta,
-                bias == null ? null : Views.base(bias, storage),
-                bias == null ? 0 : Views.offset(bias),
-                activation);
-        selection.end(start, m, k, n);
+        Gemm<Object> gemm = finished(Gemm.borrow(Views.rows(a), k, n), bias, activation, storage)
+                .a(Views.base(a, storage), Views.offset(a), Views.rowStride(a), Views.colStride(a))
+                .c(Views.base(c, storage), Views.offset(c), Views.rowStride(c))
+                .scaled(alpha, beta);
+        long width = Panels.width(family.element());
+        if (panels instanceof EncodedPanels encoded) {
+            multiply(FamiliesEncoded.matmul(encoded.encoding()), storage, gemm.b(panels, 0, 0, 1));
+        } else {
+            multiply(family, storage, gemm.panels(panels, 0, width, k * width));
+        }
     }
 
     /** Checks {@code c = a·b} for a b of k×n, in all but its overlap with b. */
@@ -200,29 +224,11 @@ public final class ProductCalls {
                     beta);
             selection.end(start, rows, 1, cols);
         } else {
-            var selection = table.select(matmul, storage, 1, cols, rows);
-            long start = selection.begin();
-            selection.kernel.multiply(
-                    1,
-                    cols,
-                    rows,
-                    in,
-                    Views.offset(x),
-                    cols,
-                    1,
-                    a,
-                    Views.offset(matrix),
-                    Views.colStride(matrix),
-                    1,
-                    out,
-                    Views.offset(y),
-                    rows,
-                    alpha,
-                    beta,
-                    null,
-                    0,
-                    Activation.NONE);
-            selection.end(start, 1, cols, rows);
+            Gemm<Object> gemm = Gemm.borrow(1, cols, rows)
+                    .a(in, Views.offset(x), cols, 1)
+                    .b(a, Views.offset(matrix), Views.colStride(matrix), 1)
+                    .c(out, Views.offset(y), rows);
+            multiply(matmul, storage, gemm.scaled(alpha, beta));
         }
     }
 

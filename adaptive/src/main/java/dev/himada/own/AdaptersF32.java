@@ -2,10 +2,8 @@
 package dev.himada.own;
 
 import dev.himada.FloatVariant;
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.FamiliesF32;
-import dev.himada.ops.gemm.Epilogue;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
@@ -97,47 +95,28 @@ public final class AdaptersF32 {
                         FamiliesF32.MATMUL_BIAS_SILU),
                 family,
                 name,
-                (m,
-                        k,
-                        n,
-                        a,
-                        aOffset,
-                        aRow,
-                        aCol,
-                        b,
-                        bOffset,
-                        bRow,
-                        bCol,
-                        c,
-                        cOffset,
-                        cRow,
-                        alpha,
-                        beta,
-                        bias,
-                        biasOffset,
-                        activation) -> {
-                    if (m > 0 && k > 0 && n > 0) {
+                g -> {
+                    if (!g.isEmpty() && g.k > 0) {
                         kernel.gemm(
-                                aCol != 1,
-                                bCol != 1,
-                                m,
-                                n,
-                                k,
-                                (float) alpha,
-                                (float[]) a,
-                                (int) aOffset,
-                                (int) (aCol != 1 ? aCol : Math.max(aRow, k)),
-                                (float[]) b,
-                                (int) bOffset,
-                                (int) (bCol != 1 ? bCol : Math.max(bRow, n)),
-                                (float) beta,
-                                (float[]) c,
-                                (int) cOffset,
-                                (int) Math.max(cRow, n));
+                                g.aCol != 1,
+                                g.bCol != 1,
+                                g.m,
+                                g.n,
+                                g.k,
+                                (float) g.alpha,
+                                (float[]) g.a,
+                                (int) g.aOffset,
+                                (int) (g.aCol != 1 ? g.aCol : Math.max(g.aRow, g.k)),
+                                (float[]) g.b,
+                                (int) g.bOffset,
+                                (int) (g.bCol != 1 ? g.bCol : Math.max(g.bRow, g.n)),
+                                (float) g.beta,
+                                (float[]) g.c,
+                                (int) g.cOffset,
+                                (int) Math.max(g.cRow, g.n));
                     }
-                    if (k == 0 || bias != null || activation != Activation.NONE) {
-                        Epilogue.apply(
-                                Element.F32, m, n, c, cOffset, cRow, k == 0 ? beta : 1, bias, biasOffset, activation);
+                    if (g.k == 0 || g.hasEpilogue()) {
+                        g.applyEpilogue(Element.F32, g.k == 0 ? g.beta : 1);
                     }
                 });
     }

@@ -1,6 +1,5 @@
 package dev.himada.conformance;
 
-import dev.himada.api.Activation;
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
 import dev.himada.internal.memory.Element;
@@ -40,7 +39,7 @@ class SmallProductsTest {
         Object b = filled(type, 2 + k * n, i -> (i - 2) / n % 3 + (i - 2) % n % 7);
         Object c = filled(type, m * n + 2 * GUARD, unused -> -1);
 
-        kernel.multiply(m, k, n, a, 1, k, 1, b, 2, n, 1, c, GUARD, n, 1, 0, null, 0, Activation.NONE);
+        kernel.multiplyDense(m, k, n, a, 1, b, 2, c, GUARD);
 
         int[][] sums = new int[3][7];
         for (int p = 0; p < k; p++) {

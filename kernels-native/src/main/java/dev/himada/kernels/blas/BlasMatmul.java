@@ -1,99 +1,62 @@
 package dev.himada.kernels.blas;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.Element;
-import dev.himada.ops.gemm.Epilogue;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** A matrix product through BLAS, in blocks small enough that staging heap operands takes bounded memory. */
 record BlasMatmul(Element element, BlasCalls calls) implements Matmul<Object> {
     private static final int SIDE = 1024;
 
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            Object a,
-            long aOffset,
-            long aRow,
-            long aCol,
-            Object b,
-            long bOffset,
-            long bRow,
-            long bCol,
-            Object c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            @Nullable Object bias,
-            long biasOffset,
-            Activation activation) {
-        if (m == 0 || n == 0) {
-            return;
-        }
-        if (k == 0 || alpha == 0) {
+    public void multiply(Gemm<Object> gemm) {
+        if (gemm.isEmpty() || gemm.k == 0 || gemm.alpha == 0) {
             // BLAS skips such a product, and with it the NaNs that 0·∞ must give.
-            Epilogue.apply(element, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
-            propagateNaN(m, k, n, a, aOffset, aRow, aCol, c, cOffset, cRow, 1);
-            propagateNaN(n, k, m, b, bOffset, bCol, bRow, c, cOffset, 1, cRow);
+            gemm.applyEpilogue(element, gemm.beta);
+            for (int i = 0; i < gemm.m && gemm.n > 0; i++) {
+                propagateNaN(gemm.block(i, 0, 0, 1, gemm.k, gemm.n), gemm.a, gemm.aOffset + i * gemm.aRow, gemm.aCol);
+            }
+            for (int j = 0; j < gemm.n && gemm.m > 0; j++) {
+                propagateNaN(gemm.block(0, 0, j, gemm.m, gemm.k, 1), gemm.b, gemm.bOffset + j * gemm.bCol, gemm.bRow);
+            }
             return;
         }
-        long height = Math.min(m, SIDE);
-        long depth = Math.min(k, SIDE);
-        long width = Math.min(n, SIDE);
+        long height = Math.min(gemm.m, SIDE);
+        long depth = Math.min(gemm.k, SIDE);
+        long width = Math.min(gemm.n, SIDE);
         StagingBuffers staging = calls.staging.take();
         MemorySegment aStaging = staging.buffer(0, height * depth * element.bytes());
         MemorySegment bStaging = staging.buffer(1, depth * width * element.bytes());
         MemorySegment cStaging = staging.buffer(2, height * width * element.bytes());
-        for (long i = 0; i < m; i += SIDE) {
-            for (long j = 0; j < n; j += SIDE) {
-                int rows = (int) Math.min(m - i, SIDE);
-                int cols = (int) Math.min(n - j, SIDE);
-                BlasBlock out =
-                        BlasBlock.of(element, c, cOffset + i * cRow + j, cRow, 1, rows, cols, cStaging, beta != 0);
-                for (long p = 0; p < k; p += SIDE) {
-                    int deep = (int) Math.min(k - p, SIDE);
-                    BlasBlock left = BlasBlock.of(
-                            element, a, aOffset + i * aRow + p * aCol, aRow, aCol, rows, deep, aStaging, true);
-                    BlasBlock right = BlasBlock.of(
-                            element, b, bOffset + p * bRow + j * bCol, bRow, bCol, deep, cols, bStaging, true);
-                    double kept = p == 0 ? beta : 1;
-                    calls.run(blas -> blas.gemm(element, rows, deep, cols, alpha, left, right, kept, out));
+        for (long i = 0; i < gemm.m; i += SIDE) {
+            for (long j = 0; j < gemm.n; j += SIDE) {
+                Gemm<Object> part = gemm.block(i, 0, j, SIDE, gemm.k, SIDE);
+                BlasBlock out = BlasBlock.of(
+                        element, part.c, part.cOffset, part.cRow, 1, part.m, part.n, cStaging, part.beta != 0);
+                for (long p = 0; p < part.k; p += SIDE) {
+                    Gemm<Object> g = part.block(0, p, 0, SIDE, SIDE, SIDE);
+                    BlasBlock left = BlasBlock.of(element, g.a, g.aOffset, g.aRow, g.aCol, g.m, g.k, aStaging, true);
+                    BlasBlock right = BlasBlock.of(element, g.b, g.bOffset, g.bRow, g.bCol, g.k, g.n, bStaging, true);
+                    calls.run(blas -> blas.gemm(element, g.m, g.k, g.n, g.alpha, left, right, g.beta, out));
                 }
-                out.store(element, c, cOffset + i * cRow + j, cRow, rows, cols, cStaging);
+                out.store(element, part.c, part.cOffset, part.cRow, part.m, part.n, cStaging);
             }
         }
         calls.staging.give(staging);
-        if (bias != null || activation != Activation.NONE) {
-            Epilogue.apply(element, m, n, c, cOffset, cRow, 1, bias, biasOffset, activation);
+        if (gemm.hasEpilogue()) {
+            gemm.applyEpilogue(element, 1);
         }
     }
 
-    /** Fills each line of c with NaN if the same line of a factor has an element that is not finite. */
-    private void propagateNaN(
-            int lines,
-            int k,
-            int length,
-            Object factor,
-            long offset,
-            long lineStride,
-            long depthStride,
-            Object c,
-            long cOffset,
-            long cLine,
-            long cStep) {
-        for (long line = 0; line < lines; line++) {
-            boolean finite = true;
-            for (long p = 0; p < k; p++) {
-                finite &= Double.isFinite(element.get(factor, offset + line * lineStride + p * depthStride));
-            }
-            for (long at = 0; at < length && !finite; at++) {
-                element.set(c, cOffset + line * cLine + at * cStep, Double.NaN);
-            }
+    /** Fills a row or a column of c with NaN if the same line of a factor has an element that is not finite. */
+    private void propagateNaN(Gemm<Object> line, Object factor, long offset, long stride) {
+        boolean finite = true;
+        for (long p = 0; p < line.k; p++) {
+            finite &= Double.isFinite(element.get(factor, offset + p * stride));
+        }
+        if (!finite) {
+            line.applyEpilogue(element, Double.NaN);
         }
     }
 }

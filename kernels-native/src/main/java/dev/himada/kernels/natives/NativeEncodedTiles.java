@@ -6,13 +6,12 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.encoding.EncodedPanels;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.gemm.EncodedTiles;
+import dev.himada.ops.gemm.Gemm;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.invoke.MethodHandle;
-import org.jspecify.annotations.Nullable;
 
 /** The calls into the C products with narrow weights. Rounding and multiplying have one signature, so that they are linked once. */
 record NativeEncodedTiles(long rounder, long kernel, int rows, int speed) implements EncodedTiles {
@@ -51,17 +50,8 @@ record NativeEncodedTiles(long rounder, long kernel, int rows, int speed) implem
     }
 
     @Override
-    public void round(
-            int m,
-            int k,
-            Object a,
-            long aOffset,
-            long aRow,
-            EncodedPanels weights,
-            int depth,
-            Memory rounded,
-            long roundedOffset,
-            long pitch) {
+    public void round(Gemm<Object> gemm, int depth, Memory rounded, long roundedOffset, long pitch) {
+        EncodedPanels weights = (EncodedPanels) gemm.b;
         call(
                 rounder,
                 rounded,
@@ -71,57 +61,42 @@ record NativeEncodedTiles(long rounder, long kernel, int rows, int speed) implem
                 weights.balanced() ? weights.channelStart(depth) : 0,
                 0,
                 weights.block(),
-                m,
-                k,
-                weights.balanced() ? k : 0,
-                a,
-                aOffset,
-                aRow,
+                gemm.m,
+                gemm.k,
+                weights.balanced() ? gemm.k : 0,
+                gemm.a,
+                gemm.aOffset,
+                gemm.aRow,
                 0,
                 0,
-                a,
+                gemm.a,
                 NO_BIAS,
                 0);
     }
 
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            Memory rounded,
-            long roundedOffset,
-            long pitch,
-            EncodedPanels weights,
-            long weightsOffset,
-            Object c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            @Nullable Object bias,
-            long biasOffset,
-            Activation activation) {
+    public void multiply(Gemm<Object> gemm) {
+        EncodedPanels weights = (EncodedPanels) gemm.b;
         call(
                 kernel,
-                rounded,
-                roundedOffset,
-                pitch,
+                (Memory) gemm.a,
+                gemm.aOffset,
+                gemm.aRow,
                 weights.memory(),
-                weightsOffset,
+                gemm.bOffset,
                 weights.panelBytes(),
                 weights.block(),
-                m,
-                k,
-                n,
-                c,
-                cOffset,
-                cRow,
-                alpha,
-                beta,
-                bias == null ? c : bias,
-                bias == null ? NO_BIAS : biasOffset,
-                activation.ordinal());
+                gemm.m,
+                gemm.k,
+                gemm.n,
+                gemm.c,
+                gemm.cOffset,
+                gemm.cRow,
+                gemm.alpha,
+                gemm.beta,
+                gemm.bias == null ? gemm.c : gemm.bias,
+                gemm.bias == null ? NO_BIAS : gemm.biasOffset,
+                gemm.activation.ordinal());
     }
 
     private static void call(

@@ -8,9 +8,9 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.gemm.DenseProduct;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemm.Tiles;
 import java.lang.foreign.FunctionDescriptor;
@@ -94,51 +94,36 @@ final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
     }
 
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            float[] a,
-            long aOffset,
-            long aRow,
-            long aCol,
-            Memory panels,
-            long panelOffset,
-            int width,
-            long panelStride,
-            float[] c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            float @Nullable [] bias,
-            long biasOffset,
-            Activation activation,
-            Memory spare) {
+    public void multiply(Gemm<float[]> gemm, Memory spare) {
+        float[] a = gemm.a;
+        float[] c = gemm.c;
+        float @Nullable [] bias = gemm.bias;
+        Memory panels = (Memory) gemm.b;
+        int width = (int) gemm.bRow;
         float[] biasOrUnread = bias == null ? c : bias;
         boolean hasBias = bias != null;
-        int function = activation.ordinal();
+        int function = gemm.activation.ordinal();
         if (LINKAGE.useJni()) {
             Jni.tiles(
                     kernel,
-                    m,
-                    k,
-                    n,
+                    gemm.m,
+                    gemm.k,
+                    gemm.n,
                     a,
-                    aOffset,
-                    aRow,
-                    aCol,
+                    gemm.aOffset,
+                    gemm.aRow,
+                    gemm.aCol,
                     panels.pointer.address(),
-                    panelOffset,
+                    gemm.bOffset,
                     width,
-                    panelStride,
+                    gemm.bCol,
                     c,
-                    cOffset,
-                    cRow,
-                    alpha,
-                    beta,
+                    gemm.cOffset,
+                    gemm.cRow,
+                    gemm.alpha,
+                    gemm.beta,
                     biasOrUnread,
-                    biasOffset,
+                    gemm.biasOffset,
                     hasBias,
                     function);
             return;
@@ -146,24 +131,24 @@ final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
         try {
             TileDowncall.MULTIPLY.invokeExact(
                     kernel,
-                    (long) m,
-                    (long) k,
-                    (long) n,
+                    (long) gemm.m,
+                    (long) gemm.k,
+                    (long) gemm.n,
                     a,
-                    aOffset,
-                    aRow,
-                    aCol,
+                    gemm.aOffset,
+                    gemm.aRow,
+                    gemm.aCol,
                     panels.pointer,
-                    panelOffset,
+                    gemm.bOffset,
                     (long) width,
-                    panelStride,
+                    gemm.bCol,
                     c,
-                    cOffset,
-                    cRow,
-                    alpha,
-                    beta,
+                    gemm.cOffset,
+                    gemm.cRow,
+                    gemm.alpha,
+                    gemm.beta,
                     biasOrUnread,
-                    biasOffset,
+                    gemm.biasOffset,
                     hasBias,
                     function);
         } catch (Throwable e) {
@@ -204,73 +189,58 @@ final class NativeTilesF32Heap extends NativeCall implements Tiles<float[]> {
         }
 
         @Override
-        public void multiply(
-                int m,
-                int k,
-                int n,
-                float[] a,
-                long aOffset,
-                long aRow,
-                long aCol,
-                float[] b,
-                long bOffset,
-                long bRow,
-                long bCol,
-                float[] c,
-                long cOffset,
-                long cRow,
-                double alpha,
-                double beta,
-                float @Nullable [] bias,
-                long biasOffset,
-                Activation activation) {
+        public void multiply(Gemm<float[]> gemm) {
+            float[] a = gemm.a;
+            float[] c = gemm.c;
+            float @Nullable [] bias = gemm.bias;
+            float[] b = (float[]) gemm.b;
             float[] biasOrUnread = bias == null ? c : bias;
             if (LINKAGE.useJni()) {
                 Jni.direct(
                         kernel,
-                        m,
-                        k,
-                        n,
+                        gemm.m,
+                        gemm.k,
+                        gemm.n,
                         a,
-                        aOffset,
-                        aRow,
-                        aCol,
+                        gemm.aOffset,
+                        gemm.aRow,
+                        gemm.aCol,
                         b,
-                        bOffset,
-                        bRow,
+                        gemm.bOffset,
+                        gemm.bRow,
                         c,
-                        cOffset,
-                        cRow,
-                        alpha,
-                        beta,
+                        gemm.cOffset,
+                        gemm.cRow,
+                        gemm.alpha,
+                        gemm.beta,
                         biasOrUnread,
-                        biasOffset,
+                        gemm.biasOffset,
                         bias != null,
-                        activation.ordinal());
+                        gemm.activation.ordinal());
                 return;
             }
             try {
                 DirectDowncall.HANDLE.invokeExact(
                         kernel,
-                        (long) m,
-                        (long) k,
-                        (long) n,
+                        (long) gemm.m,
+                        (long) gemm.k,
+                        (long) gemm.n,
                         a,
-                        aOffset,
-                        aRow,
-                        aCol,
+                        gemm.aOffset,
+                        gemm.aRow,
+                        gemm.aCol,
                         b,
-                        bOffset,
-                        bRow,
+                        gemm.bOffset,
+                        gemm.bRow,
                         c,
-                        cOffset,
-                        cRow,
-                        alpha,
-                        beta,
+                        gemm.cOffset,
+                        gemm.cRow,
+                        gemm.alpha,
+                        gemm.beta,
                         biasOrUnread,
-                        biasOffset,
+                        gemm.biasOffset,
                         bias != null,
-                        activation.ordinal());
+                        gemm.activation.ordinal());
             } catch (Throwable e) {
                 throw Downcalls.rethrow(e);
             }

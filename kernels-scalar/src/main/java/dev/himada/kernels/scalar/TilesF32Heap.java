@@ -1,9 +1,9 @@
 // Twins: f64, off-heap, mixed
 package dev.himada.kernels.scalar;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.AccessF32Heap;
 import dev.himada.internal.memory.Memory;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.math.ActivationsF32;
 import org.jspecify.annotations.Nullable;
@@ -42,49 +42,34 @@ final class TilesF32Heap implements Tiles<float[]> {
     }
 
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            float[] a,
-            long aOffset,
-            long aRow,
-            long aCol,
-            Memory panels,
-            long panelOffset,
-            int width,
-            long panelStride,
-            float[] c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            float @Nullable [] bias,
-            long biasOffset,
-            Activation activation,
-            Memory spare) {
+    public void multiply(Gemm<float[]> gemm, Memory spare) {
+        float[] a = gemm.a;
+        float[] c = gemm.c;
+        float @Nullable [] bias = gemm.bias;
+        Memory panels = (Memory) gemm.b;
+        int width = (int) gemm.bRow;
         var scratch = TileScratchF32.array(spare);
-        for (int i = 0; i < m; i += ROWS) {
-            int rows = Math.min(m - i, ROWS);
-            for (int p = 0; p < k; p++) {
-                long from = aOffset + i * aRow + p * aCol;
+        for (int i = 0; i < gemm.m; i += ROWS) {
+            int rows = Math.min(gemm.m - i, ROWS);
+            for (int p = 0; p < gemm.k; p++) {
+                long from = gemm.aOffset + i * gemm.aRow + p * gemm.aCol;
                 scratch[TileScratchF32.A + p * ROWS] = AccessF32Heap.get(a, from);
-                scratch[TileScratchF32.A + p * ROWS + 1] = rows > 1 ? AccessF32Heap.get(a, from + aRow) : 0;
+                scratch[TileScratchF32.A + p * ROWS + 1] = rows > 1 ? AccessF32Heap.get(a, from + gemm.aRow) : 0;
             }
-            for (int j = 0; j < n; j += COLUMNS) {
-                long panel = panelOffset + j / width * panelStride + j % width;
-                TileScratchF32.multiply(k, spare, panels, panel, width);
+            for (int j = 0; j < gemm.n; j += COLUMNS) {
+                long panel = gemm.bOffset + j / width * gemm.bCol + j % width;
+                TileScratchF32.multiply(gemm.k, spare, panels, panel, width);
                 for (int row = 0; row < rows; row++) {
-                    long to = cOffset + (i + row) * cRow + j;
-                    for (int column = 0; column < Math.min(n - j, COLUMNS); column++) {
-                        float value = (float) alpha * scratch[row * COLUMNS + column];
-                        if (beta != 0) {
-                            value += (float) beta * AccessF32Heap.get(c, to + column);
+                    long to = gemm.cOffset + (i + row) * gemm.cRow + j;
+                    for (int column = 0; column < Math.min(gemm.n - j, COLUMNS); column++) {
+                        float value = (float) gemm.alpha * scratch[row * COLUMNS + column];
+                        if (gemm.beta != 0) {
+                            value += (float) gemm.beta * AccessF32Heap.get(c, to + column);
                         }
                         if (bias != null) {
-                            value += AccessF32Heap.get(bias, biasOffset + j + column);
+                            value += AccessF32Heap.get(bias, gemm.biasOffset + j + column);
                         }
-                        AccessF32Heap.set(c, to + column, ActivationsF32.apply(activation, value));
+                        AccessF32Heap.set(c, to + column, ActivationsF32.apply(gemm.activation, value));
                     }
                 }
             }

@@ -1,9 +1,10 @@
 package dev.himada.ops.analytics;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.Precision;
 import dev.himada.internal.parallel.Partitioning;
 import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.ops.gemm.Blocking;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.gemm.Workspace;
 import dev.himada.ops.map.Elementwise;
@@ -13,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The product aᵀ·a. Only its upper triangle is multiplied, and then mirrored. */
 public final class Gram implements Routine {
-    /** The rows of a that are transposed at a time. It is the usual depth of a product, and so part of the deterministic order. */
-    private static final int DEPTH = 256;
-
     /** The rows of the result in one call of the tiles, which then takes about 50 µs. */
     private static final int SLAB = 48;
 
@@ -31,8 +29,7 @@ public final class Gram implements Routine {
     private final ScratchPool<Workspace> workspaces;
     private final int panel;
 
-    /** The columns that are packed at a time, which take half of the second-level cache. */
-    private final int block;
+    private final int nc;
 
     public Gram(Steps steps) {
         this.steps = steps;
@@ -43,11 +40,7 @@ public final class Gram implements Routine {
         this.transposer = new Transposer(steps);
         this.workspaces = Workspace.pool(steps.element, tiles);
         this.panel = tiles.columns();
-        this.block = Math.clamp(steps.factory.set().cacheBytes() / 2, 128 << 10, 512 << 10)
-                / steps.element.bytes()
-                / DEPTH
-                / panel
-                * panel;
+        this.nc = Blocking.symmetric(steps.factory.set().cacheBytes()).nc(steps.element, Blocking.KC, panel);
     }
 
     @Override
@@ -77,16 +70,16 @@ public final class Gram implements Routine {
             return;
         }
         Workspace workspace = workspaces.take();
-        int most = Math.min(in.rows(), DEPTH);
-        Block left = steps.element.bytes((long) to * most) <= Workspace.LEFT_BYTES
+        int most = Math.min(in.rows(), Blocking.KC);
+        Block left = steps.element.bytes((long) to * most) <= Blocking.LEFT_BYTES
                 ? Block.dense(workspace.left(true), to, most)
                 : steps.scratch(to, most);
-        for (long row = 0; from < to && row < in.rows(); row += DEPTH) {
-            Block rows = in.part(row, 0, Math.min(in.rows() - row, DEPTH), to);
+        for (long row = 0; from < to && row < in.rows(); row += Blocking.KC) {
+            Block rows = in.part(row, 0, Math.min(in.rows() - row, Blocking.KC), to);
             transposer.copy(rows, left);
             double lift = lift(left.part(0, 0, to, rows.rows()));
-            for (int col = from; col < to; col += block) {
-                addBlock(rows, left, out, col, Math.min(to - col, block), lift, row == 0 ? 0 : 1, workspace);
+            for (int col = from; col < to; col += nc) {
+                addBlock(rows, left, out, col, Math.min(to - col, nc), lift, row == 0 ? 0 : 1, workspace);
             }
         }
         workspaces.give(workspace);
@@ -118,7 +111,7 @@ public final class Gram implements Routine {
         for (int row = 0; peak != null && row < left.rows(); row++) {
             greatest = Math.max(greatest, peak.reduce(base, left.at(row, 0), base, left.at(row, 0), left.cols()));
         }
-        double room = precision.maxValue() / 4 / DEPTH / greatest / greatest;
+        double room = precision.maxValue() / 4 / Blocking.KC / greatest / greatest;
         double factor = Math.scalb(1.0, Math.max(0, Math.getExponent(room)));
         for (int row = 0; row < left.rows(); row++) {
             scale.map(base, left.at(row, 0), base, left.at(row, 0), base, left.at(row, 0), left.cols(), factor, 0);
@@ -131,34 +124,20 @@ public final class Gram implements Routine {
             Block rows, Block left, Block out, int col, int width, double lift, double beta, Workspace workspace) {
         int depth = rows.rows();
         tiles.pack(depth, width, steps.base(rows), rows.at(0, col), rows.stride(), 1, workspace.panels);
-        for (int top = 0, height; top < col + width; top += height) {
-            // Beside the diagonal, a slab ends where the next panel starts.
-            height = top < col ? Math.min(col - top, SLAB) : Math.min(col + width - top, panel);
-            int skipped = Math.max(0, top - col);
-            tiles.multiply(
-                    height,
-                    depth,
-                    width - skipped,
-                    steps.base(left),
-                    left.at(top, 0),
-                    left.stride(),
-                    1,
-                    workspace.panels,
-                    (long) skipped * depth,
-                    panel,
-                    (long) depth * panel,
-                    steps.base(out),
-                    out.at(top, col + skipped),
-                    out.stride(),
-                    beta == 0 ? 1 : 1 / lift,
-                    beta,
-                    null,
-                    0,
-                    Activation.NONE,
-                    workspace.spare);
-            if (scaleDown != null && beta == 0 && lift > 1) {
-                Block slab = out.part(top, col + skipped, height, width - skipped);
-                scaleDown.run(slab, slab, slab, lift);
+        try (Gemm<Object> gemm = Gemm.borrow(col + width, depth, width)) {
+            gemm.a(steps.base(left), left.offset(), left.stride(), 1)
+                    .panels(workspace.panels, 0, panel, (long) depth * panel)
+                    .c(steps.base(out), out.at(0, col), out.stride())
+                    .scaled(beta == 0 ? 1 : 1 / lift, beta);
+            for (int top = 0, height; top < gemm.m; top += height) {
+                // Beside the diagonal, a slab ends where the next panel starts.
+                height = top < col ? Math.min(col - top, SLAB) : Math.min(gemm.m - top, panel);
+                int skipped = Math.max(0, top - col);
+                tiles.multiply(gemm.block(top, 0, skipped, height, depth, width), workspace.spare);
+                if (scaleDown != null && beta == 0 && lift > 1) {
+                    Block slab = out.part(top, col + skipped, height, width - skipped);
+                    scaleDown.run(slab, slab, slab, lift);
+                }
             }
         }
     }

@@ -1,9 +1,10 @@
 package dev.himada.ops.attention;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.Steps;
+import dev.himada.ops.gemm.Blocking;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Tiles;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
@@ -16,9 +17,6 @@ import dev.himada.ops.rows.RowwiseFamily;
 final class BlockedAttention implements Attention {
     /** The queries in a block. Their weights for a few thousand keys fit the second-level cache. */
     private static final int QUERIES = 48;
-
-    /** The depth of a product's blocks, which is part of the deterministic order. */
-    private static final int DEPTH = 256;
 
     /** The multiply-adds of each query in one call of the tiles, whose panels then stay in cache for all of the block. */
     private static final int PANEL_ELEMENTS = 1 << 15;
@@ -154,30 +152,16 @@ final class BlockedAttention implements Attention {
 
     /** Writes c = alpha·a·b, where b is the top left of a packed matrix that has {@code packedRows}. */
     private void multiply(Block a, Memory panels, long packedRows, double alpha, Block c, AttentionScratch scratch) {
-        long wide = Math.max(width, PANEL_ELEMENTS / Math.min(a.cols(), DEPTH) / width * width);
-        for (long col = 0; col < c.cols(); col += wide) {
-            for (long p = 0; p < a.cols(); p += DEPTH) {
-                tiles.multiply(
-                        a.rows(),
-                        (int) Math.min(a.cols() - p, DEPTH),
-                        (int) Math.min(c.cols() - col, wide),
-                        steps.base(a),
-                        a.at(0, p),
-                        a.stride(),
-                        1,
-                        panels,
-                        col * packedRows + p * width,
-                        width,
-                        packedRows * width,
-                        steps.base(c),
-                        c.at(0, col),
-                        c.stride(),
-                        alpha,
-                        p == 0 ? 0 : 1,
-                        null,
-                        0,
-                        Activation.NONE,
-                        scratch.spare);
+        long nc = Math.max(width, PANEL_ELEMENTS / Math.min(a.cols(), Blocking.KC) / width * width);
+        try (Gemm<Object> gemm = Gemm.borrow(a.rows(), (int) a.cols(), (int) c.cols())) {
+            gemm.a(steps.base(a), a.offset(), a.stride(), 1)
+                    .panels(panels, 0, width, packedRows * width)
+                    .c(steps.base(c), c.offset(), c.stride())
+                    .scaled(alpha, 0);
+            for (long j = 0; j < gemm.n; j += nc) {
+                for (long p = 0; p < gemm.k; p += Blocking.KC) {
+                    tiles.multiply(gemm.block(0, p, j, gemm.m, Blocking.KC, nc), scratch.spare);
+                }
             }
         }
     }

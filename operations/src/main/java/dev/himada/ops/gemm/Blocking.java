@@ -1,21 +1,67 @@
 package dev.himada.ops.gemm;
 
-/**
- * How a matrix product is cut up.
- *
- * @param depth the depth of a block
- * @param bytes the size of a block of b
- */
-record Blocking(int depth, int bytes) {
-    /** The usual depth. Exact variants add their blocks in order, so it is part of the deterministic order. */
-    private static final int DEPTH = 256;
+import dev.himada.internal.memory.Element;
 
-    private static final int LEAST_BYTES = 128 << 10;
-    private static final int LEAST_DEEP_BYTES = 512 << 10;
+/**
+ * The sizes into which a matrix product is cut. The scheme and the names are those of Goto and van de Geijn, and of BLIS.
+ *
+ * <p>A <b>register tile</b> of MR×NR sums is updated by one outer product for each step of the depth. Around it, a KC×NC block of b is
+ * packed into panels of NR columns, and stays in the second-level cache. Strips of MR rows of a then stay in the first-level cache while
+ * those panels stream past. This is BLIS with the roles of a and b exchanged, because our matrices are stored by rows. The tiles read a
+ * where it lies, and only a large product first copies it in blocks of MC×KC.
+ *
+ * <p>A native call holds up the garbage collector, so a block is given to the tiles in slabs of rows that take about 50 µs.
+ *
+ * @param kc the depth of a block
+ * @param blockBytes the size of a KC×NC block of b
+ */
+public record Blocking(int kc, int blockBytes) {
+    /** The usual depth. Exact variants add their blocks in order, so it is part of the deterministic order. */
+    public static final int KC = 256;
+
+    /** The greatest depth of one call of the tiles. */
+    public static final int DEEP_KC = 512;
+
+    /** The depth on narrow weights, whose rounded activations are small. */
+    static final int ENCODED_KC = 4096;
+
+    /** The MC of a product that decodes narrow weights into floats. */
+    static final int DECODING_MC = 240;
+
+    /** Every tile's MR divides this, or nearly does. */
+    static final int COMMON_MR = 6;
+
+    /** With no more rows than one tile, b is read once at the speed of memory. A few whole rows of it then make long streams. */
+    static final int THIN_KC = 8;
+
+    static final int THIN_NC = 8192;
+
+    /** Under this many rows, packed weights come from memory as fast as they are used, and are read a panel at a time. */
+    static final int STREAMED_ROWS = 120;
+
+    /** The rows of a are copied if there are this many, a page or more apart, and more than a few blocks of b pass over them. */
+    static final int LEAST_PACKED_ROWS = 192;
+
+    static final int PACKING_SWEEPS = 2;
+    static final int PAGE_BYTES = 4096;
+
+    /** The room for a block of b, and for one of a. */
+    static final int MOST_BLOCK_BYTES = 1000 * 1024;
+
+    public static final int LEFT_BYTES = 2 << 20;
+
+    /** The vector multiply-adds in a slab, at two a cycle. */
+    static final int SLAB_STEPS = 300_000;
+
+    /** The products in a slab on an unpacked b, with the widest vectors. */
+    static final int DIRECT_SLAB_PRODUCTS = 1 << 21;
+
+    /** A product whose sides are all shorter than this power of two is a single call. */
+    static final int SMALL_SIDE = 128;
 
     /** Returns blocks of a quarter of the second-level cache, which leaves room for a and c to pass through. */
     static Blocking usual(int cacheBytes) {
-        return new Blocking(DEPTH, Math.clamp(cacheBytes / 4, LEAST_BYTES, Workspace.PANEL_BYTES));
+        return new Blocking(KC, Math.clamp(cacheBytes / 4, 128 << 10, MOST_BLOCK_BYTES));
     }
 
     /**
@@ -23,6 +69,27 @@ record Blocking(int depth, int bytes) {
      * small they overflow it, since b from the third costs less than more passes over a.
      */
     static Blocking deep(int cacheBytes) {
-        return new Blocking(Tiles.MAX_DEPTH, Math.clamp(cacheBytes / 2, LEAST_DEEP_BYTES, Workspace.PANEL_BYTES));
+        return new Blocking(DEEP_KC, Math.clamp(cacheBytes / 2, 512 << 10, MOST_BLOCK_BYTES));
+    }
+
+    /** Returns blocks of half the second-level cache, for a gram matrix. */
+    public static Blocking symmetric(int cacheBytes) {
+        return new Blocking(KC, Math.clamp(cacheBytes / 2, 128 << 10, 512 << 10));
+    }
+
+    /** Returns the columns of a block of this depth, as a multiple of NR, which is a power of two. */
+    public int nc(Element element, int depth, int nr) {
+        return blockBytes / element.bytes() / depth & -nr;
+    }
+
+    /** Returns the rows of a copied block of a. The blocks of m rows are then about equal. */
+    int mc(Element element, int m, int mr) {
+        int most = LEFT_BYTES / element.bytes() / kc / mr * mr;
+        return Math.ceilDiv(m, Math.ceilDiv(m, most) * mr) * mr;
+    }
+
+    /** Returns how many rows make a slab of so many products. Shallow or narrow blocks still pay for whole tiles and stores. */
+    static int slab(int products, int depth, int columns, int mr, int nr) {
+        return Math.max(1, products / ((depth + 32) * Math.max(columns, nr)) / mr) * mr;
     }
 }

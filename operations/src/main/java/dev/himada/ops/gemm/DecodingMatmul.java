@@ -1,12 +1,10 @@
 package dev.himada.ops.gemm;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.encoding.EncodedPanels;
 import dev.himada.internal.encoding.RowReader;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.ScratchPool;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Multiplies by {@link EncodedPanels} by turning a block of each factor into floats, and calling an f32 product on those. This is
@@ -16,85 +14,46 @@ import org.jspecify.annotations.Nullable;
  */
 record DecodingMatmul(Matmul<Object> floats, boolean arrays) implements Matmul<Object> {
 
-    private static final int ROWS = 240;
-    private static final int DEPTH = 256;
-    private static final ScratchPool<Room> ROOMS = ScratchPool.shared(Room::new, null);
+    private static final int MC = Blocking.DECODING_MC;
+    private static final int KC = Blocking.KC;
+    private static final int NC = EncodedPanels.GROUP;
+    private static final ScratchPool<Decoded> POOL = ScratchPool.shared(Decoded::new, null);
 
-    private static final class Room {
-        final float[] row = new float[DEPTH];
-        final byte[] bytes = new byte[DEPTH * EncodedPanels.PANEL * 2];
-        final float[] left = new float[ROWS * DEPTH];
-        final float[] right = new float[DEPTH * EncodedPanels.GROUP];
+    private static final class Decoded {
+        final float[] row = new float[KC];
+        final byte[] bytes = new byte[KC * EncodedPanels.PANEL * 2];
+        final float[] left = new float[MC * KC];
+        final float[] right = new float[KC * NC];
         final Memory leftMemory = Memory.of(left);
         final Memory rightMemory = Memory.of(right);
     }
 
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            Object a,
-            long aOffset,
-            long aRow,
-            long aCol,
-            Object b,
-            long bOffset,
-            long bRow,
-            long bCol,
-            Object c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            @Nullable Object bias,
-            long biasOffset,
-            Activation activation) {
-        if (k == 0) {
-            Epilogue.apply(Element.F32, m, n, c, cOffset, cRow, beta, bias, biasOffset, activation);
+    public void multiply(Gemm<Object> gemm) {
+        if (gemm.k == 0) {
+            gemm.applyEpilogue(Element.F32, gemm.beta);
             return;
         }
-        EncodedPanels weights = (EncodedPanels) b;
-        Room room = ROOMS.take();
-        for (long top = 0; top < m; top += ROWS) {
-            int rows = (int) Math.min(m - top, ROWS);
-            for (int p = 0; p < k; p += DEPTH) {
-                int depth = Math.min(k - p, DEPTH);
-                boolean last = p + depth == k;
-                for (int i = 0; i < rows; i++) {
-                    RowReader.copy(Element.F32, a, aOffset + (top + i) * aRow + p * aCol, aCol, depth, room.row);
-                    weights.roundActivations(room.row, p, depth);
-                    System.arraycopy(room.row, 0, room.left, i * depth, depth);
+        EncodedPanels weights = (EncodedPanels) gemm.b;
+        Decoded decoded = POOL.take();
+        for (long top = 0; top < gemm.m; top += MC) {
+            for (int p = 0; p < gemm.k; p += KC) {
+                Gemm<Object> rows = gemm.block(top, p, 0, MC, KC, gemm.n);
+                for (int i = 0; i < rows.m; i++) {
+                    RowReader.copy(Element.F32, rows.a, rows.aOffset + i * rows.aRow, rows.aCol, rows.k, decoded.row);
+                    weights.roundActivations(decoded.row, p, rows.k);
+                    System.arraycopy(decoded.row, 0, decoded.left, i * rows.k, rows.k);
                 }
-                for (long j = 0; j < n; j += EncodedPanels.GROUP) {
-                    int columns = (int) Math.min(n - j, EncodedPanels.GROUP);
-                    for (int first = 0; first < columns; first += EncodedPanels.PANEL) {
-                        weights.decode(
-                                p, depth, bOffset + j + first, room.bytes, room.right, first, EncodedPanels.GROUP);
+                rows.a(arrays ? decoded.left : decoded.leftMemory, 0, rows.k, 1);
+                for (long j = 0; j < rows.n; j += NC) {
+                    Gemm<Object> block = rows.block(0, 0, j, MC, KC, NC);
+                    for (int first = 0; first < block.n; first += EncodedPanels.PANEL) {
+                        weights.decode(p, block.k, block.bOffset + first, decoded.bytes, decoded.right, first, NC);
                     }
-                    floats.multiply(
-                            rows,
-                            depth,
-                            columns,
-                            arrays ? room.left : room.leftMemory,
-                            0,
-                            depth,
-                            1,
-                            arrays ? room.right : room.rightMemory,
-                            0,
-                            EncodedPanels.GROUP,
-                            1,
-                            c,
-                            cOffset + top * cRow + j,
-                            cRow,
-                            alpha,
-                            p == 0 ? beta : 1,
-                            last ? bias : null,
-                            biasOffset + j,
-                            last ? activation : Activation.NONE);
+                    floats.multiply(block.b(arrays ? decoded.right : decoded.rightMemory, 0, NC, 1));
                 }
             }
         }
-        ROOMS.give(room);
+        POOL.give(decoded);
     }
 }

@@ -2,10 +2,7 @@ package dev.himada.ops.gemm;
 
 import dev.himada.ops.base.KernelOperation;
 
-/**
- * The optional microkernel for a small {@code c = a·b} whose matrices have no gaps between their rows. Passing all the
- * parameters of a {@link Matmul} takes longer than multiplying 8×8 matrices.
- */
+/** The optional microkernel for a small {@link Matmul#multiplyDense}. */
 @FunctionalInterface
 public interface DenseProduct<S> {
     enum Op implements KernelOperation<DenseProduct<Object>> {

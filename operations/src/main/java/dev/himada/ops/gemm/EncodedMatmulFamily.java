@@ -88,7 +88,7 @@ public final class EncodedMatmulFamily extends BuiltInFamily<Matmul<Object>> {
                             serial,
                             true,
                             pool,
-                            tiles == null ? ParallelMatmul.ROW_GRANULE : tiles.rows(),
+                            tiles == null ? Blocking.COMMON_MR : tiles.rows(),
                             tiles == null ? 1 : tiles.speed());
         });
     }
@@ -103,26 +103,12 @@ public final class EncodedMatmulFamily extends BuiltInFamily<Matmul<Object>> {
         Object a = known.base(known.input(m * k));
         Object bias = known.base(known.input(n));
         Memory c = known.input(m * n);
-        kernel.multiply(
-                m,
-                k,
-                n,
-                a,
-                0,
-                k,
-                1,
-                weights,
-                0,
-                0,
-                EncodedPanels.GROUP,
-                known.base(c),
-                0,
-                n,
-                1,
-                0,
-                bias,
-                0,
-                Activation.NONE);
+        try (Gemm<Object> gemm = Gemm.borrow(m, k, n)) {
+            kernel.multiply(gemm.a(a, 0, k, 1)
+                    .b(weights, 0, 0, 1)
+                    .c(known.base(c), 0, n)
+                    .finished(bias, 0, Activation.NONE));
+        }
         known.add(c);
         weights.memory().free();
     }

@@ -121,26 +121,13 @@ final class EncodedMatmulTrial extends ReferenceTrial<Matmul<Object>> {
 
     @Override
     public void run(Matmul<Object> kernel) {
-        kernel.multiply(
-                m,
-                k,
-                n,
-                a.base(),
-                a.offset(),
-                a.rowStride(),
-                a.colStride(),
-                weights,
-                0,
-                0,
-                EncodedPanels.GROUP,
-                c.base(),
-                c.offset(),
-                c.rowStride(),
-                factors.alpha(),
-                factors.beta(),
-                bias == null ? null : bias.base(),
-                bias == null ? 0 : bias.offset(),
-                activation);
+        try (Gemm<Object> gemm = Gemm.borrow(m, k, n)) {
+            kernel.multiply(gemm.a(a.base(), a.offset(), a.rowStride(), a.colStride())
+                    .c(c.base(), c.offset(), c.rowStride())
+                    .scaled(factors.alpha(), factors.beta())
+                    .finished(bias == null ? null : bias.base(), bias == null ? 0 : bias.offset(), activation)
+                    .b(weights, 0, 0, 1));
+        }
     }
 
     @Override

@@ -1,10 +1,8 @@
 package dev.himada.ops.gemm;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.encoding.EncodedPanels;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.KernelOperation;
-import org.jspecify.annotations.Nullable;
 
 /** The optional microkernels of a product with {@link EncodedPanels}. */
 public interface EncodedTiles {
@@ -24,43 +22,15 @@ public interface EncodedTiles {
     int speed();
 
     /**
-     * Rounds m×k activations into native memory, in a layout of the kernels' own that has {@code pitch} bytes for each row.
+     * Rounds a product's a into native memory, in a layout of the kernels' own that has {@code pitch} bytes for each row.
      *
      * @param depth the row of the weights that the first column meets
      */
-    void round(
-            int m,
-            int k,
-            Object a,
-            long aOffset,
-            long aRow,
-            EncodedPanels weights,
-            int depth,
-            Memory rounded,
-            long roundedOffset,
-            long pitch);
+    void round(Gemm<Object> gemm, int depth, Memory rounded, long roundedOffset, long pitch);
 
     /**
-     * Writes {@code c = activation(alpha·rounded·weights + beta·c + bias)}, as {@link Matmul} does. Every size is at least 1.
-     *
-     * @param roundedOffset counts bytes
-     * @param weightsOffset counts bytes, and is that of the first panel of a group
+     * Multiplies rounded activations, for sizes of at least 1. The offsets and strides of a and b count bytes, and b starts at the
+     * first panel of a group.
      */
-    void multiply(
-            int m,
-            int k,
-            int n,
-            Memory rounded,
-            long roundedOffset,
-            long pitch,
-            EncodedPanels weights,
-            long weightsOffset,
-            Object c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            @Nullable Object bias,
-            long biasOffset,
-            Activation activation);
+    void multiply(Gemm<Object> gemm);
 }

@@ -86,26 +86,20 @@ public final class MatmulFamily extends BuiltInFamily<Matmul<Object>> {
                 : known.base(known.input(k * n));
         Object bias = known.base(known.input(n));
         Memory c = known.input(m * n);
-        long bRow = packed ? width : n;
-        long bCol = packed ? k * bRow : 1;
-        kernel.multiply(m, k, n, a, 0, k, 1, b, 0, bRow, bCol, known.base(c), 0, n, 1, 0, bias, 0, usual);
+        try (Gemm<Object> gemm = Gemm.borrow(m, k, n)) {
+            gemm.a(a, 0, k, 1).c(known.base(c), 0, n).finished(bias, 0, usual);
+            kernel.multiply(packed ? gemm.panels(b, 0, width, (long) k * width) : gemm.b(b, 0, n, 1));
+        }
         known.add(c);
     }
 
     @Override
     public Matmul<Object> withFallback(Matmul<Object> gpu, Function<DeviceFailure, Matmul<Object>> cpu) {
-        return (m, k, n, a, aAt, aRow, aCol, b, bAt, bRow, bCol, c, cAt, cRow, alpha, beta, bias, biasAt, act) -> {
+        return gemm -> {
             try {
-                gpu.multiply(
-                        m, k, n, a, aAt, aRow, aCol, b, bAt, bRow, bCol, c, cAt, cRow, alpha, beta, bias, biasAt, act);
+                gpu.multiply(gemm);
             } catch (DeviceFailure e) {
-                int left = m - (int) e.progress();
-                long from = aAt + e.progress() * aRow;
-                long to = cAt + e.progress() * cRow;
-                cpu.apply(e)
-                        .multiply(
-                                left, k, n, a, from, aRow, aCol, b, bAt, bRow, bCol, c, to, cRow, alpha, beta, bias,
-                                biasAt, act);
+                cpu.apply(e).multiply(gemm.block(e.progress(), 0, 0, gemm.m, gemm.k, gemm.n));
             }
         };
     }

@@ -34,10 +34,7 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
     /** The transpose of b, so that patterns run along the depth in both factors. */
     private final Operand bT;
 
-    private final Object b;
-    private final long bOffset;
-    private final long bRow;
-    private final long bCol;
+    private final Gemm<Object> gemm;
     private final Operand c;
     private final @Nullable Operand bias;
 
@@ -58,35 +55,26 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
         this.c = early == null ? factors.output("c", element, m, n, scratch) : early;
         boolean biased = (scratch.choose(3) == 1) == (usual == Activation.NONE);
         this.bias = biased ? scratch.input("bias", Role.ADDEND, element, 1, n) : null;
-        this.b =
-                packed ? Panels.pack(element, k, n, bT.base(), bT.offset(), bT.colStride(), bT.rowStride()) : bT.base();
-        this.bOffset = packed ? 0 : bT.offset();
-        this.bRow = packed ? Panels.width(element) : bT.colStride();
-        this.bCol = packed ? k * bRow : bT.rowStride();
+        this.gemm = Gemm.borrow(m, k, n)
+                .a(a.base(), a.offset(), a.rowStride(), a.colStride())
+                .c(c.base(), c.offset(), c.rowStride())
+                .scaled(factors.alpha(), factors.beta())
+                .finished(bias == null ? null : bias.base(), bias == null ? 0 : bias.offset(), activation);
+        if (packed) {
+            long width = Panels.width(element);
+            gemm.panels(
+                    Panels.pack(element, k, n, bT.base(), bT.offset(), bT.colStride(), bT.rowStride()),
+                    0,
+                    width,
+                    k * width);
+        } else {
+            gemm.b(bT.base(), bT.offset(), bT.colStride(), bT.rowStride());
+        }
     }
 
     @Override
     public void run(Matmul<Object> kernel) {
-        kernel.multiply(
-                m,
-                k,
-                n,
-                a.base(),
-                a.offset(),
-                a.rowStride(),
-                a.colStride(),
-                b,
-                bOffset,
-                bRow,
-                bCol,
-                c.base(),
-                c.offset(),
-                c.rowStride(),
-                factors.alpha(),
-                factors.beta(),
-                bias == null ? null : bias.base(),
-                bias == null ? 0 : bias.offset(),
-                activation);
+        kernel.multiply(gemm);
     }
 
     @Override
@@ -113,6 +101,6 @@ final class MatmulTrial extends ReferenceTrial<Matmul<Object>> {
         return ", with " + factors + (bias == null ? "" : ", bias") + ", activation "
                 + activation
                 + ", strides of a " + a.rowStride() + " and " + a.colStride()
-                + ", of b " + bRow + " and " + bCol;
+                + ", of b " + gemm.bRow + " and " + gemm.bCol;
     }
 }

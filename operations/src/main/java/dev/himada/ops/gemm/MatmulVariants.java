@@ -26,7 +26,7 @@ final class MatmulVariants {
     /** Returns the products of plain matrices. A set that can read b unpacked is raced in two more forms. */
     List<Variant<Matmul<Object>>> onMatrices() {
         List<Variant<Matmul<Object>>> variants =
-                form("", Variant.ALWAYS, Variant.NEVER, false, storage -> blocked(storage, usual, false));
+                form("", Variant.ALWAYS, Variant.NEVER, false, storage -> blocked(storage, usual));
         if (factory.widest() && factory.has(Tiles.Direct.MATMUL_DIRECT) && factory.has(DenseProduct.Op.MATMUL_DENSE)) {
             Blocking deep = Blocking.deep(factory.set().cacheBytes());
             variants.addAll(form(
@@ -39,35 +39,34 @@ final class MatmulVariants {
                             factory.element(),
                             factory.load(DenseProduct.Op.MATMUL_DENSE, storage),
                             factory.load(Tiles.Direct.MATMUL_DIRECT, storage),
-                            blocked(storage, usual, false),
+                            blocked(storage, usual),
                             usual)));
             variants.addAll(form(
                     "-deep",
-                    shape -> shape.k() > usual.depth() && shape.m() > 16,
-                    shape -> shape.k() >= 4L * usual.depth(),
+                    shape -> shape.k() > usual.kc() && shape.m() > 16,
+                    shape -> shape.k() >= 4L * usual.kc(),
                     false,
-                    storage -> blocked(storage, deep, false)));
+                    storage -> blocked(storage, deep)));
         }
         return variants;
     }
 
-    /** Returns the products whose b is a {@link Memory} laid out by {@link Panels}, with bCol the size of a panel. */
+    /** Returns the products whose b is a {@link Memory} laid out by {@link Panels}. */
     List<Variant<Matmul<Object>>> onPanels() {
-        return form("", Variant.ALWAYS, Variant.NEVER, true, storage -> blocked(storage, usual, true));
+        return form("", Variant.ALWAYS, Variant.NEVER, true, storage -> blocked(storage, usual));
     }
 
     /** Returns the plain product on one thread. */
     Matmul<Object> blocked(Storage storage) {
-        return blocked(storage, usual, false);
+        return blocked(storage, usual);
     }
 
-    private Matmul<Object> blocked(Storage storage, Blocking blocking, boolean prepacked) {
+    private Matmul<Object> blocked(Storage storage, Blocking blocking) {
         return new BlockedMatmul<>(
                 factory.element(),
                 factory.load(Tiles.Op.MATMUL, storage),
                 factory.set().traits().vectorBits(),
-                blocking,
-                prepacked);
+                blocking);
     }
 
     private List<Variant<Matmul<Object>>> form(
@@ -84,11 +83,6 @@ final class MatmulVariants {
                 (storage, pool) -> pool.threads() == 1
                         ? serial.apply(storage)
                         : new ParallelMatmul(
-                                factory.element(),
-                                serial.apply(storage),
-                                prepacked,
-                                pool,
-                                ParallelMatmul.ROW_GRANULE,
-                                1));
+                                factory.element(), serial.apply(storage), prepacked, pool, Blocking.COMMON_MR, 1));
     }
 }

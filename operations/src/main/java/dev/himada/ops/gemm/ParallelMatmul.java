@@ -1,12 +1,12 @@
 package dev.himada.ops.gemm;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Panels;
 import dev.himada.internal.parallel.ParallelCall;
 import dev.himada.internal.parallel.Partitioning;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.internal.parallel.Workers;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * and never wait for each other, and each element is summed as it would be on one thread.
  */
 final class ParallelMatmul implements Matmul<Object> {
-    /** Every tile's height divides this, or nearly does. */
-    static final int ROW_GRANULE = 6;
-
     /** Packing a block's b costs about as much as this many more rows, and reading its a as this many more columns. */
     private static final int PACKING_ROWS = 24;
 
@@ -50,71 +47,27 @@ final class ParallelMatmul implements Matmul<Object> {
     }
 
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            Object a,
-            long aOffset,
-            long aRow,
-            long aCol,
-            Object b,
-            long bOffset,
-            long bRow,
-            long bCol,
-            Object c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            @Nullable Object bias,
-            long biasOffset,
-            Activation activation) {
-        if (m == 0 || n == 0) {
+    public void multiply(Gemm<Object> gemm) {
+        if (gemm.isEmpty()) {
             return;
         }
         Call call = calls.take();
-        call.operands(a, aOffset, b, bOffset, c, cOffset);
-        call.m = m;
-        call.k = k;
-        call.n = n;
-        call.aRow = aRow;
-        call.aCol = aCol;
-        call.bRow = bRow;
-        call.bCol = bCol;
-        call.cRow = cRow;
-        call.alpha = alpha;
-        call.beta = beta;
-        call.bias = bias;
-        call.biasOffset = biasOffset;
-        call.activation = activation;
-        call.share(workers, call.plan(), 1, Partitioning.confined(bias));
-        call.bias = null;
+        call.operands(gemm.a, 0, gemm.b, 0, gemm.c, 0);
+        call.gemm = gemm;
+        call.share(workers, call.plan(gemm.m, gemm.k, gemm.n), 1, Partitioning.confined(gemm.bias));
+        call.gemm = null;
         calls.give(call);
     }
 
     private final class Call extends ParallelCall {
-        int m;
-        int k;
-        int n;
-        long aRow;
-        long aCol;
-        long bRow;
-        long bCol;
-        long cRow;
-        double alpha;
-        double beta;
-
         @Nullable
-        Object bias;
+        Gemm<Object> gemm;
 
-        long biasOffset;
-        Activation activation = Activation.NONE;
         private long height;
         private long width;
 
         /** Chooses the grid that ends soonest, and returns the number of its blocks. */
-        long plan() {
+        long plan(int m, int k, int n) {
             int threads = workers.threads();
             int blocks = threads
                     * Math.clamp(
@@ -140,29 +93,11 @@ final class ParallelMatmul implements Matmul<Object> {
 
         @Override
         protected void run(int part, long first, long count) {
-            long across = Math.ceilDiv(n, width);
-            long i = part / across * height;
-            long j = part % across * width;
-            serial.multiply(
-                    (int) Math.min(m - i, height),
-                    k,
-                    (int) Math.min(n - j, width),
-                    a,
-                    aOffset + i * aRow,
-                    aRow,
-                    aCol,
-                    b,
-                    bOffset + (prepacked ? j / panelWidth : j) * bCol,
-                    bRow,
-                    bCol,
-                    out,
-                    outOffset + i * cRow + j,
-                    cRow,
-                    alpha,
-                    beta,
-                    bias,
-                    biasOffset + j,
-                    activation);
+            Gemm<Object> whole = Objects.requireNonNull(gemm);
+            long across = Math.ceilDiv(whole.n, width);
+            try (Gemm<Object> block = whole.borrowPart(part / across * height, part % across * width, height, width)) {
+                serial.multiply(block);
+            }
         }
     }
 }

@@ -9,12 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The scratch memory of one matrix product in progress. */
 public final class Workspace {
-    /** The bytes in {@link #panels}. */
-    public static final int PANEL_BYTES = 1000 * 1024;
-
-    /** The bytes in a packed block of a. */
-    public static final int LEFT_BYTES = 2 << 20;
-
     private static final List<ScratchPool<Workspace>> POOLS = List.of(
             newPool(Element.F32, false),
             newPool(Element.F32, true),
@@ -33,7 +27,7 @@ public final class Workspace {
 
     public Workspace(Element element, boolean offHeap) {
         this.element = element;
-        int length = PANEL_BYTES / element.bytes();
+        int length = Blocking.MOST_BLOCK_BYTES / element.bytes();
         this.panels = offHeap ? Memory.offHeap(element, length) : Memory.onHeap(element, length);
         this.spare = Memory.onHeap(element, Tiles.SPARE);
     }
@@ -50,9 +44,9 @@ public final class Workspace {
     /** Returns the room for a block of a, in an array or in native memory. Only large products need it. */
     public Memory left(boolean array) {
         if (array && leftArray == null) {
-            leftArray = Memory.onHeap(element, LEFT_BYTES / element.bytes());
+            leftArray = Memory.onHeap(element, Blocking.LEFT_BYTES / element.bytes());
         } else if (!array && leftSegment == null) {
-            leftSegment = Memory.offHeap(element, LEFT_BYTES / element.bytes());
+            leftSegment = Memory.offHeap(element, Blocking.LEFT_BYTES / element.bytes());
         }
         return Objects.requireNonNull(array ? leftArray : leftSegment);
     }

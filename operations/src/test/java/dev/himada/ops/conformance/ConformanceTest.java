@@ -144,27 +144,7 @@ class ConformanceTest {
         Matmul<Object> matmul = RIGHT.of(FamiliesF32.MATMUL);
         assertCaught(
                 FamiliesF32.MATMUL,
-                (m, k, n, a, i, aRow, aCol, b, j, bRow, bCol, c, o, cRow, alpha, beta, bias, at, activation) ->
-                        matmul.multiply(
-                                m,
-                                k,
-                                n,
-                                a,
-                                i,
-                                aRow,
-                                aCol,
-                                b,
-                                j,
-                                bRow,
-                                bCol,
-                                c,
-                                o,
-                                cRow,
-                                alpha,
-                                beta == 0 ? 1e-300 : beta,
-                                bias,
-                                at,
-                                activation),
+                g -> matmul.multiply(g.block(0, 0, 0, g.m, g.k, g.n).scaled(g.alpha, g.beta == 0 ? 1e-300 : g.beta)),
                 "but got NaN, with alpha");
     }
 

@@ -137,37 +137,20 @@ record PlainKernels(Element element, Flaw flaw) {
     }
 
     private Matmul<Object> matmul() {
-        return (m,
-                k,
-                n,
-                a,
-                aOffset,
-                aRow,
-                aCol,
-                b,
-                bOffset,
-                bRow,
-                bCol,
-                c,
-                cOffset,
-                cRow,
-                alpha,
-                beta,
-                bias,
-                biasOffset,
-                activation) -> {
-            for (int i = 0; i < m; i++) {
-                for (int j = 0; j < n; j++) {
+        return gemm -> {
+            for (int i = 0; i < gemm.m; i++) {
+                for (int j = 0; j < gemm.n; j++) {
                     double sum = 0;
-                    for (int p = 0; p < k; p++) {
-                        double term = read(a, aOffset + i * aRow + p * aCol) * read(b, bOffset + p * bRow + j * bCol);
-                        sum = skips(p, k, 256) ? sum : element.round(sum + element.round(term));
+                    for (int p = 0; p < gemm.k; p++) {
+                        double term = read(gemm.a, gemm.aOffset + i * gemm.aRow + p * gemm.aCol)
+                                * read(gemm.b, gemm.bOffset + p * gemm.bRow + j * gemm.bCol);
+                        sum = skips(p, gemm.k, 256) ? sum : element.round(sum + element.round(term));
                     }
-                    long at = cOffset + i * cRow + j;
-                    double value = alpha * sum
-                            + (beta == 0 ? 0 : beta * read(c, at))
-                            + (bias == null ? 0 : read(bias, biasOffset + j));
-                    element.set(c, at, ActivationsF64.apply(activation, value));
+                    long at = gemm.cOffset + i * gemm.cRow + j;
+                    double value = gemm.alpha * sum
+                            + (gemm.beta == 0 ? 0 : gemm.beta * read(gemm.c, at))
+                            + (gemm.bias == null ? 0 : read(gemm.bias, gemm.biasOffset + j));
+                    element.set(gemm.c, at, ActivationsF64.apply(gemm.activation, value));
                 }
             }
         };

@@ -10,46 +10,37 @@ import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Matrix products on host operands. The right operand is uploaded once, and the others move in panels of rows. */
 record ProductOffload(GpuContext gpu, Family<?> family, Element element) implements Matmul<Object> {
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            Object a,
-            long aOffset,
-            long aRow,
-            long aCol,
-            Object b,
-            long bOffset,
-            long bRow,
-            long bCol,
-            Object c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            @Nullable Object bias,
-            long biasOffset,
-            Activation activation) {
-        HostMatrix left = HostMatrix.of(a, element, aOffset, m, k, aRow, aCol);
-        HostMatrix right = HostMatrix.of(b, element, bOffset, k, n, bRow, bCol);
-        Region out = Region.of(c, element, cOffset, cRow, m, n);
-        Pipeline.run(gpu, family, m, Pipeline.step(element, Math.max(k, n)), common -> {
+    public void multiply(Gemm<Object> gemm) {
+        HostMatrix left = HostMatrix.of(gemm.a, element, gemm.aOffset, gemm.m, gemm.k, gemm.aRow, gemm.aCol);
+        HostMatrix right = HostMatrix.of(gemm.b, element, gemm.bOffset, gemm.k, gemm.n, gemm.bRow, gemm.bCol);
+        Region out = Region.of(gemm.c, element, gemm.cOffset, gemm.cRow, gemm.m, gemm.n);
+        Pipeline.run(gpu, family, gemm.m, Pipeline.step(element, Math.max(gemm.k, gemm.n)), common -> {
             long weights = common.upload(right.stored());
-            long addend = bias == null ? 0 : common.upload(Region.vector(bias, element, biasOffset, n));
+            long addend =
+                    gemm.bias == null ? 0 : common.upload(Region.vector(gemm.bias, element, gemm.biasOffset, gemm.n));
             return (stream, first, count) -> {
                 long panel = stream.upload(left.rows(first, count));
-                long result = beta == 0 ? stream.borrow(count * n) : stream.upload(out.rows(first, count));
+                long result = gemm.beta == 0 ? stream.borrow(count * gemm.n) : stream.upload(out.rows(first, count));
                 GemmArguments product = new GemmArguments(
-                        (int) count, k, n, panel, left.transposed(), weights, right.transposed(), alpha, beta, result);
-                GpuKernels.matmul(stream, product, addend, activation);
+                        (int) count,
+                        gemm.k,
+                        gemm.n,
+                        panel,
+                        left.transposed(),
+                        weights,
+                        right.transposed(),
+                        gemm.alpha,
+                        gemm.beta,
+                        result);
+                GpuKernels.matmul(stream, product, addend, gemm.activation);
                 stream.download(result, out.rows(first, count));
             };
         });

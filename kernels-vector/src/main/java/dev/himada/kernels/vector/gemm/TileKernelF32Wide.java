@@ -4,7 +4,7 @@ package dev.himada.kernels.vector.gemm;
 import static dev.himada.kernels.vector.loops.VectorClassF32Wide.EXACT;
 
 import dev.himada.kernels.vector.loops.Fma;
-import dev.himada.ops.gemm.Tiles;
+import dev.himada.ops.gemm.Blocking;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -23,7 +23,7 @@ final class TileKernelF32Wide {
     static final int A = ROWS * COLUMNS;
 
     /** The distance between rows of a. The odd part keeps them in different sets of the cache. */
-    static final int PITCH = Tiles.MAX_DEPTH + 16;
+    static final int PITCH = Blocking.DEEP_KC + 16;
 
     private TileKernelF32Wide() {}
 

@@ -1,9 +1,9 @@
 // Twins: f64, 128-bit, off-heap, mixed
 package dev.himada.kernels.vector.gemm;
 
-import dev.himada.api.Activation;
 import dev.himada.internal.memory.Memory;
 import dev.himada.kernels.vector.loops.ScratchArraysF32;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Tiles;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -40,45 +40,39 @@ public final class TilesF32WideHeap implements Tiles<float[]> {
     }
 
     @Override
-    public void multiply(
-            int m,
-            int k,
-            int n,
-            float[] a,
-            long aOffset,
-            long aRow,
-            long aCol,
-            Memory panels,
-            long panelOffset,
-            int width,
-            long panelStride,
-            float[] c,
-            long cOffset,
-            long cRow,
-            double alpha,
-            double beta,
-            float @Nullable [] bias,
-            long biasOffset,
-            Activation activation,
-            Memory spare) {
+    public void multiply(Gemm<float[]> gemm, Memory spare) {
+        float[] a = gemm.a;
+        float[] c = gemm.c;
+        float @Nullable [] bias = gemm.bias;
+        Memory panels = (Memory) gemm.b;
+        int width = (int) gemm.bRow;
         var scratch = ScratchArraysF32.array(spare);
-        for (int i = 0; i < m; i += ROWS) {
+        for (int i = 0; i < gemm.m; i += ROWS) {
             // A short last tile also multiplies whatever the other rows hold, and those sums are never stored.
-            int rows = Math.min(m - i, ROWS);
+            int rows = Math.min(gemm.m - i, ROWS);
             PackerF32WideHeap.copy(
-                    rows, k, a, aOffset + i * aRow, aRow, aCol, spare, TileKernelF32Wide.A, TileKernelF32Wide.PITCH);
-            for (int j = 0; j < n; j += COLUMNS) {
-                int cols = Math.min(n - j, COLUMNS);
-                int panel = (int) (panelOffset + j / width * panelStride + j % width);
-                long to = cOffset + i * cRow + j;
-                TileKernelF32Wide.multiply(k, scratch, ScratchArraysF32.array(panels), panel, width, (float) alpha);
-                if (beta != 0) {
-                    EpilogueF32WideHeap.add(rows, cols, spare, (float) beta, c, to, cRow);
+                    rows,
+                    gemm.k,
+                    a,
+                    gemm.aOffset + i * gemm.aRow,
+                    gemm.aRow,
+                    gemm.aCol,
+                    spare,
+                    TileKernelF32Wide.A,
+                    TileKernelF32Wide.PITCH);
+            for (int j = 0; j < gemm.n; j += COLUMNS) {
+                int cols = Math.min(gemm.n - j, COLUMNS);
+                int panel = (int) (gemm.bOffset + j / width * gemm.bCol + j % width);
+                long to = gemm.cOffset + i * gemm.cRow + j;
+                TileKernelF32Wide.multiply(
+                        gemm.k, scratch, ScratchArraysF32.array(panels), panel, width, (float) gemm.alpha);
+                if (gemm.beta != 0) {
+                    EpilogueF32WideHeap.add(rows, cols, spare, (float) gemm.beta, c, to, gemm.cRow);
                 }
                 if (bias != null) {
-                    EpilogueF32WideHeap.add(rows, cols, spare, 1, bias, biasOffset + j, 0);
+                    EpilogueF32WideHeap.add(rows, cols, spare, 1, bias, gemm.biasOffset + j, 0);
                 }
-                EpilogueF32WideHeap.store(rows, cols, spare, activation, c, to, cRow);
+                EpilogueF32WideHeap.store(rows, cols, spare, gemm.activation, c, to, gemm.cRow);
             }
         }
     }
