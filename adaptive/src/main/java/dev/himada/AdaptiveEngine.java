@@ -4,11 +4,11 @@ import dev.himada.api.Device;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.ElementwiseCalls;
+import dev.himada.call.MeteredKernel;
 import dev.himada.call.ProductCalls;
 import dev.himada.call.RoutineCalls;
 import dev.himada.call.RowCalls;
 import dev.himada.call.ScoringCalls;
-import dev.himada.call.Selection;
 import dev.himada.call.VectorCalls;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.internal.Sizing;
@@ -99,19 +99,19 @@ public final class AdaptiveEngine
 
     /** Runs {@code call} on the best variant of a family of your own, and times it now and then, as for any family. */
     public <K, R extends @Nullable Object> R call(CustomFamily<K> family, long size, Function<? super K, R> call) {
-        Selection<Integer> selection = selection(family, size);
-        long start = selection.begin();
-        R result = call.apply(family.code.kernel(selection.kernel));
-        selection.end(start, 1, 1, size);
+        MeteredKernel<Integer> metered = metered(family, size);
+        long start = metered.begin();
+        R result = call.apply(family.code.kernel(metered.kernel));
+        metered.end(start, 1, 1, size);
         return result;
     }
 
     /** Returns the best variant of a family of your own. Ask for each call. Calls made this way cannot show drift. */
     public <K> K select(CustomFamily<K> family, long size) {
-        return family.code.kernel(selection(family, size).kernel);
+        return family.code.kernel(metered(family, size).kernel);
     }
 
-    private Selection<Integer> selection(CustomFamily<?> family, long size) {
+    private MeteredKernel<Integer> metered(CustomFamily<?> family, long size) {
         return table.select(family.code.family, Storage.HEAP, Sizing.vectorBucket(size), 1, 1, size);
     }
 
@@ -216,7 +216,7 @@ public final class AdaptiveEngine
         core.listeners().remove(listener);
     }
 
-    /** Stops the engine's threads. Calls go on working, on the last selection. Closing again does nothing. */
+    /** Stops the engine's threads. Calls go on working, on the variants last chosen. Closing again does nothing. */
     @Override
     public void close() {
         if (!shared) {

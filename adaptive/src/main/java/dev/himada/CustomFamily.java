@@ -1,6 +1,6 @@
 package dev.himada;
 
-import dev.himada.own.OwnCode;
+import dev.himada.custom.CustomCode;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -29,9 +29,9 @@ public final class CustomFamily<K> {
         Function<K, R> sample(int size, RandomGenerator random);
     }
 
-    final OwnCode<K, ?> code;
+    final CustomCode<K, ?> code;
 
-    private CustomFamily(OwnCode<K, ?> code) {
+    private CustomFamily(CustomCode<K, ?> code) {
         this.code = code;
     }
 
@@ -43,7 +43,7 @@ public final class CustomFamily<K> {
      */
     public static <K, R> CustomFamily<K> of(
             String name, Sampler<K, R> sampler, BiPredicate<? super R, ? super R> check) {
-        return new CustomFamily<>(new OwnCode<>(name, sampler, check));
+        return new CustomFamily<>(new CustomCode<>(name, sampler, check));
     }
 
     /**

@@ -59,13 +59,13 @@ public final class EngineBuilder {
 
     /** Adds a variant of your own to a built-in family. It is verified, raced and logged like the others. */
     public EngineBuilder variant(FloatVariant variant) {
-        dependencies.variants.add(variant.own);
+        dependencies.variants.add(variant.custom);
         return this;
     }
 
     /** Adds a variant of your own to a built-in family. It is verified, raced and logged like the others. */
     public EngineBuilder variant(DoubleVariant variant) {
-        dependencies.variants.add(variant.own);
+        dependencies.variants.add(variant.custom);
         return this;
     }
 

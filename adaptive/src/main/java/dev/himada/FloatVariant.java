@@ -1,8 +1,8 @@
 // Twins: f64
 package dev.himada;
 
-import dev.himada.own.AdaptersF32;
-import dev.himada.own.OwnVariant;
+import dev.himada.custom.AdaptersF32;
+import dev.himada.custom.CustomVariant;
 import java.util.Objects;
 
 /**
@@ -65,10 +65,10 @@ public final class FloatVariant {
                 int cStride);
     }
 
-    final OwnVariant<?> own;
+    final CustomVariant<?> custom;
 
-    private FloatVariant(OwnVariant<?> own) {
-        this.own = own;
+    private FloatVariant(CustomVariant<?> custom) {
+        this.custom = custom;
     }
 
     /** Returns a variant of dot, sum, min, max, norm, cosine or squared-distance. */
@@ -98,6 +98,6 @@ public final class FloatVariant {
 
     /** Returns this variant with its threads and vector width, which rank its heat. The default is 1 and 0. */
     public FloatVariant withHeat(int threads, int vectorBits) {
-        return new FloatVariant(own.withHeat(threads, vectorBits));
+        return new FloatVariant(custom.withHeat(threads, vectorBits));
     }
 }

@@ -3,7 +3,7 @@ package dev.himada;
 
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
 import dev.himada.call.VectorCalls;
 import dev.himada.internal.Arguments;
 import dev.himada.internal.Family;
@@ -35,9 +35,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
             return ShortDotF32.dot(a, 0, b, 0, a.length);
         }
         Arguments.sameLength("a", a.length, "b", b.length);
-        var selection = select(FamiliesF32.DOT, a.length);
-        long start = selection.begin();
-        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, b, 0, a.length));
+        var metered = select(FamiliesF32.DOT, a.length);
+        long start = metered.begin();
+        return (float) metered.endVector(start, a.length, metered.kernel.reduce(a, 0, b, 0, a.length));
     }
 
     /** Returns the dot product. */
@@ -47,9 +47,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the sum, which is 0 for an empty vector. */
     default float sum(float[] a) {
-        var selection = select(FamiliesF32.SUM, a.length);
-        long start = selection.begin();
-        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
+        var metered = select(FamiliesF32.SUM, a.length);
+        long start = metered.begin();
+        return (float) metered.endVector(start, a.length, metered.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the sum, which is 0 for an empty vector. */
@@ -60,9 +60,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     /** Returns the least element as {@code Math.min} finds it: NaN wins, and −0 is less than +0. */
     default float min(float[] a) {
         Arguments.notEmpty("a", a.length);
-        var selection = select(FamiliesF32.MIN, a.length);
-        long start = selection.begin();
-        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
+        var metered = select(FamiliesF32.MIN, a.length);
+        long start = metered.begin();
+        return (float) metered.endVector(start, a.length, metered.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the least element as {@code Math.min} finds it: NaN wins, and −0 is less than +0. */
@@ -73,9 +73,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     /** Returns the greatest element as {@code Math.max} finds it: NaN wins, and +0 is greater than −0. */
     default float max(float[] a) {
         Arguments.notEmpty("a", a.length);
-        var selection = select(FamiliesF32.MAX, a.length);
-        long start = selection.begin();
-        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
+        var metered = select(FamiliesF32.MAX, a.length);
+        long start = metered.begin();
+        return (float) metered.endVector(start, a.length, metered.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the greatest element as {@code Math.max} finds it: NaN wins, and +0 is greater than −0. */
@@ -96,9 +96,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     /** Returns the cosine of the angle, within [−1, 1]. It is NaN if either vector is zero. */
     default float cosine(float[] a, float[] b) {
         Arguments.sameLength("a", a.length, "b", b.length);
-        var selection = select(FamiliesF32.COSINE, a.length);
-        long start = selection.begin();
-        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, b, 0, a.length));
+        var metered = select(FamiliesF32.COSINE, a.length);
+        long start = metered.begin();
+        return (float) metered.endVector(start, a.length, metered.kernel.reduce(a, 0, b, 0, a.length));
     }
 
     /** Returns the cosine of the angle, within [−1, 1]. It is NaN if either vector is zero. */
@@ -109,9 +109,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     /** Returns the squared Euclidean distance. */
     default float squaredDistance(float[] a, float[] b) {
         Arguments.sameLength("a", a.length, "b", b.length);
-        var selection = select(FamiliesF32.SQUARED_DISTANCE, a.length);
-        long start = selection.begin();
-        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, b, 0, a.length));
+        var metered = select(FamiliesF32.SQUARED_DISTANCE, a.length);
+        long start = metered.begin();
+        return (float) metered.endVector(start, a.length, metered.kernel.reduce(a, 0, b, 0, a.length));
     }
 
     /** Returns the squared Euclidean distance. */
@@ -121,9 +121,9 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
 
     /** Returns the L2 norm. It neither overflows nor underflows unless the result does. */
     default float norm(float[] a) {
-        var selection = select(FamiliesF32.NORM, a.length);
-        long start = selection.begin();
-        return (float) selection.endVector(start, a.length, selection.kernel.reduce(a, 0, a, 0, a.length));
+        var metered = select(FamiliesF32.NORM, a.length);
+        long start = metered.begin();
+        return (float) metered.endVector(start, a.length, metered.kernel.reduce(a, 0, a, 0, a.length));
     }
 
     /** Returns the L2 norm. It neither overflows nor underflows unless the result does. */
@@ -160,7 +160,7 @@ public sealed interface FloatVectorKernels permits AdaptiveEngine {
     }
 
     /** Each method on arrays calls its kernel itself, so that the JIT sees only that family's kernels there and can inline them. */
-    private Selection<Reduction<Object>> select(Family<Reduction<Object>> family, int length) {
+    private MeteredKernel<Reduction<Object>> select(Family<Reduction<Object>> family, int length) {
         return ((AdaptiveEngine) this).table.selectOnArrays(family, length);
     }
 

@@ -1,12 +1,12 @@
 package dev.himada.backend;
 
 import dev.himada.api.Storage;
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.internal.check.InputPattern;
 import dev.himada.internal.check.MismatchException;
 import dev.himada.internal.check.Scratch;
-import dev.himada.own.OwnFamily;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +24,7 @@ public final class BucketCheck {
             throws MismatchException {
         Set<Shape> shapes = new LinkedHashSet<>(List.of(usual));
         shapes.addAll(family.sizing().extremes(usual));
-        int copies = family instanceof OwnFamily ? 1 : COPIES;
+        int copies = family instanceof CustomDescriptor ? 1 : COPIES;
         if (shapes.stream().anyMatch(shape -> copies * family.bytes(shape) > scratchBytes)) {
             return false;
         }

@@ -1,5 +1,8 @@
 package dev.himada.backend;
 
+import dev.himada.custom.CustomCode;
+import dev.himada.custom.CustomDescriptor;
+import dev.himada.custom.CustomVariant;
 import dev.himada.internal.Backend;
 import dev.himada.internal.Family;
 import dev.himada.internal.Traits;
@@ -7,9 +10,6 @@ import dev.himada.internal.Variant;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.internal.waiting.PollingLock;
 import dev.himada.ops.Families;
-import dev.himada.own.OwnCode;
-import dev.himada.own.OwnFamily;
-import dev.himada.own.OwnVariant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,86 +25,87 @@ public final class Catalog {
     private final PollingLock lock = new PollingLock();
     private final boolean deterministic;
     private final Workers workers;
-    private final List<OwnVariant<?>> ownVariants;
+    private final List<CustomVariant<?>> customVariants;
     /** The newest first, so that a name means the latest deployment's family. */
-    private final List<OwnFamily> ownFamilies = new CopyOnWriteArrayList<>();
+    private final List<CustomDescriptor> customFamilies = new CopyOnWriteArrayList<>();
 
     /** Keeps each family's code for as long as the class that defined it is loaded, and no longer. */
-    private final ClassValue<List<OwnCode<?, ?>>> definitions = new Definitions();
+    private final ClassValue<List<CustomCode<?, ?>>> definitions = new Definitions();
 
-    private static final class Definitions extends ClassValue<List<OwnCode<?, ?>>> {
+    private static final class Definitions extends ClassValue<List<CustomCode<?, ?>>> {
         @Override
-        protected List<OwnCode<?, ?>> computeValue(Class<?> definer) {
+        protected List<CustomCode<?, ?>> computeValue(Class<?> definer) {
             return new ArrayList<>();
         }
     }
 
-    public Catalog(boolean deterministic, Workers workers, List<OwnCode<?, ?>> families, List<OwnVariant<?>> variants) {
+    public Catalog(
+            boolean deterministic, Workers workers, List<CustomCode<?, ?>> families, List<CustomVariant<?>> variants) {
         this.deterministic = deterministic;
         this.workers = workers;
-        this.ownVariants = List.copyOf(variants);
-        for (OwnCode<?, ?> code : families) {
+        this.customVariants = List.copyOf(variants);
+        for (CustomCode<?, ?> code : families) {
             register(code.family);
         }
         Set<String> taken = new HashSet<>();
-        for (OwnVariant<?> own : ownVariants) {
+        for (CustomVariant<?> custom : customVariants) {
             // Making the variant checks its traits now.
-            String name = own.variant().name();
-            if (!taken.add(own.family() + " " + name)
+            String name = custom.variant().name();
+            if (!taken.add(custom.family() + " " + name)
                     || name.matches("(scalar|vector-\\d+|native-(sse|avx\\d+|neon))(-.*)?")) {
                 throw new IllegalArgumentException(
-                        own.family() + " cannot take a variant " + name + ": that name is in use or reserved");
+                        custom.family() + " cannot take a variant " + name + ": that name is in use or reserved");
             }
         }
     }
 
     /** Takes note of a family that is about to be used. */
     public void register(Family<?> family) {
-        if (family instanceof OwnFamily own) {
+        if (family instanceof CustomDescriptor custom) {
             lock.lock();
             try {
-                add(own);
+                add(custom);
             } finally {
                 lock.unlock();
             }
         }
     }
 
-    private void add(OwnFamily own) {
-        OwnCode<?, ?> code = own.code();
-        if (code == null || ownFamilies.contains(own)) {
+    private void add(CustomDescriptor custom) {
+        CustomCode<?, ?> code = custom.code();
+        if (code == null || customFamilies.contains(custom)) {
             return;
         }
-        if (own.variants().isEmpty()) {
-            throw new IllegalArgumentException(own + " has no variant");
+        if (custom.variants().isEmpty()) {
+            throw new IllegalArgumentException(custom + " has no variant");
         }
-        for (OwnFamily other : ownFamilies) {
+        for (CustomDescriptor other : customFamilies) {
             // Another class loader means another application, or a new deployment of this one.
-            OwnCode<?, ?> rival = other.name().equals(own.name()) ? other.code() : null;
+            CustomCode<?, ?> rival = other.name().equals(custom.name()) ? other.code() : null;
             if (rival != null
                     && rival.definer().getClassLoader() == code.definer().getClassLoader()) {
-                throw new IllegalArgumentException("this engine already has another family named " + own
+                throw new IllegalArgumentException("this engine already has another family named " + custom
                         + ": define yours once, and keep it in a constant");
             }
         }
         definitions.get(code.definer()).add(code);
-        ownFamilies.addFirst(own);
+        customFamilies.addFirst(custom);
     }
 
     /** Forgets the families of applications that have been unloaded, and returns them. */
     public List<Family<?>> removeUnloaded() {
         List<Family<?>> unloaded = new ArrayList<>();
-        for (OwnFamily own : List.copyOf(ownFamilies)) {
-            if (OwnFamily.unloaded(own) && ownFamilies.remove(own)) {
-                unloaded.add(own);
+        for (CustomDescriptor custom : List.copyOf(customFamilies)) {
+            if (CustomDescriptor.unloaded(custom) && customFamilies.remove(custom)) {
+                unloaded.add(custom);
             }
         }
         return unloaded;
     }
 
     private boolean owns(String name) {
-        for (Family<?> own : ownFamilies) {
-            if (own.name().equals(name)) {
+        for (Family<?> custom : customFamilies) {
+            if (custom.name().equals(name)) {
                 return true;
             }
         }
@@ -116,28 +117,28 @@ public final class Catalog {
      * pins, profiles and {@code tune} the name means the user's.
      */
     public boolean shadowed(Family<?> family) {
-        return !(family instanceof OwnFamily) && owns(family.name());
+        return !(family instanceof CustomDescriptor) && owns(family.name());
     }
 
     public List<Family<?>> families() {
         return Stream.concat(
                         Families.all().stream().filter(family -> !shadowed(family)),
-                        ownFamilies.stream().filter(own -> named(own.name()) == own))
+                        customFamilies.stream().filter(custom -> named(custom.name()) == custom))
                 .toList();
     }
 
     public Family<?> named(String name) {
-        return ownFamilies.stream()
-                .<Family<?>>map(own -> own)
+        return customFamilies.stream()
+                .<Family<?>>map(custom -> custom)
                 .filter(family -> family.name().equals(name))
                 .findFirst()
                 .orElseGet(() -> Families.named(name));
     }
 
-    public Set<String> ownVariantNames() {
+    public Set<String> customVariantNames() {
         Set<String> names = new HashSet<>();
-        ownVariants.forEach(own -> names.add(own.name()));
-        ownFamilies.forEach(family -> family.variants().forEach(variant -> names.add(variant.name())));
+        customVariants.forEach(custom -> names.add(custom.name()));
+        customFamilies.forEach(family -> family.variants().forEach(variant -> names.add(variant.name())));
         return names;
     }
 
@@ -156,13 +157,13 @@ public final class Catalog {
             }
         }
         if (first) {
-            for (OwnVariant<?> own : ownVariants) {
-                if (own.family() == family) {
-                    variants.add(new Entry<>((Variant<K>) own.variant(), Verification.EVERY_BUCKET));
+            for (CustomVariant<?> custom : customVariants) {
+                if (custom.family() == family) {
+                    variants.add(new Entry<>((Variant<K>) custom.variant(), Verification.EVERY_BUCKET));
                 }
             }
-            if (family instanceof OwnFamily own) {
-                for (Variant<?> variant : own.variants()) {
+            if (family instanceof CustomDescriptor custom) {
+                for (Variant<?> variant : custom.variants()) {
                     variants.add(new Entry<>(
                             (Variant<K>) variant, variants.isEmpty() ? Verification.NONE : Verification.EVERY_BUCKET));
                 }
@@ -173,8 +174,8 @@ public final class Catalog {
 
     /** A user's variant keeps its name when a later release adds a built-in one that has it too. */
     private boolean hidden(Family<?> family, Variant<?> builtIn) {
-        for (OwnVariant<?> own : ownVariants) {
-            if (own.family() == family && own.name().equals(builtIn.name())) {
+        for (CustomVariant<?> custom : customVariants) {
+            if (custom.family() == family && custom.name().equals(builtIn.name())) {
                 return true;
             }
         }

@@ -32,9 +32,9 @@ public final class BoundSite {
         this.family = family;
         this.length = length;
         this.dispatching = (a, aOffset, b, bOffset, n) -> {
-            var selection = table.selectOnArrays(family, length);
-            long start = selection.begin();
-            return selection.endVector(start, n, selection.kernel.reduce(a, aOffset, b, bOffset, n));
+            var metered = table.selectOnArrays(family, length);
+            long start = metered.begin();
+            return metered.endVector(start, n, metered.kernel.reduce(a, aOffset, b, bOffset, n));
         };
         this.target = dispatching;
         this.site = new MutableCallSite(REDUCE.bindTo(dispatching));
@@ -53,9 +53,9 @@ public final class BoundSite {
         }
     }
 
-    /** Sends calls straight to a selection's kernel, if nothing needs to see them. The table's lock must be held. */
-    void follow(Selection<?> selection) {
-        Object wanted = length > LONGEST_DIRECT || selection.watched() ? dispatching : selection.kernel;
+    /** Sends calls straight to a metered kernel's kernel, if nothing needs to see them. The table's lock must be held. */
+    void follow(MeteredKernel<?> metered) {
+        Object wanted = length > LONGEST_DIRECT || metered.watched() ? dispatching : metered.kernel;
         if (wanted != target) {
             target = wanted;
             site.setTarget(REDUCE.bindTo(wanted));

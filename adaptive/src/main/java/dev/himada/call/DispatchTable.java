@@ -17,15 +17,15 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Maps a family, a storage kind and a bucket to a selection. Reading takes no lock and allocates nothing. */
+/** Maps a family, a storage kind and a bucket to a metered kernel. Reading takes no lock and allocates nothing. */
 public final class DispatchTable implements Tracing.Target {
     private static final int KINDS = Storage.values().length;
     private static final int VECTOR_BUCKETS = Sizing.VECTOR.buckets();
-    private static final Selection<?>[] EMPTY = {};
+    private static final MeteredKernel<?>[] EMPTY = {};
 
-    /** Supplies the selection of a bucket that has had no call yet, and publishes it. */
+    /** Supplies the metered kernel of a bucket that has had no call yet, and publishes it. */
     public interface Resolver {
-        <K> Selection<K> firstUse(Family<K> family, Storage storage, Shape shape);
+        <K> MeteredKernel<K> firstUse(Family<K> family, Storage storage, Shape shape);
     }
 
     /** Whether the shortest dot products on arrays have chosen the kernel that their callers inline. */
@@ -42,36 +42,36 @@ public final class DispatchTable implements Tracing.Target {
     private @Nullable Runnable alarm;
 
     /**
-     * By family, then by slot. Readers race with the writer on purpose: the fields of a selection that they rely on are
+     * By family, then by slot. Readers race with the writer on purpose: the fields of a metered kernel that they rely on are
      * final, and a null or a short array only sends them to the resolver.
      */
-    private @Nullable Selection<?>[] @Nullable [] selections = new Selection<?>[0][];
+    private @Nullable MeteredKernel<?>[] @Nullable [] byFamily = new MeteredKernel<?>[0][];
 
-    /** The selections of the reductions on arrays once more, by family and bucket, which saves their short calls a lookup. */
-    private @Nullable Selection<?>[] onArrays = EMPTY;
+    /** The metered kernels of the reductions on arrays once more, by family and bucket, which saves their short calls a lookup. */
+    private @Nullable MeteredKernel<?>[] onArrays = EMPTY;
 
     public DispatchTable(Resolver resolver) {
         this.resolver = resolver;
     }
 
-    /** Returns the selection for a call of m×k×n. The family says which bucket that is. */
-    public <K> Selection<K> select(Family<K> family, Storage storage, long m, long k, long n) {
+    /** Returns the metered kernel for a call of m×k×n. The family says which bucket that is. */
+    public <K> MeteredKernel<K> select(Family<K> family, Storage storage, long m, long k, long n) {
         return select(family, storage, family.sizing().bucket(m, k, n, 1), m, k, n);
     }
 
-    /** Returns the selection for a call of m×k×n, which lies in {@code bucket}. */
-    public <K> Selection<K> select(Family<K> family, Storage storage, int bucket, long m, long k, long n) {
-        Selection<K> selection = published(family, storage, bucket);
-        return selection != null ? selection : resolver.firstUse(family, storage, new Shape(m, k, n));
+    /** Returns the metered kernel for a call of m×k×n, which lies in {@code bucket}. */
+    public <K> MeteredKernel<K> select(Family<K> family, Storage storage, int bucket, long m, long k, long n) {
+        MeteredKernel<K> metered = published(family, storage, bucket);
+        return metered != null ? metered : resolver.firstUse(family, storage, new Shape(m, k, n));
     }
 
-    /** Returns the selection for a reduction on arrays of this length. */
-    public <K> Selection<K> selectOnArrays(Family<K> family, int length) {
+    /** Returns the metered kernel for a reduction on arrays of this length. */
+    public <K> MeteredKernel<K> selectOnArrays(Family<K> family, int length) {
         var flat = onArrays;
         int slot = family.id() * VECTOR_BUCKETS + Sizing.vectorBucket(length);
-        @SuppressWarnings("unchecked") // publish() files each selection under its own family.
-        var selection = slot < flat.length ? (Selection<K>) flat[slot] : null;
-        return selection != null ? selection : resolver.firstUse(family, Storage.HEAP, Shape.vector(length));
+        @SuppressWarnings("unchecked") // publish() files each kernel under its own family.
+        var metered = slot < flat.length ? (MeteredKernel<K>) flat[slot] : null;
+        return metered != null ? metered : resolver.firstUse(family, Storage.HEAP, Shape.vector(length));
     }
 
     /** Returns the call site for a family and a length, which follows the choice of that length's bucket. */
@@ -91,52 +91,52 @@ public final class DispatchTable implements Tracing.Target {
         }
     }
 
-    /** Returns the selection for a call that solves {@code batch} problems of m×k×n. */
-    public <K> Selection<K> selectBatched(Family<K> family, Storage storage, long m, long k, long n, long batch) {
-        Selection<K> selection = published(family, storage, family.sizing().bucket(m, k, n, batch));
-        return selection != null ? selection : resolver.firstUse(family, storage, new Shape(m, k, n, batch));
+    /** Returns the metered kernel for a call that solves {@code batch} problems of m×k×n. */
+    public <K> MeteredKernel<K> selectBatched(Family<K> family, Storage storage, long m, long k, long n, long batch) {
+        MeteredKernel<K> metered = published(family, storage, family.sizing().bucket(m, k, n, batch));
+        return metered != null ? metered : resolver.firstUse(family, storage, new Shape(m, k, n, batch));
     }
 
-    @SuppressWarnings("unchecked") // publish() files each selection under its own family.
-    private <K> @Nullable Selection<K> published(Family<K> family, Storage storage, int bucket) {
-        var families = selections;
+    @SuppressWarnings("unchecked") // publish() files each kernel under its own family.
+    private <K> @Nullable MeteredKernel<K> published(Family<K> family, Storage storage, int bucket) {
+        var families = byFamily;
         int id = family.id();
         var slots = id < families.length ? families[id] : EMPTY;
         int slot = bucket * KINDS + storage.ordinal();
-        return slots != null && slot < slots.length ? (Selection<K>) slots[slot] : null;
+        return slots != null && slot < slots.length ? (MeteredKernel<K>) slots[slot] : null;
     }
 
-    /** Sends a bucket's calls to a selection. The lock must be held. */
-    public void publish(int bucket, Selection<?> selection) {
-        Family<?> family = selection.subject.family();
-        Storage storage = selection.subject.storage();
-        var families = family.id() < selections.length ? selections : Arrays.copyOf(selections, family.id() + 1);
+    /** Sends a bucket's calls to a metered kernel. The lock must be held. */
+    public void publish(int bucket, MeteredKernel<?> metered) {
+        Family<?> family = metered.subject.family();
+        Storage storage = metered.subject.storage();
+        var families = family.id() < byFamily.length ? byFamily : Arrays.copyOf(byFamily, family.id() + 1);
         if (families[family.id()] == null) {
-            families[family.id()] = new Selection<?>[family.sizing().buckets() * KINDS];
+            families[family.id()] = new MeteredKernel<?>[family.sizing().buckets() * KINDS];
         }
-        selection.trace(tracePeriod);
-        selection.beforeNextCall(alarm);
-        families[family.id()][bucket * KINDS + storage.ordinal()] = selection;
-        selections = families;
-        if (storage == Storage.HEAP && selection.kernel instanceof Reduction) {
+        metered.trace(tracePeriod);
+        metered.beforeNextCall(alarm);
+        families[family.id()][bucket * KINDS + storage.ordinal()] = metered;
+        byFamily = families;
+        if (storage == Storage.HEAP && metered.kernel instanceof Reduction) {
             var flat = Arrays.copyOf(onArrays, Math.max(onArrays.length, (family.id() + 1) * VECTOR_BUCKETS));
-            flat[family.id() * VECTOR_BUCKETS + bucket] = selection;
+            flat[family.id() * VECTOR_BUCKETS + bucket] = metered;
             onArrays = flat;
         }
         for (BoundSite site : sites.values()) {
             if (site.family == family && storage == Storage.HEAP && bucket == Sizing.vectorBucket(site.length)) {
-                site.follow(selection);
+                site.follow(metered);
             }
         }
         if (bucket == 0 && storage == Storage.HEAP) {
-            updateInlining(family, selection.kernel);
+            updateInlining(family, metered.kernel);
         }
     }
 
     /** Forgets a family that can no longer be called. The lock must be held. */
     public void remove(Family<?> family) {
-        if (family.id() < selections.length) {
-            selections[family.id()] = null;
+        if (family.id() < byFamily.length) {
+            byFamily[family.id()] = null;
         }
     }
 
@@ -178,11 +178,11 @@ public final class DispatchTable implements Tracing.Target {
     }
 
     private void publishAgain() {
-        for (var slots : selections) {
+        for (var slots : byFamily) {
             for (int slot = 0; slots != null && slot < slots.length; slot++) {
-                Selection<?> selection = slots[slot];
-                if (selection != null) {
-                    publish(slot / KINDS, selection);
+                MeteredKernel<?> metered = slots[slot];
+                if (metered != null) {
+                    publish(slot / KINDS, metered);
                 }
             }
         }

@@ -84,9 +84,9 @@ public final class ElementwiseCalls {
             long n,
             double p,
             double q) {
-        var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
-        long start = selection.begin();
-        selection.kernel.map(a, aOffset, b, bOffset, out, outOffset, n, p, q);
-        selection.end(start, 1, 1, n);
+        var metered = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = metered.begin();
+        metered.kernel.map(a, aOffset, b, bOffset, out, outOffset, n, p, q);
+        metered.end(start, 1, 1, n);
     }
 }

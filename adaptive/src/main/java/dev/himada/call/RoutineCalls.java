@@ -104,10 +104,10 @@ public final class RoutineCalls {
 
     private double dispatch(
             Family<Routine> family, long m, long n, MemoryView in, MemoryView other, int[] indices, MemoryView out) {
-        var selection = table.select(family, Views.storage(in, other, out, out), m, 1, n);
-        long start = selection.begin();
-        double result = selection.kernel.run(Block.of(in), Block.of(other), indices, Block.of(out));
-        selection.end(start, m, 1, n);
+        var metered = table.select(family, Views.storage(in, other, out, out), m, 1, n);
+        long start = metered.begin();
+        double result = metered.kernel.run(Block.of(in), Block.of(other), indices, Block.of(out));
+        metered.end(start, m, 1, n);
         return result;
     }
 }

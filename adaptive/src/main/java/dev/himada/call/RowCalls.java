@@ -36,10 +36,10 @@ public final class RowCalls {
         Arguments.distinct("out", out, "gain", gain, outLength);
         Arguments.distinct("out", out, "shift", shift, outLength);
         Arguments.epsilon(epsilon);
-        var selection = table.select(family, Storage.HEAP, rows, 1, cols);
-        long start = selection.begin();
-        selection.kernel.apply(in, 0, cols, out, 0, cols, rows, cols, gain, 0, shift, 0, epsilon);
-        selection.end(start, rows, 1, cols);
+        var metered = table.select(family, Storage.HEAP, rows, 1, cols);
+        long start = metered.begin();
+        metered.kernel.apply(in, 0, cols, out, 0, cols, rows, cols, gain, 0, shift, 0, epsilon);
+        metered.end(start, rows, 1, cols);
     }
 
     public void whole(Family<Rowwise<Object>> family, MemoryView in, MemoryView out) {
@@ -92,9 +92,9 @@ public final class RowCalls {
             double epsilon) {
         Arguments.outputFor("in", in, "out", out, family.element());
         Storage storage = Views.storage(in, out, gain == null ? in : gain, shift == null ? in : shift);
-        var selection = table.select(family, storage, rows, 1, cols);
-        long start = selection.begin();
-        selection.kernel.apply(
+        var metered = table.select(family, storage, rows, 1, cols);
+        long start = metered.begin();
+        metered.kernel.apply(
                 Views.base(in, storage),
                 Views.offset(in),
                 inStride,
@@ -108,7 +108,7 @@ public final class RowCalls {
                 shift == null ? null : Views.base(shift, storage),
                 shift == null ? 0 : Views.offset(shift),
                 epsilon);
-        selection.end(start, rows, 1, cols);
+        metered.end(start, rows, 1, cols);
     }
 
     public void search(Family<RowSearch<Object>> family, Object in, int length, int[] out, int rows, int cols) {
@@ -141,9 +141,9 @@ public final class RowCalls {
             int[] out) {
         Arguments.atLeast("out", out.length, "in", rows, "rows");
         Arguments.notEmpty("each row", cols);
-        var selection = table.select(family, storage, rows, 1, cols);
-        long start = selection.begin();
-        selection.kernel.find(in, offset, stride, rows, cols, out);
-        selection.end(start, rows, 1, cols);
+        var metered = table.select(family, storage, rows, 1, cols);
+        long start = metered.begin();
+        metered.kernel.find(in, offset, stride, rows, cols, out);
+        metered.end(start, rows, 1, cols);
     }
 }

@@ -210,7 +210,7 @@ public final class ScoringCalls {
         return encoded == null ? plain : FamiliesEncoded.score(encoded.format());
     }
 
-    private Selection<Scorer> select(Family<Scorer> family, MemoryView queries, CorpusView view) {
+    private MeteredKernel<Scorer> select(Family<Scorer> family, MemoryView queries, CorpusView view) {
         Corpus corpus = view.corpus();
         return table.select(
                 family, Views.storage(queries, view.matrix()), rows(queries), corpus.cols(), corpus.candidates());

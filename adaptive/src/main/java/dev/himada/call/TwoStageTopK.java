@@ -75,7 +75,7 @@ public final class TwoStageTopK {
         return new TwoStageTopK(table, metric, queries, k, narrow, full);
     }
 
-    private static Selection<Scorer> select(
+    private static MeteredKernel<Scorer> select(
             DispatchTable table, Family<Scorer> family, Queries queries, Corpus corpus) {
         return table.select(
                 family,
@@ -144,7 +144,7 @@ public final class TwoStageTopK {
     /** Ranks a shortlist for each query. If its scores are bounds, returns whether they prove every result. */
     private boolean rank(Corpus rows, int length, boolean bounds, double floor) {
         int count = queries.count;
-        Selection<Scorer> shortlister = select(
+        MeteredKernel<Scorer> shortlister = select(
                 table,
                 FamiliesEncoded.score(Objects.requireNonNull(narrow.encoded()).format()),
                 queries,

@@ -70,27 +70,27 @@ public final class VectorCalls {
     }
 
     private long byteDot(Storage storage, Object a, long aOffset, Object b, long bOffset, long n) {
-        var selection = table.select(FamiliesI8.DOT, storage, Sizing.vectorBucket(n), 1, 1, n);
-        long start = selection.begin();
-        long result = selection.kernel.dot(a, aOffset, b, bOffset, n);
-        selection.end(start, 1, 1, n);
+        var metered = table.select(FamiliesI8.DOT, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = metered.begin();
+        long result = metered.kernel.dot(a, aOffset, b, bOffset, n);
+        metered.end(start, 1, 1, n);
         return result;
     }
 
     private double reduce(
             Family<Reduction<Object>> family, Storage storage, Object a, long aOffset, Object b, long bOffset, long n) {
-        var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
-        long start = selection.begin();
-        double result = selection.kernel.reduce(a, aOffset, b, bOffset, n);
-        selection.end(start, 1, 1, n);
+        var metered = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = metered.begin();
+        double result = metered.kernel.reduce(a, aOffset, b, bOffset, n);
+        metered.end(start, 1, 1, n);
         return result;
     }
 
     private long find(Family<Search<Object>> family, Storage storage, Object a, long offset, long n, int key) {
-        var selection = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
-        long start = selection.begin();
-        long result = selection.kernel.find(a, offset, n, key);
-        selection.end(start, 1, 1, n);
+        var metered = table.select(family, storage, Sizing.vectorBucket(n), 1, 1, n);
+        long start = metered.begin();
+        long result = metered.kernel.find(a, offset, n, key);
+        metered.end(start, 1, 1, n);
         return result;
     }
 }

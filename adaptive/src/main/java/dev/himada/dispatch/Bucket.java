@@ -1,9 +1,9 @@
 package dev.himada.dispatch;
 
 import dev.himada.api.Storage;
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
-import dev.himada.own.OwnFamily;
 import dev.himada.policy.Timing;
 import dev.himada.store.Profile;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ public final class Bucket<K> {
 
     /** Returns whether a profile may hold this bucket. It may not if its family has lost its name to a user's, or is unloaded. */
     public boolean savable() {
-        return !router.catalog.shadowed(family) && !OwnFamily.unloaded(family);
+        return !router.catalog.shadowed(family) && !CustomDescriptor.unloaded(family);
     }
 
     /** Returns the key of its entry in a profile. */

@@ -38,9 +38,9 @@ public record BucketExplanation(
                                 (Explanation.Candidate row) -> row.nanos().isEmpty() || row.estimated())
                         .thenComparingDouble(row -> row.nanos().orElse(Double.MAX_VALUE)))
                 .toList();
-        Selector.Pick<?> pick = bucket.used()
+        ChoiceRules.Pick<?> pick = bucket.used()
                 ? running(bucket.choice())
-                : bucket.router.selector.pick(bucket, Selector.Readiness.NEARLY_READY);
+                : bucket.router.rules.pick(bucket, ChoiceRules.Readiness.NEARLY_READY);
         String selected = pick.candidate().name();
         boolean fasterOneAllowed = candidates.stream()
                 .takeWhile(candidate -> !candidate.name().equals(selected))
@@ -57,8 +57,8 @@ public record BucketExplanation(
                 candidates);
     }
 
-    private static <K> Selector.Pick<K> running(Choice<K> choice) {
-        return new Selector.Pick<>(choice.candidate(), choice.reason());
+    private static <K> ChoiceRules.Pick<K> running(Choice<K> choice) {
+        return new ChoiceRules.Pick<>(choice.candidate(), choice.reason());
     }
 
     private static Explanation.Candidate row(dev.himada.dispatch.Candidate<?> candidate, Shape shape) {

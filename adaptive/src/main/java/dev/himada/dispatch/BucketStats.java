@@ -1,22 +1,22 @@
 package dev.himada.dispatch;
 
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
 import dev.himada.internal.Shape;
 import dev.himada.internal.waiting.PollingLock;
 import dev.himada.policy.Timing;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up the calls of one bucket, over all the selections that it has had. The table's lock guards it. */
+/** Adds up the calls of one bucket, over all the metered kernels that it has had. The table's lock guards it. */
 public final class BucketStats {
     /** Calls, their estimated time, and the shape of a recent one. */
     public record Total(long calls, double nanos, Shape shape) {}
 
     private final Bucket<?> bucket;
     private Total earlier;
-    private @Nullable Selection<?> current;
+    private @Nullable MeteredKernel<?> current;
 
-    /** What the current selection had counted when it took over, or at the last reset. */
-    private Selection.Count start = Selection.Count.NONE;
+    /** What the current metered kernel had counted when it took over, or at the last reset. */
+    private MeteredKernel.Count start = MeteredKernel.Count.NONE;
 
     BucketStats(Bucket<?> bucket, Shape shape) {
         this.bucket = bucket;
@@ -28,8 +28,8 @@ public final class BucketStats {
         earlier = new Total(earlier.calls, earlier.nanos, shape);
     }
 
-    /** Adds the previous selection's calls to the totals, and starts on those of the next. The lock must be held. */
-    void follow(Selection<?> next) {
+    /** Adds the previous metered kernel's calls to the totals, and starts on those of the next. The lock must be held. */
+    void follow(MeteredKernel<?> next) {
         if (next != current) {
             earlier = total();
             current = next;
@@ -42,7 +42,7 @@ public final class BucketStats {
         lock.lock();
         try {
             earlier = new Total(0, 0, total().shape);
-            start = current == null ? Selection.Count.NONE : current.count();
+            start = current == null ? MeteredKernel.Count.NONE : current.count();
         } finally {
             lock.unlock();
         }
@@ -59,18 +59,18 @@ public final class BucketStats {
     }
 
     private Total total() {
-        Selection<?> selection = current;
-        if (selection == null) {
+        MeteredKernel<?> metered = current;
+        if (metered == null) {
             return earlier;
         }
-        Selection.Count now = selection.count();
+        MeteredKernel.Count now = metered.count();
         long calls = Math.max(0, now.calls() - start.calls());
         long timed = now.timed() - start.timed();
-        Timing raced = bucket.timings().get(selection.subject.variant());
+        Timing raced = bucket.timings().get(metered.subject.variant());
         double each = timed > 0
                 ? (now.timedNanos() - start.timedNanos()) / timed
                 : raced != null ? raced.nanos() : now.timedNanos() / Math.max(1, now.timed());
-        Shape latest = selection.latestShape();
+        Shape latest = metered.latestShape();
         return new Total(
                 earlier.calls + calls,
                 earlier.nanos + calls * each,

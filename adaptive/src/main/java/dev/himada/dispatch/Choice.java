@@ -1,13 +1,13 @@
 package dev.himada.dispatch;
 
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
 
 /**
  * What a bucket runs, and why.
  *
  * @param awaits what keeps the bucket from the variant that it should run; if anything does, this one is a fallback
  */
-public record Choice<K>(Candidate<K> candidate, Selection<K> selection, String reason, Awaits awaits) {
+public record Choice<K>(Candidate<K> candidate, MeteredKernel<K> metered, String reason, Awaits awaits) {
     /** What a bucket on a fallback variant is waiting for. */
     public enum Awaits {
         NOTHING,

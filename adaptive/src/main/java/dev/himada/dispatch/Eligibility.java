@@ -2,10 +2,10 @@ package dev.himada.dispatch;
 
 import dev.himada.api.Storage;
 import dev.himada.backend.Catalog;
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
 import dev.himada.ops.device.Accelerator;
-import dev.himada.own.OwnFamily;
 import dev.himada.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,6 +84,6 @@ public final class Eligibility {
 
     /** Returns whether calls of this shape might be worth starting a GPU for. */
     public boolean wantsDevice(Bucket<?> bucket, Shape shape) {
-        return Accelerator.mightPay(bucket.family, shape) && !(bucket.family instanceof OwnFamily);
+        return Accelerator.mightPay(bucket.family, shape) && !(bucket.family instanceof CustomDescriptor);
     }
 }

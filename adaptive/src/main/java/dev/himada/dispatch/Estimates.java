@@ -2,8 +2,8 @@ package dev.himada.dispatch;
 
 import dev.himada.internal.Shape;
 import dev.himada.policy.CostModel;
-import dev.himada.policy.Option;
 import dev.himada.policy.Timing;
+import dev.himada.policy.VariantCost;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,13 +48,13 @@ public final class Estimates {
         return best;
     }
 
-    /** Returns an option for each of the variants that has a timing. */
-    public <K> List<Option> timed(List<Candidate<K>> candidates) {
-        List<Option> options = new ArrayList<>();
+    /** Returns a cost for each of the variants that has a timing. */
+    public <K> List<VariantCost> timed(List<Candidate<K>> candidates) {
+        List<VariantCost> costs = new ArrayList<>();
         for (Candidate<K> candidate : candidates) {
             Timing timing = timings.get(candidate.name());
             if (timing != null) {
-                options.add(new Option(
+                costs.add(new VariantCost(
                         candidate.name(),
                         CostModel.weigh(timing.nanos(), candidate.variant(), bucket.storage),
                         timing.spread(),
@@ -62,24 +62,24 @@ public final class Estimates {
                         candidate.traits().heatRank()));
             }
         }
-        return options;
+        return costs;
     }
 
-    /** Returns those options, and one for each other variant that can be predicted. Predictions are scaled to fit them. */
-    public <K> List<Option> all(List<Candidate<K>> candidates) {
-        List<Option> options = timed(candidates);
+    /** Returns those costs, and one for each other variant that can be predicted. Predictions are scaled to fit them. */
+    public <K> List<VariantCost> all(List<Candidate<K>> candidates) {
+        List<VariantCost> costs = timed(candidates);
         double scale = 1;
         double least = Double.POSITIVE_INFINITY;
-        for (Option option : options) {
-            double predicted = predicted(Objects.requireNonNull(bucket.candidate(option.name())));
+        for (VariantCost cost : costs) {
+            double predicted = predicted(Objects.requireNonNull(bucket.candidate(cost.name())));
             if (predicted < least) {
                 least = predicted;
-                scale = option.nanos() / predicted;
+                scale = cost.nanos() / predicted;
             }
         }
         for (Candidate<K> candidate : candidates) {
             if (candidate.predictable() && !timings.containsKey(candidate.name())) {
-                options.add(new Option(
+                costs.add(new VariantCost(
                         candidate.name(),
                         scale * predicted(candidate),
                         0,
@@ -87,6 +87,6 @@ public final class Estimates {
                         candidate.traits().heatRank()));
             }
         }
-        return options;
+        return costs;
     }
 }

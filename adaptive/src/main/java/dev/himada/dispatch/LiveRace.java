@@ -1,6 +1,6 @@
 package dev.himada.dispatch;
 
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
 import dev.himada.internal.Median;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Races ready variants on the program's own calls. They take short turns in shuffled rounds, so that the machine's load
  * and the program's data and shapes fall on all alike. Callers move it along, under the table's lock.
  */
-public final class LiveRace<K> implements Selection.Observer {
+public final class LiveRace<K> implements MeteredKernel.Observer {
     /** A turn lasts one to two times this long. */
     public static final double TURN_NANOS = 8e6;
 
@@ -45,7 +45,7 @@ public final class LiveRace<K> implements Selection.Observer {
      */
     public record Result(Map<String, Timing> timings, double lostNanos) {}
 
-    private record Contender<K>(Candidate<K> candidate, Selection<K> selection, List<Double> turns) {
+    private record TurnHistory<K>(Candidate<K> candidate, MeteredKernel<K> metered, List<Double> turns) {
         Timing cost() {
             double[] costs = new double[turns.size()];
             for (int i = 0; i < costs.length; i++) {
@@ -57,8 +57,8 @@ public final class LiveRace<K> implements Selection.Observer {
 
     private final Bucket<K> bucket;
     private final Shape shape;
-    private final List<Contender<K>> all = new ArrayList<>();
-    private final List<Contender<K>> remaining = new ArrayList<>();
+    private final List<TurnHistory<K>> all = new ArrayList<>();
+    private final List<TurnHistory<K>> remaining = new ArrayList<>();
     private final Random random = new Random(1);
     private final double[] costs = new double[JUDGED_CALLS];
     private double turnNanos = TURN_NANOS;
@@ -70,11 +70,11 @@ public final class LiveRace<K> implements Selection.Observer {
     private double totalUnits;
     private volatile boolean finished;
 
-    private LiveRace(Bucket<K> bucket, Shape shape, List<Candidate<K>> contenders) {
+    private LiveRace(Bucket<K> bucket, Shape shape, List<Candidate<K>> candidates) {
         this.bucket = bucket;
         this.shape = shape;
-        for (Candidate<K> candidate : contenders) {
-            all.add(new Contender<>(candidate, bucket.router.selection(candidate, false, 1, this), new ArrayList<>()));
+        for (Candidate<K> candidate : candidates) {
+            all.add(new TurnHistory<>(candidate, bucket.router.meter(candidate, false, 1, this), new ArrayList<>()));
             if (candidate.traits().code() == Traits.Code.FOREIGN) {
                 turnNanos = FOREIGN_TURN_NANOS;
             }
@@ -83,8 +83,8 @@ public final class LiveRace<K> implements Selection.Observer {
     }
 
     /** Starts a race in a used bucket, whose times will be given for {@code shape}. */
-    public static <K> LiveRace<K> start(Bucket<K> bucket, Shape shape, List<Candidate<K>> contenders) {
-        LiveRace<K> race = new LiveRace<>(bucket, shape, contenders);
+    public static <K> LiveRace<K> start(Bucket<K> bucket, Shape shape, List<Candidate<K>> candidates) {
+        LiveRace<K> race = new LiveRace<>(bucket, shape, candidates);
         PollingLock lock = bucket.router.table.lock;
         lock.lock();
         try {
@@ -103,7 +103,7 @@ public final class LiveRace<K> implements Selection.Observer {
         try {
             if (bucket.liveRace != null) {
                 bucket.liveRace = null;
-                bucket.router.publish(bucket, bucket.choice().selection());
+                bucket.router.publish(bucket, bucket.choice().metered());
             }
         } finally {
             lock.unlock();
@@ -122,22 +122,22 @@ public final class LiveRace<K> implements Selection.Observer {
         }
         Map<String, Timing> timings = new HashMap<>();
         double least = Double.POSITIVE_INFINITY;
-        for (Contender<K> contender : all) {
-            Timing cost = contender.cost();
+        for (TurnHistory<K> history : all) {
+            Timing cost = history.cost();
             least = Math.min(least, cost.nanos());
             timings.put(
-                    contender.candidate.name(),
-                    new Timing(cost.nanos() * Selection.units(shape.work()), cost.spread(), false));
+                    history.candidate.name(),
+                    new Timing(cost.nanos() * MeteredKernel.units(shape.work()), cost.spread(), false));
         }
         return new Result(timings, Math.max(0, totalNanos - least * totalUnits));
     }
 
     @Override
-    public void timed(Selection<?> selection, double nanos, double units) {
+    public void timed(MeteredKernel<?> metered, double nanos, double units) {
         PollingLock lock = bucket.router.table.lock;
         if (lock.tryLock()) {
             try {
-                if (!over() && selection == remaining.get(turn).selection) {
+                if (!over() && metered == remaining.get(turn).metered) {
                     take(nanos, units);
                 }
             } finally {
@@ -168,8 +168,8 @@ public final class LiveRace<K> implements Selection.Observer {
         turn = 0;
         if (++round >= MIN_ROUNDS) {
             double leader = Double.POSITIVE_INFINITY;
-            for (Contender<K> contender : remaining) {
-                leader = Math.min(leader, contender.cost().nanos());
+            for (TurnHistory<K> history : remaining) {
+                leader = Math.min(leader, history.cost().nanos());
             }
             for (int i = remaining.size() - 1; i >= 0; i--) {
                 if (Collections.min(remaining.get(i).turns) > CLEAR_LOSS * leader) {
@@ -182,13 +182,13 @@ public final class LiveRace<K> implements Selection.Observer {
     }
 
     private void beginTurn() {
-        Contender<K> next = remaining.get(turn);
+        TurnHistory<K> next = remaining.get(turn);
         if (next.candidate.ready()) {
             calls = 0;
             nanosLeft = turnNanos
                     * (1 + random.nextDouble())
                     * (next.candidate.threaded() && next.candidate.predictable() ? THREADED_TURNS : 1);
-            bucket.router.publish(bucket, next.selection);
+            bucket.router.publish(bucket, next.metered);
         } else {
             cancel(bucket);
         }

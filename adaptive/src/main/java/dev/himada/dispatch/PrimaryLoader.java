@@ -1,9 +1,9 @@
 package dev.himada.dispatch;
 
 import dev.himada.backend.Backends;
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
-import dev.himada.own.OwnFamily;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -31,7 +31,7 @@ final class PrimaryLoader {
 
     /** Opens the back end before a bucket's first call, if that call is long. */
     void beforeFirstCall(Family<?> family, Shape shape) {
-        if (family.flops(shape) >= LOADING_FLOPS && !(family instanceof OwnFamily)) {
+        if (family.flops(shape) >= LOADING_FLOPS && !(family instanceof CustomDescriptor)) {
             open();
         }
     }

@@ -4,11 +4,11 @@ import dev.himada.api.Storage;
 import dev.himada.backend.Backends;
 import dev.himada.backend.Catalog;
 import dev.himada.call.DispatchTable;
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.internal.device.DeviceFailure;
-import dev.himada.own.OwnFamily;
 import dev.himada.settings.Settings;
 import dev.himada.trace.Subject;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class Router implements DispatchTable.Resolver {
 
     public final DispatchTable table = new DispatchTable(this);
     public final Eligibility eligibility;
-    public final Selector selector;
+    public final ChoiceRules rules;
 
     /** The variants that have been quarantined, each in the bucket where that happened, until the tuner takes them. */
     public final Queue<Candidate<?>> quarantined = new ConcurrentLinkedQueue<>();
@@ -68,18 +68,18 @@ public final class Router implements DispatchTable.Resolver {
         this.listener = listener;
         this.scratchBytes = settings.scratchBytes;
         this.eligibility = new Eligibility(settings, catalog);
-        this.selector = new Selector(settings, eligibility);
+        this.rules = new ChoiceRules(settings, eligibility);
         this.primary = new PrimaryLoader(backends, listener);
     }
 
     @Override
-    public <K> Selection<K> firstUse(Family<K> family, Storage storage, Shape shape) {
+    public <K> MeteredKernel<K> firstUse(Family<K> family, Storage storage, Shape shape) {
         primary.beforeFirstCall(family, shape);
         Bucket<K> bucket = use(family, storage, shape);
         if (bucket.choice().awaits() != Choice.Awaits.NOTHING && eligibility.pin(bucket) != null) {
             listener.wake();
         }
-        return bucket.choice().selection();
+        return bucket.choice().metered();
     }
 
     /** Returns a shape's bucket, marked as used and with a choice. */
@@ -109,11 +109,11 @@ public final class Router implements DispatchTable.Resolver {
             boolean primaryPending = backends.primaryPending();
             bucket.candidates();
             Candidate<K> best =
-                    selector.pick(bucket, Selector.Readiness.NEARLY_READY).candidate();
+                    rules.pick(bucket, ChoiceRules.Readiness.NEARLY_READY).candidate();
             best.check(null);
             table.lock.lock();
             try {
-                Selector.Pick<K> pick = selector.pick(bucket, Selector.Readiness.NEARLY_READY);
+                ChoiceRules.Pick<K> pick = rules.pick(bucket, ChoiceRules.Readiness.NEARLY_READY);
                 if (pick.candidate() == best && best.state() != VariantState.UNCHECKED) {
                     return choose(bucket, pick, awaits(bucket, best, primaryPending), using);
                 }
@@ -127,7 +127,7 @@ public final class Router implements DispatchTable.Resolver {
         if (eligibility.pinned(running)) {
             return Choice.Awaits.NOTHING;
         }
-        boolean wantsSpeed = !(bucket.family instanceof OwnFamily)
+        boolean wantsSpeed = !(bucket.family instanceof CustomDescriptor)
                 && !running.variant().traits().inlined();
         Measurement measured = bucket.measurement;
         String pin = eligibility.pin(bucket);
@@ -135,7 +135,7 @@ public final class Router implements DispatchTable.Resolver {
         if (primaryPending && (wantsSpeed || pin != null)) {
             return Choice.Awaits.PRIMARY_BACKEND;
         } else if (awaitsPreparation(
-                selector.pick(bucket, Selector.Readiness.ANY).candidate())) {
+                rules.pick(bucket, ChoiceRules.Readiness.ANY).candidate())) {
             return Choice.Awaits.PREPARATION;
         } else if (backends.cpuPending(named) || (wantsSpeed && measured == null && backends.substitutePending())) {
             return Choice.Awaits.CPU_BACKEND;
@@ -157,35 +157,32 @@ public final class Router implements DispatchTable.Resolver {
                 && (best.state() == VariantState.UNCHECKED || best.state() == VariantState.COMPILING);
     }
 
-    private <K> Choice<K> choose(Bucket<K> bucket, Selector.Pick<K> pick, Choice.Awaits awaits, boolean using) {
+    private <K> Choice<K> choose(Bucket<K> bucket, ChoiceRules.Pick<K> pick, Choice.Awaits awaits, boolean using) {
         Choice<K> before = bucket.choice;
-        Selection<K> selection;
+        MeteredKernel<K> metered;
         if (before != null && before.candidate() == pick.candidate() && before.awaits() == awaits) {
-            selection = before.selection();
+            metered = before.metered();
         } else {
             int period = Math.clamp(WORK_PER_SAMPLE / bucket.maxWork(), 1, LONGEST_PERIOD);
-            selection = awaits == Choice.Awaits.PRIMARY_BACKEND
-                    ? selection(pick.candidate(), true, Math.min(period, WAITING_PERIOD), new Waiting(bucket))
-                    : selection(pick.candidate(), awaits != Choice.Awaits.NOTHING, period, null);
+            metered = awaits == Choice.Awaits.PRIMARY_BACKEND
+                    ? meter(pick.candidate(), true, Math.min(period, WAITING_PERIOD), new Waiting(bucket))
+                    : meter(pick.candidate(), awaits != Choice.Awaits.NOTHING, period, null);
             bucket.liveRace = null;
         }
         Choice<K> choice = new Choice<>(
-                pick.candidate(),
-                selection,
-                awaits == Choice.Awaits.NOTHING ? pick.reason() : Reasons.FALLBACK,
-                awaits);
+                pick.candidate(), metered, awaits == Choice.Awaits.NOTHING ? pick.reason() : Reasons.FALLBACK, awaits);
         bucket.choice = choice;
         if (using) {
             bucket.used = true;
         }
         if (bucket.liveRace == null) {
-            publish(bucket, selection);
+            publish(bucket, metered);
         }
         return choice;
     }
 
     /** Moves a bucket off its fallback from within its own calls, once the primary back end has been tried. */
-    private final class Waiting implements Selection.Observer {
+    private final class Waiting implements MeteredKernel.Observer {
         private final Bucket<?> bucket;
         private double previousNanos;
 
@@ -194,9 +191,9 @@ public final class Router implements DispatchTable.Resolver {
         }
 
         @Override
-        public void timed(Selection<?> selection, double nanos, double units) {
+        public void timed(MeteredKernel<?> metered, double nanos, double units) {
             // One call that loaded classes or met a pause must not stand for all the calls that were not timed.
-            double untimed = Math.min(nanos, previousNanos) * (selection.period() - 1);
+            double untimed = Math.min(nanos, previousNanos) * (metered.period() - 1);
             previousNanos = nanos;
             if (primary.waited((long) (nanos + untimed))) {
                 refresh(bucket);
@@ -204,26 +201,26 @@ public final class Router implements DispatchTable.Resolver {
         }
     }
 
-    <K> Selection<K> selection(
-            Candidate<K> candidate, boolean fallback, int period, Selection.@Nullable Observer observer) {
+    <K> MeteredKernel<K> meter(
+            Candidate<K> candidate, boolean fallback, int period, MeteredKernel.@Nullable Observer observer) {
         Bucket<K> bucket = candidate.bucket;
         K kernel = candidate.kernel();
         if (candidate.onDevice()) {
             kernel = bucket.family.withFallback(kernel, failure -> {
                 listener.deviceFailed(candidate, failure);
-                return selector.cpuFallback(bucket).kernel();
+                return rules.cpuFallback(bucket).kernel();
             });
         }
         Subject subject = new Subject(
                 bucket.family, bucket.storage, bucket.label(), candidate.name(), candidate.onDevice(), fallback);
-        return new Selection<>(kernel, subject, period, observer);
+        return new MeteredKernel<>(kernel, subject, period, observer);
     }
 
     /** Only a used bucket enters the table, so that its first call is noticed. The lock must be held. */
-    void publish(Bucket<?> bucket, Selection<?> selection) {
-        bucket.stats.follow(selection);
+    void publish(Bucket<?> bucket, MeteredKernel<?> metered) {
+        bucket.stats.follow(metered);
         if (bucket.used) {
-            table.publish(bucket.index, selection);
+            table.publish(bucket.index, metered);
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.himada.engine;
 
 import dev.himada.AdaptationEvent;
+import dev.himada.custom.CustomCode;
+import dev.himada.custom.CustomVariant;
 import dev.himada.internal.Backend;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.own.OwnCode;
-import dev.himada.own.OwnVariant;
 import dev.himada.thermal.Sensor;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class EngineDependencies {
     /** True for the process-wide engine, which is never closed. */
     public boolean shared;
 
-    public final List<OwnVariant<?>> variants = new ArrayList<>();
-    public final List<OwnCode<?, ?>> families = new ArrayList<>();
+    public final List<CustomVariant<?>> variants = new ArrayList<>();
+    public final List<CustomCode<?, ?>> families = new ArrayList<>();
     public @Nullable Executor executor;
 }

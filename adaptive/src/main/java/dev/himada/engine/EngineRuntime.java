@@ -26,8 +26,8 @@ import dev.himada.observe.EngineStats;
 import dev.himada.observe.MetricsExporters;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
+import dev.himada.policy.VariantCost;
 import dev.himada.race.Effort;
 import dev.himada.settings.Settings;
 import dev.himada.store.Fingerprint;
@@ -96,7 +96,7 @@ public final class EngineRuntime {
     public static EngineRuntime start(Settings settings, EngineDependencies given) {
         EngineRuntime runtime = new EngineRuntime(settings, given);
         if (!settings.pins.isEmpty()) {
-            settings.checkPins(runtime.families(), runtime.catalog.ownVariantNames());
+            settings.checkPins(runtime.families(), runtime.catalog.customVariantNames());
         }
         if (settings.device.named()) {
             DeviceProbe.require(runtime.backends.openDevice(), settings.device.kind());
@@ -189,7 +189,7 @@ public final class EngineRuntime {
     public double cost(Family<?> family, Storage storage, Shape shape, String variant) {
         Bucket<?> bucket = router.peek(family, storage, shape);
         return Policy.named(new Estimates(bucket).timed(router.eligibility.allowed(bucket, bucket.shape())), variant)
-                .map(Option::nanos)
+                .map(VariantCost::nanos)
                 .orElse(Double.NaN);
     }
 

@@ -3,8 +3,8 @@ package dev.himada.engine;
 import dev.himada.api.Storage;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.ChoiceRules;
 import dev.himada.dispatch.Measurement;
-import dev.himada.dispatch.Selector;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Sizing;
@@ -93,7 +93,7 @@ public final class Thresholds {
 
     private Step step(Bucket<?> bucket) {
         Candidate<?> chosen =
-                runtime.router.selector.pick(bucket, Selector.Readiness.ANY).candidate();
+                runtime.router.rules.pick(bucket, ChoiceRules.Readiness.ANY).candidate();
         Sizing sizing = bucket.family.sizing();
         return new Step(
                 bucket.family.name(),

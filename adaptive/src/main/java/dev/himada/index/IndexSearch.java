@@ -3,7 +3,7 @@ package dev.himada.index;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
 import dev.himada.call.TwoStageTopK;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
@@ -39,7 +39,7 @@ public final class IndexSearch<K, V> {
     /** The rows of the longest page, whose kernel scores every row, so that equal vectors get equal scores. */
     private final int pageRows;
 
-    private final Selection<Scorer> exact;
+    private final MeteredKernel<Scorer> exact;
     private final TopKSelector selector = new TopKSelector();
 
     /** The selector numbers the rows through all segments. This is the number of the current segment's first. */

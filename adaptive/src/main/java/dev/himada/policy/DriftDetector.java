@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Compares the recent cost of one selection's calls with their cost when it was chosen. Medians keep outliers out. */
+/** Compares the recent cost of one choice's calls with their cost when it was chosen. Medians keep outliers out. */
 public final class DriftDetector {
     /** A change counts only beyond this many standard errors. */
     private static final double SIGNIFICANCE = 3;

@@ -37,7 +37,7 @@ public final class RetuneSchedule {
         this.drift = new DriftDetector(limits.samples(), Double.POSITIVE_INFINITY);
     }
 
-    /** Starts on a new selection, whose calls should cost about what they did in the race. */
+    /** Starts on a new choice, whose calls should cost about what they did in the race. */
     public void follow(double racedCost) {
         drift = new DriftDetector(limits.samples(), racedCost);
     }
@@ -51,7 +51,7 @@ public final class RetuneSchedule {
     /**
      * Returns why the bucket should be measured now, if it should. An idle bucket never is.
      *
-     * @param lead how many times slower the selection may become before another would beat it
+     * @param lead how many times slower the chosen variant may become before another would beat it
      * @param formerWinnerFaster whether a deposed winner was once faster than the present one is
      */
     public Optional<String> due(long tick, double lead, boolean formerWinnerFaster) {

@@ -90,14 +90,14 @@ public final class ScratchRace<K> {
      */
     public Result run(List<Candidate<K>> candidates, long scratchBytes, Effort effort, int tries) {
         attempts = tries;
-        List<Candidate<K>> contenders = prepare(candidates);
+        List<Candidate<K>> ready = prepare(candidates);
         Runtime runtime = Runtime.getRuntime();
         long headroom = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
         double cap = Math.min(scratchBytes, storage == Storage.OFF_HEAP ? Long.MAX_VALUE : headroom / 2);
         while (true) {
             Shape fitted = shrink(shape, family::bytes, cap);
             try {
-                return race(contenders, fitted, effort);
+                return race(ready, fitted, effort);
             } catch (OutOfMemoryError e) {
                 cap = family.bytes(fitted) / 4;
                 if (cap < WARM_BYTES) {
@@ -137,13 +137,13 @@ public final class ScratchRace<K> {
         return candidates.stream().filter(Candidate::ready).toList();
     }
 
-    private Result race(List<Candidate<K>> contenders, Shape fitted, Effort effort) {
+    private Result race(List<Candidate<K>> candidates, Shape fitted, Effort effort) {
         Shape screening = shrink(fitted, family::flops, SCREENING_FLOPS);
         Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
-        List<Candidate<K>> finalists = contenders;
+        List<Candidate<K>> finalists = candidates;
         Shape raced = fitted;
         if (!screening.equals(fitted)) {
-            timings.putAll(timeAt(screening, contenders, Effort.QUICK));
+            timings.putAll(timeAt(screening, candidates, Effort.QUICK));
             double fastest =
                     timings.values().stream().mapToDouble(Timing::nanos).min().orElse(0);
             raced = shrink(fitted, smaller -> fastest * smaller.work() / shape.work(), LONGEST_NANOS);
@@ -183,7 +183,7 @@ public final class ScratchRace<K> {
         return finalists;
     }
 
-    private Map<Candidate<K>, Timing> timeAt(Shape size, List<Candidate<K>> contenders, Effort effort) {
+    private Map<Candidate<K>, Timing> timeAt(Shape size, List<Candidate<K>> candidates, Effort effort) {
         int placements = storage == Storage.HEAP && family.bytes(size) * PLACEMENTS <= PLACED_BYTES ? PLACEMENTS : 1;
         List<Scratch> scratches = Stream.generate(() -> Scratch.forTiming(storage))
                 .limit(placements)
@@ -194,7 +194,7 @@ public final class ScratchRace<K> {
                     .toList();
             // Another library's threads would slow whoever ran next, so its variants race afterwards, by themselves.
             Map<Boolean, List<Candidate<K>>> foreign =
-                    contenders.stream().collect(Collectors.partitioningBy(ScratchRace::foreign));
+                    candidates.stream().collect(Collectors.partitioningBy(ScratchRace::foreign));
             Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
             for (List<Candidate<K>> group : foreign.values()) {
                 timings.putAll(
@@ -211,8 +211,8 @@ public final class ScratchRace<K> {
     }
 
     private Map<Candidate<K>, Timing> time(
-            List<Candidate<K>> contenders, Shape size, List<Trial<K>> trials, Effort effort) {
-        List<BatchTimer<K>> timers = timers(contenders, trials, effort);
+            List<Candidate<K>> candidates, Shape size, List<Trial<K>> trials, Effort effort) {
+        List<BatchTimer<K>> timers = timers(candidates, trials, effort);
         for (BatchTimer<K> timer : timers) {
             checkpoint.run();
             timer.check();
@@ -236,7 +236,7 @@ public final class ScratchRace<K> {
         if (threaded) {
             loaded = disturbed;
         }
-        if (contenders.stream().anyMatch(one -> foreign(one) && one.threaded())) {
+        if (candidates.stream().anyMatch(one -> foreign(one) && one.threaded())) {
             LockSupport.parkNanos(SETTLE_NANOS);
         }
         return timings;
@@ -273,9 +273,9 @@ public final class ScratchRace<K> {
         return matters && timer.calibrate() > 0 && timer.allocated();
     }
 
-    private List<BatchTimer<K>> timers(List<Candidate<K>> contenders, List<Trial<K>> trials, Effort effort) {
+    private List<BatchTimer<K>> timers(List<Candidate<K>> candidates, List<Trial<K>> trials, Effort effort) {
         List<BatchTimer<K>> timers = new ArrayList<>();
-        for (Candidate<K> candidate : contenders) {
+        for (Candidate<K> candidate : candidates) {
             timers.add(new BatchTimer<>(candidate, trials, effort.sampleNanos));
         }
         return timers;

@@ -1,7 +1,7 @@
 package dev.himada.trace;
 
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Shape;
-import dev.himada.own.OwnFamily;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Label;
@@ -65,7 +65,7 @@ public final class CallEvent extends WithinEvent {
         fallback = subject.fallback();
         onDevice = subject.onDevice();
         shape = subject.family().sizing().describe(size);
-        if (!(subject.family() instanceof OwnFamily)) {
+        if (!(subject.family() instanceof CustomDescriptor)) {
             flops = (long) subject.family().flops(size);
             bytes = (long) subject.family().bytes(size);
         }

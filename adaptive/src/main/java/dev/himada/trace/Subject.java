@@ -4,7 +4,7 @@ import dev.himada.api.Storage;
 import dev.himada.internal.Family;
 
 /**
- * What the calls of one selection have in common.
+ * What the calls of one metered kernel have in common.
  *
  * @param fallback whether the variant only stands in while the one that the bucket should run is not ready
  */

@@ -1,6 +1,6 @@
 package dev.himada.tune;
 
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Choice;
@@ -8,10 +8,10 @@ import dev.himada.dispatch.Estimates;
 import dev.himada.dispatch.Measurement;
 import dev.himada.internal.Median;
 import dev.himada.internal.Shape;
-import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
 import dev.himada.policy.RetuneSchedule;
 import dev.himada.policy.Timing;
+import dev.himada.policy.VariantCost;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class BucketMonitor<K> {
     double callNanos;
 
     private final RetuneSchedule schedule;
-    private @Nullable Selection<?> followed;
+    private @Nullable MeteredKernel<?> followed;
     private @Nullable Measurement followedMeasurement;
 
     /** The least cost that any incumbent has had, so that a deposed one can be tried again. */
@@ -55,16 +55,16 @@ final class BucketMonitor<K> {
      */
     void observe(Measurement.@Nullable Conditions conditions) {
         Choice<K> choice = bucket.choice();
-        Selection<K> selection = choice.selection();
-        int count = selection.fresh();
-        double[] costs = selection.drain();
-        Shape latest = selection.latestShape();
+        MeteredKernel<K> metered = choice.metered();
+        int count = metered.fresh();
+        double[] costs = metered.drain();
+        Shape latest = metered.latestShape();
         if (costs.length == 0 || latest == null) {
             return;
         }
         // The median keeps a pause, which one sample would multiply by its period, out of the total.
-        callNanos = Median.of(costs) * Selection.units(Math.min(latest.work(), (double) bucket.maxWork()));
-        double spent = callNanos * count * selection.period();
+        callNanos = Median.of(costs) * MeteredKernel.units(Math.min(latest.work(), (double) bucket.maxWork()));
+        double spent = callNanos * count * metered.period();
         spentNanos += spent;
         spentSinceRaceNanos += spent;
         Measurement measured = bucket.measurement();
@@ -75,10 +75,10 @@ final class BucketMonitor<K> {
                 || conditions == Measurement.Conditions.HOT) {
             return;
         }
-        double cost =
-                (raced.nanos() + CLOCK_NANOS) / Selection.units(measured.shape().work());
-        if (selection != followed || followedMeasurement == null || followedMeasurement.conditions() != conditions) {
-            followed = selection;
+        double cost = (raced.nanos() + CLOCK_NANOS)
+                / MeteredKernel.units(measured.shape().work());
+        if (metered != followed || followedMeasurement == null || followedMeasurement.conditions() != conditions) {
+            followed = metered;
             schedule.follow(cost);
         }
         followedMeasurement = measured;
@@ -94,7 +94,7 @@ final class BucketMonitor<K> {
      *
      * @param conditions the state of the machine, which has lasted for some time
      */
-    Optional<String> trigger(long tick, List<Candidate<K>> contenders, Measurement.Conditions conditions) {
+    Optional<String> trigger(long tick, List<Candidate<K>> candidates, Measurement.Conditions conditions) {
         Measurement measured = bucket.measurement();
         String cause;
         if (measured == null) {
@@ -107,24 +107,24 @@ final class BucketMonitor<K> {
                     : conditions == Measurement.Conditions.LOADED ? "lasting load" : "the load has ended";
         } else if (measured.extrapolated()) {
             cause = "timed on live calls";
-        } else if (!contenders.stream().allMatch(one -> measured.timings().containsKey(one.name()))) {
+        } else if (!candidates.stream().allMatch(one -> measured.timings().containsKey(one.name()))) {
             cause = "new variants";
         } else {
-            return drifted(tick, contenders, measured);
+            return drifted(tick, candidates, measured);
         }
         return schedule.backOffElapsed(tick) ? Optional.of(cause) : Optional.empty();
     }
 
-    private Optional<String> drifted(long tick, List<Candidate<K>> contenders, Measurement measured) {
-        List<Option> options = new Estimates(bucket).timed(contenders);
+    private Optional<String> drifted(long tick, List<Candidate<K>> candidates, Measurement measured) {
+        List<VariantCost> costs = new Estimates(bucket).timed(candidates);
         String running = bucket.choice().candidate().name();
-        Option incumbent = Policy.named(options, running).orElse(null);
+        VariantCost incumbent = Policy.named(costs, running).orElse(null);
         if (incumbent == null) {
             return Optional.empty();
         }
         boolean formerWinnerFaster = !running.equals(bestName)
-                && incumbent.nanos() / Selection.units(measured.shape().work()) > FORMER_WINNER_LEAD * bestCost;
-        return schedule.due(tick, Policy.lead(options, incumbent), formerWinnerFaster);
+                && incumbent.nanos() / MeteredKernel.units(measured.shape().work()) > FORMER_WINNER_LEAD * bestCost;
+        return schedule.due(tick, Policy.lead(costs, incumbent), formerWinnerFaster);
     }
 
     /** Returns the deposed incumbent that was once faster than the present one is, if there is one. */

@@ -19,7 +19,7 @@ interface Measurer {
     record Load(boolean loaded, boolean idle) {}
 
     /** Checks and warms variants without racing them. */
-    <K> void prepare(Bucket<K> bucket, List<Candidate<K>> contenders, Runnable checkpoint);
+    <K> void prepare(Bucket<K> bucket, List<Candidate<K>> candidates, Runnable checkpoint);
 
     /**
      * Races variants on scratch data.
@@ -29,7 +29,7 @@ interface Measurer {
     <K> ScratchRace.Result race(
             Bucket<K> bucket,
             Shape shape,
-            List<Candidate<K>> contenders,
+            List<Candidate<K>> candidates,
             Effort effort,
             int tries,
             Runnable checkpoint);

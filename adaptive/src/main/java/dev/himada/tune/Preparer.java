@@ -4,10 +4,10 @@ import dev.himada.backend.Backends;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Choice;
+import dev.himada.dispatch.ChoiceRules;
 import dev.himada.dispatch.LiveRace;
 import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
-import dev.himada.dispatch.Selector;
 import dev.himada.dispatch.VariantState;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.log.Log;
@@ -83,8 +83,7 @@ final class Preparer {
 
     private double surplus(Bucket<?> bucket) {
         Choice<?> choice = bucket.choice();
-        double spent =
-                choice.selection().count().timedNanos() * choice.selection().period();
+        double spent = choice.metered().count().timedNanos() * choice.metered().period();
         if (choice.awaits() == Choice.Awaits.PRIMARY_BACKEND) {
             // Callers see to their own buckets as soon as those matter.
             return 0;
@@ -95,7 +94,7 @@ final class Preparer {
         double gain = wanted == null || running == null ? UNKNOWN_GAIN : 1 - wanted.nanos() / running.nanos();
         if (choice.awaits() == Choice.Awaits.PREPARATION) {
             return gain * spent
-                    - cost(router.selector.pick(bucket, Selector.Readiness.ANY).candidate());
+                    - cost(router.rules.pick(bucket, ChoiceRules.Readiness.ANY).candidate());
         }
         return gain * spent - (choice.awaits() == Choice.Awaits.DEVICE ? DEVICE_NANOS : CPU_BACKEND_NANOS);
     }
@@ -111,7 +110,7 @@ final class Preparer {
                 case CPU_BACKEND -> backends.openCpu(router.named(bucket));
                 case DEVICE -> backends.openDevice();
                 default ->
-                    prepare(router.selector.pick(bucket, Selector.Readiness.ANY).candidate());
+                    prepare(router.rules.pick(bucket, ChoiceRules.Readiness.ANY).candidate());
             }
             profile.refresh();
             reportQuarantines();

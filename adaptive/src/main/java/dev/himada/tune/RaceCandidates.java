@@ -2,15 +2,15 @@ package dev.himada.tune;
 
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
+import dev.himada.dispatch.ChoiceRules;
 import dev.himada.dispatch.Eligibility;
 import dev.himada.dispatch.Estimates;
 import dev.himada.dispatch.LiveRace;
 import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
-import dev.himada.dispatch.Selector;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
-import dev.himada.policy.Option;
+import dev.himada.policy.VariantCost;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -35,17 +35,17 @@ final class RaceCandidates {
     /** The share of a bucket's time that a further variant is expected to save. */
     private static final double EXPECTED_GAIN = 0.1;
 
-    /** What each contender of a scratch race costs in warming, checking and short samples, and in whole calls. */
+    /** What each candidate of a scratch race costs in warming, checking and short samples, and in whole calls. */
     private static final double SCRATCH_NANOS = 1e7;
 
     private static final int SCRATCH_CALLS = 12;
 
     private final Eligibility eligibility;
-    private final Selector selector;
+    private final ChoiceRules rules;
 
     RaceCandidates(Router router) {
         this.eligibility = router.eligibility;
-        this.selector = router.selector;
+        this.rules = router.rules;
     }
 
     /** Returns every variant that may run this shape. */
@@ -55,19 +55,19 @@ final class RaceCandidates {
 
     /** Returns those, less any Vector API code that is not compiled and could not win. */
     <K> List<Candidate<K>> possible(Bucket<K> bucket, Shape shape) {
-        List<Candidate<K>> contenders = all(bucket, shape);
+        List<Candidate<K>> candidates = all(bucket, shape);
         Estimates estimates = new Estimates(bucket, shape, Map.of());
         double nativeNanos = Double.POSITIVE_INFINITY;
-        for (Candidate<K> candidate : contenders) {
+        for (Candidate<K> candidate : candidates) {
             if (candidate.traits().code() == Traits.Code.NATIVE) {
                 nativeNanos = Math.min(nativeNanos, estimates.predicted(candidate));
             }
         }
         if (nativeNanos > SHORT_NANOS && Double.isFinite(nativeNanos)) {
-            contenders.removeIf(
+            candidates.removeIf(
                     one -> one.needsCompiling() && one.predictable() && !one.warmed() && !eligibility.pinned(one));
         }
-        return contenders;
+        return candidates;
     }
 
     /**
@@ -80,18 +80,18 @@ final class RaceCandidates {
     <K> List<Candidate<K>> likely(Bucket<K> bucket, Shape shape, double spentNanos, boolean loaded) {
         List<Candidate<K>> possible = new ArrayList<>(eligibility.preferPinned(possible(bucket, shape)));
         possible.removeIf(one -> one.needsCompiling() && Preparer.cost(one) > EXPECTED_GAIN * spentNanos);
-        Set<Candidate<K>> contenders = new LinkedHashSet<>(List.of(selector.pickIfCool(bucket)));
+        Set<Candidate<K>> candidates = new LinkedHashSet<>(List.of(rules.pickIfCool(bucket)));
         if (possible.isEmpty()) {
-            return List.copyOf(contenders);
+            return List.copyOf(candidates);
         }
         Estimates estimates = new Estimates(bucket);
-        List<Option> options = estimates.all(possible);
-        options.sort(Comparator.comparingDouble(Option::nanos));
-        contenders.add(estimates.predictedBest(possible));
-        for (Option option : options) {
-            if (contenders.size() < MOST
-                    && option.nanos() <= PLAUSIBLE * options.getFirst().nanos()) {
-                contenders.add(Objects.requireNonNull(bucket.candidate(option.name())));
+        List<VariantCost> costs = estimates.all(possible);
+        costs.sort(Comparator.comparingDouble(VariantCost::nanos));
+        candidates.add(estimates.predictedBest(possible));
+        for (VariantCost cost : costs) {
+            if (candidates.size() < MOST
+                    && cost.nanos() <= PLAUSIBLE * costs.getFirst().nanos()) {
+                candidates.add(Objects.requireNonNull(bucket.candidate(cost.name())));
             }
         }
         Measurement measured = bucket.measurement();
@@ -99,31 +99,31 @@ final class RaceCandidates {
             // Transfers grow more slowly than the work, so a race at a smaller shape overestimates a GPU's time.
             boolean underrated = candidate.onDevice() && measured != null && measured.extrapolated();
             if (underrated || (!candidate.predictable() && !bucket.timings().containsKey(candidate.name()))) {
-                contenders.add(candidate);
+                candidates.add(candidate);
             }
         }
         possible.removeIf(Candidate::threaded);
         if (loaded && !possible.isEmpty()) {
-            contenders.add(estimates.predictedBest(possible));
+            candidates.add(estimates.predictedBest(possible));
         }
-        return List.copyOf(contenders);
+        return List.copyOf(candidates);
     }
 
     /**
      * Returns whether to race on the program's own calls. Threads are always raced so, since the tuning thread would
      * compete with the program for the cores. A variant that needs long preparation is raced on scratch data first.
      */
-    static boolean live(List<? extends Candidate<?>> contenders, double callNanos) {
-        return contenders.stream().allMatch(Candidate::nearlyReady)
-                && (callNanos >= LIVE_NANOS || contenders.stream().anyMatch(Candidate::threaded));
+    static boolean live(List<? extends Candidate<?>> candidates, double callNanos) {
+        return candidates.stream().allMatch(Candidate::nearlyReady)
+                && (callNanos >= LIVE_NANOS || candidates.stream().anyMatch(Candidate::threaded));
     }
 
-    /** Returns what a race would cost: the tuning thread's time, or the time that calls lose to slower entrants. */
-    static double cost(List<? extends Candidate<?>> contenders, double callNanos) {
-        if (live(contenders, callNanos)) {
-            return (contenders.size() - 1) * LiveRace.MIN_ROUNDS * Math.max(LiveRace.TURN_NANOS, callNanos);
+    /** Returns what a race would cost: the tuning thread's time, or the time that calls lose to slower candidates. */
+    static double cost(List<? extends Candidate<?>> candidates, double callNanos) {
+        if (live(candidates, callNanos)) {
+            return (candidates.size() - 1) * LiveRace.MIN_ROUNDS * Math.max(LiveRace.TURN_NANOS, callNanos);
         }
-        return contenders.stream()
+        return candidates.stream()
                 .mapToDouble(one -> Preparer.cost(one) + SCRATCH_NANOS + SCRATCH_CALLS * callNanos)
                 .sum();
     }

@@ -10,9 +10,9 @@ import dev.himada.internal.Shape;
 import dev.himada.log.Log;
 import dev.himada.observe.Cause;
 import dev.himada.observe.SwitchNotifier;
-import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
 import dev.himada.policy.Timing;
+import dev.himada.policy.VariantCost;
 import dev.himada.race.Effort;
 import dev.himada.race.ScratchRace;
 import java.util.HashMap;
@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class RaceCoordinator {
     /** What a race may change. */
     enum SwitchRule {
-        /** The fastest contender takes the bucket. This is for a race that the user asked for. */
+        /** The fastest candidate takes the bucket. This is for a race that the user asked for. */
         FASTEST,
 
-        /** An contender that beats the incumbent by a clear margin must do so again to take the bucket. */
+        /** A candidate that beats the incumbent by a clear margin must do so again to take the bucket. */
         CONFIRMED_MARGIN,
 
-        /** An contender that beats the incumbent by a clear margin takes the bucket. */
+        /** A candidate that beats the incumbent by a clear margin takes the bucket. */
         CLEAR_MARGIN
     }
 
@@ -90,14 +90,14 @@ final class RaceCoordinator {
     <K> @Nullable Outcome raceOnScratch(
             Bucket<K> bucket,
             Shape shape,
-            List<Candidate<K>> contenders,
+            List<Candidate<K>> candidates,
             Effort effort,
             boolean awaited,
             Runnable checkpoint) {
         LiveRace.cancel(bucket);
         try {
             ScratchRace.Result result =
-                    measurer.race(bucket, shape, contenders, effort, awaited ? TRIES : 1, checkpoint);
+                    measurer.race(bucket, shape, candidates, effort, awaited ? TRIES : 1, checkpoint);
             return result.timings().isEmpty()
                     ? null
                     : new Outcome(
@@ -130,15 +130,15 @@ final class RaceCoordinator {
         boolean narrowed = bucket.candidates().stream()
                 .filter(one -> outcome.timings.containsKey(one.name()))
                 .allMatch(router.eligibility::pinned);
-        Candidate<K> current = narrowed ? router.selector.pickIfCool(bucket) : router.selector.bestBySpeed(bucket);
-        List<Option> options = new Estimates(bucket, outcome.shape, outcome.timings)
+        Candidate<K> current = narrowed ? router.rules.pickIfCool(bucket) : router.rules.bestBySpeed(bucket);
+        List<VariantCost> costs = new Estimates(bucket, outcome.shape, outcome.timings)
                 .timed(router.eligibility.allowed(bucket, outcome.shape));
-        if (options.isEmpty()) {
+        if (costs.isEmpty()) {
             return List.of();
         }
-        Option fastest = Policy.fastest(options);
+        VariantCost fastest = Policy.fastest(costs);
         Candidate<K> leader = Objects.requireNonNull(bucket.candidate(fastest.name()));
-        Option incumbent = Policy.named(options, current.name()).orElse(null);
+        VariantCost incumbent = Policy.named(costs, current.name()).orElse(null);
         // Threads that other work kept from the cores have not shown what they can do. Only live calls can say that.
         boolean unfair = outcome.disturbed && current.threaded() && !leader.threaded() && leader.predictable();
         // What was measured at full size stands until live calls have corrected an extrapolation.
@@ -155,11 +155,11 @@ final class RaceCoordinator {
             profile.remember(bucket, keepAbsentWinner(bucket, old, measured));
         }
         if (old == null) {
-            String cool = router.selector.pickIfCool(bucket).name();
-            notifier.record(bucket, before, cool, Cause.startup("fastest of " + options.size()));
+            String cool = router.rules.pickIfCool(bucket).name();
+            notifier.record(bucket, before, cool, Cause.startup("fastest of " + costs.size()));
             notifier.changed(bucket, cool, after, Cause.heat(true, thermal.pressure()));
         } else if (rule == SwitchRule.FASTEST || incumbent == null) {
-            notifier.changed(bucket, before, after, Cause.online(trigger + ", fastest of " + options.size()));
+            notifier.changed(bucket, before, after, Cause.online(trigger + ", fastest of " + costs.size()));
         } else {
             String margin = Double.toString(Math.rint(100 * incumbent.nanos() / fastest.nanos()) / 100);
             notifier.changed(bucket, before, after, Cause.online(trigger + ", confirmed " + margin + "x faster"));

@@ -1,5 +1,6 @@
 package dev.himada.tune;
 
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Choice;
@@ -7,7 +8,6 @@ import dev.himada.dispatch.LiveRace;
 import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
 import dev.himada.internal.Shape;
-import dev.himada.own.OwnFamily;
 import dev.himada.policy.Budget;
 import dev.himada.policy.RetuneSchedule;
 import dev.himada.race.Effort;
@@ -29,7 +29,7 @@ final class RacePlanner {
     /** What an engine's first race costs on top, in opening back ends and loading the code that races and saves. */
     static final double FIRST_RACE_NANOS = 3e8;
 
-    /** A race that a bucket has earned. Its worth is the time at rule for each nanosecond that it costs. */
+    /** A race that a bucket has earned. Its worth is the time at stake for each nanosecond that it costs. */
     private record Proposal<K>(BucketMonitor<K> monitor, String trigger, double cost, double worth) {}
 
     /** A race on the program's calls, with what was paid for it in advance. */
@@ -108,7 +108,7 @@ final class RacePlanner {
     void tick() {
         tick++;
         proposals.clear();
-        monitors.keySet().removeIf(bucket -> OwnFamily.unloaded(bucket.family));
+        monitors.keySet().removeIf(bucket -> CustomDescriptor.unloaded(bucket.family));
         for (Running<?> race : List.copyOf(running)) {
             race.loaded |= load.loaded();
             if (race.race.over()) {
@@ -118,7 +118,7 @@ final class RacePlanner {
         }
         boolean mayRace = budget.affords(CHEAPEST_NANOS) && load.settled();
         for (Bucket<?> bucket : router.buckets()) {
-            if (bucket.used() && bucket.choice().selection().fresh() > 0) {
+            if (bucket.used() && bucket.choice().metered().fresh() > 0) {
                 BucketMonitor<?> monitor = monitor(bucket);
                 monitor.observe(conditions());
                 if (mayRace && monitor.spentSinceRaceNanos >= CHEAPEST_NANOS && bucket.state() != Bucket.State.RACING) {
@@ -131,7 +131,7 @@ final class RacePlanner {
     /** Counts the time of the calls since the last tick, but keeps them from being taken for drift. */
     void discardSamples() {
         for (Bucket<?> bucket : router.buckets()) {
-            if (bucket.used() && bucket.choice().selection().fresh() > 0) {
+            if (bucket.used() && bucket.choice().metered().fresh() > 0) {
                 monitor(bucket).observe(null);
             }
         }
@@ -146,16 +146,16 @@ final class RacePlanner {
         if (bucket.choice().awaits() == Choice.Awaits.PRIMARY_BACKEND) {
             return;
         }
-        List<Candidate<K>> contenders = contenders(monitor, bucket.recentShape());
-        Optional<String> trigger = monitor.trigger(tick, contenders, conditions());
+        List<Candidate<K>> candidates = candidates(monitor, bucket.recentShape());
+        Optional<String> trigger = monitor.trigger(tick, candidates, conditions());
         boolean backendDue = !thermal.hot()
                 && router.eligibility.pin(bucket) == null
                 && (engine.backends().cpuPending(bucket.family, bucket.recentShape()) || deviceDue(monitor));
-        double cost = RaceCandidates.cost(contenders, monitor.callNanos) + (racedBefore ? 0 : FIRST_RACE_NANOS);
+        double cost = RaceCandidates.cost(candidates, monitor.callNanos) + (racedBefore ? 0 : FIRST_RACE_NANOS);
         if (backendDue && trigger.isEmpty()) {
             trigger = Optional.of("");
         }
-        boolean contested = contenders.size() > 1 || backendDue || bucket.measurement() == null;
+        boolean contested = candidates.size() > 1 || backendDue || bucket.measurement() == null;
         if (trigger.isPresent() && contested && monitor.spentSinceRaceNanos >= cost) {
             proposals.add(new Proposal<>(
                     monitor, trigger.get(), cost, monitor.spentSinceRaceNanos / Math.max(cost, CHEAPEST_NANOS)));
@@ -168,14 +168,14 @@ final class RacePlanner {
                 && router.eligibility.wantsDevice(monitor.bucket, monitor.bucket.recentShape());
     }
 
-    private <K> List<Candidate<K>> contenders(BucketMonitor<K> monitor, Shape shape) {
-        List<Candidate<K>> contenders =
+    private <K> List<Candidate<K>> candidates(BucketMonitor<K> monitor, Shape shape) {
+        List<Candidate<K>> candidates =
                 new ArrayList<>(raceCandidates.likely(monitor.bucket, shape, monitor.spentNanos, load.loaded()));
         Candidate<K> formerBest = monitor.formerBest();
-        if (formerBest != null && formerBest.ready() && !contenders.contains(formerBest)) {
-            contenders.add(formerBest);
+        if (formerBest != null && formerBest.ready() && !candidates.contains(formerBest)) {
+            candidates.add(formerBest);
         }
-        return contenders;
+        return candidates;
     }
 
     /** Returns whether a bucket in use is waiting for the budget to allow its race. */
@@ -207,19 +207,19 @@ final class RacePlanner {
         }
         profile.refresh();
         Shape shape = bucket.recentShape();
-        List<Candidate<K>> contenders = contenders(monitor, shape);
+        List<Candidate<K>> candidates = candidates(monitor, shape);
         // A back end that has just opened may have brought no rival, or the cause for a race.
         String trigger = proposal.trigger.isEmpty()
-                ? monitor.trigger(tick, contenders, conditions()).orElse("")
+                ? monitor.trigger(tick, candidates, conditions()).orElse("")
                 : proposal.trigger;
         if (!trigger.isEmpty()) {
-            boolean live = RaceCandidates.live(contenders, monitor.callNanos);
-            boolean trusted = live || contenders.stream().noneMatch(Candidate::threaded);
+            boolean live = RaceCandidates.live(candidates, monitor.callNanos);
+            boolean trusted = live || candidates.stream().noneMatch(Candidate::threaded);
             boolean first = bucket.state() == Bucket.State.PREDICTED;
             race(
                     monitor,
                     shape,
-                    contenders,
+                    candidates,
                     first && trusted
                             ? RaceCoordinator.SwitchRule.CLEAR_MARGIN
                             : RaceCoordinator.SwitchRule.CONFIRMED_MARGIN,
@@ -230,22 +230,22 @@ final class RacePlanner {
     private <K> void race(
             BucketMonitor<K> monitor,
             Shape shape,
-            List<Candidate<K>> contenders,
+            List<Candidate<K>> candidates,
             RaceCoordinator.SwitchRule rule,
             String trigger) {
         Bucket<K> bucket = monitor.bucket;
-        if (RaceCandidates.live(contenders, monitor.callNanos)) {
-            contenders.forEach(candidate -> candidate.check(checkpoint));
-            double cost = RaceCandidates.cost(contenders, monitor.callNanos);
+        if (RaceCandidates.live(candidates, monitor.callNanos)) {
+            candidates.forEach(candidate -> candidate.check(checkpoint));
+            double cost = RaceCandidates.cost(candidates, monitor.callNanos);
             budget.spend(cost);
             engine.stats().tuned(0, true);
             LiveRace<K> race = LiveRace.start(
-                    bucket, shape, contenders.stream().filter(Candidate::ready).toList());
+                    bucket, shape, candidates.stream().filter(Candidate::ready).toList());
             running.add(new Running<>(monitor, race, shape, rule, trigger, cost));
             return;
         }
         RaceCoordinator.Outcome outcome =
-                coordinator.raceOnScratch(bucket, shape, contenders, Effort.NORMAL, false, checkpoint);
+                coordinator.raceOnScratch(bucket, shape, candidates, Effort.NORMAL, false, checkpoint);
         // The race was load itself, so it is filed under the state that the machine was in before.
         conclude(monitor, outcome == null ? null : outcome.loaded(load.loaded()), rule, trigger);
     }

@@ -38,20 +38,20 @@ final class RealMeasurer implements Measurer {
     }
 
     @Override
-    public <K> void prepare(Bucket<K> bucket, List<Candidate<K>> contenders, Runnable checkpoint) {
-        accounted(false, () -> new ScratchRace<>(bucket, bucket.shape(), probe, checkpoint).prepare(contenders));
+    public <K> void prepare(Bucket<K> bucket, List<Candidate<K>> candidates, Runnable checkpoint) {
+        accounted(false, () -> new ScratchRace<>(bucket, bucket.shape(), probe, checkpoint).prepare(candidates));
     }
 
     @Override
     public <K> ScratchRace.Result race(
             Bucket<K> bucket,
             Shape shape,
-            List<Candidate<K>> contenders,
+            List<Candidate<K>> candidates,
             Effort effort,
             int tries,
             Runnable checkpoint) {
         Supplier<ScratchRace.Result> race =
-                () -> new ScratchRace<>(bucket, shape, probe, checkpoint).run(contenders, scratchBytes, effort, tries);
+                () -> new ScratchRace<>(bucket, shape, probe, checkpoint).run(candidates, scratchBytes, effort, tries);
         return accounted(true, Tracing.recording() ? () -> traced(bucket, shape, race) : race);
     }
 

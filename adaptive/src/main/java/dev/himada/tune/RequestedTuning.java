@@ -119,7 +119,7 @@ public final class RequestedTuning {
         preparer.ready(bucket);
     }
 
-    private <K> void complete(Bucket<K> bucket, Shape shape, List<Candidate<K>> contenders) {
+    private <K> void complete(Bucket<K> bucket, Shape shape, List<Candidate<K>> candidates) {
         Measurement measured = bucket.measurement();
         if (engine.settings().frozen) {
             return;
@@ -128,13 +128,13 @@ public final class RequestedTuning {
                 || !measured.shape().equals(shape)
                 || (measured.conditions() == Measurement.Conditions.HOT && !thermal.hot())
                 || (measured.conditions() == Measurement.Conditions.LOADED && raced.get(bucket) != measured)) {
-            race(bucket, shape, contenders, Effort.NORMAL, RaceCoordinator.SwitchRule.FASTEST, "tuned again");
+            race(bucket, shape, candidates, Effort.NORMAL, RaceCoordinator.SwitchRule.FASTEST, "tuned again");
             return;
         }
-        Set<Candidate<K>> newcomers = new LinkedHashSet<>(contenders);
+        Set<Candidate<K>> newcomers = new LinkedHashSet<>(candidates);
         newcomers.removeIf(one -> measured.timings().containsKey(one.name()));
         if (!newcomers.isEmpty()) {
-            newcomers.add(router.selector.bestBySpeed(bucket));
+            newcomers.add(router.rules.bestBySpeed(bucket));
             race(
                     bucket,
                     shape,
@@ -148,12 +148,12 @@ public final class RequestedTuning {
     private <K> Optional<RaceCoordinator.Outcome> race(
             Bucket<K> bucket,
             Shape shape,
-            List<Candidate<K>> contenders,
+            List<Candidate<K>> candidates,
             Effort effort,
             RaceCoordinator.SwitchRule rule,
             String trigger) {
         RaceCoordinator.Outcome outcome =
-                coordinator.raceOnScratch(bucket, shape, contenders, effort, true, checkpoint);
+                coordinator.raceOnScratch(bucket, shape, candidates, effort, true, checkpoint);
         List<Candidate<K>> confirmation =
                 outcome == null ? List.of() : coordinator.decide(bucket, outcome, rule, trigger);
         if (!confirmation.isEmpty()) {

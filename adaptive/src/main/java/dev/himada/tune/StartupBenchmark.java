@@ -85,10 +85,10 @@ final class StartupBenchmark {
         }
         Shape shape = bucket.used() ? bucket.recentShape() : usual;
         bucket.candidates();
-        List<Candidate<K>> contenders = new RaceCandidates(engine.router())
+        List<Candidate<K>> candidates = new RaceCandidates(engine.router())
                 .likely(bucket, shape, awaited ? Double.POSITIVE_INFINITY : 0, false);
         RaceCoordinator.Outcome outcome =
-                coordinator.raceOnScratch(bucket, shape, contenders, Effort.QUICK, false, limit);
+                coordinator.raceOnScratch(bucket, shape, candidates, Effort.QUICK, false, limit);
         if (outcome != null) {
             coordinator.decide(bucket, outcome, RaceCoordinator.SwitchRule.CLEAR_MARGIN, "start-up");
         }

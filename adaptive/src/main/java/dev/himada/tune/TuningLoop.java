@@ -93,7 +93,7 @@ public final class TuningLoop {
     public void readSensors() {
         sensorsRead = true;
         thermal.update(cause -> {
-            router.selector.heat(thermal.heat());
+            router.rules.heat(thermal.heat());
             for (Bucket<?> bucket : router.buckets()) {
                 LiveRace.cancel(bucket);
                 preparer.refresh(bucket, cause);

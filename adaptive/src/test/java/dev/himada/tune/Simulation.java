@@ -3,7 +3,7 @@ package dev.himada.tune;
 import dev.himada.AdaptationEvent;
 import dev.himada.TestBackend;
 import dev.himada.api.Storage;
-import dev.himada.call.Selection;
+import dev.himada.call.MeteredKernel;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.VariantState;
@@ -130,11 +130,11 @@ final class Simulation implements Measurer {
     }
 
     Bucket<Reduction<Object>> bucket(int length) {
-        selection(length);
+        metered(length);
         return runtime.context().router().bucket(FamiliesF32.DOT, Storage.HEAP, Shape.vector(length));
     }
 
-    private Selection<?> selection(int length) {
+    private MeteredKernel<?> metered(int length) {
         return runtime.table().select(FamiliesF32.DOT, Storage.HEAP, 1, 1, length);
     }
 
@@ -170,13 +170,13 @@ final class Simulation implements Measurer {
         clairvoyant += calls * best;
         frozen += firstChoice == null ? 0 : calls * truth(firstChoice, length);
         while (calls > 0) {
-            Selection<?> selection = selection(length);
-            String variant = selection.subject.variant();
-            actual += Math.min(calls, selection.period()) * truth(variant, length);
-            if (random.nextDouble() * selection.period() < calls) {
-                selection.record(sample(variant, length), 1, 1, length, 1);
+            MeteredKernel<?> metered = metered(length);
+            String variant = metered.subject.variant();
+            actual += Math.min(calls, metered.period()) * truth(variant, length);
+            if (random.nextDouble() * metered.period() < calls) {
+                metered.record(sample(variant, length), 1, 1, length, 1);
             }
-            calls -= selection.period();
+            calls -= metered.period();
         }
     }
 
@@ -189,8 +189,8 @@ final class Simulation implements Measurer {
 
     private double truth(String variant, long length) {
         return (variants.contains(variant) ? machine.nanos(variant, tick) : 20_000)
-                * Selection.units(length)
-                / Selection.units(1000);
+                * MeteredKernel.units(length)
+                / MeteredKernel.units(1000);
     }
 
     /** One sample in fifty meets a pause. */

@@ -29,10 +29,10 @@ final class Work {
             throws MismatchException {
         try (Scratch scratch = Scratch.forChecks(storage)) {
             Trial<K> trial = family.trial(shape, scratch.begin(InputPattern.RANDOM, seed));
-            var selection = Internals.of(engine)
+            var metered = Internals.of(engine)
                     .table()
                     .select(family, storage, family.sizing().bucket(shape), shape.m(), shape.k(), shape.n());
-            trial.check(selection.kernel);
+            trial.check(metered.kernel);
         }
     }
 

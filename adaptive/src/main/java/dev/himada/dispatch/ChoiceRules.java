@@ -2,15 +2,15 @@ package dev.himada.dispatch;
 
 import dev.himada.ThermalPolicy;
 import dev.himada.policy.HotProcessors;
-import dev.himada.policy.Option;
 import dev.himada.policy.Policy;
+import dev.himada.policy.VariantCost;
 import dev.himada.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
 /** Says which variant a bucket should run. The rules rank: quarantine, deterministic mode, pin, heat, speed. */
-public final class Selector {
+public final class ChoiceRules {
     /** A variant that no race has timed displaces the fastest timed one only if it is predicted to lead by this much. */
     private static final double CLEAR_LEAD = 2;
 
@@ -30,7 +30,7 @@ public final class Selector {
     private final double maxSlowdown;
     private volatile HotProcessors heat = HotProcessors.NONE;
 
-    Selector(Settings settings, Eligibility eligibility) {
+    ChoiceRules(Settings settings, Eligibility eligibility) {
         this.eligibility = eligibility;
         this.maxSlowdown =
                 settings.thermalPolicy == ThermalPolicy.COOL ? Double.POSITIVE_INFINITY : settings.maxSlowdown;
@@ -56,29 +56,29 @@ public final class Selector {
 
     /** Returns what a bucket would run on speed alone, with no heat and no pin. */
     public <K> Candidate<K> bestBySpeed(Bucket<K> bucket) {
-        List<Candidate<K>> contenders = eligibility.allowed(bucket, bucket.shape());
-        contenders.removeIf(one -> !one.nearlyReady());
-        return contenders.isEmpty() ? lastResort(bucket) : fastest(bucket, contenders, new Estimates(bucket)).candidate;
+        List<Candidate<K>> candidates = eligibility.allowed(bucket, bucket.shape());
+        candidates.removeIf(one -> !one.nearlyReady());
+        return candidates.isEmpty() ? lastResort(bucket) : fastest(bucket, candidates, new Estimates(bucket)).candidate;
     }
 
     private <K> Pick<K> pick(Bucket<K> bucket, Readiness readiness, HotProcessors now) {
-        List<Candidate<K>> contenders = new ArrayList<>();
+        List<Candidate<K>> candidates = new ArrayList<>();
         for (Candidate<K> candidate : eligibility.among(bucket.knownCandidates(), bucket.shape())) {
             if (readiness == Readiness.ANY || candidate.nearlyReady()) {
-                contenders.add(candidate);
+                candidates.add(candidate);
             }
         }
-        if (contenders.isEmpty()) {
+        if (candidates.isEmpty()) {
             return new Pick<>(lastResort(bucket), Reasons.FALLBACK);
         }
-        contenders = eligibility.preferPinned(contenders);
+        candidates = eligibility.preferPinned(candidates);
         Estimates estimates = new Estimates(bucket);
-        Pick<K> fastest = fastest(bucket, contenders, estimates);
+        Pick<K> fastest = fastest(bucket, candidates, estimates);
         if (eligibility.pinned(fastest.candidate)) {
             return new Pick<>(fastest.candidate, Reasons.PINNED);
         }
         if (now.any()) {
-            Candidate<K> coolest = coolest(bucket, estimates.all(contenders), now);
+            Candidate<K> coolest = coolest(bucket, estimates.all(candidates), now);
             if (now.rank(coolest.traits()) < now.rank(fastest.candidate.traits())) {
                 return new Pick<>(coolest, Reasons.coolest(now));
             }
@@ -96,15 +96,15 @@ public final class Selector {
         return bucket.knownCandidates().getFirst();
     }
 
-    private static <K> Pick<K> fastest(Bucket<K> bucket, List<Candidate<K>> contenders, Estimates estimates) {
-        Candidate<K> predicted = estimates.predictedBest(contenders);
+    private static <K> Pick<K> fastest(Bucket<K> bucket, List<Candidate<K>> candidates, Estimates estimates) {
+        Candidate<K> predicted = estimates.predictedBest(candidates);
         Measurement measured = bucket.measurement();
         if (measured == null) {
             return new Pick<>(predicted, Reasons.PREDICTED);
         }
         Candidate<K> best = bucket.candidate(measured.winner());
-        if (best == null || !contenders.contains(best)) {
-            List<Option> timed = estimates.timed(contenders);
+        if (best == null || !candidates.contains(best)) {
+            List<VariantCost> timed = estimates.timed(candidates);
             best = timed.isEmpty()
                     ? null
                     : bucket.candidate(Policy.fastest(timed).name());
@@ -120,12 +120,12 @@ public final class Selector {
                 : new Pick<>(best, Reasons.FASTEST);
     }
 
-    private <K> Candidate<K> coolest(Bucket<K> bucket, List<Option> options, HotProcessors now) {
-        List<Option> ranked = new ArrayList<>();
-        for (Option option : options) {
+    private <K> Candidate<K> coolest(Bucket<K> bucket, List<VariantCost> costs, HotProcessors now) {
+        List<VariantCost> ranked = new ArrayList<>();
+        for (VariantCost cost : costs) {
             int rank = now.rank(
-                    Objects.requireNonNull(bucket.candidate(option.name())).traits());
-            ranked.add(new Option(option.name(), option.nanos(), option.spread(), option.estimated(), rank));
+                    Objects.requireNonNull(bucket.candidate(cost.name())).traits());
+            ranked.add(new VariantCost(cost.name(), cost.nanos(), cost.spread(), cost.estimated(), rank));
         }
         return ranked.isEmpty()
                 ? lastResort(bucket)
@@ -136,13 +136,13 @@ public final class Selector {
     /** Returns the variant that finishes a call which a GPU has failed: the best on the CPU. */
     <K> Candidate<K> cpuFallback(Bucket<K> bucket) {
         while (true) {
-            List<Candidate<K>> contenders = eligibility.allowed(bucket, bucket.shape());
-            contenders.removeIf(one -> one.onDevice() || !one.nearlyReady());
-            Candidate<K> best = contenders.isEmpty()
+            List<Candidate<K>> candidates = eligibility.allowed(bucket, bucket.shape());
+            candidates.removeIf(one -> one.onDevice() || !one.nearlyReady());
+            Candidate<K> best = candidates.isEmpty()
                     ? lastResort(bucket)
-                    : fastest(bucket, contenders, new Estimates(bucket)).candidate;
+                    : fastest(bucket, candidates, new Estimates(bucket)).candidate;
             best.check(null);
-            if (contenders.isEmpty() || best.ready()) {
+            if (candidates.isEmpty() || best.ready()) {
                 return best;
             }
         }

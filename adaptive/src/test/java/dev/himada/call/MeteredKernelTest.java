@@ -9,22 +9,22 @@ import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class SelectionTest {
+class MeteredKernelTest {
     @Test
     void oneCallOfEachPeriodIsTimedAndBothOfTwoAlternatingShapesAreSeen() {
         Map<Double, Integer> timed = new HashMap<>();
-        Selection<String> selection = new Selection<>(
+        MeteredKernel<String> metered = new MeteredKernel<>(
                 "kernel",
                 new Subject(FamiliesF32.DOT, Storage.HEAP, "heap:2^10", "scalar", false, false),
                 64,
                 (from, nanos, units) -> timed.merge(units, 1, Integer::sum));
 
         for (int call = 0; call < 64 * 1000; call++) {
-            selection.end(selection.begin(), 1, 1, call % 2 == 0 ? 600 : 1000);
+            metered.end(metered.begin(), 1, 1, call % 2 == 0 ? 600 : 1000);
         }
 
-        assertThat(selection.count().calls()).isEqualTo(64_000);
-        assertThat(selection.count().timed()).isEqualTo(1000);
+        assertThat(metered.count().calls()).isEqualTo(64_000);
+        assertThat(metered.count().timed()).isEqualTo(1000);
         assertThat(timed.values()).hasSize(2).allMatch(count -> count > 350);
     }
 }

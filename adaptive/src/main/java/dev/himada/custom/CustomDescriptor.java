@@ -1,4 +1,4 @@
-package dev.himada.own;
+package dev.himada.custom;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
@@ -15,17 +15,17 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The descriptor of a user's family. To the engine, a kernel is only an index into the family's {@link OwnCode}, so an
+ * The descriptor of a user's family. To the engine, a kernel is only an index into the family's {@link CustomCode}, so an
  * engine that outlives an application does not keep its classes loaded. The reference is the first variant.
  */
-public final class OwnFamily extends Family<Integer> {
+public final class CustomDescriptor extends Family<Integer> {
     /** The inputs are opaque, so the scratch cap assumes two arrays of longs. */
     private static final int BYTES_PER_UNIT = 16;
 
     private final List<Variant<Integer>> variants;
-    private final WeakReference<OwnCode<?, ?>> code;
+    private final WeakReference<CustomCode<?, ?>> code;
 
-    OwnFamily(String name, List<Variant<Integer>> variants, OwnCode<?, ?> code) {
+    CustomDescriptor(String name, List<Variant<Integer>> variants, CustomCode<?, ?> code) {
         super(name, Element.I8, Sizing.VECTOR);
         this.variants = variants;
         this.code = new WeakReference<>(code);
@@ -36,13 +36,13 @@ public final class OwnFamily extends Family<Integer> {
     }
 
     /** Returns the user's code, or null if it has been unloaded. */
-    public @Nullable OwnCode<?, ?> code() {
+    public @Nullable CustomCode<?, ?> code() {
         return code.get();
     }
 
     /** Returns whether a family is that of an application which has been unloaded. */
     public static boolean unloaded(Family<?> family) {
-        return family instanceof OwnFamily own && own.code.refersTo(null);
+        return family instanceof CustomDescriptor custom && custom.code.refersTo(null);
     }
 
     @Override
@@ -67,7 +67,7 @@ public final class OwnFamily extends Family<Integer> {
 
     @Override
     public Trial<Integer> trial(Shape shape, Scratch scratch) {
-        OwnCode<?, ?> loaded = code();
+        CustomCode<?, ?> loaded = code();
         return loaded == null
                 ? new UnloadedTrial()
                 : loaded.trial(Math.toIntExact(shape.n()), scratch.choose(Integer.MAX_VALUE));

@@ -1,4 +1,4 @@
-package dev.himada.own;
+package dev.himada.custom;
 
 import dev.himada.CustomFamily;
 import dev.himada.internal.Traits;
@@ -14,24 +14,24 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** All the user's code in a family of their own. The engine reaches it only weakly, through the {@link OwnFamily}. */
-public final class OwnCode<K, R> {
-    public final OwnFamily family;
+/** All the user's code in a family of their own. The engine reaches it only weakly, through the {@link CustomDescriptor}. */
+public final class CustomCode<K, R> {
+    public final CustomDescriptor family;
 
     private final CustomFamily.Sampler<K, R> sampler;
     private final BiPredicate<? super R, ? super R> check;
     private final List<K> kernels;
 
-    public OwnCode(String name, CustomFamily.Sampler<K, R> sampler, BiPredicate<? super R, ? super R> check) {
+    public CustomCode(String name, CustomFamily.Sampler<K, R> sampler, BiPredicate<? super R, ? super R> check) {
         this(
-                OwnVariant.checkName("family", name),
+                CustomVariant.checkName("family", name),
                 Objects.requireNonNull(sampler, "sampler"),
                 Objects.requireNonNull(check, "check"),
                 List.of(),
                 List.of());
     }
 
-    private OwnCode(
+    private CustomCode(
             String name,
             CustomFamily.Sampler<K, R> sampler,
             BiPredicate<? super R, ? super R> check,
@@ -40,10 +40,10 @@ public final class OwnCode<K, R> {
         this.sampler = sampler;
         this.check = check;
         this.kernels = kernels;
-        this.family = new OwnFamily(name, variants, this);
+        this.family = new CustomDescriptor(name, variants, this);
     }
 
-    public OwnCode<K, R> with(String variant, int threads, int vectorBits, K kernel) {
+    public CustomCode<K, R> with(String variant, int threads, int vectorBits, K kernel) {
         Objects.requireNonNull(kernel, "kernel");
         if (family.variants().stream().anyMatch(other -> other.name().equals(variant))) {
             throw new IllegalArgumentException(family + " already has a variant " + variant);
@@ -51,12 +51,12 @@ public final class OwnCode<K, R> {
         Integer index = kernels.size();
         List<Variant<Integer>> variants = new ArrayList<>(family.variants());
         variants.add(new Variant<>(
-                OwnVariant.checkName("variant", variant),
-                OwnVariant.traits(Traits.Code.JAVA, threads, vectorBits, kernels.isEmpty()),
+                CustomVariant.checkName("variant", variant),
+                CustomVariant.traits(Traits.Code.JAVA, threads, vectorBits, kernels.isEmpty()),
                 storage -> index));
         List<K> more = new ArrayList<>(kernels);
         more.add(kernel);
-        return new OwnCode<>(family.name(), sampler, check, List.copyOf(more), List.copyOf(variants));
+        return new CustomCode<>(family.name(), sampler, check, List.copyOf(more), List.copyOf(variants));
     }
 
     public K kernel(int index) {

@@ -1,4 +1,4 @@
-package dev.himada.own;
+package dev.himada.custom;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
@@ -7,24 +7,24 @@ import dev.himada.internal.Variant;
 import java.util.List;
 
 /** A user's kernel on arrays, for a built-in family. */
-public record OwnVariant<K>(Family<K> family, String name, K kernel, int threads, int vectorBits) {
-    public OwnVariant {
+public record CustomVariant<K>(Family<K> family, String name, K kernel, int threads, int vectorBits) {
+    public CustomVariant {
         checkName("variant", name);
     }
 
     /** Returns a variant of the one of {@code families} that has this operation's name. */
-    public static <K> OwnVariant<K> of(List<Family<K>> families, String operation, String name, K kernel) {
+    public static <K> CustomVariant<K> of(List<Family<K>> families, String operation, String name, K kernel) {
         for (Family<K> family : families) {
             if (family.name().equals(operation) || family.name().startsWith(operation + ".")) {
-                return new OwnVariant<>(family, name, kernel, 1, 0);
+                return new CustomVariant<>(family, name, kernel, 1, 0);
             }
         }
         throw new IllegalArgumentException(
                 "a kernel of this shape cannot be a variant of '" + operation + "', only of " + families);
     }
 
-    public OwnVariant<K> withHeat(int threadCount, int bits) {
-        return new OwnVariant<>(family, name, kernel, threadCount, bits);
+    public CustomVariant<K> withHeat(int threadCount, int bits) {
+        return new CustomVariant<>(family, name, kernel, threadCount, bits);
     }
 
     /** A name that starts with {@code vector} says that the kernel needs the optimising compiler. */

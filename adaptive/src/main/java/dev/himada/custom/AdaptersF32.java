@@ -1,5 +1,5 @@
 // Twins: f64
-package dev.himada.own;
+package dev.himada.custom;
 
 import dev.himada.FloatVariant;
 import dev.himada.internal.memory.Element;
@@ -16,8 +16,8 @@ import java.util.List;
 public final class AdaptersF32 {
     private AdaptersF32() {}
 
-    public static OwnVariant<Reduction<Object>> fold(String family, String name, FloatVariant.Fold kernel) {
-        return OwnVariant.of(
+    public static CustomVariant<Reduction<Object>> fold(String family, String name, FloatVariant.Fold kernel) {
+        return CustomVariant.of(
                 List.of(
                         FamiliesF32.DOT,
                         FamiliesF32.SUM,
@@ -32,16 +32,17 @@ public final class AdaptersF32 {
                         kernel.fold((float[]) a, (int) aOffset, (float[]) b, (int) bOffset, (int) n));
     }
 
-    public static OwnVariant<Search<Object>> find(String family, String name, FloatVariant.Find kernel) {
-        return OwnVariant.of(
+    public static CustomVariant<Search<Object>> find(String family, String name, FloatVariant.Find kernel) {
+        return CustomVariant.of(
                 List.of(FamiliesF32.ARGMAX, FamiliesF32.ARGMIN),
                 family,
                 name,
                 (a, offset, n, key) -> kernel.find((float[]) a, (int) offset, (int) n));
     }
 
-    public static OwnVariant<Elementwise<Object>> transform(String family, String name, FloatVariant.Transform kernel) {
-        return OwnVariant.of(
+    public static CustomVariant<Elementwise<Object>> transform(
+            String family, String name, FloatVariant.Transform kernel) {
+        return CustomVariant.of(
                 MapOperation.families(Element.F32),
                 family,
                 name,
@@ -57,8 +58,8 @@ public final class AdaptersF32 {
                         (float) q));
     }
 
-    public static OwnVariant<Rowwise<Object>> row(String family, String name, FloatVariant.Row kernel) {
-        return OwnVariant.of(
+    public static CustomVariant<Rowwise<Object>> row(String family, String name, FloatVariant.Row kernel) {
+        return CustomVariant.of(
                 List.of(FamiliesF32.SOFTMAX, FamiliesF32.NORMALIZE),
                 family,
                 name,
@@ -86,8 +87,8 @@ public final class AdaptersF32 {
                 });
     }
 
-    public static OwnVariant<Matmul<Object>> gemm(String family, String name, FloatVariant.Gemm kernel) {
-        return OwnVariant.of(
+    public static CustomVariant<Matmul<Object>> gemm(String family, String name, FloatVariant.Gemm kernel) {
+        return CustomVariant.of(
                 List.of(
                         FamiliesF32.MATMUL,
                         FamiliesF32.MATMUL_BIAS_RELU,

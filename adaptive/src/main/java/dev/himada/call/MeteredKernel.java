@@ -6,11 +6,11 @@ import dev.himada.trace.ThreadTrace;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The kernel that one bucket runs, with the counts and timings of the calls that ran it. A new choice is a new
- * selection, so a timing is never credited to the wrong variant. Callers update it without synchronisation: a race
+ * The kernel that one bucket runs, with the counts and timings of the calls that ran it. Each new choice gets a new
+ * instance, so a timing is never credited to the wrong variant. Callers update it without synchronisation: a data race
  * loses a count or a sample, nothing more.
  */
-public final class Selection<K> {
+public final class MeteredKernel<K> {
     /** Threads count in their own cache lines, because one shared counter would cost more than a short kernel. */
     private static final int STRIPES =
             Math.min(64, Integer.highestOneBit(Runtime.getRuntime().availableProcessors() * 4));
@@ -32,7 +32,7 @@ public final class Selection<K> {
     /** Hears of each timed call as it ends, on the caller's thread. */
     public interface Observer {
         /** Takes a call's time, and the {@linkplain #units units} of work in it. */
-        void timed(Selection<?> selection, double nanos, double units);
+        void timed(MeteredKernel<?> metered, double nanos, double units);
     }
 
     public final K kernel;
@@ -61,7 +61,7 @@ public final class Selection<K> {
     private long latestBatch;
 
     /** Times one call in {@code period}, which is a power of two. */
-    public Selection(K kernel, Subject subject, int period, @Nullable Observer observer) {
+    public MeteredKernel(K kernel, Subject subject, int period, @Nullable Observer observer) {
         this.kernel = kernel;
         this.subject = subject;
         this.observer = observer;
@@ -139,7 +139,7 @@ public final class Selection<K> {
         return result;
     }
 
-    /** Returns whether something waits for the times of this selection's calls, so that none may bypass it. */
+    /** Returns whether something waits for the times of this metered kernel's calls, so that none may bypass it. */
     boolean watched() {
         return traced || observer != null || subject.fallback() || subject.onDevice();
     }

@@ -1,2 +1,2 @@
 /** Adapts the kernels and families that users supply to the engine's internal contracts. */
-package dev.himada.own;
+package dev.himada.custom;

@@ -8,4 +8,4 @@ package dev.himada.policy;
  * @param estimated whether the time was predicted or scaled, and not measured at this shape
  * @param heatRank higher is hotter
  */
-public record Option(String name, double nanos, double spread, boolean estimated, int heatRank) {}
+public record VariantCost(String name, double nanos, double spread, boolean estimated, int heatRank) {}
