@@ -8,7 +8,6 @@ import dev.himada.internal.Traits;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.reduce.Reduction;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -135,29 +134,6 @@ class FirstCallTest {
 
             assertThat(engine.selectedName("dot.f32", 768)).isEqualTo("opencl-narrow");
             assertThat(checks).hasValue(0);
-        }
-    }
-
-    @Test
-    void aCheckThatLackedMemoryIsMadeAgainWithoutATune() {
-        AtomicBoolean starved = new AtomicBoolean(true);
-        float[] a = Engines.integers(768, 1);
-        TestBackend backend = primary((x, i, y, j, n) -> {
-            if (starved.get()) {
-                throw new OutOfMemoryError("planted");
-            }
-            return DOT.reduce(x, i, y, j, n);
-        });
-        try (AdaptiveEngine engine = backend.builder(home)
-                .frozen(true)
-                .interval(Duration.ofMillis(5))
-                .start()) {
-            engine.backends();
-            assertThat(engine.dot(a, a)).isEqualTo(Engines.dot(a, a));
-            assertThat(engine.selectedName("dot.f32", 768)).isEqualTo("scalar");
-
-            starved.set(false);
-            Engines.await(() -> engine.selectedName("dot.f32", 768).equals("opencl-wide"));
         }
     }
 

@@ -20,6 +20,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,15 +34,16 @@ class SegmentsTest {
     Path home;
 
     private AdaptiveEngine engine(String variant, Storage storage) {
-        EngineBuilder builder = Engines.quiet(home).backends("native");
-        String threaded = variant;
+        EngineBuilder builder = Engines.quiet(home).backends("native").frozen(true);
+        String pin = variant;
         if (variant.equals("threaded")) {
             try (AdaptiveEngine probe = builder.start()) {
-                threaded = probe.variants("negate.f32").getLast();
+                pin = probe.variants("negate.f32").getLast();
             }
         }
-        AdaptiveEngine engine = builder.pin("negate.f32", threaded).start();
+        AdaptiveEngine engine = builder.pin("negate.f32", pin).start();
         engine.tune("negate.f32", storage, LENGTH);
+        assertThat(engine.selectedName("negate.f32", storage, LENGTH)).startsWith(pin);
         return engine;
     }
 
@@ -87,7 +89,9 @@ class SegmentsTest {
         }
     }
 
+    /** Only the sweep reads every page. Otherwise the rows lie 256 MiB apart. */
     @Test
+    @Tag(Sweep.TAG)
     void aMappedFileAboveTwoGibibytes() throws IOException {
         long bytes = (1L << 31) + (1 << 20);
         try (AdaptiveEngine engine = Engines.quiet(home).start();
@@ -101,17 +105,21 @@ class SegmentsTest {
             engine.pause();
             MemorySegment mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
             Floats all = Floats.of(mapped);
-            all.set(all.length() - 1, 2);
-            int rows = (int) (all.length() / 256);
+            int stride = Sweep.ON ? 256 : 1 << 26;
+            int rows = (int) ((all.length() - 256) / stride + 1);
+            all.set((rows - 1L) * stride + 255, 2);
             float[] query = new float[256];
             query[255] = 3;
             int[] ids = new int[1];
             float[] scores = new float[1];
-            engine.topK(Metric.DOT, Floats.of(query), FloatCorpus.of(FloatMatrix.of(all, rows, 256)), ids, scores);
+            engine.topK(
+                    Metric.DOT, Floats.of(query), FloatCorpus.of(FloatMatrix.of(all, rows, 256, stride)), ids, scores);
             assertThat(ids).containsExactly(rows - 1);
             assertThat(scores).containsExactly(6);
-            assertThat(engine.indexOf(Bytes.of(mapped.asReadOnly()), (byte) 0x40))
-                    .isGreaterThan(bytes - 5);
+            if (Sweep.ON) {
+                assertThat(engine.indexOf(Bytes.of(mapped.asReadOnly()), (byte) 0x40))
+                        .isGreaterThan(bytes - 5);
+            }
         }
     }
 

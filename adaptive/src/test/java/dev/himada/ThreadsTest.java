@@ -30,7 +30,7 @@ class ThreadsTest {
 
     private EngineBuilder threaded() {
         assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "needs two processors");
-        return Engines.quiet(home).backends("scalar").pin("dot.f32", "scalar-mt");
+        return Engines.quiet(home).backends("scalar").frozen(true).pin("dot.f32", "scalar-mt");
     }
 
     private static List<Thread> workers() {
@@ -104,8 +104,10 @@ class ThreadsTest {
             assertThat(engine.selectedName("dot.f32", 64)).contains("-exact");
         }
         for (String variant : variants) {
+            // A frozen engine's tune() readies the pinned variants, and races none.
             try (AdaptiveEngine engine = Engines.quiet(home)
                     .deterministic(true)
+                    .frozen(true)
                     .pin("dot.f32", variant)
                     .pin("matmul.f32", variant)
                     .pin("softmax.f32", variant)

@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.Traits;
+import dev.himada.ops.Families;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.reduce.Reduction;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,17 +99,20 @@ class TunerTest {
         assertQuarantined(tuned(backend, "dot.f32", 300_000), "opencl-x");
     }
 
+    /** Families of one class share their trial, so outside the sweep one of them stands for the rest. */
     @Test
+    @Tag(Sweep.TAG)
     void everyFamilyCanBeRaced() {
+        Set<Class<?>> raced = new HashSet<>();
         try (AdaptiveEngine engine =
                 Engines.quiet(home).backends("scalar").persist(false).start()) {
-            for (String family : engine.families().stream()
-                    .filter(name -> !name.endsWith(".f64"))
-                    .toList()) {
-                engine.tune(family, Storage.HEAP, 8);
-                Explanation.Candidate scalar = candidate(engine.explain(family, Storage.HEAP, 8), "scalar");
-                assertThat(scalar.exclusion()).as(family).isEmpty();
-                assertThat(scalar.nanos()).as(family).isPresent();
+            for (String family : engine.families()) {
+                if (raced.add(Families.named(family).getClass()) || Sweep.ON) {
+                    engine.tune(family, Storage.HEAP, 8);
+                    Explanation.Candidate scalar = candidate(engine.explain(family, Storage.HEAP, 8), "scalar");
+                    assertThat(scalar.exclusion()).as(family).isEmpty();
+                    assertThat(scalar.nanos()).as(family).isPresent();
+                }
             }
         }
     }
@@ -145,32 +152,17 @@ class TunerTest {
     }
 
     @Test
-    void aBucketAboveTheCapIsExtrapolatedThenCorrectedOnLiveCalls() {
-        // It wins on anything that the tuner can afford, and loses on the real size.
+    void aBucketAboveTheCapIsRacedAtASmallerShape() {
         AtomicLong longest = new AtomicLong();
-        Thread caller = Thread.currentThread();
-        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-cliff", (a, i, b, j, n) -> {
-            if (Thread.currentThread() != caller) {
-                longest.accumulateAndGet(n, Math::max);
-            }
-            TestBackend.spin(n > 500_000 ? 30_000_000 : 0);
+        var backend = new TestBackend().add(FamiliesF32.DOT, "opencl-spy", (a, i, b, j, n) -> {
+            longest.accumulateAndGet(n, Math::max);
             return DOT.reduce(a, i, b, j, n);
         });
-        float[] a = Engines.integers(1_000_000, 2);
-        try (AdaptiveEngine engine = backend.builder(home)
-                .scratchBytes(1 << 20)
-                .interval(Duration.ofMillis(5))
-                .budget(1)
-                .start()) {
-            engine.tune("dot.f32", Storage.HEAP, a.length);
-            assertThat(engine.explain("dot.f32", Storage.HEAP, a.length).extrapolated())
+        try (AdaptiveEngine engine = backend.builder(home).scratchBytes(1 << 20).start()) {
+            engine.tune("dot.f32", Storage.HEAP, 1_000_000);
+            assertThat(engine.explain("dot.f32", Storage.HEAP, 1_000_000).extrapolated())
                     .isTrue();
-            assertThat(longest.get() * 2 * Float.BYTES).isLessThanOrEqualTo(1 << 20);
-            float expected = Engines.dot(a, a);
-            Engines.repeatUntil(
-                    () -> !engine.explain("dot.f32", Storage.HEAP, a.length).extrapolated(),
-                    () -> assertThat(engine.dot(a, a)).isEqualTo(expected));
-            Engines.await(() -> engine.selectedName("dot.f32", a.length).startsWith("scalar"));
+            assertThat(longest.get() * 2 * Float.BYTES).isBetween(1L << 19, 1L << 20);
         }
     }
 

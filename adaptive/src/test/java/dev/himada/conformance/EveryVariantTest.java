@@ -2,9 +2,9 @@ package dev.himada.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.himada.Sweep;
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -35,29 +36,28 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /**
  * Holds every variant of every family to its reference, and the exact ones to the pinned bits. Registering a variant is
  * enough to bring it here. The core f32 families get every edge shape on the heap, and the quick ones against guard pages.
- * Under {@code -Dconformance.sweep}, as in CI, all families do, and get every edge shape in front of a guard page too.
+ * In the {@link Sweep}, all families do, and get every edge shape in front of a guard page too.
  */
 class EveryVariantTest {
     private static final int ONES = 1 << 25;
-    private static final boolean SWEEP = Boolean.getBoolean("conformance.sweep");
-    private static final List<Family<?>> THOROUGH = SWEEP
+
+    private static final List<Family<?>> THOROUGH = Sweep.ON
             ? Families.all()
             : Families.core().stream()
                     .filter(family -> family.element() == Element.F32)
                     .toList();
 
-    @TestFactory
-    Stream<DynamicTest> backEndsThatCannotRunHereAreSkipped() {
-        return Subjects.unavailable().entrySet().stream()
-                .map(entry -> dynamicTest(
-                        entry.getKey(),
-                        () -> abort(entry.getKey() + " is unavailable: "
-                                + entry.getValue().getMessage())));
+    /** A back end that failed to open would pass every other test here, by having no kernels to check. */
+    @Test
+    void noBackEndIsMissingButAnOptionalBlas() {
+        assertThat(Subjects.libraries())
+                .as("the back ends that opened, unlike %s", Subjects.unavailable())
+                .containsKeys("scalar", "vector", "native");
     }
 
     @Test
     void theLastResortServesEveryFamily() {
-        assertThat(Subjects.libraries()).containsKey("scalar");
+
         assertThat(Families.all())
                 .allMatch(family -> !Subjects.libraries()
                         .get("scalar")
@@ -67,6 +67,7 @@ class EveryVariantTest {
 
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)
+    @Tag(Sweep.TAG)
     Stream<DynamicTest> conforms() {
         return SelfTest.STORAGES.stream()
                 .flatMap(kind -> each(checkedOn(kind), List.of(kind), (family, storage) -> {
@@ -78,7 +79,7 @@ class EveryVariantTest {
     /** A routine's driver is the same on every storage, and its steps are checked on each in their own families. */
     private static List<Family<?>> checkedOn(Storage storage) {
         return Families.all().stream()
-                .filter(family -> SWEEP
+                .filter(family -> Sweep.ON
                         || !family.allocates()
                         || storage == (family.element() == Element.F32 ? Storage.HEAP : Storage.MIXED))
                 .toList();
@@ -87,11 +88,12 @@ class EveryVariantTest {
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)
     @EnabledOnOs({OS.LINUX, OS.MAC})
+    @Tag(Sweep.TAG)
     Stream<DynamicTest> staysInsideItsOperands() {
         return each(THOROUGH, List.of(Storage.OFF_HEAP, Storage.MIXED), (family, storage) -> {
             for (GuardPages.Side side : GuardPages.Side.values()) {
                 // Overruns depend on the length of the tail, so one combination sweeps them all.
-                boolean sweep = SWEEP && side == GuardPages.Side.BEHIND && storage == Storage.OFF_HEAP;
+                boolean sweep = Sweep.ON && side == GuardPages.Side.BEHIND && storage == Storage.OFF_HEAP;
                 try (GuardPages pages = new GuardPages(side)) {
                     verify(family, Scratch.forChecks(storage, pages), sweep ? Depth.FULL : Depth.QUICK);
                 }
@@ -118,10 +120,11 @@ class EveryVariantTest {
     /** The tuner checks each variant on the operands that it times, which repeat and are only sampled. */
     @TestFactory
     @Execution(ExecutionMode.CONCURRENT)
+    @Tag(Sweep.TAG)
     Stream<DynamicTest> passesOnTimingOperands() {
         // Trials are written once for both types.
         List<Family<?>> families = Families.all().stream()
-                .filter(family -> SWEEP || family.element() != Element.F64)
+                .filter(family -> Sweep.ON || family.element() != Element.F64)
                 .toList();
         return each(families, List.of(Storage.MIXED), EveryVariantTest::verifyTimed);
     }

@@ -2,6 +2,7 @@ package dev.himada.conformance;
 
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.himada.Sweep;
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
@@ -14,12 +15,15 @@ import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
-/** Checks every variant at shapes that no list of edges foresaw. */
+/** Checks every variant at shapes that no list of edges foresaw. Outside the sweep, each try takes a quarter of the families. */
+@Tag(Sweep.TAG)
 class RandomShapesTest {
     @Property(seed = "1", tries = 12, shrinking = ShrinkingMode.OFF)
     void conformsAtAnyShape(@ForAll InputPattern pattern, @ForAll long seed) {
         SplittableRandom random = new SplittableRandom(seed);
+        long turn = seed;
         for (Family<?> family : Families.all()) {
             Shape shape = switch (family.sizing().dimensions()) {
                 case 1 -> Shape.vector(side(100_000, random));
@@ -27,8 +31,10 @@ class RandomShapesTest {
                 default -> new Shape(side(100, random), side(600, random), side(300, random));
             };
             Storage storage = SelfTest.STORAGES.get(random.nextInt(SelfTest.STORAGES.size()));
-            try (Scratch scratch = Scratch.forChecks(storage)) {
-                check(family, shape, scratch.begin(pattern, seed));
+            if (Sweep.ON || turn++ % 4 == 0) {
+                try (Scratch scratch = Scratch.forChecks(storage)) {
+                    check(family, shape, scratch.begin(pattern, seed));
+                }
             }
         }
     }

@@ -53,7 +53,11 @@ class BlasGuestTest {
         Path library = home.resolve("libstandin.so");
         Jvm.run(List.of(
                 "cc", "-shared", "-fPIC", "-DFATAL=" + (fatal ? 1 : 0), "-o", library.toString(), source.toString()));
-        return Jvm.run(home, Program.class, List.of("-Dhimada.blas=" + library, flag), Integer.toString(size))
+        return Jvm.run(
+                        home,
+                        Program.class,
+                        List.of("-XX:TieredStopAtLevel=1", "-Dhimada.blas=" + library, flag),
+                        Integer.toString(size))
                 .out();
     }
 

@@ -3,10 +3,15 @@ package dev.himada.forked;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.EngineBuilder;
+import dev.himada.Engines;
 import dev.himada.Jvm;
+import dev.himada.engine.Internals;
+import dev.himada.thermal.Sensor;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,11 +54,14 @@ class ColdStartTest {
     public static final class Crowd {
         private static volatile boolean closed;
 
-        public static void main(String[] args) throws InterruptedException {
-            AdaptiveEngine engine = AdaptiveEngine.builder()
-                    .budget(1)
-                    .interval(Duration.ofMillis(20))
-                    .start();
+        public static void main(String[] args) {
+            EngineBuilder builder = AdaptiveEngine.builder().budget(1).interval(Duration.ofMillis(20));
+            AtomicInteger ticks = new AtomicInteger();
+            Internals.of(builder).sensor = () -> {
+                ticks.incrementAndGet();
+                return Sensor.Reading.of(45);
+            };
+            AdaptiveEngine engine = builder.start();
             for (int i = 0; i < 1000; i++) {
                 float[] a = new float[17 << i % 12];
                 Thread.startVirtualThread(() -> {
@@ -65,7 +73,7 @@ class ColdStartTest {
                     }
                 });
             }
-            Thread.sleep(2000);
+            Engines.await(() -> ticks.get() > 25);
             engine.close();
             closed = true;
             System.out.println("closed");

@@ -54,7 +54,6 @@ class MemoryTest {
             useMemory();
             while (nativeMegabytes() > 0) {
                 System.gc();
-                Thread.sleep(20);
             }
         }
 
@@ -130,6 +129,9 @@ class MemoryTest {
     }
 
     static final class FullIndex {
+        /** These rows take 8 MB, which leaves room for the sample of 4 MB from which a prefilter finds its centre. */
+        private static final int REMOVED = 2000;
+
         /** Gives the test room to go on once the heap is full. */
         private static final byte[][] RESERVE = {new byte[900_000]};
 
@@ -142,11 +144,11 @@ class MemoryTest {
                 long before = heapMegabytes();
                 int rows = fill(index, vector);
                 assertThat(rows * 4L >> 10).as("megabytes of vectors").isGreaterThan(64 - before - 8);
-                assertThat(index.size()).isEqualTo(rows - 1000);
+                assertThat(index.size()).isEqualTo(rows - REMOVED);
                 assertThat(index.get(rows)).isEmpty();
                 assertThat(index.search(vector, 1).getFirst().entry().key()).isEqualTo(rows - 1);
                 assertThat(nativeMegabytes()).isPositive();
-                for (int key = 1000; key < rows - 1; key++) {
+                for (int key = REMOVED; key < rows - 1; key++) {
                     index.remove(key);
                 }
                 assertThat(heapMegabytes()).isLessThan(before + 6);
@@ -155,13 +157,13 @@ class MemoryTest {
             }
         }
 
-        /** Adds rows until the heap is full, removes the first thousand, and returns how many were added. */
+        /** Adds rows until the heap is full, removes the first ones, and returns how many were added. */
         private static int fill(VectorIndex<Integer, String> index, float[] vector) {
             int rows = 0;
             try {
                 for (; ; rows++) {
                     vector[0] = rows;
-                    index.put(rows, vector, rows < 1000 ? "first" : "");
+                    index.put(rows, vector, rows < REMOVED ? "first" : "");
                 }
             } catch (OutOfMemoryError full) {
                 RESERVE[0] = null;

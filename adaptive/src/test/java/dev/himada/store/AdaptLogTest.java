@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.AdaptationEvent;
 import dev.himada.AdaptiveEngine;
+import dev.himada.Engines;
 import dev.himada.Jvm;
 import dev.himada.api.Storage;
 import java.io.BufferedReader;
@@ -108,6 +109,7 @@ class AdaptLogTest {
             for (String line = out.readLine(); line != null; line = out.readLine()) {
                 lines.add(line);
                 if (lines.size() == killAfter) {
+                    // Each kill falls at another point of a write.
                     LockSupport.parkNanos(killAfter * 300_000L);
                     process.toHandle().destroyForcibly();
                 }
@@ -193,8 +195,7 @@ class AdaptLogTest {
                 log.append(new ArrayDeque<>(List.of(event("ours"))), 20, notes::add);
                 return null;
             });
-            Thread.ofPlatform().start(append);
-            Thread.sleep(200);
+            awaitPause(Thread.ofPlatform().start(append), log.file());
             crate.append(whole, written, whole.length()).flush();
             append.get();
         }
@@ -205,16 +206,22 @@ class AdaptLogTest {
     @Test
     void aRenameThatIsBlockedForAMomentIsTriedAgain() throws Exception {
         Path blocked = Files.createDirectory(home.resolve("file"));
-        Thread reader = Thread.ofPlatform().start(() -> {
-            while (!Files.exists(home.resolve("file.tmp"))) {
-                Thread.onSpinWait();
-            }
-            LockSupport.parkNanos(30_000_000);
-            blocked.toFile().delete();
+        FutureTask<?> replace = new FutureTask<>(() -> {
+            new SharedFile(blocked).replace(new byte[] {'x'});
+            return null;
         });
-        new SharedFile(blocked).replace(new byte[] {'x'});
-        reader.join();
+        awaitPause(Thread.ofPlatform().start(replace), blocked);
+        Files.delete(blocked);
+        replace.get();
         assertThat(blocked).hasContent("x");
+    }
+
+    /** Keeps a file looking busy until its writer pauses before another try. Fails if the writer ends instead. */
+    private static void awaitPause(Thread writer, Path file) {
+        Engines.repeatUntil(() -> writer.getState() == Thread.State.TIMED_WAITING, () -> {
+            assertThat(writer.isAlive()).as("the writer is still trying").isTrue();
+            file.toFile().setLastModified(System.currentTimeMillis());
+        });
     }
 
     @Test

@@ -132,4 +132,35 @@ class BudgetSimulationTest {
 
         assertThat(run.tune(1000).selected()).isEqualTo("opencl-middle");
     }
+
+    @Test
+    void anExtrapolatedWinnerIsCorrectedOnLiveCalls() {
+        // The wide variant wins only the race at a smaller shape, which is over before the first tick.
+        Simulation run = new Simulation(
+                home,
+                1,
+                Map.of(),
+                Map.of("opencl-wide", WIDE, "opencl-middle", MIDDLE),
+                (variant, tick) -> variant.equals("opencl-middle") ? 100 : tick == 0 ? 50 : 150);
+        run.extrapolating = true;
+        run.program = tick -> tick == 0 ? Map.of() : Map.of(4_000_000, 0.9);
+
+        assertThat(run.tune(4_000_000).selected(4_000_000)).isEqualTo("opencl-wide");
+        assertThat(run.bucket(4_000_000).state()).isEqualTo(Bucket.State.PROVISIONAL);
+        assertThat(run.run(30).selected(4_000_000)).isEqualTo("opencl-middle");
+        assertThat(run.bucket(4_000_000).state()).isEqualTo(Bucket.State.MEASURED);
+        assertThat(run.reasons("online")).singleElement().asString().contains("timed on live calls");
+        assertThat(run.scratchRaces).isEmpty();
+    }
+
+    @Test
+    void aCheckThatLackedMemoryIsMadeAgainWithoutATune() {
+        Simulation run = new Simulation(
+                home, 1, Map.of(Setting.FROZEN, "true"), Map.of("opencl-wide", WIDE), (variant, tick) -> 100);
+        run.starved = true;
+
+        assertThat(run.run(10).selected()).isEqualTo("scalar");
+        run.starved = false;
+        assertThat(run.run(20).selected()).isEqualTo("opencl-wide");
+    }
 }

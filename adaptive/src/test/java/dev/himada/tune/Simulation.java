@@ -23,12 +23,14 @@ import dev.himada.thermal.Pressure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
@@ -49,11 +51,15 @@ final class Simulation implements Measurer {
     static final String THREADED = "opencl-wide-mt";
 
     private static final long SECOND = 1_000_000_000;
+    private static final Reduction<Object> DOT = TestBackend.scalar(FamiliesF32.DOT);
 
     final List<AdaptationEvent> events = new ArrayList<>();
 
     /** The bucket and the shape of each race on scratch data. */
     final List<String> scratchRaces = new ArrayList<>();
+
+    /** Each variant that a race on scratch data has timed, those of {@link #tune} included. */
+    final Set<String> timedOnScratch = new HashSet<>();
 
     /** For each length that the program uses, the share of each second that it spends in those calls. */
     IntFunction<Map<Integer, Double>> program = tick -> Map.of(1000, 0.01);
@@ -63,8 +69,14 @@ final class Simulation implements Measurer {
     double noise = 0.05;
     long raceNanos = 10_000_000;
 
-    /** The timings that a race on scratch data only estimates, by variant. */
+    /** The timings that a race on scratch data only scales up from a smaller shape, by variant. */
     Map<String, Double> estimates = Map.of();
+
+    /** Whether the program's shapes are too large to be raced on scratch data. */
+    boolean extrapolating;
+
+    /** Whether the variants run out of memory when they are checked. */
+    boolean starved;
 
     /** Whether the JIT is too busy to compile Vector API code. */
     boolean compilerBusy;
@@ -84,13 +96,18 @@ final class Simulation implements Measurer {
     private String firstChoice;
     private long spent;
 
-    /** Models the variants on one thread, and tunes the bucket of 1,000 elements as a user would. */
-    static Simulation tuned(Path home, long seed, Map<Setting, String> settings, Machine machine) {
+    /** Returns the traits of the {@link #VARIANTS}, in a map that may be added to. */
+    static Map<String, Traits> variants() {
         Map<String, Traits> variants = new LinkedHashMap<>();
         for (int i = 0; i < VARIANTS.size(); i++) {
             variants.put(VARIANTS.get(i), new Traits(Traits.Code.NATIVE, 512 >> i, 1, false));
         }
-        return new Simulation(home, seed, settings, variants, machine).tune(1000);
+        return variants;
+    }
+
+    /** Models the variants on one thread, and tunes the bucket of 1,000 elements as a user would. */
+    static Simulation tuned(Path home, long seed, Map<Setting, String> settings, Machine machine) {
+        return new Simulation(home, seed, settings, variants(), machine).tune(1000);
     }
 
     Simulation(Path home, long seed, Map<Setting, String> settings, Map<String, Traits> variants, Machine machine) {
@@ -98,8 +115,12 @@ final class Simulation implements Measurer {
         this.variants = List.copyOf(variants.keySet());
         this.random = new Random(seed);
         TestBackend backend = new TestBackend().asPrimary();
-        variants.forEach(
-                (name, traits) -> backend.add(FamiliesF32.DOT, name, traits, TestBackend.scalar(FamiliesF32.DOT)));
+        variants.forEach((name, traits) -> backend.add(FamiliesF32.DOT, name, traits, (a, i, b, j, n) -> {
+            if (starved) {
+                throw new OutOfMemoryError("planted");
+            }
+            return DOT.reduce(a, i, b, j, n);
+        }));
         EngineDependencies given = new EngineDependencies();
         given.backends.add(backend);
         given.listeners.add(events::add);
@@ -127,6 +148,11 @@ final class Simulation implements Measurer {
         spent = 0;
         loop.serve(tuning -> {});
         return this;
+    }
+
+    /** Races a bucket afresh, as {@code himada tune} does. */
+    void retune(int length) {
+        loop.serve(tuning -> tuning.retune(bucket(length), Shape.vector(length), Effort.QUICK));
     }
 
     Bucket<Reduction<Object>> bucket(int length) {
@@ -230,7 +256,8 @@ final class Simulation implements Measurer {
                                 .toArray()));
             }
         }
-        return new ScratchRace.Result(timings, false, loaded.test(tick));
+        timedOnScratch.addAll(timings.keySet());
+        return new ScratchRace.Result(timings, extrapolating, loaded.test(tick));
     }
 
     @Override

@@ -60,10 +60,11 @@ class TraceCommandsTest {
 
     /** Ends the script that started it, and only then itself. */
     static final class Orphan {
-        public static void main(String[] args) throws InterruptedException {
+        public static void main(String[] args) {
             Program.main(args);
-            ProcessHandle.current().parent().orElseThrow().destroy();
-            Thread.sleep(500);
+            ProcessHandle script = ProcessHandle.current().parent().orElseThrow();
+            script.destroy();
+            script.onExit().join();
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a sensor on a thread of its own, so that one that hangs costs its reader only a short wait. */
@@ -23,6 +24,7 @@ public final class Thermometer implements AutoCloseable {
     private static final long IDLE_SECONDS = 2;
 
     private final Sensor sensor;
+    private final LongSupplier nanoClock;
     private final PressureEstimator estimator = new PressureEstimator();
     private final ExecutorService reader =
             new ThreadPoolExecutor(0, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), this::newThread);
@@ -32,7 +34,12 @@ public final class Thermometer implements AutoCloseable {
     private Pressure latest = Pressure.unknown("the sensor has not answered yet");
 
     public Thermometer(Sensor sensor) {
+        this(sensor, System::nanoTime);
+    }
+
+    Thermometer(Sensor sensor, LongSupplier nanoClock) {
         this.sensor = sensor;
+        this.nanoClock = nanoClock;
     }
 
     private Thread newThread(Runnable task) {
@@ -50,17 +57,17 @@ public final class Thermometer implements AutoCloseable {
         long patience = 0;
         if (awaited == null) {
             awaited = reader.submit(sensor::read);
-            asked = System.nanoTime();
+            asked = nanoClock.getAsLong();
             patience = PATIENCE_MILLIS;
         }
         try {
-            latest = estimator.judge(awaited.get(patience, TimeUnit.MILLISECONDS), System.nanoTime());
+            latest = estimator.judge(awaited.get(patience, TimeUnit.MILLISECONDS), nanoClock.getAsLong());
             awaited = null;
         } catch (ExecutionException e) {
             latest = Pressure.unknown("the sensor failed: " + e.getCause());
             awaited = null;
         } catch (TimeoutException e) {
-            if (System.nanoTime() - asked > HANGING_NANOS) {
+            if (nanoClock.getAsLong() - asked > HANGING_NANOS) {
                 latest = Pressure.unknown("the sensor does not answer");
             }
         } catch (InterruptedException e) {

@@ -2,8 +2,9 @@ package dev.himada.thermal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -12,20 +13,24 @@ class ThermometerTest {
     @Test
     @Timeout(30)
     void aHangingSensorIsUnknownAndItsThreadEndsOnClose() {
-        AtomicReference<Thread> reader = new AtomicReference<>();
-        try (Thermometer thermometer = new Thermometer(() -> {
-            reader.set(Thread.currentThread());
+        CompletableFuture<Thread> reader = new CompletableFuture<>();
+        Sensor hanging = () -> {
+            reader.complete(Thread.currentThread());
             while (!Thread.currentThread().isInterrupted()) {
                 LockSupport.park();
             }
             return Sensor.Reading.of(99);
-        })) {
-            while (!thermometer.read().detail().contains("does not answer")) {
-                assertThat(thermometer.read().level()).isEmpty();
-                LockSupport.parkNanos(20_000_000);
-            }
+        };
+        AtomicLong nanos = new AtomicLong();
+        try (Thermometer thermometer = new Thermometer(hanging, nanos::get)) {
+            assertThat(thermometer.read().level()).isEmpty();
+            reader.join();
+            nanos.set(1_900_000_000);
+            assertThat(thermometer.read().detail()).contains("has not answered yet");
+            nanos.set(2_100_000_000);
+            assertThat(thermometer.read().detail()).contains("does not answer");
         }
-        assertThat(reader.get().isAlive()).isFalse();
+        assertThat(reader.join().isAlive()).isFalse();
     }
 
     @Test
