@@ -21,7 +21,6 @@ import dev.himada.internal.device.Region;
 import dev.himada.internal.jdk21.UncountedMemory;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
-import dev.himada.internal.parallel.Job;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
@@ -220,23 +219,15 @@ public final class HostResidence implements Residence {
         boolean confined = batch.stream()
                 .flatMap(product -> Stream.of(product.a(), product.b(), product.c()))
                 .anyMatch(operand -> Views.memory(operand).confined);
-        AtomicInteger next = new AtomicInteger();
         AtomicInteger running = new AtomicInteger();
-        Job lane = new Job() {
-            @Override
-            protected void run(int part) {
-                for (int i = next.getAndIncrement(); i < batch.size(); i = next.getAndIncrement()) {
-                    Product product = batch.get(i);
-                    statistics.inFlight(running.incrementAndGet());
-                    long start = System.nanoTime();
-                    products.general(
-                            product.family(), 1, product.a(), product.b(), 0, product.c(), null, Activation.NONE);
-                    statistics.add(BatchOutcome.Stage.KERNEL, 0, System.nanoTime() - start, 0);
-                    running.decrementAndGet();
-                }
-            }
-        };
-        workers.run(lane, confined ? 1 : inFlight);
+        workers.limitedTo(confined ? 1 : inFlight).run(batch.size(), 1, 1, (index, end) -> {
+            Product product = batch.get((int) index);
+            statistics.inFlight(running.incrementAndGet());
+            long start = System.nanoTime();
+            products.general(product.family(), 1, product.a(), product.b(), 0, product.c(), null, Activation.NONE);
+            statistics.add(BatchOutcome.Stage.KERNEL, 0, System.nanoTime() - start, 0);
+            running.decrementAndGet();
+        });
     }
 
     /** Frees every buffer. */

@@ -2,7 +2,6 @@ package dev.himada.internal.device;
 
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
-import dev.himada.internal.parallel.Job;
 import dev.himada.internal.parallel.Workers;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -55,50 +54,31 @@ public record Region(
 
     /** Fills {@code dense} with this region's bytes, from byte {@code start} of it. */
     public void copyTo(MemorySegment dense, long start, Workers workers) {
-        new Copy(this, dense, start, true).run(workers);
+        copy(dense, start, true, workers);
     }
 
     /** Writes all of {@code dense} to this region, from byte {@code start} of it. */
     public void copyFrom(MemorySegment dense, long start, Workers workers) {
-        new Copy(this, dense, start, false).run(workers);
+        copy(dense, start, false, workers);
     }
 
-    private static final class Copy extends Job {
-        private final Region region;
-        private final MemorySegment dense;
-        private final long start;
-        private final boolean outward;
-
-        Copy(Region region, MemorySegment dense, long start, boolean outward) {
-            this.region = region;
-            this.dense = dense;
-            this.start = start;
-            this.outward = outward;
-        }
-
-        void run(Workers workers) {
-            (region.memory.confined ? Workers.NONE : workers)
-                    .run(this, Math.toIntExact(Math.ceilDiv(dense.byteSize(), PART_BYTES)));
-        }
-
-        @Override
-        protected void run(int part) {
-            int size = region.element.bytes();
-            long line = region.ids == null && region.stride == region.cols ? region.bytes() : region.cols * size;
-            long end = Math.min(dense.byteSize(), (part + 1) * PART_BYTES);
-            for (long at = part * PART_BYTES; at < end; ) {
+    private void copy(MemorySegment dense, long start, boolean outward, Workers workers) {
+        int size = element.bytes();
+        long line = ids == null && stride == cols ? bytes() : cols * size;
+        workers.unlessConfined(memory).run(dense.byteSize(), PART_BYTES, PART_BYTES, (first, end) -> {
+            for (long at = first; at < end; ) {
                 long row = (start + at) / line;
                 long within = (start + at) % line;
                 long count = Math.min(line - within, end - at);
-                long source = region.ids == null ? row : region.ids[region.firstId + (int) row];
-                long host = (region.offset + source * region.stride) * size + within;
+                long source = ids == null ? row : ids[firstId + (int) row];
+                long host = (offset + source * stride) * size + within;
                 if (outward) {
-                    MemorySegment.copy(region.memory.segment, host, dense, at, count);
+                    MemorySegment.copy(memory.segment, host, dense, at, count);
                 } else {
-                    MemorySegment.copy(dense, at, region.memory.segment, host, count);
+                    MemorySegment.copy(dense, at, memory.segment, host, count);
                 }
                 at += count;
             }
-        }
+        });
     }
 }

@@ -5,7 +5,7 @@ package dev.himada.internal.parallel;
  * so that a call allocates nothing.
  */
 @SuppressWarnings("NullAway") // The fields are set for each call, and cleared so that the pool keeps no operand alive.
-public abstract class ParallelCall extends Job {
+public abstract class ParallelCall implements Loop {
     public Object a;
     public Object b;
     public Object out;
@@ -34,13 +34,8 @@ public abstract class ParallelCall extends Job {
         size = partSize;
         int parts = Partitioning.count(count, partSize);
         try {
-            if (parts == 1 || confined || Partitioning.confined(a, b, out)) {
-                for (int part = 0; part < parts; part++) {
-                    run(part);
-                }
-            } else {
-                workers.run(this, parts);
-            }
+            (confined || Partitioning.confined(a, b, out) ? Workers.NONE : workers)
+                    .run(count, partSize, partSize, this);
         } finally {
             a = null;
             b = null;
@@ -50,8 +45,8 @@ public abstract class ParallelCall extends Job {
     }
 
     @Override
-    protected final void run(int part) {
-        run(part, part * size, Math.min(items - part * size, size));
+    public final void run(long first, long end) {
+        run((int) (first / size), first, end - first);
     }
 
     /** Does {@code count} items, from item {@code first}. */

@@ -8,15 +8,11 @@ public final class Partitioning {
     /** The most parts for each thread. Several even out a core that is slow or late. */
     public static final int PER_THREAD = 4;
 
-    /** Up to this much work a thread takes a single part, which is then the one still in its cache from the last call. */
-    private static final double CACHED_WORK = 1 << 18;
-
     private Partitioning() {}
 
     /** Returns the size of a part of {@code n} items, each of {@code work}: a positive multiple of {@code granule}. */
     public static long size(long n, double work, long granule, Workers workers) {
-        long parts = (long) workers.threads() * (n * work <= CACHED_WORK * workers.threads() ? 1 : PER_THREAD);
-        return Math.max(1, Math.ceilDiv(n, parts * granule)) * granule;
+        return workers.partSize(n, work, granule);
     }
 
     public static int count(long n, long size) {

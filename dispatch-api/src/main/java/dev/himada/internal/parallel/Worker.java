@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One of the helpers of a {@link Workers}: a mailbox, and the thread or executor that empties it. */
+/** One of the helpers of a {@link WorkerPool}: a mailbox, and the thread or executor that empties it. */
 final class Worker implements Runnable {
     /** Waking a parked thread takes tens of microseconds, so one that has just worked waits this long for more. */
     private static final long SPIN_NANOS = 100_000;
@@ -25,13 +25,13 @@ final class Worker implements Runnable {
     /** Whether the executor holds this worker. One that is slow to run it must not collect a queue of copies. */
     private final AtomicBoolean submitted = new AtomicBoolean();
 
-    private final Workers owner;
+    private final WorkerPool owner;
     private final @Nullable Executor executor;
     private final int number;
     private volatile @Nullable Thread thread;
     private volatile boolean parked;
 
-    Worker(Workers owner, @Nullable Executor executor, int number) {
+    Worker(WorkerPool owner, @Nullable Executor executor, int number) {
         this.owner = owner;
         this.executor = executor;
         this.number = number;

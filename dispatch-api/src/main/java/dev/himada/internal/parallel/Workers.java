@@ -1,144 +1,145 @@
 package dev.himada.internal.parallel;
 
-import dev.himada.internal.waiting.Threads;
-import java.util.ArrayList;
+import dev.himada.internal.memory.Memory;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bounded pool on which large calls run. A caller always works on its own job, and recruits helpers only while the
- * callers and helpers together number fewer than the threads. So many callers do not oversubscribe the machine, and no
- * job waits for a busy, slow or closed pool.
+ * The threads that a call may use, and the one way to share work among them. A call's work is a range of items, which is
+ * cut twice:
+ *
+ * <ul>
+ *   <li>into <b>parts</b>, each of which one thread does, in any order;
+ *   <li>and each part into <b>pieces</b>, which that thread does in order. A piece is one call of a {@link Loop} or {@link
+ *       Fold}, and so can bound the time for which native code holds up a safepoint.
+ * </ul>
+ *
+ * <p>Results are joined pairwise: a run of pieces or parts is split after the greatest power of two of them that leaves
+ * some over. That keeps a sum's error logarithmic in its length. If a part is a power of two of pieces, the tree is the
+ * same for any number of threads, which deterministic mode relies on.
+ *
+ * <p>Nothing here allocates once it is warm, so a body that is itself pooled makes a call without garbage.
  */
 public final class Workers implements AutoCloseable {
-    /** A pool that leaves every job to its caller. */
+    /** Leaves all work to the caller. */
     public static final Workers NONE = new Workers(1, null);
 
-    private static final int SPINS = 4000;
-    private static final long NAP_NANOS = 20_000;
+    /** The most parts that {@link #partSize} makes for each thread. Several even out a core that is slow or late. */
+    public static final int PARTS_PER_THREAD = 4;
 
-    private final Worker[] workers;
-    private final Counter active = Counter.zero();
-    private volatile boolean closed;
-    private volatile boolean keepsIdleThreads = true;
+    /** Up to this much work a thread takes a single part, which is then the one still in its cache from the last call. */
+    private static final double CACHED_WORK = 1 << 18;
+
+    private final WorkerPool pool;
+    private final int threads;
 
     /** Makes a pool that starts its threads when it first needs them, or uses {@code executor} in their place. */
     public Workers(int threads, @Nullable Executor executor) {
-        workers = new Worker[threads - 1];
-        for (int i = 0; i < workers.length; i++) {
-            workers[i] = new Worker(this, executor, i + 1);
-        }
+        this(new WorkerPool(threads, executor), threads);
     }
 
-    /** Returns the most threads that work on one job, its caller included. */
+    private Workers(WorkerPool pool, int threads) {
+        this.pool = pool;
+        this.threads = threads;
+    }
+
+    /** Returns the most threads that work on one call, its caller included. */
     public int threads() {
-        return workers.length + 1;
+        return threads;
+    }
+
+    /** Returns a view of the same pool on which each call uses at most this many threads, its caller included. */
+    public Workers limitedTo(int most) {
+        if (most < 1) {
+            throw new IllegalArgumentException("A call needs at least 1 thread, but was given " + most);
+        }
+        return most >= threads ? this : new Workers(pool, most);
+    }
+
+    /** Returns {@link #NONE} if an operand is memory that only the calling thread may touch, and otherwise these workers. */
+    public Workers unlessConfined(@Nullable Object operand) {
+        return operand instanceof Memory memory && memory.confined ? NONE : this;
+    }
+
+    /** Returns whether this many items make more than one part, when a part is a multiple of {@code granule}. */
+    public boolean shares(long items, long granule) {
+        return threads > 1 && items > granule;
+    }
+
+    /**
+     * Returns the usual size of a part, which is a positive multiple of {@code granule}.
+     *
+     * @param workEach about how many elements one item reads
+     */
+    public long partSize(long items, double workEach, long granule) {
+        long parts = threads == 1 || items * workEach <= CACHED_WORK * threads ? threads : PARTS_PER_THREAD * threads;
+        return Math.max(1, Math.ceilDiv(items, parts * granule)) * granule;
+    }
+
+    /**
+     * Runs a loop in parts of {@linkplain #partSize the usual size}, each as one piece.
+     *
+     * @param items the length of the range
+     * @param workEach about how many elements one item reads
+     * @param granule what the size of a part is a multiple of
+     * @param body is called once for each part
+     */
+    public void share(long items, double workEach, long granule, Loop body) {
+        long partSize = partSize(items, workEach, granule);
+        run(items, partSize, partSize, body);
+    }
+
+    /**
+     * Runs a loop, and returns when no thread is in it any more. Throws what a piece threw.
+     *
+     * @param items the length of the range
+     * @param partSize the items in each part but the last
+     * @param pieceSize the items in each piece but the last of its part
+     * @param body is called once for each piece
+     */
+    public void run(long items, long partSize, long pieceSize, Loop body) {
+        fold(items, partSize, pieceSize, body);
+    }
+
+    /**
+     * Does as {@link #run} does, and returns the joined results, or 0 if there is no item.
+     *
+     * @param items the length of the range
+     * @param partSize the items in each part but the last
+     * @param pieceSize the items in each piece but the last of its part
+     * @param body is called once for each piece, up to one whose result {@linkplain Fold#isFinal is final}
+     */
+    public long fold(long items, long partSize, long pieceSize, Fold body) {
+        if (items <= partSize) {
+            return items == 0 ? 0 : pairwise(body, 0, items, pieceSize);
+        }
+        return Job.run(pool, threads, body, items, partSize, pieceSize);
+    }
+
+    /** Folds a range on this thread, in steps of at most {@code size} items. */
+    static long pairwise(Fold body, long first, long end, long size) {
+        if (end - first <= size) {
+            return body.of(first, end);
+        }
+        long middle = first + size * Long.highestOneBit((end - first - 1) / size);
+        long left = pairwise(body, first, middle, size);
+        return body.isFinal(left) ? left : body.join(left, pairwise(body, middle, end, size));
     }
 
     /** Returns the pool's own threads that have started. */
     public List<Thread> started() {
-        List<Thread> started = new ArrayList<>();
-        for (Worker worker : workers) {
-            Thread thread = worker.thread();
-            if (thread != null) {
-                started.add(thread);
-            }
-        }
-        return started;
+        return pool.started();
     }
 
-    /** Runs every part of a job and returns when no thread is in it any more. Throws what a part threw. */
-    public void run(Job job, int parts) {
-        job.reset(parts, threads());
-        active.add(1);
-        try {
-            recruit(job, parts - 1);
-            job.work(0, this);
-            dismiss(job);
-        } finally {
-            active.add(-1);
-        }
-        Throwable failure = job.failure;
-        job.failure = null;
-        if (failure instanceof Error error) {
-            throw error;
-        } else if (failure != null) {
-            throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
-        }
-    }
-
-    /** Helpers are counted in one step, since those that have started compete for the counters' cache lines. */
-    private void recruit(Job job, int wanted) {
-        int vacant = closed ? 0 : active.addUpTo(wanted, threads());
-        job.helpers.add(vacant);
-        for (int i = 0; i < workers.length && vacant > 0; i++) {
-            if (workers[i].offer(job)) {
-                workers[i].signal();
-                vacant--;
-            }
-        }
-        release(job, vacant);
-    }
-
-    private void dismiss(Job job) {
-        int revoked = 0;
-        for (int i = 0, left = job.helpers.get(); i < workers.length && revoked < left; i++) {
-            revoked += workers[i].revoke(job) ? 1 : 0;
-        }
-        release(job, revoked);
-        for (int spins = 0; job.helpers.get() > 0; spins++) {
-            if (spins < SPINS) {
-                Thread.onSpinWait();
-            } else {
-                LockSupport.parkNanos(NAP_NANOS);
-            }
-        }
-    }
-
-    void release(Job job, int helpers) {
-        if (helpers > 0) {
-            active.add(-helpers);
-            job.helpers.add(-helpers);
-        }
-    }
-
-    /** Returns whether too many threads are at work. */
-    boolean crowded() {
-        return active.get() > threads();
-    }
-
-    /** Returns whether any job is running. */
-    boolean busy() {
-        return active.get() > 0;
-    }
-
-    boolean closed() {
-        return closed;
-    }
-
-    boolean keepsIdleThreads() {
-        return keepsIdleThreads;
-    }
-
-    /** Sets whether a thread that has no work waits for more, or ends until a job needs it again. */
+    /** Sets whether a thread of the pool that has no work waits for more, or ends until a call needs it again. */
     public void keepIdleThreads(boolean keep) {
-        keepsIdleThreads = keep;
-        for (int i = 0; !keep && i < workers.length; i++) {
-            workers[i].wake();
-        }
+        pool.keepIdleThreads(keep);
     }
 
-    /** Ends the pool's own threads. Later jobs run on their callers alone. */
+    /** Ends the pool's own threads, for every view of it. Later calls run on their callers alone. */
     @Override
     public void close() {
-        closed = true;
-        for (Worker worker : workers) {
-            Thread thread = worker.wake();
-            if (thread != null) {
-                Threads.join(thread);
-            }
-        }
+        pool.close();
     }
 }

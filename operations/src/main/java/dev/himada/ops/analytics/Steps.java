@@ -3,8 +3,6 @@ package dev.himada.ops.analytics;
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
-import dev.himada.internal.parallel.Job;
-import dev.himada.internal.parallel.Partitioning;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.map.Elementwise;
@@ -80,24 +78,16 @@ public final class Steps {
         return factory.has(op) ? factory.load(op, storage) : composed.get();
     }
 
-    /** Shares items among the threads, unless an operand is confined to this one. A part is a multiple of the granule. */
-    public void share(long items, double workEach, long granule, Range body, Block... operands) {
-        boolean alone = workers.threads() == 1 || items <= granule;
+    /** Returns the threads that may work on these operands: only the caller, if one of them is confined to it. */
+    public Workers workersFor(Block... operands) {
+        Workers allowed = workers;
         for (Block operand : operands) {
-            alone |= operand.memory().confined;
+            allowed = allowed.unlessConfined(operand.memory());
         }
-        if (alone) {
-            body.run(0, items);
-            return;
-        }
-        long size = Partitioning.size(items, workEach, granule, workers);
-        workers.run(
-                new Job() {
-                    @Override
-                    protected void run(int part) {
-                        body.run(part * size, Math.min(items, (part + 1) * size));
-                    }
-                },
-                Partitioning.count(items, size));
+        return allowed;
+    }
+
+    public void share(long items, double workEach, long granule, Range body, Block... operands) {
+        workersFor(operands).share(items, workEach, granule, body::run);
     }
 }
