@@ -28,7 +28,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Runs the conformance checks on an installation. */
-@Command(name = "selftest", description = "Checks every variant that can run here against its reference.")
+@Command(
+        name = "selftest",
+        description = "Checks every variant that can run here against its reference.",
+        footer = {
+            "",
+            "It tries heap, off-heap and mixed operands, at every length up to 130 and every",
+            "edge of a block. The exact variants must also agree bit for bit. A failure",
+            "gives the exit status 1, but a missing back end does not."
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 class SelfTestCommand implements Runnable {
     @Spec

@@ -26,7 +26,13 @@ import picocli.CommandLine.Spec;
         name = "adapt-log",
         mixinStandardHelpOptions = true,
         versionProvider = Version.class,
-        description = "Shows when and why the engine changed variants.")
+        description = "Shows when and why the engine changed variants.",
+        footer = {
+            "",
+            "The shape is the one at which the bucket was timed. CSV leaves it out, and puts",
+            "an apostrophe before a cell that a spreadsheet would take for a formula. The",
+            "summary counts the time of a process up to its last event."
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class AdaptLogCommand implements Runnable {
     private static final long POLL_NANOS = 250_000_000;

@@ -35,7 +35,32 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "run",
         sortOptions = false,
-        description = "Runs a family on arrays in files, with the fastest variant for their shape.")
+        description = "Runs a family on arrays in files, with the fastest variant for their shape.",
+        footer = {
+            "",
+            "What each family takes, and what it gives:",
+            "  A reduction, such as sum, takes one file of any shape and gives a number.",
+            "    dot, cosine and squared-distance take two. An index counts from 0, row by",
+            "    row. The dot of int8 files is exact.",
+            "  An elementwise family takes one file, or two of one shape, and keeps the",
+            "    shape. axpy takes x and y.",
+            "  softmax, normalize, layer-norm, rms-norm, argmax-rows and argmin-rows take",
+            "    one file, and work along its last axis.",
+            "  transpose, gram, scatter-add and the statistics of rows and columns take a",
+            "    matrix. A broadcast and gemv take a matrix and a vector.",
+            "  cumsum, sort and largest take one file. conv1d takes a signal and its taps.",
+            "  matmul takes two matrices. It gives alpha*a*b + beta*add, or else",
+            "    activation(a*b + bias). attention takes q, k and v.",
+            "  score and top-k take the queries and then the rows, which may be int8. top-k",
+            "    and largest print a line with the query, id and score of each hit.",
+            "  memchr takes an array of int8 or uint8, or the bytes of any other file.",
+            "The engine's own names, such as matmul-bias-gelu, work too.",
+            "",
+            "In text, a single row or column is a vector. The counts of --skip,",
+            "--skip-columns and --columns are for the operands, and then for the files of",
+            "--add, --bias, --gain, --shift and --ids. An f32 is printed with the digits of",
+            "the equal f64."
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class RunCommand implements Runnable {
     @Spec

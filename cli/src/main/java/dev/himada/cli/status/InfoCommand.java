@@ -21,7 +21,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Shows the machine as an engine sees it. */
-@Command(name = "info", description = "Shows the machine, back ends, sensors, roofline, size thresholds and profile.")
+@Command(
+        name = "info",
+        description = "Shows the machine, back ends, sensors, roofline, size thresholds and profile.",
+        footer = {
+            "",
+            "The source of a choice is default for a prediction, profile for a saved race,",
+            "or override for a pin. The roofline is what the best kernels reach on a matmul",
+            "of side 480 and on dot products from 16 KiB to 64 MiB, which is a little under",
+            "the hardware's limit. Measuring it takes a few seconds."
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class InfoCommand implements Runnable {
     @Spec

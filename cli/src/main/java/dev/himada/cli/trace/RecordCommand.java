@@ -28,7 +28,13 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "record",
         description = "Runs a Java program, and records what its engines do.",
-        showEndOfOptionsDelimiterInUsageHelp = true)
+        showEndOfOptionsDelimiterInUsageHelp = true,
+        footer = {
+            "",
+            "A command other than java gets the options in JAVA_TOOL_OPTIONS, and the",
+            "largest recording that contains an engine is kept. If the program fails, you",
+            "still get its trace, and the exit status is 1."
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class RecordCommand implements Callable<Integer> {
     private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";

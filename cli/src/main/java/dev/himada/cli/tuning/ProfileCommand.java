@@ -58,7 +58,9 @@ public final class ProfileCommand {
     @Spec
     private CommandSpec spec;
 
-    @Command(description = "Lists the fingerprint, each bucket's winner, and the other profiles in the home.")
+    @Command(
+            description = "Lists the fingerprint, each bucket's winner, and the other profiles in the home.",
+            footer = {"", "A ~ marks an estimated time."})
     void show(@Mixin EngineOptions options) throws IOException {
         Local local = Local.of(options);
         ProfileStore.Loaded loaded = ProfileStore.load(local.store().file(), local.fingerprint());
@@ -160,7 +162,8 @@ public final class ProfileCommand {
     void importFrom(
             @Mixin EngineOptions options,
             @Parameters(paramLabel = "FILE") Path file,
-            @Option(names = "--force", description = "Takes the timings of another machine too.") boolean force) {
+            @Option(names = "--force", description = "Takes the timings of another machine too, as estimates.")
+                    boolean force) {
         Profile profile = read(file, false).orElseThrow();
         Local local = Local.of(options);
         List<String> differences = local.fingerprint().differences(profile.fingerprint());
