@@ -61,7 +61,7 @@
 
   <profiles>
     <profile>
-      <!-- Times the join against Spark's own cross join. See docs/spark.md. -->
+      <!-- Times the join against Spark's own cross join. See docs/performance.md. -->
       <id>spark-comparison</id>
       <build>
         <plugins>

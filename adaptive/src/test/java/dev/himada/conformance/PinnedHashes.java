@@ -11,7 +11,7 @@ import java.util.Properties;
 
 /**
  * The bits of deterministic mode, as a hash for each family and depth. They change with the trials as well as with the
- * kernels; docs/numerics.md says how to renew them.
+ * kernels; docs/adding-a-kernel.md says how to renew them.
  */
 final class PinnedHashes {
     private static final Properties PINNED = new Properties();

@@ -30,7 +30,7 @@ final class Manual {
         try (AdaptiveEngine engine = AdaptiveEngine.start()) {
             float[] a = {1, 2, 3}, b = {4, 5, 6};
             float dot = engine.compute(a, b);
-            System.out.println(dot);
+            System.out.println(dot); // 32.0
         }
     }
 
@@ -77,13 +77,6 @@ final class Manual {
                 System.out.println("query " + q + ": row " + ids[i] + " scores " + scores[i]);
             }
         }
-    }
-
-    static FloatCorpus storedNorms(AdaptiveEngine engine, FloatMatrix rows) {
-        float[] norms = new float[rows.rows()];
-        engine.rowNorms(rows, Floats.of(norms));
-        FloatCorpus corpus = FloatCorpus.of(rows).withNorms(Floats.of(norms));
-        return corpus;
     }
 
     static float longSum(AdaptiveEngine engine) {

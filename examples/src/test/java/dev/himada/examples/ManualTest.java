@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
-import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.NativeCopies;
 import java.io.IOException;
@@ -157,17 +155,6 @@ class ManualTest {
             assertThat(printed).hasLineCount(4);
             assertThat(squeezed(page)).contains(squeezed(printed));
         }
-    }
-
-    @Test
-    void storedNormsGiveTheCosine() {
-        FloatMatrix rows = FloatMatrix.of(new float[] {4, 3, 0, 2}, 2, 2);
-        float[] scores = new float[2];
-        try (AdaptiveEngine engine = scalarEngine(home)) {
-            FloatCorpus corpus = Manual.storedNorms(engine, rows);
-            engine.score(Metric.COSINE, Floats.of(new float[] {0, 5}), corpus, Floats.of(scores));
-        }
-        assertThat(scores).containsExactly(new float[] {0.6f, 1}, within(1e-4f));
     }
 
     @Test
