@@ -3,8 +3,8 @@ package dev.himada.ops.analytics;
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
-import dev.himada.internal.parallel.Partitioning;
 import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
@@ -78,29 +78,25 @@ public final class ColumnStatistics implements Routine {
         // A tall matrix shares out its rows, and a wide one its columns.
         boolean wide =
                 in.cols() > (long) STRIP * steps.workers.threads() && rows < LEAST_BAND * steps.workers.threads();
-        Steps.Range strips = (first, end) -> {
-            for (long col = first; col < end; col += STRIP) {
-                long width = Math.min(end - col, STRIP);
-                strip(in.part(0, col, rows, width), out.part(0, col, 1, width), !wide);
-            }
-        };
-        if (wide) {
-            steps.share(in.cols(), rows, STRIP, strips, in, out);
-        } else {
-            strips.run(0, in.cols());
-        }
+        Workers amongColumns = wide ? steps.workersFor(in, out) : Workers.NONE;
+        Workers amongRows = wide ? Workers.NONE : steps.workersFor(in, out);
+        amongColumns.run(
+                in.cols(),
+                amongColumns.partSize(in.cols(), rows, STRIP),
+                STRIP,
+                (col, end) -> strip(in.part(0, col, rows, end - col), out.part(0, col, 1, end - col), amongRows));
         return 0;
     }
 
-    private void strip(Block in, Block out, boolean shared) {
+    private void strip(Block in, Block out, Workers workers) {
         int cols = (int) in.cols();
-        Totals totals = sum(sums, in, in, cols, shared);
+        Totals totals = sum(sums, in, in, cols, workers);
         for (int j = 0; j < cols; j++) {
             steps.set(out, 0, j, statistic == Statistic.SUM ? totals.values[j] : totals.values[j] / in.rows());
         }
         pool.give(totals);
         if (statistic == Statistic.VARIANCE) {
-            totals = sum(deviations, in, out, 2 * cols, shared);
+            totals = sum(deviations, in, out, 2 * cols, workers);
             for (int j = 0; j < cols; j++) {
                 steps.set(out, 0, j, VectorStatistics.variance(totals.values[j], totals.values[cols + j], in.rows()));
             }
@@ -119,10 +115,10 @@ public final class ColumnStatistics implements Routine {
     }
 
     /** Returns the totals of a kernel's {@code count} results over all runs of rows. */
-    private Totals sum(BlockKernel kernel, Block in, Block centre, int count, boolean shared) {
+    private Totals sum(BlockKernel kernel, Block in, Block centre, int count, Workers workers) {
         long band = Math.max(LEAST_BAND, Math.ceilDiv(in.rows(), MOST_BANDS * RUN) * (long) RUN);
-        Totals[] bands = new Totals[Math.max(1, Partitioning.count(in.rows(), band))];
-        Steps.Range body = (first, end) -> {
+        Totals[] bands = new Totals[(int) Math.max(1, Math.ceilDiv(in.rows(), band))];
+        workers.share(bands.length, (double) band * (double) in.cols(), 1, (first, end) -> {
             for (int i = (int) first; i < end; i++) {
                 bands[i] = pool.take();
                 bands[i].sum(
@@ -132,12 +128,7 @@ public final class ColumnStatistics implements Routine {
                     bands[i] = bands[0];
                 }
             }
-        };
-        if (shared) {
-            steps.share(bands.length, (double) band * (double) in.cols(), 1, body, in, centre);
-        } else {
-            body.run(0, bands.length);
-        }
+        });
         // One thread has merged its bands as it went.
         for (int i = 1; i < bands.length && bands[i] != bands[0]; i++) {
             merge(bands[0], bands[i], count);

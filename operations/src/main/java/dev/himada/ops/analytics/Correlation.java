@@ -1,5 +1,6 @@
 package dev.himada.ops.analytics;
 
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
@@ -11,7 +12,10 @@ public final class Correlation implements Routine {
     /** The multiply-adds in one call of a microkernel: about 50 µs. */
     private static final int PRODUCTS_PER_CALL = 1 << 20;
 
+    /** A call of the microkernel writes at most this many outputs, and all but the last a multiple of the least. */
     private static final int MOST_OUTPUTS = 4096;
+
+    private static final int LEAST_OUTPUTS = 128;
 
     private final Steps steps;
     private final Reduction<Object> dot;
@@ -49,37 +53,18 @@ public final class Correlation implements Routine {
     public double run(Block signal, Block taps, int[] indices, Block out) {
         long count = taps.cols();
         boolean byDots = count > MOST_TAPS || count > 8 * out.cols();
-        long step = byDots ? 1 : Math.min(MOST_OUTPUTS, PRODUCTS_PER_CALL / count & -128);
-        steps.share(
-                out.cols(),
-                (double) count,
-                byDots ? 1 : 128,
-                (first, end) -> {
-                    for (long at = first; at < end; at += step) {
-                        if (byDots) {
-                            steps.set(
-                                    out,
-                                    0,
-                                    at,
-                                    dot.reduce(
-                                            steps.base(signal),
-                                            signal.at(0, at),
-                                            steps.base(taps),
-                                            taps.offset(),
-                                            count));
-                        } else {
-                            long n = Math.min(end - at, step);
-                            kernel.run(
-                                    new Block(signal.memory(), signal.at(0, at), 1, (int) count, n),
-                                    taps,
-                                    out.part(0, at, 1, n),
-                                    0);
-                        }
-                    }
-                },
-                signal,
-                taps,
-                out);
+        long pieceSize = byDots ? 1 : Math.min(MOST_OUTPUTS, PRODUCTS_PER_CALL / count & -LEAST_OUTPUTS);
+        Workers workers = steps.workersFor(signal, taps, out);
+        long partSize = workers.partSize(out.cols(), (double) count, byDots ? 1 : LEAST_OUTPUTS);
+        workers.run(out.cols(), partSize, pieceSize, (at, end) -> {
+            if (byDots) {
+                double sum = dot.reduce(steps.base(signal), signal.at(0, at), steps.base(taps), taps.offset(), count);
+                steps.set(out, 0, at, sum);
+            } else {
+                Block windows = new Block(signal.memory(), signal.at(0, at), 1, (int) count, end - at);
+                kernel.run(windows, taps, out.part(0, at, 1, end - at), 0);
+            }
+        });
         return 0;
     }
 }

@@ -1,9 +1,10 @@
 package dev.himada.ops.analytics;
 
+import static dev.himada.ops.base.IsaKernels.PIECE;
+
 import dev.himada.internal.check.PreciseSum;
 import dev.himada.internal.memory.Element;
-import dev.himada.internal.parallel.Partitioning;
-import dev.himada.ops.base.IsaKernels;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 
@@ -14,9 +15,6 @@ import dev.himada.ops.map.MapOperation;
 public final class CumulativeSum implements Routine {
     /** The length of a run. It must match {@code sequences.c}. */
     static final int RUN = 64;
-
-    /** A thread takes this many elements through each step at a time, so that they stay in its cache. */
-    private static final int SPAN = IsaKernels.PIECE;
 
     private final Steps steps;
     private final BlockKernel runningSums;
@@ -58,26 +56,26 @@ public final class CumulativeSum implements Routine {
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
-        long most = (long) SPAN * steps.workers.threads();
-        Block bases = steps.scratch(Partitioning.count(Math.min(in.cols(), most), RUN), 2);
+        Workers workers = steps.workersFor(in, out);
+        // Each thread takes one piece through both passes at a time, so that it stays in that thread's cache.
+        long most = (long) PIECE * workers.threads();
+        Block bases = steps.scratch((int) Math.ceilDiv(Math.min(in.cols(), most), RUN), 2);
         double[] total = new double[2];
         for (long start = 0; start < in.cols(); start += most) {
             long n = Math.min(in.cols() - start, most);
             Block from = in.part(0, start, 1, n);
             Block to = out.part(0, start, 1, n);
-            steps.share(n, 1, SPAN, (first, end) -> apply(runningSums, from, bases, to, first, end), in, out);
+            workers.run(n, PIECE, PIECE, (first, end) -> apply(runningSums, from, bases, to, first, end));
             chain(to, bases, total);
-            steps.share(n, 1, SPAN, (first, end) -> apply(addBases, to, bases, to, first, end), out);
+            workers.run(n, PIECE, PIECE, (first, end) -> apply(addBases, to, bases, to, first, end));
         }
         return 0;
     }
 
     private static void apply(BlockKernel kernel, Block from, Block bases, Block to, long first, long end) {
-        for (long at = first; at < end; at += SPAN) {
-            long n = Math.min(end - at, SPAN);
-            kernel.run(
-                    from.part(0, at, 1, n), bases.part(at / RUN, 0, Math.ceilDiv(n, RUN), 2), to.part(0, at, 1, n), 0);
-        }
+        long n = end - first;
+        Block pairs = bases.part(first / RUN, 0, Math.ceilDiv(n, RUN), 2);
+        kernel.run(from.part(0, first, 1, n), pairs, to.part(0, first, 1, n), 0);
     }
 
     /** Gives each run the total before it. The high part is the last result of the run before, so sums of positive terms never fall. */

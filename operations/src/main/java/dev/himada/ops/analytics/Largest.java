@@ -1,6 +1,7 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.search.TopKSelector;
@@ -54,19 +55,15 @@ public final class Largest implements Routine {
         }
         Queue<TopKSelector> parts = new ConcurrentLinkedQueue<>();
         long stretch = Math.max(STRETCH, (long) k * RUNS_EACH * LONGEST_RUN);
-        steps.share(
-                in.cols(),
-                1,
-                Math.ceilDiv(in.cols(), steps.workers.threads()),
-                (first, end) -> {
-                    int wanted = (int) Math.min(k, end - first);
-                    TopKSelector best = selector(wanted);
-                    for (long at = first; at < end; at += stretch) {
-                        select(in, (int) at, (int) Math.min(end, at + stretch), wanted, best);
-                    }
-                    parts.add(best);
-                },
-                in);
+        Workers workers = steps.workersFor(in);
+        workers.share(in.cols(), 1, Math.ceilDiv(in.cols(), workers.threads()), (first, end) -> {
+            int wanted = (int) Math.min(k, end - first);
+            TopKSelector best = selector(wanted);
+            for (long at = first; at < end; at += stretch) {
+                select(in, (int) at, (int) Math.min(end, at + stretch), wanted, best);
+            }
+            parts.add(best);
+        });
         TopKSelector all = parts.element();
         if (parts.size() > 1) {
             all = selector(k);

@@ -2,14 +2,13 @@ package dev.himada.ops.analytics;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.Element;
-import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.IsaKernels;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
@@ -66,56 +65,46 @@ public final class Quicksort implements Routine {
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         long n = in.cols();
-        AtomicLong specials = new AtomicLong();
-        steps.share(
+        Workers workers = steps.workersFor(in, out);
+        long specials = workers.fold(
                 n,
-                1,
+                workers.partSize(n, 1, PIECE),
                 PIECE,
-                (first, end) -> {
-                    for (long at = first; at < end; at += PIECE) {
-                        specials.addAndGet(keys.run(piece(in, at, end), in, piece(out, at, end), 0));
-                    }
-                },
-                in,
-                out);
-        if (steps.workers.threads() == 1) {
+                (first, end) -> keys.run(piece(in, first, end), in, piece(out, first, end), 0));
+        if (workers.threads() == 1) {
             sortAlone(out);
         } else {
             List<Block> ranges = new ArrayList<>();
-            split(out, Math.max(PIECE, n / steps.workers.threads() / Partitioning.PER_THREAD), true, ranges::add);
-            steps.share(
-                    ranges.size(),
-                    (double) n,
-                    1,
-                    (first, end) -> ranges.subList((int) first, (int) end).forEach(this::sortAlone),
-                    out);
+            split(out, Math.max(PIECE, n / workers.threads() / Workers.PARTS_PER_THREAD), workers, ranges::add);
+            long partSize = workers.partSize(ranges.size(), (double) n, 1);
+            workers.run(ranges.size(), partSize, 1, (index, end) -> sortAlone(ranges.get((int) index)));
         }
-        restore(out, specials.get() >>> Integer.SIZE, (int) specials.get());
+        restore(out, specials >>> Integer.SIZE, (int) specials);
         return 0;
     }
 
-    private static Block piece(Block vector, long at, long end) {
-        return vector.part(0, at, 1, Math.min(end - at, PIECE));
+    private static Block piece(Block vector, long first, long end) {
+        return vector.part(0, first, 1, end - first);
     }
 
     private void sortAlone(Block range) {
-        split(range, PIECE, false, piece -> sort.run(piece, piece, piece, 0));
+        split(range, PIECE, Workers.NONE, piece -> sort.run(piece, piece, piece, 0));
     }
 
     /** Cuts a range into ones of at most this length that remain to be sorted. */
-    private void split(Block whole, long longest, boolean shared, Consumer<Block> unsorted) {
+    private void split(Block whole, long longest, Workers workers, Consumer<Block> unsorted) {
         Block range = whole;
         while (range.cols() > longest) {
             double pivot = pivot(range);
-            long below = partition(range, pivot, shared);
+            long below = partition(range, pivot, workers);
             if (below > 0) {
-                split(range.part(0, 0, 1, below), longest, shared, unsorted);
+                split(range.part(0, 0, 1, below), longest, workers, unsorted);
             } else if (pivot == Double.POSITIVE_INFINITY) {
                 return;
             } else {
                 // The pivot is the least key, so its copies are in place once they are at the front.
                 below = partition(
-                        range, steps.element == Element.F32 ? Math.nextUp((float) pivot) : Math.nextUp(pivot), shared);
+                        range, steps.element == Element.F32 ? Math.nextUp((float) pivot) : Math.nextUp(pivot), workers);
             }
             range = range.part(0, below, 1, range.cols() - below);
         }
@@ -132,20 +121,13 @@ public final class Quicksort implements Routine {
         return samples[SAMPLES / 2];
     }
 
-    private long partition(Block range, double pivot, boolean shared) {
+    private long partition(Block range, double pivot, Workers workers) {
         long n = range.cols();
-        long[] splits = new long[Partitioning.count(n, PIECE)];
-        Steps.Range pieces = (first, end) -> {
-            for (long at = first; at < end; at += PIECE) {
-                Block piece = piece(range, at, end);
-                splits[(int) (at / PIECE)] = at + partition.run(piece, piece, piece, pivot);
-            }
-        };
-        if (shared) {
-            steps.share(n, 1, PIECE, pieces, range);
-        } else {
-            pieces.run(0, n);
-        }
+        long[] splits = new long[(int) Math.ceilDiv(n, PIECE)];
+        workers.run(n, workers.partSize(n, 1, PIECE), PIECE, (first, end) -> {
+            Block piece = piece(range, first, end);
+            splits[(int) (first / PIECE)] = first + partition.run(piece, piece, piece, pivot);
+        });
         // The high keys of the first pieces change places with the low keys of the last, until the two meet.
         int left = 0;
         int right = splits.length - 1;

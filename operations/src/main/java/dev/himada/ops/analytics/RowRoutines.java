@@ -14,6 +14,9 @@ public final class RowRoutines {
     /** Shorter rows are broadcast several at a time, where they follow each other. */
     private static final int LEAST_CALL = 256;
 
+    /** The results of this many rows fill a cache line, so threads seldom write to the same one. */
+    private static final int LEAST_ROWS = 16;
+
     private RowRoutines() {}
 
     public static Routine sums(Steps steps) {
@@ -30,21 +33,11 @@ public final class RowRoutines {
         return (in, other, indices, out) -> {
             Object values = steps.base(in);
             Reduction<Object> kernel = Layered.shortcut(reduction, in.cols());
-            steps.share(
-                    in.rows(),
-                    (double) in.cols(),
-                    16,
-                    (first, end) -> {
-                        for (long row = first; row < end; row++) {
-                            steps.set(
-                                    out,
-                                    0,
-                                    row,
-                                    kernel.reduce(values, in.at(row, 0), values, in.at(row, 0), in.cols()));
-                        }
-                    },
-                    in,
-                    out);
+            steps.workersFor(in, out).share(in.rows(), (double) in.cols(), LEAST_ROWS, (first, end) -> {
+                for (long row = first; row < end; row++) {
+                    steps.set(out, 0, row, kernel.reduce(values, in.at(row, 0), values, in.at(row, 0), in.cols()));
+                }
+            });
             return 0;
         };
     }
@@ -58,28 +51,15 @@ public final class RowRoutines {
                     ? (int) Math.max(1, Math.min(in.rows() / 8, 4 * LEAST_CALL / cols))
                     : 1;
             Block repeated = together > 1 && cols < LEAST_CALL ? repeat(steps, vector, together) : vector;
-            steps.share(
-                    in.rows(),
-                    (double) cols,
-                    repeated.rows(),
-                    (first, end) -> {
-                        for (long row = first; row < end; row += repeated.rows()) {
-                            long n = Math.min(end - row, repeated.rows()) * cols;
-                            map.map(
-                                    steps.base(in),
-                                    in.at(row, 0),
-                                    steps.base(repeated),
-                                    repeated.offset(),
-                                    steps.base(out),
-                                    out.at(row, 0),
-                                    n,
-                                    0,
-                                    0);
-                        }
-                    },
-                    in,
-                    vector,
-                    out);
+            steps.workersFor(in, vector, out).share(in.rows(), (double) cols, repeated.rows(), (first, end) -> {
+                Object from = steps.base(in);
+                Object terms = steps.base(repeated);
+                Object to = steps.base(out);
+                for (long row = first; row < end; row += repeated.rows()) {
+                    long n = Math.min(end - row, repeated.rows()) * cols;
+                    map.map(from, in.at(row, 0), terms, repeated.offset(), to, out.at(row, 0), n, 0, 0);
+                }
+            });
             return 0;
         };
     }

@@ -1,6 +1,7 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.Layered;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
@@ -32,14 +33,9 @@ public final class ScatterAdd implements Routine {
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         boolean counted = mayFillRun(indices, in.rows(), out.rows());
-        long owned = Math.max(1, Math.ceilDiv(out.rows(), steps.workers.threads()));
-        steps.share(
-                out.rows(),
-                1,
-                owned,
-                (first, end) -> scatter(in, indices, out, (int) first, (int) end, counted),
-                in,
-                out);
+        Workers workers = steps.workersFor(in, out);
+        long owned = Math.max(1, Math.ceilDiv(out.rows(), workers.threads()));
+        workers.share(out.rows(), 1, owned, (first, end) -> scatter(in, indices, out, (int) first, (int) end, counted));
         return 0;
     }
 

@@ -1,5 +1,7 @@
 package dev.himada.ops.analytics;
 
+import dev.himada.internal.parallel.Workers;
+
 /** Copies a matrix to its transpose, a tile at a time. */
 public final class Transposer implements Routine {
     /** Enough rows to write whole cache lines, and few enough streams for the processor to prefetch. */
@@ -24,24 +26,21 @@ public final class Transposer implements Routine {
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
-        if (in.rows() >= in.cols()) {
-            steps.share(
-                    in.rows(),
-                    (double) in.cols(),
+        Workers workers = steps.workersFor(in, out);
+        int rows = in.rows();
+        long cols = in.cols();
+        if (rows >= cols) {
+            workers.share(
+                    rows,
+                    (double) cols,
                     TILE_ROWS,
-                    (first, end) ->
-                            copy(in.part(first, 0, end - first, in.cols()), out.part(0, first, in.cols(), end - first)),
-                    in,
-                    out);
+                    (first, end) -> copy(in.part(first, 0, end - first, cols), out.part(0, first, cols, end - first)));
         } else {
-            steps.share(
-                    in.cols(),
-                    in.rows(),
+            workers.share(
+                    cols,
+                    rows,
                     TILE_ROWS,
-                    (first, end) ->
-                            copy(in.part(0, first, in.rows(), end - first), out.part(first, 0, end - first, in.rows())),
-                    in,
-                    out);
+                    (first, end) -> copy(in.part(0, first, rows, end - first), out.part(first, 0, end - first, rows)));
         }
         return 0;
     }

@@ -1,8 +1,8 @@
 package dev.himada.ops.analytics;
 
-import dev.himada.internal.parallel.Partitioning;
+import static dev.himada.ops.base.IsaKernels.PIECE;
+
 import dev.himada.internal.parallel.ScratchPool;
-import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
@@ -62,25 +62,20 @@ public final class VectorStatistics implements Routine {
     private double variance(Block in, double mean) {
         long n = in.cols();
         Object values = steps.base(in);
-        int pieces = Partitioning.count(n, IsaKernels.PIECE);
+        int pieces = (int) Math.ceilDiv(n, PIECE);
         double[] sums = new double[pieces];
         double[] squares = new double[pieces];
-        steps.share(
-                pieces,
-                IsaKernels.PIECE,
-                1,
-                (first, end) -> {
-                    Block run = runs.take();
-                    Object deviations = steps.base(run);
-                    for (long at = first * IsaKernels.PIECE; at < Math.min(n, end * IsaKernels.PIECE); at += RUN) {
-                        long count = Math.min(n - at, RUN);
-                        shift.map(values, in.at(0, at), values, in.at(0, at), deviations, 0, count, -mean, 0);
-                        sums[(int) (at / IsaKernels.PIECE)] += sum.reduce(deviations, 0, deviations, 0, count);
-                        squares[(int) (at / IsaKernels.PIECE)] += dot.reduce(deviations, 0, deviations, 0, count);
-                    }
-                    runs.give(run);
-                },
-                in);
+        steps.workersFor(in).share(n, 1, PIECE, (first, end) -> {
+            Block run = runs.take();
+            Object deviations = steps.base(run);
+            for (long at = first; at < end; at += RUN) {
+                long count = Math.min(end - at, RUN);
+                shift.map(values, in.at(0, at), values, in.at(0, at), deviations, 0, count, -mean, 0);
+                sums[(int) (at / PIECE)] += sum.reduce(deviations, 0, deviations, 0, count);
+                squares[(int) (at / PIECE)] += dot.reduce(deviations, 0, deviations, 0, count);
+            }
+            runs.give(run);
+        });
         return steps.element.round(variance(pairwise(sums, 0, pieces), pairwise(squares, 0, pieces), n));
     }
 

@@ -20,7 +20,7 @@ import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.reduce.ByteDot;
-import dev.himada.ops.reduce.PiecewiseByteDot;
+import dev.himada.ops.reduce.ByteDotDriver;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
 import dev.himada.ops.score.ScoreBlock;
@@ -92,8 +92,9 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
                 op,
                 ReductionFamily.kernel(factory, Reduction.Op.DOT, Storage.HEAP, Workers.NONE),
                 ReductionFamily.kernel(factory, Reduction.Op.SQUARED_DISTANCE, Storage.HEAP, Workers.NONE),
-                new PiecewiseByteDot<>(
-                        (ByteDot<Object>) factory.set().load(ByteDot.Op.DOT, Element.I8, Element.I8, Storage.HEAP)));
+                new ByteDotDriver(
+                        (ByteDot<Object>) factory.set().load(ByteDot.Op.DOT, Element.I8, Element.I8, Storage.HEAP),
+                        Workers.NONE));
     }
 
     @Override

@@ -73,13 +73,10 @@ public final class GemvFamily extends BuiltInFamily<Gemv<Object>> {
 
     @Override
     protected List<Variant<Gemv<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> {
-            Gemv<Object> serial = new PiecewiseGemv<>(
-                    element(),
-                    ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, Workers.NONE),
-                    factory.loadOptional(Gemv.Op.GEMV, storage));
-            return pool.threads() == 1 ? serial : new ParallelGemv(serial, pool);
-        });
+        return factory.variants((storage, pool) -> new GemvDriver(
+                factory.loadOptional(Gemv.Op.GEMV, storage),
+                new ComposedGemv(element(), ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, Workers.NONE)),
+                pool));
     }
 
     @Override

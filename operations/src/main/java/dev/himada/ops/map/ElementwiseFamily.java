@@ -70,15 +70,11 @@ public final class ElementwiseFamily extends BuiltInFamily<Elementwise<Object>> 
     /** Returns an operation on vectors of any length, which other families use as a step too. */
     public static Elementwise<Object> kernel(VariantFactory factory, MapOperation op, Storage storage, Workers pool) {
         Elementwise<Object> microkernel = factory.load(op, storage);
-        Elementwise<Object> serial = new PiecewiseMap<>(
-                op.takesAngles()
-                        ? new LargeAngles(
-                                op,
-                                factory.element(),
-                                microkernel,
-                                factory.loadOr(Reduction.Fused.PEAK, Reduction.Op.DOT, storage))
-                        : microkernel);
-        return pool.threads() == 1 ? serial : new ParallelMap(serial, pool);
+        if (op.takesAngles()) {
+            Reduction<Object> peak = factory.loadOr(Reduction.Fused.PEAK, Reduction.Op.DOT, storage);
+            microkernel = new LargeAngles(op, factory.element(), microkernel, peak);
+        }
+        return new MapDriver(microkernel, pool);
     }
 
     @Override

@@ -47,10 +47,7 @@ public final class ByteDotFamily extends BuiltInFamily<ByteDot<Object>> {
 
     @Override
     protected List<Variant<ByteDot<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> {
-            ByteDot<Object> serial = new PiecewiseByteDot<>(factory.load(ByteDot.Op.DOT, storage));
-            return pool.threads() == 1 ? serial : new ParallelByteDot(serial, pool);
-        });
+        return factory.variants((storage, pool) -> new ByteDotDriver(factory.load(ByteDot.Op.DOT, storage), pool));
     }
 
     @Override

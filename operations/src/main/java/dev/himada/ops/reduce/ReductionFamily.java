@@ -142,10 +142,8 @@ public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
 
     private static Reduction<Object> ofAnyLength(
             VariantFactory factory, Reduction.Op op, Reduction<Object> microkernel, Workers pool) {
-        PiecewiseReduction<Object> serial = new PiecewiseReduction<>(op, factory.element(), microkernel);
-        return pool.threads() == 1
-                ? serial
-                : new ParallelReduction(serial, factory.set().traits().exact(), pool);
+        return new ReductionDriver(
+                op, factory.element(), microkernel, factory.set().traits().exact(), pool);
     }
 
     @Override

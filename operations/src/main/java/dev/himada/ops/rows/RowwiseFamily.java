@@ -66,12 +66,7 @@ public final class RowwiseFamily extends BuiltInFamily<Rowwise<Object>> {
 
     @Override
     protected List<Variant<Rowwise<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> {
-            Rowwise<Object> serial = kernel(factory, op, storage);
-            return pool.threads() == 1
-                    ? serial
-                    : new ParallelRows(serial, new ComposedRows(factory, storage, pool).of(op), pool);
-        });
+        return factory.variants((storage, pool) -> kernel(factory, op, storage, pool));
     }
 
     /** Returns whether an instruction set has the microkernels of every operation on rows. */
@@ -81,9 +76,13 @@ public final class RowwiseFamily extends BuiltInFamily<Rowwise<Object>> {
 
     /** Returns an operation on one thread, which other families use as a step too. */
     public static Rowwise<Object> kernel(VariantFactory factory, Rowwise.Op op, Storage storage) {
+        return kernel(factory, op, storage, Workers.NONE);
+    }
+
+    private static Rowwise<Object> kernel(VariantFactory factory, Rowwise.Op op, Storage storage, Workers pool) {
         Rowwise<Object> composed = new ComposedRows(factory, storage, Workers.NONE).of(op);
-        Rowwise<Object> fused = factory.loadOptional(op, storage);
-        return fused == null ? composed : new PiecewiseRows<>(fused, composed);
+        Rowwise<Object> withinRow = pool.threads() == 1 ? composed : new ComposedRows(factory, storage, pool).of(op);
+        return new RowwiseDriver(factory.loadOptional(op, storage), composed, withinRow, pool);
     }
 
     @Override

@@ -48,8 +48,8 @@ public final class MemchrFamily extends BuiltInFamily<Search<Object>> {
 
     @Override
     protected List<Variant<Search<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> ParallelSearch.on(
-                pool, new PiecewiseSearch<>(null, element(), factory.load(Search.ByValue.INDEX_OF, storage))));
+        return factory.variants((storage, pool) ->
+                new SearchDriver(null, element(), factory.load(Search.ByValue.INDEX_OF, storage), pool));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.himada.internal.check.Depth;
 import dev.himada.internal.check.Scratch;
 import dev.himada.internal.check.Trial;
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
@@ -51,7 +52,7 @@ public final class RowSearchFamily extends BuiltInFamily<RowSearch<Object>> {
     @Override
     protected List<Variant<RowSearch<Object>>> variants(VariantFactory factory) {
         return factory.variants((storage, pool) ->
-                new ParallelRowSearch(new PiecewiseSearch<>(op, element(), factory.load(op, storage)), pool));
+                new RowSearchDriver(new SearchDriver(op, element(), factory.load(op, storage), Workers.NONE), pool));
     }
 
     @Override

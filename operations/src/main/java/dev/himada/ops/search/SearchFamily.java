@@ -56,8 +56,8 @@ public final class SearchFamily extends BuiltInFamily<Search<Object>> {
 
     @Override
     protected List<Variant<Search<Object>>> variants(VariantFactory factory) {
-        List<Variant<Search<Object>>> variants = factory.variants((storage, pool) ->
-                ParallelSearch.on(pool, new PiecewiseSearch<>(op, element(), factory.load(op, storage))));
+        List<Variant<Search<Object>>> variants =
+                factory.variants((storage, pool) -> new SearchDriver(op, element(), factory.load(op, storage), pool));
         variants.addAll(factory.streamingVariants(this, VariantFactory.STREAMED_READS));
         return variants;
     }
