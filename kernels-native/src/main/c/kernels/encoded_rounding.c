@@ -36,8 +36,12 @@ INLINE int count_above(int depth, const vec *x, real floor) {
 }
 
 /* Moves the outliers of a block to the list, and leaves zeros in their places. */
-INLINE void split_outliers(int depth, vec *x, int64_t first, int64_t most, struct outliers *outliers) {
+INLINE void split_outliers(int depth, vec *x, real top, int64_t first, int64_t most, struct outliers *outliers) {
+    /* Whole factors of the ratio are passed first, since a count is cheaper than finding the next element. */
     vec cut = v_set(INFINITE);
+    for (real size = top; size > 0x1p-100f && count_above(depth, x, size / OUTLIER_RATIO) <= most; size /= OUTLIER_RATIO) {
+        cut = v_set(size);
+    }
     for (;;) {
         vec greatest = v_set(0);
         EACH_VECTOR { greatest = v_greater(v_keep_where(v_below(v_abs(x[j]), cut), v_abs(x[j])), greatest); }
@@ -82,7 +86,7 @@ INLINE void round_block(int depth, const struct product *p, int64_t row, int64_t
         int64_t most = least(depth == SHORT_BLOCK ? SHORT_OUTLIERS : LONG_OUTLIERS, count_above(depth, x, 0) / 2);
         /* Nothing is great in a block of zeros, or beside an infinity. */
         if (__builtin_expect((uint64_t)(great - 1) < (uint64_t)most, 0) && !has_nan(depth, x)) {
-            split_outliers(depth, x, first, most, outliers);
+            split_outliers(depth, x, top, first, most, outliers);
             top = paired_peak(depth, x);
         }
     }

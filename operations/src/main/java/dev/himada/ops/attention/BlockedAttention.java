@@ -160,7 +160,7 @@ final class BlockedAttention implements Attention {
                     .scaled(alpha, 0);
             for (long j = 0; j < gemm.n; j += nc) {
                 for (long p = 0; p < gemm.k; p += Blocking.KC) {
-                    tiles.multiply(gemm.block(0, p, j, gemm.m, Blocking.KC, nc), scratch.spare);
+                    tiles.multiply(gemm.blockOrWhole(0, p, j, gemm.m, Blocking.KC, nc), scratch.spare);
                 }
             }
         }

@@ -50,7 +50,7 @@ final class BlockedMatmul<S> implements Matmul<S> {
                             packLeft(rows, workspace);
                         }
                         for (long j = 0; j < rows.n; j += nc) {
-                            Gemm<S> block = rows.block(0, 0, j, mc, kc, nc);
+                            Gemm<S> block = rows.blockOrWhole(0, 0, j, mc, kc, nc);
                             packRight(block, nr, streams, workspace.panels);
                             multiplySlabs(block, nr, workspace.spare);
                         }
@@ -67,7 +67,7 @@ final class BlockedMatmul<S> implements Matmul<S> {
     private void multiplySlabs(Gemm<S> block, int nr, Memory spare) {
         int slab = Blocking.slab(slabProducts, block.k, block.n, tiles.rows(), nr);
         for (long i = 0; i < block.m; i += slab) {
-            tiles.multiply(slab >= block.m ? block : block.block(i, 0, 0, slab, block.k, block.n), spare);
+            tiles.multiply(block.blockOrWhole(i, 0, 0, slab, block.k, block.n), spare);
         }
     }
 

@@ -61,7 +61,7 @@ final class EncodedMatmul implements Matmul<Object> {
                     rows.a(rounded, 0, pitch, 1);
                     for (long j = 0; j < rows.n; j += nc) {
                         for (int i = 0; i < rows.m; i += slab) {
-                            Gemm<Object> block = rows.block(i, 0, j, slab, kc, nc);
+                            Gemm<Object> block = rows.blockOrWhole(i, 0, j, slab, kc, nc);
                             tiles.multiply(block.b(weights, weights.start(p, block.bOffset), 0, 0));
                         }
                     }
@@ -77,7 +77,7 @@ final class EncodedMatmul implements Matmul<Object> {
     private void round(Gemm<Object> rows, int depth, Memory rounded, int pitch) {
         int step = tiles.rows() * (1 + IsaKernels.PIECE / tiles.rows() / rows.k);
         for (int i = 0; i < rows.m; i += step) {
-            tiles.round(rows.block(i, 0, 0, step, rows.k, rows.n), depth, rounded, (long) i * pitch, pitch);
+            tiles.round(rows.blockOrWhole(i, 0, 0, step, rows.k, rows.n), depth, rounded, (long) i * pitch, pitch);
         }
     }
 }

@@ -124,6 +124,11 @@ public final class Gemm<S> implements AutoCloseable {
         return describe(block, i, p, j, rows, depth, columns);
     }
 
+    /** Does the same for a description that is the caller's own to change, which spares a small product the copy. */
+    public Gemm<S> blockOrWhole(long i, long p, long j, long rows, long depth, long columns) {
+        return rows >= m && depth >= k && columns >= n && (i | p | j) == 0 ? this : block(i, p, j, rows, depth, columns);
+    }
+
     /** Returns a part of c at full depth, which another thread may ask for and must close. */
     public Gemm<S> borrowPart(long i, long j, long rows, long columns) {
         return describe(borrow(0, 0, 0), i, 0, j, rows, k, columns);
