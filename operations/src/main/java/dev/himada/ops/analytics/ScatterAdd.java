@@ -120,6 +120,10 @@ public final class ScatterAdd implements Routine {
     }
 
     private void addRow(Block from, int row, Block to, int target) {
+        if (from.cols() == 1) {
+            steps.set(to, target, 0, steps.get(to, target, 0) + steps.get(from, row, 0));
+            return;
+        }
         Object sums = steps.base(to);
         add.map(sums, to.at(target, 0), steps.base(from), from.at(row, 0), sums, to.at(target, 0), from.cols(), 0, 0);
     }

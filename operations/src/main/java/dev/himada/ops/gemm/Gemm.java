@@ -126,7 +126,9 @@ public final class Gemm<S> implements AutoCloseable {
 
     /** Does the same for a description that is the caller's own to change, which spares a small product the copy. */
     public Gemm<S> blockOrWhole(long i, long p, long j, long rows, long depth, long columns) {
-        return rows >= m && depth >= k && columns >= n && (i | p | j) == 0 ? this : block(i, p, j, rows, depth, columns);
+        return rows >= m && depth >= k && columns >= n && (i | p | j) == 0
+                ? this
+                : block(i, p, j, rows, depth, columns);
     }
 
     /** Returns a part of c at full depth, which another thread may ask for and must close. */
