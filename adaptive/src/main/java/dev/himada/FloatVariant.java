@@ -9,14 +9,22 @@ import java.util.Objects;
  * A kernel of your own for a built-in f32 family, for {@link EngineBuilder#variant}. It competes for calls on arrays,
  * except in deterministic mode. It must keep the family's numeric rules, or it is quarantined, and be thread-safe.
  *
- * <p>A name is lower-case letters, digits, dots and hyphens. Start it with {@code vector} if the kernel uses the Vector
- * API, and it gets no calls until it is compiled. Each operand is an array and an offset, and has been checked.
+ * <p>A name is lower-case letters, digits, dots and hyphens. Each operand is an array and an offset, and has been
+ * checked.
  */
 public final class FloatVariant {
     /** Folds n elements into a number. A family with one operand is passed it twice. */
     @FunctionalInterface
     public interface Fold {
-        /** Returns the family's result. */
+        /**
+         * Returns the family's result.
+         *
+         * @param a holds the first input
+         * @param aOffset the index at which the first input starts
+         * @param b holds the second input
+         * @param bOffset the index at which the second input starts
+         * @param n the number of elements
+         */
         float fold(float[] a, int aOffset, float[] b, int bOffset, int n);
     }
 
@@ -30,7 +38,19 @@ public final class FloatVariant {
     /** Writes n elements. A family with one input is passed it twice, and the output may be an input exactly. */
     @FunctionalInterface
     public interface Transform {
-        /** Here p and q are the bounds of clamp, and p is the factor of scale and axpy. */
+        /**
+         * Writes the family's result for each element.
+         *
+         * @param a holds the first input
+         * @param aOffset the index at which the first input starts
+         * @param b holds the second input
+         * @param bOffset the index at which the second input starts
+         * @param out holds the output
+         * @param outOffset the index at which the output starts
+         * @param n the number of elements
+         * @param p the lower bound of clamp, or the factor of scale and axpy
+         * @param q the upper bound of clamp
+         */
         void transform(
                 float[] a, int aOffset, float[] b, int bOffset, float[] out, int outOffset, int n, float p, float q);
     }
@@ -38,14 +58,41 @@ public final class FloatVariant {
     /** Writes one row of at least one element. The output may be the input exactly. */
     @FunctionalInterface
     public interface Row {
-        /** Writes the family's result for the row. */
+        /**
+         * Writes the family's result for the row.
+         *
+         * @param in holds the input
+         * @param inOffset the index at which the input starts
+         * @param out holds the output
+         * @param outOffset the index at which the output starts
+         * @param n the number of elements
+         */
         void apply(float[] in, int inOffset, float[] out, int outOffset, int n);
     }
 
     /** The row-major {@code gemm} of BLAS, for sizes of at least 1. When beta is 0, c must not be read. */
     @FunctionalInterface
     public interface Gemm {
-        /** Writes {@code c = alpha·op(a)·op(b) + beta·c}, where op(a) is m×k and op(b) is k×n. */
+        /**
+         * Writes {@code c = alpha·op(a)·op(b) + beta·c}, where op(a) is m×k and op(b) is k×n.
+         *
+         * @param transposeA whether op(a) is the transpose of a
+         * @param transposeB whether op(b) is the transpose of b
+         * @param m the rows of c
+         * @param n the columns of c
+         * @param k the columns of op(a)
+         * @param alpha the factor of the product
+         * @param a holds the left matrix
+         * @param aOffset the index at which a starts
+         * @param aStride the elements from the start of one stored row of a to the next
+         * @param b holds the right matrix
+         * @param bOffset the index at which b starts
+         * @param bStride the elements from the start of one stored row of b to the next
+         * @param beta the factor of what c held before
+         * @param c holds the result
+         * @param cOffset the index at which c starts
+         * @param cStride the elements from the start of one stored row of c to the next
+         */
         void gemm(
                 boolean transposeA,
                 boolean transposeB,
@@ -96,7 +143,10 @@ public final class FloatVariant {
         return new FloatVariant(AdaptersF32.gemm(family, name, Objects.requireNonNull(kernel, "kernel")));
     }
 
-    /** Returns this variant with its threads and vector width, which rank its heat. The default is 1 and 0. */
+    /**
+     * Returns this variant with its threads and vector width, which rank its heat. The default is 1 and 0. Give the width of
+     * a kernel that uses the Vector API, and races wait up to four seconds for the JIT to compile it.
+     */
     public FloatVariant withHeat(int threads, int vectorBits) {
         return new FloatVariant(custom.withHeat(threads, vectorBits));
     }

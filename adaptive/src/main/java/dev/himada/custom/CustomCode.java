@@ -1,7 +1,6 @@
 package dev.himada.custom;
 
 import dev.himada.CustomFamily;
-import dev.himada.internal.Traits;
 import dev.himada.internal.Variant;
 import dev.himada.internal.check.MismatchException;
 import dev.himada.internal.check.Trial;
@@ -52,7 +51,7 @@ public final class CustomCode<K, R> {
         List<Variant<Integer>> variants = new ArrayList<>(family.variants());
         variants.add(new Variant<>(
                 CustomVariant.checkName("variant", variant),
-                CustomVariant.traits(Traits.Code.JAVA, threads, vectorBits, kernels.isEmpty()),
+                CustomVariant.traits(threads, vectorBits, kernels.isEmpty()),
                 storage -> index));
         List<K> more = new ArrayList<>(kernels);
         more.add(kernel);
@@ -98,7 +97,7 @@ public final class CustomCode<K, R> {
             result = timed.apply(kernel(index));
         }
 
-        /** Each side gets inputs of its own, since a call may write to them. */
+        /** The reference and the variant each get inputs of their own, since a call may write to them. */
         @Override
         public long check(Integer index) throws MismatchException {
             R expected = sample().apply(kernel(0));

@@ -27,19 +27,17 @@ public record CustomVariant<K>(Family<K> family, String name, K kernel, int thre
         return new CustomVariant<>(family, name, kernel, threadCount, bits);
     }
 
-    /** A name that starts with {@code vector} says that the kernel needs the optimising compiler. */
     public Variant<K> variant() {
-        Traits.Code code = name.startsWith("vector") ? Traits.Code.VECTOR_API : Traits.Code.JAVA;
         return new Variant<>(
-                name, traits(code, threads, vectorBits, false), storage -> storage == Storage.HEAP ? kernel : null);
+                name, traits(threads, vectorBits, false), storage -> storage == Storage.HEAP ? kernel : null);
     }
 
-    static Traits traits(Traits.Code code, int threads, int vectorBits, boolean exact) {
+    static Traits traits(int threads, int vectorBits, boolean exact) {
         if (threads < 1 || threads > 4096 || vectorBits < 0 || vectorBits > 2048) {
             throw new IllegalArgumentException("threads is " + threads + " and vectorBits is " + vectorBits
                     + ", but they must be from 1 to 4096 and from 0 to 2048");
         }
-        return new Traits(code, vectorBits, threads, exact);
+        return new Traits(Traits.Code.JAVA, vectorBits, threads, exact);
     }
 
     static String checkName(String what, String name) {

@@ -1,5 +1,6 @@
 package dev.himada.race;
 
+import dev.himada.custom.CustomDescriptor;
 import dev.himada.dispatch.Candidate;
 import dev.himada.internal.Traits;
 import dev.himada.store.Machine;
@@ -20,15 +21,18 @@ final class Warmup<K> {
     /** A kernel has settled when it has gained less than a tenth for this long. */
     private static final long QUIET_NANOS = 12_000_000;
 
-    /** The same where allocation cannot show that the compiler has yet to come. */
+    /** The same for a family that always allocates, where allocation cannot show that the code is still uncompiled. */
     private static final long LONG_QUIET_NANOS = 150_000_000;
 
     private static final double GAIN = 0.9;
 
-    /** Other code may allocate for good, and so has to be judged by its times. */
+    /** The longest warm-up of plain Java, which may allocate even when it is compiled. */
     private static final long TIMEOUT_NANOS = 200_000_000;
 
-    /** The Vector API and downcalls are far too slow until they stop allocating, and the compiler's queue may be long. */
+    /**
+     * The longest warm-up of Vector API code and downcalls. They are far too slow until compiled, and the JIT's queue
+     * may be long.
+     */
     private static final long LONG_TIMEOUT_NANOS = 4_000_000_000L;
 
     /** Whether this JVM has the compiler that removes short-lived objects. */
@@ -80,7 +84,9 @@ final class Warmup<K> {
             best = Math.min(best, nanos);
             lastGain = now;
         }
-        long timeout = stopsAllocating(timer.candidate) ? LONG_TIMEOUT_NANOS : TIMEOUT_NANOS;
+        long timeout = stopsAllocating(timer.candidate) || declaresVectors(timer.candidate)
+                ? LONG_TIMEOUT_NANOS
+                : TIMEOUT_NANOS;
         return timer.failed()
                 || now - start > timeout
                 || (!timer.allocated() && now - lastGain > (timer.alwaysAllocates() ? LONG_QUIET_NANOS : QUIET_NANOS));
@@ -89,6 +95,13 @@ final class Warmup<K> {
     /** Returns whether a kernel allocates only until it is compiled. */
     static boolean stopsAllocating(Candidate<?> candidate) {
         return candidate.needsCompiling() || (candidate.traits().code() == Traits.Code.NATIVE && OPTIMISES);
+    }
+
+    /** A user's variant with a vector width may be Vector API code. The calls of a custom family may allocate in any case. */
+    private static boolean declaresVectors(Candidate<?> candidate) {
+        return OPTIMISES
+                && candidate.traits().vectorBits() > 0
+                && !(candidate.bucket.family instanceof CustomDescriptor);
     }
 
     private boolean reachedThreshold() {
