@@ -40,6 +40,10 @@ public sealed interface ByteKernels permits AdaptiveEngine {
      * Finds the k rows of a corpus of bits with the least {@linkplain #hamming Hamming distance}, where k is the length of both
      * arrays. They come nearest first, with ties by lower row id.
      *
+     * @param query the bits to compare, packed as a row of the corpus is
+     * @param corpus rows in the encoding {@code BINARY}
+     * @param ids receives the ids of the nearest rows
+     * @param distances receives their distances
      * @return how many were written, which is less than k if there are fewer candidates
      */
     default int topKHamming(Bytes query, FloatCorpus corpus, int[] ids, float[] distances) {

@@ -54,7 +54,14 @@ public final class CustomFamily<K> {
         return variant(name, 1, 0, kernel);
     }
 
-    /** Returns this family with one more variant. More threads and wider vectors make it rank as hotter. */
+    /**
+     * Returns this family with one more variant. More threads and wider vectors make it rank as hotter.
+     *
+     * @param name up to 64 lower-case letters, digits, dots and hyphens
+     * @param threads the threads that a call keeps busy, from 1 to 4096
+     * @param vectorBits the width of its vectors, up to 2048, or 0 if it has none
+     * @param kernel the implementation
+     */
     public CustomFamily<K> variant(String name, int threads, int vectorBits, K kernel) {
         return new CustomFamily<>(code.with(name, threads, vectorBits, kernel));
     }

@@ -14,13 +14,27 @@ import dev.himada.ops.map.MapOperation;
  * an {@link IllegalArgumentException} before anything is written.
  */
 public sealed interface FloatElementwiseKernels permits AdaptiveEngine {
-    /** Writes {@code Math.clamp(in[i], lo, hi)}. A NaN bound, or {@code lo > hi}, is refused. */
+    /**
+     * Writes {@code Math.clamp(in[i], lo, hi)}. A NaN bound, or {@code lo > hi}, is refused.
+     *
+     * @param in the values
+     * @param lo the least result
+     * @param hi the greatest result
+     * @param out the results, which may be {@code in} itself
+     */
     default void clamp(float[] in, float lo, float hi, float[] out) {
         Arguments.bounds(lo, hi);
         calls().unary(MapOperation.CLAMP.on(Element.F32), in, in.length, out, out.length, lo, hi);
     }
 
-    /** Writes {@code Math.clamp(in[i], lo, hi)}. A NaN bound, or {@code lo > hi}, is refused. */
+    /**
+     * Writes {@code Math.clamp(in[i], lo, hi)}. A NaN bound, or {@code lo > hi}, is refused.
+     *
+     * @param in the values
+     * @param lo the least result
+     * @param hi the greatest result
+     * @param out the results, which may be {@code in} itself
+     */
     default void clamp(Floats in, float lo, float hi, Floats out) {
         Arguments.bounds(lo, hi);
         calls().unary(MapOperation.CLAMP.on(Element.F32), in, out, lo, hi);

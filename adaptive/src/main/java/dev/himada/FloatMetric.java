@@ -29,6 +29,10 @@ public abstract class FloatMetric {
     /**
      * Returns the score of the vectors that start at these offsets.
      *
+     * @param a holds the first vector
+     * @param aOffset the index at which the first vector starts
+     * @param b holds the second vector
+     * @param bOffset the index at which the second vector starts
      * @throws IndexOutOfBoundsException if a vector does not lie within its array
      */
     public abstract float score(float[] a, int aOffset, float[] b, int bOffset);

@@ -21,12 +21,28 @@ import java.util.Objects;
  * IllegalArgumentException} before anything is written. Each element is within (k + 2)·ε·Σ|term| of the true one.
  */
 public sealed interface FloatProductKernels permits AdaptiveEngine {
-    /** Writes {@code c = a·b} for n×n matrices. */
+    /**
+     * Writes {@code c = a·b} for n×n matrices.
+     *
+     * @param a the left matrix
+     * @param b the right matrix
+     * @param c the result
+     * @param n the rows, and the columns, of each
+     */
     default void matmul(float[] a, float[] b, float[] c, int n) {
         matmul(a, b, c, n, n, n);
     }
 
-    /** Writes {@code c = a·b}, where a is m×k, b is k×n and c is m×n. */
+    /**
+     * Writes {@code c = a·b}.
+     *
+     * @param a the left matrix, m×k
+     * @param b the right matrix, k×n
+     * @param c the result, m×n
+     * @param m the rows of a and c
+     * @param k the columns of a
+     * @param n the columns of c
+     */
     default void matmul(float[] a, float[] b, float[] c, int m, int k, int n) {
         Arguments.shape("a", a.length, m, k);
         Arguments.shape("b", b.length, k, n);
@@ -39,7 +55,15 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
         matmul(1, a, b, 0, c);
     }
 
-    /** Writes {@code c = alpha·a·b + beta·c}. When beta is 0, c is not read. */
+    /**
+     * Writes {@code c = alpha·a·b + beta·c}. When beta is 0, c is not read.
+     *
+     * @param alpha the factor of the product
+     * @param a the left matrix, m×k
+     * @param b the right matrix, k×n
+     * @param beta the factor of what c held before
+     * @param c the result, m×n
+     */
     default void matmul(float alpha, FloatMatrix a, FloatMatrix b, float beta, FloatMatrix c) {
         calls().general(FamiliesF32.MATMUL, alpha, a, b, beta, c, null, Activation.NONE);
     }
@@ -49,7 +73,15 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
         matmul(1, a, w, 0, c);
     }
 
-    /** Writes {@code c = alpha·a·w + beta·c} with packed weights. Here c must not be a transpose. */
+    /**
+     * Writes {@code c = alpha·a·w + beta·c} with packed weights. Here c must not be a transpose.
+     *
+     * @param alpha the factor of the product
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param beta the factor of what c held before
+     * @param c the result, m×n
+     */
     default void matmul(float alpha, FloatMatrix a, FloatWeights w, float beta, FloatMatrix c) {
         calls().packed(
                         FamiliesF32.MATMUL_PACKED,
@@ -64,12 +96,33 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
                         Activation.NONE);
     }
 
-    /** Writes {@code c = relu(a·w + bias)}, where a is m×k, w is k×n and the bias has n elements. */
+    /**
+     * Writes {@code c = relu(a·w + bias)}.
+     *
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param bias n values, which are added to each row of the product
+     * @param c the result, m×n
+     * @param m the rows of a and c
+     * @param k the columns of a
+     * @param n the columns of c
+     */
     default void matmulBiasRelu(float[] a, float[] w, float[] bias, float[] c, int m, int k, int n) {
         matmulBias(a, w, bias, Activation.RELU, c, m, k, n);
     }
 
-    /** Writes {@code c = activation(a·w + bias)}, where a is m×k, w is k×n and the bias has n elements. */
+    /**
+     * Writes {@code c = activation(a·w + bias)}.
+     *
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param bias n values, which are added to each row of the product
+     * @param activation the function that is applied to each element last
+     * @param c the result, m×n
+     * @param m the rows of a and c
+     * @param k the columns of a
+     * @param n the columns of c
+     */
     default void matmulBias(float[] a, float[] w, float[] bias, Activation activation, float[] c, int m, int k, int n) {
         Arguments.shape("a", a.length, m, k);
         Arguments.shape("w", w.length, k, n);
@@ -79,7 +132,15 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
         calls().dense(FamiliesF32.matmul(activation), a, w, c, m, k, n, bias, activation);
     }
 
-    /** Writes {@code c = activation(a·w + bias)}. Here c must not be a transpose. */
+    /**
+     * Writes {@code c = activation(a·w + bias)}. Here c must not be a transpose.
+     *
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param bias n values, which are added to each row of the product
+     * @param activation the function that is applied to each element last
+     * @param c the result, m×n
+     */
     default void matmulBias(FloatMatrix a, FloatMatrix w, Floats bias, Activation activation, FloatMatrix c) {
         calls().general(
                         FamiliesF32.matmul(activation),
@@ -92,7 +153,15 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
                         activation);
     }
 
-    /** Writes {@code c = activation(a·w + bias)} with packed weights. Here c must not be a transpose. */
+    /**
+     * Writes {@code c = activation(a·w + bias)} with packed weights. Here c must not be a transpose.
+     *
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param bias n values, which are added to each row of the product
+     * @param activation the function that is applied to each element last
+     * @param c the result, m×n
+     */
     default void matmulBias(FloatMatrix a, FloatWeights w, Floats bias, Activation activation, FloatMatrix c) {
         calls().packed(
                         FamiliesF32.MATMUL_PACKED,
@@ -107,7 +176,15 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
                         Objects.requireNonNull(activation, "activation"));
     }
 
-    /** Writes {@code y = matrix·x}, where x has {@code cols} elements and y has {@code rows}. */
+    /**
+     * Writes {@code y = matrix·x}.
+     *
+     * @param matrix the matrix, row after row
+     * @param x the vector, with an element for each column
+     * @param y the result, with an element for each row
+     * @param rows the rows of the matrix
+     * @param cols the columns of the matrix
+     */
     default void gemv(float[] matrix, float[] x, float[] y, int rows, int cols) {
         Arguments.shape("matrix", matrix.length, rows, cols);
         calls().gemv(FamiliesF32.GEMV, matrix, x, x.length, y, y.length, rows, cols);
@@ -118,7 +195,15 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
         gemv(1, matrix, x, 0, y);
     }
 
-    /** Writes {@code y = alpha·matrix·x + beta·y}. When beta is 0, y is not read. */
+    /**
+     * Writes {@code y = alpha·matrix·x + beta·y}. When beta is 0, y is not read.
+     *
+     * @param alpha the factor of the product
+     * @param matrix the matrix, which may be strided or transposed
+     * @param x the vector, with an element for each column
+     * @param beta the factor of what y held before
+     * @param y the result, with an element for each row
+     */
     default void gemv(float alpha, FloatMatrix matrix, Floats x, float beta, Floats y) {
         calls().gemv(FamiliesF32.GEMV, FamiliesF32.MATMUL, alpha, matrix, x, beta, y);
     }
@@ -131,6 +216,12 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
     /**
      * Writes softmax(q·kᵀ / √width)·v for each head of each sequence. Each matrix has a row for each token, and none may be a
      * transpose. The memory that this takes grows only linearly with the number of tokens.
+     *
+     * @param q the queries
+     * @param k the keys, with as many columns as q
+     * @param v the values, with a row for each key
+     * @param layout the heads, the sequences, the mask and the scale
+     * @param out the result, with the rows of q and the columns of v
      */
     default void attention(FloatMatrix q, FloatMatrix k, FloatMatrix v, AttentionLayout layout, FloatMatrix out) {
         new AttentionCalls(((AdaptiveEngine) this).table)

@@ -26,7 +26,14 @@ public sealed interface FloatRowKernels permits AdaptiveEngine {
         calls().whole(FamiliesF32.SOFTMAX, in, out);
     }
 
-    /** Writes the softmax of each row. */
+    /**
+     * Writes the softmax of each row.
+     *
+     * @param in the matrix, row after row
+     * @param out the result, of the same shape
+     * @param rows the number of rows
+     * @param cols the length of each row
+     */
     default void softmax(float[] in, float[] out, int rows, int cols) {
         calls().byRow(FamiliesF32.SOFTMAX, in, in.length, out, out.length, rows, cols, null, null, 0);
     }
@@ -47,7 +54,14 @@ public sealed interface FloatRowKernels permits AdaptiveEngine {
         calls().whole(FamiliesF32.NORMALIZE, in, out);
     }
 
-    /** Writes each row divided by its L2 norm. A zero row stays zero. */
+    /**
+     * Writes each row divided by its L2 norm. A zero row stays zero.
+     *
+     * @param in the matrix, row after row
+     * @param out the result, of the same shape
+     * @param rows the number of rows
+     * @param cols the length of each row
+     */
     default void normalize(float[] in, float[] out, int rows, int cols) {
         calls().byRow(FamiliesF32.NORMALIZE, in, in.length, out, out.length, rows, cols, null, null, 0);
     }
@@ -57,7 +71,17 @@ public sealed interface FloatRowKernels permits AdaptiveEngine {
         calls().byRow(FamiliesF32.NORMALIZE, in, out, null, null, 0);
     }
 
-    /** Writes (x − mean) / √(variance + epsilon) · gain + shift for each row. The gain and the shift may be null. */
+    /**
+     * Writes (x − mean) / √(variance + epsilon) · gain + shift for each row.
+     *
+     * @param in the matrix, row after row
+     * @param gain a factor for each column, or null for 1
+     * @param shift a term for each column, or null for 0
+     * @param epsilon keeps the divisor away from 0; models commonly use 1e-5
+     * @param out the result, of the same shape
+     * @param rows the number of rows
+     * @param cols the length of each row
+     */
     default void layerNorm(
             float[] in,
             float @Nullable [] gain,
@@ -71,24 +95,55 @@ public sealed interface FloatRowKernels permits AdaptiveEngine {
         calls().byRow(FamiliesF32.LAYER_NORM, in, in.length, out, out.length, rows, cols, gain, shift, epsilon);
     }
 
-    /** Writes (x − mean) / √(variance + epsilon) · gain + shift for each row. The gain and the shift may be null. */
+    /**
+     * Writes (x − mean) / √(variance + epsilon) · gain + shift for each row.
+     *
+     * @param in the matrix
+     * @param gain a factor for each column, or null for 1
+     * @param shift a term for each column, or null for 0
+     * @param epsilon keeps the divisor away from 0; models commonly use 1e-5
+     * @param out the result, of the same shape
+     */
     default void layerNorm(
             FloatMatrix in, @Nullable Floats gain, @Nullable Floats shift, float epsilon, FloatMatrix out) {
         calls().byRow(FamiliesF32.LAYER_NORM, in, out, gain, shift, epsilon);
     }
 
-    /** Writes x / √(mean of x² + epsilon) · gain for each row. The gain may be null. */
+    /**
+     * Writes x / √(mean of x² + epsilon) · gain for each row.
+     *
+     * @param in the matrix, row after row
+     * @param gain a factor for each column, or null for 1
+     * @param epsilon keeps the divisor away from 0; models commonly use 1e-5
+     * @param out the result, of the same shape
+     * @param rows the number of rows
+     * @param cols the length of each row
+     */
     default void rmsNorm(float[] in, float @Nullable [] gain, float epsilon, float[] out, int rows, int cols) {
         Arguments.agree("gain", gain == null ? cols : gain.length, "elements", "in", cols, "columns");
         calls().byRow(FamiliesF32.RMS_NORM, in, in.length, out, out.length, rows, cols, gain, null, epsilon);
     }
 
-    /** Writes x / √(mean of x² + epsilon) · gain for each row. The gain may be null. */
+    /**
+     * Writes x / √(mean of x² + epsilon) · gain for each row.
+     *
+     * @param in the matrix
+     * @param gain a factor for each column, or null for 1
+     * @param epsilon keeps the divisor away from 0; models commonly use 1e-5
+     * @param out the result, of the same shape
+     */
     default void rmsNorm(FloatMatrix in, @Nullable Floats gain, float epsilon, FloatMatrix out) {
         calls().byRow(FamiliesF32.RMS_NORM, in, out, gain, null, epsilon);
     }
 
-    /** Writes the index of each row's first NaN if it has one, else of its first greatest element. */
+    /**
+     * Writes the index of each row's first NaN if it has one, else of its first greatest element.
+     *
+     * @param in the matrix, row after row
+     * @param out receives a column index for each row
+     * @param rows the number of rows
+     * @param cols the length of each row
+     */
     default void argmax(float[] in, int[] out, int rows, int cols) {
         calls().search(FamiliesF32.ARGMAX_ROWS, in, in.length, out, rows, cols);
     }
@@ -98,7 +153,14 @@ public sealed interface FloatRowKernels permits AdaptiveEngine {
         calls().search(FamiliesF32.ARGMAX_ROWS, in, out);
     }
 
-    /** Writes the index of each row's first NaN if it has one, else of its first least element. */
+    /**
+     * Writes the index of each row's first NaN if it has one, else of its first least element.
+     *
+     * @param in the matrix, row after row
+     * @param out receives a column index for each row
+     * @param rows the number of rows
+     * @param cols the length of each row
+     */
     default void argmin(float[] in, int[] out, int rows, int cols) {
         calls().search(FamiliesF32.ARGMIN_ROWS, in, in.length, out, rows, cols);
     }

@@ -138,6 +138,10 @@ public final class VectorIndex<K, V> {
      * filter accepts, if there is one. The others are not copied, so k may be {@link Integer#MAX_VALUE}. A score of NaN reaches
      * no threshold. Scores have single precision, so loosen a threshold that is meant for scores computed in another way.
      *
+     * @param query a vector as long as the index's
+     * @param k the most entries to return
+     * @param threshold the worst score that counts
+     * @param filter accepts the values of the entries that may be found, or is null to accept all
      * @throws IllegalArgumentException if the threshold is NaN
      */
     public List<Hit<K, V>> search(float[] query, int k, double threshold, @Nullable Predicate<? super V> filter) {

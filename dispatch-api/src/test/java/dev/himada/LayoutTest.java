@@ -32,6 +32,10 @@ class LayoutTest {
     private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/|//[^\n]*", Pattern.DOTALL);
     private static final Pattern REFERENCE = Pattern.compile("(?<!\")\\b(dev\\.himada(?:\\.[a-z]\\w*)*)\\.[A-Z]");
 
+    /** A Javadoc comment, and the name and parameters of the method below it, unless that is private. */
+    private static final Pattern DOCUMENTED =
+            Pattern.compile("/\\*\\*((?:[^*]++|\\*(?!/))*+)\\*/\\s++(?!private|record)[^(=;{]* (\\w+)\\(([^)]*)\\)");
+
     private final Map<String, List<Path>> packages = packages();
 
     @Test
@@ -79,6 +83,24 @@ class LayoutTest {
                         .map(file -> file.getFileName().toString())
                         .filter(name -> !name.equals("package-info.java")))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void publicMethodsWithMoreThanThreeParametersDocumentThem() throws IOException {
+        List<String> undocumented = new ArrayList<>();
+        for (String name : PUBLIC) {
+            for (Path file : packages.get(name)) {
+                String source = Files.readString(file);
+                Matcher method = DOCUMENTED.matcher(source);
+                while (source.contains("\npublic ") && method.find()) {
+                    int parameters = method.group(3).replaceAll("<[^()]*?>", "").split(",").length;
+                    if (parameters > 3 && method.group(1).split("@param [a-z]").length - 1 < parameters) {
+                        undocumented.add(file.getFileName() + " " + method.group(2));
+                    }
+                }
+            }
+        }
+        assertThat(undocumented).isEmpty();
     }
 
     @Test

@@ -28,10 +28,26 @@ public interface FloatDevice {
         matmul(1, a, b, 0, c);
     }
 
-    /** Writes {@code c = alpha·a·b + beta·c}. When beta is 0, c is not read. */
+    /**
+     * Writes {@code c = alpha·a·b + beta·c}. When beta is 0, c is not read.
+     *
+     * @param alpha the factor of the product
+     * @param a the left matrix, m×k
+     * @param b the right matrix, k×n
+     * @param beta the factor of what c held before
+     * @param c the result, m×n
+     */
     void matmul(float alpha, ResidentFloats a, ResidentFloats b, float beta, ResidentFloats c);
 
-    /** Writes {@code c = activation(a·w + bias)}, where the bias has one element for each column. */
+    /**
+     * Writes {@code c = activation(a·w + bias)}.
+     *
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param bias n values, which are added to each row of the product
+     * @param activation the function that is applied to each element last
+     * @param c the result, m×n
+     */
     void matmulBias(ResidentFloats a, ResidentFloats w, ResidentFloats bias, Activation activation, ResidentFloats c);
 
     /** Writes {@code y = matrix·x}. */
@@ -58,7 +74,14 @@ public interface FloatDevice {
     /** Writes the softmax of each row. */
     void softmax(ResidentFloats in, ResidentFloats out);
 
-    /** Writes {@code Math.clamp(x, lo, hi)} of each element. */
+    /**
+     * Writes {@code Math.clamp(x, lo, hi)} of each element.
+     *
+     * @param in the values
+     * @param lo the least result
+     * @param hi the greatest result
+     * @param out the results, which may be {@code in} itself
+     */
     void clamp(ResidentFloats in, float lo, float hi, ResidentFloats out);
 
     /** Writes {@code a + b}. */
@@ -109,13 +132,26 @@ public interface FloatDevice {
     /** Writes the natural logarithm of each element. */
     void log(ResidentFloats in, ResidentFloats out);
 
-    /** Writes a row of scores for each row of {@code queries}, with one for each row of {@code corpus}. */
+    /**
+     * Writes a row of scores for each row of {@code queries}, with one for each row of {@code corpus}.
+     *
+     * @param metric how a query is compared with a row
+     * @param queries one query in each row, as long as a row of the corpus
+     * @param corpus the rows to compare with
+     * @param scores receives a row for each query
+     */
     void score(Metric metric, ResidentFloats queries, ResidentFloats corpus, ResidentFloats scores);
 
     /**
      * Finds the k best rows of {@code corpus} for each row of {@code queries}: best first, ties by lower row, NaN last.
      * Those of query q start at index q·k of both arrays.
      *
+     * @param metric how a query is compared with a row
+     * @param queries one query in each row, as long as a row of the corpus
+     * @param corpus the rows to compare with
+     * @param k the most rows to find for each query
+     * @param ids receives the ids of the best rows
+     * @param scores receives their scores
      * @return how many were written for each query, which is less than k if there are fewer rows
      */
     int topK(Metric metric, ResidentFloats queries, ResidentFloats corpus, int k, int[] ids, float[] scores);
@@ -137,18 +173,37 @@ public interface FloatDevice {
     /** Writes {@code c = a·b} with sums in f32. Both factors have one encoding. */
     void matmul(ResidentHalves a, ResidentHalves b, ResidentFloats c);
 
-    /** Writes {@code c = activation(a·w + bias)} with sums in f32. Both factors have one encoding. */
+    /**
+     * Writes {@code c = activation(a·w + bias)} with sums in f32. Both factors have one encoding.
+     *
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param bias n values, which are added to each row of the product
+     * @param activation the function that is applied to each element last
+     * @param c the result, m×n
+     */
     void matmulBias(ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentFloats c);
 
     /**
      * Writes a row of scores for each row of {@code queries}, which have the encoding of the corpus. A GPU works them out from a
      * product and the squared norms, so those must lie within the range of a float.
+     *
+     * @param metric how a query is compared with a row
+     * @param queries one query in each row, as long as a row of the corpus
+     * @param corpus the rows to compare with
+     * @param scores receives a row for each query
      */
     void score(Metric metric, ResidentHalves queries, ResidentHalves corpus, ResidentFloats scores);
 
     /**
      * Finds the k best of those scores for each query, in the order and layout of the call on f32 buffers.
      *
+     * @param metric how a query is compared with a row
+     * @param queries one query in each row, as long as a row of the corpus
+     * @param corpus the rows to compare with
+     * @param k the most rows to find for each query
+     * @param ids receives the ids of the best rows
+     * @param scores receives their scores
      * @return how many were written for each query, which is less than k if there are fewer rows
      */
     int topK(Metric metric, ResidentHalves queries, ResidentHalves corpus, int k, int[] ids, float[] scores);

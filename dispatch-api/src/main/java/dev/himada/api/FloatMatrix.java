@@ -38,6 +38,10 @@ public final class FloatMatrix extends MatrixView {
     /**
      * Returns a matrix whose rows start {@code stride} elements apart. What lies between rows is never touched.
      *
+     * @param data the elements, from the first of the first row
+     * @param rows the number of rows
+     * @param cols the number of columns
+     * @param stride the elements from the start of one row to the start of the next
      * @throws IllegalArgumentException if a size is negative or the stride is less than {@code cols}
      * @throws IndexOutOfBoundsException if the last row ends beyond the view
      */
@@ -63,6 +67,10 @@ public final class FloatMatrix extends MatrixView {
     /**
      * Returns the part of this matrix that starts at an element and has this shape, over the same memory.
      *
+     * @param row the first row of the part
+     * @param col the first column of the part
+     * @param rows the number of rows
+     * @param cols the number of columns
      * @throws IndexOutOfBoundsException if it does not lie within this matrix
      */
     public FloatMatrix slice(int row, int col, int rows, int cols) {

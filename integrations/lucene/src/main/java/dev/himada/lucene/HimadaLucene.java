@@ -49,7 +49,14 @@ public final class HimadaLucene {
         return hnsw(maxConn, beamWidth, 1, null);
     }
 
-    /** Returns the same with several workers for each merge. */
+    /**
+     * Returns the same with several workers for each merge.
+     *
+     * @param maxConn the most neighbours of a node in the graph
+     * @param beamWidth the candidates that are kept while a node is added
+     * @param mergeWorkers the threads that work on one merge
+     * @param mergeExecutor runs those workers, or is null to leave that to Lucene's merge scheduler
+     */
     public static KnnVectorsFormat hnsw(
             int maxConn, int beamWidth, int mergeWorkers, @Nullable ExecutorService mergeExecutor) {
         KnnVectorsFormat stock = new Lucene99HnswVectorsFormat(maxConn, beamWidth, mergeWorkers, mergeExecutor);
@@ -64,7 +71,15 @@ public final class HimadaLucene {
         return quantizedHnsw(encoding, maxConn, beamWidth, 1, null);
     }
 
-    /** Returns the same with several workers for each merge. */
+    /**
+     * Returns the same with several workers for each merge.
+     *
+     * @param encoding how many bits each element keeps
+     * @param maxConn the most neighbours of a node in the graph
+     * @param beamWidth the candidates that are kept while a node is added
+     * @param mergeWorkers the threads that work on one merge
+     * @param mergeExecutor runs those workers, or is null to leave that to Lucene's merge scheduler
+     */
     public static KnnVectorsFormat quantizedHnsw(
             QuantizedByteVectorValues.ScalarEncoding encoding,
             int maxConn,

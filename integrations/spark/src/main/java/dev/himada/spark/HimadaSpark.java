@@ -25,8 +25,14 @@ public final class HimadaSpark {
      *
      * <p>This call runs the shuffles that the inputs need, one of them over the queries. Scoring waits for an action.
      *
+     * @param queries the rows to find neighbours for
      * @param queryId a column of any type that Spark can sort; queries that share an id share one ranking
+     * @param queryVector the column of the queries' vectors
+     * @param corpus the rows to search
      * @param corpusId a column of any type that Spark can sort
+     * @param corpusVector the column of the corpus's vectors
+     * @param metric how two vectors are compared
+     * @param k the most neighbours to find for each query
      */
     public static Dataset<Row> knnJoin(
             Dataset<Row> queries,
@@ -48,7 +54,10 @@ public final class HimadaSpark {
      * Appends the {@code array<float>} column {@code output}: each row's vector times the weights, or null if the
      * vector is. The weights are copied and broadcast.
      *
+     * @param rows the rows to multiply
      * @param vector an {@code array<float>} column, with one element for each row of the weights
+     * @param weights the matrix that each vector is multiplied by
+     * @param output the name of the new column
      */
     public static Dataset<Row> matmul(Dataset<Row> rows, String vector, FloatMatrix weights, String output) {
         return FloatProduct.append(rows, vector, weights, output);
@@ -58,7 +67,10 @@ public final class HimadaSpark {
      * Appends the {@code array<double>} column {@code output}: each row's vector times the weights, or null if the
      * vector is. The weights are copied and broadcast.
      *
+     * @param rows the rows to multiply
      * @param vector a column of either type, with one element for each row of the weights
+     * @param weights the matrix that each vector is multiplied by
+     * @param output the name of the new column
      */
     public static Dataset<Row> matmul(Dataset<Row> rows, String vector, DoubleMatrix weights, String output) {
         return DoubleProduct.append(rows, vector, weights, output);
