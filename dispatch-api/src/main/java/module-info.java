@@ -52,6 +52,5 @@ module dev.himada.api {
     exports dev.himada.internal.device to
             dev.himada.operations,
             dev.himada,
-            dev.himada.kernels.gpu,
-            dev.himada.cli;
+            dev.himada.kernels.gpu;
 }

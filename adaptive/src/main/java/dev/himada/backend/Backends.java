@@ -44,7 +44,10 @@ public final class Backends {
     private final Map<String, String> versions = new ConcurrentHashMap<>();
     private final PollingLock cpuLock = new PollingLock();
 
-    /** Starting a GPU or probing a BLAS takes up to seconds, for which no caller that only wants a native kernel may wait. */
+    /**
+     * Guards starting a GPU and probing a BLAS. They can take seconds, and must not block a caller that opens the
+     * native back end.
+     */
     private final Object slowLock = new Object();
 
     private volatile DeviceProbe.@Nullable Outcome device;
@@ -162,7 +165,10 @@ public final class Backends {
         while (primaryPending() && openNext(wait, true)) {}
     }
 
-    /** Opens the CPU back ends that need no demand, or waits for the thread that is doing so. */
+    /**
+     * Opens the CPU back ends that are not {@linkplain Backend#onDemand on demand}, or waits for the thread that is
+     * doing so.
+     */
     public void openCpu() {
         while (cpuPending() && openNext(true, false)) {}
     }
@@ -172,7 +178,7 @@ public final class Backends {
         openCpu(backend -> wanted(backend, family, shape));
     }
 
-    /** Also opens the one that a variant's name starts with. */
+    /** Opens those back ends, and the one that this variant belongs to. */
     public void openCpu(String variant) {
         openCpu(backend -> backend.name().equals(backendOf(variant)));
     }
@@ -190,7 +196,10 @@ public final class Backends {
         }
     }
 
-    /** The lock is let go after each back end, so that a caller who waits for the primary one waits for no other. */
+    /**
+     * Opens one back end. The lock is released after each, so that a caller who needs the primary one does not wait for
+     * the others.
+     */
     private boolean openNext(boolean wait, boolean primaryOnly) {
         while (!cpuLock.tryLock()) {
             if (!wait || (primaryOnly && !primaryPending())) {

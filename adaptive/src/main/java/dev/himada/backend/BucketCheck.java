@@ -13,7 +13,10 @@ import java.util.Set;
 
 /** Holds a user's kernel to the reference at the shape of a bucket's calls, and at the largest and most skewed that they could have. */
 public final class BucketCheck {
-    /** A check keeps a copy of each operand, and a row of doubles while it fills one. */
+    /**
+     * A check needs about this many times the operands' memory: it keeps a copy of each, and a row of doubles while
+     * filling one.
+     */
     private static final int COPIES = 4;
 
     private BucketCheck() {}

@@ -29,7 +29,10 @@ public final class Catalog {
     /** The newest first, so that a name means the latest deployment's family. */
     private final List<CustomDescriptor> customFamilies = new CopyOnWriteArrayList<>();
 
-    /** Keeps each family's code for as long as the class that defined it is loaded, and no longer. */
+    /**
+     * The engine's only strong references to custom families' code. A {@code ClassValue} lets them die with the
+     * defining class.
+     */
     private final ClassValue<List<CustomCode<?, ?>>> definitions = new Definitions();
 
     private static final class Definitions extends ClassValue<List<CustomCode<?, ?>>> {

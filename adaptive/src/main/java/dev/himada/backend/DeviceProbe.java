@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts the first GPU that the settings allow and that passes its probe. */
 public final class DeviceProbe {
-    /** What came of it, with a status for each device back end that is installed. */
+    /** The GPU that started, if any did, with a status for each device back end that is installed. */
     public record Outcome(String backend, @Nullable Accelerator accelerator, List<BackendStatus> statuses) {}
 
     private DeviceProbe() {}

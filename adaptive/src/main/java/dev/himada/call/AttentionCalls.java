@@ -16,7 +16,10 @@ public final class AttentionCalls {
         this.table = table;
     }
 
-    /** The lengths must be private copies. Without them, all rows are one sequence. A scale of NaN stands for the usual one. */
+    /**
+     * Checks and runs one call. If {@code lengths} is null all rows are one sequence, and otherwise nobody may change
+     * it. A scale of NaN means 1/√width.
+     */
     public void attend(
             Family<Attention> family,
             MatrixView q,

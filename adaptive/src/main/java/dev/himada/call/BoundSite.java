@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * length. When the bucket's choice changes, the target does, and the JVM compiles the callers again.
  */
 public final class BoundSite {
-    /** A longer call does not feel the table, and goes through it so that it is counted and timed. */
+    /**
+     * Longer calls go through the dispatch table, which counts and times them at a cost that is negligible at that
+     * length.
+     */
     private static final int LONGEST_DIRECT = 2048;
 
     private static final MethodHandle REDUCE = reduce();
@@ -53,7 +56,10 @@ public final class BoundSite {
         }
     }
 
-    /** Sends calls straight to a metered kernel's kernel, if nothing needs to see them. The table's lock must be held. */
+    /**
+     * Points the site at the kernel itself, or at the dispatch table if calls must be timed or traced. The table's lock
+     * must be held.
+     */
     void follow(MeteredKernel<?> metered) {
         Object wanted = length > LONGEST_DIRECT || metered.watched() ? dispatching : metered.kernel;
         if (wanted != target) {

@@ -142,7 +142,8 @@ public final class DispatchTable implements Tracing.Target {
 
     /** Lets callers inline the shortest dot products, unless calls are traced: an inlined call bypasses this table. */
     private void updateInlining(Family<?> family, Object kernel) {
-        // Each type is tested first, so that a program loads the families of only the types that it uses.
+        // The element is tested first, because naming FamiliesF64 would load every f64 family in a program that uses
+        // only f32.
         if (family.element() == Element.F32 && family == FamiliesF32.DOT) {
             inlinesDotF32 = tracePeriod == 0 && kernel instanceof ShortDotF32;
         }

@@ -19,7 +19,7 @@ public final class RowCalls {
         this.table = table;
     }
 
-    /** The lengths of the gain and the shift have been checked. */
+    /** Runs a family on each row of an array. The caller has checked the lengths of the gain and the shift. */
     public void byRow(
             Family<Rowwise<Object>> family,
             Object in,

@@ -121,7 +121,7 @@ final class Batch implements MatmulBatch {
         try {
             return device.residence.freeBytes();
         } catch (DeviceFailure e) {
-            // Running will meet the same failure, and fall back.
+            // Running the batch will meet the same failure, and then falls back to the CPU.
             return budget;
         }
     }

@@ -32,7 +32,7 @@ final class ResidentCalls {
     private final Residence residence;
     private final Consumer<Family<?>> requireVerified;
 
-    /** Operations share it. Closing the device takes it alone. */
+    /** Operations hold the read lock, and closing the device takes the write lock. */
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
     private boolean closed;

@@ -74,7 +74,8 @@ public final class BucketStats {
         return new Total(
                 earlier.calls + calls,
                 earlier.nanos + calls * each,
-                // Callers that write at once can leave the sides of different calls.
+                // Callers write the shape unsynchronised, so its sides may come from different calls and lie outside
+                // the bucket.
                 latest != null && bucket.family.sizing().bucket(latest) == bucket.index ? latest : earlier.shape);
     }
 }

@@ -36,10 +36,6 @@ public final class ChoiceRules {
                 settings.thermalPolicy == ThermalPolicy.COOL ? Double.POSITIVE_INFINITY : settings.maxSlowdown;
     }
 
-    public HotProcessors heat() {
-        return heat;
-    }
-
     /** Sets the heat that later picks go by. */
     public void heat(HotProcessors now) {
         heat = now;

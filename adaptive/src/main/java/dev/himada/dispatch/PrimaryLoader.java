@@ -7,14 +7,18 @@ import dev.himada.internal.Shape;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Decides when callers stop running scalar code and open the primary back end themselves. A program that ends sooner
- * than loading would never pays for it, and no other loses more than about the cost of loading again.
+ * Decides when callers stop running scalar code and open the primary back end themselves. They do so once their calls
+ * have taken as long as loading would. A shorter program thus never loads it, and a longer one wastes at most about
+ * that time on scalar code.
  */
 final class PrimaryLoader {
     /** About what it costs to load and link the native kernels on a fast machine. */
     private static final long LOADING_NANOS = 50_000_000;
 
-    /** Calls that have taken this long are worth the tuning thread's time, which may spare callers the loading. */
+    /**
+     * Once calls have taken this long, the tuning thread is woken to load the back end, so that callers may not have
+     * to.
+     */
     private static final long NOTABLE_NANOS = 2_000_000;
 
     /** A first call with this much arithmetic takes as long as loading, in scalar code that is not compiled yet. */
@@ -48,8 +52,9 @@ final class PrimaryLoader {
     }
 
     /**
-     * Callers that wait here leave the processors to the thread that is loading. Virtual threads do not wait: they are
-     * too few at a time to starve it, and one that parks may not be mounted again for long.
+     * If another thread is already loading, a platform thread waits, so as to leave it the processors. A virtual thread
+     * goes on instead: its few carriers cannot starve the loader, and once parked it might wait long to be mounted
+     * again.
      */
     private void open() {
         try {

@@ -30,7 +30,10 @@ public record SavedResults(Map<String, Measurement> measurements, Set<String> un
                 : null;
     }
 
-    /** Returns whether this build of a variant has passed its check on this machine, as it must have to be timed. */
+    /**
+     * Returns whether the profile has a timing for this build of a variant. Only a variant that passed its check is
+     * timed.
+     */
     boolean provesVerified(Candidate<?> candidate) {
         Measurement saved = of(candidate.bucket);
         Timing timing = saved == null ? null : saved.timings().get(candidate.name());

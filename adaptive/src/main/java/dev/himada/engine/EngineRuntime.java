@@ -185,7 +185,7 @@ public final class EngineRuntime {
                 : raced.getFirst();
     }
 
-    /** Returns a variant's time in a bucket as choices weigh it, with contention and inlining; or NaN if it has none. */
+    /** Returns a variant's time in a bucket with the handicaps that choices add to it; or NaN if it has none. */
     public double cost(Family<?> family, Storage storage, Shape shape, String variant) {
         Bucket<?> bucket = router.peek(family, storage, shape);
         return Policy.named(new Estimates(bucket).timed(router.eligibility.allowed(bucket, bucket.shape())), variant)

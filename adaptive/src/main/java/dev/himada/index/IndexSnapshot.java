@@ -7,10 +7,10 @@ import java.util.function.IntFunction;
 
 /** The rows of an index at one moment. Any thread may read a snapshot, but only the latest may be changed, by one thread. */
 public final class IndexSnapshot<K, V> {
-    /** A page is worth moving once one of this many of its rows has been removed. */
+    /** A page is compacted once one in this many of its rows has been removed. */
     private static final int ROWS_PER_REMOVED = 4;
 
-    /** It is also worth moving once it has room for this many times the rows of the whole index. */
+    /** A page is also compacted if it has room for this many times the rows of the whole index. */
     private static final int MOST_ROOM = 4;
 
     final List<Segment<K, V>> segments;

@@ -52,7 +52,10 @@ record Segment<K, V>(long first, int count, int live, List<Page<K, V>> pages, La
                 first, Math.max(count, (int) (page.end() - first)), live + page.live - liveBefore, changed, prefilter);
     }
 
-    /** Copies the vector at a position. A gap reads as NaN, which no prefilter rules out, for earlier versions have rows there. */
+    /**
+     * Copies the vector at a position. A gap reads as NaN, which a prefilter never rules out, because older snapshots
+     * share the prefilter and still have rows there.
+     */
     void read(int position, float[] to) {
         int index = indexOfPage(first + position);
         if (index >= 0 && first + position < pages.get(index).end()) {

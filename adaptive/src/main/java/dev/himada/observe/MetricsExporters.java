@@ -27,7 +27,10 @@ public final class MetricsExporters {
         this.beanWanted = jmx;
     }
 
-    /** Does what the first call must find done. The rest loads classes, and is left to the engine's thread. */
+    /**
+     * Starts what must be in place before the first call. The MXBean loads many classes, so the tuning thread registers
+     * it later.
+     */
     public synchronized void start() {
         if (running || closed) {
             return;

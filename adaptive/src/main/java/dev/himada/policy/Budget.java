@@ -10,7 +10,10 @@ public final class Budget {
     /** The most that can be saved up. */
     private static final double RESERVE_NANOS = 1e9;
 
-    /** Work that costs more than this may start once this much is saved. The debt is paid off before the next. */
+    /**
+     * Work that costs more than this may start once this much is saved. No further work starts until the debt is paid
+     * off.
+     */
     private static final double ADVANCE_NANOS = 3e8;
 
     private final double share;

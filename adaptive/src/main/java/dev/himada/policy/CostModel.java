@@ -35,7 +35,9 @@ public final class CostModel {
     /** What a downcall loses when threads share an arena, whose reference count they all write. A race cannot see it. */
     private static final double CONTENTION_NANOS = 60;
 
-    /** What workers cost a program whose calls are not back to back, as they are in a race, so that some must be woken. */
+    /**
+     * The handicap of a threaded variant. A race keeps the workers awake, while a program's calls must often wake them.
+     */
     private static final double WAKING_NANOS = 1000;
 
     private CostModel() {}
@@ -60,9 +62,8 @@ public final class CostModel {
         return (CALL_NANOS + nanos) * (variant.favoured().test(shape) ? FAVOURED : 1);
     }
 
-    /** Returns a variant's time as choices weigh it: with what a program pays or saves, and a race does not see. */
+    /** Corrects a variant's time for what a race cannot see: contention on a shared arena, and waking the workers. */
     public static double weigh(double nanos, Variant<?> variant, Storage storage) {
-
         boolean contended = variant.traits().code() == Traits.Code.NATIVE
                 && (storage == Storage.SHARED || storage == Storage.MAPPED);
         return nanos + (contended ? CONTENTION_NANOS : 0) + (variant.traits().threads() > 1 ? WAKING_NANOS : 0);

@@ -12,7 +12,10 @@ public final class DriftDetector {
     /** The standard error of a median is about this × the median deviation / √n. */
     private static final double ERROR_PER_DEVIATION = 1.86;
 
-    /** Live calls miss caches that the tuner hits. Only first calls this much dearer than the race are suspect. */
+    /**
+     * A program's calls miss caches that a race hits, so its first calls may cost this many times the raced time
+     * without being drift.
+     */
     private static final double LIVE_ALLOWANCE = 1.5;
 
     private final int minSamples;

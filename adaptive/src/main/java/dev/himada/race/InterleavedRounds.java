@@ -17,7 +17,7 @@ final class InterleavedRounds<K> {
     /** A kernel whose best time is this many times the leader's median has lost, and stops running. */
     private static final double CLEAR_LOSS = 1.3;
 
-    /** Samples this many times a kernel's latest one are from before the JIT last improved it. */
+    /** A sample that took this many times as long as the kernel's latest is taken to predate a JIT compilation. */
     private static final double STALE = 1.5;
 
     private final Map<BatchTimer<K>, List<Double>> samples = new LinkedHashMap<>();
@@ -41,7 +41,7 @@ final class InterleavedRounds<K> {
                 samplesOf(timer).add(timer.calibrate());
             }
             running.removeIf(BatchTimer::failed);
-            // Each follows a different one, and so inherits a different state of the caches and the clock.
+            // A kernel inherits the caches and the clock speed of the one before it, so each round has another order.
             Collections.shuffle(running, new Random(round));
             if (round >= MIN_ROUNDS) {
                 double leader = running.stream()
@@ -59,7 +59,8 @@ final class InterleavedRounds<K> {
         Map<Candidate<K>, Timing> timings = new LinkedHashMap<>();
         for (BatchTimer<K> timer : samples.keySet()) {
             if (!timer.failed()) {
-                // One that stopped early saw only the first rounds, which are slow for threads without being so for it.
+                // A kernel that dropped out is not normalised: it ran only in the first rounds, which may have been
+                // slow only for the threaded finalists.
                 List<Double> own = samplesOf(timer);
                 timings.put(timer.candidate, timing(running.contains(timer) ? normalizer.normalize(own) : own));
             }

@@ -10,7 +10,7 @@ public final class JvmCounters {
     private static final boolean MANAGED =
             ModuleLayer.boot().findModule("jdk.management").isPresent();
 
-    /** Holds what loads only where those modules are. */
+    /** A holder for the management beans, so that they are linked only in a runtime that has their modules. */
     private static final class Beans {
         static final com.sun.management.ThreadMXBean THREADS =
                 (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * How slow each round of a race was for all alike, through a busy neighbour or the placement of its operands. Plain
- * medians of a few rounds would compare one kernel's slow round with another's fast one.
+ * Divides out the slowness that all kernels shared in a round, as from a busy neighbour or the placement of the
+ * operands. Plain medians of a few rounds would compare one kernel's slow round with another's fast one.
  */
 final class RoundNormalizer {
     private final double[] slowness;

@@ -161,7 +161,10 @@ public final class ScratchRace<K> {
         return new Result(Map.copyOf(byName), !raced.equals(shape), loaded);
     }
 
-    /** Drops those that are slow, far behind and not expected to win. Threads pay only at size, so each count is judged apart. */
+    /**
+     * Drops those that are slow, far behind and not expected to win. Threads gain only on large shapes, so a variant is
+     * compared with those that use as many.
+     */
     private List<Candidate<K>> finalists(Map<Candidate<K>, Timing> timings, double share) {
         Map<Integer, Double> leaders = new HashMap<>();
         timings.forEach((candidate, timing) -> leaders.merge(candidate.traits().threads(), timing.nanos(), Math::min));
@@ -263,7 +266,11 @@ public final class ScratchRace<K> {
         return candidate.traits().code() == Traits.Code.FOREIGN;
     }
 
-    /** Only a short native call feels the interpreter, and only a short one can be warmed at its own size. */
+    /**
+     * Returns whether a kernel has begun to allocate, which shows that the JIT has discarded its code. Long native
+     * calls are left out: an interpreted downcall adds little to them, and warming them at full size would take too
+     * long.
+     */
     private boolean deoptimised(BatchTimer<K> timer, Shape size) {
         Candidate<K> candidate = timer.candidate;
         boolean matters = candidate.needsCompiling()

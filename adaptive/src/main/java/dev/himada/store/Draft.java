@@ -189,7 +189,7 @@ final class Draft implements Closeable {
 
     void replace(Path target) throws IOException {
         if (has("posix")) {
-            // Here a refusal is final, so there is no point in waiting.
+            // Only Windows refuses a rename for a moment, so here it is not retried.
             Files.move(path, target, ATOMIC_MOVE);
         } else {
             SharedFile.move(path, target, ATOMIC_MOVE, REPLACE_EXISTING);
@@ -207,7 +207,7 @@ final class Draft implements Closeable {
                 PREFIX + UUID.nameUUIDFromBytes(target.toString().getBytes(StandardCharsets.UTF_8)) + ".saved");
     }
 
-    /** For what is left over after a save, which has not failed if this does. */
+    /** Deletes a leftover of a save. The save has succeeded even if this fails. */
     static void deleteQuietly(Path file) {
         try {
             Files.deleteIfExists(file);

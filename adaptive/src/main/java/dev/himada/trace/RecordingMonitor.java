@@ -31,7 +31,7 @@ final class RecordingMonitor implements FlightRecorderListener {
                 .anyMatch(recording -> recording.getState() == RecordingState.RUNNING);
         int now = !running ? -1 : EventType.getEventType(CallEvent.class).isEnabled() ? Sampling.period() : 0;
         if (running && describing.compareAndSet(false, true)) {
-            // Each chunk is described, since a size limit drops the oldest.
+            // Every chunk of the recording gets a MachineEvent, since a size limit drops the oldest chunks.
             FlightRecorder.addPeriodicEvent(MachineEvent.class, describe);
         }
         if (now != sample) {
@@ -39,7 +39,7 @@ final class RecordingMonitor implements FlightRecorderListener {
             describe();
         }
         synchronized (this) {
-            // A look that began before a recording started must not undo one that began after.
+            // Refreshes may overlap, and one that read the recorder's state earlier must not overwrite a later one.
             if (ticket > applied) {
                 applied = ticket;
                 Tracing.update(this, running, Math.max(0, now));

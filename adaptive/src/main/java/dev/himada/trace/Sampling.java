@@ -9,7 +9,7 @@ import jdk.jfr.SettingControl;
 @Label("Sample")
 @Description("One short call in so many is traced, rounded down to a power of two up to 1024")
 public final class Sampling extends SettingControl {
-    /** As many as are timed anyway, so that a recording which is always on costs little. */
+    /** The engine times one short call in this many anyway, so a recording that is always on costs little more. */
     private static final int DEFAULT = 1024;
 
     private static volatile int period = DEFAULT;

@@ -5,7 +5,7 @@ import jdk.jfr.Description;
 import jdk.jfr.Label;
 import jdk.jfr.Timespan;
 
-/** Work on a GPU's stream. It is learnt of when it is over, so it carries its own times. */
+/** Work on a GPU's stream. The host learns of it only afterwards, so the event has its start and duration as fields. */
 public abstract class StreamEvent extends WithinEvent {
     @Label("Family")
     public String family = "";

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What one thread is in the middle of while it is traced: operations, and calls. */
 public final class ThreadTrace {
-    /** Calls nest only through users' own families. A call that throws leaves its slot, so the slots form a ring. */
+    /**
+     * Calls nest only through users' own families. A call that throws never frees its slot, so the slots are reused as
+     * a ring.
+     */
     private static final int SLOTS = 16;
 
     /** A thread that held its state strongly would keep this class loader alive, so the class holds it instead. */
@@ -58,7 +61,8 @@ public final class ThreadTrace {
         public void close() {
             if (!closed) {
                 closed = true;
-                // Operations that overlap would otherwise keep all their forerunners alive.
+                // Closed parents are skipped, or a chain of overlapping operations would keep every earlier one
+                // reachable.
                 parent = firstOpen(parent);
                 event.commit();
             }

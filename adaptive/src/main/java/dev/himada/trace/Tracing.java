@@ -57,7 +57,10 @@ public final class Tracing {
         }
     }
 
-    /** Lets go of a table, and after the last of the recorder, which would keep this class loader alive. */
+    /**
+     * Stops tracing a table. After the last one, it removes the listener from Flight Recorder, which would keep this
+     * class loader alive.
+     */
     public static void detach(Target table) {
         RecordingMonitor ended = null;
         synchronized (Tracing.class) {

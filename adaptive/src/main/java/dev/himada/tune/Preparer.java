@@ -85,7 +85,7 @@ final class Preparer {
         Choice<?> choice = bucket.choice();
         double spent = choice.metered().count().timedNanos() * choice.metered().period();
         if (choice.awaits() == Choice.Awaits.PRIMARY_BACKEND) {
-            // Callers see to their own buckets as soon as those matter.
+            // Callers open the primary back end themselves, in PrimaryLoader.
             return 0;
         }
         Measurement measured = bucket.measurement();

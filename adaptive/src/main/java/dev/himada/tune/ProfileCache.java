@@ -55,7 +55,7 @@ final class ProfileCache {
         if (first && settings.profile != null) {
             read(settings.profile);
         }
-        // With no profile to find, the machine need not be described.
+        // Taking the machine's fingerprint is slow, so it is skipped if the home has no profiles.
         if (first
                 && (settings.profile == null || !settings.frozen)
                 && Files.isDirectory(ProfileStore.folder(settings.home))) {
@@ -120,7 +120,10 @@ final class ProfileCache {
         }
     }
 
-    /** Warns of a profile's problem. The home's own is set aside by saving what is usable of it. */
+    /**
+     * Warns of a profile's problem. If it is the home's profile, an empty save moves it aside and keeps its usable
+     * entries.
+     */
     private void reject(Path file, ProfileStore.Problem problem) {
         String outcome = !problem.kind().equals("stale")
                 ? "It is not used."

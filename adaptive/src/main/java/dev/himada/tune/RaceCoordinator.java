@@ -150,7 +150,7 @@ final class RaceCoordinator {
 
         Measurement measured = merge(old, outcome, current, winner);
         String after = router.record(bucket, measured).candidate().name();
-        // A choice that suits this program's load would only mislead the next.
+        // A background race under load is not saved, because its winner would mislead a later run on a quiet machine.
         if (!narrowed && (!outcome.loaded || outcome.method == Method.REQUESTED)) {
             profile.remember(bucket, keepAbsentWinner(bucket, old, measured));
         }

@@ -29,10 +29,13 @@ final class RacePlanner {
     /** What an engine's first race costs on top, in opening back ends and loading the code that races and saves. */
     static final double FIRST_RACE_NANOS = 3e8;
 
-    /** A race that a bucket has earned. Its worth is the time at stake for each nanosecond that it costs. */
+    /**
+     * A race that is due. Its worth is the time that the bucket's calls have taken since its last race, divided by the
+     * cost.
+     */
     private record Proposal<K>(BucketMonitor<K> monitor, String trigger, double cost, double worth) {}
 
-    /** A race on the program's calls, with what was paid for it in advance. */
+    /** A live race, with the estimate of its cost that the budget was charged at its start. */
     private static final class Running<K> {
         final BucketMonitor<K> monitor;
         final LiveRace<K> race;
@@ -246,7 +249,7 @@ final class RacePlanner {
         }
         RaceCoordinator.Outcome outcome =
                 coordinator.raceOnScratch(bucket, shape, candidates, Effort.NORMAL, false, checkpoint);
-        // The race was load itself, so it is filed under the state that the machine was in before.
+        // A race loads the machine itself, so the load that counts is the one measured before it.
         conclude(monitor, outcome == null ? null : outcome.loaded(load.loaded()), rule, trigger);
     }
 
@@ -254,7 +257,7 @@ final class RacePlanner {
         LiveRace.Result result = race.race.result();
         Bucket<K> bucket = race.monitor.bucket;
         budget.spend((result == null ? 0 : result.lostNanos()) - race.paid);
-        // What the user has tuned meanwhile stands.
+        // If the user has called tune() during the race, that measurement is kept.
         if (result == null || bucket.measurement() != race.measurementAtStart) {
             return;
         }

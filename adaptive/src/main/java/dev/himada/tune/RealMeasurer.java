@@ -90,7 +90,7 @@ final class RealMeasurer implements Measurer {
         return helperNanos + (JvmCounters.timesThreads() ? ownNanos : scratchNanos);
     }
 
-    /** Keeps the accounts whole when the tuning thread and the workers end, whose successors' clocks start at zero. */
+    /** Carries the tuning thread's processor time over as it ends, since the next thread's clock starts at zero. */
     void threadEnds() {
         helperNanos += ownNanos;
         ownNanos = 0;

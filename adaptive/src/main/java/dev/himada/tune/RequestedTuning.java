@@ -31,7 +31,10 @@ public final class RequestedTuning {
     private final ThermalState thermal;
     private final Runnable checkpoint;
 
-    /** What the last race here left in each bucket. If that was disturbed, it has been tried often enough. */
+    /**
+     * Each bucket's measurement from its last requested race. If that was taken under load, a further {@code tune} does
+     * not repeat it.
+     */
     private final Map<Bucket<?>, @Nullable Measurement> raced = new HashMap<>();
 
     RequestedTuning(

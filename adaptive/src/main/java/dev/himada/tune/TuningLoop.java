@@ -38,8 +38,9 @@ public final class TuningLoop {
     private final RequestedTuning requested;
 
     /**
-     * How much of the measurer's spent time the budget has been charged for or excused from, once accounts are kept. They
-     * start when the budget first affords a race, so that a short program does not load the means to keep them.
+     * The value of {@link Measurer#spentNanos} up to which the budget has been charged, or −1 before the first reading.
+     * Reading it loads {@code java.management}, which would slow a short program, so that waits until the budget
+     * affords a race.
      */
     private long accounted = -1;
 
@@ -105,7 +106,7 @@ public final class TuningLoop {
     boolean work() {
         preparer.reportQuarantines();
         if (load()) {
-            // This is done once, and every program needs it.
+            // Loading happens once, and every program needs it, so the budget is not charged for it.
             skipCharge();
             return true;
         }
@@ -118,7 +119,7 @@ public final class TuningLoop {
         }
     }
 
-    /** Opens the primary back end and reads the profile. A frozen engine leaves the first to the callers that need it. */
+    /** Opens the primary back end and reads the profile. In a frozen engine, only callers open the back end. */
     private boolean load() {
         Backends backends = engine.backends();
         if (backends.primaryPending()) {
@@ -142,7 +143,10 @@ public final class TuningLoop {
         return !router.buckets().isEmpty();
     }
 
-    /** A fallback has already lost more than its preparation costs, so that need not wait for the budget. */
+    /**
+     * Readies a better variant for a bucket on a fallback. It ignores the budget, since the fallback has already cost
+     * more than this will.
+     */
     private boolean prepare() {
         Bucket<?> bucket = preparer.costliestFallback();
         if (bucket != null) {

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * threads and withdraws from the JVM's registries. Its next call starts a new thread, which goes on where the last one stopped.
  */
 public final class TuningThread {
-    /** A program that is over sooner than this should not wait at exit for libraries that it never used to load. */
+    /**
+     * The thread idles this long at first, so that a very short program can exit without waiting for it to load
+     * libraries.
+     */
     private static final long GRACE_NANOS = 100_000_000;
 
     private record Task(Consumer<TuningLoop> action, CompletableFuture<Boolean> done) {}
@@ -120,8 +123,9 @@ public final class TuningThread {
     }
 
     /**
-     * Lets go of all that would keep the engine reachable from outside its class loader. That loader may be closed by now, so only
-     * the writing, which is allowed to fail, needs classes that are not yet loaded.
+     * Prepares for dormancy: it leaves JMX and Flight Recorder and ends the workers, any of which would keep the
+     * engine's class loader reachable. The loader may be closed by now, so nothing here may load a class, except the
+     * flush, which may fail.
      */
     private void withdraw(IdleTimeout timeout) {
         flush();
@@ -136,7 +140,10 @@ public final class TuningThread {
         }
     }
 
-    /** Gives up being the engine's thread. If something has woken it in the meantime, a successor starts at once. */
+    /**
+     * Marks the engine as dormant, just before this thread ends. If something has woken it in the meantime, a successor
+     * starts at once.
+     */
     private void handOver() {
         if (measurer != null) {
             measurer.threadEnds();
@@ -181,7 +188,10 @@ public final class TuningThread {
         }
     }
 
-    /** The work just done may have used up the permit of a wake-up, so a flag says whether there was one. */
+    /**
+     * Parks until a time or a wake-up. It tests {@code woken} because a park in earlier work may have consumed the
+     * unpark.
+     */
     private void idle(long until) {
         long end = timeout != null && timeout.deadline() - until < 0 ? timeout.deadline() : until;
         while (!woken && !closed && end - System.nanoTime() > 0) {

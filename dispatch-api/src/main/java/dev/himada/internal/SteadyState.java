@@ -5,8 +5,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Lets a race tell kernels that it wants to time them as they will run in the end. A kernel that starts on a route which
- * is quick to set up, and moves to a faster one after many calls, then moves at once.
+ * Tells native kernels that a race is timing them. A kernel is called through JNI at first, and through a faster
+ * downcall only after many calls. A race must time what a long-running program will get, so during one the kernel
+ * switches at once.
  */
 public final class SteadyState {
     private static final Set<Thread> RACING = ConcurrentHashMap.newKeySet();
@@ -28,7 +29,10 @@ public final class SteadyState {
         return !RACING.isEmpty() && RACING.contains(Thread.currentThread());
     }
 
-    /** Runs a part of a race whose calls are too long to feel their route, and too few to get a new one compiled. */
+    /**
+     * Runs a part of a race without that switch. This suits long calls, to which JNI adds little, and which are too few
+     * to get a downcall compiled.
+     */
     public static <T> T except(Supplier<T> part) {
         boolean racing = RACING.remove(Thread.currentThread());
         try {

@@ -23,7 +23,7 @@ final class BackOffSensor implements Sensor {
     public Reading read() {
         long now = nanoTime.getAsLong();
         if (pause == 0 || now - asked >= pause) {
-            // These come first, so that they also hold for a sensor that throws.
+            // The back-off is set before the reading, so that it also holds for a sensor that throws.
             asked = now;
             pause = Math.clamp(2 * pause, FIRST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
             last = Reading.of(Double.NaN);

@@ -181,7 +181,7 @@ final class TraceBuilder {
                 flag(event, "live"));
     }
 
-    /** Reads a field that not every trace of this format has. */
+    /** Reads a flag that older traces lack, in which it counts as false. */
     private static boolean flag(RecordedEvent event, String field) {
         return event.hasField(field) && event.getBoolean(field);
     }

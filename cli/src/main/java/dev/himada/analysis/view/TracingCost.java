@@ -17,7 +17,7 @@ final class TracingCost {
     private static final double EVENT_NANOS = 1_000;
     private static final double EVENT_WITH_SITE_NANOS = 3_000;
 
-    /** The recorder's code is this many times slower for so many events, until the JIT has compiled it. */
+    /** The first events cost this many times more, until the JIT has compiled the recorder's code. */
     private static final double COLD_FACTOR = 30;
 
     private static final int COLD_EVENTS = 10_000;

@@ -108,7 +108,8 @@ public enum View {
      */
     public ViewAnswer answer(Trace trace, Query query) {
         Trace narrowed = narrowed(trace, query.kernels);
-        // Which calls are adjacent, or follow a fallback, does not depend on which are asked about.
+        // Three views get the whole trace and filter it themselves, since they must see which calls are adjacent or
+        // follow a fallback.
         ViewAnswer answer = need == Need.CALLS && narrowed.calls().isEmpty()
                 ? ViewAnswer.lacking(NO_CALLS)
                 : question.apply(this == FUSE || this == TUNING || this == SUMMARY ? trace : narrowed, query);

@@ -32,7 +32,10 @@ import org.apache.commons.csv.CSVRecord;
  * @param emptyLines the lines of those that have cells, all of them empty
  */
 record CsvText(char delimiter, boolean guessed, List<CsvRow> rows, List<Long> emptyLines) {
-    /** The later ones also occur inside numbers, so they count only where the earlier ones are absent. */
+    /**
+     * The delimiters, in order of preference. The later ones also occur inside numbers, so they count only where the
+     * earlier ones are absent.
+     */
     private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',', ' ');
 
     private static final long MAX_BYTES = 1_000_000_000;

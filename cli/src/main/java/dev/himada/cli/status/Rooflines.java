@@ -63,7 +63,7 @@ public final class Rooflines {
             EngineRuntime core, String name, long size, ToDoubleBiFunction<Family<?>, Shape> work) {
         Family<?> family = Families.named(name);
         Shape shape = family.sizing().shape(size);
-        // A ceiling is the best that was seen, and the first race shares the machine with the JIT.
+        // The best time of two races is taken, because the first shares the machine with the JIT.
         List<Map.Entry<String, Timing>> timings = Stream.generate(() -> core.calibrate(family, Storage.HEAP, shape))
                 .limit(2)
                 .flatMap(entry -> entry.timings().entrySet().stream())

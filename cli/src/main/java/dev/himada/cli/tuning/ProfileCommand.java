@@ -97,7 +97,10 @@ public final class ProfileCommand {
         table.print(out());
     }
 
-    /** Only its program knows how a user's own family writes shapes, so the sides decide for one of those. */
+    /**
+     * Returns an entry's shape as text. A custom family's sizing is unknown here, so for one of those it is guessed
+     * from the sides.
+     */
     private static String shape(Profile.Entry entry) {
         return Families.all().stream()
                 .filter(family -> family.name().equals(entry.family()))

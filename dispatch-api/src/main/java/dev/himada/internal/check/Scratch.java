@@ -77,7 +77,10 @@ public final class Scratch implements AutoCloseable {
         return this;
     }
 
-    /** Makes trials excuse the magnitudes at which a user's kernel need not be right, and returns this. */
+    /**
+     * Makes trials excuse wrong results at the extreme magnitudes that only Himada's own kernels must handle, and
+     * returns this.
+     */
     public Scratch forUserKernel() {
         wholeRange = false;
         return this;
@@ -148,7 +151,8 @@ public final class Scratch implements AutoCloseable {
 
     /** Returns an input whose columns are contiguous if it is {@code transposed}. Patterns run along its rows. */
     public Operand input(String name, Role role, Element element, long rows, long cols, boolean transposed) {
-        // A maximum instruction may drop a NaN, and a masked product hides anything else, so both poisons are needed.
+        // The padding must spoil the result of a kernel that reads it. A maximum instruction may drop a NaN, and a
+        // product with a masked zero hides any finite value, so both kinds are tried.
         double poison =
                 choose(2) == 0 ? Double.NaN : direction * element.precision().maxValue();
         return input(name, role, element, layout(rows, cols, transposed), poison);

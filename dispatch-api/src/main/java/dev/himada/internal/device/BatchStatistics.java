@@ -16,7 +16,7 @@ public final class BatchStatistics {
                 StageTotals::merge);
     }
 
-    /** Adds the host's part of a step that is counted apart. */
+    /** Adds time that the host spent on a stage, without counting another step of it. */
     public synchronized void prolong(BatchOutcome.Stage stage, long hostNanos) {
         stages.merge(stage, new StageTotals(0, 0, hostNanos, 0, hostNanos), StageTotals::merge);
     }

@@ -37,7 +37,7 @@ public interface DeviceObserver {
 
     void launched(Interval interval, Launch launch);
 
-    /** A buffer has been handed out. Its id is that of no other buffer in use. */
+    /** A buffer has been handed out. Its id is unique among the buffers in use. */
     void allocated(long id, long bytes, boolean fromPool);
 
     void released(long id, long bytes);

@@ -1,7 +1,10 @@
 // Twins: f64
 package dev.himada.internal.memory;
 
-/** Element access for masters. Their storage twins get the classes of the same name for their own storage. */
+/**
+ * Reads and writes elements of arrays. Kernels are written against this class, and {@code build/Twins.java} replaces it
+ * by the one for other storage in each generated copy.
+ */
 public final class AccessF32Heap {
     private AccessF32Heap() {}
 

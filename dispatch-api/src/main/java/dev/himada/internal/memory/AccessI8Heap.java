@@ -1,6 +1,6 @@
 package dev.himada.internal.memory;
 
-/** Byte access for masters. Their storage twins get the classes of the same name for their own storage. */
+/** Reads and writes bytes of arrays, as {@link AccessF32Heap} does floats. */
 public final class AccessI8Heap {
     private AccessI8Heap() {}
 

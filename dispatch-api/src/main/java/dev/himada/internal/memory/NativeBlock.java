@@ -21,7 +21,10 @@ final class NativeBlock {
     private static final Cleaner CLEANER = Cleaner.create();
     private static final MethodHandle CLOSE = closeHandle();
 
-    /** The collector does not feel native memory, so it is asked to run when this much more may have become garbage. */
+    /**
+     * Native memory does not trigger garbage collection, so a collection is requested once at least this much more has
+     * been allocated.
+     */
     private static final long LEAST_GROWTH =
             Math.max(64L << 20, Runtime.getRuntime().maxMemory() / 4);
 
@@ -50,7 +53,8 @@ final class NativeBlock {
 
     /** Has this freed after its owner, and returns the means to free it sooner. */
     Cleaner.Cleanable ownedBy(Object owner) {
-        // An action of one of our classes would keep their loader alive, and with it any owner in a static field.
+        // The cleaner's action must not be of a class of ours. It would keep our class loader reachable, and with it
+        // any owner in a static field.
         Cleaner.Cleanable cleanable = CLEANER.register(owner, Jdk21.proxy(Runnable.class, CLOSE.bindTo(arena)));
         LOCK.lock();
         try {
