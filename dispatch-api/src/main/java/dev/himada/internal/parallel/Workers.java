@@ -86,8 +86,12 @@ public final class Workers implements AutoCloseable {
      * @param body is called once for each part
      */
     public void share(long items, double workEach, long granule, Loop body) {
-        long partSize = partSize(items, workEach, granule);
-        run(items, partSize, partSize, body);
+        if (shares(items, granule)) {
+            long partSize = partSize(items, workEach, granule);
+            run(items, partSize, partSize, body);
+        } else if (items > 0) {
+            body.run(0, items);
+        }
     }
 
     /**

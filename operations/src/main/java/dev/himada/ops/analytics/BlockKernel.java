@@ -2,7 +2,10 @@ package dev.himada.ops.analytics;
 
 import dev.himada.ops.base.KernelOperation;
 
-/** An optional microkernel of the routines. Its operands are not empty. Only those of {@link Op#CORRELATE} may differ in their bits from the composed form. */
+/**
+ * An optional microkernel of the routines. Its operands are not empty. It gives the same bits as the form that is composed
+ * of other microkernels, except for {@link Op#CORRELATE}.
+ */
 @FunctionalInterface
 public interface BlockKernel {
     /** What is done. The sizes that count are those of {@code a}. */

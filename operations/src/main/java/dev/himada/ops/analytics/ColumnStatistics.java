@@ -47,7 +47,7 @@ public final class ColumnStatistics implements Routine {
         this.deviations = steps.fusedOr(BlockKernel.Op.COLUMN_DEVIATIONS, () -> composed(steps, true));
     }
 
-    /** The third row of its output is scratch. */
+    /** Returns a kernel made of elementwise ones. It uses the third row of its output as scratch. */
     private static BlockKernel composed(Steps steps, boolean centred) {
         Elementwise<Object> add = steps.map(MapOperation.ADD);
         Elementwise<Object> subtract = steps.map(MapOperation.SUBTRACT);
@@ -78,14 +78,20 @@ public final class ColumnStatistics implements Routine {
         // A tall matrix shares out its rows, and a wide one its columns.
         boolean wide =
                 in.cols() > (long) STRIP * steps.workers.threads() && rows < LEAST_BAND * steps.workers.threads();
-        Workers amongColumns = wide ? steps.workersFor(in, out) : Workers.NONE;
-        Workers amongRows = wide ? Workers.NONE : steps.workersFor(in, out);
-        amongColumns.run(
-                in.cols(),
-                amongColumns.partSize(in.cols(), rows, STRIP),
-                STRIP,
-                (col, end) -> strip(in.part(0, col, rows, end - col), out.part(0, col, 1, end - col), amongRows));
+        Workers workers = steps.workersFor(in, out);
+        if (wide) {
+            workers.share(in.cols(), rows, STRIP, (first, end) -> strips(in, out, first, end, Workers.NONE));
+        } else {
+            strips(in, out, 0, in.cols(), workers);
+        }
         return 0;
+    }
+
+    private void strips(Block in, Block out, long first, long end, Workers workers) {
+        for (long col = first; col < end; col += STRIP) {
+            long width = Math.min(end - col, STRIP);
+            strip(in.part(0, col, in.rows(), width), out.part(0, col, 1, width), workers);
+        }
     }
 
     private void strip(Block in, Block out, Workers workers) {
@@ -129,7 +135,7 @@ public final class ColumnStatistics implements Routine {
                 }
             }
         });
-        // One thread has merged its bands as it went.
+        // A thread that did every band has merged them as it went, so that it needed only two at a time.
         for (int i = 1; i < bands.length && bands[i] != bands[0]; i++) {
             merge(bands[0], bands[i], count);
         }

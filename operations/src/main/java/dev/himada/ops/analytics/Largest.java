@@ -46,7 +46,7 @@ public final class Largest implements Routine {
         };
     }
 
-    /** Its output is an array. Returns how many it found. */
+    /** Returns how many elements it found. The output must be on the heap. */
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         int k = (int) Math.min(out.cols(), in.cols());

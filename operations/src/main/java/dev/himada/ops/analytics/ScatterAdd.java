@@ -15,7 +15,7 @@ import java.util.Map;
  * counter with several digits, and the next run starts from zero. The error therefore does not grow with the number of rows.
  */
 public final class ScatterAdd implements Routine {
-    /** A count in a byte turns negative after this many rows. */
+    /** The rows in a run. They are counted in a byte, which turns negative at this number. */
     private static final int RUN = 128;
 
     /** How many sums a digit takes before it is carried to the next. */
@@ -39,7 +39,7 @@ public final class ScatterAdd implements Routine {
         return 0;
     }
 
-    /** Spares a few rows that are added to a large table from a count for each row of that table. */
+    /** Returns false if no target can get a whole run of rows. A large table then needs no count for each of its rows. */
     private static boolean mayFillRun(int[] indices, int rows, int targets) {
         if (rows < RUN || targets <= rows) {
             return rows >= RUN;

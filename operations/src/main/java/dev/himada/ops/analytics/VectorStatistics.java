@@ -46,7 +46,7 @@ public final class VectorStatistics implements Routine {
         return Double.isFinite(result) || n == 0 ? result : notFinite(in);
     }
 
-    /** The extremes tell values that are not finite from sums that overflowed. */
+    /** Handles a result that is not finite. If the least and greatest elements are finite, a sum overflowed, so it is rescaled. */
     private double notFinite(Block in) {
         Object values = steps.base(in);
         double high = 0;

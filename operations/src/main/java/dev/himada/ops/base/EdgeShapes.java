@@ -19,7 +19,7 @@ public final class EdgeShapes {
 
     private EdgeShapes() {}
 
-    /** Returns the lengths for a fold. Five pieces and a bit tell a pairwise join from any other. */
+    /** Returns the lengths for a fold. The longest has six pieces, whose sum has other bits unless they are joined pairwise. */
     public static List<Shape> vectors(Depth depth, int shortest) {
         List<Shape> shapes = lengths(depth, shortest, 256, 1024, 4096, PIECE);
         if (depth == Depth.FULL) {
@@ -36,7 +36,10 @@ public final class EdgeShapes {
         return shapes;
     }
 
-    /** Four of the widest vectors hold 256 bytes, and four pieces of products of −128 overflow an int. */
+    /**
+     * Returns the lengths for kernels on bytes. An unrolled step of the widest set takes 256 bytes. The longest lengths catch
+     * a driver that sums in an int, which four pieces of −128 × −128 overflow.
+     */
     public static List<Shape> bytes(Depth depth) {
         List<Shape> shapes = lengths(depth, 0, 192, 256, 320, 384, 512, PIECE, 4 * PIECE + 1);
         shapes.add(Shape.vector(1023));

@@ -19,13 +19,13 @@ import java.util.Properties;
  * so it uses no reference and few classes.
  */
 public final class KnownAnswer {
-    /** One length is all tail. The other has unrolled steps, single vectors and a tail on every instruction set. */
+    /** 7 reaches only the tail of a kernel. 309 reaches its unrolled loop, its loop of single vectors and its tail. */
     public static final List<Integer> LENGTHS = List.of(7, 309);
 
     /** The checksums, by family. {@code KnownAnswerTest} makes them from kernels that it has held to the reference. */
     static final String FILE = "known-answers.properties";
 
-    /** Far above rounding, and far below the share of one result in the checksum. */
+    /** The relative error allowed in a checksum: far more than rounding causes, and far less than one wrong result does. */
     private static final double TOLERANCE = 2e-5;
 
     private final Element element;
@@ -101,7 +101,10 @@ public final class KnownAnswer {
         }
     }
 
-    /** Adds a result, with a weight that tells it from its neighbours. A NaN counts as 3, which no root of an input is. */
+    /**
+     * Adds a result to the checksum. Its weight depends on its position, so results that change places are noticed. A NaN,
+     * such as the square root of a negative input, counts as 3, so that the checksum stays a number.
+     */
     public void add(double result) {
         double weighted = (Double.isNaN(result) ? 3 : result) * (1 + results++ % 13 / 8.0);
         sum += weighted;

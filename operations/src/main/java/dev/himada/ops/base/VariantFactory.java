@@ -65,6 +65,15 @@ public final class VariantFactory {
         return set.has(operation, element, second);
     }
 
+    public boolean hasAll(KernelOperation<?>... operations) {
+        for (KernelOperation<?> operation : operations) {
+            if (!has(operation)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public <K> K load(KernelOperation<K> operation, Storage storage) {
         return load(operation, element, storage);
     }
@@ -90,10 +99,13 @@ public final class VariantFactory {
     }
 
     /**
-     * Returns the same for a special form.
+     * Returns the plain and the threaded variant of a special form of the kernel.
      *
      * @param form ends the name, as {@code -direct} does
+     * @param suits says at which shapes the form is worth a race
+     * @param favoured says at which shapes it is expected to beat the plain form
      * @param sharingWork the least work for which threads are worth a race
+     * @param driver makes the kernel, once for each kind of storage that it is called on
      */
     public <K> List<Variant<K>> variants(
             String form, Predicate<Shape> suits, Predicate<Shape> favoured, double sharingWork, Driver<K> driver) {

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** A call of an {@link Elementwise}, and its reference. */
 final class ElementwiseTrial extends ReferenceTrial<Elementwise<Object>> {
-    /** Pairs of p and q. The first is the usual one; the rest are bounds that min and max instructions get wrong. */
+    /** Pairs of p and q. The first is ordinary. The rest are bounds on which min and max instructions differ from Java's. */
     private static final double[][] BOUNDS = {
         {-0.7, 0.6},
         {-0.0, 0.0},

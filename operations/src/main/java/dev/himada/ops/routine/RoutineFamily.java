@@ -15,7 +15,6 @@ import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.analytics.Steps;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
-import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.gemm.Tiles;
@@ -93,7 +92,7 @@ final class RoutineFamily extends BuiltInFamily<Routine> {
             return factory.set().traits().code() == Traits.Code.JAVA
                     || factory.has(op == RoutineOp.SORT ? BlockKernel.Op.SORT : BlockKernel.Op.TRANSPOSE);
         }
-        for (KernelOperation<?> step : List.<KernelOperation<?>>of(
+        return factory.hasAll(
                 Reduction.Op.SUM,
                 Reduction.Op.DOT,
                 Reduction.Op.MAX,
@@ -105,12 +104,7 @@ final class RoutineFamily extends BuiltInFamily<Routine> {
                 MapOperation.SHIFT,
                 MapOperation.SCALE,
                 MapOperation.AXPY,
-                Tiles.Op.MATMUL)) {
-            if (!factory.has(step)) {
-                return false;
-            }
-        }
-        return true;
+                Tiles.Op.MATMUL);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.himada.ops.rows;
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.parallel.Workers;
-import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.ElementwiseFamily;
@@ -11,7 +10,6 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.ComposedNorm;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The row-wise operations as a few passes over each row, for rows of any length. This is their deterministic order. */
@@ -38,7 +36,7 @@ final class ComposedRows {
 
     /** Returns whether an instruction set has the microkernels for every pass. */
     static boolean runsOn(VariantFactory factory) {
-        for (KernelOperation<?> pass : List.<KernelOperation<?>>of(
+        return factory.hasAll(
                 Reduction.Op.MAX,
                 Reduction.Op.SUM,
                 Reduction.Op.DOT,
@@ -46,12 +44,7 @@ final class ComposedRows {
                 MapOperation.SCALE,
                 MapOperation.SHIFT,
                 MapOperation.MULTIPLY,
-                MapOperation.ADD)) {
-            if (!factory.has(pass)) {
-                return false;
-            }
-        }
-        return true;
+                MapOperation.ADD);
     }
 
     private Reduction<Object> reduction(Reduction.Op op) {

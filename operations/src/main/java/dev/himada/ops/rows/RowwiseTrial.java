@@ -157,7 +157,7 @@ final class RowwiseTrial extends ReferenceTrial<Rowwise<Object>> {
                 : probability(weights[(int) (col % weights.length)] / total);
     }
 
-    /** Is good to a few ulp of a double, a thousandth of the tightest bound, because it keeps the whole difference. */
+    /** Returns exp(x − max) to a few ulp of a double, by adding back what the subtraction lost in rounding. */
     private static double expOfDifference(double x, double max) {
         double difference = x - max;
         double power = Math.exp(difference);

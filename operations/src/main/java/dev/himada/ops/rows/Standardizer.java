@@ -18,7 +18,7 @@ final class Standardizer implements ComposedRows.Row {
     /** A further mean is corrected if it is off by more than this many epsilons of the deviation. */
     private static final int TOLERATED_EPSILONS = 256;
 
-    /** Enough to cross the whole range and correct the mean. Only rows whose results are NaN use them all. */
+    /** The passes that it takes to rescale a row of any magnitude and correct its mean. Only rows that give NaN use them all. */
     private static final int MOST_REPAIRS = 8;
 
     private final boolean centred;

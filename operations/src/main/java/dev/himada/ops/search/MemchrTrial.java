@@ -9,7 +9,10 @@ import dev.himada.internal.check.Role;
 import dev.himada.internal.check.Scratch;
 import java.util.List;
 
-/** A search for a byte, which also fills the padding. It is absent when timed, so that the whole length is read. */
+/**
+ * A search for a byte. The padding holds that byte, to catch a read past the end. Timed data lacks it, so that the whole
+ * length is read.
+ */
 final class MemchrTrial extends ReferenceTrial<Search<Object>> {
     private final int key;
     private final Operand a;
