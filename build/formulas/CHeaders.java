@@ -30,7 +30,7 @@ final class CHeaders {
     }
 
     private String terms() {
-        return NOTE.formatted("Terms.java") + "#if BITS == 32\n" + macros(terms.get("F32")) + "#else\n"
+        return NOTE.formatted("MathConstants.java") + "#if BITS == 32\n" + macros(terms.get("F32")) + "#else\n"
                 + macros(terms.get("F64")) + "#endif\n";
     }
 

@@ -9,7 +9,7 @@ sealed interface Expression {
     /** A parameter or a local variable. */
     record Variable(String name) implements Expression {}
 
-    /** A field of {@code Terms}, which has a value for each element type. */
+    /** A field of {@code MathConstants}, which has a value for each element type. */
     record Term(String name) implements Expression {}
 
     /** An operator, such as {@code +}, or a primitive function, such as {@code multiplyAdd}. Negation is {@code neg}. */

@@ -18,13 +18,13 @@ final class VectorLoops {
 
                 import static dev.himada.kernels.vector.loops.VectorClassF32Wide.EXACT;
                 import static dev.himada.ops.math.PrimitivesF32.*;
-                import static dev.himada.ops.math.Terms.F32.bits;
-                import static dev.himada.ops.math.Terms.F32.fromBits;
+                import static dev.himada.ops.math.MathConstants.F32.bits;
+                import static dev.himada.ops.math.MathConstants.F32.fromBits;
 
                 import dev.himada.ops.map.Elementwise;
                 import dev.himada.ops.map.MapOperation;
                 import dev.himada.ops.math.FormulasF32;
-                import dev.himada.ops.math.Terms.F32;
+                import dev.himada.ops.math.MathConstants.F32;
                 import dev.himada.internal.memory.AccessF32Heap;
                 import jdk.incubator.vector.FloatVector;
                 import jdk.incubator.vector.VectorOperators;

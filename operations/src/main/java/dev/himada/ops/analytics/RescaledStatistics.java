@@ -2,7 +2,7 @@ package dev.himada.ops.analytics;
 
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.ops.math.Terms;
+import dev.himada.ops.math.MathConstants;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.RescaledSums;
 import java.util.function.LongToDoubleFunction;
@@ -50,7 +50,7 @@ final class RescaledStatistics {
                 return Double.NaN;
             }
         }
-        double scale = element == Element.F32 ? 1 : Terms.F64.OVERFLOW_SCALE;
+        double scale = element == Element.F32 ? 1 : MathConstants.F64.OVERFLOW_SCALE;
         double rough = RescaledSums.sum(i -> x.applyAsDouble(i) * scale, 0, n) / (double) n;
         if (!Double.isFinite(rough)) {
             return variance ? Double.NaN : rough;

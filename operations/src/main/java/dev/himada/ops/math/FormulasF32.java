@@ -1,16 +1,16 @@
 // Twins: f64
 package dev.himada.ops.math;
 
+import static dev.himada.ops.math.MathConstants.F32.bits;
+import static dev.himada.ops.math.MathConstants.F32.fromBits;
 import static dev.himada.ops.math.PrimitivesF32.atLeast;
 import static dev.himada.ops.math.PrimitivesF32.atMost;
 import static dev.himada.ops.math.PrimitivesF32.ifBelow;
 import static dev.himada.ops.math.PrimitivesF32.ifNegative;
 import static dev.himada.ops.math.PrimitivesF32.multiplyAdd;
 import static dev.himada.ops.math.PrimitivesF32.polynomial;
-import static dev.himada.ops.math.Terms.F32.bits;
-import static dev.himada.ops.math.Terms.F32.fromBits;
 
-import dev.himada.ops.math.Terms.F32;
+import dev.himada.ops.math.MathConstants.F32;
 
 /**
  * The formula of each elementwise operation, for one element. The scalar kernels call these methods, and {@code

@@ -2,7 +2,7 @@ package dev.himada.ops.reduce;
 
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
-import dev.himada.ops.math.Terms;
+import dev.himada.ops.math.MathConstants;
 
 /** The L2 norm as the root of a dot product, with a slow path for squares that leave the type's range. */
 public record ComposedNorm<S>(Element element, Reduction<S> dot) implements Reduction<S> {
@@ -24,7 +24,7 @@ public record ComposedNorm<S>(Element element, Reduction<S> dot) implements Redu
         // The squares of a narrower type fit a double as they are.
         double scale = element.precision().maxValue() <= Float.MAX_VALUE
                 ? 1
-                : overflowed ? Terms.F64.OVERFLOW_SCALE : Terms.F64.UNDERFLOW_SCALE;
+                : overflowed ? MathConstants.F64.OVERFLOW_SCALE : MathConstants.F64.UNDERFLOW_SCALE;
         RescaledSums.Scaled scaled = new RescaledSums.Scaled(element, a, offset, scale);
         return element.round(Math.sqrt(RescaledSums.dot(scaled, scaled, 0, n)) / scale);
     }

@@ -5,7 +5,7 @@ import dev.himada.internal.check.Operand;
 import dev.himada.internal.check.Scratch;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Precision;
-import dev.himada.ops.math.Terms;
+import dev.himada.ops.math.MathConstants;
 
 /** Moves the values of a pattern to where an operation is hardest. */
 public final class HardInputs {
@@ -57,7 +57,7 @@ public final class HardInputs {
     /** Moves large values next to multiples of π/2, on both sides of where the formulas for angles end. */
     public static void forAngles(Operand a, Element element, Scratch scratch) {
         if (scratch.pattern() == InputPattern.LARGE) {
-            double limit = element == Element.F32 ? Terms.F32.ANGLE_LIMIT : Terms.F64.ANGLE_LIMIT;
+            double limit = element == Element.F32 ? MathConstants.F32.ANGLE_LIMIT : MathConstants.F64.ANGLE_LIMIT;
             a.replaceAll(x -> Math.rint((Math.abs(x) - CENTRE) / REACH * limit) * (Math.PI / 2));
         }
     }

@@ -3,7 +3,7 @@ package dev.himada.ops.rows;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Precision;
 import dev.himada.ops.map.Elementwise;
-import dev.himada.ops.math.Terms;
+import dev.himada.ops.math.MathConstants;
 import dev.himada.ops.reduce.Reduction;
 
 /**
@@ -48,7 +48,9 @@ final class Standardizer implements ComposedRows.Row {
         this.scale = scale;
         this.minNormal = precision.minNormal();
         this.tolerance = TOLERATED_EPSILONS * precision.epsilon();
-        this.step = precision.maxValue() <= Float.MAX_VALUE ? Terms.F32.VARIANCE_STEP : Terms.F64.VARIANCE_STEP;
+        this.step = precision.maxValue() <= Float.MAX_VALUE
+                ? MathConstants.F32.VARIANCE_STEP
+                : MathConstants.F64.VARIANCE_STEP;
         this.greatestMean = precision.maxValue() * precision.epsilon() / 4;
     }
 

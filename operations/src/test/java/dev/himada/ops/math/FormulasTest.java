@@ -124,11 +124,11 @@ class FormulasTest {
     void sineAndCosineAreWithinFourUlps() {
         int step = Integer.getInteger("formulas.step", 257);
         for (int bits = Float.floatToIntBits(1e-4f);
-                bits <= Float.floatToIntBits(Terms.F32.ANGLE_LIMIT);
+                bits <= Float.floatToIntBits(MathConstants.F32.ANGLE_LIMIT);
                 bits += step) {
             checkAngle(Element.F32, Float.intBitsToFloat(bits));
         }
-        for (int k = 1; k * Math.PI / 2 < Terms.F32.ANGLE_LIMIT; k++) {
+        for (int k = 1; k * Math.PI / 2 < MathConstants.F32.ANGLE_LIMIT; k++) {
             checkAngle(Element.F32, (float) (k * Math.PI / 2));
         }
         Random random = new Random(1);
@@ -179,7 +179,7 @@ class FormulasTest {
                 throw new AssertionError("at " + x);
             }
         }
-        DoubleStream edge = DoubleStream.iterate(Terms.F64.EXP_LEAST_NORMAL - 1e-12, Math::nextUp)
+        DoubleStream edge = DoubleStream.iterate(MathConstants.F64.EXP_LEAST_NORMAL - 1e-12, Math::nextUp)
                 .limit(20);
         DoubleStream.concat(edge, new Random(1).doubles(10_000, -747, -707))
                 .forEach(x -> assertThat(FormulasF64.expNonPositive(x))

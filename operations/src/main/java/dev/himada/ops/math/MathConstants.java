@@ -1,14 +1,14 @@
 package dev.himada.ops.math;
 
 /**
- * What the formulas need that differs by element type. Coefficients have the highest power first. Changing any value
+ * The constants of the formulas, for each element type. Coefficients have the highest power first. Changing any value
  * changes the bits of deterministic mode. The build compiles this file alone, so it refers to no other.
  */
 @SuppressWarnings("MutablePublicArray") // The JIT reads the coefficients fastest from plain arrays.
-public final class Terms {
-    private Terms() {}
+public final class MathConstants {
+    private MathConstants() {}
 
-    /** The terms for floats. */
+    /** The constants for floats. */
     public static final class F32 {
         public static final int FRACTION_BITS = Float.PRECISION - 1;
         public static final int EXPONENT_BIAS = Float.MAX_EXPONENT;
@@ -119,7 +119,7 @@ public final class Terms {
         }
     }
 
-    /** The terms for doubles, which are derived in the same ways. */
+    /** The constants for doubles, which are derived in the same ways. */
     public static final class F64 {
         public static final int FRACTION_BITS = Double.PRECISION - 1;
         public static final int EXPONENT_BIAS = Double.MAX_EXPONENT;
