@@ -29,7 +29,7 @@ public final class ColumnStatistics implements Routine {
     private static final int MOST_BANDS = 32;
     private static final int LEAST_BAND = 4 * RUN;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final Statistic statistic;
     private final BlockKernel sums;
     private final BlockKernel deviations;
@@ -37,30 +37,30 @@ public final class ColumnStatistics implements Routine {
     private final RescaledStatistics rescaled;
     private final ScratchPool<Totals> pool;
 
-    public ColumnStatistics(Steps steps, Statistic statistic) {
-        this.steps = steps;
+    public ColumnStatistics(RoutineContext context, Statistic statistic) {
+        this.context = context;
         this.statistic = statistic;
-        this.total = steps.reduction(Reduction.Op.SUM);
-        this.rescaled = new RescaledStatistics(steps, statistic == Statistic.VARIANCE);
-        this.pool = new ScratchPool<>(() -> new Totals(steps.element));
-        this.sums = steps.fusedOr(BlockKernel.Op.COLUMN_SUMS, () -> composed(steps, false));
-        this.deviations = steps.fusedOr(BlockKernel.Op.COLUMN_DEVIATIONS, () -> composed(steps, true));
+        this.total = context.reduction(Reduction.Op.SUM);
+        this.rescaled = new RescaledStatistics(context, statistic == Statistic.VARIANCE);
+        this.pool = new ScratchPool<>(() -> new Totals(context.element));
+        this.sums = context.fusedOr(BlockKernel.Op.COLUMN_SUMS, () -> composed(context, false));
+        this.deviations = context.fusedOr(BlockKernel.Op.COLUMN_DEVIATIONS, () -> composed(context, true));
     }
 
     /** Returns a kernel made of elementwise ones. It uses the third row of its output as scratch. */
-    private static BlockKernel composed(Steps steps, boolean centred) {
-        Elementwise<Object> add = steps.map(MapOperation.ADD);
-        Elementwise<Object> subtract = steps.map(MapOperation.SUBTRACT);
-        Elementwise<Object> multiply = steps.map(MapOperation.MULTIPLY);
+    private static BlockKernel composed(RoutineContext context, boolean centred) {
+        Elementwise<Object> add = context.map(MapOperation.ADD);
+        Elementwise<Object> subtract = context.map(MapOperation.SUBTRACT);
+        Elementwise<Object> multiply = context.map(MapOperation.MULTIPLY);
         return (a, centre, out, pivot) -> {
-            steps.fill(out, 0, 0, 2 * out.stride(), 0);
-            Object from = steps.base(a);
-            Object to = steps.base(out);
+            context.fill(out, 0, 0, 2 * out.stride(), 0);
+            Object from = context.base(a);
+            Object to = context.base(out);
             long n = a.cols();
             long spare = out.at(2, 0);
             for (int row = 0; row < a.rows(); row++) {
                 if (centred) {
-                    subtract.map(from, a.at(row, 0), steps.base(centre), centre.offset(), to, spare, n, 0, 0);
+                    subtract.map(from, a.at(row, 0), context.base(centre), centre.offset(), to, spare, n, 0, 0);
                     add.map(to, 0, to, spare, to, 0, n, 0, 0);
                     multiply.map(to, spare, to, spare, to, spare, n, 0, 0);
                     add.map(to, out.stride(), to, spare, to, out.stride(), n, 0, 0);
@@ -77,8 +77,8 @@ public final class ColumnStatistics implements Routine {
         int rows = in.rows();
         // A tall matrix shares out its rows, and a wide one its columns.
         boolean wide =
-                in.cols() > (long) STRIP * steps.workers.threads() && rows < LEAST_BAND * steps.workers.threads();
-        Workers workers = steps.workersFor(in, out);
+                in.cols() > (long) STRIP * context.workers.threads() && rows < LEAST_BAND * context.workers.threads();
+        Workers workers = context.workersFor(in, out);
         if (wide) {
             workers.share(in.cols(), rows, STRIP, (first, end) -> strips(in, out, first, end, Workers.NONE));
         } else {
@@ -98,23 +98,23 @@ public final class ColumnStatistics implements Routine {
         int cols = (int) in.cols();
         Totals totals = sum(sums, in, in, cols, workers);
         for (int j = 0; j < cols; j++) {
-            steps.set(out, 0, j, statistic == Statistic.SUM ? totals.values[j] : totals.values[j] / in.rows());
+            context.set(out, 0, j, statistic == Statistic.SUM ? totals.values[j] : totals.values[j] / in.rows());
         }
         pool.give(totals);
         if (statistic == Statistic.VARIANCE) {
             totals = sum(deviations, in, out, 2 * cols, workers);
             for (int j = 0; j < cols; j++) {
-                steps.set(out, 0, j, VectorStatistics.variance(totals.values[j], totals.values[cols + j], in.rows()));
+                context.set(out, 0, j, VectorStatistics.variance(totals.values[j], totals.values[cols + j], in.rows()));
             }
             pool.give(totals);
         }
-        Object results = steps.base(out);
+        Object results = context.base(out);
         if (statistic != Statistic.SUM
                 && !Double.isFinite(total.reduce(results, out.offset(), results, out.offset(), cols))
                 && rescaled.mayOverflow(in)) {
             for (int j = 0; j < cols; j++) {
-                if (!Double.isFinite(steps.get(out, 0, j))) {
-                    steps.set(out, 0, j, rescaled.of(in.part(0, j, in.rows(), 1)));
+                if (!Double.isFinite(context.get(out, 0, j))) {
+                    context.set(out, 0, j, rescaled.of(in.part(0, j, in.rows(), 1)));
                 }
             }
         }

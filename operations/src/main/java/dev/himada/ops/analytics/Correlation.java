@@ -17,31 +17,31 @@ public final class Correlation implements Routine {
 
     private static final int LEAST_OUTPUTS = 128;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final Reduction<Object> dot;
     private final BlockKernel kernel;
 
-    public Correlation(Steps steps) {
-        this.steps = steps;
-        this.dot = steps.reduction(Reduction.Op.DOT);
-        this.kernel = steps.fusedOr(BlockKernel.Op.CORRELATE, () -> {
-            Elementwise<Object> axpy = steps.map(MapOperation.AXPY);
+    public Correlation(RoutineContext context) {
+        this.context = context;
+        this.dot = context.reduction(Reduction.Op.DOT);
+        this.kernel = context.fusedOr(BlockKernel.Op.CORRELATE, () -> {
+            Elementwise<Object> axpy = context.map(MapOperation.AXPY);
             return (windows, taps, out, pivot) -> {
                 out.memory()
                         .segment
-                        .asSlice(steps.element.bytes(out.offset()), steps.element.bytes(out.cols()))
+                        .asSlice(context.element.bytes(out.offset()), context.element.bytes(out.cols()))
                         .fill((byte) 0);
-                Object to = steps.base(out);
+                Object to = context.base(out);
                 for (int tap = 0; tap < windows.rows(); tap++) {
                     axpy.map(
-                            steps.base(windows),
+                            context.base(windows),
                             windows.at(tap, 0),
                             to,
                             out.offset(),
                             to,
                             out.offset(),
                             out.cols(),
-                            steps.get(taps, 0, tap),
+                            context.get(taps, 0, tap),
                             0);
                 }
                 return 0;
@@ -54,12 +54,13 @@ public final class Correlation implements Routine {
         long count = taps.cols();
         boolean byDots = count > MOST_TAPS || count > 8 * out.cols();
         long pieceSize = byDots ? 1 : Math.min(MOST_OUTPUTS, PRODUCTS_PER_CALL / count & -LEAST_OUTPUTS);
-        Workers workers = steps.workersFor(signal, taps, out);
+        Workers workers = context.workersFor(signal, taps, out);
         long partSize = workers.partSize(out.cols(), (double) count, byDots ? 1 : LEAST_OUTPUTS);
         workers.run(out.cols(), partSize, pieceSize, (at, end) -> {
             if (byDots) {
-                double sum = dot.reduce(steps.base(signal), signal.at(0, at), steps.base(taps), taps.offset(), count);
-                steps.set(out, 0, at, sum);
+                double sum =
+                        dot.reduce(context.base(signal), signal.at(0, at), context.base(taps), taps.offset(), count);
+                context.set(out, 0, at, sum);
             } else {
                 Block windows = new Block(signal.memory(), signal.at(0, at), 1, (int) count, end - at);
                 kernel.run(windows, taps, out.part(0, at, 1, end - at), 0);

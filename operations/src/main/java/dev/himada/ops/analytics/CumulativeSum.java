@@ -16,24 +16,24 @@ public final class CumulativeSum implements Routine {
     /** The length of a run. It must match {@code sequences.c}. */
     static final int RUN = 64;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final BlockKernel runningSums;
     private final BlockKernel addBases;
 
-    public CumulativeSum(Steps steps) {
-        this.steps = steps;
-        this.runningSums = steps.fusedOr(BlockKernel.Op.RUNNING_SUMS, () -> (a, b, out, pivot) -> {
+    public CumulativeSum(RoutineContext context) {
+        this.context = context;
+        this.runningSums = context.fusedOr(BlockKernel.Op.RUNNING_SUMS, () -> (a, b, out, pivot) -> {
             double sum = 0;
             for (int i = 0; i < a.cols(); i++) {
-                sum = steps.element.round((i % RUN == 0 ? 0 : sum) + steps.get(a, 0, i));
-                steps.set(out, 0, i, sum);
+                sum = context.element.round((i % RUN == 0 ? 0 : sum) + context.get(a, 0, i));
+                context.set(out, 0, i, sum);
             }
             return 0;
         });
-        this.addBases = steps.fusedOr(BlockKernel.Op.ADD_BASES, () -> {
-            Elementwise<Object> shift = steps.map(MapOperation.SHIFT);
+        this.addBases = context.fusedOr(BlockKernel.Op.ADD_BASES, () -> {
+            Elementwise<Object> shift = context.map(MapOperation.SHIFT);
             return (a, bases, out, pivot) -> {
-                Object to = steps.base(out);
+                Object to = context.base(out);
                 for (int i = 0; i < a.cols(); i += RUN) {
                     for (int part = 1; part >= 0; part--) {
                         long at = out.at(0, i);
@@ -45,7 +45,7 @@ public final class CumulativeSum implements Routine {
                                 to,
                                 at,
                                 Math.min(a.cols() - i, RUN),
-                                steps.get(bases, i / RUN, part),
+                                context.get(bases, i / RUN, part),
                                 0);
                     }
                 }
@@ -56,10 +56,10 @@ public final class CumulativeSum implements Routine {
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
-        Workers workers = steps.workersFor(in, out);
+        Workers workers = context.workersFor(in, out);
         // Each thread takes one piece through both passes at a time, so that it stays in that thread's cache.
         long most = (long) PIECE * workers.threads();
-        Block bases = steps.scratch((int) Math.ceilDiv(Math.min(in.cols(), most), RUN), 2);
+        Block bases = context.scratch((int) Math.ceilDiv(Math.min(in.cols(), most), RUN), 2);
         double[] total = new double[2];
         for (long start = 0; start < in.cols(); start += most) {
             long n = Math.min(in.cols() - start, most);
@@ -80,13 +80,13 @@ public final class CumulativeSum implements Routine {
 
     /** Gives each run the total before it. The high part is the last result of the run before, so sums of positive terms never fall. */
     private void chain(Block sums, Block bases, double[] total) {
-        Element element = steps.element;
+        Element element = context.element;
         double high = total[0];
         double low = total[1];
         for (long run = 0; run * RUN < sums.cols(); run++) {
-            steps.set(bases, run, 0, high);
-            steps.set(bases, run, 1, low);
-            double term = element.round(low + steps.get(sums, 0, Math.min(sums.cols(), (run + 1) * RUN) - 1));
+            context.set(bases, run, 0, high);
+            context.set(bases, run, 1, low);
+            double term = element.round(low + context.get(sums, 0, Math.min(sums.cols(), (run + 1) * RUN) - 1));
             double next = element.round(high + term);
             low = Double.isFinite(next) ? element.round(PreciseSum.sumError(high, term, next)) : 0;
             high = next;

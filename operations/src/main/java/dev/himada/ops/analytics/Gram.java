@@ -1,8 +1,8 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.internal.memory.Precision;
-import dev.himada.internal.parallel.Partitioning;
 import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.gemm.Blocking;
 import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Tiles;
@@ -20,7 +20,7 @@ public final class Gram implements Routine {
     /** How many elements of a block are looked at to see whether its products may be subnormal, for each panel of columns. */
     private static final int SAMPLES = 2;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final @Nullable Reduction<Object> peak;
     private final @Nullable BlockKernel scaleDown;
     private final Elementwise<Object> scale;
@@ -31,29 +31,28 @@ public final class Gram implements Routine {
 
     private final int nc;
 
-    public Gram(Steps steps) {
-        this.steps = steps;
-        this.peak = steps.factory.loadOptional(Reduction.Fused.PEAK, steps.storage);
-        this.scaleDown = steps.factory.loadOptional(BlockKernel.Op.SCALE_DOWN, steps.storage);
-        this.scale = steps.map(MapOperation.SCALE);
-        this.tiles = steps.factory.load(Tiles.Op.MATMUL, steps.storage);
-        this.transposer = new Transposer(steps);
-        this.workspaces = Workspace.pool(steps.element, tiles);
+    public Gram(RoutineContext context) {
+        this.context = context;
+        this.peak = context.factory.loadOptional(Reduction.Fused.PEAK, context.storage);
+        this.scaleDown = context.factory.loadOptional(BlockKernel.Op.SCALE_DOWN, context.storage);
+        this.scale = context.map(MapOperation.SCALE);
+        this.tiles = context.factory.load(Tiles.Op.MATMUL, context.storage);
+        this.transposer = new Transposer(context);
+        this.workspaces = Workspace.pool(context.element, tiles);
         this.panel = tiles.columns();
-        this.nc = Blocking.symmetric(steps.factory.set().cacheBytes()).nc(steps.element, Blocking.KC, panel);
+        this.nc = Blocking.symmetric(context.factory.set().cacheBytes()).nc(context.element, Blocking.KC, panel);
     }
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
-        int panels = Partitioning.count(in.cols(), panel);
-        int parts = Math.max(1, Math.min(steps.workers.threads(), panels));
-        steps.share(
+        Workers workers = context.workersFor(in, out);
+        int panels = (int) Math.ceilDiv(in.cols(), panel);
+        int parts = Math.max(1, Math.min(workers.threads(), panels));
+        workers.share(
                 parts,
                 1,
                 1,
-                (first, end) -> columns(in, out, edge(first, parts, panels, in), edge(end, parts, panels, in)),
-                in,
-                out);
+                (first, end) -> columns(in, out, edge(first, parts, panels, in), edge(end, parts, panels, in)));
         return 0;
     }
 
@@ -65,15 +64,15 @@ public final class Gram implements Routine {
     private void columns(Block in, Block out, int from, int to) {
         if (in.rows() == 0) {
             for (long row = 0; row < out.rows(); row++) {
-                steps.fill(out, row, from, to, 0);
+                context.fill(out, row, from, to, 0);
             }
             return;
         }
         Workspace workspace = workspaces.take();
         int most = Math.min(in.rows(), Blocking.KC);
-        Block left = steps.element.bytes((long) to * most) <= Blocking.LEFT_BYTES
+        Block left = context.element.bytes((long) to * most) <= Blocking.LEFT_BYTES
                 ? Block.dense(workspace.left(true), to, most)
-                : steps.scratch(to, most);
+                : context.scratch(to, most);
         for (long row = 0; from < to && row < in.rows(); row += Blocking.KC) {
             Block rows = in.part(row, 0, Math.min(in.rows() - row, Blocking.KC), to);
             transposer.copy(rows, left);
@@ -96,17 +95,17 @@ public final class Gram implements Routine {
      * subnormal, which makes each multiply-add on it take an Intel processor over a hundred cycles.
      */
     private double lift(Block left) {
-        Precision precision = steps.element.precision();
+        Precision precision = context.element.precision();
         double least = Math.sqrt(precision.minNormal());
         boolean tiny = false;
         for (int i = 0; peak != null && scaleDown != null && !tiny && i < left.rows() / panel * SAMPLES; i++) {
-            double size = Math.abs(steps.get(left, i * panel / SAMPLES, i % left.cols()));
+            double size = Math.abs(context.get(left, i * panel / SAMPLES, i % left.cols()));
             tiny = size < least && size > 0;
         }
         if (!tiny) {
             return 1;
         }
-        Object base = steps.base(left);
+        Object base = context.base(left);
         double greatest = 1;
         for (int row = 0; peak != null && row < left.rows(); row++) {
             greatest = Math.max(greatest, peak.reduce(base, left.at(row, 0), base, left.at(row, 0), left.cols()));
@@ -123,11 +122,11 @@ public final class Gram implements Routine {
     private void addBlock(
             Block rows, Block left, Block out, int col, int width, double lift, double beta, Workspace workspace) {
         int depth = rows.rows();
-        tiles.pack(depth, width, steps.base(rows), rows.at(0, col), rows.stride(), 1, workspace.panels);
+        tiles.pack(depth, width, context.base(rows), rows.at(0, col), rows.stride(), 1, workspace.panels);
         try (Gemm<Object> gemm = Gemm.borrow(col + width, depth, width)) {
-            gemm.a(steps.base(left), left.offset(), left.stride(), 1)
+            gemm.a(context.base(left), left.offset(), left.stride(), 1)
                     .panels(workspace.panels, 0, panel, (long) depth * panel)
-                    .c(steps.base(out), out.at(0, col), out.stride())
+                    .c(context.base(out), out.at(0, col), out.stride())
                     .scaled(beta == 0 ? 1 : 1 / lift, beta);
             for (int top = 0, height; top < gemm.m; top += height) {
                 // Beside the diagonal, a slab ends where the next panel starts.

@@ -22,25 +22,25 @@ public final class Largest implements Routine {
     /** A longer vector is taken in stretches, which bounds the memory for maxima. */
     private static final long STRETCH = 1 << 20;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final BlockKernel rowMaxima;
 
-    public Largest(Steps steps) {
-        this.steps = steps;
-        this.rowMaxima = steps.fusedOr(BlockKernel.Op.ROW_MAXIMA, () -> composed(steps));
+    public Largest(RoutineContext context) {
+        this.context = context;
+        this.rowMaxima = context.fusedOr(BlockKernel.Op.ROW_MAXIMA, () -> composed(context));
     }
 
-    private static BlockKernel composed(Steps steps) {
-        Reduction<Object> max = steps.factory.load(Reduction.Op.MAX, steps.storage);
+    private static BlockKernel composed(RoutineContext context) {
+        Reduction<Object> max = context.factory.load(Reduction.Op.MAX, context.storage);
         return (a, unused, out, pivot) -> {
-            Object values = steps.base(a);
+            Object values = context.base(a);
             for (int row = 0; row < a.rows(); row++) {
                 double greatest = max.reduce(values, a.at(row, 0), values, a.at(row, 0), a.cols());
                 for (long i = Double.isNaN(greatest) ? 0 : a.cols(); i < a.cols(); i++) {
-                    double value = steps.element.get(values, a.at(row, i));
+                    double value = context.element.get(values, a.at(row, i));
                     greatest = value > greatest || Double.isNaN(greatest) ? value : greatest;
                 }
-                steps.set(out, 0, row, greatest);
+                context.set(out, 0, row, greatest);
             }
             return 0;
         };
@@ -55,7 +55,7 @@ public final class Largest implements Routine {
         }
         Queue<TopKSelector> parts = new ConcurrentLinkedQueue<>();
         long stretch = Math.max(STRETCH, (long) k * RUNS_EACH * LONGEST_RUN);
-        Workers workers = steps.workersFor(in);
+        Workers workers = context.workersFor(in);
         workers.share(in.cols(), 1, Math.ceilDiv(in.cols(), workers.threads()), (first, end) -> {
             int wanted = (int) Math.min(k, end - first);
             TopKSelector best = selector(wanted);
@@ -79,7 +79,7 @@ public final class Largest implements Routine {
     }
 
     private int drain(TopKSelector selector, int[] indices, Block values) {
-        return selector.drain(steps.element, 1, indices, values.memory().base(Storage.HEAP), 0);
+        return selector.drain(context.element, 1, indices, values.memory().base(Storage.HEAP), 0);
     }
 
     /** Offers at least the best k elements of a range. */
@@ -93,7 +93,7 @@ public final class Largest implements Routine {
             return;
         }
         int runs = (to - from) / length;
-        Block maxima = steps.scratch(1, runs);
+        Block maxima = context.scratch(1, runs);
         for (int run = 0, most = IsaKernels.PIECE / length; run < runs; run += most) {
             int count = Math.min(runs - run, most);
             Block rows = new Block(in.memory(), in.at(0, from + (long) run * length), length, count, length);
@@ -103,8 +103,8 @@ public final class Largest implements Routine {
         select(maxima, 0, runs, k, bestRuns);
         int[] order = new int[k];
         drain(bestRuns, order, maxima);
-        double floor = steps.get(maxima, 0, k - 1);
-        for (int rank = 0; rank < k && best.admits(steps.get(maxima, 0, rank), from + order[rank] * length); rank++) {
+        double floor = context.get(maxima, 0, k - 1);
+        for (int rank = 0; rank < k && best.admits(context.get(maxima, 0, rank), from + order[rank] * length); rank++) {
             int start = from + order[rank] * length;
             offer(in, start, start + length, floor, best);
         }
@@ -113,9 +113,9 @@ public final class Largest implements Routine {
 
     /** Offers the elements of a range that may place. At least k elements reach the floor, unless that is NaN. */
     private void offer(Block in, int from, int to, double floor, TopKSelector best) {
-        Object values = steps.base(in);
+        Object values = context.base(in);
         for (int i = from; i < to; i++) {
-            double value = steps.element.get(values, in.at(0, i));
+            double value = context.element.get(values, in.at(0, i));
             if (!(value < floor) && !(value < best.threshold())) {
                 best.offer(value, i);
             }

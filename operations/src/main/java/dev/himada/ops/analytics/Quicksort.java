@@ -19,34 +19,34 @@ public final class Quicksort implements Routine {
     private static final int PIECE = IsaKernels.PIECE;
     private static final int SAMPLES = 31;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final BlockKernel keys;
     private final BlockKernel partition;
     private final BlockKernel sort;
     private final BlockKernel swap;
 
-    private Quicksort(Steps steps) {
-        this.steps = steps;
-        this.keys = steps.factory.load(BlockKernel.Op.SORT_KEYS, steps.storage);
-        this.partition = steps.factory.load(BlockKernel.Op.PARTITION, steps.storage);
-        this.sort = steps.factory.load(BlockKernel.Op.SORT, steps.storage);
-        this.swap = steps.factory.load(BlockKernel.Op.SWAP, steps.storage);
+    private Quicksort(RoutineContext context) {
+        this.context = context;
+        this.keys = context.factory.load(BlockKernel.Op.SORT_KEYS, context.storage);
+        this.partition = context.factory.load(BlockKernel.Op.PARTITION, context.storage);
+        this.sort = context.factory.load(BlockKernel.Op.SORT, context.storage);
+        this.swap = context.factory.load(BlockKernel.Op.SWAP, context.storage);
     }
 
     /** Returns this sort if the set has its microkernels, and otherwise the JDK's. */
-    public static Routine of(Steps steps) {
-        return steps.factory.has(BlockKernel.Op.SORT)
-                ? new Quicksort(steps)
+    public static Routine of(RoutineContext context) {
+        return context.factory.has(BlockKernel.Op.SORT)
+                ? new Quicksort(context)
                 : (in, other, indices, out) -> {
-                    Block array = out.memory().array != null ? out : steps.scratch(1, in.cols());
-                    copy(steps.element, in, array);
+                    Block array = out.memory().array != null ? out : context.scratch(1, in.cols());
+                    copy(context.element, in, array);
                     int from = (int) array.offset();
                     if (array.memory().array instanceof float[] floats) {
                         Arrays.sort(floats, from, from + (int) in.cols());
                     } else {
                         Arrays.sort((double[]) array.memory().base(Storage.HEAP), from, from + (int) in.cols());
                     }
-                    copy(steps.element, array, out);
+                    copy(context.element, array, out);
                     return 0;
                 };
     }
@@ -65,7 +65,7 @@ public final class Quicksort implements Routine {
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         long n = in.cols();
-        Workers workers = steps.workersFor(in, out);
+        Workers workers = context.workersFor(in, out);
         long specials = workers.fold(
                 n,
                 workers.partSize(n, 1, PIECE),
@@ -104,7 +104,9 @@ public final class Quicksort implements Routine {
             } else {
                 // The pivot is the least key, so its copies are in place once they are at the front.
                 below = partition(
-                        range, steps.element == Element.F32 ? Math.nextUp((float) pivot) : Math.nextUp(pivot), workers);
+                        range,
+                        context.element == Element.F32 ? Math.nextUp((float) pivot) : Math.nextUp(pivot),
+                        workers);
             }
             range = range.part(0, below, 1, range.cols() - below);
         }
@@ -116,7 +118,7 @@ public final class Quicksort implements Routine {
     private double pivot(Block range) {
         double[] samples = new double[SAMPLES];
         Arrays.setAll(
-                samples, i -> steps.get(range, 0, ThreadLocalRandom.current().nextLong(range.cols())));
+                samples, i -> context.get(range, 0, ThreadLocalRandom.current().nextLong(range.cols())));
         Arrays.sort(samples);
         return samples[SAMPLES / 2];
     }
@@ -151,14 +153,14 @@ public final class Quicksort implements Routine {
 
     private void restore(Block sorted, long nans, int negativeZeros) {
         for (long i = sorted.cols() - nans; i < sorted.cols(); i++) {
-            steps.set(sorted, 0, i, Double.NaN);
+            context.set(sorted, 0, i, Double.NaN);
         }
         long zero = 0;
         for (long step = Long.highestOneBit(sorted.cols()); negativeZeros > 0 && step > 0; step /= 2) {
-            zero += zero + step <= sorted.cols() && steps.get(sorted, 0, zero + step - 1) < 0 ? step : 0;
+            zero += zero + step <= sorted.cols() && context.get(sorted, 0, zero + step - 1) < 0 ? step : 0;
         }
         for (int i = 0; i < negativeZeros; i++) {
-            steps.set(sorted, 0, zero + i, -0.0);
+            context.set(sorted, 0, zero + i, -0.0);
         }
     }
 }

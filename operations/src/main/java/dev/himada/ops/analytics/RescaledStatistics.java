@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The slow path for a mean or a variance whose sums overflow. It works in doubles, after scaling by a power of two. */
 final class RescaledStatistics {
-    private final Steps steps;
+    private final RoutineContext context;
     private final boolean variance;
     private final @Nullable Reduction<Object> peak;
 
-    RescaledStatistics(Steps steps, boolean variance) {
-        this.steps = steps;
+    RescaledStatistics(RoutineContext context, boolean variance) {
+        this.context = context;
         this.variance = variance;
-        this.peak = steps.factory.loadOptional(Reduction.Fused.PEAK, steps.storage);
+        this.peak = context.factory.loadOptional(Reduction.Fused.PEAK, context.storage);
     }
 
     /** Returns false if one fast pass shows that no column's sums overflow. A result that is NaN then comes from a missing value. */
@@ -25,8 +25,8 @@ final class RescaledStatistics {
         if (peak == null) {
             return in.rows() > 0;
         }
-        double safe = Math.sqrt(steps.element.precision().maxValue() / in.rows()) / 4;
-        Object base = steps.base(in);
+        double safe = Math.sqrt(context.element.precision().maxValue() / in.rows()) / 4;
+        Object base = context.base(in);
         long length = in.isDense() ? in.rows() * in.cols() : in.cols();
         for (int row = 0; row < (in.isDense() ? 1 : in.rows()); row++) {
             for (long at = in.at(row, 0), end = at + length; at < end; at += IsaKernels.PIECE) {
@@ -40,8 +40,8 @@ final class RescaledStatistics {
 
     /** Returns the statistic of one row or one column, which is not empty. */
     double of(Block values) {
-        Element element = steps.element;
-        Object base = steps.base(values);
+        Element element = context.element;
+        Object base = context.base(values);
         long n = values.rows() * values.cols();
         long step = values.rows() == 1 ? 1 : values.stride();
         LongToDoubleFunction x = i -> element.get(base, values.offset() + i * step);

@@ -19,23 +19,24 @@ public final class RowRoutines {
 
     private RowRoutines() {}
 
-    public static Routine sums(Steps steps) {
-        return reduce(steps, steps.reduction(Reduction.Op.SUM));
+    public static Routine sums(RoutineContext context) {
+        return reduce(context, context.reduction(Reduction.Op.SUM));
     }
 
-    public static Routine norms(Steps steps) {
+    public static Routine norms(RoutineContext context) {
         return reduce(
-                steps,
-                new ComposedNorm<>(steps.element, ReductionFamily.squares(steps.factory, steps.storage, Workers.NONE)));
+                context,
+                new ComposedNorm<>(
+                        context.element, ReductionFamily.squares(context.factory, context.storage, Workers.NONE)));
     }
 
-    private static Routine reduce(Steps steps, Reduction<Object> reduction) {
+    private static Routine reduce(RoutineContext context, Reduction<Object> reduction) {
         return (in, other, indices, out) -> {
-            Object values = steps.base(in);
+            Object values = context.base(in);
             Reduction<Object> kernel = Layered.shortcut(reduction, in.cols());
-            steps.workersFor(in, out).share(in.rows(), (double) in.cols(), LEAST_ROWS, (first, end) -> {
+            context.workersFor(in, out).share(in.rows(), (double) in.cols(), LEAST_ROWS, (first, end) -> {
                 for (long row = first; row < end; row++) {
-                    steps.set(out, 0, row, kernel.reduce(values, in.at(row, 0), values, in.at(row, 0), in.cols()));
+                    context.set(out, 0, row, kernel.reduce(values, in.at(row, 0), values, in.at(row, 0), in.cols()));
                 }
             });
             return 0;
@@ -43,18 +44,18 @@ public final class RowRoutines {
     }
 
     /** Returns the routine that combines each row with one vector. */
-    public static Routine broadcast(Steps steps, MapOperation op) {
-        Elementwise<Object> map = steps.map(op);
+    public static Routine broadcast(RoutineContext context, MapOperation op) {
+        Elementwise<Object> map = context.map(op);
         return (in, vector, indices, out) -> {
             long cols = in.cols();
             int together = in.isDense() && out.isDense() && cols > 0
                     ? (int) Math.max(1, Math.min(in.rows() / 8, 4 * LEAST_CALL / cols))
                     : 1;
-            Block repeated = together > 1 && cols < LEAST_CALL ? repeat(steps, vector, together) : vector;
-            steps.workersFor(in, vector, out).share(in.rows(), (double) cols, repeated.rows(), (first, end) -> {
-                Object from = steps.base(in);
-                Object terms = steps.base(repeated);
-                Object to = steps.base(out);
+            Block repeated = together > 1 && cols < LEAST_CALL ? repeat(context, vector, together) : vector;
+            context.workersFor(in, vector, out).share(in.rows(), (double) cols, repeated.rows(), (first, end) -> {
+                Object from = context.base(in);
+                Object terms = context.base(repeated);
+                Object to = context.base(out);
                 for (long row = first; row < end; row += repeated.rows()) {
                     long n = Math.min(end - row, repeated.rows()) * cols;
                     map.map(from, in.at(row, 0), terms, repeated.offset(), to, out.at(row, 0), n, 0, 0);
@@ -64,13 +65,13 @@ public final class RowRoutines {
         };
     }
 
-    private static Block repeat(Steps steps, Block vector, int times) {
-        Block repeated = steps.scratch(times, vector.cols());
-        long bytes = steps.element.bytes(vector.cols());
+    private static Block repeat(RoutineContext context, Block vector, int times) {
+        Block repeated = context.scratch(times, vector.cols());
+        long bytes = context.element.bytes(vector.cols());
         for (int i = 0; i < times; i++) {
             MemorySegment.copy(
                     vector.memory().segment,
-                    steps.element.bytes(vector.offset()),
+                    context.element.bytes(vector.offset()),
                     repeated.memory().segment,
                     i * bytes,
                     bytes);

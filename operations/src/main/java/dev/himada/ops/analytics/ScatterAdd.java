@@ -21,19 +21,19 @@ public final class ScatterAdd implements Routine {
     /** How many sums a digit takes before it is carried to the next. */
     private static final int BASE = 16;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final Elementwise<Object> add;
 
-    public ScatterAdd(Steps steps) {
-        this.steps = steps;
-        this.add = steps.map(MapOperation.ADD);
+    public ScatterAdd(RoutineContext context) {
+        this.context = context;
+        this.add = context.map(MapOperation.ADD);
     }
 
     /** Each thread owns some rows of out. Every part reads all indices, so there is only one for each thread. */
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         boolean counted = mayFillRun(indices, in.rows(), out.rows());
-        Workers workers = steps.workersFor(in, out);
+        Workers workers = context.workersFor(in, out);
         long owned = Math.max(1, Math.ceilDiv(out.rows(), workers.threads()));
         workers.share(out.rows(), 1, owned, (first, end) -> scatter(in, indices, out, (int) first, (int) end, counted));
         return 0;
@@ -78,8 +78,8 @@ public final class ScatterAdd implements Routine {
     /** Adds the rows from {@code start} on. Returns the first that fills its target's run, or else the number of rows. */
     private int addRows(Part part, int start) {
         Block in = part.in;
-        Object terms = steps.base(in);
-        Object sums = steps.base(part.out);
+        Object terms = context.base(in);
+        Object sums = context.base(part.out);
         Elementwise<Object> kernel = Layered.shortcut(add, in.cols());
         for (int row = start; row < in.rows(); row++) {
             int target = part.indices[row];
@@ -97,9 +97,9 @@ public final class ScatterAdd implements Routine {
     /** Does the same for rows of one element, in a loop that makes no call. */
     private int addValues(Part part, int start) {
         Block in = part.in;
-        Object terms = steps.base(in);
-        Object sums = steps.base(part.out);
-        Element element = steps.element;
+        Object terms = context.base(in);
+        Object sums = context.base(part.out);
+        Element element = context.element;
         for (int row = start; row < in.rows(); row++) {
             int target = part.indices[row];
             if (part.owns(target)) {
@@ -121,11 +121,11 @@ public final class ScatterAdd implements Routine {
 
     private void addRow(Block from, int row, Block to, int target) {
         if (from.cols() == 1) {
-            steps.set(to, target, 0, steps.get(to, target, 0) + steps.get(from, row, 0));
+            context.set(to, target, 0, context.get(to, target, 0) + context.get(from, row, 0));
             return;
         }
-        Object sums = steps.base(to);
-        add.map(sums, to.at(target, 0), steps.base(from), from.at(row, 0), sums, to.at(target, 0), from.cols(), 0, 0);
+        Object sums = context.base(to);
+        add.map(sums, to.at(target, 0), context.base(from), from.at(row, 0), sums, to.at(target, 0), from.cols(), 0, 0);
     }
 
     /** The sums of one target's finished runs. */
@@ -142,10 +142,10 @@ public final class ScatterAdd implements Routine {
 
         private void move(Block from, int row, int digit) {
             if (digit == digits.size()) {
-                digits.add(steps.scratch(1, from.cols()));
+                digits.add(context.scratch(1, from.cols()));
             }
             addRow(from, row, digits.get(digit), 0);
-            steps.fill(from, row, 0, from.cols(), 0);
+            context.fill(from, row, 0, from.cols(), 0);
         }
     }
 }

@@ -9,15 +9,15 @@ public final class Transposer implements Routine {
 
     private static final int TILE_ELEMENTS = 1 << 14;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final BlockKernel kernel;
 
-    public Transposer(Steps steps) {
-        this.steps = steps;
-        this.kernel = steps.fusedOr(BlockKernel.Op.TRANSPOSE, () -> (a, b, out, pivot) -> {
+    public Transposer(RoutineContext context) {
+        this.context = context;
+        this.kernel = context.fusedOr(BlockKernel.Op.TRANSPOSE, () -> (a, b, out, pivot) -> {
             for (int j = 0; j < a.cols(); j++) {
                 for (int i = 0; i < a.rows(); i++) {
-                    steps.set(out, j, i, steps.get(a, i, j));
+                    context.set(out, j, i, context.get(a, i, j));
                 }
             }
             return 0;
@@ -26,7 +26,7 @@ public final class Transposer implements Routine {
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
-        Workers workers = steps.workersFor(in, out);
+        Workers workers = context.workersFor(in, out);
         int rows = in.rows();
         long cols = in.cols();
         if (rows >= cols) {

@@ -13,7 +13,7 @@ public final class VectorStatistics implements Routine {
     /** The deviations of this many elements stay in the first-level cache while they are summed. */
     private static final int RUN = 2048;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final boolean variance;
     private final Reduction<Object> total;
     private final Reduction<Object> max;
@@ -24,31 +24,31 @@ public final class VectorStatistics implements Routine {
     private final RescaledStatistics rescaled;
     private final ScratchPool<Block> runs;
 
-    public VectorStatistics(Steps steps, boolean variance) {
-        this.steps = steps;
+    public VectorStatistics(RoutineContext context, boolean variance) {
+        this.context = context;
         this.variance = variance;
-        this.rescaled = new RescaledStatistics(steps, variance);
-        this.runs = new ScratchPool<>(() -> steps.scratch(1, RUN));
-        this.total = ReductionFamily.kernel(steps.factory, Reduction.Op.SUM, steps.storage, steps.workers);
-        this.max = steps.reduction(Reduction.Op.MAX);
-        this.min = steps.reduction(Reduction.Op.MIN);
-        this.sum = steps.reduction(Reduction.Op.SUM);
-        this.dot = steps.reduction(Reduction.Op.DOT);
-        this.shift = steps.map(MapOperation.SHIFT);
+        this.rescaled = new RescaledStatistics(context, variance);
+        this.runs = new ScratchPool<>(() -> context.scratch(1, RUN));
+        this.total = ReductionFamily.kernel(context.factory, Reduction.Op.SUM, context.storage, context.workers);
+        this.max = context.reduction(Reduction.Op.MAX);
+        this.min = context.reduction(Reduction.Op.MIN);
+        this.sum = context.reduction(Reduction.Op.SUM);
+        this.dot = context.reduction(Reduction.Op.DOT);
+        this.shift = context.map(MapOperation.SHIFT);
     }
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         long n = in.cols();
-        Object values = steps.base(in);
-        double mean = steps.element.round(total.reduce(values, in.offset(), values, in.offset(), n) / (double) n);
+        Object values = context.base(in);
+        double mean = context.element.round(total.reduce(values, in.offset(), values, in.offset(), n) / (double) n);
         double result = variance && Double.isFinite(mean) ? variance(in, mean) : mean;
         return Double.isFinite(result) || n == 0 ? result : notFinite(in);
     }
 
     /** Handles a result that is not finite. If the least and greatest elements are finite, a sum overflowed, so it is rescaled. */
     private double notFinite(Block in) {
-        Object values = steps.base(in);
+        Object values = context.base(in);
         double high = 0;
         double low = 0;
         for (long at = 0; at < in.cols() && !Double.isNaN(high); at += RUN) {
@@ -61,13 +61,13 @@ public final class VectorStatistics implements Routine {
 
     private double variance(Block in, double mean) {
         long n = in.cols();
-        Object values = steps.base(in);
+        Object values = context.base(in);
         int pieces = (int) Math.ceilDiv(n, PIECE);
         double[] sums = new double[pieces];
         double[] squares = new double[pieces];
-        steps.workersFor(in).share(n, 1, PIECE, (first, end) -> {
+        context.workersFor(in).share(n, 1, PIECE, (first, end) -> {
             Block run = runs.take();
-            Object deviations = steps.base(run);
+            Object deviations = context.base(run);
             for (long at = first; at < end; at += RUN) {
                 long count = Math.min(end - at, RUN);
                 shift.map(values, in.at(0, at), values, in.at(0, at), deviations, 0, count, -mean, 0);
@@ -76,7 +76,7 @@ public final class VectorStatistics implements Routine {
             }
             runs.give(run);
         });
-        return steps.element.round(variance(pairwise(sums, 0, pieces), pairwise(squares, 0, pieces), n));
+        return context.element.round(variance(pairwise(sums, 0, pieces), pairwise(squares, 0, pieces), n));
     }
 
     /** Returns the variance from the sums of deviations and of their squares. The first corrects for the error of the centre. */

@@ -8,7 +8,7 @@ import dev.himada.internal.check.Scratch;
 import dev.himada.internal.check.Trial;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.analytics.Block;
-import dev.himada.ops.analytics.Steps;
+import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
@@ -71,7 +71,7 @@ public final class AttentionFamily extends BuiltInFamily<Attention> {
 
     @Override
     protected List<Variant<Attention>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> new BlockedAttention(new Steps(factory, storage, pool)));
+        return factory.variants((storage, pool) -> new BlockedAttention(new RoutineContext(factory, storage, pool)));
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.himada.ops.attention;
 
 import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.analytics.Block;
-import dev.himada.ops.analytics.Steps;
+import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.gemm.Blocking;
 import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Tiles;
@@ -21,17 +22,17 @@ final class BlockedAttention implements Attention {
     /** The multiply-adds of each query in one call of the tiles, whose panels then stay in cache for all of the block. */
     private static final int PANEL_ELEMENTS = 1 << 15;
 
-    private final Steps steps;
+    private final RoutineContext context;
     private final Tiles<Object> tiles;
     private final Rowwise<Object> softmax;
     private final Reduction<Object> sum;
     private final int width;
 
-    BlockedAttention(Steps steps) {
-        this.steps = steps;
-        this.tiles = steps.factory.load(Tiles.Op.MATMUL, steps.storage);
-        this.softmax = RowwiseFamily.kernel(steps.factory, Rowwise.Op.SOFTMAX, steps.storage);
-        this.sum = steps.reduction(Reduction.Op.SUM);
+    BlockedAttention(RoutineContext context) {
+        this.context = context;
+        this.tiles = context.factory.load(Tiles.Op.MATMUL, context.storage);
+        this.softmax = RowwiseFamily.kernel(context.factory, Rowwise.Op.SOFTMAX, context.storage);
+        this.sum = context.reduction(Reduction.Op.SUM);
         this.width = tiles.columns();
     }
 
@@ -46,47 +47,41 @@ final class BlockedAttention implements Attention {
         int[] keyStarts = starts(sequences.keys());
         // With fewer heads than would keep the threads busy, each head's blocks are dealt out in turn among several
         // parts.
-        int threads = steps.workers.threads();
+        Workers workers = context.workersFor(q, k, v, out);
+        int threads = workers.threads();
         int splits = threads == 1
                 ? 1
                 : (int) Math.min(Math.ceilDiv(2L * threads, (long) heads * count), Math.ceilDiv(q.rows(), QUERIES));
         long depth = q.cols() / heads;
         long cols = v.cols() / heads;
-        steps.share(
-                (long) count * heads * splits,
-                (double) q.rows() * k.rows() / count / count * (double) depth,
-                1,
-                (first, end) -> {
-                    AttentionScratch scratch = AttentionScratch.take(steps.element, tiles.packsOffHeap());
-                    for (long part = first; part < end; part++) {
-                        int sequence = (int) (part / splits / heads);
-                        long head = part / splits % heads;
-                        int queries = sequences.queries()[sequence];
-                        int keys = sequences.keys()[sequence];
-                        int start = (int) (part % splits) * QUERIES;
-                        Block values = v.part(keyStarts[sequence], head * cols, keys, cols);
-                        if (start < queries) {
-                            pack(k.part(keyStarts[sequence], head * depth, keys, depth), values, scratch);
-                        }
-                        for (long row = start; row < queries; row += (long) splits * QUERIES) {
-                            int rows = (int) Math.min(queries - row, QUERIES);
-                            long top = queryStarts[sequence] + row;
-                            block(
-                                    q.part(top, head * depth, rows, depth),
-                                    values,
-                                    sequences.visible(sequence, (int) row),
-                                    sequences.causal(),
-                                    scale,
-                                    out.part(top, head * cols, rows, cols),
-                                    scratch);
-                        }
-                    }
-                    scratch.give();
-                },
-                q,
-                k,
-                v,
-                out);
+        double workEach = (double) q.rows() * k.rows() / count / count * (double) depth;
+        workers.share((long) count * heads * splits, workEach, 1, (first, end) -> {
+            AttentionScratch scratch = AttentionScratch.take(context.element, tiles.packsOffHeap());
+            for (long part = first; part < end; part++) {
+                int sequence = (int) (part / splits / heads);
+                long head = part / splits % heads;
+                int queries = sequences.queries()[sequence];
+                int keys = sequences.keys()[sequence];
+                int start = (int) (part % splits) * QUERIES;
+                Block values = v.part(keyStarts[sequence], head * cols, keys, cols);
+                if (start < queries) {
+                    pack(k.part(keyStarts[sequence], head * depth, keys, depth), values, scratch);
+                }
+                for (long row = start; row < queries; row += (long) splits * QUERIES) {
+                    int rows = (int) Math.min(queries - row, QUERIES);
+                    long top = queryStarts[sequence] + row;
+                    block(
+                            q.part(top, head * depth, rows, depth),
+                            values,
+                            sequences.visible(sequence, (int) row),
+                            sequences.causal(),
+                            scale,
+                            out.part(top, head * cols, rows, cols),
+                            scratch);
+                }
+            }
+            scratch.give();
+        });
     }
 
     private static int[] starts(int[] lengths) {
@@ -100,8 +95,8 @@ final class BlockedAttention implements Attention {
     private void pack(Block keys, Block values, AttentionScratch scratch) {
         int n = keys.rows();
         scratch.reserve(padded(n) * keys.cols(), n * padded(values.cols()), (long) QUERIES * pitch(n));
-        tiles.pack((int) keys.cols(), n, steps.base(keys), keys.offset(), 1, keys.stride(), scratch.keys);
-        tiles.pack(n, (int) values.cols(), steps.base(values), values.offset(), values.stride(), 1, scratch.values);
+        tiles.pack((int) keys.cols(), n, context.base(keys), keys.offset(), 1, keys.stride(), scratch.keys);
+        tiles.pack(n, (int) values.cols(), context.base(values), values.offset(), values.stride(), 1, scratch.values);
     }
 
     private long padded(long columns) {
@@ -120,9 +115,9 @@ final class BlockedAttention implements Attention {
         Block weights = new Block(scratch.weights, 0, pitch(seen), q.rows(), seen);
         multiply(q, scratch.keys, q.cols(), scale, weights, scratch);
         for (int row = 0; causal && row < q.rows(); row++) {
-            steps.fill(weights, row, visible + row, seen, Double.NEGATIVE_INFINITY);
+            context.fill(weights, row, visible + row, seen, Double.NEGATIVE_INFINITY);
         }
-        Object base = steps.base(weights);
+        Object base = context.base(weights);
         softmax.apply(base, 0, weights.stride(), base, 0, weights.stride(), q.rows(), seen, null, 0, null, 0, 0);
         multiply(weights, scratch.values, values.rows(), 1, out, scratch);
         if (seen > visible && maybeNotFinite(out, 0)) {
@@ -146,7 +141,7 @@ final class BlockedAttention implements Attention {
     }
 
     private boolean maybeNotFinite(Block matrix, int row) {
-        Object base = steps.base(matrix);
+        Object base = context.base(matrix);
         return !Double.isFinite(sum.reduce(base, matrix.at(row, 0), base, matrix.at(row, 0), matrix.cols()));
     }
 
@@ -154,9 +149,9 @@ final class BlockedAttention implements Attention {
     private void multiply(Block a, Memory panels, long packedRows, double alpha, Block c, AttentionScratch scratch) {
         long nc = Math.max(width, PANEL_ELEMENTS / Math.min(a.cols(), Blocking.KC) / width * width);
         try (Gemm<Object> gemm = Gemm.borrow(a.rows(), (int) a.cols(), (int) c.cols())) {
-            gemm.a(steps.base(a), a.offset(), a.stride(), 1)
+            gemm.a(context.base(a), a.offset(), a.stride(), 1)
                     .panels(panels, 0, width, packedRows * width)
-                    .c(steps.base(c), c.offset(), c.stride())
+                    .c(context.base(c), c.offset(), c.stride())
                     .scaled(alpha, 0);
             for (long j = 0; j < gemm.n; j += nc) {
                 for (long p = 0; p < gemm.k; p += Blocking.KC) {

@@ -2,8 +2,7 @@ package dev.himada.ops.gemm;
 
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Panels;
-import dev.himada.internal.parallel.ParallelCall;
-import dev.himada.internal.parallel.Partitioning;
+import dev.himada.internal.parallel.Loop;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.internal.parallel.Workers;
 import java.util.Objects;
@@ -52,14 +51,17 @@ final class ParallelMatmul implements Matmul<Object> {
             return;
         }
         Call call = calls.take();
-        call.operands(gemm.a, 0, gemm.b, 0, gemm.c, 0);
         call.gemm = gemm;
-        call.share(workers, call.plan(gemm.m, gemm.k, gemm.n), 1, Partitioning.confined(gemm.bias));
+        workers.unlessConfined(gemm.a)
+                .unlessConfined(gemm.b)
+                .unlessConfined(gemm.c)
+                .unlessConfined(gemm.bias)
+                .run(call.plan(gemm.m, gemm.k, gemm.n), 1, 1, call);
         call.gemm = null;
         calls.give(call);
     }
 
-    private final class Call extends ParallelCall {
+    private final class Call implements Loop {
         @Nullable
         Gemm<Object> gemm;
 
@@ -73,7 +75,7 @@ final class ParallelMatmul implements Matmul<Object> {
                     * Math.clamp(
                             (long) ((double) m * k * n / threads / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
                             1,
-                            Math.clamp(prepacked ? threads : threads / 2, 1, Partitioning.PER_THREAD));
+                            Math.clamp(prepacked ? threads : threads / 2, 1, Workers.PARTS_PER_THREAD));
             double best = Double.POSITIVE_INFINITY;
             for (int across = 1; across <= blocks; across++) {
                 if (blocks % across == 0) {
@@ -92,7 +94,7 @@ final class ParallelMatmul implements Matmul<Object> {
         }
 
         @Override
-        protected void run(int part, long first, long count) {
+        public void run(long part, long end) {
             Gemm<Object> whole = Objects.requireNonNull(gemm);
             long across = Math.ceilDiv(whole.n, width);
             try (Gemm<Object> block = whole.borrowPart(part / across * height, part % across * width, height, width)) {

@@ -12,7 +12,7 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.BlockKernel;
 import dev.himada.ops.analytics.Routine;
-import dev.himada.ops.analytics.Steps;
+import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
@@ -110,7 +110,7 @@ final class RoutineFamily extends BuiltInFamily<Routine> {
     @Override
     protected List<Variant<Routine>> variants(VariantFactory factory) {
         List<Variant<Routine>> variants =
-                factory.variants((storage, pool) -> op.driver(new Steps(factory, storage, pool)));
+                factory.variants((storage, pool) -> op.driver(new RoutineContext(factory, storage, pool)));
         // The JDK's sort has no form for our threads.
         return op == RoutineOp.SORT && !factory.has(BlockKernel.Op.SORT) ? variants.subList(0, 1) : variants;
     }

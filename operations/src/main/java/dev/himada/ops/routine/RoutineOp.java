@@ -11,9 +11,9 @@ import dev.himada.ops.analytics.Gram;
 import dev.himada.ops.analytics.Largest;
 import dev.himada.ops.analytics.Quicksort;
 import dev.himada.ops.analytics.Routine;
+import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.analytics.RowRoutines;
 import dev.himada.ops.analytics.ScatterAdd;
-import dev.himada.ops.analytics.Steps;
 import dev.himada.ops.analytics.Transposer;
 import dev.himada.ops.analytics.VectorStatistics;
 import dev.himada.ops.map.MapOperation;
@@ -130,23 +130,23 @@ public enum RoutineOp {
         return MapOperation.valueOf(name().substring("BROADCAST_".length()));
     }
 
-    Routine driver(Steps steps) {
+    Routine driver(RoutineContext context) {
         return switch (this) {
-            case MEAN, VARIANCE -> new VectorStatistics(steps, this == VARIANCE);
-            case SUM_COLUMNS -> new ColumnStatistics(steps, ColumnStatistics.Statistic.SUM);
-            case MEAN_COLUMNS -> new ColumnStatistics(steps, ColumnStatistics.Statistic.MEAN);
-            case VARIANCE_COLUMNS -> new ColumnStatistics(steps, ColumnStatistics.Statistic.VARIANCE);
-            case SUM_ROWS -> RowRoutines.sums(steps);
-            case NORM_ROWS -> RowRoutines.norms(steps);
-            case TRANSPOSE -> new Transposer(steps);
+            case MEAN, VARIANCE -> new VectorStatistics(context, this == VARIANCE);
+            case SUM_COLUMNS -> new ColumnStatistics(context, ColumnStatistics.Statistic.SUM);
+            case MEAN_COLUMNS -> new ColumnStatistics(context, ColumnStatistics.Statistic.MEAN);
+            case VARIANCE_COLUMNS -> new ColumnStatistics(context, ColumnStatistics.Statistic.VARIANCE);
+            case SUM_ROWS -> RowRoutines.sums(context);
+            case NORM_ROWS -> RowRoutines.norms(context);
+            case TRANSPOSE -> new Transposer(context);
             case BROADCAST_ADD, BROADCAST_SUBTRACT, BROADCAST_MULTIPLY, BROADCAST_DIVIDE ->
-                RowRoutines.broadcast(steps, map());
-            case GRAM -> new Gram(steps);
-            case SCATTER_ADD -> new ScatterAdd(steps);
-            case CUMSUM -> new CumulativeSum(steps);
-            case SORT -> Quicksort.of(steps);
-            case CONV1D -> new Correlation(steps);
-            case LARGEST -> new Largest(steps);
+                RowRoutines.broadcast(context, map());
+            case GRAM -> new Gram(context);
+            case SCATTER_ADD -> new ScatterAdd(context);
+            case CUMSUM -> new CumulativeSum(context);
+            case SORT -> Quicksort.of(context);
+            case CONV1D -> new Correlation(context);
+            case LARGEST -> new Largest(context);
         };
     }
 }

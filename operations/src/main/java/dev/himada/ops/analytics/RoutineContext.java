@@ -13,13 +13,8 @@ import dev.himada.ops.reduce.ReductionFamily;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
-/** What a routine is built from: the microkernels of one instruction set, and a pool of threads. */
-public final class Steps {
-    /** Does the items from {@code first} up to {@code end}. */
-    public interface Range {
-        void run(long first, long end);
-    }
-
+/** What a routine is built from: the microkernels of one instruction set, access to its operands, and its threads. */
+public final class RoutineContext {
     public final Element element;
     public final VariantFactory factory;
 
@@ -28,7 +23,7 @@ public final class Steps {
 
     public final Workers workers;
 
-    public Steps(VariantFactory factory, Storage called, Workers workers) {
+    public RoutineContext(VariantFactory factory, Storage called, Workers workers) {
         this.factory = factory;
         this.element = factory.element();
         this.storage = called == Storage.HEAP ? called : Storage.MIXED;
@@ -85,9 +80,5 @@ public final class Steps {
             allowed = allowed.unlessConfined(operand.memory());
         }
         return allowed;
-    }
-
-    public void share(long items, double workEach, long granule, Range body, Block... operands) {
-        workersFor(operands).share(items, workEach, granule, body::run);
     }
 }
