@@ -1,4 +1,4 @@
-"""The NumPy, Faiss and PyTorch side of the comparison. It reads a task on each line, and answers with its time in seconds."""
+"""The NumPy, Faiss and PyTorch side of the comparison. It reads a task on each line, and answers with its time in nanoseconds."""
 
 import gzip
 import itertools
@@ -126,8 +126,9 @@ for line in sys.stdin:
     task, *size = line.rstrip("\n").split(" ", 2)
     whole = {"k-means": k_means, "covariance": covariance}.get(task)
     if whole:
-        print(whole(), flush=True)
+        seconds = whole()
     elif task == "bf16":
-        print(repeated(bf16(*size)), flush=True)
+        seconds = repeated(bf16(*size))
     else:
-        print(repeated(flat(int(size[0]), size[1]) if task == "flat" else family(task, int(size[0]))), flush=True)
+        seconds = repeated(flat(int(size[0]), size[1]) if task == "flat" else family(task, int(size[0])))
+    print("nanos", 1e9 * seconds, flush=True)

@@ -1,48 +1,108 @@
 package dev.himada.bench;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.bench.cold.ColdStudy;
-import dev.himada.bench.grid.Cell;
 import dev.himada.bench.grid.CellSelection;
-import dev.himada.bench.grid.ContenderKind;
-import dev.himada.bench.grid.ContenderSelection;
-import dev.himada.bench.grid.GridResults;
-import dev.himada.bench.grid.GridRunner;
-import dev.himada.bench.harness.JmhForks;
+import dev.himada.bench.grid.ContentionStudy;
+import dev.himada.bench.grid.Grid;
+import dev.himada.bench.grid.JmhForks;
+import dev.himada.bench.peers.NativePeer;
 import dev.himada.bench.peers.PeerLibraries;
-import dev.himada.bench.report.GridJson;
-import dev.himada.bench.report.GridTable;
-import dev.himada.bench.study.ContentionStudy;
 import dev.himada.bench.study.GpuStudy;
+import dev.himada.bench.study.PeerStudy;
 import dev.himada.bench.study.Study;
-import dev.himada.bench.study.StudyTrial;
+import dev.himada.bench.study.TrialFork;
 import dev.himada.bench.study.TrialSelection;
 import dev.himada.tools.terminal.CommandException;
-import dev.himada.tools.terminal.OutputFile;
-import dev.himada.tools.terminal.Progress;
 import dev.himada.tools.terminal.Shell;
-import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
+import dev.himada.tools.timing.Report;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
-/** The main class of {@code himada bench}. It checks the options, and runs the grid or the study that they name. */
+/** The main class of {@code himada bench}. It checks the options, and runs the mode that they name. */
 @Command(
         name = "himada bench",
         description = "Compares the engine with its variants, a plain loop and other libraries, under JMH.",
-        sortOptions = false)
+        sortOptions = false,
+        modelTransformer = Bench.ModeFlags.class)
 @SuppressWarnings({"NullAway.Init", "FieldCanBeFinal"}) // picocli sets the fields.
 public final class Bench implements Runnable {
-    private static final int ROUNDS = 3;
+    /**
+     * A benchmark, which fills a report. To add one, add a row to {@link #MODES}.
+     *
+     * @param options what it takes besides {@link #COMMON}
+     */
+    private record BenchMode(String flag, String description, String options, BiConsumer<Bench, Report> measure) {}
+
+    private static final String COMMON = "--quick --json --markdown";
+    private static final String CELLS = "--family --size --threads";
+
+    private static final BenchMode GRID =
+            new BenchMode("the plain grid", "", CELLS + " --storage --only --deterministic --alloc", Bench::grid);
+
+    private static final List<BenchMode> MODES = List.of(
+            new BenchMode(
+                    "--peers",
+                    "Compare the engine with Lucene, netlib, EJML, OpenBLAS and others.",
+                    CELLS + " --openblas --mkl --libxsmm --faiss --chart",
+                    Bench::peers),
+            study("--regret", "Compare the engine's choice with the best single variant.", Study.REGRET),
+            study("--safepoints", "Time System.gc() during long calls and when idle.", Study.SAFEPOINTS),
+            study("--dispatch", "Time a call through the engine and one straight to its kernel.", Study.DISPATCH),
+            study("--data", "Time each family on wide, masked, sorted, constant and sparse values.", Study.DATA),
+            new BenchMode(
+                    "--contention",
+                    "Measure how much callers of dot slow each other down.",
+                    "--size",
+                    (bench, report) -> ContentionStudy.measure(bench.sizes, bench.quick, report)),
+            new BenchMode(
+                    "--gpu",
+                    "Measure resident buffers, and the choice between the CPU and the GPU.",
+                    "",
+                    (bench, report) -> new GpuStudy(bench.quick, report).measure()),
+            new BenchMode(
+                    "--cold",
+                    "Measure programs in new JVMs, with default settings and no tune().",
+                    "--case",
+                    (bench, report) -> ColdStudy.measure(bench.cases, bench.quick, report)),
+            new BenchMode(
+                    "--workloads",
+                    "Time real jobs beside ONNX Runtime, Faiss and NumPy. It needs a checkout.",
+                    "",
+                    (bench, report) -> {
+                        throw CommandException.badInput(
+                                "--workloads builds its programs from source: run ./himada bench --workloads in a checkout, with no option before it");
+                    }));
+
+    /** Adds the flag of each mode, and the option that names each native peer's file. */
+    static final class ModeFlags implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec spec) {
+            for (BenchMode mode : MODES) {
+                spec.addOption(OptionSpec.builder(mode.flag())
+                        .description(mode.description())
+                        .build());
+            }
+            for (NativePeer peer : NativePeer.values()) {
+                spec.addOption(OptionSpec.builder("--" + peer.label())
+                        .type(Path.class)
+                        .paramLabel("FILE")
+                        .description("The " + peer.title() + " library for --peers.")
+                        .build());
+            }
+            return spec;
+        }
+    }
 
     @Spec
     private CommandSpec spec;
@@ -86,15 +146,6 @@ public final class Bench implements Runnable {
     @Option(names = "--deterministic", description = "Also time the engine in deterministic mode.")
     private boolean deterministic;
 
-    @Option(names = "--contention", description = "Measure how much callers of dot slow each other down.")
-    private boolean contention;
-
-    @Option(names = "--gpu", description = "Measure resident buffers, and the choice between the CPU and the GPU.")
-    private boolean gpu;
-
-    @Option(names = "--cold", description = "Measure programs in new JVMs, with default settings and no tune().")
-    private boolean cold;
-
     @Option(
             names = "--case",
             paramLabel = "NAME",
@@ -102,11 +153,6 @@ public final class Bench implements Runnable {
             description =
                     "For --cold: transformer, top-k, dot, mixed, threads, light, pairs, load or exit. Default: all.")
     private List<String> cases = new ArrayList<>();
-
-    @Option(
-            names = "--workloads",
-            description = "Time real jobs beside ONNX Runtime, Faiss and NumPy. It needs a checkout.")
-    private boolean workloads;
 
     @Option(names = "--alloc", description = "Also measure the bytes that a call allocates.")
     private boolean allocation;
@@ -117,8 +163,11 @@ public final class Bench implements Runnable {
     @Option(names = "--json", paramLabel = "FILE", description = "Also write the results, with every sample, as JSON.")
     private @Nullable Path json;
 
-    @Mixin
-    private StudyOptions studies = new StudyOptions();
+    @Option(names = "--markdown", paramLabel = "FILE", description = "Also write the tables as Markdown.")
+    private @Nullable Path markdown;
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios of --peers as SVG.")
+    private @Nullable Path chart;
 
     @Option(
             names = {"-h", "--help"},
@@ -134,126 +183,66 @@ public final class Bench implements Runnable {
 
     @Override
     public void run() {
-        if (workloads) {
-            throw CommandException.badInput(
-                    "--workloads builds its programs from source: run ./himada bench --workloads in a checkout, with no option before it");
-        }
-        if (cold) {
-            refuseAllBut("--cold", List.of("--case", "--quick", "--json"));
-            new ColdStudy(cases, rounds(), json).run(spec.commandLine());
-            return;
-        }
-        if (!cases.isEmpty()) {
+        ParseResult parsed = spec.commandLine().getParseResult();
+        BenchMode mode = MODES.stream()
+                .filter(one -> parsed.hasMatchedOption(one.flag()))
+                .findFirst()
+                .orElse(GRID);
+        if (!cases.isEmpty() && !parsed.hasMatchedOption("--cold")) {
             throw CommandException.badInput("--case needs --cold");
         }
-        if (gpu) {
-            refuseAllBut("--gpu", List.of("--quick"));
-            new GpuStudy(quick, spec.commandLine().getOut()).run();
-            return;
-        }
-        Optional<Study> study = studies.chosen();
-        if (study.isPresent()) {
-            runStudy(study.get());
-            return;
-        }
-        refuse(
-                contention ? "--contention" : "the plain grid",
-                "--openblas",
-                "--mkl",
-                "--libxsmm",
-                "--faiss",
-                "--chart",
-                "--markdown");
-        OutputFile output = json == null ? null : new OutputFile(json);
-        PrintWriter out = spec.commandLine().getOut();
-        Outcome outcome = contention ? runContention(out) : runGrid(out);
-        if (output != null) {
-            output.write(stream -> stream.write(outcome.json().getBytes(StandardCharsets.UTF_8)));
-        }
-        if (!outcome.failures().isEmpty()) {
-            out.flush();
-            throw CommandException.failed(outcome.failures().size() + " of the benchmarks did not run");
-        }
-    }
-
-    private record Outcome(String json, List<String> failures) {}
-
-    private void runStudy(Study study) {
-        String name = "--" + study.label();
-        refuse(name, "--storage", "--only", "--deterministic", "--contention", "--alloc");
-        if (study != Study.PEERS) {
-            refuse(name, "--openblas", "--mkl", "--libxsmm", "--faiss", "--chart");
-        }
-        List<Integer> threads = threads(study == Study.PEERS ? List.of("1", "all") : List.of("1"));
-        PeerLibraries peers = studies.peers(study);
-        List<StudyTrial> trials = new TrialSelection(study, quick, peers.libraries()).select(families, sizes, threads);
-        new StudyRun(study, peers.notes(), json, studies.chart, studies.markdown).run(trials, spec.commandLine());
-    }
-
-    private void refuseAllBut(String mode, List<String> allowed) {
-        refuse(
-                mode,
-                spec.options().stream()
-                        .map(OptionSpec::longestName)
-                        .filter(name -> !name.equals(mode) && !allowed.contains(name))
-                        .toArray(String[]::new));
-    }
-
-    private void refuse(String mode, String... options) {
-        for (String option : options) {
-            if (spec.commandLine().getParseResult().hasMatchedOption(option)) {
-                throw CommandException.badInput(mode + " does not take " + option);
+        List<String> allowed =
+                List.of(String.join(" ", mode.flag(), mode.options(), COMMON).split(" "));
+        for (OptionSpec option : parsed.matchedOptions()) {
+            if (!allowed.contains(option.longestName())) {
+                throw CommandException.badInput(mode.flag() + " does not take " + option.longestName());
             }
         }
+        Report report = new Report(spec.commandLine());
+        report.saveTo(json, Report::json);
+        report.saveTo(markdown, Report::markdown);
+        report.saveTo(chart, PeerStudy::chart);
+        mode.measure().accept(this, report);
+        report.finish();
     }
 
-    private List<Integer> threads(List<String> defaults) {
-        return (threadCounts.isEmpty() ? defaults : threadCounts)
-                .stream()
-                        .map(count -> {
-                            if (!count.matches("all|[1-9]\\d{0,3}")) {
-                                throw CommandException.badInput(
-                                        "--threads is '" + count + "', but must be all or a number from 1 to 9999");
-                            }
-                            return count.equals("all")
-                                    ? Runtime.getRuntime().availableProcessors()
-                                    : Integer.parseInt(count);
-                        })
-                        .distinct()
-                        .toList();
-    }
-
-    private Outcome runGrid(PrintWriter out) {
+    private void grid(Report report) {
         if (threadCounts.size() > 1) {
             throw CommandException.badInput("the plain grid takes one value of --threads");
         }
-        int threads = threads(List.of("1")).getFirst();
-        List<Cell> cells = CellSelection.cells(families, sizes, storages, quick);
-        GridResults results;
-        try (AdaptiveEngine engine = ContenderKind.builder(threads).start()) {
-            results = new GridResults(ContenderSelection.entries(cells, only, deterministic, engine));
-        }
-        new GridRunner(new JmhForks(quick, allocation), threads).measure(results, rounds(), spec.commandLine());
-        GridTable.print(results, allocation, out);
-        return new Outcome(GridJson.of(results, threads), results.failures());
+        int threads = threads("1").getFirst();
+        new Grid(CellSelection.cells(families, sizes, storages, quick), only, deterministic, threads)
+                .measure(new JmhForks(quick, allocation), report);
     }
 
-    private Outcome runContention(PrintWriter out) {
-        refuse("--contention", "--family", "--storage", "--threads", "--only", "--deterministic", "--alloc");
-        List<ContentionStudy> all = CellSelection.cells(List.of("dot"), sizes, storages, quick).stream()
-                .map(cell -> new ContentionStudy(cell.work().n()))
-                .toList();
-        JmhForks forks = new JmhForks(quick, false);
-        try (Progress progress = new Progress(spec.commandLine(), rounds() * all.size() * ContentionStudy.FORKS)) {
-            for (int round = 0; round < rounds(); round++) {
-                all.forEach(one -> one.measureOnce(forks, progress));
-            }
-        }
-        ContentionStudy.print(all, out);
-        return new Outcome(ContentionStudy.json(all), ContentionStudy.failures(all));
+    private void peers(Report report) {
+        ParseResult parsed = spec.commandLine().getParseResult();
+        Map<NativePeer, String> libraries = PeerLibraries.find(
+                peer -> parsed.<@Nullable Path>matchedOptionValue("--" + peer.label(), null), report::note);
+        TrialFork.measure(
+                new TrialSelection(Study.PEERS, quick, libraries).select(families, sizes, threads("1", "all")), report);
     }
 
-    private int rounds() {
-        return quick ? 1 : ROUNDS;
+    private static BenchMode study(String flag, String description, Study study) {
+        return new BenchMode(
+                flag,
+                description,
+                CELLS,
+                (bench, report) -> TrialFork.measure(
+                        new TrialSelection(study, bench.quick, Map.of())
+                                .select(bench.families, bench.sizes, bench.threads("1")),
+                        report));
+    }
+
+    private List<Integer> threads(String... defaults) {
+        List<String> counts = threadCounts.isEmpty() ? List.of(defaults) : threadCounts;
+        return counts.stream().map(Bench::threadCount).distinct().toList();
+    }
+
+    private static int threadCount(String count) {
+        if (!count.matches("all|[1-9]\\d{0,3}")) {
+            throw CommandException.badInput("--threads is '" + count + "', but must be all or a number from 1 to 9999");
+        }
+        return count.equals("all") ? Runtime.getRuntime().availableProcessors() : Integer.parseInt(count);
     }
 }

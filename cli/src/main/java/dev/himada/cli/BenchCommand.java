@@ -1,6 +1,7 @@
 package dev.himada.cli;
 
 import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.timing.ChildProcess;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -44,13 +45,15 @@ final class BenchCommand implements Callable<Integer> {
             throw CommandException.failed("the benchmarks are not built: run ./himada bench in a source checkout, or"
                     + " set " + JARS + " to the bench/target/lib folder of a built one");
         }
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // JMH uses sun.misc.Unsafe.
-        command.add("-Dsun.misc.unsafe.memory.access=allow");
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-cp", jars + File.separator + "*", "dev.himada.bench.Bench"));
-        command.addAll(arguments);
+        List<String> flags = new ArrayList<>(List.of("-Dsun.misc.unsafe.memory.access=allow"));
+        flags.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        List<String> command = ChildProcess.java(
+                System.getProperty("java.home"),
+                flags,
+                jars + File.separator + "*",
+                "dev.himada.bench.Bench",
+                arguments.toArray(String[]::new));
         Process bench = new ProcessBuilder(command).inheritIO().start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             List<ProcessHandle> forks = bench.descendants().toList();

@@ -1,39 +1,41 @@
 package dev.himada.bench.cold;
 
-import java.io.IOException;
+import dev.himada.tools.timing.ChildProcess;
+import java.io.File;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Starts child JVMs with default settings, either with the Vector API flag or without it. */
-record ChildLauncher(TempHomes homes, String classPath, boolean vectorApi) {
-    /** A child is killed after this time, which is far more than even one that tunes hundreds of buckets needs. */
-    private static final Duration LIMIT = Duration.ofMinutes(15);
+record ChildLauncher(String classPath, boolean vectorApi) {
+    /** The variables through which a JVM or an engine would get settings that are not the defaults. */
+    private static final Pattern SETTINGS =
+            Pattern.compile("HIMADA_.*|HWDNA_HOME|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS");
 
-    ChildJvm start(Path home, List<String> flags, Class<?> main, String... args) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.add("-Dhimada.home=" + home);
-        command.add("--enable-native-access=ALL-UNNAMED");
+    ChildProcess start(Path home, List<String> moreFlags, Class<?> main, String... args) {
+        List<String> flags = new ArrayList<>(moreFlags);
+        flags.add("-Dhimada.home=" + home);
         if (vectorApi) {
-            command.add("--add-modules=jdk.incubator.vector");
+            flags.add("--add-modules=jdk.incubator.vector");
         }
-        command.addAll(flags);
-        command.addAll(List.of("-cp", classPath, main.getName()));
-        command.addAll(List.of(args));
-        return new ChildJvm((main.getSimpleName() + " " + String.join(" ", args)).strip(), command, LIMIT);
+        return new ChildProcess(
+                (main.getSimpleName() + " " + String.join(" ", args)).strip(),
+                ChildProcess.java(System.getProperty("java.home"), flags, classPath, main.getName(), args),
+                environment -> environment.keySet().removeIf(SETTINGS.asMatchPredicate()));
     }
 
     /** Runs a child to its end. */
-    ChildJvm run(Path home, List<String> flags, Class<?> main, String... args) throws IOException {
-        try (ChildJvm child = start(home, flags, main, args)) {
-            child.finish();
-            return child;
-        }
+    ChildProcess run(Path home, Class<?> main, String... args) {
+        return start(home, List.of(), main, args).finish();
     }
 
-    ChildJvm run(Path home, Class<?> main, String... args) throws IOException {
-        return run(home, List.of(), main, args);
+    /** Returns a launcher whose children also have the timer. */
+    ChildLauncher withTools() {
+        return new ChildLauncher(classPath + File.pathSeparator + UserClassPath.tools(), vectorApi);
+    }
+
+    String flag() {
+        return vectorApi ? "on" : "off";
     }
 }

@@ -1,5 +1,6 @@
 package dev.himada.bench.cold;
 
+import dev.himada.tools.terminal.CommandException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -12,25 +13,39 @@ final class TempHomes implements AutoCloseable {
     private final Path root;
     private final Thread cleanup = new Thread(this::abandon);
 
-    TempHomes() throws IOException {
-        root = Files.createTempDirectory("himada-cold-");
+    TempHomes() {
+        try {
+            root = Files.createTempDirectory("himada-cold-");
+        } catch (IOException e) {
+            throw failure(e);
+        }
         Runtime.getRuntime().addShutdownHook(cleanup);
     }
 
-    Path empty() throws IOException {
-        return Files.createTempDirectory(root, "home-");
+    Path empty() {
+        try {
+            return Files.createTempDirectory(root, "home-");
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
     /** Returns a new home that holds the profiles of another. */
-    Path withProfileOf(Path home) throws IOException {
+    Path withProfileOf(Path home) {
         Path copy = empty();
-        Path folder = Files.createDirectory(copy.resolve("profiles"));
         try (DirectoryStream<Path> profiles = Files.newDirectoryStream(home.resolve("profiles"), "*.json")) {
+            Path folder = Files.createDirectory(copy.resolve("profiles"));
             for (Path profile : profiles) {
                 Files.copy(profile, folder.resolve(profile.getFileName()));
             }
+        } catch (IOException e) {
+            throw failure(e);
         }
         return copy;
+    }
+
+    private static CommandException failure(IOException e) {
+        return CommandException.failed("cannot make a temporary home: " + CommandException.reason(e));
     }
 
     @Override

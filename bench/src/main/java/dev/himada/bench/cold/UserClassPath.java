@@ -1,6 +1,8 @@
 package dev.himada.bench.cold;
 
+import dev.himada.tools.timing.Turn;
 import java.io.File;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +33,11 @@ final class UserClassPath {
                 .splitAsStream(classPath)
                 .filter(entry -> isWanted(Path.of(entry)))
                 .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    static Path tools() {
+        return Path.of(URI.create(
+                Turn.class.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
     private static boolean isWanted(Path entry) {

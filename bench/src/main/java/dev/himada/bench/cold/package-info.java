@@ -1,2 +1,2 @@
-/** The parent process of {@code himada bench --cold}: each case starts child JVMs and judges what they print. */
+/** The parent process of {@code himada bench --cold}: each case starts child JVMs and reports what they print. */
 package dev.himada.bench.cold;

@@ -7,7 +7,7 @@ import dev.himada.ops.Families;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.workload.ElementType;
-import dev.himada.tools.workload.NarrowWorkload;
+import dev.himada.tools.workload.NarrowOperands;
 import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,9 +59,8 @@ public final class CellSelection {
                     Storage storage = storage(label);
                     boolean unmixable = storage == Storage.MIXED && ONE_OPERAND.contains(work.operation());
                     // Encoded rows lie off the heap.
-                    boolean encoded = NarrowWorkload.of(work)
-                            .filter(narrow -> !narrow.product())
-                            .isPresent();
+                    boolean encoded =
+                            work.scores() && NarrowOperands.format(work).isPresent();
                     cells.add(new Cell(
                             work,
                             unmixable

@@ -1,2 +1,2 @@
-/** The default benchmark: each family, size and storage kind is a cell, and each contender in a cell gets its own JMH fork. */
+/** The benchmarks that run under JMH: the grid of cells and contenders, and callers that contend with each other. */
 package dev.himada.bench.grid;

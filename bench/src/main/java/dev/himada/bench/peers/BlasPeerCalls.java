@@ -1,10 +1,12 @@
 package dev.himada.bench.peers;
 
+import dev.himada.tools.workload.Operands;
+
 /** The routines of one native BLAS, called on a trial's operands of one type. */
 interface BlasPeerCalls {
-    double dot(TrialOperands operands);
+    double dot(Operands operands);
 
-    double gemv(TrialOperands operands);
+    double gemv(Operands operands);
 
-    double gemm(TrialOperands operands);
+    double gemm(Operands operands);
 }

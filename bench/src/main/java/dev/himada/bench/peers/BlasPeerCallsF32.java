@@ -10,6 +10,8 @@ import dev.himada.internal.Specializer;
 import dev.himada.internal.jdk21.Jdk21;
 import dev.himada.kernels.blas.CblasRoutine;
 import dev.himada.kernels.blas.CblasType;
+import dev.himada.tools.workload.Operands;
+import dev.himada.tools.workload.OperandsF32;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -33,8 +35,8 @@ final class BlasPeerCallsF32 implements BlasPeerCalls {
     }
 
     @Override
-    public double dot(TrialOperands operands) {
-        TrialOperandsF32 s = (TrialOperandsF32) operands;
+    public double dot(Operands operands) {
+        OperandsF32 s = (OperandsF32) operands;
         try {
             return (float) DOT.invokeExact(s.k, ofArray(s.a), 1, ofArray(s.b), 1);
         } catch (Throwable e) {
@@ -43,8 +45,8 @@ final class BlasPeerCallsF32 implements BlasPeerCalls {
     }
 
     @Override
-    public double gemv(TrialOperands operands) {
-        TrialOperandsF32 s = (TrialOperandsF32) operands;
+    public double gemv(Operands operands) {
+        OperandsF32 s = (OperandsF32) operands;
         try {
             GEMV.invokeExact(
                     ROW_MAJOR, NO_TRANSPOSE, s.m, s.k, ONE, ofArray(s.a), s.k, ofArray(s.b), 1, ZERO, ofArray(s.c), 1);
@@ -55,8 +57,8 @@ final class BlasPeerCallsF32 implements BlasPeerCalls {
     }
 
     @Override
-    public double gemm(TrialOperands operands) {
-        TrialOperandsF32 s = (TrialOperandsF32) operands;
+    public double gemm(Operands operands) {
+        OperandsF32 s = (OperandsF32) operands;
         try {
             GEMM.invokeExact(
                     ROW_MAJOR,

@@ -5,9 +5,10 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Storage;
-import dev.himada.bench.harness.FmaPeakF32;
-import dev.himada.bench.harness.Throughput;
+import dev.himada.tools.timing.Turn;
+import dev.himada.tools.workload.OperandsF32;
 import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.VoidCall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -34,7 +35,8 @@ final class CeilingsF32 {
 
     private CeilingsF32() {}
 
-    static List<TrialContender> of(TrialOperandsF32 s, int threads) {
+    /** Returns loops that time themselves, and give the nanoseconds that the trial's work would take at their rate. */
+    static Map<String, Turn> of(OperandsF32 s, int threads) {
         long elements = (long) s.a.length + s.b.length + s.c.length;
         int share = (int) Math.max(elements / threads, LEAST_SHARE) & -(16 * STREAMS);
         int half = share / 2;
@@ -61,36 +63,29 @@ final class CeilingsF32 {
             FloatMatrix rows = FloatMatrix.of(all, share / cols, cols);
             Floats x = aligned(new float[cols]);
             Floats y = aligned(new float[share / cols]);
-            add(loops, "read eight rows", () -> {
-                engine.gemv(rows, x, y);
-                return 0;
-            });
+            add(loops, "read eight rows", VoidCall.of(() -> engine.gemv(rows, x, y)));
             if (s.operation.equals("add")) {
                 long third = share / 3 & -16;
                 List<Floats> thirds = List.of(
                         spaced.slice(0, third),
                         spaced.slice(third + GAP, third),
                         spaced.slice(2 * (third + GAP), third));
-                add(loops, "read two, write one", () -> {
-                    engine.add(thirds.get(0), thirds.get(1), thirds.get(2));
-                    return 0;
-                });
+                add(
+                        loops,
+                        "read two, write one",
+                        VoidCall.of(() -> engine.add(thirds.get(0), thirds.get(1), thirds.get(2))));
             }
             if (s.c.length >= s.a.length) {
-                add(loops, "read and write", () -> {
-                    engine.negate(first, second);
-                    return 0;
-                });
+                add(loops, "read and write", VoidCall.of(() -> engine.negate(first, second)));
             }
         }
-        List<TrialContender> ceilings = new ArrayList<>();
-        loops.forEach((name, each) -> ceilings.add(new TrialContender(
-                name, TrialContender.Role.BANDWIDTH, () -> (double) elements / share / Throughput.callsPerNano(each))));
+        Map<String, Turn> ceilings = new LinkedHashMap<>();
+        loops.forEach(
+                (name, each) -> ceilings.put(name, () -> (double) elements / share / Throughput.callsPerNano(each)));
         if (s.operation.equals("matmul")) {
             List<DoubleSupplier> peaks = Collections.nCopies(threads, new FmaPeakF32()::run);
             double calls = 2.0 * s.m * s.k * s.n / FmaPeakF32.FLOPS_PER_CALL;
-            ceilings.add(new TrialContender(
-                    "FMA peak", TrialContender.Role.ARITHMETIC, () -> calls / Throughput.callsPerNano(peaks)));
+            ceilings.put(TrialOperands.FMA_PEAK, () -> calls / Throughput.callsPerNano(peaks));
         }
         return ceilings;
     }

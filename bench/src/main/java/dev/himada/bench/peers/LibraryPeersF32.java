@@ -1,8 +1,9 @@
 package dev.himada.bench.peers;
 
+import dev.himada.tools.workload.OperandsF32;
+import dev.himada.tools.workload.VoidCall;
 import dev.ludovic.netlib.blas.BLAS;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import org.apache.lucene.util.VectorUtil;
@@ -20,37 +21,28 @@ import org.ejml.dense.row.mult.VectorVectorMult_FDRM;
 final class LibraryPeersF32 {
     private LibraryPeersF32() {}
 
-    static List<TrialContender> of(TrialOperandsF32 s, int threads) {
-        List<TrialContender> peers = new ArrayList<>();
+    static void addTo(Map<String, DoubleSupplier> peers, OperandsF32 s, int threads) {
         if (s.operation.equals("dot")) {
             LuceneCalls.requirePanama();
-            peers.add(TrialContender.rival("lucene", () -> VectorUtil.dotProduct(s.a, s.b)));
+            peers.put("lucene", () -> VectorUtil.dotProduct(s.a, s.b));
         }
-        netlib(s).ifPresent(call -> peers.add(TrialContender.rival("netlib", call)));
-        ejml(s, threads).ifPresent(call -> peers.add(TrialContender.rival("ejml", call)));
-        return peers;
+        netlib(s).ifPresent(call -> peers.put("netlib", call));
+        ejml(s, threads).ifPresent(call -> peers.put("ejml", call));
     }
 
     /** netlib is column-major, so it sees each matrix transposed. */
-    private static Optional<DoubleSupplier> netlib(TrialOperandsF32 s) {
+    private static Optional<DoubleSupplier> netlib(OperandsF32 s) {
         BLAS blas = PeerLibraries.netlib();
         return switch (s.operation) {
             case "dot" -> Optional.of(() -> blas.sdot(s.k, s.a, 1, s.b, 1));
-            case "gemv" ->
-                Optional.of(() -> {
-                    blas.sgemv("T", s.k, s.m, 1, s.a, s.k, s.b, 1, 0, s.c, 1);
-                    return 0;
-                });
+            case "gemv" -> Optional.of(VoidCall.of(() -> blas.sgemv("T", s.k, s.m, 1, s.a, s.k, s.b, 1, 0, s.c, 1)));
             case "matmul" ->
-                Optional.of(() -> {
-                    blas.sgemm("N", "N", s.n, s.m, s.k, 1, s.b, s.n, s.a, s.k, 0, s.c, s.n);
-                    return 0;
-                });
+                Optional.of(VoidCall.of(() -> blas.sgemm("N", "N", s.n, s.m, s.k, 1, s.b, s.n, s.a, s.k, 0, s.c, s.n)));
             default -> Optional.empty();
         };
     }
 
-    private static Optional<DoubleSupplier> ejml(TrialOperandsF32 s, int threads) {
+    private static Optional<DoubleSupplier> ejml(OperandsF32 s, int threads) {
         EjmlConcurrency.setMaxThreads(threads);
         boolean add = s.operation.equals("add");
         var a = FMatrixRMaj.wrap(s.m, s.k, s.a);
@@ -64,16 +56,8 @@ final class LibraryPeersF32 {
         return switch (s.operation) {
             case "dot" -> Optional.of(() -> VectorVectorMult_FDRM.innerProd(a, b));
             case "sum" -> Optional.of(() -> CommonOps_FDRM.elementSum(a));
-            case "add" ->
-                Optional.of(() -> {
-                    CommonOps_FDRM.add(a, b, c);
-                    return 0;
-                });
-            case "gemv" ->
-                Optional.of(() -> {
-                    MatrixVectorMult_FDRM.mult(a, b, c);
-                    return 0;
-                });
+            case "add" -> Optional.of(VoidCall.of(() -> CommonOps_FDRM.add(a, b, c)));
+            case "gemv" -> Optional.of(VoidCall.of(() -> MatrixVectorMult_FDRM.mult(a, b, c)));
             case "matmul" ->
                 Optional.of(() -> {
                     if (threads > 1) {

@@ -1,8 +1,9 @@
 package dev.himada.bench.peers;
 
+import dev.himada.tools.workload.OperandsF64;
+import dev.himada.tools.workload.VoidCall;
 import dev.ludovic.netlib.blas.BLAS;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import org.ejml.concurrency.EjmlConcurrency;
@@ -19,34 +20,25 @@ import org.ejml.dense.row.mult.VectorVectorMult_DDRM;
 final class LibraryPeersF64 {
     private LibraryPeersF64() {}
 
-    static List<TrialContender> of(TrialOperandsF64 s, int threads) {
-        List<TrialContender> peers = new ArrayList<>();
+    static void addTo(Map<String, DoubleSupplier> peers, OperandsF64 s, int threads) {
 
-        netlib(s).ifPresent(call -> peers.add(TrialContender.rival("netlib", call)));
-        ejml(s, threads).ifPresent(call -> peers.add(TrialContender.rival("ejml", call)));
-        return peers;
+        netlib(s).ifPresent(call -> peers.put("netlib", call));
+        ejml(s, threads).ifPresent(call -> peers.put("ejml", call));
     }
 
     /** netlib is column-major, so it sees each matrix transposed. */
-    private static Optional<DoubleSupplier> netlib(TrialOperandsF64 s) {
+    private static Optional<DoubleSupplier> netlib(OperandsF64 s) {
         BLAS blas = PeerLibraries.netlib();
         return switch (s.operation) {
             case "dot" -> Optional.of(() -> blas.ddot(s.k, s.a, 1, s.b, 1));
-            case "gemv" ->
-                Optional.of(() -> {
-                    blas.dgemv("T", s.k, s.m, 1, s.a, s.k, s.b, 1, 0, s.c, 1);
-                    return 0;
-                });
+            case "gemv" -> Optional.of(VoidCall.of(() -> blas.dgemv("T", s.k, s.m, 1, s.a, s.k, s.b, 1, 0, s.c, 1)));
             case "matmul" ->
-                Optional.of(() -> {
-                    blas.dgemm("N", "N", s.n, s.m, s.k, 1, s.b, s.n, s.a, s.k, 0, s.c, s.n);
-                    return 0;
-                });
+                Optional.of(VoidCall.of(() -> blas.dgemm("N", "N", s.n, s.m, s.k, 1, s.b, s.n, s.a, s.k, 0, s.c, s.n)));
             default -> Optional.empty();
         };
     }
 
-    private static Optional<DoubleSupplier> ejml(TrialOperandsF64 s, int threads) {
+    private static Optional<DoubleSupplier> ejml(OperandsF64 s, int threads) {
         EjmlConcurrency.setMaxThreads(threads);
         boolean add = s.operation.equals("add");
         var a = DMatrixRMaj.wrap(s.m, s.k, s.a);
@@ -60,16 +52,8 @@ final class LibraryPeersF64 {
         return switch (s.operation) {
             case "dot" -> Optional.of(() -> VectorVectorMult_DDRM.innerProd(a, b));
             case "sum" -> Optional.of(() -> CommonOps_DDRM.elementSum(a));
-            case "add" ->
-                Optional.of(() -> {
-                    CommonOps_DDRM.add(a, b, c);
-                    return 0;
-                });
-            case "gemv" ->
-                Optional.of(() -> {
-                    MatrixVectorMult_DDRM.mult(a, b, c);
-                    return 0;
-                });
+            case "add" -> Optional.of(VoidCall.of(() -> CommonOps_DDRM.add(a, b, c)));
+            case "gemv" -> Optional.of(VoidCall.of(() -> MatrixVectorMult_DDRM.mult(a, b, c)));
             case "matmul" ->
                 Optional.of(() -> {
                     if (threads > 1) {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.himada.internal.Specializer;
 import dev.himada.internal.jdk21.Jdk21;
+import dev.himada.tools.workload.OperandsF32;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -14,7 +15,7 @@ import java.util.function.ToDoubleFunction;
 
 /** Calls a kernel that LIBXSMM has generated for one shape. Each gets its own {@linkplain Specializer copy} of this class. */
 @SuppressWarnings("restricted") // Calling a native library is the point.
-final class LibxsmmCallF32 implements ToDoubleFunction<TrialOperandsF32> {
+final class LibxsmmCallF32 implements ToDoubleFunction<OperandsF32> {
     private static final MethodHandle KERNEL = Linker.nativeLinker()
             .downcallHandle(
                     Specializer.operation(MethodHandles.lookup(), MemorySegment.class),
@@ -22,7 +23,7 @@ final class LibxsmmCallF32 implements ToDoubleFunction<TrialOperandsF32> {
                     Jdk21.criticalOption(true));
 
     @Override
-    public double applyAsDouble(TrialOperandsF32 s) {
+    public double applyAsDouble(OperandsF32 s) {
         try {
             // LIBXSMM is column-major, so it sees each matrix transposed.
             KERNEL.invokeExact(MemorySegment.ofArray(s.b), MemorySegment.ofArray(s.a), MemorySegment.ofArray(s.c));

@@ -19,23 +19,30 @@ import org.jspecify.annotations.Nullable;
 /** The native libraries that the engine is compared with. */
 @SuppressWarnings("restricted") // Calling a native library is the point.
 public enum NativePeer {
-    OPENBLAS("openblas_set_num_threads", "Debian's libopenblas0-pthread or conda-forge's libopenblas"),
-    MKL("MKL_Set_Num_Threads", "conda-forge's mkl"),
+    OPENBLAS("OpenBLAS", "openblas_set_num_threads", "Debian's libopenblas0-pthread or conda-forge's libopenblas"),
+    MKL("mkl_rt", "MKL_Set_Num_Threads", "conda-forge's mkl"),
     /** It runs on one thread. */
-    LIBXSMM(null, "Debian's libxsmm-dev and link it as a shared library"),
-    FAISS("omp_set_num_threads", "conda-forge's libfaiss");
+    LIBXSMM("LIBXSMM", null, "Debian's libxsmm-dev and link it as a shared library"),
+    FAISS("Faiss", "omp_set_num_threads", "conda-forge's libfaiss");
 
     private static final int TEXT_BYTES = 256;
 
+    private final String title;
     private final @Nullable String setThreads;
     final String packages;
 
-    NativePeer(@Nullable String setThreads, String packages) {
+    NativePeer(String title, @Nullable String setThreads, String packages) {
+        this.title = title;
         this.setThreads = setThreads;
         this.packages = packages;
     }
 
-    String label() {
+    /** Returns the name by which the help knows the library. */
+    public String title() {
+        return title;
+    }
+
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 

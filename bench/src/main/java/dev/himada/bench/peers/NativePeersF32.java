@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.himada.internal.Specializer;
+import dev.himada.tools.workload.OperandsF32;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +24,7 @@ final class NativePeersF32 {
 
     private NativePeersF32() {}
 
-    static Optional<DoubleSupplier> of(TrialOperandsF32 s, NativePeer peer, String file, int threads) {
+    static Optional<DoubleSupplier> of(OperandsF32 s, NativePeer peer, String file, int threads) {
         return switch (peer) {
             case OPENBLAS, MKL ->
                 List.of("dot", "gemv", "matmul").contains(s.operation)
@@ -37,7 +38,7 @@ final class NativePeersF32 {
         };
     }
 
-    private static DoubleSupplier blas(TrialOperandsF32 s, SymbolLookup library) {
+    private static DoubleSupplier blas(OperandsF32 s, SymbolLookup library) {
         BlasPeerCalls cblas = Specializer.newCopy(MethodHandles.lookup(), BlasPeerCallsF32.class, library);
         return switch (s.operation) {
             case "dot" -> () -> cblas.dot(s);
@@ -46,7 +47,7 @@ final class NativePeersF32 {
         };
     }
 
-    private static Optional<DoubleSupplier> libxsmm(TrialOperandsF32 s, SymbolLookup library) {
+    private static Optional<DoubleSupplier> libxsmm(OperandsF32 s, SymbolLookup library) {
         // A null pointer asks for a default. The zero serves as beta, as no flags and as no prefetching.
         MemorySegment none = MemorySegment.NULL;
         MemorySegment zero = Arena.ofAuto().allocate(Long.BYTES);
@@ -69,8 +70,7 @@ final class NativePeersF32 {
         if (kernel.address() == 0) {
             return Optional.empty();
         }
-        ToDoubleFunction<TrialOperandsF32> call =
-                Specializer.newCopy(MethodHandles.lookup(), LibxsmmCallF32.class, kernel);
+        ToDoubleFunction<OperandsF32> call = Specializer.newCopy(MethodHandles.lookup(), LibxsmmCallF32.class, kernel);
         return Optional.of(() -> call.applyAsDouble(s));
     }
 }

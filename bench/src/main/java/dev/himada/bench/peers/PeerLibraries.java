@@ -5,10 +5,10 @@ import dev.himada.tools.terminal.CommandException;
 import dev.ludovic.netlib.blas.BLAS;
 import dev.ludovic.netlib.blas.JavaBLAS;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -16,37 +16,40 @@ import org.apache.lucene.util.Version;
 import org.ejml.EjmlVersion;
 import org.jspecify.annotations.Nullable;
 
-/** The native libraries that were found, and a line on each peer: its version, or how to install it. */
-public record PeerLibraries(Map<NativePeer, String> libraries, List<String> notes) {
+/** Finds the libraries that the engine is compared with. */
+public final class PeerLibraries {
     /** Held here, because a logger that is collected forgets its level. */
     private static final Logger LOG = Logger.getLogger("dev.ludovic.netlib");
 
-    public static PeerLibraries find(Function<NativePeer, @Nullable Path> named) {
-        PeerLibraries peers = new PeerLibraries(new EnumMap<>(NativePeer.class), new ArrayList<>());
-        peers.notes.add("lucene: " + Version.LATEST);
+    private PeerLibraries() {}
+
+    /** Returns the file of each native library that is present, and notes each peer's version or how to install it. */
+    public static Map<NativePeer, String> find(Function<NativePeer, @Nullable Path> named, Consumer<String> notes) {
+        notes.accept("lucene: " + Version.LATEST);
         // netlib's version is read from the name of its jar, the one place that always has it.
         String jar =
                 BLAS.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-        peers.notes.add("netlib: " + jar.replaceAll(".*/(blas-)?|\\.jar$", "") + ", "
+        notes.accept("netlib: " + jar.replaceAll(".*/(blas-)?|\\.jar$", "") + ", "
                 + netlib().getClass().getSimpleName());
-        peers.notes.add("ejml: " + EjmlVersion.VERSION);
+        notes.accept("ejml: " + EjmlVersion.VERSION);
+        Map<NativePeer, String> libraries = new EnumMap<>(NativePeer.class);
         for (NativePeer peer : NativePeer.values()) {
-            peers.search(peer, named.apply(peer));
+            notes.accept(peer.label() + ": " + search(peer, named.apply(peer), libraries));
         }
-        return peers;
+        return libraries;
     }
 
-    private void search(NativePeer peer, @Nullable Path named) {
+    /** Adds a peer to the libraries if it is present, and returns what to say of it. */
+    private static String search(NativePeer peer, @Nullable Path named, Map<NativePeer, String> libraries) {
         if (Jdk21.RUNNING && peer != NativePeer.FAISS) {
-            notes.add(peer.label() + ": left out, because JDK 21 cannot hand it an array in place");
-            return;
+            return "left out, because JDK 21 cannot hand it an array in place";
         }
         for (String file :
                 named == null ? peer.names() : List.of(named.toAbsolutePath().toString())) {
             try {
-                notes.add(peer.label() + ": " + peer.version(file));
+                String version = peer.version(file);
                 libraries.put(peer, file);
-                return;
+                return version;
             } catch (IllegalArgumentException e) {
                 if (named != null) {
                     throw CommandException.badFile(
@@ -54,8 +57,8 @@ public record PeerLibraries(Map<NativePeer, String> libraries, List<String> note
                 }
             }
         }
-        notes.add(peer.label() + ": missing. Install " + peer.packages
-                + ", and if it is not on the library path pass --" + peer.label() + " FILE");
+        return "missing. Install " + peer.packages + ", and if it is not on the library path pass --" + peer.label()
+                + " FILE";
     }
 
     /** Returns netlib's Vector API implementation, or fails: a comparison with its scalar fallback would be unfair. */

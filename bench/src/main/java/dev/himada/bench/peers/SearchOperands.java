@@ -110,15 +110,13 @@ final class SearchOperands implements TrialOperands {
     }
 
     @Override
-    public List<TrialContender> peers(int threads, Map<NativePeer, String> libraries) {
+    public Map<String, DoubleSupplier> peers(int threads, Map<NativePeer, String> libraries) {
         if (count == 1) {
             LuceneCalls.requirePanama();
-            return List.of(TrialContender.rival("lucene", this::lucene));
+            return Map.of("lucene", this::lucene);
         }
         String file = libraries.get(NativePeer.FAISS);
-        return file == null
-                ? List.of()
-                : List.of(TrialContender.rival("faiss", faiss(NativePeer.FAISS.open(file, threads))));
+        return file == null ? Map.of() : Map.of("faiss", faiss(NativePeer.FAISS.open(file, threads)));
     }
 
     private double lucene() {
@@ -176,11 +174,6 @@ final class SearchOperands implements TrialOperands {
                     VectorUtil.l2normalize(Arrays.copyOfRange(vectors, start, start + cols)), 0, unit, start, cols);
         }
         return unit;
-    }
-
-    @Override
-    public List<TrialContender> extras(AdaptiveEngine engine, int threads) {
-        return List.of();
     }
 
     @Override

@@ -1,9 +1,10 @@
 package dev.himada.bench.peers;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.tools.timing.Turn;
 import dev.himada.tools.workload.Workload;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
@@ -13,8 +14,11 @@ import java.util.function.Predicate;
  * result, or 0 if it has none.
  */
 public interface TrialOperands {
+    /** The one ceiling that is set by arithmetic. The others are set by bandwidth. */
+    String FMA_PEAK = "FMA peak";
+
     static TrialOperands of(Workload work) {
-        if (work.operation().startsWith("score")) {
+        if (work.scores()) {
             return new SearchOperands(work);
         }
         return switch (work.type()) {
@@ -35,10 +39,17 @@ public interface TrialOperands {
     }
 
     /** Returns every peer that has this operation. */
-    List<TrialContender> peers(int threads, Map<NativePeer, String> libraries);
+    Map<String, DoubleSupplier> peers(int threads, Map<NativePeer, String> libraries);
 
-    /** Returns what is timed beside the engine and its peers: the roofline, and other ways to call the engine. */
-    List<TrialContender> extras(AdaptiveEngine engine, int threads);
+    /** Returns a dot product through a bound handle, if that is the operation. */
+    default Optional<DoubleSupplier> bound(AdaptiveEngine engine) {
+        return Optional.empty();
+    }
+
+    /** Returns the loops of the roofline, if the operation has one. */
+    default Map<String, Turn> ceilings(int threads) {
+        return Map.of();
+    }
 
     /**
      * Makes the reference call, and returns a test of whether another call gives the same answer within rounding error.

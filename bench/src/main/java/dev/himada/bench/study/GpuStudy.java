@@ -9,22 +9,21 @@ import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
-import dev.himada.internal.Median;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.tools.terminal.CommandException;
-import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
-import java.io.PrintWriter;
+import dev.himada.tools.timing.CallTurn;
+import dev.himada.tools.timing.InterleavedTimer;
+import dev.himada.tools.timing.Report;
+import dev.himada.tools.timing.ReportRow;
+import dev.himada.tools.timing.Samples;
+import dev.himada.tools.timing.Turn;
+import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.VoidCall;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.function.LongConsumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Measures the GPU through the public API. Its calls take so long that a plain clock times them well, without JMH. */
 public final class GpuStudy {
@@ -38,32 +37,32 @@ public final class GpuStudy {
     private static final int[] SOFTMAX_WIDTHS = {10, 32, 128, 1000, 2049, 4096, 8193, 32_768, 50_257, 131_072, 1 << 22};
 
     private static final int LEAST_ROUNDS = 15;
-    private static final long ROUNDS_NANOS = 600_000_000;
+    private static final Duration LEAST_TIME = Duration.ofMillis(600);
+    private static final Duration TURN = Duration.ofMillis(5);
 
     private final boolean quick;
-    private final PrintWriter out;
-    private final SplittableRandom random = new SplittableRandom(1);
+    private final Report report;
+    private int seed;
 
     /** A quick study divides each dimension by 16, and only shows that everything runs. */
-    public GpuStudy(boolean quick, PrintWriter out) {
+    public GpuStudy(boolean quick, Report report) {
         this.quick = quick;
-        this.out = out;
+        this.report = report;
     }
 
-    public void run() {
+    public void measure() {
         try (AdaptiveEngine engine = builder().start()) {
             Accelerator gpu = Internals.of(engine)
                     .accelerator()
                     .orElseThrow(() -> CommandException.failed("there is no GPU to measure: see 'himada devices'"));
-            out.println(Text.safe(gpu.description()));
-            Table table = new Table().text("resident work").numbers("time", "rate", "of copy");
-            bandwidth(engine.device(), table);
-            topK(engine.device(), table);
-            matmul(engine.device(), table);
-            table.print(out);
-            cycles(engine, gpu);
-            out.flush();
-            crossover(engine, engine.device().name());
+            Device device = engine.device();
+            report.note(gpu.description());
+            report.run(List.of(
+                    new Report.Step("bandwidth", () -> bandwidth(device)),
+                    new Report.Step("top-k", () -> topK(device)),
+                    new Report.Step("resident matmul", () -> matmul(device)),
+                    new Report.Step("cycles", () -> cycles(engine, gpu)),
+                    new Report.Step("heap matmul", () -> crossover(engine, device.name()))));
         }
     }
 
@@ -83,46 +82,36 @@ public final class GpuStudy {
     }
 
     private float[] values(int length) {
-        float[] values = new float[length];
-        for (int i = 0; i < length; i++) {
-            values[i] = random.nextFloat(-1, 1);
-        }
-        return values;
+        return RandomF32.array(length, seed++);
     }
 
-    private void bandwidth(Device device, Table table) {
+    private void bandwidth(Device device) {
         int length = scaled(1 << 14) * scaled(1 << 14);
         double bytes = (double) length * Float.BYTES;
         float[] values = values(length);
         try (ResidentFloats a = device.upload(values);
                 ResidentFloats b = upload(device, 1, length);
                 ResidentFloats c = device.allocateFloats(1, length)) {
-            Runnable copy = () -> device.copy(a, c);
+            VoidCall copy = () -> device.copy(a, c);
             String size = " of " + (long) bytes / (1 << 20) + " MiB";
-            compareWithCopy(device, table, "copy" + size, copy, 2, copy, bytes);
-            compareWithCopy(device, table, "sum" + size, () -> device.sum(a), 1, copy, bytes);
-            compareWithCopy(device, table, "add" + size, () -> device.add(a, b, c), 3, copy, bytes);
-            compareWithCopy(device, table, "argmax" + size, () -> device.argmax(a), 1, copy, bytes);
+            compareWithCopy(device, "copy" + size, copy, 2, copy, bytes);
+            compareWithCopy(device, "sum" + size, () -> device.sum(a), 1, copy, bytes);
+            compareWithCopy(device, "add" + size, () -> device.add(a, b, c), 3, copy, bytes);
+            compareWithCopy(device, "argmax" + size, () -> device.argmax(a), 1, copy, bytes);
             for (int width : SOFTMAX_WIDTHS) {
-                softmax(device, table, values, Math.min(width, length), copy);
+                softmax(device, values, Math.min(width, length), copy);
             }
         }
     }
 
-    private static void softmax(Device device, Table table, float[] values, int cols, Runnable copy) {
+    private void softmax(Device device, float[] values, int cols, VoidCall copy) {
         int rows = values.length / cols;
         try (ResidentFloats in = device.upload(FloatMatrix.of(Floats.of(values, 0, rows * cols), rows, cols));
                 ResidentFloats result = device.allocateFloats(rows, cols)) {
             String name = "softmax, rows of " + cols;
             double passes = 2.0 * in.length() / values.length;
             compareWithCopy(
-                    device,
-                    table,
-                    name,
-                    () -> device.softmax(in, result),
-                    passes,
-                    copy,
-                    (double) values.length * Float.BYTES);
+                    device, name, () -> device.softmax(in, result), passes, copy, (double) values.length * Float.BYTES);
             // The result is checked here, because no self-test has so many rows that one thread block handles several.
             float total = device.sum(result);
             if (!(Math.abs(total - rows) <= 1e-4 * rows)) {
@@ -132,49 +121,47 @@ public final class GpuStudy {
     }
 
     /** Times work that must read and write {@code passes} times {@code bytes}, in turns with a copy of that many. */
-    private static void compareWithCopy(
-            Device device, Table table, String name, Runnable work, double passes, Runnable copy, double bytes) {
-        double[] nanos = medians(List.of(finished(device, work), finished(device, copy)));
-        double rate = passes * bytes / nanos[0];
-        table.row(List.of(
-                name,
-                millis(nanos[0]),
-                format("%.0f GB/s", rate),
-                format("%.0f%%", 100 * rate / (2 * bytes / nanos[1]))));
+    private void compareWithCopy(
+            Device device, String name, VoidCall work, double passes, VoidCall copy, double bytes) {
+        List<Samples> nanos = time(List.of(finished(device, work), finished(device, copy)));
+        double rate = passes * bytes / nanos.get(0).median();
+        report.add(row(name, nanos.get(0))
+                .number("GB/s", rate, Text::figure)
+                .percent("of copy", rate / (2 * bytes / nanos.get(1).median())));
     }
 
-    private void topK(Device device, Table table) {
+    private static ReportRow row(String work, Samples nanos) {
+        return new ReportRow().text("resident work", work).time("time", nanos);
+    }
+
+    private void topK(Device device) {
         int rows = scaled(scaled(1_000_000));
         try (ResidentFloats corpus = upload(device, rows, ROW);
                 ResidentFloats query = upload(device, 1, ROW)) {
             for (Metric metric : List.of(Metric.DOT, Metric.COSINE)) {
-                double nanos = medians(
-                        List.of(() -> device.topK(metric, query, corpus, TOP, new int[TOP], new float[TOP])))[0];
-                table.row(List.of(
-                        "top-" + TOP + " of " + rows + "x" + ROW + " by "
-                                + metric.name().toLowerCase(Locale.ROOT),
-                        millis(nanos),
-                        format("%.0f GB/s", (double) corpus.length() * Float.BYTES / nanos),
-                        "-"));
+                Samples nanos = time(List.of(
+                                () -> device.topK(metric, query, corpus, TOP, new int[TOP], new float[TOP])))
+                        .getFirst();
+                String name = "top-" + TOP + " of " + rows + "x" + ROW + " by "
+                        + metric.name().toLowerCase(Locale.ROOT);
+                report.add(row(name, nanos)
+                        .number("GB/s", (double) corpus.length() * Float.BYTES / nanos.median(), Text::figure));
             }
         }
     }
 
-    private void matmul(Device device, Table table) {
+    private void matmul(Device device) {
         int n = scaled(4096);
         try (ResidentFloats a = upload(device, n, n);
                 ResidentFloats b = upload(device, n, n);
                 ResidentFloats c = device.allocateFloats(n, n)) {
             // A product with a scale factor never goes to cuBLAS, so the second call times Himada's own kernel.
-            double[] nanos = medians(List.of(
+            List<Samples> nanos = time(List.of(
                     finished(device, () -> device.matmul(a, b, c)),
                     finished(device, () -> device.matmul(2, a, b, 0, c))));
-            for (int i = 0; i < nanos.length; i++) {
-                table.row(List.of(
-                        "matmul " + n + "^3" + (i == 0 ? "" : ", own kernel"),
-                        millis(nanos[i]),
-                        format("%.0f GFLOP/s", 2.0 * n * n * n / nanos[i]),
-                        "-"));
+            for (int i = 0; i < nanos.size(); i++) {
+                report.add(row("matmul " + n + "^3" + (i == 0 ? "" : ", own kernel"), nanos.get(i))
+                        .number("GFLOP/s", 2.0 * n * n * n / nanos.get(i).median(), Text::figure));
             }
         }
     }
@@ -194,7 +181,7 @@ public final class GpuStudy {
         long free = gpu.residence().freeBytes();
         long allocations = engine.snapshot().device().poolMisses();
         repeat.accept(cycles);
-        out.println(cycles + " cycles of upload, compute and close: "
+        report.note(cycles + " cycles of upload, compute and close: "
                 + (free - gpu.residence().freeBytes()) + " bytes less free, "
                 + (engine.snapshot().device().poolMisses() - allocations) + " new allocations");
     }
@@ -204,9 +191,6 @@ public final class GpuStudy {
      * GPU.
      */
     private void crossover(AdaptiveEngine free, String name) {
-        Table table = new Table()
-                .text("heap matmul", "chosen")
-                .numbers("automatic", "CPU only", "GPU only", "over the better");
         try (AdaptiveEngine cpu = builder().device("cpu").start();
                 AdaptiveEngine gpu = builder()
                         .pin("matmul.f32", name.substring(0, name.indexOf(':')))
@@ -220,62 +204,40 @@ public final class GpuStudy {
                 float[] b = values(n * n);
                 float[] c = new float[n * n];
                 engines.forEach(engine -> engine.tune("matmul.f32", Storage.HEAP, n));
-                double[] nanos = medians(engines.stream()
-                        .<Runnable>map(engine -> () -> engine.matmul(a, b, c, n))
+                List<Samples> nanos = time(engines.stream()
+                        .<VoidCall>map(engine -> () -> engine.matmul(a, b, c, n))
                         .toList());
-                table.row(List.of(
-                        n + "^3",
-                        free.selectedName("matmul.f32", n),
-                        millis(nanos[0]),
-                        millis(nanos[1]),
-                        millis(nanos[2]),
-                        format("%.2fx", nanos[0] / Math.min(nanos[1], nanos[2]))));
+                report.add(new ReportRow()
+                        .text("heap matmul", n + "^3")
+                        .text("chosen", free.selectedName("matmul.f32", n))
+                        .time("automatic", nanos.get(0))
+                        .time("CPU only", nanos.get(1))
+                        .time("GPU only", nanos.get(2))
+                        .ratio(
+                                "over the better",
+                                nanos.get(0).median()
+                                        / Math.min(
+                                                nanos.get(1).median(),
+                                                nanos.get(2).median())));
             }
             if (!free.snapshot().device().fallbacks().isEmpty()
                     || !gpu.snapshot().device().fallbacks().isEmpty()) {
                 throw CommandException.failed("the GPU failed some calls, so their times are the CPU's");
             }
-        } finally {
-            table.print(out);
         }
     }
 
-    private static Runnable finished(Device device, Runnable work) {
+    private static VoidCall finished(Device device, VoidCall work) {
         return () -> {
             work.run();
             device.synchronize();
         };
     }
 
-    /** Returns the median time of each call, over shuffled rounds in which each has a turn of at least 5 ms. */
-    private static double[] medians(List<Runnable> calls) {
-        List<List<Double>> samples = Stream.<List<Double>>generate(ArrayList::new)
-                .limit(calls.size())
-                .toList();
-        calls.forEach(Runnable::run);
-        long end = System.nanoTime() + ROUNDS_NANOS;
-        List<Integer> order =
-                new ArrayList<>(IntStream.range(0, calls.size()).boxed().toList());
-        for (int round = 0; round < LEAST_ROUNDS || System.nanoTime() < end; round++) {
-            Collections.shuffle(order, new Random(round));
-            for (int index : order) {
-                long start = System.nanoTime();
-                int count = 0;
-                do {
-                    calls.get(index).run();
-                    count++;
-                } while (System.nanoTime() - start < 5_000_000);
-                samples.get(index).add((double) (System.nanoTime() - start) / count);
-            }
-        }
-        return samples.stream().mapToDouble(Median::of).toArray();
-    }
-
-    private static String millis(double nanos) {
-        return format(nanos < 1e6 ? "%.4f ms" : "%.2f ms", nanos / 1e6);
-    }
-
-    private static String format(String pattern, double value) {
-        return String.format(Locale.ROOT, pattern, value);
+    /** Gives each call shuffled turns of at least 5 ms. */
+    private static List<Samples> time(List<VoidCall> calls) {
+        List<Turn> turns =
+                calls.stream().map(call -> new CallTurn(call, TURN).unwoken()).toList();
+        return new InterleavedTimer(turns).warm(1).run(LEAST_ROUNDS, LEAST_TIME);
     }
 }

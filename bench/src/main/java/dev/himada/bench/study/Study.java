@@ -1,8 +1,9 @@
 package dev.himada.bench.study;
 
+import dev.himada.tools.timing.ReportRow;
 import java.util.Locale;
 
-/** The studies in which the engine and its rivals are timed in alternation within one JVM. */
+/** The studies in which the engine and its rivals take turns within one JVM. */
 public enum Study {
     PEERS,
     REGRET,
@@ -10,7 +11,17 @@ public enum Study {
     DISPATCH,
     DATA;
 
-    public String label() {
+    String label() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    ReportRow measure(StudyTrial trial) {
+        return switch (this) {
+            case PEERS -> PeerStudy.measure(trial);
+            case REGRET -> EngineStudies.regret(trial);
+            case SAFEPOINTS -> SafepointStudy.measure(trial);
+            case DISPATCH -> EngineStudies.dispatch(trial);
+            case DATA -> EngineStudies.data(trial);
+        };
     }
 }

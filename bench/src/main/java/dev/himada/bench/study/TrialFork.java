@@ -1,50 +1,64 @@
 package dev.himada.bench.study;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.himada.bench.harness.JmhForks;
-import dev.himada.bench.harness.Samples;
+import dev.himada.bench.grid.JmhForks;
 import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.timing.ChildProcess;
+import dev.himada.tools.timing.Report;
+import dev.himada.tools.timing.ReportRow;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 
-/** Runs one trial in a JVM of its own. JMH sees a single shot: the fork times the contenders itself, and writes their times to a file. */
+/** Runs each trial in a JVM of its own, with the options of this one. The trial goes there as JSON, and its row comes back so. */
 public final class TrialFork {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private TrialFork() {}
 
-    public static TrialResults run(StudyTrial trial) {
+    public static void measure(List<StudyTrial> trials, Report report) {
+        report.run(trials.stream()
+                .map(trial -> new Report.Step(trial.toString(), () -> report.add(fork(trial))))
+                .toList());
+    }
+
+    private static ReportRow fork(StudyTrial trial) {
+        List<String> flags =
+                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        flags.add(JmhForks.NO_PROFILE);
+        if (!trial.collector().isEmpty()) {
+            flags.add("-XX:+Use" + trial.collector() + "GC");
+        }
+        List<String> command = ChildProcess.java(
+                System.getProperty("java.home"),
+                flags,
+                System.getProperty("java.class.path"),
+                TrialFork.class.getName());
+        try (ChildProcess child = new ChildProcess("its JVM", command, environment -> {})) {
+            return JSON.readValue(
+                    child.send(JSON.writeValueAsString(trial))
+                            .finish()
+                            .values("row")
+                            .getFirst(),
+                    ReportRow.class);
+        } catch (JsonProcessingException e) {
+            throw CommandException.failed("cannot read the results of its JVM: " + e.getMessage());
+        }
+    }
+
+    public static void main(String[] args) {
+        // A peer's threads would otherwise keep this JVM alive.
         try {
-            Path file = Files.createTempFile("himada-bench", ".json");
-            file.toFile().deleteOnExit();
-            ObjectMapper json = new ObjectMapper();
-            List<String> flags = new ArrayList<>(List.of(JmhForks.NO_PROFILE));
-            if (!trial.collector().isEmpty()) {
-                flags.add("-XX:+Use" + trial.collector() + "GC");
-            }
-            Samples shot = new Samples();
-            JmhForks.run(
-                    new OptionsBuilder()
-                            .include(TrialBenchmark.class.getName())
-                            .mode(Mode.SingleShotTime)
-                            .forks(1)
-                            .warmupIterations(0)
-                            .measurementIterations(1)
-                            .param("trial", json.writeValueAsString(trial))
-                            .param("file", file.toString())
-                            .jvmArgsAppend(flags.toArray(String[]::new))
-                            .shouldFailOnError(true),
-                    Map.of(JmhForks.WHOLE, shot));
-            if (shot.failure().isPresent()) {
-                throw CommandException.failed(shot.failure().get());
-            }
-            return json.readValue(file.toFile(), TrialResults.class);
-        } catch (IOException e) {
-            throw CommandException.failed("cannot get the fork's results: " + CommandException.reason(e));
+            StudyTrial trial = JSON.readValue(System.in, StudyTrial.class);
+            System.out.println("row "
+                    + Text.asciiJson(JSON.writeValueAsString(trial.study().measure(trial))));
+            System.exit(0);
+        } catch (IOException | RuntimeException | Error e) {
+            System.out.println(e);
+            System.exit(1);
         }
     }
 }

@@ -15,12 +15,13 @@ import java.util.stream.Stream;
 
 /** Turns the user's choice of families, sizes and threads into the trials of a study. */
 public record TrialSelection(Study study, boolean quick, Map<NativePeer, String> libraries) {
-    public static final int BEYOND_CACHE = 1 << 24;
 
     private static final List<String> CORE =
             List.of("dot", "gemv", "matmul", "softmax", "sum", "argmax", "clamp", "add");
     private static final List<String> SEARCHES = List.of("score-dot", "score-cosine", "score-squared-distance");
-    private static final String LONG = Integer.toString(BEYOND_CACHE);
+
+    /** A length that is beyond every cache. */
+    private static final String LONG = Integer.toString(1 << 24);
 
     /**
      * Returns the trials to run. Empty lists mean the whole grid; a quick run keeps only f32 and drops the largest
@@ -45,9 +46,8 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
         for (int threads : threadCounts) {
             for (Workload work : works) {
                 for (String collector : study == Study.SAFEPOINTS ? List.of("G1", "Serial") : List.of("")) {
-                    StudyTrial trial = new StudyTrial(study, work, threads, quick, collector, libraries);
-                    if (threads == 1 || trial.volume() >= (trial.runs("matmul") ? 1_000_000 : 65_536)) {
-                        trials.add(trial);
+                    if (threads == 1 || work.volume() >= (work.operation().equals("matmul") ? 1_000_000 : 65_536)) {
+                        trials.add(new StudyTrial(study, work, threads, quick, collector, libraries));
                     }
                 }
             }

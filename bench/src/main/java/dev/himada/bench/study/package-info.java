@@ -1,2 +1,2 @@
-/** The benchmarks that answer one question each: peers, regret, safepoints, dispatch, contention and the GPU. */
+/** The benchmarks whose contenders take turns in one JVM: peers, data, regret, safepoints, dispatch and the GPU. */
 package dev.himada.bench.study;

@@ -1,19 +1,18 @@
 package dev.himada.bench.cold;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.himada.bench.cold.ColdReportRow.Target;
-import dev.himada.bench.cold.ColdReportRow.Unit;
 import dev.himada.bench.cold.program.ExitProgram;
 import dev.himada.bench.cold.program.JobProgram;
+import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
+import dev.himada.tools.timing.Report;
 import java.io.File;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 class ColdStudyTest {
 
@@ -26,14 +25,14 @@ class ColdStudyTest {
     }
 
     @Test
-    void aChildReportsItsResultOrTheEndOfItsOutput() throws IOException {
+    void aChildReportsItsResultOrTheEndOfItsOutput() {
         Path home;
         try (TempHomes homes = new TempHomes()) {
             ChildLauncher launcher =
-                    new ChildLauncher(homes, UserClassPath.from(System.getProperty("java.class.path")), false);
+                    new ChildLauncher(UserClassPath.from(System.getProperty("java.class.path")), false);
             home = homes.empty();
             assertThat(launcher.run(home, ExitProgram.class).number("checksum")).isEqualTo(32);
-            assertThatIOException()
+            assertThatExceptionOfType(CommandException.class)
                     .isThrownBy(() -> launcher.run(homes.empty(), JobProgram.class, "nope"))
                     .withMessageContainingAll("JobProgram nope ended with status 1", "there is no job named nope");
         }
@@ -41,19 +40,18 @@ class ColdStudyTest {
     }
 
     @Test
-    void theVerdictFollowsTheMedianRatio() {
-        ColdReport report = new ColdReport();
-        ColdReportRow job = report.row("dot", false, "empty", Unit.NANOSECONDS, Target.atMost(1.2));
-        job.add(110, 100);
-        job.add(220, 200);
-        job.add(900, 100);
-        report.row("threads", true, "profile", Unit.NANOSECONDS, Target.atMost(2e9))
-                .add(Double.POSITIVE_INFINITY);
-        StringWriter table = new StringWriter();
-        report.print(new PrintWriter(table));
-        assertThat(table.toString())
-                .containsPattern("dot +off +empty +220 ns +100 ns +1.10x +0% +<= 1.20x +met")
-                .containsPattern("not reached.* missed");
-        assertThat(report.json(List.of())).contains("\"ratio\" : 1.1").doesNotContain("Infinity");
+    void aRowHasTheMedianOfItsRatios() {
+        Report report = new Report(new CommandLine(CommandSpec.create()));
+        try (TempHomes homes = new TempHomes()) {
+            ColdCases cases = new ColdCases(new ChildLauncher("", false), homes, 1, report);
+            cases.sample("dot", "empty", Text::time, 110, 100);
+            cases.sample("threads", "profile", Text::time, Double.POSITIVE_INFINITY);
+            cases.sample("dot", "empty", Text::time, 220, 200);
+            cases.sample("dot", "empty", Text::time, 900, 100);
+        }
+
+        assertThat(report.markdown())
+                .contains("| dot | off | empty | 220 ns | 100 ns | 1.10x | 0% |", "| not reached |");
+        assertThat(report.json()).contains("\"ratio\" : 1.1").doesNotContain("Infinity");
     }
 }

@@ -12,7 +12,11 @@ import dev.himada.ops.Families;
 import dev.himada.race.Effort;
 import dev.himada.tools.terminal.Progress;
 import dev.himada.tools.terminal.Table;
+import dev.himada.tools.timing.CallTurn;
+import dev.himada.tools.timing.InterleavedTimer;
+import dev.himada.tools.timing.Turn;
 import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Operands;
 import dev.himada.tools.workload.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -89,11 +93,20 @@ public final class DemoCommand implements Callable<Integer> {
                                             Storage.HEAP,
                                             family.sizing().shape(work.sides()),
                                             Effort.NORMAL),
-                            Stopwatch.nanosPerCall(work.plainLoop()));
+                            plainNanos(work));
                 }
             }
         }
         tables.print(out);
+    }
+
+    private static double plainNanos(Workload work) {
+        Turn loop = new CallTurn(Operands.of(work, Storage.HEAP).plainLoop(), Duration.ofMillis(5));
+        return new InterleavedTimer(List.of(loop))
+                .settle(12)
+                .run(7, Duration.ZERO)
+                .getFirst()
+                .median();
     }
 
     private static void printBackends(List<BackendStatus> backends, PrintWriter out) {

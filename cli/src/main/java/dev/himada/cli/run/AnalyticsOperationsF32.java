@@ -6,14 +6,12 @@ import static dev.himada.cli.run.OperationsF32.into;
 
 import dev.himada.AttentionLayout;
 import dev.himada.api.FloatMatrix;
-import dev.himada.api.Floats;
 import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.HitTensor;
 import dev.himada.cli.tensor.TensorF32;
 import dev.himada.internal.Shape;
 import dev.himada.ops.routine.RoutineOp;
 import dev.himada.tools.terminal.CommandException;
-import dev.himada.tools.workload.RoutineMethodsF32;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,59 +38,33 @@ final class AnalyticsOperationsF32 {
 
     private static Call call(RoutineOp op, RunOperands in) {
         Input first = in.first();
-        float[] other = data(in.files().getLast());
-        Floats values = Floats.of(data(first));
         return switch (op.form) {
-            case FOLD ->
-                Call.flat(
-                        first,
-                        engine ->
-                                TensorF32.scalar(op == RoutineOp.MEAN ? engine.mean(values) : engine.variance(values)));
+            case FOLD -> SimpleOperationsF32.fold(op.label(), in);
             case SELECTION -> largest(first, in.options().k);
             case SCATTER -> scatterAdd(in);
-            case SEQUENCE ->
-                planned(op, Shape.vector(first.size()), List.of(first.size()), List.of(first.size()), first, other);
+            case SEQUENCE -> SimpleOperationsF32.routine(op.label(), in, List.of(first.size()), List.of(first.size()));
             case WINDOWS -> {
-                if (other.length == 0 || other.length > first.size()) {
+                int taps = in.second().size();
+                if (taps == 0 || taps > first.size()) {
                     throw first.mismatch(
-                            first.size() + " elements",
-                            in.second(),
-                            other.length + " taps, which must be from 1 to that many");
+                            first.size() + " elements", in.second(), taps + " taps, which must be from 1 to that many");
                 }
-                int outputs = first.size() - other.length + 1;
-                yield planned(
-                        op,
-                        Shape.rows(other.length, outputs),
-                        List.of(other.length, outputs),
-                        List.of(outputs),
-                        first,
-                        other);
+                int outputs = first.size() - taps + 1;
+                yield SimpleOperationsF32.routine(op.label(), in, List.of(taps, outputs), List.of(outputs));
             }
             default -> {
                 if (op.form == RoutineOp.Form.BROADCAST) {
                     in.second().requireVector(first.cols(), first, "columns");
                 }
-                Shape shape = Shape.rows(first.rows(), first.cols());
-                Shape out = op.output(shape, 0);
+                Shape out = op.output(Shape.rows(first.rows(), first.cols()), 0);
                 boolean vector = op.form == RoutineOp.Form.COLUMNS || op.form == RoutineOp.Form.ROWS;
-                yield planned(
-                        op,
-                        shape,
+                yield SimpleOperationsF32.routine(
+                        op.label(),
+                        in,
                         List.of(first.rows(), first.cols()),
-                        vector ? List.of((int) out.n()) : List.of((int) out.m(), (int) out.n()),
-                        first,
-                        other);
+                        vector ? List.of((int) out.n()) : List.of((int) out.m(), (int) out.n()));
             }
         };
-    }
-
-    private static Call planned(
-            RoutineOp op, Shape shape, List<Integer> sides, List<Integer> result, Input first, float[] other) {
-        Floats values = Floats.of(data(first));
-        return Call.of(sides, into(result, (engine, out) -> {
-            var unused = RoutineMethodsF32.of(engine, op, shape, values, Floats.of(other), Floats.of(out))
-                    .getAsDouble();
-        }));
     }
 
     private static Call largest(Input in, int wanted) {

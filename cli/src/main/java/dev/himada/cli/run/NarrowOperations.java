@@ -10,7 +10,7 @@ import dev.himada.api.Floats;
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.tools.terminal.CommandException;
-import dev.himada.tools.workload.NarrowWorkload;
+import dev.himada.tools.workload.NarrowOperands;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +100,7 @@ final class NarrowOperations {
                     rows.file(),
                     "a row has " + rows.cols() + " bytes, but " + format + " has blocks of " + format.bytes(block));
         }
-        return NarrowWorkload.view(format, Bytes.of(rows.unsignedBytes()), rows.rows(), viewedCols(rows, format));
+        return NarrowOperands.view(format, Bytes.of(rows.unsignedBytes()), rows.rows(), viewedCols(rows, format));
     }
 
     private static int viewedCols(Input rows, RowFormat format) {

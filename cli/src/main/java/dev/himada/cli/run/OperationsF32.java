@@ -17,9 +17,7 @@ final class OperationsF32 {
 
     static Map<String, RunOperation> table() {
         Map<String, RunOperation> table = new HashMap<>();
-        VectorOperationsF32.addTo(table);
-        ElementwiseOperationsF32.addTo(table);
-        RowOperationsF32.addTo(table);
+        SimpleOperationsF32.addTo(table);
         ProductOperationsF32.addTo(table);
         ScoringOperationsF32.addTo(table);
         AnalyticsOperationsF32.addTo(table);

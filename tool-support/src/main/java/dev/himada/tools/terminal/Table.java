@@ -6,7 +6,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Aligned columns of terminal-safe text. Add the columns, then the rows. Very long cells are shortened. */
 public final class Table {
@@ -63,6 +65,15 @@ public final class Table {
         }
         out.println(line(headings, widths));
         rows.forEach(row -> out.println(line(row, widths)));
+    }
+
+    public String markdown() {
+        List<String> rule = IntStream.range(0, headings.size())
+                .mapToObj(column -> rightAligned.get(column) ? "---:" : "---")
+                .toList();
+        return Stream.concat(Stream.of(headings, rule), rows.stream())
+                .map(cells -> "| " + String.join(" | ", cells) + " |\n")
+                .collect(Collectors.joining());
     }
 
     private String line(List<String> cells, int[] widths) {

@@ -11,29 +11,29 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
- * Finds the engine's public method for an elementwise operation from its descriptor, so that a tool needs no code for each.
+ * Finds the engine's method for an elementwise operation from its descriptor, so that a tool needs no code for each.
  * A call through the result costs what one through a method reference does.
  */
-public final class MapMethods {
+final class MapMethods {
     /** The method of an operation on one vector, whose operands are arrays or views. */
-    public interface Unary<V> {
+    interface Unary<V> {
         void apply(AdaptiveEngine engine, V in, V out);
     }
 
     /** The method of an operation on two vectors. */
-    public interface Binary<V> {
+    interface Binary<V> {
         void apply(AdaptiveEngine engine, V a, V b, V out);
     }
 
     private MapMethods() {}
 
     @SuppressWarnings("unchecked") // The method was found by this type of operand.
-    public static <V> Unary<V> unary(MapOperation operation, Class<V> operand) {
+    static <V> Unary<V> unary(MapOperation operation, Class<V> operand) {
         return reference(Unary.class, operation, MethodType.methodType(void.class, operand, operand));
     }
 
     @SuppressWarnings("unchecked") // The method was found by this type of operand.
-    public static <V> Binary<V> binary(MapOperation operation, Class<V> operand) {
+    static <V> Binary<V> binary(MapOperation operation, Class<V> operand) {
         return reference(Binary.class, operation, MethodType.methodType(void.class, operand, operand, operand));
     }
 

@@ -1,30 +1,15 @@
 // Twins: f64
 package dev.himada.tools.workload;
 
-import java.util.Optional;
-import java.util.function.DoubleSupplier;
-
 /** The f32 reductions and searches as plain loops. */
 final class PlainFoldsF32 {
     private PlainFoldsF32() {}
 
-    static Optional<DoubleSupplier> of(Workload work, float[] a, float[] b) {
-        return Optional.ofNullable(
-                switch (work.operation()) {
-                    case "dot" -> () -> dot(a, 0, b, 0, a.length);
-                    case "sum" -> () -> sum(a);
-                    case "min" -> () -> min(a);
-                    case "max" -> () -> max(a);
-                    case "argmax" -> () -> argmax(a);
-                    case "argmin" -> () -> argmin(a);
-                    case "norm" -> () -> Math.sqrt(dot(a, 0, a, 0, a.length));
-                    case "cosine" -> () -> cosine(a, 0, b, 0, a.length);
-                    case "squared-distance" -> () -> squaredDistance(a, 0, b, 0, a.length);
-                    default -> null;
-                });
+    static double norm(float[] a) {
+        return Math.sqrt(dot(a, 0, a, 0, a.length));
     }
 
-    private static float sum(float[] a) {
+    static float sum(float[] a) {
         float sum = 0;
         for (float x : a) {
             sum += x;
@@ -32,7 +17,7 @@ final class PlainFoldsF32 {
         return sum;
     }
 
-    private static float min(float[] a) {
+    static float min(float[] a) {
         float min = Float.POSITIVE_INFINITY;
         for (float x : a) {
             min = Math.min(min, x);
@@ -40,7 +25,7 @@ final class PlainFoldsF32 {
         return min;
     }
 
-    private static float max(float[] a) {
+    static float max(float[] a) {
         float max = Float.NEGATIVE_INFINITY;
         for (float x : a) {
             max = Math.max(max, x);
@@ -48,7 +33,7 @@ final class PlainFoldsF32 {
         return max;
     }
 
-    private static int argmax(float[] a) {
+    static int argmax(float[] a) {
         int best = 0;
         for (int i = 1; i < a.length; i++) {
             if (a[i] > a[best]) {
@@ -58,7 +43,7 @@ final class PlainFoldsF32 {
         return best;
     }
 
-    private static int argmin(float[] a) {
+    static int argmin(float[] a) {
         int best = 0;
         for (int i = 1; i < a.length; i++) {
             if (a[i] < a[best]) {

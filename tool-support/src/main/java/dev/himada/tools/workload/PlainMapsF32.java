@@ -11,7 +11,7 @@ import java.lang.invoke.MethodHandles;
  * The template of the plain loops of the elementwise f32 families. Each operation gets its own {@linkplain Specializer
  * copy}, as it would have its own loop in a real program, for the JIT to vectorise.
  */
-final class PlainMapsF32 implements PlainLoopsF32.MapLoop {
+final class PlainMapsF32 implements FamilyTableF32.MapLoop {
     private static final MapOperation OP = Specializer.operation(MethodHandles.lookup(), MapOperation.class);
     private static final boolean BINARY = OP.inputs() == 2;
 
@@ -25,13 +25,12 @@ final class PlainMapsF32 implements PlainLoopsF32.MapLoop {
     private static final float P = Workload.firstScalar(OP);
 
     @Override
-    public float run(float[] a, float[] b, float[] out) {
+    public void run(float[] a, float[] b, float[] out) {
         for (int i = 0; i < out.length; i++) {
             float y = BINARY ? b[i] : 0;
             out[i] = CALLS_MATH
                     ? (float) OP.plain(a[i], y, P, Workload.CLAMP_BOUND)
                     : FORMULA.apply(a[i], y, P, Workload.CLAMP_BOUND);
         }
-        return out[out.length - 1];
     }
 }

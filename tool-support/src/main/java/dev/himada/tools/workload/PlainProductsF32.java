@@ -4,42 +4,22 @@ package dev.himada.tools.workload;
 import dev.himada.api.Activation;
 import dev.himada.ops.map.MapOperation;
 import java.util.Arrays;
-import java.util.function.DoubleSupplier;
 
 /** The f32 matrix products as plain loops. */
 final class PlainProductsF32 {
     private PlainProductsF32() {}
 
-    static DoubleSupplier of(Workload work) {
-        int m = work.m();
-        int k = work.k();
-        int n = work.n();
-        float[] a = RandomF32.array((long) m * k, 1);
-        float[] b = RandomF32.array((long) k * n, 2);
-        float[] bias = RandomF32.array(n, 3);
-        float[] c = new float[Math.multiplyExact(m, n)];
-        Activation activation = work.activation();
-        if (activation == Activation.NONE) {
-            return () -> matmul(a, b, c, m, k, n);
-        }
-        return () -> {
-            matmul(a, b, c, m, k, n);
-            return finish(bias, activation, c);
-        };
-    }
-
-    static float gemv(float[] matrix, float[] x, float[] y) {
+    static void gemv(float[] matrix, float[] x, float[] y) {
         for (int row = 0; row < y.length; row++) {
             y[row] = PlainFoldsF32.dot(matrix, row * x.length, x, 0, x.length);
         }
-        return y[y.length - 1];
     }
 
     /**
      * Uses the i-k-j loop order, which reads along rows. The textbook i-j-k order is much slower, and would inflate
      * every speed-up.
      */
-    private static float matmul(float[] a, float[] b, float[] c, int m, int k, int n) {
+    static void matmul(float[] a, float[] b, float[] c, int m, int k, int n) {
         Arrays.fill(c, 0);
         for (int i = 0; i < m; i++) {
             for (int p = 0; p < k; p++) {
@@ -49,10 +29,9 @@ final class PlainProductsF32 {
                 }
             }
         }
-        return c[c.length - 1];
     }
 
-    private static float finish(float[] bias, Activation activation, float[] c) {
+    static void finish(float[] bias, Activation activation, float[] c) {
         for (int start = 0; start < c.length; start += bias.length) {
             for (int j = 0; j < bias.length; j++) {
                 float x = c[start + j] + bias[j];
@@ -63,6 +42,5 @@ final class PlainProductsF32 {
                                 : x / (1 + (float) Math.exp(-x));
             }
         }
-        return c[c.length - 1];
     }
 }

@@ -1,7 +1,6 @@
 // Twins: f64
 package dev.himada.tools.workload;
 
-import dev.himada.internal.Shape;
 import dev.himada.ops.routine.RoutineOp;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
@@ -10,21 +9,15 @@ import java.util.function.DoubleSupplier;
 final class PlainRoutinesF32 {
     private PlainRoutinesF32() {}
 
-    static DoubleSupplier of(RoutineOp op, Workload work) {
-        Shape shape = Shape.rows(work.m(), work.n());
-        float[] in = RandomF32.array((long) op.input(shape).work(), 1);
-        float[] other = RandomF32.array(Math.max(0, op.secondLength(shape)), 2);
-        float[] out = new float
-                [(int) Math.max(
-                        1,
-                        op.output(
-                                        shape,
-                                        Math.min(
-                                                RoutineOp.USUAL_COUNT,
-                                                op == RoutineOp.LARGEST ? in.length : Integer.MAX_VALUE))
-                                .work())];
-        int rows = work.m();
-        int cols = work.n();
+    static DoubleSupplier of(RoutineOp op, OperandsF32 s) {
+        float[] in = s.a;
+        float[] other = s.b;
+        // A routine without an output returns one number, or the last of those that it selects.
+        float[] out = s.c.length > 0
+                ? s.c
+                : new float[op == RoutineOp.LARGEST ? Math.min(RoutineOp.USUAL_COUNT, in.length) : 1];
+        int rows = s.m;
+        int cols = s.k;
         int[] targets = Workload.targets(rows);
         Runnable loop = switch (op) {
             case MEAN, VARIANCE -> () -> columns(op, in, in.length, 1, out);
@@ -149,27 +142,21 @@ final class PlainRoutinesF32 {
     }
 
     /** Returns attention with one head. */
-    static DoubleSupplier attention(Workload work) {
-        int width = work.k();
-        float[] q = RandomF32.array((long) work.m() * width, 1);
-        float[] k = RandomF32.array((long) work.n() * width, 2);
-        float[] v = RandomF32.array((long) work.n() * width, 3);
-        float[] weights = new float[work.n()];
-        float[] out = new float[q.length];
+    static VoidCall attention(float[] q, float[] k, float[] v, float[] out, int width) {
+        float[] weights = new float[k.length / width];
         return () -> {
             Arrays.fill(out, 0);
             for (int start = 0; start < q.length; start += width) {
                 for (int key = 0; key < weights.length; key++) {
                     weights[key] = PlainFoldsF32.dot(q, start, k, key * width, width) / (float) Math.sqrt(width);
                 }
-                PlainRowsF32.softmax(weights, weights, 0, weights.length);
+                PlainRowsF32.softmax(weights, weights, weights.length);
                 for (int key = 0; key < weights.length; key++) {
                     for (int j = 0; j < width; j++) {
                         out[start + j] += weights[key] * v[key * width + j];
                     }
                 }
             }
-            return out[out.length - 1];
         };
     }
 }

@@ -2,7 +2,6 @@
 package dev.himada.tools.workload;
 
 import dev.himada.api.Metric;
-import java.util.function.DoubleSupplier;
 
 /** Bulk scoring with f32 queries, one row at a time. */
 final class PlainScoresF32 {
@@ -13,22 +12,15 @@ final class PlainScoresF32 {
         float of(int query, int row);
     }
 
-    static DoubleSupplier of(Workload work) {
-        int count = work.m();
-        int cols = work.k();
-        int rows = work.n();
-        float[] queries = RandomF32.array((long) count * cols, 1);
-        float[] out = new float[Math.multiplyExact(count, rows)];
-        Score score = work.hasByteRows()
-                ? onBytes(work.metric(), queries, RandomBytes.array((long) rows * cols, 2), cols)
-                : onReals(work.metric(), queries, RandomF32.array((long) rows * cols, 2), cols);
+    static VoidCall of(OperandsF32 s) {
+        Metric metric = s.work.metric();
+        Score score = s.work.hasByteRows() ? onBytes(metric, s.a, s.byteRows, s.k) : onReals(metric, s.a, s.b, s.k);
         return () -> {
-            for (int q = 0; q < count; q++) {
-                for (int r = 0; r < rows; r++) {
-                    out[q * rows + r] = score.of(q * cols, r * cols);
+            for (int q = 0; q < s.m; q++) {
+                for (int r = 0; r < s.n; r++) {
+                    s.c[q * s.n + r] = score.of(q * s.k, r * s.k);
                 }
             }
-            return out[out.length - 1];
         };
     }
 

@@ -1,7 +1,6 @@
 // Twins: f64
 package dev.himada.tools.workload;
 
-import dev.himada.ops.map.MapOperation;
 import java.util.SplittableRandom;
 
 /** Operands to time kernels on. */
@@ -14,19 +13,6 @@ public final class RandomF32 {
         float[] values = new float[Math.toIntExact(length)];
         for (int i = 0; i < values.length; i++) {
             values[i] = random.nextFloat(-1, 1);
-        }
-        return values;
-    }
-
-    /** Returns the first operand of a family of vectors or rows. An operation such as the square root gets no negative number. */
-    public static float[] first(Workload work) {
-        float[] values = array((long) work.m() * work.n(), 1);
-        if (MapOperation.named(work.operation())
-                .filter(map -> !map.takesNegatives())
-                .isPresent()) {
-            for (int i = 0; i < values.length; i++) {
-                values[i] = Math.abs(values[i]);
-            }
         }
         return values;
     }

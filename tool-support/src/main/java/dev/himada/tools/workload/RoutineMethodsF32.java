@@ -9,12 +9,11 @@ import dev.himada.ops.routine.RoutineOp;
 import java.util.function.DoubleSupplier;
 
 /** The public method of each routine. */
-public final class RoutineMethodsF32 {
+final class RoutineMethodsF32 {
     private RoutineMethodsF32() {}
 
     /** Returns a call on operands without gaps, which yields the result or its last element. A scatter takes {@link Workload#targets}. */
-    public static DoubleSupplier of(
-            AdaptiveEngine engine, RoutineOp op, Shape shape, Floats in, Floats other, Floats out) {
+    static DoubleSupplier of(AdaptiveEngine engine, RoutineOp op, Shape shape, Floats in, Floats other, Floats out) {
         if (op.form == RoutineOp.Form.FOLD) {
             return op == RoutineOp.MEAN ? () -> engine.mean(in) : () -> engine.variance(in);
         } else if (op == RoutineOp.LARGEST) {

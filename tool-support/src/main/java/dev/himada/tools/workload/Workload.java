@@ -10,7 +10,6 @@ import dev.himada.tools.terminal.Text;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,13 +21,13 @@ import java.util.stream.Stream;
  */
 public record Workload(String operation, ElementType type, List<Integer> shape) {
     /** clamp is timed with this bound and its negative, so that it changes half of the random operands. */
-    public static final float CLAMP_BOUND = 0.5f;
+    static final float CLAMP_BOUND = 0.5f;
 
     /** What axpy and scale multiply by. */
-    public static final float FACTOR = 0.75f;
+    static final float FACTOR = 0.75f;
 
     /** What layer norm and RMS norm add under the root. */
-    public static final float EPSILON = 1e-5f;
+    static final float EPSILON = 1e-5f;
 
     /**
      * Returns the workload that a single size stands for: a vector or one row of that length, or square matrices of
@@ -41,12 +40,12 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
     }
 
     /** Returns the scalar p that an elementwise operation is timed with. */
-    public static float firstScalar(MapOperation operation) {
+    static float firstScalar(MapOperation operation) {
         return operation.signature() == MapOperation.Signature.BOUNDS ? -CLAMP_BOUND : FACTOR;
     }
 
     /** Returns the row that each of so many rows is added to when a scatter is timed. */
-    public static int[] targets(int rows) {
+    static int[] targets(int rows) {
         return IntStream.range(0, rows)
                 .map(row -> RoutineOp.USUAL_COUNT - 1 - row % RoutineOp.USUAL_COUNT)
                 .toArray();
@@ -64,6 +63,11 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
     /** Returns the middle side of three. */
     public int k() {
         return shape.get(1);
+    }
+
+    /** Returns the length of a row of the first operand. */
+    public int cols() {
+        return shape.size() == 3 ? k() : n();
     }
 
     /** Returns the last side. */
@@ -97,16 +101,14 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
         return shape.stream().mapToLong(Integer::longValue).toArray();
     }
 
-    /**
-     * Returns one call of the loop that a programmer would write without a library, on arrays of its own. It yields its
-     * result, or the last element of it.
-     */
-    public DoubleSupplier plainLoop() {
-        return switch (type) {
-            case F32 -> NarrowWorkload.of(this).map(NarrowWorkload::plainLoop).orElseGet(() -> PlainLoopsF32.of(this));
-            case F64 -> PlainLoopsF64.of(this);
-            default -> PlainByteLoops.of(this);
-        };
+    /** Returns the product of the sides. */
+    public double volume() {
+        return shape.stream().mapToDouble(Integer::doubleValue).reduce(1, (a, b) -> a * b);
+    }
+
+    /** Returns whether the family compares queries with the rows of a corpus. */
+    public boolean scores() {
+        return operation.startsWith("score") || operation.equals("hamming");
     }
 
     @Override

@@ -5,16 +5,20 @@ import dev.himada.Explanation;
 import dev.himada.api.Storage;
 import dev.himada.bench.cold.job.ColdJob;
 import dev.himada.bench.cold.job.TopKJob;
+import dev.himada.tools.timing.CallTurn;
+import dev.himada.tools.timing.InterleavedTimer;
+import dev.himada.tools.timing.Samples;
+import dev.himada.tools.workload.VoidCall;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The child JVM in which a tuned engine and pinned engines take turns at top-10 queries. Its arguments are
@@ -25,12 +29,13 @@ public final class LoadProgram {
     private static final int ROWS = 20_000;
     private static final int WIDTH = 384;
     private static final int FASTEST_VARIANTS = 3;
-    private static final long TURN_NANOS = 50_000_000;
+    private static final Duration TURN = Duration.ofMillis(50);
     private static final long LOAD_PHASE_NANOS = 3_000_000_000L;
     private static final long PIN_LIMIT_NANOS = 60_000_000_000L;
 
     private final ColdJob job = new TopKJob(ROWS, WIDTH);
     private double checksum;
+    private long queries;
 
     private LoadProgram() {
         job.prepare();
@@ -42,19 +47,18 @@ public final class LoadProgram {
             case "loaded" -> true;
             default -> throw new IllegalArgumentException("the mode must be quiet or loaded");
         };
-        new LoadProgram().run(loaded, Long.parseLong(args[1]) * 1_000_000_000);
+        new LoadProgram().run(loaded, Duration.ofSeconds(Long.parseLong(args[1])));
     }
 
-    private void run(boolean loaded, long nanos) {
+    private void run(boolean loaded, Duration time) {
         // The pinned engines have a home of their own, so that the automatic engine inherits nothing from them.
         Path pinnedHome = Path.of(Objects.requireNonNull(System.getProperty("himada.home"), "himada.home"), "pinned");
-        List<TimedEngine> pinned = new ArrayList<>();
-        for (String variant : bestVariants(pinnedHome)) {
-            pinned.add(new TimedEngine(variant, pin(pinnedHome, variant)));
-        }
-        JitWarmup.repeatUntilQuiet(() -> pinned.forEach(one -> checksum += job.step(one.engine, 0)));
+        List<String> variants = List.copyOf(bestVariants(pinnedHome));
+        List<AdaptiveEngine> pinned =
+                variants.stream().map(variant -> pin(pinnedHome, variant)).toList();
+        JitWarmup.repeatUntilQuiet(() -> pinned.forEach(this::query));
         try (AdaptiveEngine engine = AdaptiveEngine.start()) {
-            checksum += job.step(engine, 0);
+            query(engine);
             engine.tune();
             engine.addListener(event -> {
                 if (event.family().equals(FAMILY)) {
@@ -62,33 +66,37 @@ public final class LoadProgram {
                             "switch", event.kernelBefore() + " to " + event.kernelAfter() + ": " + event.reason());
                 }
             });
-            TimedEngine automatic = new TimedEngine("automatic", engine);
-            List<TimedEngine> all = new ArrayList<>(pinned);
-            all.add(automatic);
-            long start = System.nanoTime();
+            List<CallTurn> turns = Stream.concat(Stream.of(engine), pinned.stream())
+                    .map(one -> new CallTurn(VoidCall.of(() -> query(one)), TURN))
+                    .toList();
             if (loaded) {
-                startLoad(start, nanos);
+                startLoad(System.nanoTime(), time.toNanos());
             }
-            Random order = new Random(1);
-            while (System.nanoTime() - start < nanos) {
-                Collections.shuffle(all, order);
-                all.forEach(TimedEngine::takeTurn);
-            }
-            TimedEngine best = Collections.min(pinned, Comparator.comparingDouble(TimedEngine::meanNanos));
-            pinned.forEach(one -> ChildOutput.print("pinned", one.name + " " + one.meanNanos()));
-            ChildOutput.print("nanos", automatic.meanNanos());
-            ChildOutput.print("best-nanos", best.meanNanos());
-            ChildOutput.print("best", best.name);
+            List<Double> means = new InterleavedTimer(turns)
+                    .run(1, time).stream().map(LoadProgram::meanNanos).toList();
+            List<Double> rivals = means.subList(1, means.size());
+            ChildOutput.print("nanos", means.getFirst());
+            ChildOutput.print("best-nanos", Collections.min(rivals));
+            ChildOutput.print("best", variants.get(rivals.indexOf(Collections.min(rivals))));
             ChildOutput.print("checksum", checksum);
         } finally {
-            pinned.forEach(one -> one.engine.close());
+            pinned.forEach(AdaptiveEngine::close);
         }
+    }
+
+    private void query(AdaptiveEngine engine) {
+        checksum += job.step(engine, queries++);
+    }
+
+    /** Turns are equally long, so the mean time of a query is the harmonic mean of theirs. */
+    private static double meanNanos(Samples turns) {
+        return 1 / turns.values().stream().collect(Collectors.averagingDouble(nanos -> 1 / nanos));
     }
 
     /** Returns the fastest few variants, with the best threaded one and the best single-threaded one among them. */
     private Set<String> bestVariants(Path home) {
         try (AdaptiveEngine engine = AdaptiveEngine.builder().home(home).start()) {
-            checksum += job.step(engine, 0);
+            query(engine);
             engine.tune();
             List<String> ranked = engine.explain(FAMILY, Storage.HEAP, 1, WIDTH, ROWS).candidates().stream()
                     .filter(one -> one.nanos().isPresent() && one.exclusion().isEmpty())
@@ -115,7 +123,7 @@ public final class LoadProgram {
             if (System.nanoTime() - start > PIN_LIMIT_NANOS) {
                 throw new IllegalStateException("the engine that is pinned to " + variant + " does not select it");
             }
-            checksum += job.step(engine, 0);
+            query(engine);
         } while (!engine.selectedName(FAMILY, Storage.HEAP, 1, WIDTH, ROWS).equals(variant));
         engine.pause();
         return engine;
@@ -131,33 +139,6 @@ public final class LoadProgram {
                     }
                 }
             });
-        }
-    }
-
-    /** An engine, and the queries that it has answered. */
-    private final class TimedEngine {
-        private final String name;
-        private final AdaptiveEngine engine;
-        private long queries;
-        private long nanos;
-
-        TimedEngine(String name, AdaptiveEngine engine) {
-            this.name = name;
-            this.engine = engine;
-        }
-
-        void takeTurn() {
-            long start = System.nanoTime();
-            long elapsed;
-            do {
-                checksum += job.step(engine, queries++);
-                elapsed = System.nanoTime() - start;
-            } while (elapsed < TURN_NANOS);
-            nanos += elapsed;
-        }
-
-        double meanNanos() {
-            return (double) nanos / queries;
         }
     }
 }

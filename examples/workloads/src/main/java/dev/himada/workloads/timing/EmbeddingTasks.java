@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The ways to embed sentences that are timed. Each returns the seconds for one sentence. */
+/** The ways to embed sentences that are timed. Each returns the nanoseconds for one sentence. */
 final class EmbeddingTasks {
     private static final int SENTENCES = 64;
     private static final long COLD_MILLIS = 10_000;
@@ -39,14 +39,14 @@ final class EmbeddingTasks {
         while (ManagementFactory.getRuntimeMXBean().getUptime() < COLD_MILLIS) {
             embed(shared, List.of(sentences.get(count++ % SENTENCES)), 1);
         }
-        return COLD_MILLIS / 1e3 / count;
+        return COLD_MILLIS * 1e6 / count;
     }
 
     /** Gives one encoder all the threads. Batches hold sentences of about one length, so that padding costs little. */
     double batches(int size) {
         long start = System.nanoTime();
         embed(shared, size == 1 ? sentences : byLength(), size);
-        return (double) (System.nanoTime() - start) / 1e9 / SENTENCES;
+        return (double) (System.nanoTime() - start) / SENTENCES;
     }
 
     /** Gives each thread an encoder of its own. */
@@ -65,7 +65,7 @@ final class EmbeddingTasks {
                                 .mapToObj(sorted::get)
                                 .toList(),
                         size));
-        return (double) (System.nanoTime() - start) / 1e9 / SENTENCES;
+        return (double) (System.nanoTime() - start) / SENTENCES;
     }
 
     private List<int[]> byLength() {

@@ -3,12 +3,13 @@ package dev.himada.workloads.timing;
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
 import dev.himada.api.FloatMatrix;
-import dev.himada.api.Floats;
-import dev.himada.internal.Shape;
+import dev.himada.api.Storage;
 import dev.himada.ops.routine.RoutineOp;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Operands;
 import dev.himada.tools.workload.RandomF32;
-import dev.himada.tools.workload.RoutineMethodsF32;
-import java.util.Arrays;
+import dev.himada.tools.workload.VoidCall;
+import dev.himada.tools.workload.Workload;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
@@ -30,43 +31,24 @@ final class FamilyTasks {
     }
 
     /** For attention, the side is the number of tokens. */
-    static Runnable of(AdaptiveEngine engine, String name, int side) {
+    static DoubleSupplier of(AdaptiveEngine engine, String name, int side) {
         if (name.contains("attention")) {
             return attention(engine, name, side);
         }
-        float[] in = RandomF32.array((long) side * side, 1);
-        float[] out = new float[in.length];
-        int[] positions = new int[side];
+        String operation = name.equals("jdk-sort") ? "sort" : name;
+        Operands operands = Operands.of(new Workload(operation, ElementType.F32, shape(operation, side)), Storage.HEAP);
+        return name.equals("jdk-sort") ? operands.plainLoop() : operands.call(engine);
+    }
+
+    private static List<Integer> shape(String name, int side) {
         return switch (name) {
-            case "sin" -> () -> engine.sin(in, out);
-            case "cos" -> () -> engine.cos(in, out);
-            case "argmin-rows" -> () -> engine.argmin(in, positions, side, side);
-            case "jdk-sort" ->
-                () -> {
-                    System.arraycopy(in, 0, out, 0, in.length);
-                    Arrays.sort(out);
-                };
-            default -> {
-                DoubleSupplier call = routine(engine, RoutineOp.named(name).orElseThrow(), side, in, out);
-                yield () -> {
-                    var unused = call.getAsDouble();
-                };
-            }
+            case "sin", "cos", "mean", "variance", "cumsum", "sort", "largest" -> List.of(side * side);
+            case "conv1d" -> List.of(TAPS, side * side - TAPS + 1);
+            default -> List.of(side, side);
         };
     }
 
-    private static DoubleSupplier routine(AdaptiveEngine engine, RoutineOp op, int side, float[] in, float[] out) {
-        Shape shape = switch (op.form) {
-            case FOLD, SEQUENCE, SELECTION -> Shape.vector(in.length);
-            case WINDOWS -> Shape.rows(TAPS, in.length - TAPS + 1L);
-            default -> Shape.rows(side, side);
-        };
-        Floats other = Floats.of(RandomF32.array(Math.max(0, op.secondLength(shape)), 2));
-        return RoutineMethodsF32.of(engine, op, shape, Floats.of(in), other, Floats.of(out, 0, (int)
-                op.output(shape, RoutineOp.USUAL_COUNT).work()));
-    }
-
-    private static Runnable attention(AdaptiveEngine engine, String name, int tokens) {
+    private static VoidCall attention(AdaptiveEngine engine, String name, int tokens) {
         List<FloatMatrix> m = IntStream.range(0, 4)
                 .mapToObj(i -> FloatMatrix.of(
                         RandomF32.array((long) tokens * HEADS * HEAD_WIDTH, i), tokens, HEADS * HEAD_WIDTH))

@@ -4,6 +4,8 @@ import ai.onnxruntime.OrtException;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatMatrix;
+import dev.himada.tools.timing.CallTurn;
+import dev.himada.tools.timing.Turn;
 import dev.himada.workloads.Corpora;
 import dev.himada.workloads.Covariance;
 import dev.himada.workloads.FashionMnist;
@@ -13,27 +15,29 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The process that runs Himada, or a peer in Java, with default settings and no tuning call. It reads the name of a task on each
- * line, and answers with its time in seconds.
+ * line, and answers with its time in nanoseconds.
  */
 public final class JavaSide {
     private static final int CENTRES = 64;
     private static final int ITERATIONS = 5;
-    private static final long TURN_NANOS = 30_000_000;
+    private static final Duration TURN = Duration.ofMillis(30);
 
     private final String library;
     private final int threads;
     private final Map<Integer, AdaptiveEngine> engines = new HashMap<>();
-    private final Map<String, Runnable> calls = new HashMap<>();
+    private final Map<String, Turn> calls = new HashMap<>();
     private final List<FloatMatrix> images = new ArrayList<>();
     private final Map<Corpora, NarrowTasks> corpora = new EnumMap<>(Corpora.class);
     private @Nullable EmbeddingTasks embedding;
@@ -48,7 +52,12 @@ public final class JavaSide {
         JavaSide side = new JavaSide(args[0], Integer.parseInt(args[1]));
         BufferedReader tasks = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line; (line = tasks.readLine()) != null; ) {
-            System.out.println(side.run(line));
+            System.out.println(
+                    line.equals("hnsw-recall")
+                            ? "recall "
+                                    + Recall.text(
+                                            Objects.requireNonNull(side.lucene).recall())
+                            : "nanos " + side.run(line));
         }
     }
 
@@ -66,17 +75,17 @@ public final class JavaSide {
                 yield lucene.index();
             }
             case "hnsw-search" -> Objects.requireNonNull(lucene).search();
-            case "hnsw-recall" -> Objects.requireNonNull(lucene).recall();
+
             default -> {
                 if (!calls.containsKey(line)) {
-                    calls.put(line, call(words, size));
+                    calls.put(line, new CallTurn(call(words, size), TURN));
                 }
-                yield repeated(Objects.requireNonNull(calls.get(line)));
+                yield Objects.requireNonNull(calls.get(line)).take();
             }
         };
     }
 
-    private Runnable call(String[] words, int size) throws IOException {
+    private DoubleSupplier call(String[] words, int size) throws IOException {
         return switch (words[0]) {
             case "plain", "prefilter" -> narrow(Corpora.named(words[1])).search(words[0].equals("prefilter"));
             case "scores" -> narrow(Corpora.MINILM).scores(words[1], size);
@@ -142,24 +151,13 @@ public final class JavaSide {
         for (int i = 0; i < ITERATIONS; i++) {
             clustering.iterate();
         }
-        return (double) (System.nanoTime() - start) / 1e9 / ITERATIONS;
+        return (double) (System.nanoTime() - start) / ITERATIONS;
     }
 
     private double covariance() throws IOException {
         List<FloatMatrix> matrices = images();
         long start = System.nanoTime();
         var unused = Covariance.of(engine(threads), matrices.getFirst(), matrices.getLast());
-        return (double) (System.nanoTime() - start) / 1e9;
-    }
-
-    private static double repeated(Runnable call) {
-        long start = System.nanoTime();
-        long count = 0;
-        while (System.nanoTime() - start < TURN_NANOS) {
-            for (long end = count + 1 + count / 4; count < end; count++) {
-                call.run();
-            }
-        }
-        return (double) (System.nanoTime() - start) / 1e9 / (double) count;
+        return (double) (System.nanoTime() - start);
     }
 }

@@ -1,15 +1,16 @@
 package dev.himada.workloads.timing;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.api.FloatCorpus;
-import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
-import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.NativeCopies;
+import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Operands;
 import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.Workload;
 import java.lang.foreign.Arena;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 
 /** Tuned calls on rows × 128 floats, by which two JDKs are compared. */
 final class JdkTasks {
@@ -36,39 +37,22 @@ final class JdkTasks {
 
     private JdkTasks() {}
 
-    @SuppressWarnings("CheckReturnValue") // The calls leave Java, so the JIT cannot drop them.
-    static Runnable of(AdaptiveEngine engine, String name, int rows) {
-        float[] a = RandomF32.array((long) rows * COLS, 1);
-        float[] b = RandomF32.array((long) Math.max(rows, name.equals("matmul") ? COLS : 0) * COLS, 2);
-        float[] out = new float[a.length];
-        FloatMatrix matrix = FloatMatrix.of(a, rows, COLS);
-        Floats row = Floats.of(b, 0, COLS);
-        Floats column = Floats.of(out, 0, rows);
+    static DoubleSupplier of(AdaptiveEngine engine, String name, int rows) {
+        int length = rows * COLS;
         if (name.equals("shared-dot")) {
-            Floats shared = Floats.of(NativeCopies.of(Arena.ofShared(), a));
-            Floats heap = Floats.of(b);
-            engine.tune("dot.f32", Storage.SHARED, a.length);
+            Floats shared = Floats.of(NativeCopies.of(Arena.ofShared(), RandomF32.array(length, 1)));
+            Floats heap = Floats.of(RandomF32.array(length, 2));
+            engine.tune("dot.f32", Storage.SHARED, length);
             return () -> engine.dot(shared, heap);
         }
-        engine.tune(
-                name + ".f32",
-                Storage.HEAP,
-                switch (name) {
-                    case "softmax", "gemv" -> new long[] {rows, COLS};
-                    case "matmul" -> new long[] {rows, COLS, COLS};
-                    case "score-dot" -> new long[] {1, COLS, rows};
-                    default -> new long[] {a.length};
-                });
-        FloatCorpus corpus = FloatCorpus.of(matrix);
-        return switch (name) {
-            case "dot" -> () -> engine.dot(a, b);
-            case "sum" -> () -> engine.sum(a);
-            case "add" -> () -> engine.add(a, b, out);
-            case "exp" -> () -> engine.exp(a, out);
-            case "softmax" -> () -> engine.softmax(a, out, rows, COLS);
-            case "gemv" -> () -> engine.gemv(matrix, row, column);
-            case "matmul" -> () -> engine.matmul(a, b, out, rows, COLS, COLS);
-            default -> () -> engine.score(Metric.DOT, row, corpus, column);
+        List<Integer> shape = switch (name) {
+            case "softmax", "gemv" -> List.of(rows, COLS);
+            case "matmul" -> List.of(rows, COLS, COLS);
+            case "score-dot" -> List.of(1, COLS, rows);
+            default -> List.of(length);
         };
+        Workload work = new Workload(name, ElementType.F32, shape);
+        engine.tune(work.family(), Storage.HEAP, work.sides());
+        return Operands.of(work, Storage.HEAP).call(engine);
     }
 }

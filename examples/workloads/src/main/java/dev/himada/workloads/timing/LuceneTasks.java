@@ -79,11 +79,11 @@ final class LuceneTasks {
             }
             writer.forceMerge(1);
         }
-        double seconds = (double) (System.nanoTime() - start) / 1e9;
+        double nanos = (double) (System.nanoTime() - start);
         Stream.of(directory.listAll())
                 .forEach(name -> folder.resolve(name).toFile().deleteOnExit());
         searcher = new IndexSearcher(DirectoryReader.open(directory));
-        return seconds;
+        return nanos;
     }
 
     private ScoreDoc[] nearest(float[] query) throws IOException {
@@ -97,7 +97,7 @@ final class LuceneTasks {
         for (float[] query : queries) {
             nearest(query);
         }
-        return (double) (System.nanoTime() - start) / 1e9 / queries.length;
+        return (double) (System.nanoTime() - start) / queries.length;
     }
 
     double recall() throws IOException {

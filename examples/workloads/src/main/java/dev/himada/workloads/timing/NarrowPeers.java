@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.internal.jdk21.Jdk21;
 import dev.himada.tools.workload.RandomBytes;
+import dev.himada.tools.workload.VoidCall;
 import dev.himada.workloads.MiniLm;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +62,7 @@ final class NarrowPeers {
         return kind.equals("int8") ? COLS : kind.equals("int4") ? COLS / 2 : COLS / Byte.SIZE;
     }
 
-    static Runnable lucene(String kind, int count) {
+    static VoidCall lucene(String kind, int count) {
         byte[][] rows = IntStream.range(0, count)
                 .mapToObj(i -> RandomBytes.array(rowBytes(kind), i))
                 .toArray(byte[][]::new);
@@ -81,7 +82,7 @@ final class NarrowPeers {
         };
     }
 
-    static Runnable simsimd(String kind, int count) {
+    static VoidCall simsimd(String kind, int count) {
         int bytes = rowBytes(kind);
         long rows = random((count + 1L) * bytes).address();
         MemorySegment out = Arena.global().allocate(MemoryLayout.sequenceLayout(count, JAVA_DOUBLE));
@@ -113,7 +114,7 @@ final class NarrowPeers {
     }
 
     /** Returns Jlama's product of one row with the next layer's bf16 or int4 weights, with a share of the columns on each thread. */
-    static Runnable jlama(String kind, int threads, boolean avx512) throws IOException {
+    static VoidCall jlama(String kind, int threads, boolean avx512) throws IOException {
         Path file = Files.createTempFile("jlama", ".so");
         try (InputStream in =
                 Objects.requireNonNull(NarrowPeers.class.getResourceAsStream("/META-INF/native/lib/libjlama.so"))) {

@@ -10,6 +10,7 @@ import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.tools.workload.RandomF32;
+import dev.himada.tools.workload.VoidCall;
 import dev.himada.workloads.Corpora;
 import java.io.IOException;
 import java.util.List;
@@ -49,7 +50,7 @@ final class NarrowTasks {
     }
 
     /** Returns a top-10 of the next query. With a prefilter, every query's result is first compared with the plain one. */
-    Runnable search(boolean prefiltered) {
+    VoidCall search(boolean prefiltered) {
         FloatCorpus plain = FloatCorpus.of(rows);
         FloatCorpus corpus = prefiltered ? plain.withPrefilter(Encoding.INT8) : plain;
         int[] ids = new int[K];
@@ -70,7 +71,7 @@ final class NarrowTasks {
     }
 
     /** Returns the dot products, or the Hamming distances, of a query with the first so many rows. */
-    Runnable scores(String kind, int count) {
+    VoidCall scores(String kind, int count) {
         boolean hamming = kind.equals("hamming");
         EncodedMatrix matrix = EncodedMatrix.encode(
                 rows.slice(0, 0, count, rows.cols()),
@@ -83,7 +84,7 @@ final class NarrowTasks {
     }
 
     /** Returns the product of one row with the next layer's weights, which are {@code f32} or in an encoding. */
-    static Runnable product(AdaptiveEngine engine, String kind) {
+    static VoidCall product(AdaptiveEngine engine, String kind) {
         FloatMatrix values = FloatMatrix.of(RandomF32.array((long) DEPTH * WIDTH, 2), WIDTH, DEPTH)
                 .transpose();
         int bits = Integer.parseInt(kind.replaceAll("\\D", ""));
@@ -99,7 +100,7 @@ final class NarrowTasks {
     }
 
     /** Returns a product with bf16 weights, whose shape is written like 128x384x1536. */
-    static Runnable bf16Product(AdaptiveEngine engine, String shape) {
+    static VoidCall bf16Product(AdaptiveEngine engine, String shape) {
         int[] sides = Stream.of(shape.split("x")).mapToInt(Integer::parseInt).toArray();
         FloatMatrix in = random(sides[0], sides[1]);
         FloatWeights weights = FloatWeights.pack(random(sides[1], sides[2]), Encoding.BF16);

@@ -3,6 +3,7 @@ package dev.himada.workloads.timing;
 import dev.himada.api.FloatMatrix;
 import dev.himada.langchain4j.HimadaEmbeddingStore;
 import dev.himada.springai.HimadaVectorStore;
+import dev.himada.tools.workload.VoidCall;
 import dev.himada.workloads.Corpora;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
@@ -36,7 +37,7 @@ final class StoreTasks {
         this.himada = himada;
     }
 
-    Runnable langChain4j() {
+    VoidCall langChain4j() {
         EmbeddingStore<TextSegment> store = himada ? new HimadaEmbeddingStore<>() : new InMemoryEmbeddingStore<>();
         store.addAll(
                 Stream.of(rows).map(Embedding::from).toList(),
@@ -45,7 +46,7 @@ final class StoreTasks {
                 new EmbeddingSearchRequest(Embedding.from(queries[turn++ % queries.length]), 10, 0.0, null));
     }
 
-    Runnable springAi() {
+    VoidCall springAi() {
         // The model only looks embeddings up, so that the store alone is timed.
         EmbeddingModel model = new EmbeddingModel() {
             @Override

@@ -1,0 +1,248 @@
+package dev.himada.workloads.timing;
+
+import dev.himada.tools.timing.ChildProcess;
+import dev.himada.tools.timing.InterleavedTimer;
+import dev.himada.tools.timing.Report;
+import dev.himada.tools.timing.ReportRow;
+import dev.himada.tools.timing.Samples;
+import dev.himada.tools.timing.Turn;
+import dev.himada.workloads.Corpora;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The cases in which Himada and a peer take turns, each in a new process. */
+record WorkloadCases(Sides sides, Report report) {
+    private static final int ROUNDS = 7;
+    private static final int JDK_ROUNDS = 60;
+    private static final int WARM_ROUNDS = 3;
+    private static final Duration REST = Duration.ofMillis(40);
+
+    void search() {
+        try (ChildProcess ours = sides.java("himada")) {
+            Samples first = Samples.of(ours.nanos("first-seconds"));
+            try (ChildProcess theirs = sides.java("onnxruntime")) {
+                row(
+                        "a sentence, in a JVM's first 10 s",
+                        "ONNX Runtime",
+                        first,
+                        Samples.of(theirs.nanos("first-seconds")));
+                compare("a sentence, one at a time", "ONNX Runtime", ours, theirs, "batches 1");
+                String[] ways = sides.threads() == 1
+                        ? new String[] {"batches 1", "batches 4", "batches 16"}
+                        : new String[] {"batches 4", "batches 16", "callers 1", "callers 8"};
+                compare("a sentence, the best way", "ONNX Runtime", ours, theirs, ways);
+            }
+        }
+    }
+
+    void int8Search() {
+        try (ChildProcess ours = sides.java("himada-int8");
+                ChildProcess theirs = sides.java("onnxruntime-int8")) {
+            ours.nanos("first-seconds");
+            theirs.nanos("first-seconds");
+            compare("a sentence, one at a time, int8", "ONNX Runtime", ours, theirs, "batches 1");
+        }
+    }
+
+    void job(String name, String peer) throws IOException {
+        try (ChildProcess ours = sides.java("himada");
+                ChildProcess python = sides.python()) {
+            row(name + ", first run", peer, Samples.of(ours.nanos(name)), Samples.of(python.nanos(name)));
+            compare(name, peer, ours, python, name);
+        }
+    }
+
+    void families() throws IOException {
+        try (ChildProcess ours = sides.java("himada");
+                ChildProcess python = sides.python()) {
+            for (String family : FamilyTasks.names()) {
+                // Short calls feel the JIT, so they are warmed for longer.
+                new InterleavedTimer(tasks(ours, family + " 64")).warm(30);
+                for (int side : new int[] {64, 1024}) {
+                    String work = family + " of " + side * side;
+                    compare(work, "NumPy", ours, python, family + " " + side);
+                    if (family.equals("sort")) {
+                        compare(work, "Arrays.sort", tasks(ours, "sort " + side), tasks(ours, "jdk-sort " + side));
+                    }
+                }
+            }
+            for (String attention : List.of("attention", "causal-attention")) {
+                compare(
+                        attention + " of 2048 tokens",
+                        "three calls",
+                        tasks(ours, attention + " 2048"),
+                        tasks(ours, "attention-by-calls 2048"));
+            }
+        }
+    }
+
+    void prefilter() throws IOException {
+        for (Corpora corpus : Corpora.values()) {
+            String name = corpus.name().toLowerCase(Locale.ROOT);
+            String flat = "flat " + corpus.cols + " " + corpus.file();
+            try (ChildProcess ours = sides.java("himada");
+                    ChildProcess python = sides.python()) {
+                List<Turn> prefiltered = tasks(ours, "prefilter " + name);
+                compare("prefiltered top-10, " + name, "plain topK", prefiltered, tasks(ours, "plain " + name));
+                compare("prefiltered top-10, " + name, "Faiss", prefiltered, tasks(python, flat));
+            }
+        }
+    }
+
+    void narrowScores() throws IOException {
+        var unused = Corpora.MINILM.file();
+        for (String kind : List.of("int8", "int4", "binary", "hamming")) {
+            try (ChildProcess ours = sides.java("himada");
+                    ChildProcess theirs = sides.java("stock-vector")) {
+                for (int rows : new int[] {1000, 100_000}) {
+                    for (String peer :
+                            kind.matches("int8|hamming") ? List.of("Lucene", "SimSIMD") : List.of("Lucene")) {
+                        List<Turn> own = tasks(ours, "scores " + kind + " " + rows);
+                        List<Turn> other = tasks(theirs, peer.toLowerCase(Locale.ROOT) + " " + kind + " " + rows);
+                        // Lucene's Vector API code is very slow until the JIT has compiled it.
+                        timer(own, other).warm(20);
+                        compare(kind + " scores of " + rows + " rows", peer, own, other);
+                    }
+                }
+            }
+        }
+    }
+
+    void narrowWeights() {
+        for (String kind : List.of("f16", "bf16", "int8", "int4")) {
+            try (ChildProcess ours = sides.java("himada")) {
+                String work = "1x4096x14336, " + kind;
+                List<Turn> own = tasks(ours, "product " + kind);
+                compare(work, "f32", own, tasks(ours, "product f32"));
+                if (!kind.equals("int8")) {
+                    compare(work, kind.equals("int4") ? "Jlama" : "Jlama's bf16", own, tasks(ours, "jlama " + kind));
+                }
+            }
+        }
+    }
+
+    /** PyTorch gets the faster of the two layouts of b. */
+    void bf16Matmul() throws IOException {
+        try (ChildProcess ours = sides.java("himada");
+                ChildProcess python = sides.python()) {
+            for (String shape : List.of("128x384x1536", "512x768x3072", "1024x1024x1024", "2048x2048x2048")) {
+                String task = "bf16 " + shape;
+                compare(task, "mm", tasks(ours, task), tasks(python, task + " mm", task + " mm-transposed"));
+                compare(task, "packed linear", tasks(ours, task), tasks(python, task + " linear"));
+            }
+        }
+    }
+
+    void stores() throws IOException {
+        for (String host : List.of("LangChain4j", "Spring-AI")) {
+            for (Corpora corpus : List.of(Corpora.MINILM, Corpora.FASHION)) {
+                var unused = corpus.file();
+                for (int rows : new int[] {100, 50_000}) {
+                    try (ChildProcess ours = sides.java("himada");
+                            ChildProcess theirs = sides.java("stock")) {
+                        compare(
+                                "top-10 of " + rows + ", " + corpus,
+                                host,
+                                ours,
+                                theirs,
+                                host + " " + corpus + " " + rows);
+                    }
+                }
+            }
+        }
+    }
+
+    void lucene() throws IOException {
+        for (String flag : List.of("-vector", "")) {
+            for (String index : List.of("MINILM 32", "FASHION 32", "MINILM 8", "MINILM 4")) {
+                Corpora.named(index.substring(0, index.indexOf(' '))).file();
+                // Without the flag, Lucene takes a minute for each index.
+                lucene(flag, index, flag.isEmpty() ? 1 : 3);
+            }
+        }
+    }
+
+    /** Builds an index in new processes for each round, and searches that of the last. */
+    private void lucene(String flag, String index, int rounds) {
+        String peer = flag.isEmpty() ? "Lucene, no flag" : "Lucene";
+        Samples own = new Samples();
+        Samples other = new Samples();
+        for (int round = 1; round <= rounds; round++) {
+            try (ChildProcess ours = sides.java("himada-lucene" + flag);
+                    ChildProcess theirs = sides.java("stock-lucene" + flag)) {
+                other.add(theirs.nanos("hnsw-index " + index));
+                own.add(ours.nanos("hnsw-index " + index));
+                if (round == rounds) {
+                    row("indexing " + index + " bits", peer, own, other);
+                    compare("searching " + index + " bits", peer, ours, theirs, "hnsw-search");
+                    report.note("recall@10 of " + index + " bits: "
+                            + ours.send("hnsw-recall").await("recall") + ", and "
+                            + theirs.send("hnsw-recall").await("recall") + " in " + peer);
+                }
+            }
+        }
+    }
+
+    void jdk21() {
+        String home = System.getenv("JDK21_HOME");
+        if (home == null) {
+            report.note("jdk21 is left out, because JDK21_HOME is not set");
+            return;
+        }
+        try (ChildProcess old = sides.java(home, "himada");
+                ChildProcess current = sides.java("himada")) {
+            for (String call : JdkTasks.ALL) {
+                // Each number gets arrays of its own, since their alignment matters more than the JDK.
+                AtomicInteger round = new AtomicInteger();
+                Supplier<String> task = () -> "tuned " + call.replace(" ", " " + round.get() % 10 + " ");
+                List<Samples> times = timer(
+                                List.of(() -> old.nanos(task.get())), List.of(() -> current.nanos(task.get())))
+                        .beforeEachRound(random -> round.incrementAndGet())
+                        .warm(JDK_ROUNDS / 2)
+                        .run(JDK_ROUNDS, Duration.ZERO);
+                row(call + "x128 on JDK 21", "JDK " + Runtime.version().feature(), times.getFirst(), times.getLast());
+            }
+        }
+    }
+
+    private static List<Turn> tasks(ChildProcess side, String... tasks) {
+        return Stream.of(tasks).<Turn>map(task -> () -> side.nanos(task)).toList();
+    }
+
+    private static InterleavedTimer timer(List<Turn> ours, List<Turn> theirs) {
+        return new InterleavedTimer(
+                Stream.concat(ours.stream(), theirs.stream()).toList());
+    }
+
+    private void compare(String work, String peer, ChildProcess ours, ChildProcess theirs, String... tasks) {
+        compare(work, peer, tasks(ours, tasks), tasks(theirs, tasks));
+    }
+
+    /** Adds a row for the best of each side's tasks. */
+    private void compare(String work, String peer, List<Turn> ours, List<Turn> theirs) {
+        List<Samples> times =
+                timer(ours, theirs).resting(REST).warm(WARM_ROUNDS).run(ROUNDS, Duration.ZERO);
+        row(work, peer, fastest(times.subList(0, ours.size())), fastest(times.subList(ours.size(), times.size())));
+    }
+
+    private static Samples fastest(List<Samples> tasks) {
+        return Collections.min(tasks, Comparator.comparingDouble(Samples::median));
+    }
+
+    private void row(String work, String peer, Samples own, Samples other) {
+        report.add(new ReportRow()
+                .text("work", work)
+                .count("threads", sides.threads())
+                .time("Himada", own)
+                .text("peer", peer)
+                .time("its time", other)
+                .ratio("speed-up", other, own));
+    }
+}
