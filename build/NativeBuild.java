@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * Compiles the C kernels into shared libraries: {@code java NativeBuild.java SOURCES HEADERS OBJECTS RESOURCES TARGETS}.
- * HEADERS holds the headers that {@code formulas/Generate.java} writes. The targets, joined by commas, are {@code host},
+ * HEADERS holds the headers that {@code formulas} and {@code signatures} write. The targets, joined by commas, are {@code host},
  * {@code sanitized} for the host with ASan and UBSan, and platforms such as {@code linux-aarch64}, which are cross-compiled
  * and fail if their compiler is missing.
  *
@@ -102,6 +102,9 @@ final class NativeBuild {
     /** Contraction would fuse products where the source does not. */
     private static final String FLAGS = "-std=c11 -ffp-contract=off -ffreestanding -fno-stack-protector -fPIC"
             + " -fno-math-errno -fvisibility=hidden -falign-loops=32 -Wall -Wextra -Werror";
+
+    /** A kernel must be declared with a signature from the table, so that the compiler compares the two. */
+    private static final String KERNEL_FLAGS = "-Wmissing-prototypes";
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Folders folders = new Folders(Path.of(args[0]), Path.of(args[1]), Path.of(args[2]), Path.of(args[3]));
@@ -212,7 +215,7 @@ final class NativeBuild {
                 for (String type : builds.stream().filter(TYPES::contains).toList()) {
                     int bits = type.equals("f64") ? 64 : 32;
                     String defines = "-DSET=" + set.name() + " -DTYPE=" + type + " -DBITS=" + bits;
-                    List<String> flags = words(common, set.flags(), wide, defines);
+                    List<String> flags = words(common, KERNEL_FLAGS, set.flags(), wide, defines);
                     flags.add("-I" + folders.headers());
                     String name = String.join("-", file, set.name(), type);
                     steps.add(compile(flags, kernel, headers, objects.resolve(name + ".o")));

@@ -34,7 +34,7 @@
             <phase>initialize</phase>
           </execution>
           <execution>
-            <id>thunks</id>
+            <id>signatures</id>
             <phase>initialize</phase>
             <goals>
               <goal>exec</goal>
@@ -43,8 +43,10 @@
               <executable>java</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>${build.scripts}/Thunks.java</argument>
-                <argument>${project.build.sourceDirectory}/dev/himada/kernels/natives</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>${build.scripts}/signatures/Routes.java</argument>
+                <argument>${project.basedir}/src/main/signatures.txt</argument>
                 <argument>${formulas.directory}</argument>
               </arguments>
             </configuration>

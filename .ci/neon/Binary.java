@@ -1,7 +1,5 @@
 package dev.himada.kernels.natives;
 
-import java.lang.foreign.MemorySegment;
-
 /** Takes the place of the product's class of this name, and finds symbols in the emulated library. */
 final class Binary {
     boolean runs(String feature) {
@@ -13,15 +11,15 @@ final class Binary {
         return Emulator.find("himada_" + name) != 0;
     }
 
-    MemorySegment address(String name) {
+    long address(String name) {
         long symbol = Emulator.find("himada_" + name);
         if (symbol == 0) {
             throw new UnsatisfiedLinkError("the library has no himada_" + name);
         }
-        return MemorySegment.ofAddress(symbol);
+        return symbol;
     }
 
     int constant(String name) {
-        return Emulator.readInt(address(name).address());
+        return Emulator.readInt(address(name));
     }
 }

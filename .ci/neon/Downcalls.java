@@ -12,34 +12,25 @@ import java.util.Map;
 
 /** Takes the place of the product's class of this name, and sends each call to the emulator. */
 final class Downcalls {
-    static final AddressLayout OPERAND = ValueLayout.ADDRESS.withName("operand");
+    static final AddressLayout ARRAY = ValueLayout.ADDRESS;
 
     private Downcalls() {}
 
-    static MethodHandle link(Class<?> base, FunctionDescriptor signature) throws ReflectiveOperationException {
+    static MethodHandle link(FunctionDescriptor signature) throws ReflectiveOperationException {
         MethodType type = signature.toMethodType();
-        for (int i = 0; i < type.parameterCount(); i++) {
-            if (signature.argumentLayouts().get(i).equals(OPERAND)) {
-                type = type.changeParameterType(i, base);
-            }
-        }
         return MethodHandles.lookup()
                 .findStatic(Downcalls.class, "call", MethodType.methodType(Object.class, Class.class, Object[].class))
                 .bindTo(type.returnType())
                 .asCollector(Object[].class, type.parameterCount() + 1)
-                .asType(type.insertParameterTypes(0, long.class));
+                .asType(type.insertParameterTypes(0, MemorySegment.class));
     }
 
     private static Object call(Class<?> returned, Object[] args) {
-        for (int i = 0; i < args.length; i++) {
-            args[i] = switch (args[i]) {
-                case float[] floats -> MemorySegment.ofArray(floats);
-                case double[] doubles -> MemorySegment.ofArray(doubles);
-                case byte[] bytes -> MemorySegment.ofArray(bytes);
-                case Memory memory -> memory.segment;
-                case MemorySegment bare when bare.isNative() && bare.byteSize() == 0 -> ownBlockAt(bare);
-                default -> args[i];
-            };
+        args[0] = ((MemorySegment) args[0]).address();
+        for (int i = 1; i < args.length; i++) {
+            if (args[i] instanceof MemorySegment bare && bare.isNative() && bare.byteSize() == 0) {
+                args[i] = ownBlockAt(bare);
+            }
         }
         return Emulator.call(returned, args);
     }

@@ -73,7 +73,7 @@ INLINE void step(bool bytes, const struct product *p, const struct strips *s, co
         MULTIPLY(bytes, 2, 5, 6)
         MULTIPLY(bytes, 3, 5, 7)
     }
-    uintptr_t line = (uintptr_t)w + (uintptr_t)(GROUP / PANEL * p->panel_bytes + 64 * s->first_line);
+    uintptr_t line = (uintptr_t)w + (uintptr_t)(GROUP_COLUMNS / PANEL * p->panel_bytes + 64 * s->first_line);
     for (uintptr_t stop = line + (uintptr_t)(64 * s->lines); line < stop; line += 64) {
         __builtin_prefetch((const void *)line, 0, 2);
         __builtin_prefetch((const void *)(line + (uintptr_t)p->panel_bytes), 0, 2);

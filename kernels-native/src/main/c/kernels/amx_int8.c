@@ -5,8 +5,7 @@
 #if HAS_ENCODED && HAS_AMX
 /* Each block has scales of its own, so its sums leave the tiles. They are scaled this many blocks at a time, in registers. */
 #define BLOCKS 2
-#define BLOCK_DEPTH 128
-#define BLOCK_BYTES (64 + BLOCK_DEPTH * PANEL)
+#define BLOCK_BYTES (64 + LONG_BLOCK * PANEL)
 
 INLINE void scale_blocks(int blocks, const struct product *p, const struct strips *s, int64_t first, ints counts[][2 * SIDE][2], real *sums) {
     vec scales[BLOCKS][2];
@@ -14,7 +13,7 @@ INLINE void scale_blocks(int blocks, const struct product *p, const struct strip
         UNROLL for (int j = 0; j < 2; j++) { scales[b][j] = v_load((const cell *)(s->weights + j * p->panel_bytes + (first + b) * BLOCK_BYTES)); }
     }
     const int8_t *headers = s->a + headers_start(p->k) + first * HEADER_BYTES;
-    for (int64_t i = 0; i < s->rows; i++, headers += p->pitch, sums += GROUP) {
+    for (int64_t i = 0; i < s->rows; i++, headers += p->pitch, sums += GROUP_COLUMNS) {
         UNROLL for (int j = 0; j < 2; j++) {
             vec total = first > 0 ? v_load(sums + j * SIDE) : v_set(0);
             UNROLL for (int b = 0; b < blocks; b++) {
@@ -28,12 +27,12 @@ INLINE void scale_blocks(int blocks, const struct product *p, const struct strip
 /* The last tile may reach half its size beyond the weights, where it meets activations of zero. */
 INLINE void sum_bytes(const struct product *p, const struct strips *s, real *sums) {
     ints counts[BLOCKS][2 * SIDE][2];
-    for (int64_t first = 0, all = (p->k + BLOCK_DEPTH - 1) / BLOCK_DEPTH; first < all; first += BLOCKS) {
+    for (int64_t first = 0, all = (p->k + LONG_BLOCK - 1) / LONG_BLOCK; first < all; first += BLOCKS) {
         int64_t blocks = least(all - first, BLOCKS);
         for (int64_t b = first; b < first + blocks; b++) {
             clear_sums();
-            for (int64_t j = 0; j < least(p->k - b * BLOCK_DEPTH, BLOCK_DEPTH); j += 64) {
-                step(true, p, s, s->a + b * BLOCK_DEPTH + j, p->pitch, s->weights + b * BLOCK_BYTES + 64 + j * PANEL);
+            for (int64_t j = 0; j < least(p->k - b * LONG_BLOCK, LONG_BLOCK); j += 64) {
+                step(true, p, s, s->a + b * LONG_BLOCK + j, p->pitch, s->weights + b * BLOCK_BYTES + 64 + j * PANEL);
             }
             store_tiles(s, (int8_t *)counts[b - first], sizeof counts[0][0]);
         }
@@ -49,19 +48,19 @@ INLINE void sum_bytes(const struct product *p, const struct strips *s, real *sum
 
 INLINE void multiply(const struct product *shared) {
     const struct product copy = *shared, *p = &copy;
-    real sums[2 * SIDE * GROUP] __attribute__((aligned(64)));
+    real sums[2 * SIDE * GROUP_COLUMNS] __attribute__((aligned(64)));
     bool outliers = has_outliers(p);
     CONFIGURE();
-    for (int64_t column = 0; column < p->n; column += GROUP) {
+    for (int64_t column = 0; column < p->n; column += GROUP_COLUMNS) {
         for (int64_t row = 0; row < p->m; row += 2 * SIDE) {
-            for (int64_t j = 0; j < least(p->n - column, GROUP); j += 2 * PANEL) {
+            for (int64_t j = 0; j < least(p->n - column, GROUP_COLUMNS); j += 2 * PANEL) {
                 struct strips s = strips_at(p, row, column + j, SIDE);
                 sum_bytes(p, &s, sums + j);
             }
             if (outliers) {
                 add_outliers(false, p, sums, row, least(p->m - row, 2 * SIDE), column);
             }
-            store_sums(shared, sums, GROUP, row, least(p->m - row, 2 * SIDE), column);
+            store_sums(shared, sums, GROUP_COLUMNS, row, least(p->m - row, 2 * SIDE), column);
         }
     }
     RELEASE();
@@ -71,7 +70,7 @@ PRODUCT_SIGNATURE(matmul_int8_vnni);
 
 /* GGUF's blocks are shallower than a tile. */
 PRODUCT_KERNEL(matmul_int8_amx) {
-    if (p->block == BLOCK_DEPTH) {
+    if (p->block == LONG_BLOCK) {
         multiply(p);
     } else {
         KERNEL(matmul_int8_vnni)(p->a, 0, p->pitch, p->weights, 0, p->panel_bytes, p->block, p->m, p->k, p->n, p->c, 0, p->c_row,

@@ -26,6 +26,7 @@ INLINE int64_t index_in_short(const int8_t *a, int64_t n, int8_t key) {
 }
 
 /* The two ends overlap the aligned middle, so no load leaves the operand. */
+EXPORT find_byte_kernel KERNEL(index_of);
 EXPORT int64_t KERNEL(index_of)(const int8_t *a, int64_t offset, int64_t n, int32_t key) {
     a += offset;
     if (n < OCTETS) {
@@ -111,11 +112,13 @@ INLINE int64_t dot(bool mixed, const int8_t *a, const int8_t *b, int64_t n) {
     return (int32_t)(total + lanes[0]);
 }
 
+EXPORT byte_dot_kernel KERNEL(dot);
 EXPORT int64_t KERNEL(dot)(const int8_t *a, int64_t a_offset, const int8_t *b, int64_t b_offset, int64_t n) {
     return dot(false, a + a_offset, b + b_offset, n);
 }
 
 #if HAS_MIXED_DOT
+EXPORT byte_dot_kernel KERNEL(dot_vnni);
 EXPORT int64_t KERNEL(dot_vnni)(const int8_t *a, int64_t a_offset, const int8_t *b, int64_t b_offset, int64_t n) {
     return dot(true, a + a_offset, b + b_offset, n);
 }

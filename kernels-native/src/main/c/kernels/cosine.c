@@ -91,6 +91,7 @@ NOINLINE double rescaled_cosine(const cell *a, const cell *b, int64_t n, real aa
     return cosine_of(sum_all((struct scales){true, scale_for(aa), scale_for(bb)}, a, b, n));
 }
 
+EXPORT pair_kernel KERNEL(cosine);
 EXPORT double KERNEL(cosine)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {
     struct totals t = sum_all((struct scales){.used = false}, a + a_offset, b + b_offset, n);
     if (__builtin_expect(in_range(t.aa) && in_range(t.bb), true)) {

@@ -5,12 +5,6 @@
 #include "functions.h"
 
 #if HAS_ENCODED
-#define PANEL 16
-/* The columns whose sums are stored together. */
-#define GROUP 64
-/* The depth is padded with zeros to a multiple of this. */
-#define DEPTH_STEP 32
-
 /* A block of integer weights starts with one line of scales. A row of activations has its codes, padded with zeros to whole lines,
    and then a header for each block: its scale, and the sum of its codes. Its outliers come last, and their codes are zero. */
 #define HEADER_BYTES 8
@@ -45,6 +39,7 @@ struct product {
 };
 
 #define PRODUCT_SIGNATURE(name) \
+    EXPORT encoded_kernel KERNEL(name); \
     EXPORT void KERNEL(name)(int8_t *a, int64_t a_offset, int64_t pitch, const int8_t *weights, int64_t weights_offset, \
                              int64_t panel_bytes, int64_t block, int64_t m, int64_t k, int64_t n, cell *c, int64_t c_offset, \
                              int64_t c_row, double alpha, double beta, const cell *bias, int64_t bias_offset, int32_t activation)
@@ -90,28 +85,28 @@ INLINE bool has_outliers(const struct product *p) {
 
 /* Adds the products of the outliers of some rows to the sums of a group, in f32, while its weights are still in the cache. */
 INLINE void add_outliers(bool nibbles, const struct product *p, real *sums, int64_t row, int64_t rows, int64_t column) {
-    for (; rows > 0; rows--, row++, sums += GROUP) {
+    for (; rows > 0; rows--, row++, sums += GROUP_COLUMNS) {
         const struct outliers *outliers = outliers_of(p, row);
         if (outliers->count == 0) {
             continue;
         }
         const int8_t *group = p->weights + column / PANEL * p->panel_bytes;
         int block_shift = __builtin_ctzll((uint64_t)p->block), line_shift = nibbles ? 3 : 2;
-        vec totals[GROUP / WIDTH];
-        UNROLL for (int j = 0; j < GROUP / WIDTH; j++) { totals[j] = v_load(sums + j * WIDTH); }
+        vec totals[GROUP_COLUMNS / WIDTH];
+        UNROLL for (int j = 0; j < GROUP_COLUMNS / WIDTH; j++) { totals[j] = v_load(sums + j * WIDTH); }
         for (int32_t i = 0; i < outliers->count; i++) {
             int64_t depth = outliers->list[i].depth, block = depth >> block_shift;
             const int8_t *scales = group + 64 * (block + (block << block_shift >> line_shift));
             const int8_t *codes = group + 64 * (block + 1 + (depth >> line_shift));
             int bit = (int)(8 * (depth & 3) + (nibbles ? depth & 4 : 0));
             vec x = v_set(outliers->list[i].value);
-            UNROLL for (int j = 0; j < GROUP / WIDTH; j++) {
+            UNROLL for (int j = 0; j < GROUP_COLUMNS / WIDTH; j++) {
                 int64_t at = j * WIDTH / PANEL * p->panel_bytes + j * WIDTH % PANEL * 4;
                 ints line = i_load(codes + at), code = nibbles ? (line >> bit & 15) - 8 : (ints)((words)line << (24 - bit)) >> 24;
                 totals[j] = v_multiply_add(v_from_ints(code) * v_load((const cell *)(scales + at)), x, totals[j]);
             }
         }
-        UNROLL for (int j = 0; j < GROUP / WIDTH; j++) { v_store(sums + j * WIDTH, totals[j]); }
+        UNROLL for (int j = 0; j < GROUP_COLUMNS / WIDTH; j++) { v_store(sums + j * WIDTH, totals[j]); }
     }
 }
 

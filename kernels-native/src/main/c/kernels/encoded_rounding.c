@@ -3,12 +3,6 @@
 #include "encoded_product.h"
 
 #if HAS_ENCODED
-#define SHORT_BLOCK 32
-#define LONG_BLOCK 128
-#define SHORT_OUTLIERS 8
-#define LONG_OUTLIERS 16
-#define OUTLIER_RATIO 16
-
 typedef uint64_t lane_pairs __attribute__((vector_size(sizeof(vec))));
 
 #define EACH_VECTOR UNROLL for (int j = 0; j < depth / WIDTH; j++)

@@ -78,11 +78,11 @@ INLINE void float_tile(enum encoding encoding, bool extended __attribute__((unus
             EACH_ROW EACH_VECTOR { sums[i][j] = v_multiply_add(v_set(((const cell *)(t->a + i * t->pitch))[p + half]), w[j], sums[i][j]); }
         }
     }
-    EACH_ROW EACH_VECTOR { v_store(t->sums + i * GROUP + j * WIDTH, sums[i][j]); }
+    EACH_ROW EACH_VECTOR { v_store(t->sums + i * GROUP_COLUMNS + j * WIDTH, sums[i][j]); }
 }
 
 INLINE void byte_tile(enum encoding encoding, bool extended, int rows, int vectors, struct tile *t) {
-    EACH_ROW EACH_VECTOR { v_store(t->sums + i * GROUP + j * WIDTH, v_set(0)); }
+    EACH_ROW EACH_VECTOR { v_store(t->sums + i * GROUP_COLUMNS + j * WIDTH, v_set(0)); }
     const int8_t *header = t->a + headers_start(t->depth);
     int halves = encoding == INT4 ? 2 : 1;
     for (int64_t first = 0; first < t->depth; first += t->block, header += HEADER_BYTES) {
@@ -105,7 +105,7 @@ INLINE void byte_tile(enum encoding encoding, bool extended, int rows, int vecto
             const int8_t *row = header + i * t->pitch;
             ints excess = i_set((encoding == INT4 ? 8 : PAIRED_BIAS) * ((const loose_int *)row)[1]);
             vec sum = v_from_ints((encoding == INT4 ? i_nibble_sums(extended, sums[i][j]) : sums[i][j]) - excess);
-            real *total = t->sums + i * GROUP + j * WIDTH;
+            real *total = t->sums + i * GROUP_COLUMNS + j * WIDTH;
             v_store(total, v_multiply_add(sum * v_load((const cell *)place(&scales, j, 4)), v_set(*(const cell *)row), v_load(total)));
         }
     }
@@ -123,18 +123,18 @@ INLINE void tile(enum encoding encoding, bool extended, int rows, struct tile *s
 }
 
 INLINE void multiply(enum encoding encoding, void (*const tiles[])(struct tile *), const struct product *p) {
-    real sums[TILE_ROWS * GROUP] __attribute__((aligned(64)));
+    real sums[TILE_ROWS * GROUP_COLUMNS] __attribute__((aligned(64)));
     int64_t most = tallest(encoding), strips = (p->m + most - 1) / most;
     struct tile t = {.pitch = p->pitch, .panel_bytes = p->panel_bytes, .block = p->block, .depth = round_up(p->k, DEPTH_STEP)};
     t.following_step = least(64, (64 * TILE_VECTORS * WIDTH / PANEL + strips - 1) / strips);
     bool outliers = encoding >= INT8 && has_outliers(p);
-    for (int64_t column = 0; column < p->n; column += GROUP) {
+    for (int64_t column = 0; column < p->n; column += GROUP_COLUMNS) {
         const int8_t *group = p->weights + column / PANEL * p->panel_bytes;
-        t.following = (uintptr_t)group + (uintptr_t)(GROUP / PANEL * p->panel_bytes);
+        t.following = (uintptr_t)group + (uintptr_t)(GROUP_COLUMNS / PANEL * p->panel_bytes);
         for (int64_t row = 0, rows; row < p->m; row += rows) {
             rows = least(p->m - row, most);
             t.a = p->a + row * p->pitch;
-            for (int64_t j = 0; j < least(p->n - column, GROUP); j += (rows == 1 ? THIN_VECTORS : TILE_VECTORS) * WIDTH) {
+            for (int64_t j = 0; j < least(p->n - column, GROUP_COLUMNS); j += (rows == 1 ? THIN_VECTORS : TILE_VECTORS) * WIDTH) {
                 t.weights = group + j / PANEL * p->panel_bytes;
                 t.sums = sums + j;
                 tiles[rows - 1](&t);
@@ -142,7 +142,7 @@ INLINE void multiply(enum encoding encoding, void (*const tiles[])(struct tile *
             if (outliers) {
                 add_outliers(encoding == INT4, p, sums, row, rows, column);
             }
-            store_sums(p, sums, GROUP, row, rows, column);
+            store_sums(p, sums, GROUP_COLUMNS, row, rows, column);
         }
     }
 }

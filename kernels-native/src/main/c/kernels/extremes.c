@@ -20,11 +20,14 @@ INLINE real extreme(bool greatest, const cell *a, int64_t n) {
     return found.value[0] == 0 ? signed_zero(greatest, found.signs) : found.value[0];
 }
 
+EXPORT fold_kernel KERNEL(min);
 EXPORT double KERNEL(min)(const cell *a, int64_t offset, int64_t n) { return extreme(false, a + offset, n); }
 
+EXPORT fold_kernel KERNEL(max);
 EXPORT double KERNEL(max)(const cell *a, int64_t offset, int64_t n) { return extreme(true, a + offset, n); }
 
 /* A NaN loses every comparison. */
+EXPORT fold_kernel KERNEL(peak);
 EXPORT double KERNEL(peak)(const cell *a, int64_t offset, int64_t n) {
     vec peaks[4] = {0};
     int64_t i = 0;

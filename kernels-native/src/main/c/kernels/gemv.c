@@ -6,7 +6,7 @@
 #include "sum.h"
 
 /* Two multiply-adds a cycle, with a latency of 4, need eight sums. They share each load of x. */
-#define GROUP 8
+#define ROWS_AT_ONCE 8
 #define ALIGN_VECTORS 8
 
 struct product {
@@ -31,7 +31,7 @@ INLINE void store(struct product p, int64_t row, int64_t count, vec sums) {
 
 INLINE void multiply_group(struct product p, int64_t first, int rows) {
     const cell *a = p.a + first * p.a_row;
-    vec sums[GROUP];
+    vec sums[ROWS_AT_ONCE];
     EACH_ROW { sums[i] = v_set(0); }
     int64_t j = 0;
 #if HAS_HEAD_LOAD
@@ -55,16 +55,17 @@ INLINE void multiply_group(struct product p, int64_t first, int rows) {
     }
 }
 
+EXPORT gemv_kernel KERNEL(gemv);
 EXPORT void KERNEL(gemv)(int64_t rows, int64_t cols, const cell *a, int64_t a_offset, int64_t a_row, const cell *x,
                          int64_t x_offset, cell *y, int64_t y_offset, double alpha, double beta) {
     struct product p = {cols, a + a_offset, a_row, x + x_offset, y + y_offset, (real)alpha, (real)beta};
     int64_t row = 0;
-    for (; row + GROUP <= rows; row += GROUP) {
-        multiply_group(p, row, GROUP);
+    for (; row + ROWS_AT_ONCE <= rows; row += ROWS_AT_ONCE) {
+        multiply_group(p, row, ROWS_AT_ONCE);
     }
-    if (row + GROUP / 2 <= rows) {
-        multiply_group(p, row, GROUP / 2);
-        row += GROUP / 2;
+    if (row + ROWS_AT_ONCE / 2 <= rows) {
+        multiply_group(p, row, ROWS_AT_ONCE / 2);
+        row += ROWS_AT_ONCE / 2;
     }
     for (; row < rows; row++) {
         store(p, row, 1, v_set(sum_of(PRODUCT, p.a + row * a_row, p.x, cols)));

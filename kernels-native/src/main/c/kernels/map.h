@@ -88,6 +88,7 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
 
 /* Define an exported kernel on one vector or on two. The lists in operations.h say which an operation needs. */
 #define UNARY(symbol, operation, traffic) \
+    EXPORT unary_kernel symbol; \
     EXPORT void symbol(const cell *a, int64_t a_offset, cell *out, int64_t out_offset, int64_t n, double p, double q) { \
         if (operation == MAP_CLAMP && (is_plus_zero((real)p) || is_minus_zero((real)q))) { \
             map(MAP_CLAMP_AT_ZERO, traffic, false, a + a_offset, a + a_offset, out + out_offset, n, (real)p, (real)q); \
@@ -96,6 +97,7 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
         } \
     }
 #define BINARY(symbol, operation, traffic) \
+    EXPORT zip_kernel symbol; \
     EXPORT void symbol(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, \
                        int64_t n, double p) { \
         map(operation, traffic, true, a + a_offset, b + b_offset, out + out_offset, n, (real)p, 0); \

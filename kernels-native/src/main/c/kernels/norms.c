@@ -3,8 +3,8 @@
 #include "sum.h"
 
 /* Each pass over a row ends in a slow division or root. Doing a few cached rows pass by pass overlaps those. */
-#define GROUP 8
-#define GROUP_ELEMENTS (16384 / (int64_t)sizeof(real))
+#define ROWS_AT_ONCE 8
+#define CACHED_ELEMENTS (16384 / (int64_t)sizeof(real))
 
 struct rescaling {
     vec mean;
@@ -44,9 +44,7 @@ INLINE double mean_square(const cell *row, real mean, real start, int64_t n) {
 
 /* dev.himada.ops.rows.Standardizer explains these limits and the repairs below. */
 #define EPSILON (1 / FRACTION_SCALE)
-#define FAR_DEVIATIONS 8
-#define TOLERANCE (256 * EPSILON)
-#define MOST_REPAIRS 8
+#define TOLERANCE (TOLERATED_EPSILONS * EPSILON)
 #define GREATEST_MEAN (GREATEST_FINITE * EPSILON / 4)
 
 INLINE bool is_far(double mean, double squares) {
@@ -100,16 +98,17 @@ NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilo
 }
 
 /* The RMS norm is the layer norm about a mean of zero. Summing deviations in a second pass avoids cancellation. */
+EXPORT norm_kernel KERNEL(norm);
 EXPORT void KERNEL(norm)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,
                          int64_t out_stride, int64_t rows, int64_t cols, const cell *gain, int64_t gain_offset,
                          const cell *shift, int64_t shift_offset, double epsilon, bool centred, bool has_gain,
                          bool has_shift) {
     struct rescaling r = {.gain = has_gain ? gain + gain_offset : 0, .shift = has_shift ? shift + shift_offset : 0};
-    int64_t group = cols * GROUP <= GROUP_ELEMENTS ? GROUP : 1;
+    int64_t group = cols * ROWS_AT_ONCE <= CACHED_ELEMENTS ? ROWS_AT_ONCE : 1;
     for (int64_t first = 0; first < rows && cols > 0; first += group) {
         int64_t count = least(rows - first, group);
         const cell *from = in + in_offset + first * in_stride;
-        real means[GROUP], factors[GROUP];
+        real means[ROWS_AT_ONCE], factors[ROWS_AT_ONCE];
         for (int64_t i = 0; i < count; i++) {
             means[i] = centred ? mean_of(from + i * in_stride, cols) : 0;
         }

@@ -53,6 +53,7 @@ INLINE void pack_columns(int64_t k, int64_t n, const cell *b, int64_t b_col, cel
     }
 }
 
+EXPORT pack_kernel KERNEL(pack);
 EXPORT void KERNEL(pack)(int64_t k, int64_t n, const cell *b, int64_t b_offset, int64_t b_row, int64_t b_col,
                          cell *panels) {
     if (b_col == 1) {

@@ -1,15 +1,11 @@
 // Builds: f32
 /* The kernels of dev.himada.ops.encoded.RowScan, which says how each format's query is laid out. */
 #include "../simd/encoded.h"
+#include "operations.h"
 
 #if HAS_ENCODED
 enum format { F16, BF16, U8, U4, Q8_0, Q4_0, INT8, INT4, BITS_PLANES, BITS_HAMMING };
-enum sum { DOTS, DOTS_AND_NORMS, SQUARED_DISTANCES };
 
-/* Where the squared norms go, as in dev.himada.ops.score.ScoreBlock. */
-#define NORMS 1024
-/* Each part of a query of integers is padded with zeros to a multiple of this. */
-#define QUERY_PADDING 64
 #define AHEAD_BYTES 1024
 #define EACH_ROW UNROLL for (int r = 0; r < 4; r++)
 
@@ -38,12 +34,12 @@ INLINE vec decode(enum format format, const int8_t *p, int part) {
     }
 }
 
-INLINE void add_terms(enum sum sum, vec q, vec x, vec *sums, vec *squares) {
-    *sums = sum == SQUARED_DISTANCES ? v_multiply_add(q - x, q - x, *sums) : v_multiply_add(q, x, *sums);
+INLINE void add_terms(int sum, vec q, vec x, vec *sums, vec *squares) {
+    *sums = sum == TILES_SQUARED_DISTANCES ? v_multiply_add(q - x, q - x, *sums) : v_multiply_add(q, x, *sums);
     *squares = v_multiply_add(x, x, *squares);
 }
 
-INLINE void sum_floats(enum format format, enum sum sum, const struct scan *s, vec *totals, vec *norms) {
+INLINE void sum_floats(enum format format, int sum, const struct scan *s, vec *totals, vec *norms) {
     const cell *query = (const cell *)s->query;
     int64_t size = format == U8 ? 1 : 2, step = format == Q8_0 ? 34 : format == Q4_0 ? 18 : 32 * size;
     vec sums[4] = {0}, squares[4] = {0};
@@ -66,7 +62,7 @@ INLINE void sum_floats(enum format format, enum sum sum, const struct scan *s, v
     *norms = v_fold_sums(squares, 4);
 }
 
-INLINE void sum_nibbles(enum sum sum, const struct scan *s, vec *totals, vec *norms) {
+INLINE void sum_nibbles(int sum, const struct scan *s, vec *totals, vec *norms) {
     int64_t half = s->cols / 2;
     vec sums[4] = {0}, squares[4] = {0};
     for (int64_t j = 0; j < half; j += WIDTH) {
@@ -78,7 +74,7 @@ INLINE void sum_nibbles(enum sum sum, const struct scan *s, vec *totals, vec *no
             EACH_ROW {
                 ints bytes = i_load_unsigned(s->rows[r] + from);
                 vec x = v_from_ints(low ? bytes & 15 : bytes >> 4);
-                add_terms(sum, q, sum == DOTS ? x : v_zero_where(seen, x), sums + r, squares + r);
+                add_terms(sum, q, sum == TILES_DOTS ? x : v_zero_where(seen, x), sums + r, squares + r);
             }
         }
     }
@@ -177,7 +173,7 @@ INLINE four_ints count_bits(enum format format, bool extended __attribute__((unu
 }
 
 /* Takes a row from each quarter of the list at a time, since memory serves four streams faster than one. */
-INLINE void scan(enum format format, bool extended, enum sum sum, struct scan s, uintptr_t rows, int64_t stride, int64_t count,
+INLINE void scan(enum format format, bool extended, int sum, struct scan s, uintptr_t rows, int64_t stride, int64_t count,
                  const int32_t *ids, double *out) {
 #if HAS_BIT_COUNT
     if (format >= BITS_PLANES && extended && s.cols <= 8 * VECTOR_BYTES) {
@@ -199,8 +195,8 @@ INLINE void scan(enum format format, bool extended, enum sum sum, struct scan s,
             format == U4 ? sum_nibbles(sum, &s, &totals, &norms) : sum_floats(format, sum, &s, &totals, &norms);
             EACH_ROW {
                 out[at[r]] = totals[r];
-                if (sum == DOTS_AND_NORMS) {
-                    out[NORMS + at[r]] = norms[r];
+                if (sum == TILES_DOTS_AND_NORMS) {
+                    out[SCORE_NORMS + at[r]] = norms[r];
                 }
             }
         } else {
@@ -212,16 +208,17 @@ INLINE void scan(enum format format, bool extended, enum sum sum, struct scan s,
 }
 
 #define SCAN(name, format, extended) \
-    EXPORT int32_t KERNEL(name)(const int8_t *queries, uintptr_t rows, int64_t offset, int64_t stride, int64_t cols, int64_t count, \
+    EXPORT scan_kernel KERNEL(name); \
+    EXPORT int32_t KERNEL(name)(const int8_t *queries, const int8_t *matrix, int64_t offset, int64_t stride, int64_t cols, int64_t count, \
                                 const int32_t *ids, double *out, int32_t sum, int32_t query_offset, int32_t query_sum) { \
         struct scan s = {.query = queries + query_offset, .query_sum = query_sum, .cols = cols}; \
-        rows += (uintptr_t)offset; \
-        if (format >= INT8 || sum == DOTS) { \
-            scan(format, extended, DOTS, s, rows, stride, count, ids, out); \
-        } else if (sum == DOTS_AND_NORMS) { \
-            scan(format, extended, DOTS_AND_NORMS, s, rows, stride, count, ids, out); \
+        uintptr_t rows = (uintptr_t)matrix + (uintptr_t)offset; \
+        if (format >= INT8 || sum == TILES_DOTS) { \
+            scan(format, extended, TILES_DOTS, s, rows, stride, count, ids, out); \
+        } else if (sum == TILES_DOTS_AND_NORMS) { \
+            scan(format, extended, TILES_DOTS_AND_NORMS, s, rows, stride, count, ids, out); \
         } else { \
-            scan(format, extended, SQUARED_DISTANCES, s, rows, stride, count, ids, out); \
+            scan(format, extended, TILES_SQUARED_DISTANCES, s, rows, stride, count, ids, out); \
         } \
         return 0; \
     }

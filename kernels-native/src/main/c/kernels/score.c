@@ -6,10 +6,6 @@
 #include "../simd/simd.h"
 #include "operations.h"
 
-/* The layout of dev.himada.ops.score.ScoreBlock. */
-#define SCORE_STRIDE 256
-#define NORMS (4 * SCORE_STRIDE)
-
 #define ROWS 4
 /* The sums of one query and four rows wait on each other, so a short list of rows is taken this many at a time. */
 #define LIST_ROWS 8
@@ -176,7 +172,7 @@ INLINE void score_list(const cell *query, const char *rows, int64_t stride, int6
             __builtin_prefetch(rows + ids[r] * stride + 64);
         }
         t.scores = scores + i;
-        t.norms = scores + NORMS + i;
+        t.norms = scores + SCORE_NORMS + i;
         (height == ROWS ? SCORERS[metric][0][0] : metric == TILES_DOTS ? list_dots : list_distances)(&t, 0);
     }
 }
@@ -185,12 +181,13 @@ INLINE void score_list(const cell *query, const char *rows, int64_t stride, int6
  * A tile takes a row from each quarter of the block. That makes four long streams, which the processor prefetches twice
  * as well as four neighbouring rows. A short last quarter repeats the last row, and the block has room for its scores.
  */
+EXPORT score_kernel KERNEL(score);
 EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t query_stride, int64_t query_count,
-                          const char *rows, int64_t rows_offset, int64_t row_stride, int64_t cols, int64_t count,
+                          const void *matrix, int64_t rows_offset, int64_t row_stride, int64_t cols, int64_t count,
                           const int32_t *ids, double *scores, int32_t metric, bool bytes) {
     int64_t size = bytes ? 1 : sizeof(real);
     int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
-    rows += rows_offset * size;
+    const char *rows = (const char *)matrix + rows_offset * size;
     /* The next call of a scan most likely starts at the next row. */
     bool scan = ids[last] - ids[0] == last && count * row_bytes >= SCAN_BYTES;
     /* Long rows look ahead within themselves, because four more would not fit the first-level cache. */
@@ -211,7 +208,7 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
             t.rows[r] = rows + ids[least(at, last)] * stride;
             t.coming[r] = coming + (uintptr_t)id * (uintptr_t)stride;
         }
-        t.norms = scores + NORMS + i;
+        t.norms = scores + SCORE_NORMS + i;
         for (int64_t q = 0, height; q < query_count; q += height) {
             int64_t left = query_count - q;
             height = left >= SCORE_QUERIES ? SCORE_QUERIES : least(left, 2);
@@ -226,6 +223,7 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
 }
 
 /* The conversion of dev.himada.ops.score.Widening. */
+EXPORT widen_kernel KERNEL(widen);
 EXPORT void KERNEL(widen)(const int8_t *bytes, int64_t offset, cell *out, int64_t n) {
     int64_t i = 0;
     for (; i + WIDTH <= n; i += WIDTH) {

@@ -10,13 +10,6 @@
 #include "operations.h"
 #include "transpose.h"
 
-/* The layout of dev.himada.ops.score.ScreenBlock. */
-#define GROUP 64
-#define NORMS GROUP
-#define SURVIVORS (NORMS + 48)
-#define STRIP_ROWS 16
-enum { BYTE_ROWS = 1, STORED_NORMS = 2, BEST_ONLY = 4, FEW_ROWS = 8 };
-
 #define COLUMNS (TILE_VECTORS * WIDTH)
 #define LINE (64 / (int64_t)sizeof(real))
 #define EPSILON BY_TYPE(0x1p-23f, 0x1p-52)
@@ -41,10 +34,10 @@ struct screen {
     cell *panels;
 };
 
-INLINE struct screen open_screen(int64_t address, int64_t cols, int32_t metric) {
+INLINE struct screen open_screen(cell *panels, int64_t cols, int32_t metric) {
     int64_t depth = (cols + LINE - 1) / LINE * LINE, pitch = depth + LINE;
-    cell *terms = (cell *)(intptr_t)address + LINE, *centre = terms + GROUP, *strip = centre + depth;
-    return (struct screen){metric, cols, depth, pitch, (uintptr_t *)(intptr_t)address, terms, centre, strip, strip + STRIP_ROWS * pitch};
+    cell *terms = panels + LINE, *centre = terms + SCREEN_QUERIES, *strip = centre + depth;
+    return (struct screen){metric, cols, depth, pitch, (uintptr_t *)panels, terms, centre, strip, strip + SCREEN_STRIP_ROWS * pitch};
 }
 
 INLINE vec copy_vector(const struct screen *s, bool centred, vec x, cell *to, int64_t j, vec squares) {
@@ -88,14 +81,15 @@ NOINLINE real copy_row(const struct screen *shared, bool bytes, const void *row,
 /* The last panel is only as wide as its queries need. */
 INLINE int64_t panel_vectors(int64_t queries, int64_t first) { return (least(queries - first, COLUMNS) + WIDTH - 1) / WIDTH; }
 
-EXPORT int32_t KERNEL(screen_pack)(int64_t address, const cell *queries, int64_t offset, int64_t stride, int64_t cols,
+EXPORT screen_kernel KERNEL(screen_pack);
+EXPORT int32_t KERNEL(screen_pack)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols,
                                    int64_t count, const int32_t *ids, double *values, int32_t metric,
                                    int32_t query_count, int32_t flags) {
     (void)count, (void)ids, (void)values, (void)flags;
-    struct screen s = open_screen(address, cols, metric);
-    queries += offset;
+    struct screen s = open_screen(panels, cols, metric);
+    const cell *queries = (const cell *)matrix + offset;
     s.later_queries[1] = (uintptr_t)stride * sizeof(real);
-    s.later_queries[0] = (uintptr_t)queries + GROUP * s.later_queries[1];
+    s.later_queries[0] = (uintptr_t)queries + SCREEN_QUERIES * s.later_queries[1];
     if (metric == METRIC_SQUARED_DISTANCE) {
         copy_as(&s, false, false, queries, s.centre);
     }
@@ -144,7 +138,7 @@ INLINE void multiply(int vectors, const struct screen *s, const cell *b, const s
             }
         }
     }
-    EACH_ROW EACH_VECTOR { v_store(products + i * GROUP + j * WIDTH, vectors == 1 ? sums[i][0] + sums[i][1] : sums[i][j]); }
+    EACH_ROW EACH_VECTOR { v_store(products + i * SCREEN_QUERIES + j * WIDTH, vectors == 1 ? sums[i][0] + sums[i][1] : sums[i][j]); }
 }
 
 #define TILE_PARAMETERS const struct screen *s, const cell *b, const struct coming *next, cell *products
@@ -203,40 +197,41 @@ INLINE double *report(const struct screen *s, struct row row, const cell *produc
     return out;
 }
 
-EXPORT int32_t KERNEL(screen)(int64_t address, const char *rows, int64_t offset, int64_t stride, int64_t cols,
+EXPORT screen_kernel KERNEL(screen);
+EXPORT int32_t KERNEL(screen)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols,
                               int64_t count, const int32_t *ids, double *values, int32_t metric, int32_t queries,
                               int32_t flags) {
-    struct screen s = open_screen(address, cols, metric);
-    struct coming next = {.size = flags & BYTE_ROWS ? 1 : sizeof(real)};
-    rows += offset * next.size;
+    struct screen s = open_screen(panels, cols, metric);
+    struct coming next = {.size = flags & SCREEN_BYTE_ROWS ? 1 : sizeof(real)};
+    const char *rows = (const char *)matrix + offset * next.size;
     stride *= next.size;
-    cell thresholds[GROUP], products[TILE_ROWS * GROUP];
-    for (int q = 0; q < GROUP; q++) {
+    cell thresholds[SCREEN_QUERIES], products[TILE_ROWS * SCREEN_QUERIES];
+    for (int q = 0; q < SCREEN_QUERIES; q++) {
         thresholds[q] = (real)values[q];
     }
-    double *out = values + SURVIVORS;
+    double *out = values + SCREEN_SURVIVORS;
     int64_t last = count - 1;
     for (int64_t first = 0; first < count; first += TILE_ROWS) {
         int64_t height = least(count - first, TILE_ROWS);
         struct row strip[TILE_ROWS];
         for (int64_t i = 0; i < TILE_ROWS; i++) {
             int64_t at = least(first + i, last), later = first + TILE_ROWS + i;
-            real term = copy_row(&s, flags & BYTE_ROWS, rows + ids[at] * stride, s.strip + i * s.pitch);
-            real norm = flags & STORED_NORMS ? (real)values[NORMS + at] : term;
+            real term = copy_row(&s, flags & SCREEN_BYTE_ROWS, rows + ids[at] * stride, s.strip + i * s.pitch);
+            real norm = flags & SCREEN_STORED_NORMS ? (real)values[SCREEN_NORMS + at] : term;
             bool usable = norm > 0 && norm * norm >= LEAST_SQUARES && norm * norm <= MOST_SQUARES;
             strip[i] = (struct row){ids[at], term, usable ? 1 / norm : NOT_A_NUMBER};
             /* The next call most likely starts at the next row. */
             next.rows[i] = (uintptr_t)rows + (uintptr_t)(later <= last ? ids[later] : ids[last] + later - last) * (uintptr_t)stride;
-            if (flags & FEW_ROWS) {
-                next.rows[i] = s.later_queries[0] + (uintptr_t)ids[at] % GROUP * s.later_queries[1];
+            if (flags & SCREEN_FEW_ROWS) {
+                next.rows[i] = s.later_queries[0] + (uintptr_t)ids[at] % SCREEN_QUERIES * s.later_queries[1];
             }
         }
         for (int64_t q = 0; q < queries; q += COLUMNS) {
             TILES[panel_vectors(queries, q) - 1](&s, s.panels + q * s.depth, &next, products + q);
         }
         for (int64_t i = 0; i < height; i++) {
-            out = report(&s, strip[i], products + i * GROUP, thresholds, queries, flags & BEST_ONLY, out);
+            out = report(&s, strip[i], products + i * SCREEN_QUERIES, thresholds, queries, flags & SCREEN_BEST_ONLY, out);
         }
     }
-    return (int32_t)((out - (values + SURVIVORS)) / 4);
+    return (int32_t)((out - (values + SCREEN_SURVIVORS)) / 4);
 }

@@ -42,10 +42,12 @@ INLINE int64_t position_of_extreme(bool greatest, const cell *a, int64_t n) {
     return locate(false, a, best_chunk, n, v_set(best));
 }
 
+EXPORT find_kernel KERNEL(argmax);
 EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) {
     return position_of_extreme(true, a + offset, n);
 }
 
+EXPORT find_kernel KERNEL(argmin);
 EXPORT int64_t KERNEL(argmin)(const cell *a, int64_t offset, int64_t n) {
     return position_of_extreme(false, a + offset, n);
 }
@@ -85,10 +87,12 @@ INLINE int64_t stream_extreme(bool greatest, const cell *a, int64_t n) {
     return locate(false, a, from, n, best.value);
 }
 
+EXPORT find_kernel KERNEL(argmax_streaming);
 EXPORT int64_t KERNEL(argmax_streaming)(const cell *a, int64_t offset, int64_t n) {
     return stream_extreme(true, a + offset, n);
 }
 
+EXPORT find_kernel KERNEL(argmin_streaming);
 EXPORT int64_t KERNEL(argmin_streaming)(const cell *a, int64_t offset, int64_t n) {
     return stream_extreme(false, a + offset, n);
 }

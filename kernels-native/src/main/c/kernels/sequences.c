@@ -30,34 +30,32 @@ BLOCK_KERNEL(correlate) {
     return 0;
 }
 
-/* The run of dev.himada.ops.analytics.CumulativeSum. */
-#define RUN 64
 /* A running sum is one chain of additions, so several runs go side by side. */
 #define RUNS_AT_ONCE 4
 
 INLINE void sum_runs(int runs, const cell *a, cell *out, int64_t n) {
     real sums[RUNS_AT_ONCE] = {0};
     for (int64_t i = 0; i < n; i++) {
-        UNROLL for (int run = 0; run < runs; run++) { sums[run] += a[run * RUN + i]; }
-        UNROLL for (int run = 0; run < runs; run++) { out[run * RUN + i] = sums[run]; }
+        UNROLL for (int run = 0; run < runs; run++) { sums[run] += a[run * RUNNING_SUM_RUN + i]; }
+        UNROLL for (int run = 0; run < runs; run++) { out[run * RUNNING_SUM_RUN + i] = sums[run]; }
     }
 }
 
 BLOCK_KERNEL(running_sums) {
     int64_t i = 0;
-    for (; i + RUNS_AT_ONCE * RUN <= k.cols; i += RUNS_AT_ONCE * RUN) {
-        sum_runs(RUNS_AT_ONCE, k.a + i, k.out + i, RUN);
+    for (; i + RUNS_AT_ONCE * RUNNING_SUM_RUN <= k.cols; i += RUNS_AT_ONCE * RUNNING_SUM_RUN) {
+        sum_runs(RUNS_AT_ONCE, k.a + i, k.out + i, RUNNING_SUM_RUN);
     }
-    for (; i < k.cols; i += RUN) {
-        sum_runs(1, k.a + i, k.out + i, least(k.cols - i, RUN));
+    for (; i < k.cols; i += RUNNING_SUM_RUN) {
+        sum_runs(1, k.a + i, k.out + i, least(k.cols - i, RUNNING_SUM_RUN));
     }
     return 0;
 }
 
 BLOCK_KERNEL(add_bases) {
-    for (int64_t first = 0; first < k.cols; first += RUN, k.b += 2) {
+    for (int64_t first = 0; first < k.cols; first += RUNNING_SUM_RUN, k.b += 2) {
         vec high = v_set(k.b[0]), low = v_set(k.b[1]);
-        int64_t i = first, end = least(k.cols, first + RUN);
+        int64_t i = first, end = least(k.cols, first + RUNNING_SUM_RUN);
         for (; i + WIDTH <= end; i += WIDTH) {
             v_store(k.out + i, high + (low + v_load(k.a + i)));
         }
@@ -101,8 +99,8 @@ INLINE void maxima_of_rows(struct block k, int64_t cols) {
 
 /* The usual run of dev.himada.ops.analytics.Largest has a loop of its own. */
 BLOCK_KERNEL(row_maxima) {
-    if (k.cols == 64) {
-        maxima_of_rows(k, 64);
+    if (k.cols == MAXIMA_RUN) {
+        maxima_of_rows(k, MAXIMA_RUN);
     } else {
         maxima_of_rows(k, k.cols);
     }

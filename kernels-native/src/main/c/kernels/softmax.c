@@ -10,7 +10,7 @@
 /* Rows of up to this many vectors stay in registers. */
 #define SHORT_VECTORS 4
 /* A short row is one long chain of dependent steps, so several go through them side by side. */
-#define GROUP 4
+#define ROWS_AT_ONCE 4
 
 struct rows {
     const cell *in;
@@ -23,8 +23,8 @@ struct rows {
 
 INLINE void softmax_group(struct rows r, int64_t first, int group, int vectors) {
     int64_t tail = r.cols - (vectors - 1) * WIDTH;
-    vec x[GROUP][SHORT_VECTORS];
-    vec statistic[GROUP];
+    vec x[ROWS_AT_ONCE][SHORT_VECTORS];
+    vec statistic[ROWS_AT_ONCE];
     UNROLL for (int i = 0; i < group; i++) {
         const cell *in = r.in + (first + i) * r.in_stride;
         vec max = x[i][vectors - 1] = v_load_padded(in + (vectors - 1) * WIDTH, tail, v_set(-INFINITE));
@@ -57,7 +57,7 @@ INLINE void softmax_group(struct rows r, int64_t first, int group, int vectors) 
 }
 
 INLINE void softmax_short(struct rows r, int vectors) {
-    int group = vectors <= 2 ? GROUP : GROUP / 2;
+    int group = vectors <= 2 ? ROWS_AT_ONCE : ROWS_AT_ONCE / 2;
     int64_t row = 0;
     for (; row + group <= r.count; row += group) {
         softmax_group(r, row, group, vectors);
@@ -73,6 +73,7 @@ NOINLINE void softmax_long(const cell *in, cell *out, int64_t n) {
     map(MAP_SCALE, LIGHT, false, out, out, out, n, 1 / sum, 0);
 }
 
+EXPORT softmax_kernel KERNEL(softmax);
 EXPORT void KERNEL(softmax)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,
                             int64_t out_stride, int64_t rows, int64_t cols) {
     struct rows r = {in + in_offset, in_stride, out + out_offset, out_stride, rows, cols};

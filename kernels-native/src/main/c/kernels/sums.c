@@ -2,20 +2,24 @@
 /* The sums of dev.himada.ops.reduce.Reduction. */
 #include "sum.h"
 
+EXPORT pair_kernel KERNEL(dot);
 EXPORT double KERNEL(dot)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {
     return sum_of(PRODUCT, a + a_offset, b + b_offset, n);
 }
 
 #if !EXACT
+EXPORT fold_kernel KERNEL(squares);
 EXPORT double KERNEL(squares)(const cell *a, int64_t offset, int64_t n) {
     return sum_series((struct series){.term = SQUARE, .a = a + offset, .b = a + offset, .start = SQUARES_START}, n);
 }
 #endif
 
+EXPORT pair_kernel KERNEL(squared_distance);
 EXPORT double KERNEL(squared_distance)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {
     return sum_of(DISTANCE, a + a_offset, b + b_offset, n);
 }
 
+EXPORT fold_kernel KERNEL(sum);
 EXPORT double KERNEL(sum)(const cell *a, int64_t offset, int64_t n) {
     return sum_of(ELEMENT, a + offset, a + offset, n);
 }
@@ -45,15 +49,18 @@ INLINE real stream_sum(enum term term, const cell *a, const cell *b, int64_t n) 
     return total + sum_block(s, parts * part, n, false);
 }
 
+EXPORT pair_kernel KERNEL(dot_streaming);
 EXPORT double KERNEL(dot_streaming)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {
     return stream_sum(PRODUCT, a + a_offset, b + b_offset, n);
 }
 
+EXPORT pair_kernel KERNEL(squared_distance_streaming);
 EXPORT double KERNEL(squared_distance_streaming)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset,
                                                  int64_t n) {
     return stream_sum(DISTANCE, a + a_offset, b + b_offset, n);
 }
 
+EXPORT fold_kernel KERNEL(sum_streaming);
 EXPORT double KERNEL(sum_streaming)(const cell *a, int64_t offset, int64_t n) {
     return stream_sum(ELEMENT, a + offset, a + offset, n);
 }

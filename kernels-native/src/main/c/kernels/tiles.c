@@ -237,6 +237,7 @@ INLINE void multiply(bool padded, int64_t m, int64_t k, int64_t n, const cell *a
     }
 }
 
+EXPORT tiles_kernel KERNEL(matmul);
 EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
                            int64_t a_col, const cell *panels, int64_t panel_offset, int64_t width,
                            int64_t panel_stride, cell *c, int64_t c_offset, int64_t c_row, double alpha, double beta,
@@ -246,29 +247,27 @@ EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64
 }
 
 #if !EXACT
-/* The rows of b that a product of one row reads side by side. dev.himada.ops.gemm.DirectMatmul cuts such products to it. */
-#define THIN_DEPTH 8
-
 /* Adds a few whole rows of b to c, in one loop, so that the loads of memory never pause for the next tile. */
 NOINLINE void add_rows(int64_t n, const cell *a, int64_t a_col, const cell *b, int64_t b_row, cell *c, real alpha) {
-    vec factors[THIN_DEPTH];
-    UNROLL for (int p = 0; p < THIN_DEPTH; p++) { factors[p] = v_set(a[p * a_col]); }
+    vec factors[THIN_KC];
+    UNROLL for (int p = 0; p < THIN_KC; p++) { factors[p] = v_set(a[p * a_col]); }
     for (int64_t j = 0; j < n; j += WIDTH) {
         vec sum = factors[0] * v_load(b + j);
-        UNROLL for (int p = 1; p < THIN_DEPTH; p++) { sum = v_multiply_add(factors[p], v_load(b + p * b_row + j), sum); }
+        UNROLL for (int p = 1; p < THIN_KC; p++) { sum = v_multiply_add(factors[p], v_load(b + p * b_row + j), sum); }
         if (sizeof(vec) == 64) {
-            UNROLL for (int p = 0; p < THIN_DEPTH; p++) { __builtin_prefetch((const char *)(b + p * b_row + j) + THIN_AHEAD); }
+            UNROLL for (int p = 0; p < THIN_KC; p++) { __builtin_prefetch((const char *)(b + p * b_row + j) + THIN_AHEAD); }
         }
         v_store(c + j, v_multiply_add(v_set(alpha), sum, v_load(c + j)));
     }
 }
 
 /* An unpacked b is one panel, as wide as its row stride. */
+EXPORT direct_kernel KERNEL(matmul_direct);
 EXPORT void KERNEL(matmul_direct)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
                                   int64_t a_col, const cell *b, int64_t b_offset, int64_t b_row, cell *c,
                                   int64_t c_offset, int64_t c_row, double alpha, double beta, const cell *bias,
                                   int64_t bias_offset, bool has_bias, int32_t activation) {
-    if (m == 1 && k == THIN_DEPTH && n >= WIDTH && beta == 1 && !has_bias && activation == ACTIVATION_NONE) {
+    if (m == 1 && k == THIN_KC && n >= WIDTH && beta == 1 && !has_bias && activation == ACTIVATION_NONE) {
         int64_t whole = n & -WIDTH;
         add_rows(whole, a + a_offset, a_col, b + b_offset, b_row, c + c_offset, (real)alpha);
         n -= whole, b_offset += whole, c_offset += whole;

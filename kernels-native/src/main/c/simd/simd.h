@@ -75,6 +75,9 @@ typedef uint64_t word;
 /* An element of an operand, which may start at any byte. */
 typedef real cell __attribute__((aligned(1)));
 
+/* Generated from signatures.txt: the type of each kind of kernel, and the constants that Java shares. */
+#include "signatures.h"
+
 #define WIDTH ((int64_t)(sizeof(vec) / sizeof(real)))
 #define INFINITE ((real)__builtin_inf())
 

@@ -13,11 +13,13 @@ import static dev.himada.internal.encoding.Rounding.magnitudeBits;
 final class BlockOutliers {
 
     private static final int RATIO = 16;
+    private static final int MOST_IN_SHORT_BLOCK = 8;
+    private static final int MOST_IN_LONG_BLOCK = 16;
 
     private BlockOutliers() {}
 
     private static int most(int block) {
-        return block == EncodedPanels.LONG_BLOCK ? 16 : 8;
+        return block == EncodedPanels.LONG_BLOCK ? MOST_IN_LONG_BLOCK : MOST_IN_SHORT_BLOCK;
     }
 
     /** Rules out most blocks in one pass, given a bound on their magnitudes. */

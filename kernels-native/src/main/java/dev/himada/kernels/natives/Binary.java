@@ -116,12 +116,12 @@ final class Binary {
         return ask(address(name), argument);
     }
 
-    static int ask(MemorySegment function, int argument) {
+    static int ask(long function, int argument) {
         if (Jni.linked()) {
-            return Jni.ask(function.address(), argument);
+            return Jni.ask(function, argument);
         }
         try {
-            return (int) Downcall.ASK.invokeExact(function, argument);
+            return (int) Downcall.ASK.invokeExact(MemorySegment.ofAddress(function), argument);
         } catch (Throwable e) {
             throw Downcalls.rethrow(e);
         }
@@ -137,23 +137,24 @@ final class Binary {
         return library.find("himada_" + name).isPresent();
     }
 
-    /** Returns the address of a function, for a downcall. It has no scope, which each call would have to check. */
-    MemorySegment address(String name) {
+    /** Returns the address of a symbol. It is a number, because a segment would have its scope checked on each call. */
+    long address(String name) {
         return address(library, name);
     }
 
-    static MemorySegment address(SymbolLookup library, String name) {
+    static long address(SymbolLookup library, String name) {
         Optional<MemorySegment> symbol = library.find("himada_" + name);
         if (symbol.isEmpty()) {
             throw new UnsatisfiedLinkError("the kernel library has no himada_" + name);
         }
-        return MemorySegment.ofAddress(symbol.get().address());
+        return symbol.get().address();
     }
 
     int constant(String name) {
         int[] value = new int[1];
         // A bulk copy needs no variable handle, the first of which costs milliseconds to make.
-        MemorySegment.ofArray(value).copyFrom(address(name).reinterpret(Integer.BYTES));
+        MemorySegment.ofArray(value)
+                .copyFrom(MemorySegment.ofAddress(address(name)).reinterpret(Integer.BYTES));
         return value[0];
     }
 }

@@ -52,7 +52,7 @@ final class EncodedKernels extends IsaKernels {
         String name = Symbols.name(operation);
         long kernel = symbols.exactly(extended(name));
         if (operation instanceof RowScan.Op) {
-            return new NativeScreen.Scan(kernel);
+            return new NativeRowScan(kernel);
         }
         boolean integers = name.contains("int");
         String rounder = integers ? "round_int8" : extended(name.replace("matmul", "round"));

@@ -1,10 +1,5 @@
-// Twins: f64, off-heap, mixed
+// Twins: f64, off-heap
 package dev.himada.kernels.natives;
-
-import static dev.himada.kernels.natives.Downcalls.OPERAND;
-import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.gemm.DenseProduct;
@@ -15,24 +10,24 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.Search;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls into C. Each signature has a class, whose downcall is linked only when its {@link Linkage} asks for it. Offsets travel
- * as arguments, because a slice would be an allocation and a bounds check.
+ * Gives each C kernel on floats its operation's contract. An operand that is absent is replaced by another, which the kernel does not
+ * read. The off-heap twins serve every storage but the heap, since a call into C reads no segment in Java.
  */
-@SuppressWarnings("serial") // It is a Throwable only to keep the JIT from inlining it.
 final class NativeCallsF32Heap {
     private NativeCallsF32Heap() {}
 
     static Object load(KernelOperation<?> operation, Symbols symbols) {
         if (operation == Tiles.Op.MATMUL) {
-            return new NativeTilesF32Heap(symbols);
+            return new NativeTilesF32Heap(
+                    symbols.kernel("matmul"),
+                    symbols.kernel("pack"),
+                    symbols.constant("tile_rows"),
+                    symbols.constant("tile_columns"));
         }
-        MemorySegment kernel = symbols.kernel(Symbols.name(operation));
+        long kernel = symbols.kernel(Symbols.name(operation));
         if (operation == Reduction.Op.DOT
                 || operation == Reduction.Op.SQUARED_DISTANCE
                 || operation == Reduction.Fused.COSINE) {
@@ -51,96 +46,28 @@ final class NativeCallsF32Heap {
         return operation == Gemv.Op.GEMV ? new Product(kernel) : new NativeTilesF32Heap.Direct(kernel);
     }
 
-    private static final class Pair extends NativeCall implements Reduction<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class PairDowncall {
-            static final MethodHandle HANDLE = Downcalls.link(
-                    float[].class,
-                    FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
-        }
-
-        Pair(MemorySegment kernel) {
-            super(kernel);
-        }
-
+    private record Pair(long kernel) implements Reduction<float[]> {
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
-            if (LINKAGE.useJni()) {
-                return Jni.pair(kernel, a, aOffset, b, bOffset, n);
-            }
-            try {
-                return (double) PairDowncall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, n);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            return Calls.Pair.call(kernel, a, aOffset, b, bOffset, n);
         }
     }
 
-    private static final class Fold extends NativeCall implements Reduction<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class FoldDowncall {
-            static final MethodHandle HANDLE =
-                    Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_DOUBLE, OPERAND, JAVA_LONG, JAVA_LONG));
-        }
-
-        Fold(MemorySegment kernel) {
-            super(kernel);
-        }
-
+    private record Fold(long kernel) implements Reduction<float[]> {
         @Override
         public double reduce(float[] a, long aOffset, float[] b, long bOffset, long n) {
-            if (LINKAGE.useJni()) {
-                return Jni.fold(kernel, a, aOffset, n);
-            }
-            try {
-                return (double) FoldDowncall.HANDLE.invokeExact(kernel, a, aOffset, n);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            return Calls.Fold.call(kernel, a, aOffset, n);
         }
     }
 
-    private static final class Find extends NativeCall implements Search<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class FindDowncall {
-            static final MethodHandle HANDLE =
-                    Downcalls.link(float[].class, FunctionDescriptor.of(JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG));
-        }
-
-        Find(MemorySegment kernel) {
-            super(kernel);
-        }
-
+    private record Find(long kernel) implements Search<float[]> {
         @Override
         public long find(float[] a, long offset, long n, int key) {
-            if (LINKAGE.useJni()) {
-                return Jni.find(kernel, a, offset, n);
-            }
-            try {
-                return (long) FindDowncall.HANDLE.invokeExact(kernel, a, offset, n);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            return Calls.Find.call(kernel, a, offset, n);
         }
     }
 
-    private static final class Unary extends NativeCall implements Elementwise<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class UnaryDowncall {
-            static final MethodHandle HANDLE = Downcalls.link(
-                    float[].class,
-                    FunctionDescriptor.ofVoid(
-                            OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE));
-        }
-
-        Unary(MemorySegment kernel) {
-            super(kernel);
-        }
-
+    private record Unary(long kernel) implements Elementwise<float[]> {
         @Override
         public void map(
                 float[] a,
@@ -152,32 +79,11 @@ final class NativeCallsF32Heap {
                 long n,
                 double p,
                 double q) {
-            if (LINKAGE.useJni()) {
-                Jni.unary(kernel, a, aOffset, out, outOffset, n, p, q);
-                return;
-            }
-            try {
-                UnaryDowncall.HANDLE.invokeExact(kernel, a, aOffset, out, outOffset, n, p, q);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            Calls.Unary.call(kernel, a, aOffset, out, outOffset, n, p, q);
         }
     }
 
-    private static final class Zip extends NativeCall implements Elementwise<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class ZipDowncall {
-            static final MethodHandle HANDLE = Downcalls.link(
-                    float[].class,
-                    FunctionDescriptor.ofVoid(
-                            OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE));
-        }
-
-        Zip(MemorySegment kernel) {
-            super(kernel);
-        }
-
+    private record Zip(long kernel) implements Elementwise<float[]> {
         @Override
         public void map(
                 float[] a,
@@ -189,32 +95,11 @@ final class NativeCallsF32Heap {
                 long n,
                 double p,
                 double q) {
-            if (LINKAGE.useJni()) {
-                Jni.zip(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
-                return;
-            }
-            try {
-                ZipDowncall.HANDLE.invokeExact(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            Calls.Zip.call(kernel, a, aOffset, b, bOffset, out, outOffset, n, p);
         }
     }
 
-    private static final class Softmax extends NativeCall implements Rowwise<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class SoftmaxDowncall {
-            static final MethodHandle HANDLE = Downcalls.link(
-                    float[].class,
-                    FunctionDescriptor.ofVoid(
-                            OPERAND, JAVA_LONG, JAVA_LONG, OPERAND, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-        }
-
-        Softmax(MemorySegment kernel) {
-            super(kernel);
-        }
-
+    private record Softmax(long kernel) implements Rowwise<float[]> {
         @Override
         public void apply(
                 float[] in,
@@ -230,51 +115,11 @@ final class NativeCallsF32Heap {
                 float @Nullable [] shift,
                 long shiftOffset,
                 double epsilon) {
-            if (LINKAGE.useJni()) {
-                Jni.softmax(kernel, in, inOffset, inStride, out, outOffset, outStride, rows, cols);
-                return;
-            }
-            try {
-                SoftmaxDowncall.HANDLE.invokeExact(
-                        kernel, in, inOffset, inStride, out, outOffset, outStride, (long) rows, cols);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            Calls.Softmax.call(kernel, in, inOffset, inStride, out, outOffset, outStride, rows, cols);
         }
     }
 
-    private static final class Norm extends NativeCall implements Rowwise<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class NormDowncall {
-            static final MethodHandle HANDLE = Downcalls.link(
-                    float[].class,
-                    FunctionDescriptor.ofVoid(
-                            OPERAND,
-                            JAVA_LONG,
-                            JAVA_LONG,
-                            OPERAND,
-                            JAVA_LONG,
-                            JAVA_LONG,
-                            JAVA_LONG,
-                            JAVA_LONG,
-                            OPERAND,
-                            JAVA_LONG,
-                            OPERAND,
-                            JAVA_LONG,
-                            JAVA_DOUBLE,
-                            JAVA_BOOLEAN,
-                            JAVA_BOOLEAN,
-                            JAVA_BOOLEAN));
-        }
-
-        private final boolean centred;
-
-        Norm(MemorySegment kernel, boolean centred) {
-            super(kernel);
-            this.centred = centred;
-        }
-
+    private record Norm(long kernel, boolean centred) implements Rowwise<float[]> {
         @Override
         public void apply(
                 float[] in,
@@ -290,80 +135,28 @@ final class NativeCallsF32Heap {
                 float @Nullable [] shift,
                 long shiftOffset,
                 double epsilon) {
-            float[] gainOrUnread = gain == null ? in : gain;
-            float[] shiftOrUnread = shift == null ? in : shift;
-            boolean hasGain = gain != null;
-            boolean hasShift = shift != null;
-            if (LINKAGE.useJni()) {
-                Jni.norm(
-                        kernel,
-                        in,
-                        inOffset,
-                        inStride,
-                        out,
-                        outOffset,
-                        outStride,
-                        rows,
-                        cols,
-                        gainOrUnread,
-                        gainOffset,
-                        shiftOrUnread,
-                        shiftOffset,
-                        epsilon,
-                        centred,
-                        hasGain,
-                        hasShift);
-                return;
-            }
-            try {
-                NormDowncall.HANDLE.invokeExact(
-                        kernel,
-                        in,
-                        inOffset,
-                        inStride,
-                        out,
-                        outOffset,
-                        outStride,
-                        (long) rows,
-                        cols,
-                        gainOrUnread,
-                        gainOffset,
-                        shiftOrUnread,
-                        shiftOffset,
-                        epsilon,
-                        centred,
-                        hasGain,
-                        hasShift);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            Calls.Norm.call(
+                    kernel,
+                    in,
+                    inOffset,
+                    inStride,
+                    out,
+                    outOffset,
+                    outStride,
+                    rows,
+                    cols,
+                    gain == null ? in : gain,
+                    gainOffset,
+                    shift == null ? in : shift,
+                    shiftOffset,
+                    epsilon,
+                    centred,
+                    gain != null,
+                    shift != null);
         }
     }
 
-    private static final class Product extends NativeCall implements Gemv<float[]> {
-        private static final Linkage LINKAGE = new Linkage(float[].class);
-
-        private static final class ProductDowncall {
-            static final MethodHandle HANDLE = Downcalls.link(
-                    float[].class,
-                    FunctionDescriptor.ofVoid(
-                            JAVA_LONG,
-                            JAVA_LONG,
-                            OPERAND,
-                            JAVA_LONG,
-                            JAVA_LONG,
-                            OPERAND,
-                            JAVA_LONG,
-                            OPERAND,
-                            JAVA_LONG,
-                            JAVA_DOUBLE,
-                            JAVA_DOUBLE));
-        }
-
-        Product(MemorySegment kernel) {
-            super(kernel);
-        }
-
+    private record Product(long kernel) implements Gemv<float[]> {
         @Override
         public void multiply(
                 int rows,
@@ -377,16 +170,7 @@ final class NativeCallsF32Heap {
                 long yOffset,
                 double alpha,
                 double beta) {
-            if (LINKAGE.useJni()) {
-                Jni.gemv(kernel, rows, cols, a, aOffset, aRow, x, xOffset, y, yOffset, alpha, beta);
-                return;
-            }
-            try {
-                ProductDowncall.HANDLE.invokeExact(
-                        kernel, (long) rows, (long) cols, a, aOffset, aRow, x, xOffset, y, yOffset, alpha, beta);
-            } catch (Throwable e) {
-                throw Downcalls.rethrow(e);
-            }
+            Calls.Gemv.call(kernel, rows, cols, a, aOffset, aRow, x, xOffset, y, yOffset, alpha, beta);
         }
     }
 }

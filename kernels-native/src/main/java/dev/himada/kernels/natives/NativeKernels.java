@@ -98,33 +98,20 @@ final class NativeKernels extends IsaKernels {
         } else if (operation instanceof ScoreTiles.Op tiles) {
             return new NativeScoreTiles(symbols.kernel("score"), tiles.ordinal(), second == Element.I8);
         } else if (operation instanceof BlockKernel.Op) {
-            return new NativeBlockKernel(symbols.kernel(Symbols.name(operation)).address());
+            return new NativeBlockKernel(symbols.kernel(Symbols.name(operation)));
         } else if (operation == Screen.Op.SCREEN) {
-            return new NativeScreen(
-                    symbols.kernel("screen_pack").address(),
-                    symbols.kernel("screen").address());
+            return new NativeScreen(symbols.kernel("screen_pack"), symbols.kernel("screen"));
         } else if (operation == Widening.Op.WIDEN) {
             return new NativeWidening(symbols.kernel("widen"));
         }
+        boolean heap = storage == Storage.HEAP;
         return switch (first) {
             case F32 ->
-                switch (storage) {
-                    case HEAP -> NativeCallsF32Heap.load(operation, symbols);
-                    case OFF_HEAP -> NativeCallsF32OffHeap.load(operation, symbols);
-                    case MIXED, SHARED, MAPPED -> NativeCallsF32Mixed.load(operation, symbols);
-                };
+                heap ? NativeCallsF32Heap.load(operation, symbols) : NativeCallsF32OffHeap.load(operation, symbols);
             case F64 ->
-                switch (storage) {
-                    case HEAP -> NativeCallsF64Heap.load(operation, symbols);
-                    case OFF_HEAP -> NativeCallsF64OffHeap.load(operation, symbols);
-                    case MIXED, SHARED, MAPPED -> NativeCallsF64Mixed.load(operation, symbols);
-                };
+                heap ? NativeCallsF64Heap.load(operation, symbols) : NativeCallsF64OffHeap.load(operation, symbols);
             case I8 ->
-                switch (storage) {
-                    case HEAP -> NativeCallsI8Heap.load(operation, symbols);
-                    case OFF_HEAP -> NativeCallsI8OffHeap.load(operation, symbols);
-                    case MIXED, SHARED, MAPPED -> NativeCallsI8Mixed.load(operation, symbols);
-                };
+                heap ? NativeCallsI8Heap.load(operation, symbols) : NativeCallsI8OffHeap.load(operation, symbols);
         };
     }
 }

@@ -5,7 +5,6 @@ import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.ScoreTiles;
-import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
 /**
@@ -42,8 +41,8 @@ record Symbols(Binary binary, InstructionSet set, Element element, Form form) {
         return binary.has(qualified(form == Form.STREAMING ? name + "_streaming" : name));
     }
 
-    /** Returns the best build of a kernel that the set {@linkplain #has has}. */
-    MemorySegment kernel(String name) {
+    /** Returns the address of the best build of a kernel that the set {@linkplain #has has}. */
+    long kernel(String name) {
         if (form == Form.STREAMING) {
             return binary.address(qualified(name + "_streaming"));
         } else if (form == Form.EXACT && binary.has(qualified(name + "_exact"))) {
@@ -59,7 +58,7 @@ record Symbols(Binary binary, InstructionSet set, Element element, Form form) {
 
     /** Returns the address of the very kernel that is named. */
     long exactly(String name) {
-        return binary.address(qualified(name)).address();
+        return binary.address(qualified(name));
     }
 
     int constant(String name) {

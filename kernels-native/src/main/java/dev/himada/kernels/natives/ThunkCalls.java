@@ -2,7 +2,6 @@ package dev.himada.kernels.natives;
 
 import dev.himada.internal.jdk21.Jdk21;
 import dev.himada.internal.jdk21.TrivialCalls;
-import dev.himada.internal.memory.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -12,7 +11,6 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.Arrays;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
 final class ThunkCalls {
-    static final int OPERANDS = 4;
+    private static final int OPERANDS = 4;
     private static final int WORDS = 16;
 
     /** See {@code thunk.h}. */
@@ -31,7 +29,7 @@ final class ThunkCalls {
 
     private static final long ENTRY = address("call");
 
-    /** It takes the entry, the guard's flag, the thunk, the kernel, a base and an offset for each operand, and the words. */
+    /** It takes the entry, the guard's flag, the signature, the kernel, a base and an offset for each operand, and the words. */
     private static final MethodHandle CALL = linkEntry();
 
     /** The fault handler is installed when the first mapped operand comes, and not in a program that has none. */
@@ -39,7 +37,7 @@ final class ThunkCalls {
         static final long ON = install();
 
         private static long install() {
-            if (Binary.ask(MemorySegment.ofAddress(address("install_guard")), 0) == 0) {
+            if (Binary.ask(address("install_guard"), 0) == 0) {
                 throw new LinkageError("cannot handle faults in mapped files; set himada.mapped.native=false");
             }
             return 1;
@@ -49,7 +47,7 @@ final class ThunkCalls {
     private ThunkCalls() {}
 
     private static long address(String name) {
-        return Binary.address(SymbolLookup.loaderLookup(), name).address();
+        return Binary.address(SymbolLookup.loaderLookup(), name);
     }
 
     private static MethodHandle linkEntry() {
@@ -73,71 +71,15 @@ final class ThunkCalls {
     }
 
     /**
-     * Returns a handle that takes a kernel's address, and then its arguments. Each pointer is an {@code Object}: a segment, or on
-     * JDK 21 also an array.
+     * Calls a kernel, and returns the bits of its result. Its pointers come first, each an array, a segment or null, and then its
+     * numbers, each as a word.
+     *
+     * @param mapped whether any pointer is into a memory-mapped file
+     * @param signature the place of the kernel's signature in {@code signatures.txt}
      */
-    static MethodHandle link(FunctionDescriptor signature) throws ReflectiveOperationException {
-        MethodType type = signature.toMethodType();
-        StringBuilder thunk = new StringBuilder("thunk_").append(letter(type.returnType()));
-        // The handle is first made to take the thunk, a null pointer and the kernel. Unused operands get that pointer,
-        // and unused
-        // words the thunk.
-        MethodType erased = MethodType.methodType(long.class, long.class, Object.class, long.class);
-        int[] order = new int[2 + OPERANDS + WORDS];
-        Arrays.fill(order, 2, 2 + OPERANDS, 1);
-        order[1] = 2;
-        MethodHandle[] toBits = new MethodHandle[type.parameterCount()];
-        for (int i = 0, operand = 2, word = 2 + OPERANDS; i < type.parameterCount(); i++) {
-            thunk.append(letter(type.parameterType(i)));
-            boolean pointer = type.parameterType(i) == MemorySegment.class;
-            order[pointer ? operand++ : word++] = erased.parameterCount();
-            erased = erased.appendParameterTypes(pointer ? Object.class : long.class);
-            if (type.parameterType(i) == double.class) {
-                toBits[i] = conversion("doubleToRawLongBits", long.class, double.class);
-            }
-        }
-        MethodHandle handle = MethodHandles.lookup()
-                .findStatic(
-                        ThunkCalls.class,
-                        "call",
-                        MethodType.methodType(long.class, long.class, long.class)
-                                .appendParameterTypes(Collections.nCopies(OPERANDS, Object.class))
-                                .appendParameterTypes(Collections.nCopies(WORDS, long.class)));
-        handle = MethodHandles.insertArguments(
-                MethodHandles.permuteArguments(handle, erased, order),
-                0,
-                address(thunk.toString()),
-                Jdk21.RUNNING ? null : MemorySegment.NULL);
-        handle = MethodHandles.filterArguments(handle, 1, toBits);
-        if (type.returnType() == double.class) {
-            handle = MethodHandles.filterReturnValue(handle, conversion("longBitsToDouble", double.class, long.class));
-        }
-        return MethodHandles.explicitCastArguments(handle, type.erase().insertParameterTypes(0, long.class));
-    }
-
-    private static String letter(Class<?> type) {
-        return type.isPrimitive() ? type.descriptorString() : "P";
-    }
-
-    private static MethodHandle conversion(String name, Class<?> to, Class<?> from)
-            throws ReflectiveOperationException {
-        return MethodHandles.lookup().findStatic(Double.class, name, MethodType.methodType(to, from));
-    }
-
-    /** Takes segments, or the {@link Memory} that holds each. */
-    static boolean anyMapped(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
-        return mapped(a) || mapped(b) || mapped(c) || mapped(d);
-    }
-
-    private static boolean mapped(@Nullable Object operand) {
-        return operand instanceof Memory memory
-                ? (memory.traits & Memory.MAPPED) != 0
-                : operand instanceof MemorySegment segment && segment.isMapped();
-    }
-
-    @SuppressWarnings("UnusedMethod") // The handles call it.
-    private static long call(
-            long thunk,
+    static long call(
+            boolean mapped,
+            long signature,
             long kernel,
             @Nullable Object a,
             @Nullable Object b,
@@ -160,7 +102,7 @@ final class ThunkCalls {
             long w14,
             long w15)
             throws Throwable {
-        long guard = anyMapped(a, b, c, d) ? Guard.ON : 0;
+        long guard = mapped || Linkage.ALWAYS_GUARDED ? Guard.ON : 0;
         MemorySegment.Scope first = null;
         MemorySegment.Scope second = null;
         MemorySegment.Scope third = null;
@@ -173,8 +115,8 @@ final class ThunkCalls {
                 fourth = TrivialCalls.acquire(d);
             }
             long result = (long) CALL.invokeExact(
-                    ENTRY, guard, thunk, kernel, base(a), offset(a), base(b), offset(b), base(c), offset(c), base(d),
-                    offset(d), w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15);
+                    ENTRY, guard, signature, kernel, base(a), offset(a), base(b), offset(b), base(c), offset(c),
+                    base(d), offset(d), w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15);
             if (guard != 0 && result == FAULT) {
                 throw new InternalError(
                         "a fault occurred in a memory-mapped file, which may have been truncated or its disk have failed");
@@ -191,7 +133,19 @@ final class ThunkCalls {
     }
 
     private static @Nullable Object base(@Nullable Object operand) throws Throwable {
-        return Jdk21.RUNNING ? TrivialCalls.base(operand) : operand;
+        return Jdk21.RUNNING ? TrivialCalls.base(operand) : segment(operand);
+    }
+
+    /** After JDK 21, an array comes only beside a mapped operand or when a test has forced this route. */
+    private static Object segment(@Nullable Object operand) {
+        if (operand instanceof MemorySegment) {
+            return operand;
+        } else if (operand instanceof float[] floats) {
+            return MemorySegment.ofArray(floats);
+        } else if (operand instanceof double[] doubles) {
+            return MemorySegment.ofArray(doubles);
+        }
+        return operand instanceof byte[] bytes ? MemorySegment.ofArray(bytes) : MemorySegment.NULL;
     }
 
     private static long offset(@Nullable Object operand) throws Throwable {

@@ -128,6 +128,12 @@ class NativeBackendTest {
     }
 
     @Test
+    void aRouteThatThisJvmLacksCannotBeForced() throws Exception {
+        assertThat(open(ALLOW, "-Xcheck:jni", "-Ddev.himada.native.route=jni"))
+                .contains("is 'jni', but this JVM has no such route");
+    }
+
+    @Test
     void noOtherJvmThanHotSpotIsAskedToPinArrays() throws Exception {
         assertThat(open(ALLOW, "-Dtest.vm.name=Eclipse OpenJ9 VM"))
                 .contains(Jdk21.RUNNING ? "need HotSpot" : "opened")

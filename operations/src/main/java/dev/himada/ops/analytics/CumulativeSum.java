@@ -13,7 +13,7 @@ import dev.himada.ops.map.MapOperation;
  * of a high and a low number. The error therefore does not grow with the length, and the runs can be shared among threads.
  */
 public final class CumulativeSum implements Routine {
-    /** The length of a run. It must match {@code sequences.c}. */
+    /** The length of a run. */
     static final int RUN = 64;
 
     private final RoutineContext context;

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the calls of a {@link Screen} for one group of queries share. Its layout must match {@code screen.c}. */
+/** What the calls of a {@link Screen} for one group of queries share. The C screen has its layout from {@code signatures.txt}. */
 public final class ScreenBlock {
     /** The most rows in one call. */
     static final int ROWS = 48;
@@ -26,8 +26,11 @@ public final class ScreenBlock {
     /** The rows stay in cache, so it is the next group of queries that is worth prefetching. */
     static final int FEW_ROWS = 8;
 
+    /** No kernel copies more rows beside the queries at once. */
+    private static final int STRIP_ROWS = 16;
+
     /** The rows of the panels: the queries, a strip of rows, and a centre. */
-    private static final int PANEL_ROWS = ScorePass.GROUP + 16 + 1;
+    private static final int PANEL_ROWS = ScorePass.GROUP + STRIP_ROWS + 1;
 
     public final double[] values = new double[SURVIVORS + 4 * ROWS * ScorePass.GROUP];
     public final MemorySegment valuesSegment = MemorySegment.ofArray(values);
