@@ -63,8 +63,12 @@ class NativeRoutesTest {
                     : Families.core().stream()
                             .filter(family -> family.element() == Element.F32)
                             .toList();
-            SelfTest test = new SelfTest(List.of(new NativeBackend().open()), Workers.NONE, subject -> subject.contains(set));
- test.run(families, Depth.QUICK, result -> assertThat(result.verdict().failure())
+            SelfTest test =
+                    new SelfTest(List.of(new NativeBackend().open()), Workers.NONE, subject -> subject.contains(set));
+            test.run(
+                    families,
+                    Depth.QUICK,
+                    result -> assertThat(result.verdict().failure())
                             .as(result.variant().name())
                             .isNull());
             // The families' own trials reach neither the kernel of small plain products nor the screen.
@@ -78,8 +82,7 @@ class NativeRoutesTest {
 
         private static void checkSmallProduct(SelfTest test, String set) {
             float[] c = new float[6];
-            test
-                    .kernels(FamiliesF32.MATMUL, Storage.HEAP)
+            test.kernels(FamiliesF32.MATMUL, Storage.HEAP)
                     .get(set + "-direct")
                     .multiplyDense(3, 1, 2, new float[] {1, 2, 3}, 0, new float[] {5, 7}, 0, c, 0);
             assertThat(c).containsExactly(5, 7, 10, 14, 15, 21);
@@ -108,7 +111,8 @@ class NativeRoutesTest {
 
     @Test
     void throughJni() throws Exception {
-        assumeTrue(Runtime.version().compareTo(Runtime.Version.parse("25.0.3")) >= 0, "this JVM cannot pin arrays safely");
+        assumeTrue(
+                Runtime.version().compareTo(Runtime.Version.parse("25.0.3")) >= 0, "this JVM cannot pin arrays safely");
         String log = run(ROUTE + "jni", SWEEP);
         assertThat(found(JNI_METHOD, log)).isEqualTo(found(SIGNATURE, log));
         assertThat(log.contains("$OnArrays") || log.contains(THUNKS)).isFalse();
