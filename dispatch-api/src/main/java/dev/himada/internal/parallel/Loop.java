@@ -1,7 +1,6 @@
 package dev.himada.internal.parallel;
 
 /** Work on a range of items that gives no result: the body of a parallel for loop. */
-@FunctionalInterface
 public interface Loop extends Fold {
     /** Does the items from {@code first} up to {@code end}. There is at least one. */
     void run(long first, long end);
