@@ -64,15 +64,15 @@ public final class AttentionCalls {
         long m = Math.min((long) queries.rows() * heads, Integer.MAX_VALUE);
         long width = queries.cols() / heads;
         long n = keys.rows() / Math.max(1, sequences.keys().length);
-        var selection = table.select(family, Views.storage(q, k, v, out), m, width, n);
-        long start = selection.begin();
-        selection.kernel.attend(
+        var metered = table.select(family, Views.storage(q, k, v, out), m, width, n);
+        long start = metered.begin();
+        metered.kernel.attend(
                 queries,
                 keys,
                 values,
                 sequences,
                 family.element().round(Double.isNaN(scale) ? 1 / Math.sqrt((double) width) : scale),
                 output);
-        selection.end(start, m, width, n);
+        metered.end(start, m, width, n);
     }
 }

@@ -58,19 +58,19 @@ public final class ProductCalls {
             long bAt,
             Object c,
             long cAt) {
-        var selection = table.select(family, storage, m, k, n);
-        long start = selection.begin();
-        selection.kernel.multiplyDense(m, k, n, a, aAt, b, bAt, c, cAt);
-        selection.end(start, m, k, n);
+        var metered = table.select(family, storage, m, k, n);
+        long start = metered.begin();
+        metered.kernel.multiplyDense(m, k, n, a, aAt, b, bAt, c, cAt);
+        metered.end(start, m, k, n);
     }
 
     /** Runs a borrowed description, and gives it back. */
     private void multiply(Family<Matmul<Object>> family, Storage storage, Gemm<Object> gemm) {
         try (gemm) {
-            var selection = table.select(family, storage, gemm.m, gemm.k, gemm.n);
-            long start = selection.begin();
-            selection.kernel.multiply(gemm);
-            selection.end(start, gemm.m, gemm.k, gemm.n);
+            var metered = table.select(family, storage, gemm.m, gemm.k, gemm.n);
+            long start = metered.begin();
+            metered.kernel.multiply(gemm);
+            metered.end(start, gemm.m, gemm.k, gemm.n);
         }
     }
 
@@ -181,10 +181,10 @@ public final class ProductCalls {
         Arguments.atLeast("y", yLength, "matrix", rows, "rows");
         Arguments.distinct("y", y, "matrix", matrix, rows);
         Arguments.distinct("y", y, "x", x, rows);
-        var selection = table.select(family, Storage.HEAP, rows, 1, cols);
-        long start = selection.begin();
-        selection.kernel.multiply(rows, cols, matrix, 0, cols, x, 0, y, 0, 1, 0);
-        selection.end(start, rows, 1, cols);
+        var metered = table.select(family, Storage.HEAP, rows, 1, cols);
+        long start = metered.begin();
+        metered.kernel.multiply(rows, cols, matrix, 0, cols, x, 0, y, 0, 1, 0);
+        metered.end(start, rows, 1, cols);
     }
 
     /** A transposed matrix has no rows to take dot products with, so it becomes the b of a one-row {@code matmul}. */
@@ -208,9 +208,9 @@ public final class ProductCalls {
         Object in = Views.base(x, storage);
         Object out = Views.base(y, storage);
         if (Views.colStride(matrix) == 1) {
-            var selection = table.select(family, storage, rows, 1, cols);
-            long start = selection.begin();
-            selection.kernel.multiply(
+            var metered = table.select(family, storage, rows, 1, cols);
+            long start = metered.begin();
+            metered.kernel.multiply(
                     rows,
                     cols,
                     a,
@@ -222,7 +222,7 @@ public final class ProductCalls {
                     Views.offset(y),
                     alpha,
                     beta);
-            selection.end(start, rows, 1, cols);
+            metered.end(start, rows, 1, cols);
         } else {
             Gemm<Object> gemm = Gemm.borrow(1, cols, rows)
                     .a(in, Views.offset(x), cols, 1)

@@ -27,7 +27,7 @@ public record EncodedPanels(
     public static final int PANEL = 16;
 
     /** The columns that are multiplied together. */
-    public static final int GROUP = 64;
+    public static final int GROUP_COLUMNS = 64;
 
     public static final int DEPTH_STEP = 32;
 
@@ -65,7 +65,7 @@ public record EncodedPanels(
     }
 
     private static long endOfPanels(int n, int panelBytes) {
-        return Math.ceilDiv((long) n, GROUP) * (GROUP / PANEL) * panelBytes + OVERREAD;
+        return Math.ceilDiv((long) n, GROUP_COLUMNS) * (GROUP_COLUMNS / PANEL) * panelBytes + OVERREAD;
     }
 
     private static int bytesUpTo(Encoding encoding, int block, int depth) {
@@ -197,8 +197,8 @@ public record EncodedPanels(
     public EncodedPanels repeated(int columns) {
         EncodedPanels wide = allocate(encoding, k, columns, block, false);
         try {
-            for (long column = 0; column < columns; column += GROUP) {
-                MemorySegment.copy(memory.segment, 0, wide.memory.segment, start(0, column), start(0, GROUP));
+            for (long column = 0; column < columns; column += GROUP_COLUMNS) {
+                MemorySegment.copy(memory.segment, 0, wide.memory.segment, start(0, column), start(0, GROUP_COLUMNS));
             }
         } finally {
             Reference.reachabilityFence(memory);

@@ -16,7 +16,7 @@ record DecodingMatmul(Matmul<Object> floats, boolean arrays) implements Matmul<O
 
     private static final int MC = Blocking.DECODING_MC;
     private static final int KC = Blocking.KC;
-    private static final int NC = EncodedPanels.GROUP;
+    private static final int NC = EncodedPanels.GROUP_COLUMNS;
     private static final ScratchPool<Decoded> POOL = ScratchPool.shared(Decoded::new, null);
 
     private static final class Decoded {

@@ -48,10 +48,11 @@ final class EncodedMatmul implements Matmul<Object> {
         // A block of rounded rows stays in the second-level cache while the weights pass over it.
         int most = Math.clamp(leftBytes / (kc * (weights.scaled() ? 1 : 2)) / mr, 1, Blocking.LEFT_BYTES / pitch / mr);
         int mc = Math.ceilDiv(gemm.m, Math.ceilDiv(gemm.m, most * mr) * mr) * mr;
-        long perGroup = slabProducts / kc / EncodedPanels.GROUP;
+        long perGroup = slabProducts / kc / EncodedPanels.GROUP_COLUMNS;
         int slab = Math.clamp(perGroup / mr * mr, mr, mc);
         int few = FEW_ROWS * tiles.speed();
-        int nc = Math.clamp(perGroup / Math.clamp(gemm.m, few, Math.max(slab, few)), 1, 1 << 10) * EncodedPanels.GROUP;
+        int nc = Math.clamp(perGroup / Math.clamp(gemm.m, few, Math.max(slab, few)), 1, 1 << 10)
+                * EncodedPanels.GROUP_COLUMNS;
         Memory rounded = ROUNDED.take();
         try {
             for (long top = 0; top < gemm.m; top += mc) {

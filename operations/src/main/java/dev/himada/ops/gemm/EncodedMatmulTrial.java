@@ -54,7 +54,7 @@ final class EncodedMatmulTrial extends ReferenceTrial<Matmul<Object>> {
         this.a = scratch.input("a", Role.FIRST, Element.F32, m, k, scratch.choose(8) == 1);
         this.c = factors.output("c", Element.F32, m, n, scratch);
         this.bias = scratch.choose(3) == 1 ? scratch.input("bias", Role.ADDEND, Element.F32, 1, n) : null;
-        this.columns = new float[scratch.timing() ? Math.min(n, EncodedPanels.GROUP) : n][k];
+        this.columns = new float[scratch.timing() ? Math.min(n, EncodedPanels.GROUP_COLUMNS) : n][k];
         Operand values = scratch.input("b", Role.SECOND, Element.F32, columns.length, k);
         for (int j = 0; j < columns.length; j++) {
             for (int p = 0; p < k; p++) {
