@@ -151,14 +151,15 @@ class EveryVariantTest {
         }
     }
 
-    /** One running f32 total would stop growing at 2^24. */
+    /** One running f32 total would stop growing at 2^24. The storage kinds share their source, so only the sweep takes all. */
     @Test
+    @Tag(Sweep.TAG)
     void aLongRunOfOnesSumsExactly() {
         float[] array = new float[ONES];
         Arrays.fill(array, 1);
         try (Arena arena = Arena.ofShared()) {
             Memory offHeap = Memory.of(NativeCopies.of(arena, array), Element.F32);
-            for (Storage storage : SelfTest.STORAGES) {
+            for (Storage storage : Sweep.ON ? SelfTest.STORAGES : List.of(Storage.HEAP)) {
                 Object a =
                         storage == Storage.OFF_HEAP ? offHeap : Memory.of(array).base(storage);
                 Object b = storage == Storage.MIXED ? offHeap : a;
