@@ -78,6 +78,10 @@ module dev.himada.operations {
             dev.himada.cli;
     exports dev.himada.ops.attention to
             dev.himada;
+    exports dev.himada.ops.topk to
+            dev.himada,
+            dev.himada.kernels.natives,
+            dev.himada.kernels.gpu;
     exports dev.himada.ops.score to
             dev.himada,
             dev.himada.kernels.scalar,

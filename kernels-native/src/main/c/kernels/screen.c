@@ -1,6 +1,6 @@
 // Builds: f32, f64
 /*
- * The screen of dev.himada.ops.score.Screen. The queries are packed once, a lane each. A strip of rows is then copied
+ * The screen of dev.himada.ops.topk.Screen. The queries are packed once, a lane each. A strip of rows is then copied
  * beside them, which also gives its norms, and multiplied by all of them over the whole depth.
  *
  * A product errs by at most cols * eps/2 * |q| * |r|, and a score by 512 eps of the same size, so (cols + 600) * eps
@@ -83,7 +83,7 @@ INLINE int64_t panel_vectors(int64_t queries, int64_t first) { return (least(que
 
 EXPORT screen_kernel KERNEL(screen_pack);
 EXPORT int32_t KERNEL(screen_pack)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols,
-                                   int64_t count, const int32_t *ids, double *values, int32_t metric,
+                                   int64_t count, int32_t *ids, double *values, int32_t metric,
                                    int32_t query_count, int32_t flags) {
     (void)count, (void)ids, (void)values, (void)flags;
     struct screen s = open_screen(panels, cols, metric);
@@ -161,9 +161,15 @@ struct row {
     real scale;
 };
 
+/* Where the next survivor's query and row go, and its lower and upper bound. */
+struct output {
+    int32_t *pair;
+    double *bounds;
+};
+
 /* Appends the survivors among the pairs of one row, and returns where the next would go. */
-INLINE double *report(const struct screen *s, struct row row, const cell *products, cell *thresholds, int64_t queries,
-                      bool best_only, double *out) {
+INLINE struct output report(const struct screen *s, struct row row, const cell *products, cell *thresholds, int64_t queries,
+                            bool best_only, struct output out) {
     real slack = (real)(s->cols + 600) * EPSILON;
     for (int64_t q = 0; q < queries; q += WIDTH) {
         vec product = v_load(products + q), term = v_load(s->terms + q), estimate = product, error;
@@ -186,12 +192,12 @@ INLINE double *report(const struct screen *s, struct row row, const cell *produc
         if (survivors != 0 && best_only) {
             v_store(thresholds + q, v_greater(lower, threshold));
         }
-        for (; survivors != 0; survivors &= survivors - 1, out += 4) {
+        for (; survivors != 0; survivors &= survivors - 1) {
             int lane = __builtin_ctz(survivors);
-            out[0] = (double)(q + lane);
-            out[1] = row.id;
-            out[2] = lower[lane];
-            out[3] = upper[lane];
+            *out.pair++ = (int32_t)q + lane;
+            *out.pair++ = row.id;
+            *out.bounds++ = lower[lane];
+            *out.bounds++ = upper[lane];
         }
     }
     return out;
@@ -199,7 +205,7 @@ INLINE double *report(const struct screen *s, struct row row, const cell *produc
 
 EXPORT screen_kernel KERNEL(screen);
 EXPORT int32_t KERNEL(screen)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols,
-                              int64_t count, const int32_t *ids, double *values, int32_t metric, int32_t queries,
+                              int64_t count, int32_t *ids, double *values, int32_t metric, int32_t queries,
                               int32_t flags) {
     struct screen s = open_screen(panels, cols, metric);
     struct coming next = {.size = flags & SCREEN_BYTE_ROWS ? 1 : sizeof(real)};
@@ -209,7 +215,7 @@ EXPORT int32_t KERNEL(screen)(cell *panels, const void *matrix, int64_t offset, 
     for (int q = 0; q < SCREEN_QUERIES; q++) {
         thresholds[q] = (real)values[q];
     }
-    double *out = values + SCREEN_SURVIVORS;
+    struct output out = {ids + SCREEN_PAIRS, values + SCREEN_BOUNDS};
     int64_t last = count - 1;
     for (int64_t first = 0; first < count; first += TILE_ROWS) {
         int64_t height = least(count - first, TILE_ROWS);
@@ -233,5 +239,5 @@ EXPORT int32_t KERNEL(screen)(cell *panels, const void *matrix, int64_t offset, 
             out = report(&s, strip[i], products + i * SCREEN_QUERIES, thresholds, queries, flags & SCREEN_BEST_ONLY, out);
         }
     }
-    return (int32_t)((out - (values + SCREEN_SURVIVORS)) / 4);
+    return (int32_t)((out.pair - (ids + SCREEN_PAIRS)) / 2);
 }

@@ -8,7 +8,7 @@ import dev.himada.api.Metric;
 import dev.himada.call.ScoringCalls;
 import dev.himada.internal.Views;
 import dev.himada.ops.FamiliesF32;
-import dev.himada.ops.score.ScoreFamily;
+import dev.himada.ops.topk.ScoreFamily;
 
 /**
  * Bulk scoring and top-k of {@link AdaptiveEngine} for f32 queries.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
+import dev.himada.internal.Family;
 import dev.himada.internal.Views;
 import dev.himada.internal.encoding.Prefilter;
 import dev.himada.internal.memory.Corpus;
@@ -12,6 +13,7 @@ import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.memory.NativeCopies;
 import dev.himada.ops.FamiliesEncoded;
+import dev.himada.ops.score.ScoreKernel;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,6 +64,11 @@ public final class Engines {
     public static float dot(float[] a, float[] b) {
         return (float)
                 IntStream.range(0, a.length).mapToDouble(i -> a[i] * b[i]).sum();
+    }
+
+    /** Returns the kernel of a search of middling size. */
+    public static ScoreKernel kernel(AdaptiveEngine engine, Family<ScoreKernel> family, Storage storage) {
+        return engine.table.select(family, storage, 1, 32, 20_000).kernel;
     }
 
     /** Returns what the first stage of a search makes of each row. */

@@ -97,6 +97,16 @@ public final class DispatchTable implements Tracing.Target {
         return metered != null ? metered : resolver.firstUse(family, storage, new Shape(m, k, n, batch));
     }
 
+    /** Returns the metered kernel for a search that keeps k of its candidates for each query. */
+    public <K> MeteredKernel<K> selectSearch(
+            Family<K> family, Storage storage, int queries, int cols, int candidates, int k) {
+        int top = Math.min(k, candidates);
+        MeteredKernel<K> metered = published(family, storage, Sizing.searchBucket(queries, cols, candidates, top));
+        return metered != null
+                ? metered
+                : resolver.firstUse(family, storage, Shape.search(queries, cols, candidates, top));
+    }
+
     @SuppressWarnings("unchecked") // publish() files each kernel under its own family.
     private <K> @Nullable MeteredKernel<K> published(Family<K> family, Storage storage, int bucket) {
         var families = byFamily;

@@ -3,17 +3,23 @@ package dev.himada.call;
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
 import dev.himada.api.Metric;
+import dev.himada.api.Storage;
 import dev.himada.internal.Arguments;
 import dev.himada.internal.CorpusView;
 import dev.himada.internal.Family;
 import dev.himada.internal.Views;
+import dev.himada.internal.encoding.Prefilter;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.FamiliesEncoded;
-import dev.himada.ops.score.ScoreFamily;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.encoded.PrefilterBounds;
+import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.topk.Rescoring;
+import dev.himada.ops.topk.ScoreFamily;
+import dev.himada.ops.topk.SearchPipeline;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +41,7 @@ public final class ScoringCalls {
     }
 
     private void score(
-            Family<Scorer> family,
+            Family<ScoreKernel> family,
             Metric metric,
             MemoryView queries,
             Element queryType,
@@ -54,10 +60,9 @@ public final class ScoringCalls {
         if (norms != null) {
             Arguments.disjoint("scores", scores, "the norms", norms, element);
         }
-        var selection = select(family, queries, view);
-        long start = selection.begin();
-        selection
-                .kernel
+        var metered = select(family, queries, corpus, 0);
+        long start = metered.begin();
+        metered.kernel
                 .by(metric)
                 .score(
                         Views.memory(queries),
@@ -68,7 +73,7 @@ public final class ScoringCalls {
                         Views.memory(scores),
                         Views.offset(scores),
                         stride(scores));
-        selection.end(start, rows(queries), corpus.cols(), corpus.candidates());
+        metered.end(start, rows(queries), corpus.cols(), corpus.candidates());
     }
 
     public void scoreListed(
@@ -89,14 +94,12 @@ public final class ScoringCalls {
         Objects.checkFromIndexSize(0, count, scoresLength);
         checkIds(ids, count, corpus);
         checkDistinct(scores, count, query, corpus);
-        var selection =
-                table.select(family(family, view), Views.storage(query, view.matrix()), 1, corpus.cols(), count);
-        long start = selection.begin();
-        selection
-                .kernel
+        var metered = table.select(family(family, view), Views.storage(query, view.matrix()), 1, corpus.cols(), count);
+        long start = metered.begin();
+        metered.kernel
                 .by(family.operation())
                 .scoreListed(family.element(), Views.memory(query), Views.offset(query), corpus, ids, count, scores);
-        selection.end(start, 1, corpus.cols(), count);
+        metered.end(start, 1, corpus.cols(), count);
     }
 
     private static void checkDistinct(Object scores, int length, MemoryView queries, Corpus corpus) {
@@ -124,19 +127,65 @@ public final class ScoringCalls {
             int scoresLength) {
         check(queries, view);
         checkTop(queries, view, k, ids, scores, scoresLength);
-        if (view.rescoring() != null || view.prefilter() != null) {
-            int found = TwoStageTopK.run(table, family.operation(), queries, view, k, ids, (float[]) scores);
-            if (found >= 0) {
-                return found;
-            }
+        Corpus corpus = view.corpus();
+        CorpusView.Rescoring rescoring = view.rescoring();
+        if (rescoring != null && k > 0 && corpus.candidates() > 0) {
+            return topRescored(family.operation(), queries, view, rescoring, k, ids, scores);
         }
-        return top(family(family, view), family.operation(), queries, view, k, ids, scores);
+        var metered = select(family(family, view), queries, corpus, k);
+        Prefilter prefilter = view.prefilter();
+        if (prefilter != null
+                && PrefilterBounds.pays(rows(queries), corpus.cols(), corpus.candidates(), k)
+                && metered.kernel instanceof SearchPipeline plain) {
+            return PrefilteredCall.top(
+                    table,
+                    metered,
+                    Views.memory(queries),
+                    Views.offset(queries),
+                    stride(queries),
+                    rows(queries),
+                    corpus,
+                    k,
+                    ids,
+                    scores,
+                    prefilter,
+                    plain.exactScores(),
+                    Double.NEGATIVE_INFINITY);
+        }
+        return top(metered, family.operation(), queries, corpus, k, ids, scores);
+    }
+
+    private int topRescored(
+            Metric metric,
+            MemoryView queries,
+            CorpusView view,
+            CorpusView.Rescoring rescoring,
+            int k,
+            int[] ids,
+            Object scores) {
+        Corpus encoded = view.corpus();
+        Corpus full = encoded.over(Views.corpus(rescoring.rows(), false));
+        int listed = Math.min(Math.max(k, rescoring.count()), encoded.candidates());
+        ScoreFamily family = FamiliesF32.score(metric, false);
+        var metered = select(family(family, view), queries, encoded, listed);
+        Rescoring search = new Rescoring(
+                metric,
+                metered.kernel.by(metric),
+                select(family, queries, full, k).kernel,
+                full.withIds(null, full.rows()).withFilter(null),
+                listed);
+        long start = metered.begin();
+        int found = search.top(
+                Views.memory(queries), Views.offset(queries), stride(queries), rows(queries), encoded, k, ids, scores);
+        metered.end(start, rows(queries), encoded.cols(), encoded.candidates());
+        return found;
     }
 
     public int topHamming(MemoryView query, CorpusView view, int[] ids, float[] distances) {
-        CorpusView signs = signs(query, view);
+        Corpus signs = signs(query, view).corpus();
         checkTop(query, view, ids.length, ids, distances, distances.length);
-        return top(FamiliesEncoded.HAMMING, Metric.SQUARED_DISTANCE, query, signs, ids.length, ids, distances);
+        var metered = select(FamiliesEncoded.HAMMING, query, signs, ids.length);
+        return top(metered, Metric.SQUARED_DISTANCE, query, signs, ids.length, ids, distances);
     }
 
     private static void checkTop(
@@ -156,19 +205,16 @@ public final class ScoringCalls {
         }
     }
 
-    private int top(
-            Family<Scorer> family,
+    private static int top(
+            MeteredKernel<ScoreKernel> metered,
             Metric metric,
             MemoryView queries,
-            CorpusView view,
+            Corpus corpus,
             int k,
             int[] ids,
             Object scores) {
-        Corpus corpus = view.corpus();
-        var selection = select(family, queries, view);
-        long start = selection.begin();
-        int found = selection
-                .kernel
+        long start = metered.begin();
+        int found = metered.kernel
                 .by(metric)
                 .top(
                         Views.memory(queries),
@@ -179,7 +225,7 @@ public final class ScoringCalls {
                         k,
                         ids,
                         scores);
-        selection.end(start, rows(queries), corpus.cols(), corpus.candidates());
+        metered.end(start, rows(queries), corpus.cols(), corpus.candidates());
         return found;
     }
 
@@ -205,18 +251,17 @@ public final class ScoringCalls {
         return signs == null ? view : view.over(CorpusView.of(view.matrix(), signs));
     }
 
-    private static Family<Scorer> family(ScoreFamily plain, CorpusView view) {
+    private static Family<ScoreKernel> family(ScoreFamily plain, CorpusView view) {
         EncodedRows encoded = view.corpus().encoded();
         return encoded == null ? plain : FamiliesEncoded.score(encoded.format());
     }
 
-    private MeteredKernel<Scorer> select(Family<Scorer> family, MemoryView queries, CorpusView view) {
-        Corpus corpus = view.corpus();
-        return table.select(
-                family, Views.storage(queries, view.matrix()), rows(queries), corpus.cols(), corpus.candidates());
+    private MeteredKernel<ScoreKernel> select(Family<ScoreKernel> family, MemoryView queries, Corpus corpus, int k) {
+        Storage storage = Views.storage(Views.memory(queries).traits | corpus.memory().traits);
+        return table.selectSearch(family, storage, rows(queries), corpus.cols(), corpus.candidates(), k);
     }
 
-    static int rows(MemoryView view) {
+    private static int rows(MemoryView view) {
         return view instanceof MatrixView matrix ? Views.rows(matrix) : 1;
     }
 
@@ -228,7 +273,7 @@ public final class ScoringCalls {
         return Views.length(view);
     }
 
-    static long stride(MemoryView view) {
+    private static long stride(MemoryView view) {
         return view instanceof MatrixView matrix ? Views.rowStride(matrix) : Views.length(view);
     }
 }

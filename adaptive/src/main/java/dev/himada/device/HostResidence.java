@@ -31,9 +31,9 @@ import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.ScoreFamily;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
+import dev.himada.ops.topk.ScoreFamily;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -179,12 +179,12 @@ public final class HostResidence implements Residence {
     }
 
     @Override
-    public void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores) {
+    public void score(Family<ScoreKernel> family, Buffer queries, Buffer corpus, Buffer scores) {
         scoring.score((ScoreFamily) family, matrix(queries), CorpusView.of(matrix(corpus), false), matrix(scores));
     }
 
     @Override
-    public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+    public int top(Family<ScoreKernel> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
         return scoring.top(
                 (ScoreFamily) family,
                 matrix(queries),

@@ -15,7 +15,7 @@ import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
 import java.util.ArrayList;
 import java.util.List;
@@ -247,7 +247,7 @@ final class ResidentCalls {
                 activation));
     }
 
-    void score(Family<Scorer> family, Resident queries, Resident corpus, Resident scores) {
+    void score(Family<ScoreKernel> family, Resident queries, Resident corpus, Resident scores) {
         checkScores(queries, corpus, scores);
         run(use -> residence.score(
                 verified(family),
@@ -256,7 +256,14 @@ final class ResidentCalls {
                 use.open("scores", scores)));
     }
 
-    int top(Family<Scorer> family, Resident queries, Resident corpus, int k, int[] ids, Object scores, int length) {
+    int top(
+            Family<ScoreKernel> family,
+            Resident queries,
+            Resident corpus,
+            int k,
+            int[] ids,
+            Object scores,
+            int length) {
         checkTop(queries, corpus, k, ids.length, length);
         return compute(use -> residence.top(
                 verified(family), use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));

@@ -4,13 +4,15 @@ import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.MeteredKernel;
-import dev.himada.call.TwoStageTopK;
+import dev.himada.call.PrefilteredCall;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.FamiliesF32;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.encoded.PrefilterBounds;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.TopKSelector;
+import dev.himada.ops.topk.BestRows;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -39,7 +41,7 @@ public final class IndexSearch<K, V> {
     /** The rows of the longest page, whose kernel scores every row, so that equal vectors get equal scores. */
     private final int pageRows;
 
-    private final MeteredKernel<Scorer> exact;
+    private final MeteredKernel<ScoreKernel> exact;
     private final TopKSelector selector = new TopKSelector();
 
     /** The selector numbers the rows through all segments. This is the number of the current segment's first. */
@@ -52,7 +54,7 @@ public final class IndexSearch<K, V> {
             DispatchTable table, Metric metric, IndexSnapshot<K, V> snapshot, float[] query, int k, double threshold) {
         this.table = table;
         this.metric = metric;
-        this.sign = metric == Metric.SQUARED_DISTANCE ? -1 : 1;
+        this.sign = BestRows.sign(metric);
         this.snapshot = snapshot;
         this.query = Memory.of(query);
         this.k = k;
@@ -99,7 +101,7 @@ public final class IndexSearch<K, V> {
         for (Segment<K, V> segment : snapshot.segments) {
             BitSet accepted = segment.accepted(filter);
             int covered = 0;
-            if (TwoStageTopK.pays(k, segment.count(), snapshot.cols())) {
+            if (PrefilterBounds.pays(1, snapshot.cols(), segment.count(), k)) {
                 budget -= segment.prefilter().extend(segment, snapshot.cols(), budget);
                 covered = prefilter(segment, accepted);
             }
@@ -121,38 +123,28 @@ public final class IndexSearch<K, V> {
                 return 0;
             }
             int covered = Math.min(codes.covered, segment.count());
-            Corpus narrow =
-                    Corpus.of(codes.prefilter.rows()).withIds(null, covered).withFilter(accepted);
-            TwoStageTopK search = new TwoStageTopK(
-                    table,
-                    metric,
-                    new TwoStageTopK.Queries(query, 0, snapshot.cols(), 1),
-                    k,
-                    narrow,
-                    (offset, positions, count, scores) -> scoreListed(segment, positions, count, scores));
-            double kth = selector.tighten();
-            if (!search.prove(codes.prefilter, kth > least || Double.isNaN(least) ? kth : least)) {
+            if (!PrefilterBounds.pays(1, snapshot.cols(), covered, k)) {
                 return 0;
             }
+            Corpus rows =
+                    Corpus.of(codes.prefilter.rows()).withIds(null, covered).withFilter(accepted);
+            PagedScores fullRows = new PagedScores(segment, metric, exact.kernel);
             int[] positions = new int[k];
             float[] scores = new float[k];
-            for (int i = 0, found = search.drain(positions, scores); i < found; i++) {
+            int found = PrefilteredCall.top(
+                    table, exact, query, 0, 0, 1, rows, k, positions, scores, codes.prefilter, fullRows, floor());
+            for (int i = 0; i < found; i++) {
                 offer(scores[i], positions[i]);
             }
             return covered;
         }
     }
 
-    private void scoreListed(Segment<K, V> segment, int[] positions, int count, float[] scores) {
-        int[] index = new int[1];
-        float[] score = new float[1];
-        for (int i = 0; i < count; i++) {
-            long id = segment.first() + positions[i];
-            Page<K, V> page = segment.page(id);
-            index[0] = (int) (id - page.first);
-            exact.kernel.scoreListed(Element.F32, query, 0, page.corpus(0), index, 1, score);
-            scores[i] = score[0];
-        }
+    /** Returns a key below which no row can be a result. */
+    private double floor() {
+        double kth = selector.tighten();
+        double floor = Double.isNaN(least) ? Double.NEGATIVE_INFINITY : least;
+        return kth > floor ? kth : floor;
     }
 
     /** Scores the accepted rows of a page, whose first is at a position of the segment. */

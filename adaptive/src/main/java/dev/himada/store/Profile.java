@@ -76,7 +76,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
         for (Entry saved : entries) {
             Family<?> family = families.get(saved.family);
             Entry entry = family == null
-                            || family.sizing() != Sizing.PRODUCT
+                            || family.sizing().dimensions() != 3
                             || !family.sizing().fits(saved.shape)
                     ? saved
                     : new Entry(

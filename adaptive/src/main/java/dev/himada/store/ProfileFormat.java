@@ -46,6 +46,9 @@ public final class ProfileFormat {
             if (entry.shape().batch() != 1) {
                 bucket.put("batch", entry.shape().batch());
             }
+            if (entry.shape().top() != 0) {
+                bucket.put("top", entry.shape().top());
+            }
             ObjectNode variants = bucket.putObject("variants");
             new TreeMap<>(entry.timings())
                     .forEach((name, timing) -> variants.putObject(name)
@@ -91,7 +94,11 @@ public final class ProfileFormat {
                         bucket.has("batch")
                                 ? FIELDS.get(bucket, "batch", ProfileFormat::isSide)
                                         .longValue()
-                                : 1),
+                                : 1,
+                        bucket.has("top")
+                                ? FIELDS.get(bucket, "top", ProfileFormat::isSide)
+                                        .longValue()
+                                : 0),
                 FIELDS.text(bucket, "selected"),
                 bucket.path("extrapolated").asBoolean(),
                 Map.copyOf(timings),

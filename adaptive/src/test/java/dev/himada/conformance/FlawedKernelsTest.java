@@ -28,7 +28,7 @@ import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.ByteDot;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,10 +115,10 @@ class FlawedKernelsTest {
 
     @Test
     void aTopThatBreaksTiesByTheHigherId() {
-        Scorer right = Subjects.scalar(FamiliesF32.SCORE_DOT);
+        ScoreKernel right = Subjects.scalar(FamiliesF32.SCORE_DOT);
         assertCaught(
                 FamiliesF32.SCORE_DOT,
-                new Scorer() {
+                new ScoreKernel() {
                     @Override
                     public void score(
                             Memory queries,

@@ -11,7 +11,7 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.ops.Families;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +78,7 @@ class MagnitudesTest {
         for (Memory query : List.of(repeated(type, 2, 3, 4), repeated(type, 2, 3 * scale, 4 * scale))) {
             for (Memory stored : Arrays.asList(null, norms)) {
                 Corpus corpus = new Corpus(rows, 0, 2, 4, 2, false, stored, 0, null, 4, null, null);
-                MagnitudesTest.<Scorer>kernels("score-cosine", type).forEach((name, scorer) -> {
+                MagnitudesTest.<ScoreKernel>kernels("score-cosine", type).forEach((name, scorer) -> {
                     int[] ids = new int[4];
                     Object scores = Memory.onHeap(type, 4).array;
                     scorer.top(query, 0, 2, 1, corpus, 4, ids, scores);

@@ -6,7 +6,7 @@ import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.Families;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.TopKSelector;
 import java.util.List;
 import java.util.Random;
@@ -67,7 +67,7 @@ class ScreenedTopKTest {
             Memory queries = data.matrix(type, QUERIES);
             Memory rows = data.matrix(type, count);
             for (String metric : List.of("dot", "cosine", "squared-distance")) {
-                var family = (Family<Scorer>) Families.named("score-" + metric + "." + type.label());
+                var family = (Family<ScoreKernel>) Families.named("score-" + metric + "." + type.label());
                 Subjects.all().kernels(family, Storage.HEAP).forEach((name, scorer) -> {
                     if (name.startsWith("native")) {
                         // Stored norms count even if they are wrong, as these are.
@@ -93,7 +93,7 @@ class ScreenedTopKTest {
     }
 
     private static void compare(
-            String name, Element type, int sign, Scorer scorer, Memory queries, Corpus corpus, int k) {
+            String name, Element type, int sign, ScoreKernel scorer, Memory queries, Corpus corpus, int k) {
         int[] ids = new int[QUERIES * k];
         Object scores = Memory.onHeap(type, ids.length).array;
         scorer.top(queries, 0, COLS, QUERIES, corpus, k, ids, scores);

@@ -13,8 +13,6 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.internal.Views;
-import dev.himada.internal.encoding.Prefilter;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -111,19 +109,6 @@ class EncodedSearchTest {
             values[i] = 1000 + values[i % COLS] + values[i] * 1e-3f;
         }
         assertPrefilterChangesNothing(FloatCorpus.of(rows), rows.slice(1, 0, 8, COLS));
-    }
-
-    @Test
-    void aPrefilterIsScannedInPlaceOfTheRowsUntilItStopsPaying() {
-        FloatCorpus corpus = FloatCorpus.of(rows).withPrefilter(Encoding.INT8);
-        Prefilter prefilter = Views.of(corpus).prefilter();
-        top(Metric.COSINE, rows.slice(0, 0, 1, COLS), corpus, 10);
-        assertThat(prefilter.shortlist).isBetween(10, ROWS / 20);
-        assertThat(prefilter.lastPause).isZero();
-        for (int i = 0; i < 3; i++) {
-            top(Metric.DOT, FloatMatrix.of(new float[COLS], 1, COLS), corpus, 10);
-        }
-        assertThat(prefilter.lastPause).isGreaterThan(1);
     }
 
     @ParameterizedTest

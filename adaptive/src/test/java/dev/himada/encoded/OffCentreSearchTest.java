@@ -150,7 +150,9 @@ class OffCentreSearchTest {
             FloatMatrix query = queries.slice(q, 0, 1, COLS);
             assertThat(best(Metric.SQUARED_DISTANCE, query, prefiltered))
                     .isEqualTo(best(Metric.SQUARED_DISTANCE, query, full));
-            assertThat(Views.of(prefiltered).prefilter().lastPause).isZero();
+            assertThat(ScoredRows.of(engine, Metric.SQUARED_DISTANCE, queries.row(q), prefiltered)
+                            .rows())
+                    .hasValueLessThan(ROWS / 8);
         }
     }
 

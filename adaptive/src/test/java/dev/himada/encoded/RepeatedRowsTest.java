@@ -10,7 +10,6 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.internal.Views;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -104,15 +103,6 @@ class RepeatedRowsTest {
             }
             assertThat(best(metric, 0, 1, prefiltered.withIds(shuffled))).isEqualTo(Arrays.copyOf(listed, K));
         }
-    }
-
-    @Test
-    void aPrefilterGoesOnPayingAmongCopies() {
-        FloatCorpus prefiltered = FloatCorpus.of(rows).withPrefilter(Encoding.INT8);
-        for (int q = 0; q < QUERIES; q++) {
-            best(Metric.COSINE, q, 1, prefiltered);
-        }
-        assertThat(Views.of(prefiltered).prefilter().lastPause).isZero();
     }
 
     @Test

@@ -7,8 +7,13 @@ package dev.himada.internal;
  * @param k the depth of a product
  * @param n the columns, or the length
  * @param batch how many such problems one call solves, such as the heads of an attention layer
+ * @param top how many rows a search keeps for each query, if that gives it a bucket of its own; otherwise 0
  */
-public record Shape(long m, long k, long n, long batch) {
+public record Shape(long m, long k, long n, long batch, long top) {
+    public Shape(long m, long k, long n, long batch) {
+        this(m, k, n, batch, 0);
+    }
+
     public Shape(long m, long k, long n) {
         this(m, k, n, 1);
     }
@@ -21,6 +26,11 @@ public record Shape(long m, long k, long n, long batch) {
         return new Shape(rows, 1, cols);
     }
 
+    /** Returns the shape of a search that keeps k rows for each query. */
+    public static Shape search(long queries, long cols, long candidates, long k) {
+        return new Shape(queries, cols, candidates, 1, Sizing.classOfTop(queries, k) == 0 ? 0 : k);
+    }
+
     /** Returns the quantity that a call's time is roughly proportional to. */
     public double work() {
         return (double) m * k * n * batch;
@@ -29,11 +39,11 @@ public record Shape(long m, long k, long n, long batch) {
     /** Returns a similar shape with about half the work, or an equal one if none is smaller. The batch shrinks first, because that leaves each problem as it is. */
     public Shape halved() {
         if (batch > 1) {
-            return new Shape(m, k, n, (batch + 1) / 2);
+            return new Shape(m, k, n, (batch + 1) / 2, top);
         }
         if (m >= k && m >= n) {
-            return new Shape((m + 1) / 2, k, n, batch);
+            return new Shape((m + 1) / 2, k, n, batch, top);
         }
-        return n >= k ? new Shape(m, k, (n + 1) / 2, batch) : new Shape(m, (k + 1) / 2, n, batch);
+        return n >= k ? new Shape(m, k, (n + 1) / 2, batch, top) : new Shape(m, (k + 1) / 2, n, batch, top);
     }
 }

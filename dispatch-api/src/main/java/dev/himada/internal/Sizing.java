@@ -24,6 +24,9 @@ public abstract class Sizing {
     /** The three sides of a matrix product. */
     public static final Sizing PRODUCT = new ProductSizing();
 
+    /** Queries, columns and candidates, which are sorted as the sides of a product are, and then a k that users may leave out. */
+    public static final Sizing SEARCH = new SearchSizing();
+
     private static final int LEVELS = 32;
 
     /** Level 0 holds up to 2<sup>4</sup> units of work. */
@@ -49,8 +52,26 @@ public abstract class Sizing {
     /** Returns the bucket of a call, which {@link #bucketOf} numbers. Every call runs this, so it must not allocate. */
     public abstract int bucket(long m, long k, long n, long batch);
 
-    public final int bucket(Shape shape) {
+    public int bucket(Shape shape) {
         return bucket(shape.m(), shape.k(), shape.n(), shape.batch());
+    }
+
+    /** Returns the bucket of {@link #SEARCH} for a call that keeps {@code top} rows for each query. */
+    public static int searchBucket(long queries, long cols, long candidates, long top) {
+        return PRODUCT.bucket(queries, cols, candidates, 1) + classOfTop(queries, top) * PRODUCT.buckets();
+    }
+
+    /** Returns the index of a search's ending in {@link SearchSizing}. Plain scoring has 0, and so does a shape that names no k. */
+    static int classOfTop(long queries, long top) {
+        if (top <= SearchSizing.USUAL_TOP) {
+            return top == 1 && queries > ProductSizing.FEW ? 1 : 0;
+        }
+        return top <= SearchSizing.LARGE_TOP ? 2 : 3;
+    }
+
+    /** Returns whether a user may write one side more than {@link #dimensions}. */
+    protected boolean hasOptionalSide() {
+        return false;
     }
 
     /** Returns the shape that a user means by either one size or all {@link #dimensions} sides. */
@@ -112,9 +133,10 @@ public abstract class Sizing {
 
     /** Returns the shape that a user means by one size, or by every side. */
     public final Shape shape(long... sides) {
-        if (sides.length != 1 && sides.length != dimensions) {
+        if (sides.length != 1 && sides.length != dimensions && !(hasOptionalSide() && sides.length == dimensions + 1)) {
             throw new IllegalArgumentException("shape has " + sides.length + " sides but this family takes "
-                    + (dimensions == 1 ? "1" : "1 or " + dimensions));
+                    + (dimensions == 1 ? "1" : "1 or " + dimensions)
+                    + (hasOptionalSide() ? ", or " + (dimensions + 1) + " with k" : ""));
         }
         Shape shape = fromSides(sides);
         long longest = longestSide(shape);
@@ -134,7 +156,8 @@ public abstract class Sizing {
                 && written.k() == shape.k()
                 && written.n() == shape.n()
                 && written.batch() == shape.batch()
-                && (shape.m() | shape.k() | shape.n() | shape.batch()) <= longestSide(shape);
+                && written.top() == shape.top()
+                && (shape.m() | shape.k() | shape.n() | shape.batch() | shape.top()) <= longestSide(shape);
     }
 
     /** Returns a shape as users write it: {@code 768}, {@code 597x10} or {@code 597x64x50}. */
@@ -154,12 +177,12 @@ public abstract class Sizing {
             long[] sides = {shape.m(), shape.k(), shape.n(), shape.batch()};
             for (long step = 1L << 40; step > 0; step /= 2) {
                 sides[side] += step;
-                Shape grown = new Shape(sides[0], sides[1], sides[2], sides[3]);
+                Shape grown = new Shape(sides[0], sides[1], sides[2], sides[3], shape.top());
                 if (!fits(grown) || bucket(grown) != bucket) {
                     sides[side] -= step;
                 }
             }
-            extremes.add(new Shape(sides[0], sides[1], sides[2], sides[3]));
+            extremes.add(new Shape(sides[0], sides[1], sides[2], sides[3], shape.top()));
         }
         if (extremes.size() > 1) {
             extremes.remove(shape);
@@ -179,13 +202,13 @@ public abstract class Sizing {
                     long[] sides = best.clone();
                     sides[other] = Math.max(1, sides[other] - step);
                     sides[side] = mostWork / sides[other] / sides[3 - side - other];
-                    Shape tried = new Shape(sides[0], sides[1], sides[2], shape.batch());
+                    Shape tried = new Shape(sides[0], sides[1], sides[2], shape.batch(), shape.top());
                     if (sides[side] > best[side] && fits(tried) && bucket(tried) == bucket) {
                         best = sides;
                     }
                 }
             }
-            skewed.add(new Shape(best[0], best[1], best[2], shape.batch()));
+            skewed.add(new Shape(best[0], best[1], best[2], shape.batch(), shape.top()));
         }
         skewed.remove(shape);
         return List.copyOf(skewed);
@@ -256,6 +279,10 @@ public abstract class Sizing {
 
     /** Sorts matrix products into classes by which of their sides are short or long. */
     private static final class ProductSizing extends Sizing {
+        private static final String[] CLASSES = {
+            "tiny", "square", "tall", "wide", "long-k", "one-row", "few-rows", "few-columns", "short-k"
+        };
+
         private static final int TINY_SIDE = 16;
 
         /** A side this many times another makes a product skinny. */
@@ -265,7 +292,7 @@ public abstract class Sizing {
         private static final int FEW = 8;
 
         private ProductSizing() {
-            super(3, 2, "tiny", "square", "tall", "wide", "long-k", "one-row", "few-rows", "few-columns", "short-k");
+            super(3, 2, CLASSES);
         }
 
         @Override
@@ -298,6 +325,53 @@ public abstract class Sizing {
         @Override
         public long[] sides(Shape shape) {
             return new long[] {shape.m(), shape.k(), shape.n()};
+        }
+    }
+
+    /**
+     * Has each class of product once for each range of k. The greater k is, the more selection costs and the less a screen rules out.
+     * The nearest row for each of many queries, as in k-means, gains from a screen even among a few rows.
+     */
+    private static final class SearchSizing extends Sizing {
+        private static final int USUAL_TOP = 128;
+        private static final int LARGE_TOP = 1024;
+
+        private SearchSizing() {
+            super(3, 2, classes("", "-top-1", "-top-" + LARGE_TOP, "-top-many"));
+        }
+
+        private static String[] classes(String... endings) {
+            int products = ProductSizing.CLASSES.length;
+            String[] classes = new String[endings.length * products];
+            for (int i = 0; i < classes.length; i++) {
+                classes[i] = ProductSizing.CLASSES[i % products].concat(endings[i / products]);
+            }
+            return classes;
+        }
+
+        @Override
+        public int bucket(long m, long k, long n, long batch) {
+            return PRODUCT.bucket(m, k, n, batch);
+        }
+
+        @Override
+        public int bucket(Shape shape) {
+            return searchBucket(shape.m(), shape.k(), shape.n(), shape.top());
+        }
+
+        @Override
+        protected boolean hasOptionalSide() {
+            return true;
+        }
+
+        @Override
+        protected Shape fromSides(long[] sides) {
+            return sides.length < 4 ? PRODUCT.fromSides(sides) : Shape.search(sides[0], sides[1], sides[2], sides[3]);
+        }
+
+        @Override
+        public long[] sides(Shape shape) {
+            return shape.top() == 0 ? PRODUCT.sides(shape) : new long[] {shape.m(), shape.k(), shape.n(), shape.top()};
         }
     }
 }

@@ -19,11 +19,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SizingTest {
-    private static final Map<String, Sizing> SIZINGS =
-            Map.of("VECTOR", Sizing.VECTOR, "ROWS", Sizing.ROWS, "MATRIX", Sizing.MATRIX, "PRODUCT", Sizing.PRODUCT);
+    private static final Map<String, Sizing> SIZINGS = Map.of(
+            "VECTOR",
+            Sizing.VECTOR,
+            "ROWS",
+            Sizing.ROWS,
+            "MATRIX",
+            Sizing.MATRIX,
+            "PRODUCT",
+            Sizing.PRODUCT,
+            "SEARCH",
+            Sizing.SEARCH);
 
     static List<Sizing> sizings() {
-        return List.of(Sizing.VECTOR, Sizing.ROWS, Sizing.MATRIX, Sizing.PRODUCT);
+        return List.of(Sizing.VECTOR, Sizing.ROWS, Sizing.MATRIX, Sizing.PRODUCT, Sizing.SEARCH);
     }
 
     @Provide
@@ -66,7 +75,11 @@ class SizingTest {
         "PRODUCT, 4x2048x2048, few-rows:2^24",
         "PRODUCT, 4096x4096x1, few-columns:2^24",
         "PRODUCT, 1024x16x1024, short-k:2^24",
-        "PRODUCT, 16x1024x16, long-k:2^18"
+        "PRODUCT, 16x1024x16, long-k:2^18",
+        "SEARCH, 1x4096x4096, one-row:2^24",
+        "SEARCH, 4096x64x64x1, tall-top-1:2^24",
+        "SEARCH, 1x4096x4096x129, one-row-top-1024:2^24",
+        "SEARCH, 64x512x4096x1025, wide-top-many:2^28"
     })
     void labelsNameTheClassAndTheMostWork(String name, String size, String label) {
         Sizing sizing = SIZINGS.get(name);

@@ -8,7 +8,7 @@ import dev.himada.ops.encoded.RowScan;
 import dev.himada.ops.gemm.EncodedMatmulFamily;
 import dev.himada.ops.gemm.EncodedTiles;
 import dev.himada.ops.gemm.Matmul;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,7 +16,7 @@ import java.util.List;
 public final class FamiliesEncoded {
 
     /** By the ordinal of a row format. The Hamming distance comes last. */
-    private static final List<Family<Scorer>> SCORES = new ArrayList<>();
+    private static final List<Family<ScoreKernel>> SCORES = new ArrayList<>();
 
     /** By the ordinal of an encoding. */
     private static final List<Family<Matmul<Object>>> PRODUCTS = new ArrayList<>();
@@ -30,11 +30,11 @@ public final class FamiliesEncoded {
         }
     }
 
-    public static final Family<Scorer> HAMMING = SCORES.getLast();
+    public static final Family<ScoreKernel> HAMMING = SCORES.getLast();
 
     private FamiliesEncoded() {}
 
-    public static Family<Scorer> score(RowFormat format) {
+    public static Family<ScoreKernel> score(RowFormat format) {
         return SCORES.get(format.ordinal());
     }
 

@@ -19,11 +19,11 @@ import dev.himada.ops.reduce.ReductionFamily;
 import dev.himada.ops.routine.RoutineOp;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.rows.RowwiseFamily;
-import dev.himada.ops.score.ScoreFamily;
 import dev.himada.ops.search.RowSearch;
 import dev.himada.ops.search.RowSearchFamily;
 import dev.himada.ops.search.Search;
 import dev.himada.ops.search.SearchFamily;
+import dev.himada.ops.topk.ScoreFamily;
 import java.util.ArrayList;
 import java.util.List;
 

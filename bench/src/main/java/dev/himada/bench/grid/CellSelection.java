@@ -23,6 +23,7 @@ public final class CellSelection {
     private static final Map<Sizing, List<String>> SIZES_BY_SHAPE = Map.of(
             Sizing.ROWS, List.of("64x768", "4096"),
             Sizing.MATRIX, List.of("256x384", "2048"),
+            Sizing.SEARCH, List.of("192", "48", "1024"),
             Sizing.PRODUCT, List.of("192", "48", "1024"));
 
     /** What runs when no family is named. */

@@ -69,7 +69,11 @@ final class SpeedCharts {
     }
 
     private static double work(History.Race race) {
-        return LongStream.of(Names.sides(race.shape())).asDoubleStream().reduce(1, (a, b) -> a * b);
+        // A fourth side is the k of a search.
+        return LongStream.of(Names.sides(race.shape()))
+                .limit(3)
+                .asDoubleStream()
+                .reduce(1, (a, b) -> a * b);
     }
 
     private static Markup chart(String title, List<History.Race> races) {

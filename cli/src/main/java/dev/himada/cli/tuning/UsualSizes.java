@@ -17,7 +17,7 @@ final class UsualSizes {
         if (sizing == Sizing.MATRIX) {
             return with(List.of("32", "256", "1024"), effort, "64", "128", "512", "2048", "4096", "65536x64");
         }
-        if (sizing == Sizing.PRODUCT) {
+        if (sizing.dimensions() == 3) {
             List<String> squares = effort == Effort.QUICK
                     ? List.of("16", "64", "256")
                     : List.of("8", "16", "24", "40", "64", "100", "160", "256", "400", "640", "1024");

@@ -12,27 +12,11 @@ public final class Prefilter {
     private static final double LEAST_NORM = 0x1p-40;
 
     private static final double GREATEST_NORM = 0x1p50;
-    /** A smaller search is over before a shortlist has been sorted. */
-    private static final int LEAST_ELEMENTS = 1 << 18;
-
-    private static final int LEAST_COLS = 32;
 
     /** Further directions slow the scan, and change no result. So they must at least halve the errors. */
     private static final double LEAST_GAIN = 2;
 
-    /** The rows that the next search should keep, as recent ones suggest. Races on these four fields only cost time. */
-    public int shortlist;
-
-    /** How many more searches are to scan plainly, and how many were told to after the last failure. */
-    public int pausedSearches;
-
-    public int lastPause;
-
-    /** Whether a search has scored so many rows that later ones are to leave out surplus copies. */
-    public boolean crowded;
-
-    public final RowCopies copies;
-
+    private final RowCopies copies;
     private final EncodedRows rows;
     private final EncodedRows.Centring centring;
     private final float[] errors;
@@ -67,11 +51,6 @@ public final class Prefilter {
         return new Prefilter(format, capacity, cols, Directions.of(reader, count, cols, LEAST_GAIN));
     }
 
-    /** Returns whether a search of this size can gain from a prefilter. */
-    public static boolean pays(int rows, int cols) {
-        return cols >= LEAST_COLS && cols <= RowFormat.MOST_COLS && (long) rows * cols >= LEAST_ELEMENTS;
-    }
-
     /** Returns whether the scores of a vector with this norm can be bounded. */
     public static boolean bounded(double norm) {
         return norm >= LEAST_NORM && norm <= GREATEST_NORM;
@@ -87,6 +66,10 @@ public final class Prefilter {
 
     public EncodedRows rows() {
         return rows;
+    }
+
+    public RowCopies copies() {
+        return copies;
     }
 
     /** Copies a row. One thread at a time may do so, while others search only other rows. */

@@ -1,6 +1,7 @@
 package dev.himada.internal.memory;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises rows that occur many times, such as the embedding of an empty text. No bound can tell their copies apart, but ties go
@@ -36,15 +37,19 @@ public final class FrequentRows {
         Arrays.fill(votes, 0);
     }
 
-    /** Notes a row, in any order of ids, and returns whether enough copies with lower ids have been noted. */
-    public boolean surplus(int row, int hash, Equality equality) {
+    /**
+     * Notes a row, in any order of ids, and returns whether enough copies with lower ids have been noted.
+     *
+     * @param equality is null if only equal rows have equal hashes
+     */
+    public boolean surplus(int row, int hash, @Nullable Equality equality) {
         int slot = slot(hash);
         if (votes[slot] == 0) {
             hashes[slot] = hash;
             originals[slot] = row;
             runs[slot] = 0;
             cutoffs[slot] = Integer.MAX_VALUE;
-        } else if (hashes[slot] != hash || !equality.same(row, originals[slot])) {
+        } else if (hashes[slot] != hash || (equality != null && !equality.same(row, originals[slot]))) {
             votes[slot]--;
             return false;
         }

@@ -3,13 +3,13 @@ package dev.himada.kernels.natives;
 import dev.himada.internal.memory.EncodedRows;
 import dev.himada.ops.encoded.RowScan;
 import dev.himada.ops.encoded.ScanQueries;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreTiles;
 
 /** The call into a C scan of encoded rows. */
 record NativeRowScan(long kernel) implements RowScan {
     @Override
-    public void scan(ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, ScoreBlock block) {
+    public void scan(ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, RowBlock block) {
         Calls.Scan.call(
                 kernel,
                 queries.offHeap(),

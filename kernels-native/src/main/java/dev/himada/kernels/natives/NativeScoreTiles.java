@@ -1,7 +1,7 @@
 package dev.himada.kernels.natives;
 
 import dev.himada.internal.memory.Memory;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreTiles;
 
 /** The call into the C tiles of bulk scoring. Its segments are all ready-made, so it serves every type and storage. */
@@ -17,7 +17,7 @@ record NativeScoreTiles(long kernel, int metric, boolean byteRows) implements Sc
             long rowStride,
             int cols,
             int count,
-            ScoreBlock block) {
+            RowBlock block) {
         Calls.Score.call(
                 kernel,
                 queries,

@@ -13,7 +13,7 @@ import dev.himada.ops.map.FormulaTableF32;
 import dev.himada.ops.map.FormulaTableF64;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.ByteDot;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreTiles;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -98,18 +98,18 @@ class NativeKernelsTest {
     @Test
     void aScoreDependsOnNeitherItsAddressNorItsPlaceInATile() {
         int count = 19;
-        ScoreBlock block = new ScoreBlock();
+        RowBlock block = new RowBlock();
         Arrays.setAll(block.ids, i -> i);
         for (int cols : new int[] {3, 37, 384, 2_049, 32_768}) {
             // An odd stride gives the copies every alignment.
             int stride = (cols + 1) | 1;
             float[] rows = copies(cols, stride, count);
-            float[] queries = copies(cols, stride, ScoreBlock.QUERIES);
+            float[] queries = copies(cols, stride, RowBlock.QUERIES);
             for (InstructionSet set : sets) {
                 for (ScoreTiles.Op op : ScoreTiles.Op.values()) {
                     ScoreTiles tiles = kernel(set, Symbols.Form.USUAL, op, Element.F32);
                     List<Double> scores = new ArrayList<>();
-                    for (int height = 1; height <= ScoreBlock.QUERIES; height++) {
+                    for (int height = 1; height <= RowBlock.QUERIES; height++) {
                         Arrays.fill(block.scores, Double.NaN);
                         tiles.score(
                                 Memory.of(queries),
@@ -123,7 +123,7 @@ class NativeKernelsTest {
                                 count - height,
                                 block);
                         for (int q = 0; q < height; q++) {
-                            Arrays.stream(block.scores, q * ScoreBlock.ROWS, q * ScoreBlock.ROWS + count - height)
+                            Arrays.stream(block.scores, q * RowBlock.ROWS, q * RowBlock.ROWS + count - height)
                                     .forEach(scores::add);
                         }
                     }

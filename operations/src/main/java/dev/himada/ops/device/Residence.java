@@ -12,7 +12,7 @@ import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -78,9 +78,9 @@ public interface Residence {
             @Nullable Buffer bias,
             Activation activation);
 
-    void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores);
+    void score(Family<ScoreKernel> family, Buffer queries, Buffer corpus, Buffer scores);
 
-    int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores);
+    int top(Family<ScoreKernel> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores);
 
     HalfResidence halves();
 

@@ -1,16 +1,16 @@
 package dev.himada.ops.encoded;
 
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
 
 /** Lines up what is known of each row with the sums of a block, so that loops over both need no look-up of ids. */
 @SuppressWarnings("NullAway") // The block is set before each use.
 final class BlockValues {
-    private final float[][] gathered = new float[3][ScoreBlock.ROWS];
+    private final float[][] gathered = new float[3][RowBlock.ROWS];
     private int turn;
-    private ScoreBlock block;
+    private RowBlock block;
     private int count;
 
-    BlockValues over(ScoreBlock rows, int rowCount) {
+    BlockValues over(RowBlock rows, int rowCount) {
         block = rows;
         count = rowCount;
         return this;

@@ -5,7 +5,7 @@ import dev.himada.internal.memory.RowFormat;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.reduce.ByteDot;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreTiles;
 
 /** Scans rows by unpacking each into an array, and calling a set's reductions on that. This is the deterministic order. */
@@ -31,7 +31,7 @@ record ComposedScan(RowScan.Op op, Reduction<Object> dot, Reduction<Object> dist
     }
 
     @Override
-    public void scan(ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, ScoreBlock block) {
+    public void scan(ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, RowBlock block) {
         int cols = rows.cols();
         Room room = ROOMS.take();
         room.reserve(cols);
@@ -48,7 +48,7 @@ record ComposedScan(RowScan.Op op, Reduction<Object> dot, Reduction<Object> dist
                 op.format.decode(room.bytes, cols, room.row);
                 block.scores[i] = (sum == ScoreTiles.Op.SQUARED_DISTANCES ? distance : dot)
                         .reduce(room.query, 0, room.row, 0, cols);
-                block.scores[ScoreBlock.NORMS + i] =
+                block.scores[RowBlock.NORMS + i] =
                         sum == ScoreTiles.Op.DOTS_AND_NORMS ? dot.reduce(room.row, 0, room.row, 0, cols) : 0;
             }
         }

@@ -23,19 +23,20 @@ import dev.himada.ops.reduce.ByteDot;
 import dev.himada.ops.reduce.ByteDotDriver;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.score.ScoreTrial;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.topk.SearchPipeline;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Bulk scoring and top-k of f32 queries against rows of one format, by any metric. A shape is queries × columns × candidates. */
-public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
+public final class EncodedScoreFamily extends BuiltInFamily<ScoreKernel> {
 
     private final RowScan.Op op;
 
     public EncodedScoreFamily(RowScan.Op op) {
-        super(op == RowScan.Op.SCAN_HAMMING ? "hamming" : "score-" + op.format.label(), Element.F32, Sizing.PRODUCT);
+        super(op == RowScan.Op.SCAN_HAMMING ? "hamming" : "score-" + op.format.label(), Element.F32, Sizing.SEARCH);
         this.op = op;
     }
 
@@ -53,12 +54,13 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
     @Override
     public double bytes(Shape shape) {
         return ((double) shape.m() * Float.BYTES
-                        + (double) shape.n() * op.format.bytes(RowFormat.BLOCK) / RowFormat.BLOCK)
-                * shape.k();
+                                + (double) shape.n() * op.format.bytes(RowFormat.BLOCK) / RowFormat.BLOCK)
+                        * shape.k()
+                + ScoreTrial.resultBytes(shape, Element.F32);
     }
 
     @Override
-    public Trial<Scorer> trial(Shape shape, Scratch scratch) {
+    public Trial<ScoreKernel> trial(Shape shape, Scratch scratch) {
         Metric metric = op == RowScan.Op.SCAN_HAMMING
                 ? Metric.SQUARED_DISTANCE
                 : Metric.values()[scratch.choose(Metric.values().length)];
@@ -73,7 +75,7 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
     }
 
     @Override
-    protected List<Variant<Scorer>> variants(VariantFactory factory) {
+    protected List<Variant<ScoreKernel>> variants(VariantFactory factory) {
         return factory.withExtensions(op, (source, storage, pool) -> {
             RowScan composed = composed(factory);
             RowScan fused = source.loadOptional(op, storage);
@@ -82,7 +84,8 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
                             ? fused
                             : composed)
                     .scan(queries, query, sum, rows, count, block);
-            return ScannedScores.source(op, scan).scorer(pool);
+            return SearchPipeline.ofEncoded(
+                    metric -> new ScannedScores.OfScan(op, scan, metric), new PrefilterBounds.OfScan(op, scan), pool);
         });
     }
 
@@ -98,7 +101,7 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
     }
 
     @Override
-    protected void call(Scorer kernel, KnownAnswer known) {
+    protected void call(ScoreKernel kernel, KnownAnswer known) {
         int rows = 9;
         int cols = Math.ceilDiv(77, op.format.granule()) * op.format.granule();
         int stride = op.format.bytes(cols);
@@ -128,7 +131,7 @@ public final class EncodedScoreFamily extends BuiltInFamily<Scorer> {
                 new Shape(2, 0, 3),
                 new Shape(1, 37, 13),
                 new Shape(5, 130, 6),
-                new Shape(1, 17, ScoreBlock.ROWS + 3)));
+                new Shape(1, 17, RowBlock.ROWS + 3)));
         if (depth == Depth.FULL) {
             for (int cols : EdgeShapes.around(2, 8, 16, 32, 48, 64, 128, 256, 512, 1024)) {
                 shapes.add(new Shape(1 + cols % 3 / 2, cols, 1 + cols * 5 % 11));

@@ -3,7 +3,7 @@ package dev.himada.ops.encoded;
 import dev.himada.api.Metric;
 import dev.himada.internal.encoding.Rounding;
 import dev.himada.internal.memory.EncodedRows;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
 
 /** What is known of a query besides its codes, and the step from sums of codes to scores, for rows that were rounded as they are. */
 final class RoundedQuery {
@@ -21,7 +21,7 @@ final class RoundedQuery {
     }
 
     /** Replaces the sums at the start of a block by scores. */
-    void finish(Metric metric, EncodedRows rows, int count, ScoreBlock block) {
+    void finish(Metric metric, EncodedRows rows, int count, RowBlock block) {
         double[] sums = block.scores;
         int[] ids = block.ids;
         if (metric == Metric.DOT) {

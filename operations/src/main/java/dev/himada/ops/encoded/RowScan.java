@@ -3,7 +3,7 @@ package dev.himada.ops.encoded;
 import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.base.KernelOperation;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreTiles;
 
 /** Sums over one query and a block of encoded rows. Sums of integers are exact, so every variant gives the same ones. */
@@ -38,5 +38,5 @@ public interface RowScan {
      * Writes a sum for each of the block's first {@code count} rows to the start of its scores, and any squared norms to their
      * place. Scaled rows take only {@link ScoreTiles.Op#DOTS}, which is then the dot product of the codes.
      */
-    void scan(ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, ScoreBlock block);
+    void scan(ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, RowBlock block);
 }

@@ -10,15 +10,15 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.reduce.ComposedCosine;
 import dev.himada.ops.reduce.RescaledSums;
-import dev.himada.ops.score.EncodedScores;
-import dev.himada.ops.score.ScoreBlock;
+import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.RowScores;
 import dev.himada.ops.score.ScoreTiles;
 import java.util.Arrays;
 import java.util.Objects;
 
 /** Rounds a group of queries for a {@link RowScan}, and turns its sums into scores. */
 @SuppressWarnings("NullAway") // The fields are set each time that this leaves the pool.
-final class ScannedScores implements EncodedScores {
+final class ScannedScores implements RowScores {
 
     private static final ScratchPool<ScannedScores> POOL =
             ScratchPool.shared(ScannedScores::new, scores -> scores.queries.free());
@@ -36,18 +36,38 @@ final class ScannedScores implements EncodedScores {
     private RowScan scan;
     private Metric metric;
 
-    static Source source(RowScan.Op op, RowScan scan) {
-        return (metric, memory, offset, stride, count, corpus) -> {
-            ScannedScores scores = POOL.take();
-            scores.op = op;
-            scores.scan = scan;
-            scores.metric = metric;
-            scores.take(memory, offset, stride, count, Objects.requireNonNull(corpus.encoded()));
-            return scores;
-        };
+    /** The scores of one instruction set's scan, by one metric. */
+    record OfScan(RowScan.Op op, RowScan scan, Metric metric) implements Source {
+        @Override
+        public Element element() {
+            return Element.F32;
+        }
+
+        @Override
+        public RowScores open(Memory queries, long offset, long stride, int count, Corpus corpus, RowBlock block) {
+            return take(op, scan, metric, queries, offset, stride, count, Objects.requireNonNull(corpus.encoded()));
+        }
     }
 
-    private void take(Memory memory, long offset, long stride, int count, EncodedRows rows) {
+    /** Borrows an instance, and rounds a group of queries for some rows. */
+    static ScannedScores take(
+            RowScan.Op op,
+            RowScan scan,
+            Metric metric,
+            Memory queries,
+            long offset,
+            long stride,
+            int count,
+            EncodedRows rows) {
+        ScannedScores scores = POOL.take();
+        scores.op = op;
+        scores.scan = scan;
+        scores.metric = metric;
+        scores.round(queries, offset, stride, count, rows);
+        return scores;
+    }
+
+    private void round(Memory memory, long offset, long stride, int count, EncodedRows rows) {
         int cols = rows.cols();
         queries.reset(op, count, cols);
         if (values.length <= cols) {
@@ -81,8 +101,19 @@ final class ScannedScores implements EncodedScores {
     }
 
     @Override
-    public void score(int query, Corpus corpus, int count, ScoreBlock block, int start) {
+    public void score(Memory memory, long offset, long stride, int first, int count, Corpus corpus, RowBlock block) {
         EncodedRows rows = Objects.requireNonNull(corpus.encoded());
+        // A scan writes to the start of the block, so the query whose scores belong there goes last.
+        for (int q = count - 1; q > 0; q--) {
+            score(first + q, corpus, rows, block);
+            System.arraycopy(block.scores, 0, block.scores, q * RowBlock.ROWS, block.size);
+        }
+        score(first, corpus, rows, block);
+    }
+
+    /** Writes one query's scores to the start of a block. Against the rows of a prefilter they are bounds on those of the corpus. */
+    void score(int query, Corpus corpus, EncodedRows rows, RowBlock block) {
+        int count = block.size;
         ScoreTiles.Op sum = op.format.scaled() || metric == Metric.DOT
                 ? ScoreTiles.Op.DOTS
                 : metric == Metric.COSINE ? ScoreTiles.Op.DOTS_AND_NORMS : ScoreTiles.Op.SQUARED_DISTANCES;
@@ -94,18 +125,15 @@ final class ScannedScores implements EncodedScores {
         } else if (sum == ScoreTiles.Op.DOTS_AND_NORMS) {
             finishCosines(query, rows, count, block);
         }
-        if (start > 0) {
-            System.arraycopy(block.scores, 0, block.scores, start, count);
-        }
     }
 
-    private void finishCosines(int query, EncodedRows rows, int count, ScoreBlock block) {
+    private void finishCosines(int query, EncodedRows rows, int count, RowBlock block) {
         double least = RescaledSums.leastSquares(Element.F32, rows.cols());
         double most = Float.MAX_VALUE / 2;
         double norm = rounded[query].norm;
         boolean inRange = norm * norm >= least && norm * norm <= most;
         for (int i = 0; i < count; i++) {
-            double squares = block.scores[ScoreBlock.NORMS + i];
+            double squares = block.scores[RowBlock.NORMS + i];
             block.scores[i] = inRange && squares >= least && squares <= most
                     ? ComposedCosine.cosine(Element.F32, block.scores[i], norm * Math.sqrt(squares))
                     : cosineInDoubles(query, rows, block.ids[i]);
@@ -126,7 +154,7 @@ final class ScannedScores implements EncodedScores {
     }
 
     @Override
-    public void release() {
+    public void close() {
         scan = null;
         if (queries.bytes().length <= KEPT_BYTES) {
             POOL.give(this);

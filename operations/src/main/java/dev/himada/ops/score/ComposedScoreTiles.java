@@ -37,7 +37,7 @@ record ComposedScoreTiles(
             long rowStride,
             int cols,
             int count,
-            ScoreBlock block) {
+            RowBlock block) {
         Memory source = widening == null ? rows : WIDENED.get(element.ordinal()).take();
         Object query = queries.base(storage);
         Object row = source.base(storage);
@@ -53,12 +53,12 @@ record ComposedScoreTiles(
                 for (int q = 0; q < queryCount; q++) {
                     add(
                             block,
-                            q * ScoreBlock.ROWS + i,
+                            q * RowBlock.ROWS + i,
                             done,
                             pair.reduce(query, queryOffset + q * queryStride + done, row, at, n));
                 }
                 if (norms) {
-                    add(block, ScoreBlock.NORMS + i, done, pair.reduce(row, at, row, at, n));
+                    add(block, RowBlock.NORMS + i, done, pair.reduce(row, at, row, at, n));
                 }
             }
         }
@@ -67,7 +67,7 @@ record ComposedScoreTiles(
         }
     }
 
-    private void add(ScoreBlock block, int index, long done, double term) {
+    private void add(RowBlock block, int index, long done, double term) {
         block.scores[index] = done == 0 ? term : element.round(block.scores[index] + term);
     }
 }

@@ -6,15 +6,15 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.ops.reduce.ComposedCosine;
 import dev.himada.ops.reduce.RescaledSums;
 
-/** Turns the dot products of a {@link ScorePass} into cosines, and scores a pair again if its sums left the type's range. */
+/** Turns the dot products of a {@link RowBlock} into cosines, and scores a pair again if its sums left the type's range. */
 final class CosineScores {
     /** The norm of a vector of zeros is kept as NaN, which gives the right cosine and needs no second look. */
-    private final double[] queryNorms = new double[ScorePass.GROUP];
+    private final double[] queryNorms = new double[RowScores.GROUP_QUERIES];
 
-    private final double[] rowNorms = new double[ScoreBlock.ROWS];
+    private final double[] rowNorms = new double[RowBlock.ROWS];
 
     /** The rows of the block whose norms may be out of range. */
-    private final int[] suspects = new int[ScoreBlock.ROWS];
+    private final int[] suspects = new int[RowBlock.ROWS];
 
     /** If both norms of a pair lie between these two, none of its sums can have left the range. */
     private double leastNorm;
@@ -22,25 +22,25 @@ final class CosineScores {
     private double greatestNorm;
     private boolean rowsInRange;
 
-    void takeQueries(Scoring scoring, Memory queries, long offset, long stride, int count, int cols) {
-        Element element = scoring.element();
+    void takeQueries(TileScores source, Memory queries, long offset, long stride, int count, int cols) {
+        Element element = source.element();
         leastNorm = Math.sqrt(RescaledSums.leastSquares(element, cols));
         greatestNorm = Math.sqrt(element.precision().maxValue() / 2);
-        Object base = queries.base(scoring.storage());
+        Object base = queries.base(source.storage());
         for (int q = 0; q < count; q++) {
             long at = offset + q * stride;
-            double squares = scoring.dot().reduce(base, at, base, at, cols);
+            double squares = source.dot().reduce(base, at, base, at, cols);
             queryNorms[q] =
                     squares == 0 && RescaledSums.allZero(element, queries, at, cols) ? Double.NaN : Math.sqrt(squares);
         }
     }
 
-    void takeRows(Element element, Corpus corpus, ScoreBlock block, int rows) {
+    void takeRows(Element element, Corpus corpus, RowBlock block, int rows) {
         Memory stored = corpus.norms();
         rowsInRange = true;
         for (int i = 0; i < rows; i++) {
             rowNorms[i] = stored == null
-                    ? Math.sqrt(block.scores[ScoreBlock.NORMS + i])
+                    ? Math.sqrt(block.scores[RowBlock.NORMS + i])
                     : element.get(stored, corpus.normsOffset() + block.ids[i]);
         }
         // Rows of zeros come at random, so they are listed without a branch.
@@ -80,7 +80,7 @@ final class CosineScores {
             Memory queries,
             long queryOffset,
             Corpus corpus,
-            ScoreBlock block,
+            RowBlock block,
             int start,
             int rows) {
         double[] scores = block.scores;

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A case whose rows are of the queries' type, or signed bytes. */
-final class ScoreInputs implements ScoreCase {
+public final class ScoreInputs implements ScoreCase {
     private final Operand queries;
     private final Operand rows;
     private final @Nullable Operand norms;
@@ -33,7 +33,7 @@ final class ScoreInputs implements ScoreCase {
     private final Map<Integer, ScaledNorm> queryLengths = new HashMap<>();
     private final Map<Integer, ScaledNorm> rowLengths = new HashMap<>();
 
-    ScoreInputs(Metric metric, boolean byteRows, Element element, Shape shape, Scratch scratch) {
+    public ScoreInputs(Metric metric, boolean byteRows, Element element, Shape shape, Scratch scratch) {
         this.metric = metric;
         this.element = element;
         int cols = Math.toIntExact(shape.k());

@@ -29,5 +29,5 @@ public interface ScoreTiles {
             long rowStride,
             int cols,
             int count,
-            ScoreBlock block);
+            RowBlock block);
 }

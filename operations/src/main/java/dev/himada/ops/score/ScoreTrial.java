@@ -26,11 +26,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call of each method of a {@link Scorer}. The scores are held to the reference, and the top k to those scores, bit for
- * bit. A timing trial calls only {@link Scorer#top}, whose results are then held to the reference.
+ * A call of each method of a {@link ScoreKernel}. The scores are held to the reference, and the top k to those scores, bit for
+ * bit. A timing trial calls only {@link ScoreKernel#top}, whose results are then held to the reference.
  */
-public final class ScoreTrial extends ReferenceTrial<Scorer> {
-    private static final int USUAL_K = 10;
+public final class ScoreTrial extends ReferenceTrial<ScoreKernel> {
+    /** The k of a shape that names none. */
+    public static final int USUAL_K = 10;
+
     private static final int SAMPLED_QUERIES = 4;
     private static final int SAMPLED_ROWS = 32;
     private static final int PADDING = 16;
@@ -63,16 +65,21 @@ public final class ScoreTrial extends ReferenceTrial<Scorer> {
         this.count = Math.toIntExact(shape.m());
         this.candidates = Math.toIntExact(shape.n());
         int[] ks = {USUAL_K, USUAL_K, 0, 1, 3, candidates / 2, candidates, candidates + 2};
-        this.k = ks[scratch.choose(ks.length)];
+        this.k = shape.top() > 0 ? (int) Math.min(shape.top(), candidates) : ks[scratch.choose(ks.length)];
         this.sign = metric == Metric.SQUARED_DISTANCE ? -1 : 1;
         this.out = scratch.timing() ? null : scratch.output("out", element, count, candidates);
         this.ids = new int[Math.toIntExact((long) count * k + PADDING)];
         this.scores = Memory.onHeap(element, ids.length).base(Storage.HEAP);
     }
 
+    /** Returns the bytes of the results of a shape that names its k. Those of any other are too few to count. */
+    public static double resultBytes(Shape shape, Element element) {
+        return (double) shape.m() * Math.min(shape.top(), shape.n()) * (Integer.BYTES + element.bytes());
+    }
+
     @Override
-    public void run(Scorer any) {
-        Scorer kernel = any.by(metric);
+    public void run(ScoreKernel any) {
+        ScoreKernel kernel = any.by(metric);
         Operand queries = inputs.queries();
         if (out != null) {
             kernel.score(

@@ -1,2 +1,2 @@
-/** Scoring queries against a corpus, and keeping the best k rows. */
+/** The scores of queries against rows: the contract of the scoring families, its trial, and the arithmetic on a block of rows. */
 package dev.himada.ops.score;

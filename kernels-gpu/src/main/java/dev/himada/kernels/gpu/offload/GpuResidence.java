@@ -20,7 +20,7 @@ import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
 import java.util.List;
 import java.util.function.Consumer;
@@ -218,14 +218,14 @@ final class GpuResidence implements Residence {
     }
 
     @Override
-    public void score(Family<Scorer> family, Buffer queries, Buffer corpus, Buffer scores) {
+    public void score(Family<ScoreKernel> family, Buffer queries, Buffer corpus, Buffer scores) {
         GpuKernels.Rows rows = new GpuKernels.Rows(at(corpus), false, 0, corpus.rows(), corpus.cols(), 0);
         Metric metric = (Metric) SupportedFamilies.operation(family);
         queue(family, stream -> GpuKernels.score(stream, metric, at(queries), queries.rows(), rows, at(scores)));
     }
 
     @Override
-    public int top(Family<Scorer> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+    public int top(Family<ScoreKernel> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
         Metric metric = (Metric) SupportedFamilies.operation(family);
         return top(
                 family,

@@ -9,11 +9,11 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
-import dev.himada.ops.score.Scorer;
+import dev.himada.ops.score.ScoreKernel;
 import java.util.BitSet;
 
 /** Bulk scoring and top-k on host operands. The queries are uploaded once, and the candidates move in blocks. */
-record ScoreOffload(GpuContext gpu, Family<?> family, Element element, Metric metric) implements Scorer {
+record ScoreOffload(GpuContext gpu, Family<?> family, Element element, Metric metric) implements ScoreKernel {
     /** Takes a block of rows on the device, which are the candidates from {@code first} on. */
     private interface RowConsumer {
         void take(GpuStream stream, long queries, GpuKernels.Rows rows, int first);

@@ -1,22 +1,14 @@
-package dev.himada.ops.score;
+package dev.himada.ops.topk;
+
+import static dev.himada.ops.score.RowScores.GROUP_QUERIES;
 
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
-import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the calls of a {@link Screen} for one group of queries share. The C screen has its layout from {@code signatures.txt}. */
-public final class ScreenBlock {
-    /** The most rows in one call. */
-    static final int ROWS = 48;
-
-    /** Where the rows' stored norms go in {@link #values}, after a threshold for each query. */
-    static final int NORMS = ScorePass.GROUP;
-
-    /** Where the survivors start. Each is a query, a row id, a lower bound and an upper bound. */
-    static final int SURVIVORS = NORMS + ROWS;
-
+/** A group of queries as a {@link Screen} holds them, and how they are to be screened. */
+public final class PackedQueries {
     static final int BYTE_ROWS = 1;
     static final int STORED_NORMS = 2;
 
@@ -30,15 +22,12 @@ public final class ScreenBlock {
     private static final int STRIP_ROWS = 16;
 
     /** The rows of the panels: the queries, a strip of rows, and a centre. */
-    private static final int PANEL_ROWS = ScorePass.GROUP + STRIP_ROWS + 1;
-
-    public final double[] values = new double[SURVIVORS + 4 * ROWS * ScorePass.GROUP];
-    public final MemorySegment valuesSegment = MemorySegment.ofArray(values);
+    private static final int PANEL_ROWS = GROUP_QUERIES + STRIP_ROWS + 1;
 
     /** The ordinal of the {@link dev.himada.api.Metric}. */
     public int metric;
 
-    public int queries;
+    public int count;
     public int flags;
     private @Nullable Memory panels;
 
@@ -48,7 +37,7 @@ public final class ScreenBlock {
     }
 
     void reserve(Element element, int cols) {
-        long length = PANEL_ROWS * (cols + 32L) + 2 * ScorePass.GROUP;
+        long length = PANEL_ROWS * (cols + 32L) + 2 * GROUP_QUERIES;
         if (panels == null || panels.segment.byteSize() < element.bytes(length)) {
             free();
             panels = Memory.offHeap(element, length);

@@ -1,4 +1,4 @@
-package dev.himada.ops.score;
+package dev.himada.ops.topk;
 
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
@@ -12,24 +12,28 @@ import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
-import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.ops.reduce.ReductionFamily;
+import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.ScoreInputs;
+import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.ScoreTrial;
+import dev.himada.ops.score.TileScores;
+import dev.himada.ops.score.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
 /** Bulk scoring and top-k by one metric. A shape is queries × columns × candidates. */
-public final class ScoreFamily extends BuiltInFamily<Scorer> {
+public final class ScoreFamily extends BuiltInFamily<ScoreKernel> {
     private final Metric metric;
     private final boolean byteRows;
 
     public ScoreFamily(String operation, Metric metric, boolean byteRows, Element element) {
-        super(operation, element, Sizing.PRODUCT);
+        super(operation, element, Sizing.SEARCH);
         this.metric = metric;
         this.byteRows = byteRows;
     }
@@ -42,11 +46,11 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
     @Override
     public double bytes(Shape shape) {
         double rows = (double) shape.n() * (byteRows ? 1 : element().bytes());
-        return ((double) shape.m() * element().bytes() + rows) * shape.k();
+        return ((double) shape.m() * element().bytes() + rows) * shape.k() + ScoreTrial.resultBytes(shape, element());
     }
 
     @Override
-    public Trial<Scorer> trial(Shape shape, Scratch scratch) {
+    public Trial<ScoreKernel> trial(Shape shape, Scratch scratch) {
         return new ScoreTrial(
                 metric, element(), new ScoreInputs(metric, byteRows, element(), shape, scratch), shape, scratch);
     }
@@ -64,55 +68,34 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
     }
 
     @Override
-    protected List<Variant<Scorer>> variants(VariantFactory factory) {
-        return factory.variants((called, pool) -> {
-            // Widened rows lie in an array, whatever the storage of the call.
-            Storage storage = byteRows && called != Storage.HEAP ? Storage.MIXED : called;
-            ScoreTiles plain = tiles(
-                    factory,
-                    metric == Metric.SQUARED_DISTANCE ? ScoreTiles.Op.SQUARED_DISTANCES : ScoreTiles.Op.DOTS,
-                    storage);
-            ScoreTiles withNorms =
-                    metric == Metric.COSINE ? tiles(factory, ScoreTiles.Op.DOTS_AND_NORMS, storage) : plain;
-            Reduction<Object> dot = ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, Workers.NONE);
-            return new BlockScorer(
-                    new Scoring(
-                            element(),
-                            metric,
-                            storage,
-                            plain,
-                            withNorms,
-                            dot,
-                            factory.loadOptional(Screen.Op.SCREEN, storage),
-                            null),
-                    pool,
-                    null);
-        });
+    protected List<Variant<ScoreKernel>> variants(VariantFactory factory) {
+        List<Variant<ScoreKernel>> variants = new ArrayList<>(factory.variants(driver(factory, true)));
+        if (factory.widest() && factory.has(Screen.Op.SCREEN)) {
+            variants.addAll(
+                    factory.variants("-unscreened", ScoreFamily::screened, Variant.NEVER, 0, driver(factory, false)));
+        }
+        return variants;
     }
 
-    /** Returns the set's fused tiles for the rows that they can take, and tiles composed of its reductions for the rest. */
-    private ScoreTiles tiles(VariantFactory factory, ScoreTiles.Op op, Storage storage) {
-        Reduction.Op pair = op == ScoreTiles.Op.SQUARED_DISTANCES ? Reduction.Op.SQUARED_DISTANCE : Reduction.Op.DOT;
-        ScoreTiles composed = new ComposedScoreTiles(
-                element(),
-                storage,
-                ReductionFamily.kernel(factory, pair, storage, Workers.NONE),
-                op == ScoreTiles.Op.DOTS_AND_NORMS,
-                byteRows ? factory.load(Widening.Op.WIDEN, Element.I8, storage) : null);
-        Element rowType = byteRows ? Element.I8 : element();
-        if (!factory.has(op, rowType)) {
-            return composed;
-        }
-        ScoreTiles fused = factory.load(op, rowType, storage);
-        return (queries, offset, stride, count, rows, rowsOffset, rowStride, cols, rowCount, block) -> (cols
-                                <= IsaKernels.PIECE
-                        ? fused
-                        : composed)
-                .score(queries, offset, stride, count, rows, rowsOffset, rowStride, cols, rowCount, block);
+    /** Returns whether the usual variant of a set that has a screen uses it. At other shapes, one without would only repeat it. */
+    private static boolean screened(Shape shape) {
+        return ProductBounds.pays(shape.m(), shape.k(), shape.n(), shape.top() == 0 ? ScoreTrial.USUAL_K : shape.top());
+    }
+
+    private VariantFactory.Driver<ScoreKernel> driver(VariantFactory factory, boolean screens) {
+        return (called, pool) -> {
+            // Widened rows lie in an array, whatever the storage of the call.
+            Storage storage = byteRows && called != Storage.HEAP ? Storage.MIXED : called;
+            Screen screen = screens ? factory.loadOptional(Screen.Op.SCREEN, storage) : null;
+            return new SearchPipeline(
+                    TileScores.of(factory, metric, byteRows, storage),
+                    screen == null ? null : new ProductBounds.OfScreen(screen),
+                    pool);
+        };
     }
 
     @Override
-    protected void call(Scorer kernel, KnownAnswer known) {
+    protected void call(ScoreKernel kernel, KnownAnswer known) {
         // Five queries and nine rows make whole and partial tiles.
         int count = 5;
         int rows = 9;
@@ -126,8 +109,8 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
     }
 
     @Override
-    public Scorer withFallback(Scorer gpu, Function<DeviceFailure, Scorer> cpu) {
-        return new FallbackScorer(gpu, cpu);
+    public ScoreKernel withFallback(ScoreKernel gpu, Function<DeviceFailure, ScoreKernel> cpu) {
+        return new FallbackKernel(gpu, cpu);
     }
 
     @Override
@@ -138,7 +121,7 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
                 new Shape(2, 0, 3),
                 new Shape(1, 37, 13),
                 new Shape(5, 19, 7),
-                new Shape(1, 3, ScoreBlock.ROWS + 3),
+                new Shape(1, 3, RowBlock.ROWS + 3),
                 new Shape(2, 255, 70)));
         if (depth == Depth.FULL) {
             for (int cols = 1; cols <= 70; cols++) {
@@ -147,8 +130,8 @@ public final class ScoreFamily extends BuiltInFamily<Scorer> {
             shapes.addAll(List.of(
                     new Shape(1, 128, 9),
                     new Shape(4, 129, 5),
-                    new Shape(9, 2, ScoreBlock.ROWS),
-                    new Shape(1, 33, 4 * ScoreBlock.ROWS + 1),
+                    new Shape(9, 2, RowBlock.ROWS),
+                    new Shape(1, 33, 4 * RowBlock.ROWS + 1),
                     new Shape(2, 4097, 5),
                     new Shape(7, 9, 170),
                     new Shape(17, 33, 211),

@@ -10,7 +10,7 @@ import dev.himada.internal.memory.Memory;
  * where either is or on what else is scored. Operands are always {@link Memory}; the storage kind of a call is that of
  * its queries and its rows. Any size may be 0.
  */
-public interface Scorer {
+public interface ScoreKernel {
     /** Writes one row of scores for each query, with one for each candidate. Those that the filter rejects get NaN. */
     void score(
             Memory queries,
@@ -39,8 +39,8 @@ public interface Scorer {
         score(query, offset, 0, 1, corpus.withIds(ids, count), element.memoryOf(scores), 0, 0);
     }
 
-    /** Returns the scorer for a metric. That is this one, except in the families of encoded rows, which serve all three. */
-    default Scorer by(Metric metric) {
+    /** Returns the kernel for a metric. That is this one, except in the families of encoded rows, which serve all three. */
+    default ScoreKernel by(Metric metric) {
         return this;
     }
 }

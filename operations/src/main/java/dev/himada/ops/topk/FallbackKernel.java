@@ -1,12 +1,13 @@
-package dev.himada.ops.score;
+package dev.himada.ops.topk;
 
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Memory;
+import dev.himada.ops.score.ScoreKernel;
 import java.util.function.Function;
 
 /** Scores on a GPU, and on the CPU if that fails. Scores are never an input, so the whole call can be done again. */
-record FallbackScorer(Scorer gpu, Function<DeviceFailure, Scorer> cpu) implements Scorer {
+record FallbackKernel(ScoreKernel gpu, Function<DeviceFailure, ScoreKernel> cpu) implements ScoreKernel {
     @Override
     public void score(
             Memory queries, long offset, long stride, int count, Corpus corpus, Memory out, long at, long row) {

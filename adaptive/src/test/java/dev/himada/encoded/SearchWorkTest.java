@@ -1,0 +1,109 @@
+package dev.himada.encoded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.himada.AdaptiveEngine;
+import dev.himada.Engines;
+import dev.himada.Explanation;
+import dev.himada.api.Encoding;
+import dev.himada.api.FloatCorpus;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.Floats;
+import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How much work a search does, and what the tuner knows of it. */
+class SearchWorkTest {
+    private static final int ROWS = 20_000;
+    private static final int COLS = 32;
+    private static final int K = 10;
+    private static AdaptiveEngine engine;
+
+    private final float[] values = Vectors.gaussian(ROWS * COLS, 1);
+    private final float[] query = Vectors.gaussian(COLS, 2);
+
+    @BeforeAll
+    static void start(@TempDir Path home) {
+        engine = Engines.quiet(home).threads(1).frozen(true).start();
+    }
+
+    @AfterAll
+    static void stop() {
+        engine.close();
+    }
+
+    private ScoredRows search(Encoding encoding) {
+        FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(values, ROWS, COLS)).withPrefilter(encoding);
+        return ScoredRows.of(engine, Metric.COSINE, Floats.of(query), corpus);
+    }
+
+    @Test
+    void aPrefilterLeavesFewRowsToScore() {
+        assertThat(search(Encoding.INT8).rows()).hasValueBetween(K, 10 * K);
+    }
+
+    @Test
+    void aPrefilterGoesOnPayingAmongCopies() {
+        Random random = new Random(3);
+        for (int row = 5; row < ROWS; row++) {
+            System.arraycopy(values, random.nextInt(5) * COLS, values, row * COLS, COLS);
+        }
+        assertThat(search(Encoding.INT8).rows()).hasValueBetween(K, ROWS / 20);
+    }
+
+    @Test
+    void boundsThatRuleOutLittleAreMostlyPassedOver() {
+        for (int i = values.length - 1; i >= 0; i--) {
+            values[i] = 1e4f + values[i];
+        }
+        assertThat(search(Encoding.BINARY).unscreened()).hasValueBetween(ROWS * 9 / 10, ROWS);
+    }
+
+    @Test
+    void aVariantWithoutTheScreenRacesWhereTheOthersScreen() {
+        engine.tune("score-dot.f32", Storage.HEAP, 8, COLS, 200);
+        assertThat(unscreened(8, COLS, 200).exclusion().orElse("")).doesNotContain("not made for this size");
+        assertThat(unscreened(1, COLS, ROWS).exclusion()).hasValue("it is not made for this size");
+        assertThat(unscreened(64, COLS, ROWS, 2000).exclusion()).hasValue("it is not made for this size");
+    }
+
+    private static Explanation.Candidate unscreened(long... shape) {
+        return engine.explain("score-dot.f32", Storage.HEAP, shape).candidates().stream()
+                .filter(candidate -> candidate.name().endsWith("-unscreened"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void aLargeKHasABucketOfItsOwnThatTheProfileKeeps(@TempDir Path home) {
+        String usual =
+                engine.explain("score-dot.f32", Storage.HEAP, 1, COLS, 500).bucket();
+        assertThat(engine.explain("score-dot.f32", Storage.HEAP, 1, COLS, 500, 100)
+                        .bucket())
+                .isEqualTo(usual);
+        try (AdaptiveEngine tuned =
+                Engines.quiet(home).backends("scalar").threads(2).start()) {
+            tuned.topK(
+                    Metric.DOT,
+                    FloatMatrix.of(query, 1, COLS),
+                    FloatCorpus.of(FloatMatrix.of(values, ROWS, COLS).slice(0, 0, 500, COLS)),
+                    200,
+                    new int[200],
+                    new float[200]);
+            tuned.tune();
+        }
+        try (AdaptiveEngine frozen =
+                Engines.quiet(home).backends("scalar").threads(2).frozen(true).start()) {
+            frozen.tune();
+            Explanation large = frozen.explain("score-dot.f32", Storage.HEAP, 1, COLS, 500, 300);
+            assertThat(large.bucket()).isEqualTo("heap:one-row-top-1024:2^14");
+            assertThat(large.shape()).isEqualTo("1x32x500x200");
+        }
+    }
+}

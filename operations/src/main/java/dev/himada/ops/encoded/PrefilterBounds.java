@@ -1,0 +1,112 @@
+package dev.himada.ops.encoded;
+
+import dev.himada.api.Metric;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.RowFormat;
+import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.topk.BestRows;
+import dev.himada.ops.topk.Bounds;
+import dev.himada.ops.topk.SearchRequest;
+import dev.himada.ops.topk.Survivors;
+import java.util.Objects;
+
+/** Bounds from a scan of a prefilter's codes, one query at a time. They are upper bounds only, so scores set the thresholds. */
+@SuppressWarnings("NullAway") // The fields are set each time that this leaves the pool.
+public final class PrefilterBounds implements Bounds {
+    private static final ScratchPool<PrefilterBounds> POOL = ScratchPool.shared(PrefilterBounds::new, null);
+
+    /** More queries than this share the reading of the full rows well enough. */
+    private static final int MOST_QUERIES = 4;
+
+    /** A smaller search is over before a threshold has been found. */
+    private static final int LEAST_ELEMENTS = 1 << 18;
+
+    private static final int LEAST_COLS = 32;
+
+    /** Some 2k + 32 rows survive, and each costs several times its share of a scan. So there must be this many rows for each. */
+    private static final int ROWS_PER_SURVIVOR = 16;
+
+    private ScannedScores scanned;
+    private int queries;
+    private int blockRows;
+    private double sign;
+
+    /** The bounds of one instruction set's scan. */
+    record OfScan(RowScan.Op op, RowScan scan) implements Source {
+        /** The caller has asked {@link PrefilterBounds#pays} about the whole search, before it chose this kernel. */
+        @Override
+        public boolean pays(int queries, int cols, long rows, int k) {
+            return true;
+        }
+
+        @Override
+        public Bounds open(SearchRequest request, int first, int count, Survivors survivors) {
+            EncodedRows rows = Objects.requireNonNull(request.prefilter).rows();
+            Metric metric = request.metric();
+            PrefilterBounds bounds = POOL.take();
+            bounds.scanned = ScannedScores.take(
+                    op, scan, metric, request.queries, request.offset(first), request.stride, count, rows);
+            bounds.queries = count;
+            bounds.blockRows = RowBlock.cachedRows(rows.stride());
+            bounds.sign = BestRows.sign(metric);
+            return bounds;
+        }
+    }
+
+    private PrefilterBounds() {}
+
+    /** Returns whether a search can gain from a prefilter. */
+    public static boolean pays(int queries, int cols, int rows, int k) {
+        return queries <= MOST_QUERIES
+                && cols >= LEAST_COLS
+                && cols <= RowFormat.MOST_COLS
+                && (long) rows * cols >= LEAST_ELEMENTS
+                && k > 0
+                && 2L * k + 32 <= rows / ROWS_PER_SURVIVOR;
+    }
+
+    @Override
+    public int blockRows() {
+        return blockRows;
+    }
+
+    @Override
+    public void bound(SearchRequest request, RowBlock block, Survivors survivors) {
+        EncodedRows rows = Objects.requireNonNull(request.prefilter).rows();
+        for (int query = 0; query < queries; query++) {
+            scanned.score(query, request.corpus, rows, block);
+            double threshold = survivors.threshold(query);
+            // A bound of NaN is that of a score of NaN, which places only while there is no threshold.
+            if (threshold == Double.NEGATIVE_INFINITY) {
+                for (int i = 0; i < block.size; i++) {
+                    double key = sign * block.scores[i];
+                    survivors.add(query, block.ids[i], threshold, Double.isNaN(key) ? threshold : key);
+                }
+                continue;
+            }
+            for (int i = 0; (i = nextReaching(block, i, threshold)) < block.size; i++) {
+                survivors.add(query, block.ids[i], Double.NEGATIVE_INFINITY, sign * block.scores[i]);
+            }
+        }
+    }
+
+    /** The JIT unrolls this loop because it calls nothing. */
+    private int nextReaching(RowBlock block, int from, double threshold) {
+        double[] bounds = block.scores;
+        int size = block.size;
+        for (int i = from; i < size; i++) {
+            if (sign * bounds[i] >= threshold) {
+                return i;
+            }
+        }
+        return size;
+    }
+
+    @Override
+    public void close() {
+        scanned.close();
+        scanned = null;
+        POOL.give(this);
+    }
+}
