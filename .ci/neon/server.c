@@ -29,8 +29,7 @@ struct request {
 /* Linux passes integers and doubles in separate sequences, and a callee ignores any extra, so one call suits all. */
 #define EIGHT(a, i) a[i], a[i + 1], a[i + 2], a[i + 3], a[i + 4], a[i + 5], a[i + 6], a[i + 7]
 #define CALL(type, r) \
-    ((type(*)(int64_t, ...))r->symbol)(EIGHT(r->integers, 0), EIGHT(r->integers, 8), EIGHT(r->integers, 16), \
-                                       EIGHT(r->reals, 0))
+    ((type (*)(int64_t, ...))r->symbol)(EIGHT(r->integers, 0), EIGHT(r->integers, 8), EIGHT(r->integers, 16), EIGHT(r->reals, 0))
 
 static void serve(void *library, struct request *r) {
     for (int i = 0; i < 24; i++) {

@@ -60,9 +60,9 @@ KERNEL finish_scores(int op, GLOBAL real *scores, wide length, int rows, GLOBAL 
     if (i < length) {
         real xx = query_squares[i / rows], yy = row_squares[i % rows], xy = scores[i];
         real distance = (xx - xy) + (yy - xy);
-        scores[i] = op != FOLD_COSINE                          ? (distance < 0 ? 0 : distance)
+        scores[i] = op != FOLD_COSINE                    ? (distance < 0 ? 0 : distance)
                     : in_range(xx, 1) && in_range(yy, 1) ? bounded_cosine(xy, sqrt(xx) * sqrt(yy))
-                                                               : INFINITE - INFINITE;
+                                                         : INFINITE - INFINITE;
     }
 }
 #endif

@@ -51,13 +51,14 @@ FUNCTION void fetch(slab_loader *f, int depth_left, real *next) {
 /* A thread's rows and columns are two runs of four, which it reads from a slab as vectors. */
 FUNCTION int tile_index(int thread, int i) { return i / 4 * (TILE / 2) + thread * 4 + i % 4; }
 
-BOUNDED_KERNEL(BITS == 32 ? 2 : 1) matmul(
-    int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const real *b, int b_transposed, real alpha,
-    real beta, GLOBAL real *c, wide b_offset) {
+BOUNDED_KERNEL(BITS == 32 ? 2 : 1)
+matmul(int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const real *b, int b_transposed, real alpha, real beta,
+       GLOBAL real *c, wide b_offset) {
     b += b_offset;
     LOCAL_ARRAY real a_slabs[2 * SLAB];
     LOCAL_ARRAY real b_slabs[2 * SLAB];
-    int tiles_across = (n - 1) / TILE + 1;
+    int tiles_across = (n - 1) / TILE
+    +1;
     wide top = (wide)((int)GROUP_ID / tiles_across) * TILE;
     wide left = (wide)((int)GROUP_ID % tiles_across) * TILE;
     slab_loader a_loader = loader_of(a, !a_transposed, top, m, k), b_loader = loader_of(b, b_transposed, left, n, k);

@@ -9,13 +9,14 @@
 FUNCTION int in_range(real squares, int cols) { return squares >= LEAST_NORMAL * max(1, cols / 128) && squares < INFINITE; }
 
 /* Returns a thread's sum of squares, raised above 0 if any of its elements, whose bits are given, is not a zero. */
-FUNCTION real nonzero_unless_all_zero(real squares, word bits) { return squares == 0 && (bits & ~SIGN_BIT) != 0 ? to_real((word)1) : squares; }
+FUNCTION real nonzero_unless_all_zero(real squares, word bits) {
+    return squares == 0 && (bits & ~SIGN_BIT) != 0 ? to_real((word)1) : squares;
+}
 
 FUNCTION real bounded_cosine(real value, real lengths) { return lesser(1, greater(-1, value / lengths)); }
 
 /* One thread scores a pair again, with each vector scaled so that its squares stay in range. */
-FUNCTION real rescaled_cosine(
-    GLOBAL const real *query, GLOBAL const real *matrix, int of_bytes, wide start, int cols, real xx, real yy) {
+FUNCTION real rescaled_cosine(GLOBAL const real *query, GLOBAL const real *matrix, int of_bytes, wide start, int cols, real xx, real yy) {
     real query_scale = in_range(xx, cols) ? 1 : xx > 1 ? OVERFLOW_SCALE : UNDERFLOW_SCALE;
     real row_scale = in_range(yy, cols) ? 1 : yy > 1 ? OVERFLOW_SCALE : UNDERFLOW_SCALE;
     running_sum product = {0, 0}, query_square = {0, 0}, row_square = {0, 0};
@@ -30,9 +31,8 @@ FUNCTION real rescaled_cosine(
 }
 
 /* Returns the score of one pair to the first thread of a team. The whole group must call it, with or without a pair. */
-FUNCTION real score_pair(
-    int op, int active, GLOBAL const real *q, GLOBAL const real *matrix, int of_bytes, wide start, int cols, int team,
-    GLOBAL const real *stored_norm, LOCAL real *scratch) {
+FUNCTION real score_pair(int op, int active, GLOBAL const real *q, GLOBAL const real *matrix, int of_bytes, wide start, int cols, int team,
+                         GLOBAL const real *stored_norm, LOCAL real *scratch) {
     running_sum product = {0, 0}, query_square = {0, 0}, row_square = {0, 0};
     word query_bits = 0, row_bits = 0;
     for (wide i = THREAD & (team - 1); active && i < cols; i += team * SCORE_EACH) {
@@ -79,14 +79,13 @@ FUNCTION real score_pair(
                : rescaled_cosine(q, matrix, of_bytes, start, cols, xx, yy);
 }
 
-KERNEL score(
-    int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, int of_bytes, wide first_row,
-    int rows, int cols, int team, GLOBAL const real *norms, real alpha, real beta, GLOBAL real *out) {
+KERNEL score(int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, int of_bytes, wide first_row, int rows,
+             int cols, int team, GLOBAL const real *norms, real alpha, real beta, GLOBAL real *out) {
     LOCAL_ARRAY real scratch[GROUP];
     int query = (int)GROUP_ID % query_count;
     wide row = (wide)((int)GROUP_ID / query_count) * (GROUP / team) + THREAD / team;
-    real value = score_pair(op, row < rows, queries + (wide)query * cols, matrix, of_bytes, (first_row + row) * cols, cols,
-                            team, norms ? norms + row : norms, scratch);
+    real value = score_pair(op, row < rows, queries + (wide)query * cols, matrix, of_bytes, (first_row + row) * cols, cols, team,
+                            norms ? norms + row : norms, scratch);
     if (row < rows && (THREAD & (team - 1)) == 0) {
         GLOBAL real *to = out + (wide)query * rows + row;
         *to = beta == 0 ? alpha * value : fma(alpha, value, beta * *to);

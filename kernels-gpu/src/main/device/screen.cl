@@ -62,10 +62,8 @@ FUNCTION void enter_ranking(LOCAL ranking *top, int k, word rank, real value, in
 }
 
 /* A group takes one query and one segment, and writes k pairs as the kernel in best.cl does. */
-KERNEL screen(
-    int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, wide first_row, int rows, int cols,
-    int team, GLOBAL const real *products, GLOBAL const real *query_terms, GLOBAL const real *row_terms, int k,
-    GLOBAL real *out) {
+KERNEL screen(int op, GLOBAL const real *queries, int query_count, GLOBAL const real *matrix, wide first_row, int rows, int cols, int team,
+              GLOBAL const real *products, GLOBAL const real *query_terms, GLOBAL const real *row_terms, int k, GLOBAL real *out) {
     LOCAL_ARRAY real scratch[GROUP];
     LOCAL_ARRAY real scored[GROUP];
     LOCAL_ARRAY int survivors[GROUP * SCREEN_EACH];

@@ -60,9 +60,8 @@ FUNCTION void store_scaled(const real *x, share mine, real factor, GLOBAL real *
  * If parts is given, writes each segment's peak and sum there. Otherwise writes the softmax, using the peak and sum in
  * totals if that is given, or else the segment's own.
  */
-SOFTMAX_KERNEL softmax(
-    GLOBAL const real *in, GLOBAL real *out, wide rows, wide cols, int team, int segments, GLOBAL real *parts,
-    GLOBAL const real *totals) {
+SOFTMAX_KERNEL softmax(GLOBAL const real *in, GLOBAL real *out, wide rows, wide cols, int team, int segments, GLOBAL real *parts,
+                       GLOBAL const real *totals) {
     LOCAL_ARRAY real scratch[GROUP];
     wide unit = GROUP_ID * (GROUP / team) + THREAD / team;
     wide row = segments == 1 ? unit : unit / segments;
@@ -109,8 +108,7 @@ FUNCTION word encode(real value) { return value != value ? 1 : ~to_word(value); 
  * Needs a cooperative launch, which only CUDA has. The number of groups is a multiple of segments, which is at most
  * GROUP. Each group publishes its peak and sum in parts, which starts as zeros, and waits for the rest of its row.
  */
-SOFTMAX_KERNEL softmax_together(
-    const real *in, real *out, wide rows, wide cols, int segments, volatile word *parts) {
+SOFTMAX_KERNEL softmax_together(const real *in, real *out, wide rows, wide cols, int segments, volatile word *parts) {
     LOCAL_ARRAY real scratch[GROUP];
     int segment = (int)GROUP_ID % segments;
     /* The groups of a row wait for the slowest, so they get equal shares, of whole cache lines. */

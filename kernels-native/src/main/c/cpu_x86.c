@@ -40,13 +40,12 @@ static uint32_t saved_state(void) {
 EXPORT int32_t himada_runs_sse(void) { return 1; }
 
 EXPORT int32_t himada_runs_avx2(void) {
-    return all(cpuid(1, 0).c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C) && all(saved_state(), AVX_STATE) &&
-           all(cpuid(7, 0).b, bit_AVX2);
+    return all(cpuid(1, 0).c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C) && all(saved_state(), AVX_STATE) && all(cpuid(7, 0).b, bit_AVX2);
 }
 
 EXPORT int32_t himada_runs_avx512(void) {
-    return himada_runs_avx2() && all(saved_state(), AVX512_STATE) &&
-           all(cpuid(7, 0).b, bit_AVX512F | bit_AVX512VL | bit_AVX512DQ | bit_AVX512BW);
+    return himada_runs_avx2() && all(saved_state(), AVX512_STATE)
+           && all(cpuid(7, 0).b, bit_AVX512F | bit_AVX512VL | bit_AVX512DQ | bit_AVX512BW);
 }
 
 EXPORT int32_t himada_runs_vnni(void) { return himada_runs_avx512() && all(cpuid(7, 0).c, bit_AVX512VNNI); }

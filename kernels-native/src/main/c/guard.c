@@ -39,8 +39,8 @@ EXPORT int32_t himada_install_guard(int32_t unused) {
     HMODULE self;
     current = TlsAlloc();
     return current != TLS_OUT_OF_INDEXES
-        && GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (LPCSTR)&current, &self)
-        && AddVectoredExceptionHandler(1, handle);
+           && GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (LPCSTR)&current, &self)
+           && AddVectoredExceptionHandler(1, handle);
 }
 
 i64 guarded(thunk *function, i64 kernel, void *const *pointers, const word *words) {
@@ -94,8 +94,8 @@ static void handle(int number, siginfo_t *info, void *context) {
 EXPORT int32_t himada_install_guard(int32_t unused) {
     (void)unused;
     Dl_info self;
-    if (!dladdr(&current, &self) || !dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
-        || pthread_key_create(&current, NULL) || sigaction(SIGBUS, NULL, &previous)) {
+    if (!dladdr(&current, &self) || !dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) || pthread_key_create(&current, NULL)
+        || sigaction(SIGBUS, NULL, &previous)) {
         return false;
     }
     static struct sigaction ours;

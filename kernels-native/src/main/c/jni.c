@@ -20,9 +20,7 @@ struct jni_functions {
 };
 
 /* An operand in native memory has no array. */
-static inline void *pin(jni_env env, array operand) {
-    return operand ? (*env)->get_primitive_array_critical(env, operand, NULL) : NULL;
-}
+static inline void *pin(jni_env env, array operand) { return operand ? (*env)->get_primitive_array_critical(env, operand, NULL) : NULL; }
 
 /* An array that is pinned, and is let go at the end of the block. The probe has shown that pinning cannot fail. */
 struct pinned {

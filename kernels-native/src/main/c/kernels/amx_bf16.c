@@ -23,7 +23,9 @@ PRODUCT_KERNEL(round_bf16_amx) {
             __builtin_prefetch((const void *)coming);
             __builtin_prefetch((const void *)(coming + 64));
             vec halves;
-            __asm__("vcvtne2ps2bf16 %1, %2, %0" : "=v"(halves) : "v"(load_activations(&q, row, j)), "v"(load_activations(&q, row, j + WIDTH)));
+            __asm__("vcvtne2ps2bf16 %1, %2, %0"
+                    : "=v"(halves)
+                    : "v"(load_activations(&q, row, j)), "v"(load_activations(&q, row, j + WIDTH)));
             v_store((cell *)to, halves);
         }
     }

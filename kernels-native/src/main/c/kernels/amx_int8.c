@@ -7,17 +7,21 @@
 #define BLOCKS 2
 #define BLOCK_BYTES (64 + LONG_BLOCK * PANEL)
 
-INLINE void scale_blocks(int blocks, const struct product *p, const struct strips *s, int64_t first, ints counts[][2 * SIDE][2], real *sums) {
+INLINE void scale_blocks(int blocks, const struct product *p, const struct strips *s, int64_t first, ints counts[][2 * SIDE][2],
+                         real *sums) {
     vec scales[BLOCKS][2];
     UNROLL for (int b = 0; b < blocks; b++) {
-        UNROLL for (int j = 0; j < 2; j++) { scales[b][j] = v_load((const cell *)(s->weights + j * p->panel_bytes + (first + b) * BLOCK_BYTES)); }
+        UNROLL for (int j = 0; j < 2; j++) {
+            scales[b][j] = v_load((const cell *)(s->weights + j * p->panel_bytes + (first + b) * BLOCK_BYTES));
+        }
     }
     const int8_t *headers = s->a + headers_start(p->k) + first * HEADER_BYTES;
     for (int64_t i = 0; i < s->rows; i++, headers += p->pitch, sums += GROUP_COLUMNS) {
         UNROLL for (int j = 0; j < 2; j++) {
             vec total = first > 0 ? v_load(sums + j * SIDE) : v_set(0);
             UNROLL for (int b = 0; b < blocks; b++) {
-                total = v_multiply_add(v_from_ints(counts[b][i][j]) * scales[b][j], v_set(*(const cell *)(headers + b * HEADER_BYTES)), total);
+                total =
+                    v_multiply_add(v_from_ints(counts[b][i][j]) * scales[b][j], v_set(*(const cell *)(headers + b * HEADER_BYTES)), total);
             }
             v_store(sums + j * SIDE, total);
         }
@@ -73,8 +77,8 @@ PRODUCT_KERNEL(matmul_int8_amx) {
     if (p->block == LONG_BLOCK) {
         multiply(p);
     } else {
-        KERNEL(matmul_int8_vnni)(p->a, 0, p->pitch, p->weights, 0, p->panel_bytes, p->block, p->m, p->k, p->n, p->c, 0, p->c_row,
-                                 p->alpha, p->beta, p->bias, p->bias ? 0 : -1, p->activation);
+        KERNEL(matmul_int8_vnni)(p->a, 0, p->pitch, p->weights, 0, p->panel_bytes, p->block, p->m, p->k, p->n, p->c, 0, p->c_row, p->alpha,
+                                 p->beta, p->bias, p->bias ? 0 : -1, p->activation);
     }
 }
 #endif

@@ -18,8 +18,8 @@ struct block {
 #define BLOCK_KERNEL(name) \
     INLINE int64_t run_##name(struct block k); \
     EXPORT block_kernel KERNEL(name); \
-    EXPORT int64_t KERNEL(name)(cell *a, int64_t a_offset, int64_t a_row, const cell *b, int64_t b_offset, cell *out, \
-                                int64_t out_offset, int64_t out_row, int64_t rows, int64_t cols, double pivot) { \
+    EXPORT int64_t KERNEL(name)(cell *a, int64_t a_offset, int64_t a_row, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, \
+                                int64_t out_row, int64_t rows, int64_t cols, double pivot) { \
         return run_##name((struct block){a + a_offset, a_row, b + b_offset, out + out_offset, out_row, rows, cols, (real)pivot}); \
     } \
     INLINE int64_t run_##name(struct block k)

@@ -41,9 +41,7 @@ EXPORT int64_t KERNEL(index_of)(const int8_t *a, int64_t offset, int64_t n, int3
     for (; i + 4 * OCTETS <= n; i += 4 * OCTETS) {
         /* The XOR of a match is 0, the least unsigned byte, so testing the minimum covers four vectors. */
         octets x[4];
-        UNROLL for (int j = 0; j < 4; j++) {
-            x[j] = o_load(a + i + j * OCTETS) ^ keys;
-        }
+        UNROLL for (int j = 0; j < 4; j++) { x[j] = o_load(a + i + j * OCTETS) ^ keys; }
         if (o_matches(o_least(o_least(x[0], x[1]), o_least(x[2], x[3])), o_set(0)) != 0) {
             break;
         }
@@ -85,9 +83,7 @@ INLINE int64_t dot(bool mixed, const int8_t *a, const int8_t *b, int64_t n) {
     if (n >= 4 * OCTETS) {
         struct sums s[4] = {rest, rest, rest, rest};
         for (; i + 4 * OCTETS <= n; i += 4 * OCTETS) {
-            UNROLL for (int j = 0; j < 4; j++) {
-                s[j] = add_products(mixed, s[j], o_load(a + i + j * OCTETS), o_load(b + i + j * OCTETS));
-            }
+            UNROLL for (int j = 0; j < 4; j++) { s[j] = add_products(mixed, s[j], o_load(a + i + j * OCTETS), o_load(b + i + j * OCTETS)); }
         }
         lanes = (net(s[0]) + net(s[1])) + (net(s[2]) + net(s[3]));
     }

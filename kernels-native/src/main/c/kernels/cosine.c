@@ -31,16 +31,12 @@ INLINE struct sums add_terms(struct sums s, struct scales scales, vec a, vec b) 
     return (struct sums){v_multiply_add(a, b, s.ab), v_multiply_add(a, a, s.aa), v_multiply_add(b, b, s.bb)};
 }
 
-INLINE struct sums add_sums(struct sums s, struct sums t) {
-    return (struct sums){s.ab + t.ab, s.aa + t.aa, s.bb + t.bb};
-}
+INLINE struct sums add_sums(struct sums s, struct sums t) { return (struct sums){s.ab + t.ab, s.aa + t.aa, s.bb + t.bb}; }
 
 INLINE struct sums sum_block(struct scales scales, const cell *a, const cell *b, int64_t n) {
     struct sums s[VECTORS];
     vec start = v_set(scales.used ? 0 : SQUARES_START);
-    UNROLL for (int j = 0; j < VECTORS; j++) {
-        s[j] = (struct sums){v_set(0), start, start};
-    }
+    UNROLL for (int j = 0; j < VECTORS; j++) { s[j] = (struct sums){v_set(0), start, start}; }
     int64_t i = 0;
 #if HAS_HEAD_LOAD
     if (n >= ALIGN_FROM && before_boundary(a) != 0) {

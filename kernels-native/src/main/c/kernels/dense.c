@@ -76,8 +76,8 @@ SWEEP(sweep_4, 4, false)
 #endif
 
 EXPORT dense_kernel KERNEL(matmul_dense);
-EXPORT void KERNEL(matmul_dense)(const cell *a, const cell *b, cell *c, int64_t m, int64_t k, int64_t n, int64_t a_offset,
-                                 int64_t b_offset, int64_t c_offset) {
+EXPORT void KERNEL(matmul_dense)(const cell *a, const cell *b, cell *c, int64_t m, int64_t k, int64_t n, int64_t a_offset, int64_t b_offset,
+                                 int64_t c_offset) {
     a += a_offset, b += b_offset, c += c_offset;
     if (n <= WIDTH) {
         (n == WIDTH ? sweep_1 : sweep_part)(k, n, a, b, c, m, 0);

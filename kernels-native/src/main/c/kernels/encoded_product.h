@@ -49,8 +49,8 @@ struct product {
 #define NAMED_PRODUCT_KERNEL(name) \
     INLINE void run_##name(const struct product *p); \
     PRODUCT_SIGNATURE(name) { \
-        run_##name(&(struct product){a + a_offset, pitch, weights + weights_offset, panel_bytes, block, m, k, n, c + c_offset, \
-                                     c_row, (real)alpha, (real)beta, bias_offset < 0 ? 0 : bias + bias_offset, activation}); \
+        run_##name(&(struct product){a + a_offset, pitch, weights + weights_offset, panel_bytes, block, m, k, n, c + c_offset, c_row, \
+                                     (real)alpha, (real)beta, bias_offset < 0 ? 0 : bias + bias_offset, activation}); \
     } \
     INLINE void run_##name(const struct product *p)
 

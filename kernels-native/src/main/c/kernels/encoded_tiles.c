@@ -152,8 +152,12 @@ INLINE void multiply(enum encoding encoding, void (*const tiles[])(struct tile *
     NOINLINE void name##_##rows(struct tile *t) { tile(encoding, extended, rows, t); }
 #define MATMUL(name, encoding, extended) NAMED_MATMUL(name, encoding, extended)
 #define NAMED_MATMUL(name, ...) \
-    TILE(name, __VA_ARGS__, 1) TILE(name, __VA_ARGS__, 2) TILE(name, __VA_ARGS__, 3) \
-    TILE(name, __VA_ARGS__, 4) TILE(name, __VA_ARGS__, 5) TILE(name, __VA_ARGS__, 6) \
+    TILE(name, __VA_ARGS__, 1) \
+    TILE(name, __VA_ARGS__, 2) \
+    TILE(name, __VA_ARGS__, 3) \
+    TILE(name, __VA_ARGS__, 4) \
+    TILE(name, __VA_ARGS__, 5) \
+    TILE(name, __VA_ARGS__, 6) \
     PRODUCT_KERNEL(name) { \
         static void (*const tiles[])(struct tile *) = {name##_1, name##_2, name##_3, name##_4, name##_5, name##_6}; \
         multiply(FIRST(__VA_ARGS__), tiles, p); \

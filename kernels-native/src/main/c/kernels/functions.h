@@ -16,9 +16,7 @@ INLINE vec v_from_bits(words bits) { return (vec)bits; }
 INLINE vec v_at_most(vec x, vec limit) { return v_lesser(limit, x); }
 INLINE vec v_at_least(vec x, vec limit) { return v_greater(limit, x); }
 
-INLINE vec v_if_negative(vec test, vec negative, vec otherwise) {
-    return v_select(v_below(test, v_set(0)), negative, otherwise);
-}
+INLINE vec v_if_negative(vec test, vec negative, vec otherwise) { return v_select(v_below(test, v_set(0)), negative, otherwise); }
 
 /* Selecting between a value and a constant zero takes one step instead of a blend. */
 INLINE vec v_if_below(vec x, vec limit, vec below, vec otherwise) {
@@ -30,9 +28,7 @@ INLINE vec v_if_below(vec x, vec limit, vec below, vec otherwise) {
 }
 
 /* Java's Math.max and Math.min, for which a NaN wins and -0 is less than +0. */
-INLINE vec v_max(vec a, vec b) {
-    return v_select(v_unordered(a, b), a + b, (vec)((words)v_greater(a, b) & (words)v_greater(b, a)));
-}
+INLINE vec v_max(vec a, vec b) { return v_select(v_unordered(a, b), a + b, (vec)((words)v_greater(a, b) & (words)v_greater(b, a))); }
 INLINE vec v_min(vec a, vec b) { return -v_max(-a, -b); }
 
 #define TUNED_CLAMP

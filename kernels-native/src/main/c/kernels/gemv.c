@@ -50,14 +50,12 @@ INLINE void multiply_group(struct product p, int64_t first, int rows) {
         EACH_ROW { sums[i] = v_multiply_add(v_load_part(a + i * p.a_row + j, p.cols - j), x, sums[i]); }
     }
     int together = (int)least(rows, WIDTH);
-    UNROLL for (int i = 0; i < rows; i += together) {
-        store(p, first + i, together, v_fold_sums(sums + i, together));
-    }
+    UNROLL for (int i = 0; i < rows; i += together) { store(p, first + i, together, v_fold_sums(sums + i, together)); }
 }
 
 EXPORT gemv_kernel KERNEL(gemv);
-EXPORT void KERNEL(gemv)(int64_t rows, int64_t cols, const cell *a, int64_t a_offset, int64_t a_row, const cell *x,
-                         int64_t x_offset, cell *y, int64_t y_offset, double alpha, double beta) {
+EXPORT void KERNEL(gemv)(int64_t rows, int64_t cols, const cell *a, int64_t a_offset, int64_t a_row, const cell *x, int64_t x_offset,
+                         cell *y, int64_t y_offset, double alpha, double beta) {
     struct product p = {cols, a + a_offset, a_row, x + x_offset, y + y_offset, (real)alpha, (real)beta};
     int64_t row = 0;
     for (; row + ROWS_AT_ONCE <= rows; row += ROWS_AT_ONCE) {

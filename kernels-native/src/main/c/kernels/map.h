@@ -35,8 +35,7 @@ enum traffic { HEAVY, LIGHT, STREAMING };
  * The two ends overlap the aligned middle. They are read first and written last, so out may be an input. Streaming
  * stores spare memory the read of each line that is about to be overwritten, unless it is an input and is read anyway.
  */
-INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a, const cell *b, cell *out, int64_t n,
-                real p, real q) {
+INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a, const cell *b, cell *out, int64_t n, real p, real q) {
     (void)traffic;
     (void)binary;
     if (n <= WIDTH) {
@@ -75,9 +74,7 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
             x[j] = v_load(a + i + j * WIDTH);
             y[j] = v_load(b + i + j * WIDTH);
         }
-        UNROLL for (int j = 0; j < 4; j++) {
-            v_store(out + i + j * WIDTH, apply(operation, x[j], y[j], p, q));
-        }
+        UNROLL for (int j = 0; j < 4; j++) { v_store(out + i + j * WIDTH, apply(operation, x[j], y[j], p, q)); }
     }
     for (; i + WIDTH < n; i += WIDTH) {
         v_store(out + i, apply(operation, v_load(a + i), v_load(b + i), p, q));
@@ -98,7 +95,7 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
     }
 #define BINARY(symbol, operation, traffic) \
     EXPORT zip_kernel symbol; \
-    EXPORT void symbol(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, \
-                       int64_t n, double p) { \
+    EXPORT void symbol(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, cell *out, int64_t out_offset, int64_t n, \
+                       double p) { \
         map(operation, traffic, true, a + a_offset, b + b_offset, out + out_offset, n, (real)p, 0); \
     }

@@ -26,8 +26,8 @@ BLOCK_KERNEL(transpose) {
             transpose_square(true, k.a + i * k.a_row + j, k.a_row, k.out + j * k.out_row + i, k.out_row, WIDTH, WIDTH);
         }
         for (; i < k.rows; i += WIDTH) {
-            transpose_square(false, k.a + i * k.a_row + j, k.a_row, k.out + j * k.out_row + i, k.out_row,
-                             least(k.rows - i, WIDTH), least(k.cols - j, WIDTH));
+            transpose_square(false, k.a + i * k.a_row + j, k.a_row, k.out + j * k.out_row + i, k.out_row, least(k.rows - i, WIDTH),
+                             least(k.cols - j, WIDTH));
         }
     }
     return 0;

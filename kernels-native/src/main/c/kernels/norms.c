@@ -63,8 +63,8 @@ NOINLINE const cell *rewrite(const cell *row, real mean, real factor, cell *out,
     return out;
 }
 
-NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilon, const cell *gain, const cell *shift,
-                         cell *out, int64_t n) {
+NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilon, const cell *gain, const cell *shift, cell *out,
+                         int64_t n) {
     if (!(__builtin_fabs(mean) < GREATEST_MEAN)) {
         real factor = 1 / (VARIANCE_STEP * VARIANCE_STEP);
         row = rewrite(row, 0, factor, out, n);
@@ -99,10 +99,9 @@ NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilo
 
 /* The RMS norm is the layer norm about a mean of zero. Summing deviations in a second pass avoids cancellation. */
 EXPORT norm_kernel KERNEL(norm);
-EXPORT void KERNEL(norm)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,
-                         int64_t out_stride, int64_t rows, int64_t cols, const cell *gain, int64_t gain_offset,
-                         const cell *shift, int64_t shift_offset, double epsilon, bool centred, bool has_gain,
-                         bool has_shift) {
+EXPORT void KERNEL(norm)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset, int64_t out_stride,
+                         int64_t rows, int64_t cols, const cell *gain, int64_t gain_offset, const cell *shift, int64_t shift_offset,
+                         double epsilon, bool centred, bool has_gain, bool has_shift) {
     struct rescaling r = {.gain = has_gain ? gain + gain_offset : 0, .shift = has_shift ? shift + shift_offset : 0};
     int64_t group = cols * ROWS_AT_ONCE <= CACHED_ELEMENTS ? ROWS_AT_ONCE : 1;
     for (int64_t first = 0; first < rows && cols > 0; first += group) {

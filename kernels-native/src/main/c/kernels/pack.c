@@ -29,9 +29,7 @@ INLINE void pack_rows(int64_t k, int64_t n, const cell *b, int64_t b_row, cell *
 
 INLINE void pack_square(int64_t depth, int64_t columns, const cell *b, int64_t b_col, cell *to) {
     vec square[WIDTH];
-    UNROLL for (int j = 0; j < WIDTH; j++) {
-        square[j] = j < columns ? v_load_part(b + j * b_col, depth) : v_set(0);
-    }
+    UNROLL for (int j = 0; j < WIDTH; j++) { square[j] = j < columns ? v_load_part(b + j * b_col, depth) : v_set(0); }
     transpose(square);
     UNROLL for (int p = 0; p < WIDTH; p++) {
         if (p < depth) {
@@ -54,8 +52,7 @@ INLINE void pack_columns(int64_t k, int64_t n, const cell *b, int64_t b_col, cel
 }
 
 EXPORT pack_kernel KERNEL(pack);
-EXPORT void KERNEL(pack)(int64_t k, int64_t n, const cell *b, int64_t b_offset, int64_t b_row, int64_t b_col,
-                         cell *panels) {
+EXPORT void KERNEL(pack)(int64_t k, int64_t n, const cell *b, int64_t b_offset, int64_t b_row, int64_t b_col, cell *panels) {
     if (b_col == 1) {
         pack_rows(k, n, b + b_offset, b_row, panels);
     } else {

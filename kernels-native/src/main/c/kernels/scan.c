@@ -110,7 +110,7 @@ INLINE four_ints sum_codes(enum format format, bool extended, const struct scan 
 INLINE int32_t count_word(enum format format, uint64_t x, const int8_t *query, int64_t plane, bool last) {
     typedef uint64_t loose_word __attribute__((aligned(1), may_alias));
 #define PLANE(b) (*(const loose_word *)(query + (b) * plane))
-#define COUNT(b) __builtin_popcountll(x & PLANE(b))
+#define COUNT(b) __builtin_popcountll(PLANE(b) & x)
     return format == BITS_HAMMING ? __builtin_popcountll((x ^ PLANE(0)) & (last ? PLANE(1) : ~0ull))
                                   : COUNT(0) + 2 * COUNT(1) + 4 * COUNT(2) - 8 * COUNT(3);
 }
@@ -118,7 +118,7 @@ INLINE int32_t count_word(enum format format, uint64_t x, const int8_t *query, i
 #if HAS_BIT_COUNT
 INLINE ints count_vector(enum format format, ints x, const int8_t *query, int64_t plane) {
 #define PLANES(b) i_load(query + (b) * plane)
-#define COUNTS(b) i_count_bits(x & PLANES(b))
+#define COUNTS(b) i_count_bits(PLANES(b) & x)
     return format == BITS_HAMMING ? i_count_bits((x ^ PLANES(0)) & PLANES(1)) : COUNTS(0) + 2 * COUNTS(1) + 4 * COUNTS(2) - 8 * COUNTS(3);
 }
 
@@ -132,11 +132,13 @@ INLINE void scan_short_bits(enum format format, const struct scan *s, uintptr_t 
         UNROLL for (int r = 7; r >= 0; r--) {
             uintptr_t row = rows + (uintptr_t)(ids[least(i + r, count - 1)] * stride);
             __builtin_prefetch((const void *)(row + 2 * AHEAD_BYTES));
-            sums[r % 4] = sums[r % 4] * 65536 + count_vector(format, (ints)o_load_part((const int8_t *)row, bytes), s->query, QUERY_PADDING);
+            sums[r % 4] =
+                sums[r % 4] * 65536 + count_vector(format, (ints)o_load_part((const int8_t *)row, bytes), s->query, QUERY_PADDING);
         }
         four_ints both = i_fold_four(sums), high = (both + 32768) >> 16, halves[2] = {both - high * 65536, high};
         UNROLL for (int h = 0; h < 2; h++) {
-            ((four_doubles *)(out + i))[h] = __builtin_convertvector(format == BITS_PLANES ? 2 * halves[h] - s->query_sum : halves[h], four_doubles);
+            ((four_doubles *)(out + i))[h] =
+                __builtin_convertvector(format == BITS_PLANES ? 2 * halves[h] - s->query_sum : halves[h], four_doubles);
         }
     }
 }
@@ -149,7 +151,9 @@ INLINE four_ints count_bits(enum format format, bool extended __attribute__((unu
         ints sums[4] = {0};
         for (int64_t j = 0; j < bytes; j += VECTOR_BYTES) {
             prefetch_rows(s, j);
-            EACH_ROW { sums[r] += count_vector(format, (ints)o_load_part(s->rows[r] + j, least(bytes - j, VECTOR_BYTES)), s->query + j, plane); }
+            EACH_ROW {
+                sums[r] += count_vector(format, (ints)o_load_part(s->rows[r] + j, least(bytes - j, VECTOR_BYTES)), s->query + j, plane);
+            }
         }
         return i_fold_four(sums);
     }
@@ -188,7 +192,8 @@ INLINE void scan(enum format format, bool extended, int sum, struct scan s, uint
             at[r] = least(i + r * quarter, last);
             s.rows[r] = (const int8_t *)(rows + (uintptr_t)(ids[at[r]] * stride));
             /* The next call most likely starts at the next row. */
-            s.coming[r] = rows + (uintptr_t)((i + ahead < quarter ? ids[least(at[r] + ahead, last)] : ids[at[r]] + ahead + 3 * quarter) * stride);
+            s.coming[r] =
+                rows + (uintptr_t)((i + ahead < quarter ? ids[least(at[r] + ahead, last)] : ids[at[r]] + ahead + 3 * quarter) * stride);
         }
         if (format < INT8) {
             vec totals, norms;

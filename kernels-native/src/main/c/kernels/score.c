@@ -119,9 +119,7 @@ INLINE void score_span(struct form f, const struct tile *t, int64_t first) {
     for (int64_t j = first; j < end; j += BLOCK) {
         vec sums[SCORE_QUERIES + 1][LIST_ROWS];
         sum_block(f, t, sums, j, least(end, j + BLOCK));
-        EACH_RESULT UNROLL for (int r = 0; r < f.rows; r += TOGETHER) {
-            totals[q][r / TOGETHER] += v_fold_sums(sums[q] + r, TOGETHER);
-        }
+        EACH_RESULT UNROLL for (int r = 0; r < f.rows; r += TOGETHER) { totals[q][r / TOGETHER] += v_fold_sums(sums[q] + r, TOGETHER); }
     }
     EACH_RESULT {
         double *out = q < f.queries ? t->scores + q * SCORE_STRIDE : t->norms;
@@ -157,8 +155,8 @@ DEFINE_LIST(list_dots, TILES_DOTS)
 DEFINE_LIST(list_distances, TILES_SQUARED_DISTANCES)
 
 /* Scores one query against a few rows, as a graph search does. The block has room for the scores of a padded last tile. */
-INLINE void score_list(const cell *query, const char *rows, int64_t stride, int64_t cols, int64_t count, const int32_t *ids,
-                       double *scores, int32_t metric) {
+INLINE void score_list(const cell *query, const char *rows, int64_t stride, int64_t cols, int64_t count, const int32_t *ids, double *scores,
+                       int32_t metric) {
     struct tile t;
     t.queries = query, t.query_stride = 0, t.cols = cols, t.spacing = 1, t.prefetches = false;
     for (int64_t i = 0, height; i < count; i += height) {
@@ -182,9 +180,9 @@ INLINE void score_list(const cell *query, const char *rows, int64_t stride, int6
  * as well as four neighbouring rows. A short last quarter repeats the last row, and the block has room for its scores.
  */
 EXPORT score_kernel KERNEL(score);
-EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t query_stride, int64_t query_count,
-                          const void *matrix, int64_t rows_offset, int64_t row_stride, int64_t cols, int64_t count,
-                          const int32_t *ids, double *scores, int32_t metric, bool bytes) {
+EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t query_stride, int64_t query_count, const void *matrix,
+                          int64_t rows_offset, int64_t row_stride, int64_t cols, int64_t count, const int32_t *ids, double *scores,
+                          int32_t metric, bool bytes) {
     int64_t size = bytes ? 1 : sizeof(real);
     int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
     const char *rows = (const char *)matrix + rows_offset * size;

@@ -70,7 +70,7 @@ NOINLINE real copy_row(const struct screen *shared, bool bytes, const void *row,
     struct screen s = *shared;
     bool distance = s.metric == METRIC_SQUARED_DISTANCE;
     real squares = distance ? bytes ? copy_as(&s, true, true, row, to) : copy_as(&s, true, false, row, to)
-                   : bytes  ? copy_as(&s, false, true, row, to)
+                   : bytes ? copy_as(&s, false, true, row, to)
                             : copy_as(&s, false, false, row, to);
     if (!(squares <= MOST_SQUARES) || (s.metric == METRIC_COSINE && squares < LEAST_SQUARES)) {
         return NOT_A_NUMBER;
@@ -82,9 +82,8 @@ NOINLINE real copy_row(const struct screen *shared, bool bytes, const void *row,
 INLINE int64_t panel_vectors(int64_t queries, int64_t first) { return (least(queries - first, COLUMNS) + WIDTH - 1) / WIDTH; }
 
 EXPORT screen_kernel KERNEL(screen_pack);
-EXPORT int32_t KERNEL(screen_pack)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols,
-                                   int64_t count, int32_t *ids, double *values, int32_t metric,
-                                   int32_t query_count, int32_t flags) {
+EXPORT int32_t KERNEL(screen_pack)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols, int64_t count,
+                                   int32_t *ids, double *values, int32_t metric, int32_t query_count, int32_t flags) {
     (void)count, (void)ids, (void)values, (void)flags;
     struct screen s = open_screen(panels, cols, metric);
     const cell *queries = (const cell *)matrix + offset;
@@ -142,7 +141,8 @@ INLINE void multiply(int vectors, const struct screen *s, const cell *b, const s
 }
 
 #define TILE_PARAMETERS const struct screen *s, const cell *b, const struct coming *next, cell *products
-#define TILE(v) NOINLINE void tile_##v(TILE_PARAMETERS) { multiply(v, s, b, next, products); }
+#define TILE(v) \
+    NOINLINE void tile_##v(TILE_PARAMETERS) { multiply(v, s, b, next, products); }
 TILE(1)
 TILE(2)
 #if TILE_VECTORS == 4
@@ -168,8 +168,8 @@ struct output {
 };
 
 /* Appends the survivors among the pairs of one row, and returns where the next would go. */
-INLINE struct output report(const struct screen *s, struct row row, const cell *products, cell *thresholds, int64_t queries,
-                            bool best_only, struct output out) {
+INLINE struct output report(const struct screen *s, struct row row, const cell *products, cell *thresholds, int64_t queries, bool best_only,
+                            struct output out) {
     real slack = (real)(s->cols + 600) * EPSILON;
     for (int64_t q = 0; q < queries; q += WIDTH) {
         vec product = v_load(products + q), term = v_load(s->terms + q), estimate = product, error;
@@ -204,9 +204,8 @@ INLINE struct output report(const struct screen *s, struct row row, const cell *
 }
 
 EXPORT screen_kernel KERNEL(screen);
-EXPORT int32_t KERNEL(screen)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols,
-                              int64_t count, int32_t *ids, double *values, int32_t metric, int32_t queries,
-                              int32_t flags) {
+EXPORT int32_t KERNEL(screen)(cell *panels, const void *matrix, int64_t offset, int64_t stride, int64_t cols, int64_t count, int32_t *ids,
+                              double *values, int32_t metric, int32_t queries, int32_t flags) {
     struct screen s = open_screen(panels, cols, metric);
     struct coming next = {.size = flags & SCREEN_BYTE_ROWS ? 1 : sizeof(real)};
     const char *rows = (const char *)matrix + offset * next.size;

@@ -11,9 +11,7 @@ INLINE unsigned matches(bool nan, vec x, vec wanted) { return mask_bits(nan ? v_
 INLINE int64_t locate(bool nan, const cell *a, int64_t i, int64_t n, vec wanted) {
     for (; i + 4 * WIDTH < n; i += 4 * WIDTH) {
         uint64_t found = 0;
-        UNROLL for (int j = 0; j < 4; j++) {
-            found |= (uint64_t)matches(nan, v_load(a + i + j * WIDTH), wanted) << (j * WIDTH);
-        }
+        UNROLL for (int j = 0; j < 4; j++) { found |= (uint64_t)matches(nan, v_load(a + i + j * WIDTH), wanted) << (j * WIDTH); }
         if (found != 0) {
             return i + __builtin_ctzll(found);
         }
@@ -43,23 +41,17 @@ INLINE int64_t position_of_extreme(bool greatest, const cell *a, int64_t n) {
 }
 
 EXPORT find_kernel KERNEL(argmax);
-EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(true, a + offset, n);
-}
+EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) { return position_of_extreme(true, a + offset, n); }
 
 EXPORT find_kernel KERNEL(argmin);
-EXPORT int64_t KERNEL(argmin)(const cell *a, int64_t offset, int64_t n) {
-    return position_of_extreme(false, a + offset, n);
-}
+EXPORT int64_t KERNEL(argmin)(const cell *a, int64_t offset, int64_t n) { return position_of_extreme(false, a + offset, n); }
 
 #if HAS_STREAM
 /* Scans a few distant parts side by side, then reads the best one again, from the cache. */
 INLINE int64_t stream_extreme(bool greatest, const cell *a, int64_t n) {
     int64_t part = (n - 1) / (STREAMS * 2 * WIDTH) * 2 * WIDTH;
     vec extremes[STREAMS];
-    UNROLL for (int j = 0; j < STREAMS; j++) {
-        extremes[j] = v_set(greatest ? -INFINITE : INFINITE);
-    }
+    UNROLL for (int j = 0; j < STREAMS; j++) { extremes[j] = v_set(greatest ? -INFINITE : INFINITE); }
     mask nans = v_unordered(extremes[0], extremes[0]);
     for (int64_t i = 0; i < part; i += 2 * WIDTH) {
         UNROLL for (int j = 0; j < STREAMS; j++) {
@@ -88,12 +80,8 @@ INLINE int64_t stream_extreme(bool greatest, const cell *a, int64_t n) {
 }
 
 EXPORT find_kernel KERNEL(argmax_streaming);
-EXPORT int64_t KERNEL(argmax_streaming)(const cell *a, int64_t offset, int64_t n) {
-    return stream_extreme(true, a + offset, n);
-}
+EXPORT int64_t KERNEL(argmax_streaming)(const cell *a, int64_t offset, int64_t n) { return stream_extreme(true, a + offset, n); }
 
 EXPORT find_kernel KERNEL(argmin_streaming);
-EXPORT int64_t KERNEL(argmin_streaming)(const cell *a, int64_t offset, int64_t n) {
-    return stream_extreme(false, a + offset, n);
-}
+EXPORT int64_t KERNEL(argmin_streaming)(const cell *a, int64_t offset, int64_t n) { return stream_extreme(false, a + offset, n); }
 #endif

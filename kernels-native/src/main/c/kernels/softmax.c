@@ -35,9 +35,7 @@ INLINE void softmax_group(struct rows r, int64_t first, int group, int vectors) 
         statistic[i] = v_fold_extreme(true, max);
     }
     UNROLL for (int i = 0; i < group; i++) {
-        UNROLL for (int j = 0; j < vectors; j++) {
-            x[i][j] = f_exp_non_positive_inexact(x[i][j] - statistic[i]);
-        }
+        UNROLL for (int j = 0; j < vectors; j++) { x[i][j] = f_exp_non_positive_inexact(x[i][j] - statistic[i]); }
     }
     UNROLL for (int i = 0; i < group; i++) {
         /* This adds in the same order as sum.h, so that short and long rows agree. */
@@ -49,9 +47,7 @@ INLINE void softmax_group(struct rows r, int64_t first, int group, int vectors) 
     }
     UNROLL for (int i = 0; i < group; i++) {
         cell *out = r.out + (first + i) * r.out_stride;
-        UNROLL for (int j = 0; j < vectors - 1; j++) {
-            v_store(out + j * WIDTH, x[i][j] * statistic[i]);
-        }
+        UNROLL for (int j = 0; j < vectors - 1; j++) { v_store(out + j * WIDTH, x[i][j] * statistic[i]); }
         v_store_part(out + (vectors - 1) * WIDTH, tail, x[i][vectors - 1] * statistic[i]);
     }
 }
@@ -74,8 +70,8 @@ NOINLINE void softmax_long(const cell *in, cell *out, int64_t n) {
 }
 
 EXPORT softmax_kernel KERNEL(softmax);
-EXPORT void KERNEL(softmax)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset,
-                            int64_t out_stride, int64_t rows, int64_t cols) {
+EXPORT void KERNEL(softmax)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset, int64_t out_stride,
+                            int64_t rows, int64_t cols) {
     struct rows r = {in + in_offset, in_stride, out + out_offset, out_stride, rows, cols};
     if (cols > SHORT_VECTORS * WIDTH) {
         for (int64_t row = 0; row < rows; row++) {

@@ -79,9 +79,7 @@ INLINE real fold_sums(vec sums[ACCUMULATORS]) {
 
 INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
     vec sums[ACCUMULATORS];
-    UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
-        sums[j] = v_set(s.start);
-    }
+    UNROLL for (int j = 0; j < ACCUMULATORS; j++) { sums[j] = v_set(s.start); }
 #if HAS_HEAD_LOAD
     int64_t head = before_boundary(s.a + i);
     if (align && head != 0 && end - i >= WIDTH) {
@@ -92,9 +90,7 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
     if (align && s.cached && s.term != ELEMENT && s.term != SQUARE && end - i >= READER_FROM && before_boundary(s.b + i) != 0) {
         struct reader b = reader_at(s.b + i);
         for (; i + LANES + WIDTH <= end; i += LANES) {
-            UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
-                sums[j] = add_loaded(s, sums[j], v_load(s.a + i + j * WIDTH), read_next(&b));
-            }
+            UNROLL for (int j = 0; j < ACCUMULATORS; j++) { sums[j] = add_loaded(s, sums[j], v_load(s.a + i + j * WIDTH), read_next(&b)); }
         }
     }
 #endif
@@ -102,9 +98,7 @@ INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
     (void)align;
 #endif
     for (; i + LANES <= end; i += LANES) {
-        UNROLL for (int j = 0; j < ACCUMULATORS; j++) {
-            sums[j] = add_whole(s, sums[j], i + j * WIDTH);
-        }
+        UNROLL for (int j = 0; j < ACCUMULATORS; j++) { sums[j] = add_whole(s, sums[j], i + j * WIDTH); }
     }
     bool more = i < end;
     UNROLL for (int j = 0; j < ACCUMULATORS; j++) {

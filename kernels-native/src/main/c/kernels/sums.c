@@ -20,9 +20,7 @@ EXPORT double KERNEL(squared_distance)(const cell *a, int64_t a_offset, const ce
 }
 
 EXPORT fold_kernel KERNEL(sum);
-EXPORT double KERNEL(sum)(const cell *a, int64_t offset, int64_t n) {
-    return sum_of(ELEMENT, a + offset, a + offset, n);
-}
+EXPORT double KERNEL(sum)(const cell *a, int64_t offset, int64_t n) { return sum_of(ELEMENT, a + offset, a + offset, n); }
 
 #if HAS_STREAM && !EXACT
 /* Each accumulator keeps to one of a few distant parts, which are read side by side. */
@@ -55,13 +53,10 @@ EXPORT double KERNEL(dot_streaming)(const cell *a, int64_t a_offset, const cell 
 }
 
 EXPORT pair_kernel KERNEL(squared_distance_streaming);
-EXPORT double KERNEL(squared_distance_streaming)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset,
-                                                 int64_t n) {
+EXPORT double KERNEL(squared_distance_streaming)(const cell *a, int64_t a_offset, const cell *b, int64_t b_offset, int64_t n) {
     return stream_sum(DISTANCE, a + a_offset, b + b_offset, n);
 }
 
 EXPORT fold_kernel KERNEL(sum_streaming);
-EXPORT double KERNEL(sum_streaming)(const cell *a, int64_t offset, int64_t n) {
-    return stream_sum(ELEMENT, a + offset, a + offset, n);
-}
+EXPORT double KERNEL(sum_streaming)(const cell *a, int64_t offset, int64_t n) { return stream_sum(ELEMENT, a + offset, a + offset, n); }
 #endif

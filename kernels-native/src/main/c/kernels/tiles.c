@@ -55,17 +55,14 @@ NOINLINE void store_activated(const struct strip *s, cell *c, int rows, int vect
 
 #define EACH_SUM UNROLL for (int i = 0; i < rows; i++) UNROLL for (int j = 0; j < vectors; j++)
 
-INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, int64_t column,
-                       int64_t tail) {
+INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, int64_t column, int64_t tail) {
     cell *c = s->c + column;
     int64_t c_row = s->c_row;
     if (s->alpha != 1) {
         EACH_SUM { sums[i][j] *= v_set(s->alpha); }
     }
     if (s->beta != 0) {
-        EACH_SUM {
-            sums[i][j] = v_multiply_add(v_set(s->beta), load_column(c + i * c_row, j, vectors, tail), sums[i][j]);
-        }
+        EACH_SUM { sums[i][j] = v_multiply_add(v_set(s->beta), load_column(c + i * c_row, j, vectors, tail), sums[i][j]); }
     }
     if (s->bias) {
         EACH_SUM { sums[i][j] += load_column(s->bias + column, j, vectors, tail); }
@@ -87,8 +84,8 @@ INLINE void store_tile(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
     }
 }
 
-INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, const cell *b,
-                       int64_t column, bool whole, bool streams, int64_t tail) {
+INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS], const struct strip *s, const cell *b, int64_t column,
+                       bool whole, bool streams, int64_t tail) {
     /* Each of the first tiles of a strip prefetches two rows of a for the next strip. */
     int64_t coming = (TILE_ROWS + 2 * least(column / COLUMNS, TILE_ROWS / 2 - 1)) * s->a_row * (int64_t)sizeof(real);
     const cell *a = s->a;
@@ -96,18 +93,14 @@ INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
     uintptr_t following = s->following;
     do {
         vec row[TILE_VECTORS];
-        UNROLL for (int j = 0; j < vectors; j++) {
-            row[j] = whole ? v_load(b + j * WIDTH) : load_column(b, j, vectors, tail);
-        }
+        UNROLL for (int j = 0; j < vectors; j++) { row[j] = whole ? v_load(b + j * WIDTH) : load_column(b, j, vectors, tail); }
         if (streams) {
             __builtin_prefetch((const void *)following, 0, 2);
             following += (uintptr_t)s->following_step;
         }
         if (rows <= 2 && sizeof(vec) == 64) {
             /* A tile of so few rows uses b faster than memory delivers it, so b is prefetched. */
-            UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) {
-                __builtin_prefetch((const char *)(b + j) + THIN_AHEAD);
-            }
+            UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) { __builtin_prefetch((const char *)(b + j) + THIN_AHEAD); }
         } else if (rows > 3 && vectors == TILE_VECTORS && sizeof(vec) == 32) {
             /* In packed weights, such a tile reads one line in four, which the processor does not foresee. */
             __builtin_prefetch(b + 8 * s->b_row);
@@ -127,9 +120,7 @@ INLINE void tile(int rows, int vectors, const struct strip *s, const cell *b, in
     if (s->k >= PREFETCH_DEPTH) {
         const cell *c = s->c + column;
         for (int i = 0; i < rows; i++, c += s->c_row) {
-            UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) {
-                __builtin_prefetch(c + j, 1);
-            }
+            UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) { __builtin_prefetch(c + j, 1); }
             __builtin_prefetch(c + (vectors - 1) * WIDTH + tail - 1, 1);
         }
     }
@@ -145,7 +136,8 @@ INLINE void tile(int rows, int vectors, const struct strip *s, const cell *b, in
 
 /* Every tile size is a function of its own, so that each gets the registers to itself. */
 #define TILE_PARAMETERS const struct strip *s, const cell *b, int64_t column, int64_t tail
-#define TILE(r, v) NOINLINE void tile_##r##x##v(TILE_PARAMETERS) { tile(r, v, s, b, column, tail); }
+#define TILE(r, v) \
+    NOINLINE void tile_##r##x##v(TILE_PARAMETERS) { tile(r, v, s, b, column, tail); }
 #define ENTRY(r, v) [r - 1][v - 1] = tile_##r##x##v,
 
 #if TILE_VECTORS == 4
@@ -197,9 +189,9 @@ NOINLINE void sweep_copy(struct strip s, int64_t rows, const struct panels *b) {
     sweep(&s, rows, b);
 }
 
-INLINE void multiply(bool padded, int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_row, int64_t a_col,
-                     const cell *panels, int64_t width, int64_t panel_stride, cell *c, int64_t c_row, double alpha,
-                     double beta, const cell *bias, int32_t activation) {
+INLINE void multiply(bool padded, int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_row, int64_t a_col, const cell *panels,
+                     int64_t width, int64_t panel_stride, cell *c, int64_t c_row, double alpha, double beta, const cell *bias,
+                     int32_t activation) {
     vec handover[TILE_ROWS * TILE_VECTORS];
     struct strip s = {.k = k,
                       .a = a,
@@ -238,12 +230,12 @@ INLINE void multiply(bool padded, int64_t m, int64_t k, int64_t n, const cell *a
 }
 
 EXPORT tiles_kernel KERNEL(matmul);
-EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
-                           int64_t a_col, const cell *panels, int64_t panel_offset, int64_t width,
-                           int64_t panel_stride, cell *c, int64_t c_offset, int64_t c_row, double alpha, double beta,
-                           const cell *bias, int64_t bias_offset, bool has_bias, int32_t activation) {
-    multiply(true, m, k, n, a + a_offset, a_row, a_col, panels + panel_offset, width, panel_stride, c + c_offset, c_row,
-             alpha, beta, has_bias ? bias + bias_offset : 0, activation);
+EXPORT void KERNEL(matmul)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row, int64_t a_col,
+                           const cell *panels, int64_t panel_offset, int64_t width, int64_t panel_stride, cell *c, int64_t c_offset,
+                           int64_t c_row, double alpha, double beta, const cell *bias, int64_t bias_offset, bool has_bias,
+                           int32_t activation) {
+    multiply(true, m, k, n, a + a_offset, a_row, a_col, panels + panel_offset, width, panel_stride, c + c_offset, c_row, alpha, beta,
+             has_bias ? bias + bias_offset : 0, activation);
 }
 
 #if !EXACT
@@ -263,10 +255,9 @@ NOINLINE void add_rows(int64_t n, const cell *a, int64_t a_col, const cell *b, i
 
 /* An unpacked b is one panel, as wide as its row stride. */
 EXPORT direct_kernel KERNEL(matmul_direct);
-EXPORT void KERNEL(matmul_direct)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row,
-                                  int64_t a_col, const cell *b, int64_t b_offset, int64_t b_row, cell *c,
-                                  int64_t c_offset, int64_t c_row, double alpha, double beta, const cell *bias,
-                                  int64_t bias_offset, bool has_bias, int32_t activation) {
+EXPORT void KERNEL(matmul_direct)(int64_t m, int64_t k, int64_t n, const cell *a, int64_t a_offset, int64_t a_row, int64_t a_col,
+                                  const cell *b, int64_t b_offset, int64_t b_row, cell *c, int64_t c_offset, int64_t c_row, double alpha,
+                                  double beta, const cell *bias, int64_t bias_offset, bool has_bias, int32_t activation) {
     if (m == 1 && k == THIN_KC && n >= WIDTH && beta == 1 && !has_bias && activation == ACTIVATION_NONE) {
         int64_t whole = n & -WIDTH;
         add_rows(whole, a + a_offset, a_col, b + b_offset, b_row, c + c_offset, (real)alpha);

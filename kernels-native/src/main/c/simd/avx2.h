@@ -25,12 +25,10 @@ typedef int8_t octets __attribute__((vector_size(32)));
 #define HAS_SPLIT 1
 
 /* A window on this table is a mask of leading or of trailing lanes. */
-static const int32_t MASK_TABLE[24] __attribute__((aligned(64))) = {-1, -1, -1, -1, -1, -1, -1, -1, 0,  0,  0,  0,
-                                                                    0,  0,  0,  0,  -1, -1, -1, -1, -1, -1, -1, -1};
+static const int32_t MASK_TABLE[24]
+    __attribute__((aligned(64))) = {-1, -1, -1, -1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, -1, -1, -1, -1, -1, -1};
 
-INLINE __m256i mask_window(int64_t lanes) {
-    return _mm256_loadu_si256((const void *)(MASK_TABLE + 8 + lanes * (BITS / 32)));
-}
+INLINE __m256i mask_window(int64_t lanes) { return _mm256_loadu_si256((const void *)(MASK_TABLE + 8 + lanes * (BITS / 32))); }
 INLINE mask mask_first(int64_t n) { return (mask)mask_window(-n); }
 INLINE mask mask_or(mask a, mask b) { return OP(or)(a, b); }
 INLINE unsigned mask_bits(mask m) { return (unsigned)OP(movemask)(m); }
@@ -80,9 +78,7 @@ INLINE vec v_zero_where(mask m, vec v) { return OP(andnot)(m, v); }
 
 INLINE vec v_swap(vec v, int bytes) {
     __m256 x = (__m256)v;
-    return (vec)(bytes == 16  ? _mm256_permute2f128_ps(x, x, 1)
-                 : bytes == 8 ? _mm256_permute_ps(x, 0x4E)
-                              : _mm256_permute_ps(x, 0xB1));
+    return (vec)(bytes == 16 ? _mm256_permute2f128_ps(x, x, 1) : bytes == 8 ? _mm256_permute_ps(x, 0x4E) : _mm256_permute_ps(x, 0xB1));
 }
 
 INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
@@ -93,8 +89,7 @@ INLINE void v_zip(vec a, vec b, vec *low, vec *high) {
 }
 
 /* For each mask of 32-bit lanes, the lanes in the order that puts the masked ones first, at four bits each. */
-#define PLACE(m, i) \
-    ((m) >> (i) & 1 ? __builtin_popcount((m) & ((1 << (i)) - 1)) : (i) + __builtin_popcount((m) >> (i)))
+#define PLACE(m, i) ((m) >> (i) & 1 ? __builtin_popcount((m) & ((1 << (i)) - 1)) : (i) + __builtin_popcount((m) >> (i)))
 #define LANE(m, i) ((uint32_t)(i) << 4 * PLACE(m, i))
 #define ORDER(m) (LANE(m, 1) | LANE(m, 2) | LANE(m, 3) | LANE(m, 4) | LANE(m, 5) | LANE(m, 6) | LANE(m, 7))
 #define ORDERS_4(m) ORDER(m), ORDER(m + 1), ORDER(m + 2), ORDER(m + 3)
@@ -112,9 +107,7 @@ INLINE int64_t v_store_split(cell *low, cell *high, vec v, mask m) {
 }
 
 INLINE vec widen_low(__m128i bytes) { return OP(cvtepi32)(BY_TYPE(_mm256_cvtepi8_epi32, _mm_cvtepi8_epi32)(bytes)); }
-INLINE vec v_widen_part(const int8_t *p, int64_t n) {
-    return widen_low(_mm_cvtsi64_si128((int64_t)load_few_bytes(p, n)));
-}
+INLINE vec v_widen_part(const int8_t *p, int64_t n) { return widen_low(_mm_cvtsi64_si128((int64_t)load_few_bytes(p, n))); }
 INLINE vec v_widen(const int8_t *p) { return BY_TYPE(widen_low(_mm_loadl_epi64((const void *)p)), v_widen_part(p, 4)); }
 
 INLINE uint64_t o_matches(octets a, octets b) { return (uint32_t)_mm256_movemask_epi8((__m256i)(a == b)); }

@@ -37,12 +37,11 @@ INLINE vec v_load_part(const cell *p, int64_t n) { return OP(maskz_loadu)(mask_f
 INLINE void v_store_part(cell *p, int64_t n, vec v) { OP(mask_storeu)(p, mask_first(n), v); }
 INLINE vec v_load_head(const cell *p, int64_t n) { return OP(maskz_loadu)((mask)(~0u << (WIDTH - n)), p + n - WIDTH); }
 
-
 INLINE vec v_join(vec low, vec high, int64_t skipped) {
-    __m512i lanes = BY_TYPE(_mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
-                            _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));
-    return OP(permutex2var)(low, BY_TYPE(_mm512_add_epi32(lanes, _mm512_set1_epi32((int)skipped)),
-                                         _mm512_add_epi64(lanes, _mm512_set1_epi64(skipped))), high);
+    __m512i lanes =
+        BY_TYPE(_mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));
+    return OP(permutex2var)(
+        low, BY_TYPE(_mm512_add_epi32(lanes, _mm512_set1_epi32((int)skipped)), _mm512_add_epi64(lanes, _mm512_set1_epi64(skipped))), high);
 }
 
 INLINE void v_stream(cell *p, vec v) { OP(stream)((void *)p, v); }
@@ -51,9 +50,7 @@ INLINE void end_stream(void) { _mm_sfence(); }
 INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
 INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }
 INLINE vec v_scale(vec a, vec n) { return OP(scalef)(a, n); }
-INLINE vec v_to_integer_where(mask m, vec v) {
-    return (vec)BY_TYPE(_mm512_mask_cvtps_epi32, _mm512_mask_cvtpd_epi64)((__m512i)v, m, v);
-}
+INLINE vec v_to_integer_where(mask m, vec v) { return (vec)BY_TYPE(_mm512_mask_cvtps_epi32, _mm512_mask_cvtpd_epi64)((__m512i)v, m, v); }
 INLINE vec v_greater(vec a, vec b) { return OP(max)(a, b); }
 INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
 

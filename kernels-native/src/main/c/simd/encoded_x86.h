@@ -18,9 +18,7 @@ INLINE void i_store_bytes(int8_t *p, ints v) { _mm_storeu_si128((void *)p, _mm51
 INLINE __m256i fold_to_256(ints v) {
     return _mm256_add_epi32(_mm512_castsi512_si256((__m512i)v), _mm512_extracti64x4_epi64((__m512i)v, 1));
 }
-INLINE __m512i with_signs_of(__m512i a, __m512i w) {
-    return _mm512_mask_sub_epi8(a, _mm512_movepi8_mask(w), _mm512_setzero_si512(), a);
-}
+INLINE __m512i with_signs_of(__m512i a, __m512i w) { return _mm512_mask_sub_epi8(a, _mm512_movepi8_mask(w), _mm512_setzero_si512(), a); }
 
 /* With casts around o_mixed_dot, GCC keeps every sum in both types, and runs out of registers. */
 INLINE ints mixed_dot(ints sums, ints w, ints a) {
@@ -67,8 +65,8 @@ INLINE vec v_load_bf16(const int8_t *p) { return (vec)((words)INT_OP(cvtepu16_ep
 INLINE ints i_load_unsigned(const int8_t *p) { return (ints)INT_OP(cvtepu8_epi32)(load_quarter_register(p)); }
 
 INLINE four_ints i_fold_four(const ints v[4]) {
-    __m256i sums = _mm256_hadd_epi32(_mm256_hadd_epi32(fold_to_256(v[0]), fold_to_256(v[1])),
-                                     _mm256_hadd_epi32(fold_to_256(v[2]), fold_to_256(v[3])));
+    __m256i sums =
+        _mm256_hadd_epi32(_mm256_hadd_epi32(fold_to_256(v[0]), fold_to_256(v[1])), _mm256_hadd_epi32(fold_to_256(v[2]), fold_to_256(v[3])));
     return (four_ints)_mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
 }
 

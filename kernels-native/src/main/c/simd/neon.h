@@ -27,9 +27,7 @@ typedef uint64_t loose_pair __attribute__((aligned(1), may_alias));
 
 INLINE mask mask_first(int64_t n) { return (mask)vcgtq_s32(vdupq_n_s32((int)n * (BITS / 32)), (int32x4_t){0, 1, 2, 3}); }
 INLINE mask mask_or(mask a, mask b) { return a | b; }
-INLINE unsigned mask_bits(mask m) {
-    return (unsigned)BY_TYPE(vaddvq_u32(m & (mask){1, 2, 4, 8}), vaddvq_u64(m & (mask){1, 2}));
-}
+INLINE unsigned mask_bits(mask m) { return (unsigned)BY_TYPE(vaddvq_u32(m & (mask){1, 2, 4, 8}), vaddvq_u64(m & (mask){1, 2})); }
 
 INLINE vec v_set(real x) { return OP(vdupq_n)(x); }
 INLINE vec v_load(const cell *p) { return (vec)*(const loose_vec *)p; }

@@ -145,9 +145,7 @@ INLINE vec v_load_once(const cell *p) {
     return v;
 }
 
-INLINE vec v_load_padded(const cell *p, int64_t n, vec padding) {
-    return v_select(mask_first(n), v_load_part(p, n), padding);
-}
+INLINE vec v_load_padded(const cell *p, int64_t n, vec padding) { return v_select(mask_first(n), v_load_part(p, n), padding); }
 
 INLINE vec v_abs(vec v) { return (vec)((words)v & ~(words)v_set((real)-0.0)); }
 

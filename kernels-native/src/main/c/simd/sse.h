@@ -22,9 +22,7 @@ typedef int8_t octets __attribute__((vector_size(16)));
 #define HAS_PART_OCTETS 0
 #define HAS_HEAD_LOAD 0
 
-INLINE mask mask_first(int64_t n) {
-    return (mask)_mm_cmpgt_epi32(_mm_set1_epi32((int)n * (BITS / 32)), _mm_setr_epi32(0, 1, 2, 3));
-}
+INLINE mask mask_first(int64_t n) { return (mask)_mm_cmpgt_epi32(_mm_set1_epi32((int)n * (BITS / 32)), _mm_setr_epi32(0, 1, 2, 3)); }
 INLINE mask mask_or(mask a, mask b) { return OP(or)(a, b); }
 INLINE unsigned mask_bits(mask m) { return (unsigned)OP(movemask)(m); }
 
