@@ -12,8 +12,16 @@ import dev.himada.ops.gemm.EncodedTiles;
  * raced and checked beside the plain ones.
  */
 final class EncodedKernels extends IsaKernels {
-
+    /** About how many times as fast as the set's f32 tiles each kind of product is. */
     private static final int AMX_SPEEDUP = 8;
+
+    private static final int EXTENDED_BYTES_SPEEDUP = 4;
+    private static final int PLAIN_BYTES_SPEEDUP = 2;
+
+    /** The rows of two AMX tiles, and a multiple of the height of every tile in vector registers. */
+    private static final int AMX_ROWS = 32;
+
+    private static final int VECTOR_ROWS = 12;
 
     private final Symbols symbols;
     private final String extension;
@@ -57,11 +65,9 @@ final class EncodedKernels extends IsaKernels {
         boolean integers = name.contains("int");
         String rounder = integers ? "round_int8" : extended(name.replace("matmul", "round"));
         boolean amx = extension.equals("amx");
-        return new NativeEncodedTiles(
-                symbols.exactly(rounder),
-                kernel,
-                amx ? 32 : 12,
-                amx ? AMX_SPEEDUP : !integers ? 1 : extension.isEmpty() ? 2 : 4);
+        int bytesSpeedup = extension.isEmpty() ? PLAIN_BYTES_SPEEDUP : EXTENDED_BYTES_SPEEDUP;
+        int speedup = amx ? AMX_SPEEDUP : integers ? bytesSpeedup : 1;
+        return new NativeEncodedTiles(symbols.exactly(rounder), kernel, amx ? AMX_ROWS : VECTOR_ROWS, speedup);
     }
 
     private String extended(String name) {

@@ -56,7 +56,7 @@ record Symbols(Binary binary, InstructionSet set, Element element, Form form) {
         return binary.address(qualified(name));
     }
 
-    /** Returns the address of the very kernel that is named. */
+    /** Returns the address of the kernel with just this name, whatever better builds of it there are. */
     long exactly(String name) {
         return binary.address(qualified(name));
     }
