@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 final class DeviceBuild {
     private static final List<String> ORDER = List.of(
-            "terms.h",
+            "constants.h",
             "operations.h",
             "dialect.cl",
             "primitives.cl",

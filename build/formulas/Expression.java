@@ -10,7 +10,7 @@ sealed interface Expression {
     record Variable(String name) implements Expression {}
 
     /** A field of {@code MathConstants}, which has a value for each element type. */
-    record Term(String name) implements Expression {}
+    record NamedConstant(String name) implements Expression {}
 
     /** An operator, such as {@code +}, or a primitive function, such as {@code multiplyAdd}. Negation is {@code neg}. */
     record Primitive(String name, List<Expression> arguments) implements Expression {}

@@ -78,9 +78,9 @@ record Formula(String name, List<String> parameters, List<Local> locals, Express
             case LiteralTree literal
             when literal.getValue() instanceof Integer -> new Expression.Literal(literal.toString());
             case IdentifierTree variable -> new Expression.Variable(variable.toString());
-            case MemberSelectTree term
-            when term.getExpression().toString().equals("F32") ->
-                new Expression.Term(term.getIdentifier().toString());
+            case MemberSelectTree named
+            when named.getExpression().toString().equals("F32") ->
+                new Expression.NamedConstant(named.getIdentifier().toString());
             case UnaryTree unary
             when unary.getKind() == Tree.Kind.UNARY_MINUS ->
                 new Expression.Primitive("neg", List.of(parse(unary.getExpression())));

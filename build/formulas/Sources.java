@@ -107,24 +107,24 @@ final class Sources {
     }
 
     /** Compiles {@code MathConstants} into a folder, and returns the values of its fields for {@code F32} and for {@code F64}. */
-    Map<String, Map<String, Object>> terms() throws IOException, ReflectiveOperationException {
-        Path classes = Files.createDirectories(root.resolve("target/formula-terms"));
+    Map<String, Map<String, Object>> constants() throws IOException, ReflectiveOperationException {
+        Path classes = Files.createDirectories(root.resolve("target/formula-constants"));
         var source = files.getJavaFileObjects(root.resolve(OPS + "math/MathConstants.java"));
         if (!compiler.getTask(null, files, null, List.of("-d", classes.toString(), "-proc:none"), null, source)
                 .call()) {
             throw new IOException("MathConstants.java does not compile");
         }
-        Map<String, Map<String, Object>> terms = new LinkedHashMap<>();
+        Map<String, Map<String, Object>> constants = new LinkedHashMap<>();
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
             for (String type : List.of("F32", "F64")) {
                 for (Field field : loader.loadClass("dev.himada.ops.math.MathConstants$" + type)
                         .getFields()) {
-                    terms.computeIfAbsent(type, _ -> new LinkedHashMap<>()).put(field.getName(), field.get(null));
+                    constants.computeIfAbsent(type, _ -> new LinkedHashMap<>()).put(field.getName(), field.get(null));
                 }
             }
         }
-        return terms;
+        return constants;
     }
 
     private ClassTree parse(String file) throws IOException {

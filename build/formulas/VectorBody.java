@@ -73,7 +73,7 @@ final class VectorBody {
     private Value evaluate(Expression expression, Map<String, Value> scope) {
         return switch (expression) {
             case Expression.Literal literal -> Value.scalar(literal.text());
-            case Expression.Term term -> Value.scalar("F32." + term.name());
+            case Expression.NamedConstant named -> Value.scalar("F32." + named.name());
             case Expression.Variable variable -> scope.get(variable.name());
             case Expression.Primitive primitive -> {
                 List<Value> arguments = primitive.arguments().stream()

@@ -1,7 +1,7 @@
 // Builds: f32, f64
 /* The cosine, from three sums in one pass. They have the shape of sum.h, so no result depends on an address. */
 #include "../simd/simd.h"
-#include "terms.h"
+#include "constants.h"
 
 /* Three sums of four vectors each, and the two operands, take 14 registers. */
 #define VECTORS 4

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "../simd/simd.h"
+#include "constants.h"
 #include "operations.h"
-#include "terms.h"
 
 INLINE words v_bits(vec x) { return (words)x; }
 INLINE vec v_from_bits(words bits) { return (vec)bits; }

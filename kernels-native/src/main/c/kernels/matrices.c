@@ -1,7 +1,7 @@
 // Builds: f32, f64
 /* Transposes, sums down columns, and scaling. Nothing is fused or reordered, so one build serves deterministic mode too. */
 #include "block.h"
-#include "terms.h"
+#include "constants.h"
 #include "transpose.h"
 
 INLINE void transpose_square(bool whole, const cell *a, int64_t a_row, cell *out, int64_t out_row, int64_t rows, int64_t cols) {
