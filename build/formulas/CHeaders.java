@@ -26,7 +26,12 @@ final class CHeaders {
     static Map<String, String> files(Sources sources) throws IOException, ReflectiveOperationException {
         CHeaders headers = new CHeaders(sources);
         return Map.of(
-                "constants.h", headers.constants(), "operations.h", headers.operations(), "formulas.h", headers.formulas());
+                "constants.h",
+                headers.constants(),
+                "operations.h",
+                headers.operations(),
+                "formulas.h",
+                headers.formulas());
     }
 
     private String constants() {
@@ -91,7 +96,9 @@ final class CHeaders {
     /** A kernel source replaces the formula {@code f_name} by defining {@code TUNED_NAME} and the function itself. */
     private String formulas() throws IOException {
         StringBuilder text = new StringBuilder(NOTE.formatted("FormulasF32.java"));
-        constants.get("F32").forEach((name, value) -> text.append(value.getClass().isArray() ? polynomial(name) : ""));
+        constants
+                .get("F32")
+                .forEach((name, value) -> text.append(value.getClass().isArray() ? polynomial(name) : ""));
         sources.formulas().forEach(formula -> text.append(signature(formula)).append(";\n"));
         for (Formula formula : sources.formulas()) {
             Set<String> bits = new HashSet<>();

@@ -12,9 +12,9 @@ import dev.himada.ops.score.ScoreTiles;
 record ComposedScan(RowScan.Op op, Reduction<Object> dot, Reduction<Object> distance, ByteDot<Object> byteDot)
         implements RowScan {
 
-    private static final ScratchPool<Room> ROOMS = ScratchPool.shared(Room::new, null);
+    private static final ScratchPool<RowBuffers> BUFFERS = ScratchPool.shared(RowBuffers::new, null);
 
-    private static final class Room {
+    private static final class RowBuffers {
         byte[] bytes = {};
         byte[] codes = {};
         float[] row = {};
@@ -33,37 +33,37 @@ record ComposedScan(RowScan.Op op, Reduction<Object> dot, Reduction<Object> dist
     @Override
     public void scan(ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, RowBlock block) {
         int cols = rows.cols();
-        Room room = ROOMS.take();
-        room.reserve(cols);
+        RowBuffers buffers = BUFFERS.take();
+        buffers.reserve(cols);
         if (!op.format.scaled()) {
-            queries.getFloats(query, room.query, cols);
+            queries.getFloats(query, buffers.query, cols);
         }
         for (int i = 0; i < count; i++) {
-            rows.read(block.ids[i], room.bytes);
+            rows.read(block.ids[i], buffers.bytes);
             if (op.format == RowFormat.BINARY) {
-                block.scores[i] = countBits(queries, query, room.bytes, op.format.bytes(cols));
+                block.scores[i] = countBits(queries, query, buffers.bytes, op.format.bytes(cols));
             } else if (op.format.scaled()) {
-                block.scores[i] = (double) sumCodes(queries, query, room, cols);
+                block.scores[i] = (double) sumCodes(queries, query, buffers, cols);
             } else {
-                op.format.decode(room.bytes, cols, room.row);
+                op.format.decode(buffers.bytes, cols, buffers.row);
                 block.scores[i] = (sum == ScoreTiles.Op.SQUARED_DISTANCES ? distance : dot)
-                        .reduce(room.query, 0, room.row, 0, cols);
+                        .reduce(buffers.query, 0, buffers.row, 0, cols);
                 block.scores[RowBlock.NORMS + i] =
-                        sum == ScoreTiles.Op.DOTS_AND_NORMS ? dot.reduce(room.row, 0, room.row, 0, cols) : 0;
+                        sum == ScoreTiles.Op.DOTS_AND_NORMS ? dot.reduce(buffers.row, 0, buffers.row, 0, cols) : 0;
             }
         }
-        ROOMS.give(room);
+        BUFFERS.give(buffers);
     }
 
-    private long sumCodes(ScanQueries queries, int query, Room room, int cols) {
+    private long sumCodes(ScanQueries queries, int query, RowBuffers buffers, int cols) {
         int at = queries.offset(query);
         if (op.format == RowFormat.INT8) {
-            return byteDot.dot(queries.bytes(), at, room.bytes, 0, cols);
+            return byteDot.dot(queries.bytes(), at, buffers.bytes, 0, cols);
         }
         int half = op.format.bytes(cols);
-        op.format.unpack(room.bytes, cols, room.codes);
-        return byteDot.dot(queries.bytes(), at, room.codes, 0, half)
-                + byteDot.dot(queries.bytes(), at + queries.part(), room.codes, half, cols - half);
+        op.format.unpack(buffers.bytes, cols, buffers.codes);
+        return byteDot.dot(queries.bytes(), at, buffers.codes, 0, half)
+                + byteDot.dot(queries.bytes(), at + queries.part(), buffers.codes, half, cols - half);
     }
 
     /** Whatever follows the row in its last word meets zeros in the query. */
