@@ -12,7 +12,7 @@ final class Shortlists {
     private static final int PAIRS_PER_SCORED = 8;
 
     /** Passing over the bounds for this many rows makes up for one bounded row, so that the bounds get another try. */
-    private static final int BYPASSED_PER_BOUNDED = 4;
+    private static final int BYPASSED_PER_BOUNDED = 8;
 
     /** A list grows to at most one place for this many rows, and the lists of a group to about this many places together. */
     private static final int ROWS_PER_PLACE = 64;
