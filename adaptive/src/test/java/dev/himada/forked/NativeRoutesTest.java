@@ -32,6 +32,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Forces each route into C in a JVM of its own, and reads from that JVM's log that the calls took it. The core f32 families are checked.
  * Under {@code -Dconformance.sweep}, as in CI, all families are, and they must then have used every signature.
  */
+@Tag("sweep")
 class NativeRoutesTest {
     private static final boolean SWEEP = Boolean.getBoolean("conformance.sweep");
     private static final String ROUTE = "-Ddev.himada.native.route=";
