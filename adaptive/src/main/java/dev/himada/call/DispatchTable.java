@@ -56,7 +56,7 @@ public final class DispatchTable implements Tracing.Target {
 
     /** Returns the metered kernel for a call of m×k×n. The family says which bucket that is. */
     public <K> MeteredKernel<K> select(Family<K> family, Storage storage, long m, long k, long n) {
-        return select(family, storage, family.sizing().bucket(m, k, n, 1), m, k, n);
+        return select(family, storage, family.sizing().bucket(m, k, n), m, k, n);
     }
 
     /** Returns the metered kernel for a call of m×k×n, which lies in {@code bucket}. */
@@ -89,12 +89,6 @@ public final class DispatchTable implements Tracing.Target {
         } finally {
             lock.unlock();
         }
-    }
-
-    /** Returns the metered kernel for a call that solves {@code batch} problems of m×k×n. */
-    public <K> MeteredKernel<K> selectBatched(Family<K> family, Storage storage, long m, long k, long n, long batch) {
-        MeteredKernel<K> metered = published(family, storage, family.sizing().bucket(m, k, n, batch));
-        return metered != null ? metered : resolver.firstUse(family, storage, new Shape(m, k, n, batch));
     }
 
     /** Returns the metered kernel for a search that keeps k of its candidates for each query. */

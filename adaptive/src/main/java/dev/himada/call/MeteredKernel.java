@@ -58,7 +58,6 @@ public final class MeteredKernel<K> {
     private long latestM;
     private long latestK;
     private long latestN;
-    private long latestBatch;
 
     /** Times one call in {@code period}, which is a power of two. */
     public MeteredKernel(K kernel, Subject subject, int period, @Nullable Observer observer) {
@@ -129,7 +128,7 @@ public final class MeteredKernel<K> {
     /** Ends a call of m×k×n, given what {@link #begin} returned. */
     public void end(long token, long m, long k, long n) {
         if (token != 0) {
-            endSampled(token, m, k, n, 1);
+            endSampled(token, m, k, n);
         }
     }
 
@@ -144,33 +143,26 @@ public final class MeteredKernel<K> {
         return traced || observer != null || subject.fallback() || subject.onDevice();
     }
 
-    /** Ends a call that solved {@code batch} problems of m×k×n. */
-    public void end(long token, long m, long k, long n, long batch) {
-        if (token != 0) {
-            endSampled(token, m, k, n, batch);
-        }
-    }
-
-    private void endSampled(long token, long m, long k, long n, long batch) {
+    private void endSampled(long token, long m, long k, long n) {
         if ((token & TRACED) != 0) {
-            endTraced(token, m, k, n, batch);
+            endTraced(token, m, k, n);
         } else {
-            record((double) (System.nanoTime() - token), m, k, n, batch);
+            record((double) (System.nanoTime() - token), m, k, n);
         }
     }
 
-    private void endTraced(long token, long m, long k, long n, long batch) {
+    private void endTraced(long token, long m, long k, long n) {
         long start = token >> Byte.SIZE << Byte.SIZE;
         long nanos = start == 0 ? 0 : ((System.nanoTime() << Byte.SIZE) - start) >> Byte.SIZE;
-        ThreadTrace.current().end((int) (token - start) >> 1, subject, new Shape(m, k, n, batch));
+        ThreadTrace.current().end((int) (token - start) >> 1, subject, new Shape(m, k, n));
         if (start != 0) {
-            record((double) nanos, m, k, n, batch);
+            record((double) nanos, m, k, n);
         }
     }
 
     /** Stores the time of one call, divided by its units of work. */
-    public void record(double nanos, long m, long k, long n, long batch) {
-        double units = units((double) m * k * n * batch);
+    public void record(double nanos, long m, long k, long n) {
+        double units = units((double) m * k * n);
         int at = sampled;
         samples[at & SAMPLES - 1] = (float) (nanos / units);
         sampled = at + 1;
@@ -179,7 +171,6 @@ public final class MeteredKernel<K> {
         latestM = m;
         latestK = k;
         latestN = n;
-        latestBatch = batch;
         if (observer != null) {
             observer.timed(this, nanos, units);
         }
@@ -195,7 +186,7 @@ public final class MeteredKernel<K> {
 
     /** Returns the shape of the last call that was timed, if any was. */
     public @Nullable Shape latestShape() {
-        return timed == 0 ? null : new Shape(latestM, latestK, latestN, latestBatch);
+        return timed == 0 ? null : new Shape(latestM, latestK, latestN);
     }
 
     /** Returns what a time is divided by to give a cost, which does not change with size within a bucket. */

@@ -67,12 +67,7 @@ public final class Bucket<K> {
 
     /** Returns a shape that can be raced in the place of one that may have a side of 0. */
     public static Shape notEmpty(Shape shape) {
-        return new Shape(
-                Math.max(1, shape.m()),
-                Math.max(1, shape.k()),
-                Math.max(1, shape.n()),
-                Math.max(1, shape.batch()),
-                shape.top());
+        return new Shape(Math.max(1, shape.m()), Math.max(1, shape.k()), Math.max(1, shape.n()), shape.top());
     }
 
     public String label() {

@@ -122,8 +122,7 @@ public final class ScratchRace<K> {
         if (!fresh.isEmpty()) {
             Shape small = shrink(shape, family::bytes, WARM_BYTES);
             // A second shape with ragged edges keeps the first call that has them from discarding the compiled code.
-            Shape ragged = new Shape(
-                    small.m() > 1 ? small.m() + 1 : small.m(), small.k(), small.n() + 21, small.batch(), small.top());
+            Shape ragged = new Shape(small.m() > 1 ? small.m() + 1 : small.m(), small.k(), small.n() + 21, small.top());
             try (Scratch first = Scratch.forTiming(storage);
                     Scratch second = Scratch.forTiming(storage)) {
                 List<BatchTimer<K>> timers = timers(fresh, List.of(family.trial(small, first)), Effort.NORMAL);

@@ -43,9 +43,6 @@ public final class ProfileFormat {
                     .add(entry.shape().m())
                     .add(entry.shape().k())
                     .add(entry.shape().n());
-            if (entry.shape().batch() != 1) {
-                bucket.put("batch", entry.shape().batch());
-            }
             if (entry.shape().top() != 0) {
                 bucket.put("top", entry.shape().top());
             }
@@ -91,10 +88,6 @@ public final class ProfileFormat {
                         sides.get(0).longValue(),
                         sides.get(1).longValue(),
                         sides.get(2).longValue(),
-                        bucket.has("batch")
-                                ? FIELDS.get(bucket, "batch", ProfileFormat::isSide)
-                                        .longValue()
-                                : 1,
                         bucket.has("top")
                                 ? FIELDS.get(bucket, "top", ProfileFormat::isSide)
                                         .longValue()

@@ -76,11 +76,7 @@ public final class RequestedTuning {
     }
 
     private static boolean alike(Shape a, Shape b) {
-        return alike(a.m(), b.m())
-                && alike(a.k(), b.k())
-                && alike(a.n(), b.n())
-                && alike(a.batch(), b.batch())
-                && alike(a.top() + 1, b.top() + 1);
+        return alike(a.m(), b.m()) && alike(a.k(), b.k()) && alike(a.n(), b.n()) && alike(a.top() + 1, b.top() + 1);
     }
 
     private static boolean alike(long a, long b) {

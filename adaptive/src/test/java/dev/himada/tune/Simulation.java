@@ -200,7 +200,7 @@ final class Simulation implements Measurer {
             String variant = metered.subject.variant();
             actual += Math.min(calls, metered.period()) * truth(variant, length);
             if (random.nextDouble() * metered.period() < calls) {
-                metered.record(sample(variant, length), 1, 1, length, 1);
+                metered.record(sample(variant, length), 1, 1, length);
             }
             calls -= metered.period();
         }

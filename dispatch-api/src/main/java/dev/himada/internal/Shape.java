@@ -6,16 +6,11 @@ package dev.himada.internal;
  * @param m the rows
  * @param k the depth of a product
  * @param n the columns, or the length
- * @param batch how many such problems one call solves, such as the heads of an attention layer
  * @param top how many rows a search keeps for each query, if that gives it a bucket of its own; otherwise 0
  */
-public record Shape(long m, long k, long n, long batch, long top) {
-    public Shape(long m, long k, long n, long batch) {
-        this(m, k, n, batch, 0);
-    }
-
+public record Shape(long m, long k, long n, long top) {
     public Shape(long m, long k, long n) {
-        this(m, k, n, 1);
+        this(m, k, n, 0);
     }
 
     public static Shape vector(long n) {
@@ -28,22 +23,19 @@ public record Shape(long m, long k, long n, long batch, long top) {
 
     /** Returns the shape of a search that keeps k rows for each query. */
     public static Shape search(long queries, long cols, long candidates, long k) {
-        return new Shape(queries, cols, candidates, 1, Sizing.classOfTop(queries, k) == 0 ? 0 : k);
+        return new Shape(queries, cols, candidates, Sizing.classOfTop(queries, k) == 0 ? 0 : k);
     }
 
     /** Returns the quantity that a call's time is roughly proportional to. */
     public double work() {
-        return (double) m * k * n * batch;
+        return (double) m * k * n;
     }
 
-    /** Returns a similar shape with about half the work, or an equal one if none is smaller. The batch shrinks first, because that leaves each problem as it is. */
+    /** Returns a similar shape with about half the work, or an equal one if none is smaller. */
     public Shape halved() {
-        if (batch > 1) {
-            return new Shape(m, k, n, (batch + 1) / 2, top);
-        }
         if (m >= k && m >= n) {
-            return new Shape((m + 1) / 2, k, n, batch, top);
+            return new Shape((m + 1) / 2, k, n, top);
         }
-        return n >= k ? new Shape(m, k, (n + 1) / 2, batch, top) : new Shape(m, (k + 1) / 2, n, batch, top);
+        return n >= k ? new Shape(m, k, (n + 1) / 2, top) : new Shape(m, (k + 1) / 2, n, top);
     }
 }

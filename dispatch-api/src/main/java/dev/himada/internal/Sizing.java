@@ -50,15 +50,15 @@ public abstract class Sizing {
     }
 
     /** Returns the bucket of a call, which {@link #bucketOf} numbers. Every call runs this, so it must not allocate. */
-    public abstract int bucket(long m, long k, long n, long batch);
+    public abstract int bucket(long m, long k, long n);
 
     public int bucket(Shape shape) {
-        return bucket(shape.m(), shape.k(), shape.n(), shape.batch());
+        return bucket(shape.m(), shape.k(), shape.n());
     }
 
     /** Returns the bucket of {@link #SEARCH} for a call that keeps {@code top} rows for each query. */
     public static int searchBucket(long queries, long cols, long candidates, long top) {
-        return PRODUCT.bucket(queries, cols, candidates, 1) + classOfTop(queries, top) * PRODUCT.buckets();
+        return PRODUCT.bucket(queries, cols, candidates) + classOfTop(queries, top) * PRODUCT.buckets();
     }
 
     /** Returns the index of a search's ending in {@link SearchSizing}. Plain scoring has 0, and so does a shape that names no k. */
@@ -155,9 +155,8 @@ public abstract class Sizing {
         return written.m() == shape.m()
                 && written.k() == shape.k()
                 && written.n() == shape.n()
-                && written.batch() == shape.batch()
                 && written.top() == shape.top()
-                && (shape.m() | shape.k() | shape.n() | shape.batch() | shape.top()) <= longestSide(shape);
+                && (shape.m() | shape.k() | shape.n() | shape.top()) <= longestSide(shape);
     }
 
     /** Returns a shape as users write it: {@code 768}, {@code 597x10} or {@code 597x64x50}. */
@@ -173,16 +172,16 @@ public abstract class Sizing {
     public final List<Shape> extremes(Shape shape) {
         int bucket = bucket(shape);
         Set<Shape> extremes = new LinkedHashSet<>();
-        for (int side = 0; side < 4; side++) {
-            long[] sides = {shape.m(), shape.k(), shape.n(), shape.batch()};
+        for (int side = 0; side < 3; side++) {
+            long[] sides = {shape.m(), shape.k(), shape.n()};
             for (long step = 1L << 40; step > 0; step /= 2) {
                 sides[side] += step;
-                Shape grown = new Shape(sides[0], sides[1], sides[2], sides[3], shape.top());
+                Shape grown = new Shape(sides[0], sides[1], sides[2], shape.top());
                 if (!fits(grown) || bucket(grown) != bucket) {
                     sides[side] -= step;
                 }
             }
-            extremes.add(new Shape(sides[0], sides[1], sides[2], sides[3], shape.top()));
+            extremes.add(new Shape(sides[0], sides[1], sides[2], shape.top()));
         }
         if (extremes.size() > 1) {
             extremes.remove(shape);
@@ -190,10 +189,10 @@ public abstract class Sizing {
         return List.copyOf(extremes);
     }
 
-    /** Returns, for each of m, k and n, the shape of the same bucket and batch in which that side is longest. */
+    /** Returns, for each of m, k and n, the shape of the same bucket in which that side is longest. */
     public final List<Shape> mostSkewed(Shape shape) {
         int bucket = bucket(shape);
-        long mostWork = limit(bucket) / shape.batch();
+        long mostWork = limit(bucket);
         Set<Shape> skewed = new LinkedHashSet<>();
         for (int side = 0; side < 3; side++) {
             long[] best = {shape.m(), shape.k(), shape.n()};
@@ -202,13 +201,13 @@ public abstract class Sizing {
                     long[] sides = best.clone();
                     sides[other] = Math.max(1, sides[other] - step);
                     sides[side] = mostWork / sides[other] / sides[3 - side - other];
-                    Shape tried = new Shape(sides[0], sides[1], sides[2], shape.batch(), shape.top());
+                    Shape tried = new Shape(sides[0], sides[1], sides[2], shape.top());
                     if (sides[side] > best[side] && fits(tried) && bucket(tried) == bucket) {
                         best = sides;
                     }
                 }
             }
-            skewed.add(new Shape(best[0], best[1], best[2], shape.batch(), shape.top()));
+            skewed.add(new Shape(best[0], best[1], best[2], shape.top()));
         }
         skewed.remove(shape);
         return List.copyOf(skewed);
@@ -221,7 +220,7 @@ public abstract class Sizing {
         }
 
         @Override
-        public int bucket(long m, long k, long n, long batch) {
+        public int bucket(long m, long k, long n) {
             return vectorBucket(n);
         }
 
@@ -252,7 +251,7 @@ public abstract class Sizing {
         }
 
         @Override
-        public int bucket(long rows, long k, long cols, long batch) {
+        public int bucket(long rows, long k, long cols) {
             int kind = rows <= 1 ? 0 : cols <= 16 ? 1 : cols <= 128 ? 2 : cols <= 2048 ? 3 : 4;
             return kind * LEVELS + vectorBucket(rows * cols);
         }
@@ -296,7 +295,7 @@ public abstract class Sizing {
         }
 
         @Override
-        public int bucket(long m, long k, long n, long batch) {
+        public int bucket(long m, long k, long n) {
             int kind;
             if (m <= TINY_SIDE && k <= TINY_SIDE && n <= TINY_SIDE) {
                 kind = 0;
@@ -350,8 +349,8 @@ public abstract class Sizing {
         }
 
         @Override
-        public int bucket(long m, long k, long n, long batch) {
-            return PRODUCT.bucket(m, k, n, batch);
+        public int bucket(long m, long k, long n) {
+            return PRODUCT.bucket(m, k, n);
         }
 
         @Override
