@@ -100,6 +100,7 @@ final class Warmup<K> {
     /** A user's variant with a vector width may be Vector API code. The calls of a custom family may allocate in any case. */
     private static boolean declaresVectors(Candidate<?> candidate) {
         return OPTIMISES
+                && candidate.traits().code() == Traits.Code.JAVA
                 && candidate.traits().vectorBits() > 0
                 && !(candidate.bucket.family instanceof CustomDescriptor);
     }
