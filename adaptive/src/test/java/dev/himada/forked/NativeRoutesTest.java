@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.himada.AdaptiveEngine;
 import dev.himada.Engines;
 import dev.himada.Jvm;
+import dev.himada.Sweep;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
@@ -40,9 +41,8 @@ import org.junit.jupiter.api.io.TempDir;
  * Forces each route into C in a JVM of its own, and reads from that JVM's log that the calls took it. The core f32 families are checked.
  * Under {@code -Dconformance.sweep}, as in CI, all families are, and they must then have used every signature.
  */
-@Tag("sweep")
+@Tag(Sweep.TAG)
 class NativeRoutesTest {
-    private static final boolean SWEEP = Boolean.getBoolean("conformance.sweep");
     private static final String ROUTE = "-Ddev.himada.native.route=";
     private static final String SIGNATURE = "natives\\.Calls\\$(\\w+) source";
     private static final String JNI_METHOD = "natives\\.Calls\\$(\\w+)\\.jni";
@@ -60,7 +60,7 @@ class NativeRoutesTest {
 
         public static void main(String[] args) throws UnavailableException {
             String set = widestSet();
-            List<Family<?>> families = SWEEP
+            List<Family<?>> families = Sweep.ON
                     ? Families.all()
                     : Families.core().stream()
                             .filter(family -> family.element() == Element.F32)
@@ -115,7 +115,7 @@ class NativeRoutesTest {
     void throughJni() throws Exception {
         assumeTrue(
                 Runtime.version().compareTo(Runtime.Version.parse("25.0.3")) >= 0, "this JVM cannot pin arrays safely");
-        String log = run(ROUTE + "jni", SWEEP);
+        String log = run(ROUTE + "jni", Sweep.ON);
         assertThat(found(JNI_METHOD, log)).isEqualTo(found(SIGNATURE, log));
         assertThat(log.contains("$OnArrays") || log.contains(THUNKS)).isFalse();
     }
@@ -123,7 +123,7 @@ class NativeRoutesTest {
     @Test
     void throughDowncalls() throws Exception {
         assumeFalse(Jdk21.RUNNING, "JDK 21 has no critical downcalls");
-        String log = run(ROUTE + "downcall", SWEEP);
+        String log = run(ROUTE + "downcall", Sweep.ON);
         assertThat(found(DOWNCALL, log)).isEqualTo(found(SIGNATURE, log));
         assertThat(found(JNI_METHOD, log)).isEmpty();
         assertThat(log.contains(THUNKS)).isFalse();
@@ -131,7 +131,7 @@ class NativeRoutesTest {
 
     @Test
     void throughGuardedThunks() throws Exception {
-        String log = run(ROUTE + "thunk", SWEEP);
+        String log = run(ROUTE + "thunk", Sweep.ON);
         assertThat(log.contains("natives.ThunkCalls$Guard source")).isTrue();
         assertThat(found(JNI_METHOD, log)).isEmpty();
         assertThat(found(DOWNCALL, log)).isEmpty();
