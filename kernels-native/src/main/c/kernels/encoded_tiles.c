@@ -7,7 +7,6 @@ enum encoding { F16, BF16, INT8, INT4 };
 
 /* A single row takes this many vectors, which hides the latency of its sums and reads several streams. */
 #define THIN_VECTORS (WIDTH == 16 ? 4 : 8)
-#define THIN_AHEAD 512
 
 INLINE void round_to_floats(enum encoding encoding, bool pairs, const struct product *shared) {
     struct product p = *shared;

@@ -5,12 +5,6 @@
 #define COLUMNS (TILE_VECTORS * WIDTH)
 /* The stack panel for a transposed a: 16 KB holds four rows at the greatest depth. */
 #define PANEL_ELEMENTS (16384 / (int64_t)sizeof(real))
-/* A shallower tile ends before a prefetch of c could arrive. */
-#define PREFETCH_DEPTH 32
-/* The bytes by which a tile of one or two rows prefetches along each row of b. */
-#define THIN_AHEAD 512
-/* The bytes by which a stream of packed weights is prefetched: one panel of the usual depth. */
-#define STREAM_AHEAD 65536
 
 EXPORT const int32_t KERNEL(tile_rows) = TILE_ROWS;
 EXPORT const int32_t KERNEL(tile_columns) = COLUMNS;
@@ -103,7 +97,7 @@ INLINE void accumulate(int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS],
             UNROLL for (int j = 0; j < vectors * WIDTH; j += 64 / sizeof(real)) { __builtin_prefetch((const char *)(b + j) + THIN_AHEAD); }
         } else if (rows > 3 && vectors == TILE_VECTORS && sizeof(vec) == 32) {
             /* In packed weights, such a tile reads one line in four, which the processor does not foresee. */
-            __builtin_prefetch(b + 8 * s->b_row);
+            __builtin_prefetch(b + PANEL_ROWS_AHEAD * s->b_row);
         } else if (rows == TILE_ROWS && vectors == TILE_VECTORS && sizeof(vec) == 64 && !streams) {
             __builtin_prefetch((const char *)a + coming, 0, 2);
             __builtin_prefetch((const char *)(a + s->a_row) + coming, 0, 2);

@@ -8,9 +8,8 @@ typedef vec mask;
 typedef int8_t octets __attribute__((vector_size(32)));
 #define OP(name) BY_TYPE(_mm256_##name##_ps, _mm256_##name##_pd)
 
-/* 12 sums, 2 vectors of b and a broadcast of a take 15 of the 16 registers. */
-#define TILE_ROWS 6
-#define TILE_VECTORS 2
+#define TILE_ROWS AVX2_MR
+#define TILE_VECTORS AVX2_NR_VECTORS
 /* Two additions a cycle, with a latency of up to 4. */
 #define SUM_VECTORS 8
 /* 8 sums, 4 norms, 2 queries and a row take 15 registers. */

@@ -9,9 +9,8 @@ typedef int8_t octets __attribute__((vector_size(64)));
 #define OP(name) BY_TYPE(_mm512_##name##_ps, _mm512_##name##_pd)
 #define COMPARE BY_TYPE(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)
 
-/* 24 sums, 4 vectors of b and a broadcast of a take 29 of the 32 registers. */
-#define TILE_ROWS 6
-#define TILE_VECTORS 4
+#define TILE_ROWS AVX512_MR
+#define TILE_VECTORS AVX512_NR_VECTORS
 /* Two loads a cycle feed one multiply-add, whose latency is 4. */
 #define SUM_VECTORS 4
 /* 16 sums, 4 norms, 4 queries and a row take 25 registers. */

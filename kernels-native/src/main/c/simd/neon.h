@@ -8,9 +8,8 @@ typedef BY_TYPE(uint32x4_t, uint64x2_t) mask;
 typedef int8_t octets __attribute__((vector_size(16)));
 #define OP(name) BY_TYPE(name##_f32, name##_f64)
 
-/* 24 sums, 4 vectors of b and a broadcast of a take 29 of the 32 registers. */
-#define TILE_ROWS 6
-#define TILE_VECTORS 4
+#define TILE_ROWS NEON_MR
+#define TILE_VECTORS NEON_NR_VECTORS
 /* Up to four multiply-adds a cycle, with a latency of 4, but loads feed only half of them. */
 #define SUM_VECTORS 8
 /* 16 sums, 4 norms, 4 queries and a row take 25 registers. */

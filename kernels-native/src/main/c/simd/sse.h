@@ -8,9 +8,8 @@ typedef vec mask;
 typedef int8_t octets __attribute__((vector_size(16)));
 #define OP(name) BY_TYPE(_mm_##name##_ps, _mm_##name##_pd)
 
-/* Without a multiply-add each product needs a register too, so a taller tile would spill. */
-#define TILE_ROWS 4
-#define TILE_VECTORS 2
+#define TILE_ROWS SSE_MR
+#define TILE_VECTORS SSE_NR_VECTORS
 /* Two additions a cycle, with a latency of up to 4. */
 #define SUM_VECTORS 8
 /* 8 sums, 4 norms, 2 queries and a row take 15 registers. */

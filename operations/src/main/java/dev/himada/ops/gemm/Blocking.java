@@ -10,12 +10,51 @@ import dev.himada.internal.memory.Element;
  * those panels stream past. This is BLIS with the roles of a and b exchanged, because our matrices are stored by rows. The tiles read a
  * where it lies, and only a large product first copies it in blocks of MC×KC.
  *
- * <p>A native call holds up the garbage collector, so a block is given to the tiles in slabs of rows that take about 50 µs.
+ * <p>A native call holds up the garbage collector, so a block is given to the tiles in slabs of rows that take about 50 µs. The C kernels
+ * get their numbers from here through {@code signatures.txt}.
  *
  * @param kc the depth of a block
  * @param blockBytes the size of a KC×NC block of b
  */
 public record Blocking(int kc, int blockBytes) {
+    // Register tiles. NR is given in vectors.
+
+    /** Without a multiply-add each product needs a register too, so a taller tile would spill. */
+    static final int SSE_MR = 4;
+
+    static final int SSE_NR_VECTORS = 2;
+
+    /** 12 sums, 2 vectors of b and a broadcast of a take 15 of the 16 registers. The Vector API's tile is written out for this shape. */
+    static final int AVX2_MR = 6;
+
+    static final int AVX2_NR_VECTORS = 2;
+
+    /** 24 sums, 4 vectors of b and a broadcast of a take 29 of the 32 registers, here and in NEON. */
+    static final int AVX512_MR = 6;
+
+    static final int AVX512_NR_VECTORS = 4;
+    static final int NEON_MR = 6;
+    static final int NEON_NR_VECTORS = 4;
+
+    /** Every tile's MR divides this, or nearly does. */
+    static final int COMMON_MR = 6;
+
+    // Prefetching.
+
+    /** A shallower tile ends before a prefetch of c could arrive. */
+    static final int PREFETCH_DEPTH = 32;
+
+    /** The bytes by which a tile of one or two rows prefetches along b. */
+    static final int THIN_AHEAD = 512;
+
+    /** The bytes by which a stream of packed weights is prefetched: one panel of the usual depth. */
+    static final int STREAM_AHEAD = 65536;
+
+    /** The rows by which a tile prefetches within a panel that is wider than itself. */
+    static final int PANEL_ROWS_AHEAD = 8;
+
+    // Blocks.
+
     /** The usual depth. Exact variants add their blocks in order, so it is part of the deterministic order. */
     public static final int KC = 256;
 
@@ -27,9 +66,6 @@ public record Blocking(int kc, int blockBytes) {
 
     /** The MC of a product that decodes narrow weights into floats. */
     static final int DECODING_MC = 240;
-
-    /** Every tile's MR divides this, or nearly does. */
-    static final int COMMON_MR = 6;
 
     /** With no more rows than one tile, b is read once at the speed of memory. A few whole rows of it then make long streams. */
     static final int THIN_KC = 8;
