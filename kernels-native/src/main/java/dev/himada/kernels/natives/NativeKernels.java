@@ -102,7 +102,7 @@ final class NativeKernels extends IsaKernels {
         } else if (operation == Screen.Op.SCREEN) {
             return new NativeScreen(symbols.kernel("screen_pack"), symbols.kernel("screen"));
         } else if (operation == Widening.Op.WIDEN) {
-            return new NativeWidening(symbols.kernel("widen"));
+            return new NativeScoreTiles.Widen(symbols.kernel("widen"));
         }
         boolean heap = storage == Storage.HEAP;
         return switch (first) {
