@@ -77,6 +77,7 @@ class TruncatedFileTest {
                             query,
                             FloatCorpus.of(EncodedMatrix.ofUnsignedBytes(Bytes.of(s), 4 * SIDE, SIDE)),
                             Floats.of(OUT, 0, 4 * SIDE)));
+            calls.put("typed view", s -> OUT[0] = engine.sum(Floats.of(s)));
             calls.put("output", s -> engine.clamp(Floats.of(VALUES), -9, 9, Floats.of(s)));
             return calls;
         }
@@ -95,7 +96,11 @@ class TruncatedFileTest {
                     FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
                 engine.backends();
                 for (var call : calls(engine).entrySet()) {
-                    MemorySegment mapped = channel.map(FileChannel.MapMode.READ_WRITE, 0, 4L * LENGTH, Arena.ofAuto());
+                    // The segment of a typed view does not know that it is mapped.
+                    MemorySegment mapped = call.getKey().equals("typed view")
+                            ? MemorySegment.ofBuffer(channel.map(FileChannel.MapMode.READ_WRITE, 0, 4L * LENGTH)
+                                    .asFloatBuffer())
+                            : channel.map(FileChannel.MapMode.READ_WRITE, 0, 4L * LENGTH, Arena.ofAuto());
                     mapped.copyFrom(MemorySegment.ofArray(VALUES));
                     call.getValue().accept(MemorySegment.ofArray(VALUES));
                     float[] expected = OUT.clone();
@@ -127,7 +132,7 @@ class TruncatedFileTest {
                 List.of("-Dhimada.backends=" + backend, "-XX:TieredStopAtLevel=1"),
                 home.resolve("data").toString());
 
-        assertThat(result.out().lines()).hasSize(14).allMatch(line -> line.endsWith(" recovered"));
+        assertThat(result.out().lines()).hasSize(15).allMatch(line -> line.endsWith(" recovered"));
     }
 
     @Test

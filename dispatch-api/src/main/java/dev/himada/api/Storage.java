@@ -13,6 +13,6 @@ public enum Storage {
     MIXED,
     /** An operand belongs to an {@code Arena.ofShared()}. */
     SHARED,
-    /** An operand is a memory-mapped file. */
+    /** An operand is a memory-mapped file, or the segment of a direct NIO buffer, which may be one. */
     MAPPED
 }

@@ -73,7 +73,7 @@ public final class Memory {
         }
         if (segment.isNative()) {
             int shared = segment.scope().getClass() == Scopes.SHARED ? SHARED : 0;
-            return new Memory(null, segment, SEGMENT | shared | (segment.isMapped() ? MAPPED : 0));
+            return new Memory(null, segment, SEGMENT | shared | (mayBeMapped(segment) ? MAPPED : 0));
         }
         Object base = segment.address() % element.bytes() == 0 && !segment.isReadOnly()
                 ? segment.heapBase().orElse(null)
@@ -82,6 +82,14 @@ public final class Memory {
             return element.memoryOf(base);
         }
         return new Memory(null, segment, ARRAY | SEGMENT);
+    }
+
+    /** A segment of a typed view of a mapped buffer, such as a {@code FloatBuffer}, cannot be told from that of any direct buffer. */
+    private static boolean mayBeMapped(MemorySegment segment) {
+        MemorySegment.Scope scope = segment.scope();
+        return segment.isMapped()
+                || (scope.getClass() == Scopes.BUFFER
+                        && !scope.equals(Arena.global().scope()));
     }
 
     /** Returns a new zeroed array. */
@@ -129,6 +137,8 @@ public final class Memory {
     /** The API cannot say whether an arena is shared or confined, but the class of its scope can. */
     private static final class Scopes {
         static final Class<?> SHARED = Arena.ofShared().scope().getClass();
+        static final Class<?> BUFFER =
+                MemorySegment.ofArray(new byte[0]).scope().getClass();
         static final Class<?> CONFINED = Arena.ofConfined().scope().getClass();
     }
 }

@@ -30,7 +30,7 @@ record BlasBlock(MemorySegment segment, int stride, boolean transposed) {
         if (base instanceof Memory memory
                 && memory.segment.isNative()
                 && !memory.confined
-                && !memory.segment.isMapped()
+                && (memory.traits & Memory.MAPPED) == 0
                 && memory.segment.address() % element.bytes() == 0
                 && stride * Math.max(rows, cols) <= Integer.MAX_VALUE) {
             return new BlasBlock(memory.segment.asSlice(offset * element.bytes()), (int) stride, transposed);
