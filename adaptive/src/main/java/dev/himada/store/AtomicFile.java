@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 
 /**
- * Writes a file that a user names, so that it ends up either complete or as it was, and differs only in its content.
+ * Writes a file that a user names, and leaves it as it was until the new content is complete. Only its content changes.
  *
  * <p>The content goes to a {@link Draft}, which is renamed over the file. A rename cannot keep hard links or an owner whom this
  * process may not name, and is refused for a mount point and in a read-only folder. Such a file is overwritten {@link InPlace},
@@ -21,7 +21,7 @@ public final class AtomicFile {
     /** Linux gives up after as many. */
     private static final int MAX_LINKS = 40;
 
-    /** What goes into the file. */
+    /** What goes into the file. It is asked again if its first draft finds no room. */
     public interface Content {
         void writeTo(OutputStream out) throws IOException;
     }

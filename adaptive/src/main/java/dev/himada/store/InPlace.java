@@ -16,6 +16,9 @@ final class InPlace {
     /** Threads take turns before they lock a file, as in {@link SharedFile}. */
     private static final Object MUTEX = "dev.himada.store.InPlace";
 
+    /** A folder with less room than this is full. */
+    private static final long FULL_BYTES = 1 << 20;
+
     private interface Edit {
         void apply(RandomAccessFile file) throws IOException;
     }
@@ -25,13 +28,14 @@ final class InPlace {
     /** Writes a file whose folder takes no draft. The draft goes to the temporary folder, or else behind the old content. */
     static void write(Path target, AtomicFile.Content content, Consumer<Path> temporaries) throws IOException {
         Path folder = Path.of(System.getProperty("java.io.tmpdir"));
-        if (Files.isWritable(folder) && folder.toFile().getUsableSpace() > 2 * Files.size(target)) {
+        if (Files.isWritable(folder) && folder.toFile().getUsableSpace() > Math.max(FULL_BYTES, Files.size(target))) {
             try (Draft draft = Draft.in(folder, temporaries)) {
                 draft.createPrivate();
-                draft.write(content);
-                copy(draft, target);
+                if (fits(content, draft, folder)) {
+                    copy(draft, target);
+                    return;
+                }
             }
-            return;
         }
         edit(target, file -> {
             long old = file.length();
@@ -41,6 +45,18 @@ final class InPlace {
             transfer(file, old, file, 0, length);
             file.setLength(length);
         });
+    }
+
+    private static boolean fits(AtomicFile.Content content, Draft draft, Path folder) throws IOException {
+        try {
+            draft.write(content);
+            return true;
+        } catch (IOException e) {
+            if (folder.toFile().getUsableSpace() > FULL_BYTES) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     /** Copies a complete draft over a file. If that fails halfway, or the process dies, the draft is kept. */

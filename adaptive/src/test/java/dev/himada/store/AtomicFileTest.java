@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -118,6 +119,37 @@ class AtomicFileTest {
         assertThat(file).hasContent("old content");
         save(file, "new");
         assertThat(file).hasContent("new");
+    }
+
+    @Test
+    void aFileWhoseFolderTakesNoDraftIsCopiedFromTheTemporaryFolder() throws IOException {
+        Path file = old();
+        List<Path> drafts = new ArrayList<>();
+        InPlace.write(file, out -> out.write("new".getBytes(UTF_8)), drafts::add);
+        assertThat(file).hasContent("new");
+        assertThat(drafts)
+                .isNotEmpty()
+                .allSatisfy(draft -> assertThat(draft)
+                        .hasParentRaw(Path.of(System.getProperty("java.io.tmpdir")))
+                        .doesNotExist());
+    }
+
+    @Test
+    void aFileThatIsMountedByItselfIsOverwritten() throws Exception {
+        Path file = old();
+        Path source = Files.writeString(
+                Files.createDirectory(folder.resolve("volume")).resolve("data"), "old content");
+        assumeTrue(ROOT && run("mount", "--bind", source.toString(), file.toString()), "this process may not mount");
+        try {
+            save(file, "new");
+        } finally {
+            run("umount", file.toString());
+        }
+        assertThat(source).hasContent("new");
+    }
+
+    private static boolean run(String... command) throws IOException, InterruptedException {
+        return new ProcessBuilder(command).start().waitFor() == 0;
     }
 
     /** Saves as if no folder took a draft, or with a pause halfway, which lasts until the input ends. */

@@ -142,7 +142,7 @@ public class HimadaEmbeddingStore<Embedded> implements EmbeddingStore<Embedded> 
         return SavedStore.toJson(this::forEach);
     }
 
-    /** Writes a file that the stock store opens. An existing file ends up either replaced or as it was. */
+    /** Writes a file that the stock store opens. An existing file is untouched until the new content is complete. */
     public void serializeToFile(Path file) {
         SavedStore.write(file, this::forEach);
     }

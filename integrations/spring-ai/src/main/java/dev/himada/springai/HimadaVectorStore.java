@@ -167,7 +167,7 @@ public class HimadaVectorStore extends AbstractObservationVectorStore {
                 .dimensions(embeddingModel.dimensions());
     }
 
-    /** Writes a file that the stock store loads. If that fails, an existing file stays as it was. */
+    /** Writes a file that the stock store loads. An existing file is untouched until the new content is complete. */
     public void save(File file) {
         try {
             AtomicFile.write(file.toPath(), out -> SavedDocuments.write(index, out));
