@@ -3,7 +3,10 @@ package dev.himada;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.himada.api.FloatCorpus;
+import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
+import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.thermal.Sensor;
@@ -74,6 +77,19 @@ class TracingTest {
                     .containsExactly("outer 0", "inner " + ids.getFirst());
             assertThat(fields(events, "Machine", "sample")).contains("1");
             assertThat(engine.span("after")).isSameAs(idle);
+        }
+    }
+
+    @Test
+    void aSearchWithABucketForItsKRecordsThatK() throws IOException {
+        try (AdaptiveEngine engine = Engines.quiet(home).backends("scalar").start()) {
+            FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(Engines.integers(600, 1), 300, 2));
+            engine.tune();
+            List<RecordedEvent> events = record("1", () -> {
+                engine.topK(Metric.DOT, Floats.of(new float[] {1, 2}), corpus, new int[200], new float[200]);
+                engine.topK(Metric.DOT, Floats.of(new float[] {1, 2}), corpus, new int[10], new float[10]);
+            });
+            assertThat(fields(events, "Call", "shape")).containsExactly("1x2x300x200", "1x2x300");
         }
     }
 

@@ -58,6 +58,7 @@ public final class MeteredKernel<K> {
     private long latestM;
     private long latestK;
     private long latestN;
+    private long latestTop;
 
     /** Times one call in {@code period}, which is a power of two. */
     public MeteredKernel(K kernel, Subject subject, int period, @Nullable Observer observer) {
@@ -128,7 +129,14 @@ public final class MeteredKernel<K> {
     /** Ends a call of m×k×n, given what {@link #begin} returned. */
     public void end(long token, long m, long k, long n) {
         if (token != 0) {
-            endSampled(token, m, k, n);
+            endSampled(token, m, k, n, 0);
+        }
+    }
+
+    /** Ends a search that keeps {@code top} rows for each query. */
+    void endSearch(long token, long queries, long cols, long candidates, long top) {
+        if (token != 0) {
+            endSampled(token, queries, cols, candidates, Math.min(top, candidates));
         }
     }
 
@@ -143,18 +151,19 @@ public final class MeteredKernel<K> {
         return traced || observer != null || subject.fallback() || subject.onDevice();
     }
 
-    private void endSampled(long token, long m, long k, long n) {
+    private void endSampled(long token, long m, long k, long n, long top) {
+        latestTop = top;
         if ((token & TRACED) != 0) {
-            endTraced(token, m, k, n);
+            endTraced(token, m, k, n, top);
         } else {
             record((double) (System.nanoTime() - token), m, k, n);
         }
     }
 
-    private void endTraced(long token, long m, long k, long n) {
+    private void endTraced(long token, long m, long k, long n, long top) {
         long start = token >> Byte.SIZE << Byte.SIZE;
         long nanos = start == 0 ? 0 : ((System.nanoTime() << Byte.SIZE) - start) >> Byte.SIZE;
-        ThreadTrace.current().end((int) (token - start) >> 1, subject, new Shape(m, k, n));
+        ThreadTrace.current().end((int) (token - start) >> 1, subject, Shape.search(m, k, n, top));
         if (start != 0) {
             record((double) nanos, m, k, n);
         }
@@ -186,7 +195,7 @@ public final class MeteredKernel<K> {
 
     /** Returns the shape of the last call that was timed, if any was. */
     public @Nullable Shape latestShape() {
-        return timed == 0 ? null : new Shape(latestM, latestK, latestN);
+        return timed == 0 ? null : Shape.search(latestM, latestK, latestN, latestTop);
     }
 
     /** Returns what a time is divided by to give a cost, which does not change with size within a bucket. */

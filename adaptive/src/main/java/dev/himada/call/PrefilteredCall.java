@@ -49,8 +49,8 @@ public final class PrefilteredCall {
         // Only the CPU has kernels for encoded rows.
         int found = ((SearchPipeline) scan.kernel)
                 .topPrefiltered(queries, offset, stride, count, corpus, k, ids, scores, prefilter, fullRows, floor);
-        scan.end(start, count, cols, candidates);
-        plain.end(plainStart, count, cols, candidates);
+        scan.endSearch(start, count, cols, candidates, k);
+        plain.endSearch(plainStart, count, cols, candidates, k);
         return found;
     }
 }

@@ -177,7 +177,7 @@ public final class ScoringCalls {
         long start = metered.begin();
         int found = search.top(
                 Views.memory(queries), Views.offset(queries), stride(queries), rows(queries), encoded, k, ids, scores);
-        metered.end(start, rows(queries), encoded.cols(), encoded.candidates());
+        metered.endSearch(start, rows(queries), encoded.cols(), encoded.candidates(), listed);
         return found;
     }
 
@@ -225,7 +225,7 @@ public final class ScoringCalls {
                         k,
                         ids,
                         scores);
-        metered.end(start, rows(queries), corpus.cols(), corpus.candidates());
+        metered.endSearch(start, rows(queries), corpus.cols(), corpus.candidates(), k);
         return found;
     }
 

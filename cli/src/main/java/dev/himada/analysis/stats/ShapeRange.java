@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Reads shapes as users write them, and writes several as one range. */
 public final class ShapeRange {
-    private static final Pattern SHAPE = Pattern.compile("\\d{1,18}(x\\d{1,18}){0,2}");
+    private static final Pattern SHAPE = Pattern.compile("\\d{1,18}(x\\d{1,18}){0,3}");
 
     private ShapeRange() {}
 
@@ -19,9 +19,9 @@ public final class ShapeRange {
                 : new long[0];
     }
 
-    /** Returns the product of the sides, and at least 1. A family's flops are proportional to it. */
+    /** Returns the product of the sides other than the k of a search, and at least 1. A family's flops are proportional to it. */
     public static double work(String shape) {
-        return Math.max(1, Arrays.stream(sides(shape)).asDoubleStream().reduce(1, (a, b) -> a * b));
+        return Math.max(1, Arrays.stream(sides(shape)).limit(3).asDoubleStream().reduce(1, (a, b) -> a * b));
     }
 
     /** Returns the range of each side among some distinct shapes, such as {@code 5..28x384x384}. */
@@ -29,7 +29,10 @@ public final class ShapeRange {
         if (shapes.size() == 1) {
             return shapes.iterator().next();
         }
-        List<long[]> all = shapes.stream().map(ShapeRange::sides).toList();
+        // Only some searches give their k, so a range leaves it out.
+        List<long[]> all = shapes.stream()
+                .map(shape -> Arrays.stream(sides(shape)).limit(3).toArray())
+                .toList();
         StringJoiner range = new StringJoiner("x");
         for (int fromEnd = all.stream().mapToInt(one -> one.length).max().orElse(0); fromEnd > 0; fromEnd--) {
             LongSummaryStatistics side = new LongSummaryStatistics();

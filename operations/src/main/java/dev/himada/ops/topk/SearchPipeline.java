@@ -177,11 +177,16 @@ public final class SearchPipeline implements ScoreKernel {
 
     private int finish(SearchThreads call) {
         SearchRequest request = call.request;
-        if (request.count > 0 && request.corpus.candidates() > 0) {
-            call.run();
+        int found;
+        try {
+            if (request.count > 0 && request.corpus.candidates() > 0) {
+                call.run();
+            }
+            found = request.found;
+        } finally {
+            // Idle sweeps may still refer to the request, even if the call is not reused.
+            request.clear();
         }
-        int found = request.found;
-        request.clear();
         calls.give(call);
         return found;
     }
