@@ -78,6 +78,7 @@ public final class VectorIndex<K, V> {
                 writer.put(batch.size(), i -> batch.get(i).key, i -> batch.get(i).vector, i -> batch.get(i).value);
                 return true;
             });
+            writer.snapshot().prepareAfterAdding(batch.size());
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The prefilter of a segment's first rows. Searches extend it a little at a time, so that adding a row only copies it. Nobody
+ * The prefilter of a segment's first rows. Bulk loads extend it, and so do searches, a little at a time. Nobody
  * waits for it, because a row that it does not cover can always be scored in full.
  */
 final class LazyPrefilter {
