@@ -186,14 +186,16 @@ INLINE void scan(enum format format, bool extended, int sum, struct scan s, uint
     }
 #endif
     int64_t quarter = (count + 3) / 4, last = count - 1, ahead = 1 + AHEAD_BYTES / (stride + 1);
+    /* After neighbouring rows, the next call most likely starts at the next one. A graph search lists a few rows from anywhere. */
+    bool continues = count > 1 && ids[last] - ids[0] == last;
+    ahead = continues || quarter > 2 * ahead ? ahead : 1;
     for (int64_t i = 0; i < quarter; i++) {
         int64_t at[4];
         EACH_ROW {
             at[r] = least(i + r * quarter, last);
             s.rows[r] = (const int8_t *)(rows + (uintptr_t)(ids[at[r]] * stride));
-            /* The next call most likely starts at the next row. */
-            s.coming[r] =
-                rows + (uintptr_t)((i + ahead < quarter ? ids[least(at[r] + ahead, last)] : ids[at[r]] + ahead + 3 * quarter) * stride);
+            int64_t coming = i + ahead < quarter || !continues ? ids[least(at[r] + ahead, last)] : ids[at[r]] + ahead + 3 * quarter;
+            s.coming[r] = rows + (uintptr_t)(coming * stride);
         }
         if (format < INT8) {
             vec totals, norms;

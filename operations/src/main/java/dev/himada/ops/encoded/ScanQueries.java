@@ -35,7 +35,7 @@ public final class ScanQueries {
     private int pitch;
     private int part;
 
-    /** Makes room for some queries, all zeros. */
+    /** Makes room for some queries. Codes and bits start as zeros, which pad them. */
     void reset(RowScan.Op op, int queries, int cols) {
         part = Math.ceilDiv(op.format.scaled() ? op.format.bytes(cols) : cols * Float.BYTES, PADDING) * PADDING;
         pitch = part
@@ -52,7 +52,9 @@ public final class ScanQueries {
         if (sums.length < count) {
             sums = new int[count];
         }
-        Arrays.fill(bytes, 0, count * pitch, (byte) 0);
+        if (op.format.scaled()) {
+            Arrays.fill(bytes, 0, count * pitch, (byte) 0);
+        }
     }
 
     void setFloats(int query, float[] values, int cols) {
