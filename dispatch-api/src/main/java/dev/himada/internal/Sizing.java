@@ -8,8 +8,6 @@ import java.util.StringJoiner;
 /**
  * How a family sorts its calls into buckets, and how users write its shapes. A bucket is a class of shapes and a level
  * of work within that class. A profile's entry belongs to the bucket of its shape, whatever label it was saved with.
- *
- * <p>A family whose shapes fit none of the constants here brings a subclass of its own.
  */
 public abstract class Sizing {
     /** One length. */
@@ -43,13 +41,13 @@ public abstract class Sizing {
      * @param levelBits 1 if each level holds twice the work of the one before, 2 if four times, and so on
      * @param classes the names of the classes of shapes, which start the labels of their buckets
      */
-    protected Sizing(int dimensions, int levelBits, String... classes) {
+    private Sizing(int dimensions, int levelBits, String... classes) {
         this.dimensions = dimensions;
         this.levelBits = levelBits;
         this.classes = classes.clone();
     }
 
-    /** Returns the bucket of a call, which {@link #bucketOf} numbers. Every call runs this, so it must not allocate. */
+    /** Returns the bucket of a call. Every call runs this, so it must not allocate. */
     public abstract int bucket(long m, long k, long n);
 
     public int bucket(Shape shape) {
@@ -83,12 +81,6 @@ public abstract class Sizing {
     /** Returns the greatest length that a side of this shape may have. */
     protected long longestSide(Shape shape) {
         return Integer.MAX_VALUE;
-    }
-
-    /** Returns the bucket of a call with this much work, in the class that has index {@code kind}. */
-    protected final int bucketOf(int kind, double work) {
-        // The cast saturates where a product of longs would overflow.
-        return kind * LEVELS + Math.min((doublings((long) work) + levelBits - 1) / levelBits, LEVELS - 1);
     }
 
     /** Returns the bucket that {@link #VECTOR} gives to a length. The shortest calls use this to avoid a virtual call. */
@@ -312,7 +304,7 @@ public abstract class Sizing {
             } else {
                 kind = k > SKEW * Math.max(m, n) ? 4 : 1;
             }
-            // This is bucketOf() with a constant divisor, since the smallest products would feel a real division.
+            // Each level holds four times the work. The cast saturates where a product of longs would overflow.
             return kind * LEVELS + (doublings((long) ((double) m * k * n)) + 1) / 2;
         }
 

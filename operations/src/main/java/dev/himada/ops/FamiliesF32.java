@@ -12,10 +12,9 @@ import dev.himada.ops.gemm.MatmulFamily;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.gemv.GemvFamily;
 import dev.himada.ops.map.MapOperation;
-import dev.himada.ops.reduce.CosineFamily;
-import dev.himada.ops.reduce.NormFamily;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
+import dev.himada.ops.reduce.ReductionFamily.Kind;
 import dev.himada.ops.routine.RoutineOp;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.rows.RowwiseFamily;
@@ -29,14 +28,14 @@ import java.util.List;
 
 /** The f32 families. Every program's first call waits for this class, so it only makes small objects. */
 public final class FamiliesF32 {
-    public static final Family<Reduction<Object>> DOT = new ReductionFamily("dot", Reduction.Op.DOT, Element.F32);
-    public static final Family<Reduction<Object>> SUM = new ReductionFamily("sum", Reduction.Op.SUM, Element.F32);
-    public static final Family<Reduction<Object>> MIN = new ReductionFamily("min", Reduction.Op.MIN, Element.F32);
-    public static final Family<Reduction<Object>> MAX = new ReductionFamily("max", Reduction.Op.MAX, Element.F32);
+    public static final Family<Reduction<Object>> DOT = new ReductionFamily("dot", Kind.DOT, Element.F32);
+    public static final Family<Reduction<Object>> SUM = new ReductionFamily("sum", Kind.SUM, Element.F32);
+    public static final Family<Reduction<Object>> MIN = new ReductionFamily("min", Kind.MIN, Element.F32);
+    public static final Family<Reduction<Object>> MAX = new ReductionFamily("max", Kind.MAX, Element.F32);
     public static final Family<Reduction<Object>> SQUARED_DISTANCE =
-            new ReductionFamily("squared-distance", Reduction.Op.SQUARED_DISTANCE, Element.F32);
-    public static final Family<Reduction<Object>> COSINE = new CosineFamily(Element.F32);
-    public static final Family<Reduction<Object>> NORM = new NormFamily(Element.F32);
+            new ReductionFamily("squared-distance", Kind.SQUARED_DISTANCE, Element.F32);
+    public static final Family<Reduction<Object>> COSINE = new ReductionFamily("cosine", Kind.COSINE, Element.F32);
+    public static final Family<Reduction<Object>> NORM = new ReductionFamily("norm", Kind.NORM, Element.F32);
     public static final Family<Search<Object>> ARGMAX = new SearchFamily("argmax", Search.Op.ARGMAX, Element.F32);
     public static final Family<Search<Object>> ARGMIN = new SearchFamily("argmin", Search.Op.ARGMIN, Element.F32);
     public static final Family<RowSearch<Object>> ARGMAX_ROWS = new RowSearchFamily(Search.Op.ARGMAX, Element.F32);

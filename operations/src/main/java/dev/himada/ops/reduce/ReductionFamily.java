@@ -6,8 +6,6 @@ import dev.himada.internal.Sizing;
 import dev.himada.internal.Traits;
 import dev.himada.internal.Variant;
 import dev.himada.internal.check.Depth;
-import dev.himada.internal.check.Expected;
-import dev.himada.internal.check.Operand;
 import dev.himada.internal.check.Scratch;
 import dev.himada.internal.check.Trial;
 import dev.himada.internal.device.DeviceFailure;
@@ -17,72 +15,59 @@ import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
-import dev.himada.ops.reference.ReferenceSums;
 import java.util.List;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Dot, squared distance, sum, min and max. */
+/** The families that fold one or two vectors into a number. */
 public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
-    private final Reduction.Op op;
+    /** What a family computes: the microkernel that it needs, its vectors, and its flops for each element. */
+    public enum Kind {
+        DOT(Reduction.Op.DOT, 2, 2),
+        SQUARED_DISTANCE(Reduction.Op.SQUARED_DISTANCE, 2, 3),
+        SUM(Reduction.Op.SUM, 1, 1),
+        MIN(Reduction.Op.MIN, 1, 1),
+        MAX(Reduction.Op.MAX, 1, 1),
+        COSINE(Reduction.Op.DOT, 2, 6),
+        NORM(Reduction.Op.DOT, 1, 2);
 
-    public ReductionFamily(String operation, Reduction.Op op, Element element) {
-        super(operation, element, Sizing.VECTOR);
-        this.op = op;
+        final Reduction.Op op;
+        final int inputs;
+        final int flops;
+
+        Kind(Reduction.Op op, int inputs, int flops) {
+            this.op = op;
+            this.inputs = inputs;
+            this.flops = flops;
+        }
     }
 
-    private int inputs() {
-        return switch (op) {
-            case DOT, SQUARED_DISTANCE -> 2;
-            case SUM, MIN, MAX -> 1;
-        };
+    private final Kind kind;
+    private final Reduction.Op op;
+
+    public ReductionFamily(String operation, Kind kind, Element element) {
+        super(operation, element, Sizing.VECTOR);
+        this.kind = kind;
+        this.op = kind.op;
     }
 
     private int shortest() {
-        return op == Reduction.Op.MIN || op == Reduction.Op.MAX ? 1 : 0;
+        return kind == Kind.MIN || kind == Kind.MAX ? 1 : 0;
     }
 
     @Override
     public double flops(Shape shape) {
-        return shape.work()
-                * switch (op) {
-                    case DOT -> 2;
-                    case SQUARED_DISTANCE -> 3;
-                    case SUM, MIN, MAX -> 1;
-                };
+        return shape.work() * kind.flops;
     }
 
     @Override
     public double bytes(Shape shape) {
-        return shape.work() * inputs() * element().bytes();
+        return shape.work() * kind.inputs * element().bytes();
     }
 
     @Override
     public Trial<Reduction<Object>> trial(Shape shape, Scratch scratch) {
-        if (op == Reduction.Op.MIN) {
-            scratch.seekLeast();
-        }
-        return new ReductionTrial(element(), inputs(), Math.max(shape.n(), shortest()), scratch, this::expected);
-    }
-
-    private Expected expected(Operand a, Operand b) {
-        return switch (op) {
-            case DOT -> ReferenceSums.dot(element(), a, 0, b, 0).within(ReferenceSums.EPSILONS);
-            case SQUARED_DISTANCE ->
-                ReferenceSums.squaredDistance(element(), a, 0, b, 0).within(ReferenceSums.EPSILONS);
-            case SUM -> ReferenceSums.sum(element(), a, 0, x -> x).within(ReferenceSums.EPSILONS);
-            case MIN -> fold(a, Math::min);
-            case MAX -> fold(a, Math::max);
-        };
-    }
-
-    private static Expected fold(Operand a, DoubleBinaryOperator step) {
-        double value = a.initial(0, 0);
-        for (long i = 1; i < a.distinctCols(); i++) {
-            value = step.applyAsDouble(value, a.initial(0, i));
-        }
-        return Expected.exactly(value);
+        return new ReductionTrial(kind, element(), Math.max(shape.n(), shortest()), scratch);
     }
 
     @Override
@@ -91,8 +76,8 @@ public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
     }
 
     @Override
-    public Enum<?> operation() {
-        return op;
+    public @Nullable Enum<?> operation() {
+        return kind == Kind.COSINE || kind == Kind.NORM ? null : op;
     }
 
     @Override
@@ -102,6 +87,14 @@ public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
 
     @Override
     protected List<Variant<Reduction<Object>>> variants(VariantFactory factory) {
+        if (kind == Kind.COSINE) {
+            return factory.variants((storage, pool) -> new ComposedCosine<>(
+                    element(),
+                    kernel(factory, op, storage, pool),
+                    factory.loadOptional(Reduction.Fused.COSINE, storage)));
+        } else if (kind == Kind.NORM) {
+            return factory.variants((storage, pool) -> new ComposedNorm<>(element(), squares(factory, storage, pool)));
+        }
         List<Variant<Reduction<Object>>> variants =
                 factory.variants((storage, pool) -> kernel(factory, op, storage, pool));
         Traits traits = factory.set().traits();
@@ -148,7 +141,10 @@ public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
 
     @Override
     protected void call(Reduction<Object> kernel, KnownAnswer known) {
-        knownFolds(kernel, inputs(), known);
+        for (int n : KnownAnswer.LENGTHS) {
+            Object a = known.base(known.input(n));
+            known.add(kernel.reduce(a, 0, kind.inputs == 1 ? a : known.base(known.input(n)), 0, n));
+        }
     }
 
     @Override
@@ -160,13 +156,5 @@ public final class ReductionFamily extends BuiltInFamily<Reduction<Object>> {
                 return cpu.apply(e).reduce(a, aOffset, b, bOffset, n);
             }
         };
-    }
-
-    /** Makes the known-answer calls of a fold over one or two vectors. */
-    static void knownFolds(Reduction<Object> kernel, int inputs, KnownAnswer known) {
-        for (int n : KnownAnswer.LENGTHS) {
-            Object a = known.base(known.input(n));
-            known.add(kernel.reduce(a, 0, inputs == 1 ? a : known.base(known.input(n)), 0, n));
-        }
     }
 }
