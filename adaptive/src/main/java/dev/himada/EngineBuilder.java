@@ -2,7 +2,6 @@ package dev.himada;
 
 import dev.himada.engine.EngineDependencies;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.settings.BackendNames;
 import dev.himada.settings.Setting;
 import dev.himada.settings.SettingSources;
 import dev.himada.settings.Settings;
@@ -231,7 +230,7 @@ public final class EngineBuilder {
     EngineRuntime startCore(boolean shared) {
         dependencies.shared = shared;
         SettingSources sources = new SettingSources(values, System.getProperties(), System.getenv());
-        return EngineRuntime.start(new Settings(sources, new BackendNames(dependencies.backends)), dependencies);
+        return EngineRuntime.start(new Settings(sources, dependencies.backends), dependencies);
     }
 
     private EngineBuilder set(Setting setting, Object value) {

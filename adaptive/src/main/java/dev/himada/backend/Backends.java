@@ -137,7 +137,7 @@ public final class Backends {
     public boolean cpuPending(String variant) {
         for (List<Backend> pending : List.of(unopened, onDemand)) {
             for (Backend backend : pending) {
-                if (backend.name().equals(backendOf(variant))) {
+                if (backend.name().equals(BackendNames.of(variant))) {
                     return true;
                 }
             }
@@ -147,13 +147,7 @@ public final class Backends {
 
     /** Returns whether a variant's name is that of a GPU's, and no GPU has been looked for yet. */
     public boolean devicePending(String variant) {
-        return device == null && BackendNames.isDevice(backendOf(variant));
-    }
-
-    /** Returns the name of the back end that a variant's name starts with. */
-    public static String backendOf(String variant) {
-        int end = variant.indexOf('-');
-        return end < 0 ? variant : variant.substring(0, end);
+        return device == null && BackendNames.isDevice(BackendNames.of(variant));
     }
 
     /**
@@ -180,7 +174,7 @@ public final class Backends {
 
     /** Opens those back ends, and the one that this variant belongs to. */
     public void openCpu(String variant) {
-        openCpu(backend -> backend.name().equals(backendOf(variant)));
+        openCpu(backend -> backend.name().equals(BackendNames.of(variant)));
     }
 
     /** Also opens those that pass a test. */

@@ -4,6 +4,7 @@ import dev.himada.api.Storage;
 import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import dev.himada.store.Profile;
 import java.util.ArrayList;
@@ -54,15 +55,10 @@ public final class Bucket<K> {
         this.family = variants.family;
         this.storage = storage;
         this.index = family.sizing().bucket(shape);
-        this.label = label(family, storage, shape);
+        this.label = Profile.label(family.sizing(), storage, shape);
         this.key = family.name() + " " + label;
         this.firstShape = notEmpty(shape);
         this.stats = new BucketStats(this, shape);
-    }
-
-    /** Returns the name of a shape's bucket, such as {@code heap:2^10}. */
-    static String label(Family<?> family, Storage storage, Shape shape) {
-        return Profile.label(family.sizing(), storage, shape);
     }
 
     /** Returns a shape that can be raced in the place of one that may have a side of 0. */

@@ -2,6 +2,7 @@ package dev.himada.dispatch;
 
 import dev.himada.Explanation;
 import dev.himada.internal.Shape;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import java.util.Comparator;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.himada.dispatch;
 
 import dev.himada.ThermalPolicy;
 import dev.himada.policy.HotProcessors;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Policy;
 import dev.himada.policy.VariantCost;
 import dev.himada.settings.Settings;
@@ -101,9 +102,7 @@ public final class ChoiceRules {
         Candidate<K> best = bucket.candidate(measured.winner());
         if (best == null || !candidates.contains(best)) {
             List<VariantCost> timed = estimates.timed(candidates);
-            best = timed.isEmpty()
-                    ? null
-                    : bucket.candidate(Policy.fastest(timed).name());
+            best = timed.isEmpty() ? null : named(bucket, Policy.fastest(timed));
         }
         // A race may have lacked a whole back end, as when native code could not be loaded that day.
         boolean overlooked = best != null
@@ -117,16 +116,18 @@ public final class ChoiceRules {
     }
 
     private <K> Candidate<K> coolest(Bucket<K> bucket, List<VariantCost> costs, HotProcessors now) {
-        List<VariantCost> ranked = new ArrayList<>();
-        for (VariantCost cost : costs) {
-            int rank = now.rank(
-                    Objects.requireNonNull(bucket.candidate(cost.name())).traits());
-            ranked.add(new VariantCost(cost.name(), cost.nanos(), cost.spread(), cost.estimated(), rank));
-        }
-        return ranked.isEmpty()
+        return costs.isEmpty()
                 ? lastResort(bucket)
-                : Objects.requireNonNull(
-                        bucket.candidate(Policy.coolest(ranked, maxSlowdown).name()));
+                : named(
+                        bucket,
+                        Policy.coolest(
+                                costs,
+                                maxSlowdown,
+                                cost -> now.rank(named(bucket, cost).traits())));
+    }
+
+    private static <K> Candidate<K> named(Bucket<K> bucket, VariantCost cost) {
+        return Objects.requireNonNull(bucket.candidate(cost.name()));
     }
 
     /** Returns the variant that finishes a call which a GPU has failed: the best on the CPU. */

@@ -58,8 +58,7 @@ public final class Estimates {
                         candidate.name(),
                         CostModel.weigh(timing.nanos(), candidate.variant(), bucket.storage),
                         timing.spread(),
-                        timing.estimated(),
-                        candidate.traits().heatRank()));
+                        timing.estimated()));
             }
         }
         return costs;
@@ -79,12 +78,7 @@ public final class Estimates {
         }
         for (Candidate<K> candidate : candidates) {
             if (candidate.predictable() && !timings.containsKey(candidate.name())) {
-                costs.add(new VariantCost(
-                        candidate.name(),
-                        scale * predicted(candidate),
-                        0,
-                        true,
-                        candidate.traits().heatRank()));
+                costs.add(new VariantCost(candidate.name(), scale * predicted(candidate), 0, true));
             }
         }
         return costs;

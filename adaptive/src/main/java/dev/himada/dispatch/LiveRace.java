@@ -5,6 +5,7 @@ import dev.himada.internal.Median;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
 import dev.himada.internal.waiting.PollingLock;
+import dev.himada.policy.Policy;
 import dev.himada.policy.Timing;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,11 +33,7 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
     /** A turn is judged by its last calls, when caches and threads have settled. */
     private static final int JUDGED_CALLS = 15;
 
-    public static final int MIN_ROUNDS = 3;
     private static final int MAX_ROUNDS = 7;
-
-    /** A variant whose best turn is this many times the leader's median has lost, and gets no more calls. */
-    private static final double CLEAR_LOSS = 1.3;
 
     /**
      * What a race found.
@@ -45,15 +42,7 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
      */
     public record Result(Map<String, Timing> timings, double lostNanos) {}
 
-    private record TurnHistory<K>(Candidate<K> candidate, MeteredKernel<K> metered, List<Double> turns) {
-        Timing cost() {
-            double[] costs = new double[turns.size()];
-            for (int i = 0; i < costs.length; i++) {
-                costs[i] = turns.get(i);
-            }
-            return Timing.of(costs);
-        }
-    }
+    private record TurnHistory<K>(Candidate<K> candidate, MeteredKernel<K> metered, List<Double> turns) {}
 
     private final Bucket<K> bucket;
     private final Shape shape;
@@ -123,7 +112,7 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
         Map<String, Timing> timings = new HashMap<>();
         double least = Double.POSITIVE_INFINITY;
         for (TurnHistory<K> history : all) {
-            Timing cost = history.cost();
+            Timing cost = Timing.of(history.turns);
             least = Math.min(least, cost.nanos());
             timings.put(
                     history.candidate.name(),
@@ -166,13 +155,13 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
 
     private boolean nextRound() {
         turn = 0;
-        if (++round >= MIN_ROUNDS) {
+        if (++round >= Policy.MIN_ROUNDS) {
             double leader = Double.POSITIVE_INFINITY;
             for (TurnHistory<K> history : remaining) {
-                leader = Math.min(leader, history.cost().nanos());
+                leader = Math.min(leader, Timing.of(history.turns).nanos());
             }
             for (int i = remaining.size() - 1; i >= 0; i--) {
-                if (Collections.min(remaining.get(i).turns) > CLEAR_LOSS * leader) {
+                if (Policy.hasLost(remaining.get(i).turns, leader)) {
                     remaining.remove(i);
                 }
             }

@@ -9,6 +9,7 @@ import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.internal.device.DeviceFailure;
+import dev.himada.policy.Measurement;
 import dev.himada.settings.Settings;
 import dev.himada.trace.Subject;
 import java.util.ArrayList;

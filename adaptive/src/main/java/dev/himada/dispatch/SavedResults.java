@@ -1,8 +1,9 @@
 package dev.himada.dispatch;
 
-import dev.himada.backend.Backends;
 import dev.himada.internal.Sizing;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
+import dev.himada.settings.BackendNames;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,6 @@ public record SavedResults(Map<String, Measurement> measurements, Set<String> un
     boolean provesVerified(Candidate<?> candidate) {
         Measurement saved = of(candidate.bucket);
         Timing timing = saved == null ? null : saved.timings().get(candidate.name());
-        return timing != null && !timing.estimated() && unchanged.contains(Backends.backendOf(candidate.name()));
+        return timing != null && !timing.estimated() && unchanged.contains(BackendNames.of(candidate.name()));
     }
 }

@@ -14,7 +14,6 @@ import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.BucketExplanation;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Estimates;
-import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
 import dev.himada.internal.Backend;
 import dev.himada.internal.Family;
@@ -26,6 +25,7 @@ import dev.himada.observe.EngineStats;
 import dev.himada.observe.MetricsExporters;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Policy;
 import dev.himada.policy.VariantCost;
 import dev.himada.race.Effort;
@@ -172,17 +172,12 @@ public final class EngineRuntime {
         List<Profile.Entry> raced = new ArrayList<>();
         request(tuning ->
                 tuning.retune(bucket, Bucket.notEmpty(shape), Effort.NORMAL).ifPresent(raced::add));
-        return raced.isEmpty()
-                ? new Profile.Entry(
-                        family.name(),
-                        storage,
-                        bucket.label(),
-                        shape,
-                        BucketExplanation.of(bucket).selected(),
-                        false,
-                        Map.of(),
-                        Instant.now())
-                : raced.getFirst();
+        if (!raced.isEmpty()) {
+            return raced.getFirst();
+        }
+        Measurement none = new Measurement(
+                shape, Map.of(), BucketExplanation.of(bucket).selected(), false, Measurement.Conditions.QUIET);
+        return new Profile.Entry(family.name(), storage, bucket.label(), none, Instant.now());
     }
 
     /** Returns a variant's time in a bucket with the handicaps that choices add to it; or NaN if it has none. */

@@ -4,7 +4,6 @@ import dev.himada.api.Storage;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.ChoiceRules;
-import dev.himada.dispatch.Measurement;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Sizing;
@@ -60,8 +59,10 @@ public final class Thresholds {
             add.accept(bucket(family, Storage.HEAP, shape));
         }
         saved.values().stream()
-                .filter(entry -> entry.family().equals(family.name()) && sizing.fits(entry.shape()))
-                .forEach(entry -> add.accept(bucket(family, entry.storage(), entry.shape())));
+                .filter(entry -> entry.family().equals(family.name())
+                        && sizing.fits(entry.race().shape()))
+                .forEach(entry ->
+                        add.accept(bucket(family, entry.storage(), entry.race().shape())));
         List<Step> steps = new ArrayList<>();
         for (SortedMap<Integer, Bucket<?>> buckets : kinds.values()) {
             Step last = null;
@@ -88,7 +89,7 @@ public final class Thresholds {
 
     private <K> Bucket<K> bucket(Family<K> family, Storage storage, Shape shape) {
         Profile.Entry entry = saved.get(family.name() + " " + Profile.label(family.sizing(), storage, shape));
-        return runtime.router.detached(family, storage, shape, entry == null ? null : Measurement.of(entry));
+        return runtime.router.detached(family, storage, shape, entry == null ? null : entry.race());
     }
 
     private Step step(Bucket<?> bucket) {

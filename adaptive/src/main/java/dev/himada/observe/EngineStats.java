@@ -8,14 +8,14 @@ import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.BucketStats;
 import dev.himada.dispatch.Choice;
 import dev.himada.dispatch.Router;
-import dev.himada.internal.waiting.PollingLock;
 import dev.himada.thermal.Pressure;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's totals since its start or its last reset. Any thread may read them. */
@@ -25,8 +25,7 @@ public final class EngineStats {
     private final Router router;
     private final Backends backends;
     private final DeviceMeter meter;
-    private final PollingLock lock = new PollingLock();
-    private final Deque<AdaptationEvent> decisions = new ArrayDeque<>();
+    private final AtomicReference<List<AdaptationEvent>> decisions = new AtomicReference<>(List.of());
     private final AtomicLong tuningNanos = new AtomicLong();
     private final AtomicLong races = new AtomicLong();
     private volatile long sinceMillis = System.currentTimeMillis();
@@ -39,27 +38,9 @@ public final class EngineStats {
     }
 
     void decided(AdaptationEvent event) {
-        lock.lock();
-        try {
-            if (decisions.size() == DECISIONS) {
-                decisions.removeFirst();
-            }
-            decisions.addLast(event);
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private List<AdaptationEvent> decisions(boolean clear) {
-        lock.lock();
-        try {
-            if (clear) {
-                decisions.clear();
-            }
-            return List.copyOf(decisions);
-        } finally {
-            lock.unlock();
-        }
+        decisions.updateAndGet(earlier -> Stream.concat(
+                        earlier.stream().skip(earlier.size() < DECISIONS ? 0 : 1), Stream.of(event))
+                .toList());
     }
 
     /** Adds time that the tuning thread spent on scratch data, and a race if it ran or started one. */
@@ -82,7 +63,7 @@ public final class EngineStats {
         sinceMillis = System.currentTimeMillis();
         tuningNanos.set(0);
         races.set(0);
-        decisions(true);
+        decisions.set(List.of());
         meter.reset();
         router.buckets().forEach(Bucket::resetUsage);
     }
@@ -97,7 +78,7 @@ public final class EngineStats {
                         .map(EngineStats::row)
                         .toList(),
                 pressure().level(),
-                decisions(false),
+                Objects.requireNonNull(decisions.get()),
                 meter.read(),
                 Duration.ofNanos(tuningNanos.get()),
                 races.get());

@@ -2,8 +2,8 @@ package dev.himada.observe;
 
 import dev.himada.AdaptationEvent;
 import dev.himada.dispatch.Bucket;
-import dev.himada.dispatch.Measurement;
 import dev.himada.log.Log;
+import dev.himada.policy.Measurement;
 import dev.himada.settings.Settings;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.HomeWriter;

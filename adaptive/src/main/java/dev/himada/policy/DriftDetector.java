@@ -1,7 +1,7 @@
 package dev.himada.policy;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the recent cost of one choice's calls with their cost when it was chosen. Medians keep outliers out. */
@@ -19,7 +19,7 @@ public final class DriftDetector {
     private static final double LIVE_ALLOWANCE = 1.5;
 
     private final int minSamples;
-    private final Deque<Double> recent = new ArrayDeque<>();
+    private final List<Double> recent = new ArrayList<>();
     private final double racedCost;
     private @Nullable Timing baseline;
 
@@ -32,10 +32,10 @@ public final class DriftDetector {
         for (double cost : costs) {
             recent.add(cost);
             if (recent.size() > 2 * minSamples) {
-                recent.remove();
+                recent.removeFirst();
             }
             if (baseline == null && recent.size() == minSamples) {
-                Timing first = summary();
+                Timing first = Timing.of(recent);
                 if (first.nanos() > racedCost * LIVE_ALLOWANCE) {
                     baseline = new Timing(racedCost, 0, false);
                 } else {
@@ -54,7 +54,7 @@ public final class DriftDetector {
         if (baseline == null || recent.size() < minSamples) {
             return 0;
         }
-        Timing now = summary();
+        Timing now = Timing.of(recent);
         double change = now.nanos() / baseline.nanos() - 1;
         double error = ERROR_PER_DEVIATION
                 * Math.hypot(baseline.spread() / Math.sqrt(minSamples), now.spread() / Math.sqrt(recent.size()));
@@ -64,12 +64,8 @@ public final class DriftDetector {
     /** Accepts the recent cost as normal. */
     public void rebase() {
         if (recent.size() >= minSamples) {
-            baseline = summary();
+            baseline = Timing.of(recent);
             recent.clear();
         }
-    }
-
-    private Timing summary() {
-        return Timing.of(recent.stream().mapToDouble(Double::doubleValue).toArray());
     }
 }

@@ -1,16 +1,29 @@
 package dev.himada.policy;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses among measured variants. Every method is a pure function, and takes the cost of at least one variant. */
+/** Chooses among measured variants. Every method is a pure function, and no list that it takes is empty. */
 public final class Policy {
     /** The least gain that is worth a switch. The spread of the two timings is added to it. */
     private static final double MARGIN = 0.05;
 
+    /** No variant is dropped from a race before this many rounds. */
+    public static final int MIN_ROUNDS = 3;
+
+    /** A variant whose best time is this many times the leader's median has lost its race. */
+    private static final double CLEAR_LOSS = 1.3;
+
     private Policy() {}
+
+    /** Returns whether a variant's times so far are so far behind the leader's median that it need run no more. */
+    public static boolean hasLost(List<Double> samples, double leader) {
+        return Collections.min(samples) > CLEAR_LOSS * leader;
+    }
 
     /** Returns the fastest variant. An estimate counts only if nothing has been measured. */
     public static VariantCost fastest(List<VariantCost> costs) {
@@ -24,11 +37,12 @@ public final class Policy {
     }
 
     /** Returns the coolest variant that takes at most {@code maxSlowdown} times the best time; the faster of equals. */
-    public static VariantCost coolest(List<VariantCost> costs, double maxSlowdown) {
+    public static VariantCost coolest(
+            List<VariantCost> costs, double maxSlowdown, ToIntFunction<VariantCost> heatRank) {
         double limit = fastest(costs).nanos() * maxSlowdown;
         return costs.stream()
                 .filter(cost -> !(cost.nanos() > limit))
-                .min(Comparator.comparingInt(VariantCost::heatRank).thenComparingDouble(VariantCost::nanos))
+                .min(Comparator.comparingInt(heatRank).thenComparingDouble(VariantCost::nanos))
                 .orElseThrow();
     }
 

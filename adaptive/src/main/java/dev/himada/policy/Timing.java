@@ -1,6 +1,7 @@
 package dev.himada.policy;
 
 import dev.himada.internal.Median;
+import java.util.List;
 
 /**
  * How long one variant takes for one shape.
@@ -11,9 +12,9 @@ import dev.himada.internal.Median;
  */
 public record Timing(double nanos, double spread, boolean estimated) {
     /** Summarises at least one sample. */
-    public static Timing of(double... samples) {
+    public static Timing of(List<Double> samples) {
         double median = Median.of(samples);
-        return new Timing(median, median > 0 ? Median.deviation(samples) / median : 0, false);
+        return new Timing(median, median > 0 ? Median.relativeDeviation(samples) : 0, false);
     }
 
     /** Returns the estimate for {@code factor} times the work. */

@@ -6,6 +6,5 @@ package dev.himada.policy;
  * @param nanos the median time of a call
  * @param spread the median deviation, as a fraction of that time
  * @param estimated whether the time was predicted or scaled, and not measured at this shape
- * @param heatRank higher is hotter
  */
-public record VariantCost(String name, double nanos, double spread, boolean estimated, int heatRank) {}
+public record VariantCost(String name, double nanos, double spread, boolean estimated) {}

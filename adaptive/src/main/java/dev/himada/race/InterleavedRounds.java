@@ -1,6 +1,7 @@
 package dev.himada.race;
 
 import dev.himada.dispatch.Candidate;
+import dev.himada.policy.Policy;
 import dev.himada.policy.Timing;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,10 +13,6 @@ import java.util.Random;
 
 /** Times warm kernels in interleaved rounds, so that a change in the machine's speed falls on all alike. */
 final class InterleavedRounds<K> {
-    private static final int MIN_ROUNDS = 3;
-
-    /** A kernel whose best time is this many times the leader's median has lost, and stops running. */
-    private static final double CLEAR_LOSS = 1.3;
 
     /** A sample that took this many times as long as the kernel's latest is taken to predate a JIT compilation. */
     private static final double STALE = 1.5;
@@ -43,12 +40,12 @@ final class InterleavedRounds<K> {
             running.removeIf(BatchTimer::failed);
             // A kernel inherits the caches and the clock speed of the one before it, so each round has another order.
             Collections.shuffle(running, new Random(round));
-            if (round >= MIN_ROUNDS) {
+            if (round >= Policy.MIN_ROUNDS) {
                 double leader = running.stream()
                         .mapToDouble(timer -> timing(samplesOf(timer)).nanos())
                         .min()
                         .orElse(0);
-                running.removeIf(timer -> Collections.min(samplesOf(timer)) > leader * CLEAR_LOSS);
+                running.removeIf(timer -> Policy.hasLost(samplesOf(timer), leader));
                 if (running.size() == 1 || System.nanoTime() - deadline > 0) {
                     break;
                 }
@@ -80,10 +77,7 @@ final class InterleavedRounds<K> {
 
     private static Timing timing(List<Double> all) {
         double latest = Math.max(all.getLast(), all.get(Math.max(0, all.size() - 2)));
-        return Timing.of(all.stream()
-                .mapToDouble(Double::doubleValue)
-                .dropWhile(nanos -> nanos > latest * STALE)
-                .toArray());
+        return Timing.of(all.stream().dropWhile(nanos -> nanos > latest * STALE).toList());
     }
 
     private List<Double> samplesOf(BatchTimer<K> timer) {

@@ -14,10 +14,7 @@ final class RoundNormalizer {
     /** Takes the samples, one a round, of the kernels that ran to the end. One alone says nothing of the machine. */
     RoundNormalizer(List<List<Double>> finishers) {
         slowness = new double[finishers.size() > 1 ? finishers.getFirst().size() : 0];
-        double[] usual = finishers.stream()
-                .mapToDouble(times -> Median.of(
-                        times.stream().mapToDouble(Double::doubleValue).toArray()))
-                .toArray();
+        double[] usual = finishers.stream().mapToDouble(Median::of).toArray();
         for (int round = 0; round < slowness.length; round++) {
             double[] ratios = new double[usual.length];
             for (int i = 0; i < ratios.length; i++) {

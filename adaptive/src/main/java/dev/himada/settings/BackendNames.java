@@ -19,6 +19,12 @@ public final class BackendNames {
         this.extra = extra;
     }
 
+    /** Returns the name of the back end that a variant's name starts with. */
+    public static String of(String variant) {
+        int end = variant.indexOf('-');
+        return end < 0 ? variant : variant.substring(0, end);
+    }
+
     /** Returns whether a name is that of a GPU back end. */
     public static boolean isDevice(String name) {
         return OWN_DEVICES.contains(name)

@@ -1,6 +1,7 @@
 package dev.himada.settings;
 
 import dev.himada.ThermalPolicy;
+import dev.himada.internal.Backend;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,12 +52,8 @@ public final class Settings {
     private final BackendNames backendNames;
 
     /** Reads every setting, so that a bad one fails now. */
-    public Settings(SettingSources sources) {
-        this(sources, new BackendNames(List.of()));
-    }
-
-    public Settings(SettingSources sources, BackendNames backendNames) {
-        this.backendNames = backendNames;
+    public Settings(SettingSources sources, List<Backend> extraBackends) {
+        backendNames = new BackendNames(extraBackends);
         int processors = Runtime.getRuntime().availableProcessors();
         Path found = home(sources);
         home = found != null ? found : Path.of(".himada").toAbsolutePath();
@@ -152,8 +149,7 @@ public final class Settings {
                 throw new IllegalArgumentException(Setting.PIN.property() + " names the family '" + pin.getKey()
                         + "' but must name one of " + String.join(", ", families));
             }
-            if (!ownVariants.contains(pin.getValue())
-                    && !backendNames.contains(pin.getValue().split("-", -1)[0])) {
+            if (!ownVariants.contains(pin.getValue()) && !backendNames.contains(BackendNames.of(pin.getValue()))) {
                 throw new IllegalArgumentException(Setting.PIN.property() + " names the variant '" + pin.getValue()
                         + "' but a variant's name starts with one of " + backendNames);
             }

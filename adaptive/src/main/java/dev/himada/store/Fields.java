@@ -2,6 +2,10 @@ package dev.himada.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.himada.api.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Reads the fields of a file of some kind. One that is missing or invalid is an {@link IllegalArgumentException}. */
@@ -10,11 +14,18 @@ record Fields(String kind) {
         return node.isIntegralNumber() && node.canConvertToLong();
     }
 
-    void version(JsonNode root, int known) {
-        int version = get(root, "version", JsonNode::isInt).intValue();
-        if (version != known) {
-            throw new IllegalArgumentException(
-                    "it has format version " + version + ", but this release reads " + known);
+    /** Parses a file of the known version, and reports whatever the parser refuses as damage. */
+    <T> T read(Path file, int known, Function<JsonNode, T> parser) throws IOException {
+        JsonNode root = Json.read(file);
+        try {
+            int version = get(root, "version", JsonNode::isInt).intValue();
+            if (version != known) {
+                throw new DamagedFileException(
+                        file, "it has format version " + version + ", but this release reads " + known);
+            }
+            return parser.apply(root);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw new DamagedFileException(file, String.valueOf(e.getMessage()));
         }
     }
 

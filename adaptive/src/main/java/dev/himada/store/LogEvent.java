@@ -12,10 +12,13 @@ import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** One element of {@code adapt.json}. Other programs write that file too, so any field may be absent or unknown. */
-public final class LogEvent {
+/**
+ * One element of {@code adapt.json}. Other programs write that file too, so any field may be absent or unknown.
+ *
+ * @param json the event as it is stored, unknown fields included
+ */
+public record LogEvent(JsonNode json) {
     /** The version of the events that this release writes. Those of the Rust crate have none. */
     private static final int VERSION = 1;
 
@@ -31,12 +34,6 @@ public final class LogEvent {
 
     /** The fields that the Rust crate keeps when it rewrites the log. */
     private static final List<String> CORE_FIELDS = List.of("timestamp", "kernel_before", "kernel_after", "reason");
-
-    private final JsonNode json;
-
-    LogEvent(JsonNode json) {
-        this.json = json;
-    }
 
     /**
      * What a change was based on.
@@ -103,21 +100,6 @@ public final class LogEvent {
     /** Returns whether two events are one, even if the Rust crate has stripped either of its other fields. */
     public boolean isSameAs(LogEvent other) {
         return CORE_FIELDS.stream().allMatch(field -> text(field).equals(other.text(field)));
-    }
-
-    /** Returns the event as it is stored, unknown fields included. */
-    public JsonNode json() {
-        return json.deepCopy();
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof LogEvent event && json.equals(event.json);
-    }
-
-    @Override
-    public int hashCode() {
-        return json.hashCode();
     }
 
     /** Returns the event as JSON on one line. */

@@ -5,6 +5,7 @@ import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Sizing;
 import dev.himada.ops.Families;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,33 +20,11 @@ import java.util.TreeMap;
 /** The saved measurements of one machine. */
 public record Profile(Fingerprint fingerprint, List<Entry> entries) {
     /**
-     * The measurements of one bucket. Its names are only ever compared with those of registered variants.
+     * The measurement of one bucket. Its names are only ever compared with those of registered variants.
      *
-     * @param winner the variant that had earned the bucket
-     * @param underLoad whether other work had the processors during the race
+     * @param measured when the race ran
      */
-    public record Entry(
-            String family,
-            Storage storage,
-            String bucket,
-            Shape shape,
-            String winner,
-            boolean extrapolated,
-            Map<String, Timing> timings,
-            Instant measured,
-            boolean underLoad) {
-        /** Makes an entry from a quiet machine. */
-        public Entry(
-                String family,
-                Storage storage,
-                String bucket,
-                Shape shape,
-                String winner,
-                boolean extrapolated,
-                Map<String, Timing> timings,
-                Instant measured) {
-            this(family, storage, bucket, shape, winner, extrapolated, timings, measured, false);
-        }
+    public record Entry(String family, Storage storage, String bucket, Measurement race, Instant measured) {
 
         /** Returns what no other entry of a profile has. */
         public String key() {
@@ -53,8 +32,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
         }
 
         public Entry withTimings(Map<String, Timing> others) {
-            return new Entry(
-                    family, storage, bucket, shape, winner, extrapolated, Map.copyOf(others), measured, underLoad);
+            return new Entry(family, storage, bucket, race.withTimings(others), measured);
         }
     }
 
@@ -68,27 +46,20 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
      * of product. An entry that no call of its family could have made is left as it is.
      */
     Profile rebucketed() {
-        Map<String, Family<?>> families = new HashMap<>();
-        for (Family<?> family : Families.all()) {
-            families.put(family.name(), family);
-        }
+
         Map<String, Entry> moved = new LinkedHashMap<>();
         for (Entry saved : entries) {
-            Family<?> family = families.get(saved.family);
+            Family<?> family = Families.find(saved.family);
             Entry entry = family == null
                             || family.sizing().dimensions() != 3
-                            || !family.sizing().fits(saved.shape)
+                            || !family.sizing().fits(saved.race.shape())
                     ? saved
                     : new Entry(
                             saved.family,
                             saved.storage,
-                            label(family.sizing(), saved.storage, saved.shape),
-                            saved.shape,
-                            saved.winner,
-                            saved.extrapolated,
-                            saved.timings,
-                            saved.measured,
-                            saved.underLoad);
+                            label(family.sizing(), saved.storage, saved.race.shape()),
+                            saved.race,
+                            saved.measured);
             Entry other = moved.get(entry.key());
             if (other == null || other.measured.isBefore(entry.measured)) {
                 moved.put(entry.key(), entry);
@@ -102,10 +73,7 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
         Set<String> changed = current.changedBackends(fingerprint);
         List<Entry> valid = new ArrayList<>();
         for (Entry entry : rebucketed().entries) {
-            Map<String, Timing> timings = new HashMap<>(entry.timings());
-            if (!changed.isEmpty()) {
-                timings.keySet().removeIf(variant -> changed.contains(variant.split("-", -1)[0]));
-            }
+            Map<String, Timing> timings = entry.race.without(changed).timings();
             if (!timings.isEmpty()) {
                 valid.add(entry.withTimings(timings));
             }
@@ -122,8 +90,8 @@ public record Profile(Fingerprint fingerprint, List<Entry> entries) {
         for (Entry entry : newer) {
             merged.merge(entry.key(), entry, (old, fresh) -> {
                 Map<String, Timing> timings =
-                        new HashMap<>(old.shape().equals(fresh.shape()) ? old.timings() : Map.of());
-                timings.putAll(fresh.timings());
+                        new HashMap<>(old.race.shape().equals(fresh.race.shape()) ? old.race.timings() : Map.of());
+                timings.putAll(fresh.race.timings());
                 return fresh.withTimings(timings);
             });
         }

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.internal.Shape;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,25 +29,26 @@ public final class ProfileFormat {
         profile.fingerprint().backends().forEach(root.putObject("backends")::put);
         ArrayNode buckets = root.putArray("buckets");
         for (Profile.Entry entry : profile.entries()) {
+            Measurement race = entry.race();
             ObjectNode bucket = buckets.addObject()
                     .put("family", entry.family())
                     .put("storage", entry.storage().name())
                     .put("bucket", entry.bucket())
-                    .put("selected", entry.winner())
-                    .put("extrapolated", entry.extrapolated())
+                    .put("selected", race.winner())
+                    .put("extrapolated", race.extrapolated())
                     .put("measured", entry.measured().toString());
-            if (entry.underLoad()) {
+            if (race.conditions() == Measurement.Conditions.LOADED) {
                 bucket.put("under_load", true);
             }
             bucket.putArray("shape")
-                    .add(entry.shape().m())
-                    .add(entry.shape().k())
-                    .add(entry.shape().n());
-            if (entry.shape().top() != 0) {
-                bucket.put("top", entry.shape().top());
+                    .add(race.shape().m())
+                    .add(race.shape().k())
+                    .add(race.shape().n());
+            if (race.shape().top() != 0) {
+                bucket.put("top", race.shape().top());
             }
             ObjectNode variants = bucket.putObject("variants");
-            new TreeMap<>(entry.timings())
+            new TreeMap<>(race.timings())
                     .forEach((name, timing) -> variants.putObject(name)
                             .put("nanos", (float) timing.nanos())
                             .put("spread", (float) timing.spread())
@@ -62,19 +63,20 @@ public final class ProfileFormat {
      * @throws DamagedFileException if the file is not a profile that this release knows
      */
     public static Profile read(Path file) throws IOException {
-        JsonNode root = Json.read(file);
-        try {
-            FIELDS.version(root, VERSION);
+        return FIELDS.read(file, VERSION, root -> {
             List<Profile.Entry> entries = new ArrayList<>();
             FIELDS.get(root, "buckets", JsonNode::isArray).forEach(bucket -> entries.add(entry(bucket)));
             return new Profile(new Fingerprint(texts(root, "machine"), texts(root, "backends")), entries);
-        } catch (IllegalArgumentException | DateTimeException e) {
-            throw new DamagedFileException(file, String.valueOf(e.getMessage()));
-        }
+        });
     }
 
     private static Profile.Entry entry(JsonNode bucket) {
         JsonNode sides = FIELDS.get(bucket, "shape", ProfileFormat::isShape);
+        long top = bucket.has("top")
+                ? FIELDS.get(bucket, "top", ProfileFormat::isSide).longValue()
+                : 0;
+        Shape shape = new Shape(
+                sides.get(0).longValue(), sides.get(1).longValue(), sides.get(2).longValue(), top);
         Map<String, Timing> timings = new HashMap<>();
         for (Map.Entry<String, JsonNode> variant :
                 FIELDS.get(bucket, "variants", JsonNode::isObject).properties()) {
@@ -84,19 +86,14 @@ public final class ProfileFormat {
                 FIELDS.text(bucket, "family"),
                 FIELDS.storage(bucket),
                 FIELDS.text(bucket, "bucket"),
-                new Shape(
-                        sides.get(0).longValue(),
-                        sides.get(1).longValue(),
-                        sides.get(2).longValue(),
-                        bucket.has("top")
-                                ? FIELDS.get(bucket, "top", ProfileFormat::isSide)
-                                        .longValue()
-                                : 0),
-                FIELDS.text(bucket, "selected"),
-                bucket.path("extrapolated").asBoolean(),
-                Map.copyOf(timings),
-                Instant.parse(FIELDS.text(bucket, "measured")),
-                bucket.path("under_load").asBoolean());
+                new Measurement(
+                        shape,
+                        timings,
+                        FIELDS.text(bucket, "selected"),
+                        bucket.path("extrapolated").asBoolean(),
+                        Measurement.Conditions.of(
+                                false, bucket.path("under_load").asBoolean())),
+                Instant.parse(FIELDS.text(bucket, "measured")));
     }
 
     private static boolean isSide(JsonNode side) {

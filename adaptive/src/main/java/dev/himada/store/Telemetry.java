@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.StreamSupport;
 
 /** The JSON form of a snapshot. */
 public final class Telemetry {
@@ -95,13 +94,12 @@ public final class Telemetry {
      * @throws DamagedFileException if it is not telemetry that this release knows
      */
     public static List<Use> read(Path file) throws IOException {
-        JsonNode root = Json.read(file);
+
         Fields fields = new Fields("telemetry");
-        try {
-            fields.version(root, VERSION);
+        return fields.read(file, VERSION, root -> {
             fields.get(root, "families", JsonNode::isObject);
-            return StreamSupport.stream(
-                            fields.get(root, "buckets", JsonNode::isArray).spliterator(), false)
+            return fields.get(root, "buckets", JsonNode::isArray)
+                    .valueStream()
                     .map(bucket -> new Use(
                             fields.text(bucket, "family"),
                             fields.storage(bucket),
@@ -109,8 +107,6 @@ public final class Telemetry {
                             fields.get(bucket, "calls", calls -> Fields.isLong(calls) && calls.longValue() >= 0)
                                     .longValue()))
                     .toList();
-        } catch (IllegalArgumentException e) {
-            throw new DamagedFileException(file, String.valueOf(e.getMessage()));
-        }
+        });
     }
 }

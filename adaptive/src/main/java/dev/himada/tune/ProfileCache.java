@@ -2,10 +2,10 @@ package dev.himada.tune;
 
 import dev.himada.backend.Backends;
 import dev.himada.dispatch.Bucket;
-import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
 import dev.himada.dispatch.SavedResults;
 import dev.himada.log.Log;
+import dev.himada.policy.Measurement;
 import dev.himada.settings.Settings;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.HomeWriter;
@@ -102,9 +102,9 @@ final class ProfileCache {
             }
             for (Profile.Entry entry : profile.entries()) {
                 // A frozen engine cannot replace stale timings, and they are still its best guide.
-                Measurement measurement = Measurement.of(entry);
                 saved.put(
-                        entry.key(), settings.frozen || changed.isEmpty() ? measurement : measurement.without(changed));
+                        entry.key(),
+                        settings.frozen ? entry.race() : entry.race().without(changed));
             }
         }
         newlyStale.removeAll(stale);
@@ -143,16 +143,7 @@ final class ProfileCache {
 
     /** Returns what a profile keeps of a measurement. */
     static Profile.Entry entry(Bucket<?> bucket, Measurement measured) {
-        return new Profile.Entry(
-                bucket.family.name(),
-                bucket.storage,
-                bucket.label(),
-                measured.shape(),
-                measured.winner(),
-                measured.extrapolated(),
-                measured.timings(),
-                Instant.now(),
-                measured.conditions() == Measurement.Conditions.LOADED);
+        return new Profile.Entry(bucket.family.name(), bucket.storage, bucket.label(), measured, Instant.now());
     }
 
     /** Notes a measurement for the next flush, unless it was taken while hot. */

@@ -6,10 +6,11 @@ import dev.himada.dispatch.ChoiceRules;
 import dev.himada.dispatch.Eligibility;
 import dev.himada.dispatch.Estimates;
 import dev.himada.dispatch.LiveRace;
-import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
+import dev.himada.policy.Measurement;
+import dev.himada.policy.Policy;
 import dev.himada.policy.VariantCost;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -121,7 +122,7 @@ final class RaceCandidates {
     /** Returns what a race would cost: the tuning thread's time, or the time that calls lose to slower candidates. */
     static double cost(List<? extends Candidate<?>> candidates, double callNanos) {
         if (live(candidates, callNanos)) {
-            return (candidates.size() - 1) * LiveRace.MIN_ROUNDS * Math.max(LiveRace.TURN_NANOS, callNanos);
+            return (candidates.size() - 1) * Policy.MIN_ROUNDS * Math.max(LiveRace.TURN_NANOS, callNanos);
         }
         return candidates.stream()
                 .mapToDouble(one -> Preparer.cost(one) + SCRATCH_NANOS + SCRATCH_CALLS * callNanos)

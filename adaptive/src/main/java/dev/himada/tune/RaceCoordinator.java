@@ -4,12 +4,12 @@ import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Estimates;
 import dev.himada.dispatch.LiveRace;
-import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
 import dev.himada.internal.Shape;
 import dev.himada.log.Log;
 import dev.himada.observe.Cause;
 import dev.himada.observe.SwitchNotifier;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Policy;
 import dev.himada.policy.Timing;
 import dev.himada.policy.VariantCost;
@@ -181,9 +181,7 @@ final class RaceCoordinator {
             old.timings().forEach((name, timing) -> timings.put(name, timing.scaled(factor)));
         }
         timings.putAll(outcome.timings);
-        Measurement.Conditions conditions = thermal.hot()
-                ? Measurement.Conditions.HOT
-                : outcome.loaded ? Measurement.Conditions.LOADED : Measurement.Conditions.QUIET;
+        Measurement.Conditions conditions = Measurement.Conditions.of(thermal.hot(), outcome.loaded);
         return new Measurement(outcome.shape, timings, winner, outcome.extrapolated, conditions);
     }
 

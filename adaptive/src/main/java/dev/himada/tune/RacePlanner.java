@@ -5,10 +5,10 @@ import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Choice;
 import dev.himada.dispatch.LiveRace;
-import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
 import dev.himada.internal.Shape;
 import dev.himada.policy.Budget;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.RetuneSchedule;
 import dev.himada.race.Effort;
 import dev.himada.settings.Settings;
@@ -102,9 +102,7 @@ final class RacePlanner {
     }
 
     private Measurement.Conditions conditions() {
-        return thermal.hot()
-                ? Measurement.Conditions.HOT
-                : load.loaded() ? Measurement.Conditions.LOADED : Measurement.Conditions.QUIET;
+        return Measurement.Conditions.of(thermal.hot(), load.loaded());
     }
 
     /** Takes in a tick's timed calls and finished live races, and lists the races that are due. An idle bucket has none. */

@@ -2,9 +2,9 @@ package dev.himada.tune;
 
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
-import dev.himada.dispatch.Measurement;
 import dev.himada.dispatch.Router;
 import dev.himada.internal.Shape;
+import dev.himada.policy.Measurement;
 import dev.himada.race.Effort;
 import dev.himada.store.Profile;
 import java.util.HashMap;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.AdaptiveEngine;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ class SettingsTest {
             Map<Setting, String> built, Map<String, String> system, Map<String, String> environment) {
         Properties properties = new Properties();
         properties.putAll(system);
-        return new Settings(new SettingSources(built, properties, environment));
+        return new Settings(new SettingSources(built, properties, environment), List.of());
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.Shape;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +33,11 @@ class ProfileStoreTest {
         Map<String, Timing> timings = new HashMap<>();
         Stream.of(variants).forEach(name -> timings.put(name, new Timing(12.5, 0.25, false)));
         return new Profile.Entry(
-                family, Storage.HEAP, "heap:2^10", Shape.vector(768), variants[0], false, timings, Instant.EPOCH);
+                family,
+                Storage.HEAP,
+                "heap:2^10",
+                new Measurement(Shape.vector(768), timings, variants[0], false, Measurement.Conditions.QUIET),
+                Instant.EPOCH);
     }
 
     @Test
@@ -61,6 +66,7 @@ class ProfileStoreTest {
                         .profile()
                         .entries()
                         .getFirst()
+                        .race()
                         .timings())
                 .containsOnlyKeys("scalar");
     }
@@ -101,8 +107,8 @@ class ProfileStoreTest {
         store.save(List.of(wide(new Shape(64, 512, 512))), note -> {});
 
         assertThat(ProfileStore.load(store.file(), HERE).profile().entries())
-                .extracting(entry -> entry.bucket() + " " + entry.shape().m() + " "
-                        + entry.timings().keySet())
+                .extracting(entry -> entry.bucket() + " " + entry.race().shape().m() + " "
+                        + entry.race().timings().keySet())
                 .containsExactly("heap:one-row:2^24 1 [scalar]", "heap:wide:2^24 64 [scalar]");
     }
 
@@ -111,10 +117,12 @@ class ProfileStoreTest {
                 "matmul.f32",
                 Storage.HEAP,
                 "heap:wide:2^24",
-                shape,
-                "scalar",
-                false,
-                Map.of("scalar", new Timing(5, 0, false)),
+                new Measurement(
+                        shape,
+                        Map.of("scalar", new Timing(5, 0, false)),
+                        "scalar",
+                        false,
+                        Measurement.Conditions.QUIET),
                 Instant.EPOCH);
     }
 }

@@ -2,9 +2,9 @@ package dev.himada.tune;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.himada.dispatch.Measurement;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import dev.himada.settings.Setting;
 import java.nio.file.Path;

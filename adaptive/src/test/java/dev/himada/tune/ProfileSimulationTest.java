@@ -9,6 +9,7 @@ import dev.himada.AdaptationEvent;
 import dev.himada.api.Storage;
 import dev.himada.dispatch.Bucket;
 import dev.himada.internal.Traits;
+import dev.himada.policy.Measurement;
 import dev.himada.settings.Setting;
 import dev.himada.store.Profile;
 import dev.himada.store.ProfileFormat;
@@ -51,8 +52,10 @@ class ProfileSimulationTest {
         return new ProfileStore(home, run.runtime.fingerprint()).file();
     }
 
-    private List<Profile.Entry> savedBy(Simulation run) throws IOException {
-        return ProfileFormat.read(profileOf(run)).entries();
+    private List<Measurement> savedBy(Simulation run) throws IOException {
+        return ProfileFormat.read(profileOf(run)).entries().stream()
+                .map(Profile.Entry::race)
+                .toList();
     }
 
     private static String reason(Simulation run) {
@@ -121,8 +124,10 @@ class ProfileSimulationTest {
         Simulation loaded = start(Map.of());
         loaded.loaded = tick -> true;
 
-        assertThat(savedBy(loaded.tune(1000))).singleElement().matches(Profile.Entry::underLoad);
-        assertThat(savedBy(tuned())).singleElement().matches(entry -> !entry.underLoad());
+        assertThat(savedBy(loaded.tune(1000)))
+                .singleElement()
+                .matches(race -> race.conditions() == Measurement.Conditions.LOADED);
+        assertThat(savedBy(tuned())).singleElement().matches(race -> race.conditions() == Measurement.Conditions.QUIET);
     }
 
     @Test
@@ -143,7 +148,7 @@ class ProfileSimulationTest {
         assertThat(reason(run)).contains("pressure 97");
         assertThat(profileOf(run.run(9))).doesNotExist();
 
-        assertThat(savedBy(run.run(120))).extracting(Profile.Entry::winner).containsExactly(FASTEST);
+        assertThat(savedBy(run.run(120))).extracting(Measurement::winner).containsExactly(FASTEST);
         assertThat(run.events)
                 .extracting(AdaptationEvent::reason)
                 .map(reason -> reason.split("\\(")[0])
@@ -157,7 +162,9 @@ class ProfileSimulationTest {
 
         assertThat(run.run(200).selected()).isEqualTo(FASTEST);
         assertThat(profileOf(run)).doesNotExist();
-        assertThat(savedBy(run.run(120))).singleElement().matches(entry -> !entry.underLoad());
+        assertThat(savedBy(run.run(120)))
+                .singleElement()
+                .matches(race -> race.conditions() == Measurement.Conditions.QUIET);
     }
 
     @Test

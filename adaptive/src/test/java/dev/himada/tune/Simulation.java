@@ -132,7 +132,8 @@ final class Simulation implements Measurer {
                 Setting.DEVICE, "cpu",
                 Setting.STARTUP_BUDGET, "0"));
         all.putAll(settings);
-        runtime = new EngineRuntime(new Settings(new SettingSources(all, new Properties(), Map.of())), given);
+        runtime =
+                new EngineRuntime(new Settings(new SettingSources(all, new Properties(), Map.of()), List.of()), given);
         ThermalState thermal = new ThermalState(
                 runtime.settings().thermalPolicy,
                 () -> new Pressure(pressure.apply(tick), Double.NaN, "simulated"),
@@ -253,7 +254,8 @@ final class Simulation implements Measurer {
                         name,
                         Timing.of(DoubleStream.generate(() -> sample(name, shape.n()))
                                 .limit(15)
-                                .toArray()));
+                                .boxed()
+                                .toList()));
             }
         }
         timedOnScratch.addAll(timings.keySet());

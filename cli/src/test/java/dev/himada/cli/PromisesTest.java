@@ -71,7 +71,8 @@ class PromisesTest {
                         .readTree(SAMPLES.resolve("profile.json").toFile()));
         assertThat(profile.entries()).hasSize(2).allSatisfy(entry -> {
             Sizing sizing = Families.named(entry.family()).sizing();
-            assertThat(entry.bucket()).isEqualTo("heap:" + sizing.label(sizing.bucket(entry.shape())));
+            assertThat(entry.bucket())
+                    .isEqualTo("heap:" + sizing.label(sizing.bucket(entry.race().shape())));
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.himada.internal;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,27 +16,25 @@ public final class Median {
     }
 
     public static double of(List<Double> values) {
-        return of(values.stream().mapToDouble(Double::doubleValue).toArray());
+        // No stream, since a caller's thread runs this during a live race, and must not wait for one to be linked.
+        double[] unboxed = new double[values.size()];
+        for (int i = 0; i < unboxed.length; i++) {
+            unboxed[i] = values.get(i);
+        }
+        return of(unboxed);
     }
 
     public static double ofSorted(double[] sorted) {
         return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    /** Returns the median distance of the values from their median. */
-    public static double deviation(double... values) {
-        double median = of(values);
-        double[] distances = new double[values.length];
-        for (int i = 0; i < values.length; i++) {
-            distances[i] = Math.abs(values[i] - median);
-        }
-        return of(distances);
-    }
-
     /** Returns the median distance of the values from their median, as a fraction of that median. */
     public static double relativeDeviation(List<Double> values) {
         double median = of(values);
-        return of(
-                values.stream().map(value -> Math.abs(value - median) / median).toList());
+        List<Double> distances = new ArrayList<>();
+        for (double value : values) {
+            distances.add(Math.abs(value - median));
+        }
+        return of(distances) / median;
     }
 }

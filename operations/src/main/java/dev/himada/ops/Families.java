@@ -6,8 +6,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The registry of the built-in families. */
 public final class Families {
@@ -40,6 +42,11 @@ public final class Families {
                 + nearest(name, all().stream().map(Family::name).toList()));
     }
 
+    /** Returns the family with exactly this name, or null if there is none. */
+    public static @Nullable Family<?> find(String name) {
+        return ByName.ALL.get(name);
+    }
+
     /** Lists the few names that take the fewest edits to reach, with or without their type. */
     public static String nearest(String wrong, Collection<String> names) {
         String sought = wrong.substring(0, Math.min(wrong.length(), 64)).toLowerCase(Locale.ROOT);
@@ -68,5 +75,11 @@ public final class Families {
         List<Family<?>> both = new ArrayList<>(first);
         both.addAll(second);
         return List.copyOf(both);
+    }
+
+    /** A holder, so that only a program that reads names from a file makes the table. */
+    private static final class ByName {
+        static final Map<String, Family<?>> ALL =
+                all().stream().collect(Collectors.toMap(Family::name, family -> family));
     }
 }

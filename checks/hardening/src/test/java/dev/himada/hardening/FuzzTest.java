@@ -90,7 +90,7 @@ class FuzzTest {
                 }
             }
             try {
-                new Settings(new SettingSources(values, System.getProperties(), Map.of()));
+                new Settings(new SettingSources(values, System.getProperties(), Map.of()), List.of());
             } catch (IllegalArgumentException refused) {
                 Work.require(refused.getMessage().startsWith("himada."), "the message names the setting: " + refused);
             }

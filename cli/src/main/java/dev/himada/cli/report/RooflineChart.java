@@ -85,7 +85,7 @@ final class RooflineChart {
                 Kernel.Place.CPU,
                 race.bucket(),
                 false);
-        return BackendNames.isDevice(best.getKey().split("-", -1)[0])
+        return BackendNames.isDevice(BackendNames.of(best.getKey()))
                 ? Stream.of()
                 : Stream.of(Limits.point(kernel, best.getValue(), roofline));
     }

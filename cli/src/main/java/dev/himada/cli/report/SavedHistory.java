@@ -35,9 +35,10 @@ final class SavedHistory {
         try (AdaptiveEngine engine = options.observer().persist(false).start()) {
             EngineRuntime core = Internals.of(engine);
             for (Profile.Entry entry : SavedProfile.of(core).entries()) {
-                Families.all().stream()
-                        .filter(family -> family.name().equals(entry.family()))
-                        .forEach(family -> history.races().add(race(family, entry)));
+                Family<?> family = Families.find(entry.family());
+                if (family != null) {
+                    history.races().add(race(family, entry));
+                }
             }
             Path log = new AdaptLog(core.settings().home).file();
             if (withLog && Files.exists(log)) {
@@ -57,15 +58,15 @@ final class SavedHistory {
 
     private static History.Race race(Family<?> family, Profile.Entry entry) {
         Map<String, Double> times = new TreeMap<>();
-        entry.timings().forEach((name, timing) -> times.put(name, timing.nanos()));
+        entry.race().timings().forEach((name, timing) -> times.put(name, timing.nanos()));
         return new History.Race(
                 nanos(entry.measured()),
                 nanos(entry.measured()),
                 family.name(),
                 entry.bucket(),
-                family.sizing().describe(entry.shape()),
-                (long) family.flops(entry.shape()),
-                (long) family.bytes(entry.shape()),
+                family.sizing().describe(entry.race().shape()),
+                (long) family.flops(entry.race().shape()),
+                (long) family.bytes(entry.race().shape()),
                 times,
                 false);
     }

@@ -66,7 +66,7 @@ public final class Rooflines {
         // The best time of two races is taken, because the first shares the machine with the JIT.
         List<Map.Entry<String, Timing>> timings = Stream.generate(() -> core.calibrate(family, Storage.HEAP, shape))
                 .limit(2)
-                .flatMap(entry -> entry.timings().entrySet().stream())
+                .flatMap(entry -> entry.race().timings().entrySet().stream())
                 .toList();
         Set<String> singleThreaded = core.libraries().stream()
                 .flatMap(library -> library.variants(family, Workers.NONE).stream())

@@ -97,7 +97,7 @@ public final class CalibrateCommand implements Runnable {
                         Long.toString(cost.calls()),
                         cost.before(),
                         Text.known(cost.beforeNanos(), Text::time),
-                        cost.entry().winner(),
+                        cost.entry().race().winner(),
                         Text.known(cost.afterNanos(), Text::time),
                         Text.known(cost.change(), Text::change))));
         costs.print(out);
@@ -128,7 +128,7 @@ public final class CalibrateCommand implements Runnable {
                     .put("shape", cost.shape())
                     .put("calls", cost.calls())
                     .put("variant_before", cost.before())
-                    .put("variant_after", cost.entry().winner());
+                    .put("variant_after", cost.entry().race().winner());
             put(row, "nanos", cost.beforeNanos(), cost.afterNanos(), cost.change());
         }
         ArrayNode thresholds = root.putArray("thresholds");

@@ -54,7 +54,7 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
                     use.calls(),
                     old,
                     nanos.applyAsDouble(old),
-                    nanos.applyAsDouble(entry.winner())));
+                    nanos.applyAsDouble(entry.race().winner())));
         }
         List<Shift> shifts = uses.stream()
                 .map(UsedBuckets.Use::family)
@@ -64,7 +64,9 @@ record Calibration(List<Cost> costs, List<Shift> thresholds, List<Profile.Entry>
         return new Calibration(
                 costs,
                 shifts,
-                entries.stream().filter(entry -> !entry.timings().isEmpty()).toList());
+                entries.stream()
+                        .filter(entry -> !entry.race().timings().isEmpty())
+                        .toList());
     }
 
     private static Map<Place, Double> starts(List<Thresholds.Step> steps) {

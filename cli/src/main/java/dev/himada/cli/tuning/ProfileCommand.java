@@ -5,6 +5,7 @@ import dev.himada.cli.shell.EngineOptions;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
 import dev.himada.internal.Sizing;
 import dev.himada.ops.Families;
 import dev.himada.policy.Timing;
@@ -84,14 +85,14 @@ public final class ProfileCommand {
                 .numbers("time", "variants")
                 .text("measured");
         for (Profile.Entry entry : profile.entries()) {
-            Timing timing = entry.timings().get(entry.winner());
+            Timing timing = entry.race().timings().get(entry.race().winner());
             table.row(List.of(
                     entry.family(),
                     entry.bucket(),
                     shape(entry),
-                    entry.winner(),
+                    entry.race().winner(),
                     timing == null ? "-" : (timing.estimated() ? "~" : "") + Text.time(timing.nanos()),
-                    Integer.toString(entry.timings().size()),
+                    Integer.toString(entry.race().timings().size()),
                     Text.duration(Duration.between(entry.measured(), Instant.now())) + " ago"));
         }
         table.print(out());
@@ -102,12 +103,9 @@ public final class ProfileCommand {
      * from the sides.
      */
     private static String shape(Profile.Entry entry) {
-        return Families.all().stream()
-                .filter(family -> family.name().equals(entry.family()))
-                .map(Family::sizing)
-                .findAny()
-                .orElse(entry.shape().k() == 1 ? Sizing.ROWS : Sizing.PRODUCT)
-                .describe(entry.shape());
+        Family<?> family = Families.find(entry.family());
+        Shape shape = entry.race().shape();
+        return (family != null ? family.sizing() : shape.k() == 1 ? Sizing.ROWS : Sizing.PRODUCT).describe(shape);
     }
 
     private void showOthers(Local local) throws IOException {
@@ -194,16 +192,10 @@ public final class ProfileCommand {
     /** The engine takes a measured timing as proof that its variant passed its check on this machine. */
     private static Profile.Entry estimated(Profile.Entry entry) {
         Map<String, Timing> timings = new HashMap<>();
-        entry.timings().forEach((name, timing) -> timings.put(name, new Timing(timing.nanos(), timing.spread(), true)));
-        return new Profile.Entry(
-                entry.family(),
-                entry.storage(),
-                entry.bucket(),
-                entry.shape(),
-                entry.winner(),
-                entry.extrapolated(),
-                Map.copyOf(timings),
-                entry.measured());
+        entry.race()
+                .timings()
+                .forEach((name, timing) -> timings.put(name, new Timing(timing.nanos(), timing.spread(), true)));
+        return entry.withTimings(timings);
     }
 
     @Command(description = "Sets the profile aside, so that the next start tunes afresh.")

@@ -48,14 +48,13 @@ record UsedBuckets(List<Use> uses, List<String> notes) {
     }
 
     private static UsedBuckets of(Path file, List<Telemetry.Use> found, List<String> caveats) {
-        Map<String, Family<?>> builtIn =
-                Families.all().stream().collect(Collectors.toMap(Family::name, family -> family));
+
         Set<String> notes = new LinkedHashSet<>(caveats);
         Map<List<Object>, Use> buckets = new LinkedHashMap<>();
         for (Telemetry.Use one : found.stream()
                 .sorted(Comparator.comparingLong(Telemetry.Use::calls).reversed())
                 .toList()) {
-            Family<?> family = builtIn.get(one.family());
+            Family<?> family = Families.find(one.family());
             if (family == null) {
                 notes.add("Left out " + one.family() + ": a program's own family is tuned by that program.");
             } else if (one.calls() > 0) {

@@ -15,6 +15,7 @@ import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.opencl.OpenClBackend;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
+import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import dev.himada.store.Profile;
 import dev.himada.store.ProfileStore;
@@ -88,10 +89,12 @@ public final class Rig implements DeviceBackend {
                     "sum.f32",
                     Storage.HEAP,
                     engine.explain("sum.f32", Storage.HEAP, length).bucket(),
-                    Shape.vector(length),
-                    "opencl",
-                    false,
-                    Map.of("opencl", new Timing(1e6, 0, false), "scalar", new Timing(2e6, 0, false)),
+                    new Measurement(
+                            Shape.vector(length),
+                            Map.of("opencl", new Timing(1e6, 0, false), "scalar", new Timing(2e6, 0, false)),
+                            "opencl",
+                            false,
+                            Measurement.Conditions.QUIET),
                     Instant.EPOCH);
             ProfileStore store =
                     new ProfileStore(home.resolve("other"), Internals.of(engine).fingerprint());

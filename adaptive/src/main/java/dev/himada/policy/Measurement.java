@@ -1,9 +1,7 @@
-package dev.himada.dispatch;
+package dev.himada.policy;
 
-import dev.himada.backend.Backends;
 import dev.himada.internal.Shape;
-import dev.himada.policy.Timing;
-import dev.himada.store.Profile;
+import dev.himada.settings.BackendNames;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -21,21 +19,19 @@ public record Measurement(
     public enum Conditions {
         QUIET,
         LOADED,
-        HOT
+        HOT;
+
+        public static Conditions of(boolean hot, boolean loaded) {
+            return hot ? HOT : loaded ? LOADED : QUIET;
+        }
     }
 
     public Measurement {
         timings = Map.copyOf(timings);
     }
 
-    /** Returns what a profile's entry holds. */
-    public static Measurement of(Profile.Entry entry) {
-        return new Measurement(
-                entry.shape(),
-                entry.timings(),
-                entry.winner(),
-                entry.extrapolated(),
-                entry.underLoad() ? Conditions.LOADED : Conditions.QUIET);
+    public Measurement withTimings(Map<String, Timing> others) {
+        return new Measurement(shape, others, winner, extrapolated, conditions);
     }
 
     public Measurement withWinner(String name) {
@@ -45,7 +41,7 @@ public record Measurement(
     /** Returns this without the timings of some back ends. */
     public Measurement without(Set<String> backends) {
         Map<String, Timing> rest = new HashMap<>(timings);
-        rest.keySet().removeIf(name -> backends.contains(Backends.backendOf(name)));
-        return new Measurement(shape, rest, winner, extrapolated, conditions);
+        rest.keySet().removeIf(name -> backends.contains(BackendNames.of(name)));
+        return withTimings(rest);
     }
 }
