@@ -85,7 +85,6 @@ final class OpenCl {
 
     /** Lists the devices. A loader or a platform that has none fails its query, and so lists none. */
     List<Unit> units() {
-        SignalGuard.disablePoclSigfpeHandler();
         return SignalGuard.preserved(() -> {
             List<Unit> units = new ArrayList<>();
             for (long platform : ids((ids, count) -> library.call("clGetPlatformIDs", MOST, ids, count))) {

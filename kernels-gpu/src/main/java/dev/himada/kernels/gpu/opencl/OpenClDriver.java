@@ -30,9 +30,6 @@ final class OpenClDriver implements Driver {
     private static final int KERNEL_LOCAL_BYTES = 0x11B2;
     private static final int COMMAND_END = 0x1283;
 
-    /** LLVM deletes its files if its handler meets one of the JVM's signals before {@link SignalGuard} has removed it. */
-    private static final int BUILD_ATTEMPTS = 8;
-
     private final OpenCl openCl;
     private final long device;
     private final long largestBuffer;
@@ -51,10 +48,11 @@ final class OpenClDriver implements Driver {
         this.device = unit.id();
         this.largestBuffer = unit.largestBuffer();
         this.hardware = unit.hardware();
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment devices = DriverLibrary.cell(arena, device);
-            this.context = SignalGuard.preserved(() -> openCl.create("clCreateContext", 0L, 1, devices, 0L, 0L));
-        }
+        this.context = SignalGuard.preserved(() -> {
+            try (Arena arena = Arena.ofConfined()) {
+                return openCl.create("clCreateContext", 0L, 1, DriverLibrary.cell(arena, unit.id()), 0L, 0L);
+            }
+        });
     }
 
     @Override
@@ -168,11 +166,7 @@ final class OpenClDriver implements Driver {
             // With -w, a driver does not print its count of warnings to the program's standard error.
             String options = "-w -DBITS=" + Byte.SIZE * element.bytes()
                     + (hardware.roundsF32Quotients() ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-            int status = -1;
-            for (int attempt = 0; attempt < BUILD_ATTEMPTS && status != 0; attempt++) {
-                status = openCl.library.call("clBuildProgram", program, 0, 0L, NativeCopies.of(arena, options), 0L, 0L);
-            }
-            if (status != 0) {
+            if (openCl.library.call("clBuildProgram", program, 0, 0L, NativeCopies.of(arena, options), 0L, 0L) != 0) {
                 String log = DriverLibrary.text(
                         LOG_BYTES,
                         out -> openCl.library.call(

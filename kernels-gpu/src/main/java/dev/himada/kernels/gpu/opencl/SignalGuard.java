@@ -1,120 +1,105 @@
 package dev.himada.kernels.gpu.opencl;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.NativeCopies;
 import dev.himada.internal.waiting.Threads;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
- * Keeps the JVM's signal handlers. PoCL and the LLVM inside many OpenCL drivers replace them, after which a null check,
- * a safepoint or a division by zero in Java code can end the process or give a wrong result.
+ * Keeps the JVM's signal handlers. PoCL and the LLVM inside many OpenCL drivers replace them, after which a null check, a safepoint or a
+ * division by zero in any Java thread can end the process. Putting them back afterwards would leave a gap. So on Linux a driver starts
+ * and compiles on a thread whose seccomp filter makes {@code sigaction} do nothing. The threads that the driver starts inherit that
+ * filter, and no other thread has it.
  */
 final class SignalGuard {
-    private static final int STANDARD_SIGNALS = 31;
+    private static final Map<String, Integer> RT_SIGACTION = Map.of("amd64", 13, "aarch64", 134, "riscv64", 134);
 
-    /** More than any platform's {@code struct sigaction}. */
-    private static final long ACTION_BYTES = 256;
+    private static final int PR_SET_SECCOMP = 22;
+    private static final int PR_SET_NO_NEW_PRIVS = 38;
+    private static final long SECCOMP_MODE_FILTER = 2;
 
-    private static final long GUARD_NANOS = 100_000;
+    /** A linker that a driver runs inherits the filter too, and may need this signal. The JVM has no handler for it. */
+    private static final int SIGCHLD = 17;
 
-    /** Parts of the file names of OpenCL drivers and their compilers. */
-    private static final Pattern DRIVER_LIBRARIES = Pattern.compile(
-            "opencl|pocl|llvm|clang|comgr|amdocl|libigc|igdrcl|intelocl|nvidia|mali", Pattern.CASE_INSENSITIVE);
+    /** Higher signals belong to the thread library. */
+    private static final int LAST_STANDARD_SIGNAL = 31;
 
-    private static final DriverLibrary C =
-            new DriverLibrary(Linker.nativeLinker().defaultLookup());
+    // The operations of classic BPF, and the offsets and verdicts of seccomp.
+    private static final int LOAD = 0x20;
+    private static final int IF_EQUAL = 0x15;
+    private static final int IF_GREATER = 0x25;
+    private static final int RETURN = 0x06;
+    private static final int SYSTEM_CALL = 0;
+    private static final int SIGNAL = 16;
+    private static final int NEW_ACTION = 24;
+    private static final int SUCCEED_UNDONE = 0x0005_0000;
+    private static final int ALLOW = 0x7FFF_0000;
 
     private SignalGuard() {}
 
-    /** Tells PoCL, before it starts, to leave SIGFPE alone. Its handler skips a division by zero, in any thread. */
-    static synchronized void disablePoclSigfpeHandler() {
-        if (C.has("setenv")) {
-            try (Arena arena = Arena.ofConfined()) {
-                C.call("setenv", NativeCopies.of(arena, "POCL_SIGFPE_HANDLER"), NativeCopies.of(arena, "0"), 0);
-            }
-        }
-    }
-
-    /**
-     * Runs an action, and restores every signal handler that a driver replaces. Other threads keep receiving signals during
-     * the seconds that a compiler takes, so a background thread restores the handlers throughout. LLVM installs its
-     * handlers only once, and does not notice their removal.
-     */
+    /** Runs an action, which cannot replace a signal handler. It must not use the caller's confined memory. */
     static <T> T preserved(Supplier<T> action) {
-        return preserved(DRIVER_LIBRARIES, action);
-    }
-
-    static synchronized <T> T preserved(Pattern drivers, Supplier<T> action) {
-        if (!C.has("sigaction")) {
+        if (!System.getProperty("os.name").equals("Linux")) {
             return action.get();
         }
-        try (Arena arena = Arena.ofShared()) {
-            List<MemorySegment> before = IntStream.rangeClosed(1, STANDARD_SIGNALS)
-                    .mapToObj(signal -> read(signal, arena.allocate(ACTION_BYTES, Long.BYTES)))
-                    .toList();
-            MemorySegment scratch = arena.allocate(ACTION_BYTES, Long.BYTES);
-            // Linking dladdr now keeps that delay out of the time for which a driver's handler is in place.
-            String unused = libraryOf(0);
-            AtomicBoolean over = new AtomicBoolean();
-            Thread guard = Thread.ofPlatform().name("himada-signals").daemon().start(() -> {
-                while (!over.get()) {
-                    restore(before, scratch, drivers);
-                    LockSupport.parkNanos(GUARD_NANOS);
-                }
-            });
-            try {
-                return action.get();
-            } finally {
-                over.set(true);
-                Threads.join(guard);
-                restore(before, scratch, drivers);
-            }
+        FutureTask<T> task = new FutureTask<>(() -> {
+            filterThisThread();
+            return action.get();
+        });
+        Threads.join(Thread.ofPlatform().name("himada-opencl").daemon().start(task));
+        if (task.state() == FutureTask.State.SUCCESS) {
+            return task.resultNow();
+        } else if (task.exceptionNow() instanceof Error error) {
+            throw error;
+        }
+        throw (RuntimeException) task.exceptionNow();
+    }
+
+    private static void filterThisThread() {
+        Integer call = RT_SIGACTION.get(System.getProperty("os.arch"));
+        if (call == null || !install(filter(call))) {
+            throw new DeviceFailure(
+                    DeviceFailure.Kind.DEVICE_ERROR,
+                    "without seccomp, an OpenCL driver cannot be kept from replacing the JVM's signal handlers");
         }
     }
 
-    /** Undoes a driver's changes. Anybody else's, such as a profiler's, become the handlers to keep. */
-    private static void restore(List<MemorySegment> actions, MemorySegment scratch, Pattern drivers) {
-        for (int signal = 1; signal <= STANDARD_SIGNALS; signal++) {
-            MemorySegment saved = actions.get(signal - 1);
-            // The handler is the first field.
-            long handler = read(signal, scratch).get(JAVA_LONG, 0);
-            if (handler == saved.get(JAVA_LONG, 0)) {
-                continue;
-            }
-            if (drivers.matcher(libraryOf(handler)).find()) {
-                C.call("sigaction", signal, saved, MemorySegment.NULL);
-            } else {
-                saved.copyFrom(scratch);
-            }
-        }
+    /** A call with no new action only reads the handler, and is allowed. That pointer is compared in two halves. */
+    private static long[] filter(int sigaction) {
+        return new long[] {
+            instruction(LOAD, SYSTEM_CALL, 0, 0),
+            instruction(IF_EQUAL, sigaction, 0, 8),
+            instruction(LOAD, SIGNAL, 0, 0),
+            instruction(IF_GREATER, LAST_STANDARD_SIGNAL, 6, 0),
+            instruction(IF_EQUAL, SIGCHLD, 5, 0),
+            instruction(LOAD, NEW_ACTION, 0, 0),
+            instruction(IF_EQUAL, 0, 0, 2),
+            instruction(LOAD, NEW_ACTION + Integer.BYTES, 0, 0),
+            instruction(IF_EQUAL, 0, 1, 0),
+            instruction(RETURN, SUCCEED_UNDONE, 0, 0),
+            instruction(RETURN, ALLOW, 0, 0)
+        };
     }
 
-    /** Returns the name of the file that holds a function, or nothing if it is in none. */
-    private static String libraryOf(long function) {
+    private static long instruction(int operation, long operand, long skipIfTrue, long skipIfFalse) {
+        return operation | skipIfTrue << 16 | skipIfFalse << 24 | operand << 32;
+    }
+
+    private static boolean install(long[] filter) {
+        DriverLibrary c = new DriverLibrary(Linker.nativeLinker().defaultLookup());
         try (Arena arena = Arena.ofConfined()) {
-            // The path is the first of Dl_info's four pointers.
-            MemorySegment info = arena.allocate(MemoryLayout.sequenceLayout(4, JAVA_LONG));
-            if (C.call("dladdr", function, info) == 0 || info.get(JAVA_LONG, 0) == 0) {
-                return "";
-            }
-            String path = NativeCopies.string(DriverLibrary.at(info.get(JAVA_LONG, 0), Integer.MAX_VALUE));
-            return path.substring(path.lastIndexOf('/') + 1);
+            long instructions =
+                    NativeCopies.of(arena, MemorySegment.ofArray(filter)).address();
+            MemorySegment program =
+                    NativeCopies.of(arena, MemorySegment.ofArray(new long[] {filter.length, instructions}));
+            return c.call("prctl", PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0
+                    && c.call("prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program.address(), 0L, 0L) == 0;
         }
-    }
-
-    private static MemorySegment read(int signal, MemorySegment action) {
-        C.call("sigaction", signal, MemorySegment.NULL, action);
-        return action;
     }
 }

@@ -3,13 +3,12 @@ package dev.himada.kernels.gpu.opencl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.condition.OS.LINUX;
 
-import dev.himada.kernels.gpu.Rig;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.regex.Pattern;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 
@@ -30,36 +29,33 @@ class SignalGuardTest {
         }
     }
 
-    /** The C library stands in for a driver, and one of its harmless functions for the driver's handler. */
-    private static long installDriversHandler() {
-        return C.pointer(
-                "signal",
-                SIGNAL,
-                Linker.nativeLinker()
-                        .defaultLookup()
-                        .find("getppid")
-                        .orElseThrow()
-                        .address());
+    private static long ignoreSignal() {
+        C.pointer("signal", SIGNAL, IGNORE);
+        return handler();
     }
 
     @Test
-    void aHandlerIsPutBackWhileTheDriverIsStillAtWork() {
+    void aDriverCannotReplaceAHandlerEvenForAMoment() {
         long original = handler();
-        long displaced = SignalGuard.preserved(Pattern.compile("libc"), () -> {
-            long old = installDriversHandler();
-            Rig.await(() -> handler() == original);
-            return old;
-        });
-        assertThat(displaced).isEqualTo(original);
+        assertThat(SignalGuard.preserved(SignalGuardTest::ignoreSignal))
+                .isEqualTo(original)
+                .isNotEqualTo(IGNORE);
     }
 
     @Test
-    void aHandlerThatSomebodyElseInstallsMeanwhileStays() {
-        long original = SignalGuard.preserved(() -> C.pointer("signal", SIGNAL, IGNORE));
+    void norCanAThreadThatItStarts() {
+        long original = handler();
+        long seen = SignalGuard.preserved(
+                () -> CompletableFuture.supplyAsync(SignalGuardTest::ignoreSignal, task -> new Thread(task).start())
+                        .join());
+        assertThat(seen).isEqualTo(original);
+    }
+
+    @Test
+    void theCallerStillCan() {
+        long original = SignalGuard.preserved(SignalGuardTest::handler);
         try {
-            assertThat(handler()).isEqualTo(IGNORE);
-            SignalGuard.preserved(SignalGuardTest::installDriversHandler);
-            assertThat(handler()).isNotIn(IGNORE, original);
+            assertThat(ignoreSignal()).isEqualTo(IGNORE);
         } finally {
             C.pointer("signal", SIGNAL, original);
         }
