@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -51,7 +52,8 @@ final class GuardPages implements SegmentAllocator, AutoCloseable {
         MemorySegment start =
                 (MemorySegment) call(MMAP, MemorySegment.NULL, SIZE, PROT_NONE, MAP_PRIVATE_ANONYMOUS, -1, 0L);
         assertThat(start.address()).as("result of mmap").isNotEqualTo(-1);
-        this.region = start.reinterpret(SIZE);
+        // With the global scope, it would count as a mapped file.
+        this.region = start.reinterpret(SIZE, Arena.ofAuto(), null);
         for (int i = 0; i < SLOTS; i++) {
             assertThat(call(MPROTECT, slot(i), ROOM, PROT_READ_WRITE))
                     .as("result of mprotect")

@@ -78,6 +78,10 @@ class TruncatedFileTest {
                             FloatCorpus.of(EncodedMatrix.ofUnsignedBytes(Bytes.of(s), 4 * SIDE, SIDE)),
                             Floats.of(OUT, 0, 4 * SIDE)));
             calls.put("typed view", s -> OUT[0] = engine.sum(Floats.of(s)));
+            calls.put(
+                    "bare address",
+                    s -> OUT[0] = engine.sum(Floats.of(
+                            s.isNative() ? MemorySegment.ofAddress(s.address()).reinterpret(s.byteSize()) : s)));
             calls.put("output", s -> engine.clamp(Floats.of(VALUES), -9, 9, Floats.of(s)));
             return calls;
         }
@@ -100,7 +104,7 @@ class TruncatedFileTest {
                     MemorySegment mapped = call.getKey().equals("typed view")
                             ? MemorySegment.ofBuffer(channel.map(FileChannel.MapMode.READ_WRITE, 0, 4L * LENGTH)
                                     .asFloatBuffer())
-                            : channel.map(FileChannel.MapMode.READ_WRITE, 0, 4L * LENGTH, Arena.ofAuto());
+                            : channel.map(FileChannel.MapMode.READ_WRITE, 0, 4L * LENGTH, Arena.ofShared());
                     mapped.copyFrom(MemorySegment.ofArray(VALUES));
                     call.getValue().accept(MemorySegment.ofArray(VALUES));
                     float[] expected = OUT.clone();
@@ -132,7 +136,7 @@ class TruncatedFileTest {
                 List.of("-Dhimada.backends=" + backend, "-XX:TieredStopAtLevel=1"),
                 home.resolve("data").toString());
 
-        assertThat(result.out().lines()).hasSize(15).allMatch(line -> line.endsWith(" recovered"));
+        assertThat(result.out().lines()).hasSize(16).allMatch(line -> line.endsWith(" recovered"));
     }
 
     @Test

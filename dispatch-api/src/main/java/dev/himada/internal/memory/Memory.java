@@ -84,12 +84,14 @@ public final class Memory {
         return new Memory(null, segment, ARRAY | SEGMENT);
     }
 
-    /** A segment of a typed view of a mapped buffer, such as a {@code FloatBuffer}, cannot be told from that of any direct buffer. */
+    /**
+     * A segment of a typed view of a mapped buffer, such as a {@code FloatBuffer}, cannot be told from that of any direct buffer. Nor
+     * can a file at a bare address be told from memory of the global arena.
+     */
     private static boolean mayBeMapped(MemorySegment segment) {
-        MemorySegment.Scope scope = segment.scope();
         return segment.isMapped()
-                || (scope.getClass() == Scopes.BUFFER
-                        && !scope.equals(Arena.global().scope()));
+                || segment.scope().getClass() == Scopes.BUFFER
+                || segment.scope().equals(Arena.global().scope());
     }
 
     /** Returns a new zeroed array. */
