@@ -52,5 +52,6 @@ module dev.himada.api {
     exports dev.himada.internal.device to
             dev.himada.operations,
             dev.himada,
-            dev.himada.kernels.gpu;
+            dev.himada.kernels.gpu,
+            dev.himada.cli;
 }

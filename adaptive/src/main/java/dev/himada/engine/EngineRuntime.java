@@ -32,6 +32,7 @@ import dev.himada.race.Effort;
 import dev.himada.settings.Settings;
 import dev.himada.store.Fingerprint;
 import dev.himada.store.Profile;
+import dev.himada.store.ProfileStore;
 import dev.himada.thermal.Pressure;
 import dev.himada.tune.RequestedTuning;
 import dev.himada.tune.TuningContext;
@@ -46,7 +47,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /** Wires the parts of an engine together, and serves everything on it that is not a kernel call. */
-public final class EngineRuntime {
+public final class EngineRuntime implements AutoCloseable {
     final Settings settings;
     final Backends backends;
     final Router router;
@@ -216,6 +217,11 @@ public final class EngineRuntime {
         return backends.fingerprint();
     }
 
+    /** Returns this machine's profile in the home, loading the back ends if need be. */
+    public ProfileStore profileStore() {
+        return new ProfileStore(settings.home, fingerprint());
+    }
+
     public List<Consumer<? super AdaptationEvent>> listeners() {
         return context.listeners();
     }
@@ -251,6 +257,7 @@ public final class EngineRuntime {
         return List.copyOf(backends.libraries());
     }
 
+    @Override
     public void close() {
         thread.close();
         exporters.close();

@@ -26,7 +26,7 @@ public final class ProfileStore {
     /** Why a profile is set aside. The kind is {@code damaged}, {@code foreign} or {@code stale}. */
     public record Problem(String kind, String reason) {}
 
-    private final Fingerprint fingerprint;
+    public final Fingerprint fingerprint;
     private final SharedFile file;
 
     public ProfileStore(Path home, Fingerprint fingerprint) {

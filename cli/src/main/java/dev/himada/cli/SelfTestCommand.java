@@ -1,8 +1,8 @@
 package dev.himada.cli;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Backend;
@@ -15,17 +15,13 @@ import dev.himada.ops.Families;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.terminal.Progress;
-import dev.himada.tools.terminal.Text;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Runs the conformance checks on an installation. */
 @Command(
@@ -38,9 +34,7 @@ import picocli.CommandLine.Spec;
             "gives the exit status 1, but a missing back end does not."
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-class SelfTestCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
+class SelfTestCommand extends Subcommand implements Runnable {
 
     @Mixin
     private EngineOptions options;
@@ -60,19 +54,19 @@ class SelfTestCommand implements Runnable {
 
     @Override
     public void run() {
-        List<Family<?>> families = families();
+        List<Family<?>> families = Names.families(names, Families.all());
         Pattern wanted = wanted();
         List<SelfTest.Result> results = new ArrayList<>();
         List<BackendStatus> backends;
-        try (AdaptiveEngine engine = options.builder().persist(false).start();
+        try (EngineRuntime core = Internals.of(options.builder().persist(false).start());
                 // Two threads bring in the multi-threaded variants on any machine.
-                Workers workers = new Workers(Math.max(2, Internals.of(engine).settings().threads), null)) {
-            backends = engine.backends();
+                Workers workers = new Workers(Math.max(2, core.settings().threads), null)) {
+            backends = core.backends();
             SelfTest test = new SelfTest(
-                    libraries(Internals.of(engine)),
+                    libraries(core),
                     workers,
                     subject -> wanted.matcher(subject.split(" ", 3)[1]).find());
-            try (Progress progress = new Progress(spec.commandLine(), families.size())) {
+            try (Progress progress = progress(families.size())) {
                 for (Family<?> family : families) {
                     progress.step(family.name());
                     test.run(List.of(family), quick ? Depth.QUICK : Depth.FULL, results::add);
@@ -87,15 +81,6 @@ class SelfTestCommand implements Runnable {
         return core.libraries();
     }
 
-    private List<Family<?>> families() {
-        return names.isEmpty()
-                ? Families.all()
-                : names.stream()
-                        .flatMap(name -> Names.families(name).stream())
-                        .distinct()
-                        .toList();
-    }
-
     private Pattern wanted() {
         try {
             return Pattern.compile(variant);
@@ -105,21 +90,20 @@ class SelfTestCommand implements Runnable {
     }
 
     private void report(List<SelfTest.Result> results, List<BackendStatus> backends) {
-        PrintWriter out = spec.commandLine().getOut();
+
         int failures = 0;
         for (SelfTest.Result result : results) {
             MismatchException failure = result.verdict().failure();
             if (failure != null) {
                 failures++;
-                out.println(Text.safe("FAILED " + result.variant().name() + ": " + failure.getMessage()));
+                say("FAILED " + result.variant().name() + ": " + failure.getMessage());
             }
         }
         for (BackendStatus backend : backends) {
             String line = backend.name() + ": " + backend.detail();
-            out.println(Text.safe(
-                    backend.available() ? "Tried " + line : "Missing " + line + "; remedy: " + backend.remedy()));
+            say(backend.available() ? "Tried " + line : "Missing " + line + "; remedy: " + backend.remedy());
         }
-        out.flush();
+        out().flush();
         if (results.isEmpty()) {
             throw CommandException.badInput("nothing was checked: no variant here matches '" + variant + "'");
         }
@@ -131,6 +115,6 @@ class SelfTestCommand implements Runnable {
                 .distinct()
                 .sorted()
                 .toList();
-        out.println(Text.safe("All " + results.size() + " checks passed, on " + String.join(", ", checked)));
+        say("All " + results.size() + " checks passed, on " + String.join(", ", checked));
     }
 }

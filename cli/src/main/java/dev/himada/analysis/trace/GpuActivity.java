@@ -1,5 +1,7 @@
 package dev.himada.analysis.trace;
 
+import dev.himada.internal.device.DeviceObserver;
+
 /** A transfer or a kernel launch on a GPU. */
 public interface GpuActivity extends Timed {
     String family();
@@ -21,13 +23,6 @@ public interface GpuActivity extends Timed {
             Track track,
             EnclosingSpan within,
             boolean inCall,
-            LaunchConfig config,
-            Unit unit)
+            DeviceObserver.Launch config)
             implements GpuActivity {}
-
-    /** The size of a launch: its groups, and each group's threads, registers for a thread and shared memory. */
-    record LaunchConfig(String kernel, long groups, int threads, int registers, int localBytes) {}
-
-    /** How many compute units there are, and what each holds at once. 0 stands for unknown. */
-    record Unit(int count, int threads, int groups, int registers, int localBytes) {}
 }

@@ -1,5 +1,6 @@
 package dev.himada.analysis.trace;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -23,7 +24,12 @@ public record History(List<Race> races, List<Switch> switches, List<Reading> rea
             long bytes,
             Map<String, Double> nanos,
             boolean live)
-            implements Timed {}
+            implements Timed {
+        /** Returns the fastest variant with its time. At least one must have been timed. */
+        public Map.Entry<String, Double> winner() {
+            return Collections.min(nanos.entrySet(), Map.Entry.comparingByValue());
+        }
+    }
 
     /** A change of variant, or a first choice that kept the default. */
     public record Switch(long time, String family, String bucket, String before, String after, String reason) {

@@ -1,5 +1,8 @@
 package dev.himada.analysis.trace;
 
+import dev.himada.internal.device.DeviceObserver;
+import dev.himada.store.DamagedFileException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,16 +46,18 @@ final class TraceBuilder {
     private final Map<Object, Object> shared = new HashMap<>();
     private final Map<RecordedStackTrace, String> sites = new WeakHashMap<>();
     private final NavigableMap<Long, Integer> samples = new TreeMap<>();
+    private final Path file;
     private final MissingEvents missingEvents;
     private EnclosingSpan latest = EnclosingSpan.NONE;
     private long origin = Long.MAX_VALUE;
     private String cpu = "";
 
-    TraceBuilder(long fileStart) {
+    TraceBuilder(Path file, long fileStart) {
+        this.file = file;
         missingEvents = new MissingEvents(fileStart);
     }
 
-    void add(RecordedEvent event) throws BadTraceException {
+    void add(RecordedEvent event) throws DamagedFileException {
         String type = event.getEventType().getName();
         if (type.startsWith(PREFIX)) {
             add(type.substring(PREFIX.length()), event, nanos(event.getStartTime()), nanos(event.getEndTime()));
@@ -65,7 +70,7 @@ final class TraceBuilder {
         }
     }
 
-    private void add(String type, RecordedEvent event, long start, long end) throws BadTraceException {
+    private void add(String type, RecordedEvent event, long start, long end) throws DamagedFileException {
         origin = Math.min(origin, start);
         switch (type) {
             case "Call" -> call(event, start, end);
@@ -103,10 +108,10 @@ final class TraceBuilder {
         }
     }
 
-    private void machine(RecordedEvent event) throws BadTraceException {
+    private void machine(RecordedEvent event) throws DamagedFileException {
         if (event.getInt("version") != VERSION) {
-            throw new BadTraceException(
-                    "it has trace format " + event.getInt("version") + ", but this release reads " + VERSION);
+            throw new DamagedFileException(
+                    file, "it has trace format " + event.getInt("version") + ", but this release reads " + VERSION);
         }
         cpu = text(event, "cpu");
         samples.put(nanos(event.getStartTime()), event.getInt("sample"));
@@ -140,20 +145,21 @@ final class TraceBuilder {
                     start, end, family, track, within, event.getBoolean("toDevice"), event.getLong("bytes")));
             return;
         }
-        GpuActivity.LaunchConfig config = share(new GpuActivity.LaunchConfig(
-                text(event, "kernel"),
-                event.getLong("groups"),
-                event.getInt("threads"),
-                event.getInt("registers"),
-                event.getInt("localBytes")));
-        GpuActivity.Unit unit = share(new GpuActivity.Unit(
+        DeviceObserver.Capacity capacity = new DeviceObserver.Capacity(
                 event.getInt("units"),
                 event.getInt("unitThreads"),
                 event.getInt("unitGroups"),
                 event.getInt("unitRegisters"),
-                event.getInt("unitLocalBytes")));
+                event.getInt("unitLocalBytes"));
+        DeviceObserver.Launch config = share(new DeviceObserver.Launch(
+                text(event, "kernel"),
+                event.getLong("groups"),
+                event.getInt("threads"),
+                event.getInt("registers"),
+                event.getInt("localBytes"),
+                capacity));
         boolean inCall = event.getBoolean("inCall");
-        launches.add(new GpuActivity.Launch(start, end, family, track, within, inCall, config, unit));
+        launches.add(new GpuActivity.Launch(start, end, family, track, within, inCall, config));
         if (!inCall) {
             Kernel kernel =
                     share(new Kernel(family, "gpu-" + config.kernel(), "", "", 0, 0, Kernel.Place.STREAM, "", false));
@@ -229,9 +235,10 @@ final class TraceBuilder {
         return time.getEpochSecond() * 1_000_000_000 + time.getNano();
     }
 
-    Trace build() throws BadTraceException {
+    Trace build() throws DamagedFileException {
         if (origin == Long.MAX_VALUE) {
-            throw new BadTraceException("the recording has no Himada events: no engine was open while it was made");
+            throw new DamagedFileException(
+                    file, "the recording has no Himada events: no engine was open while it was made");
         }
         Comparator<Timed> outerFirst = Comparator.comparingLong(Timed::start).thenComparingLong(one -> -one.end());
         Stream.of(calls, spans, launches, transfers, history.races(), history.pauses())

@@ -1,5 +1,6 @@
 package dev.himada.analysis.trace;
 
+import dev.himada.store.DamagedFileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -41,19 +42,20 @@ public final class TraceFile {
     /**
      * Reads a trace.
      *
-     * @throws BadTraceException if the file is no recording, is cut off or damaged, or has nothing of Himada's
+     * @throws DamagedFileException if the file is no recording, is cut off or damaged, or has nothing of Himada's
      */
     public static Trace read(Path file) throws IOException {
         checkChunks(file);
-        TraceBuilder builder = new TraceBuilder(start(file));
+        TraceBuilder builder = new TraceBuilder(file, start(file));
         try (RecordingFile recording = new RecordingFile(file)) {
             while (recording.hasMoreEvents()) {
                 builder.add(recording.readEvent());
             }
-        } catch (BadTraceException e) {
+        } catch (DamagedFileException e) {
             throw e;
         } catch (IOException | RuntimeException | InternalError | StackOverflowError e) {
-            throw new BadTraceException("the recording is damaged: " + Objects.toString(e.getMessage(), e.toString()));
+            throw new DamagedFileException(
+                    file, "the recording is damaged: " + Objects.toString(e.getMessage(), e.toString()));
         }
         return builder.build();
     }
@@ -67,10 +69,11 @@ public final class TraceFile {
     /** The JDK's reader waits for an unfinished chunk, and says little of a short one. */
     private static void checkChunks(Path file) throws IOException {
         if (Files.isDirectory(file)) {
-            throw new BadTraceException("it is a folder, not a recording");
+            throw new DamagedFileException(file, "it is a folder, not a recording");
         }
         if (!looksLikeOne(file)) {
-            throw new BadTraceException(
+            throw new DamagedFileException(
+                    file,
                     Files.size(file) == 0
                             ? "it is empty: a JVM writes its recording when it exits, unless it is killed"
                             : "it is not a Flight Recorder recording: make one with 'himada record'");
@@ -80,7 +83,8 @@ public final class TraceFile {
                 ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
                 long size = channel.read(header, at) == HEADER_BYTES ? header.getLong(SIZE_AT) : 0;
                 if (size < HEADER_BYTES || size > channel.size() - at || header.get(STATE_AT) != 0) {
-                    throw new BadTraceException("the recording is cut off: its chunk at byte " + at + " is unfinished");
+                    throw new DamagedFileException(
+                            file, "the recording is cut off: its chunk at byte " + at + " is unfinished");
                 }
                 at += size;
             }

@@ -5,6 +5,7 @@ import dev.himada.analysis.query.Section;
 import dev.himada.analysis.query.ViewAnswer;
 import dev.himada.analysis.trace.GpuActivity;
 import dev.himada.analysis.trace.Trace;
+import dev.himada.internal.device.DeviceObserver;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.stream.Collectors;
@@ -27,7 +28,7 @@ final class Occupancy {
             double occupancyShare,
             String limitedBy) {}
 
-    private record Key(String family, GpuActivity.LaunchConfig config, GpuActivity.Unit unit) {}
+    private record Key(String family, DeviceObserver.Launch config) {}
 
     private record Cap(String resource, double groups) {}
 
@@ -40,7 +41,7 @@ final class Occupancy {
         }
         Stream<Row> rows = trace.launches().stream()
                 .collect(Collectors.groupingBy(
-                        launch -> new Key(launch.family(), launch.config(), launch.unit()),
+                        launch -> new Key(launch.family(), launch.config()),
                         LinkedHashMap::new,
                         Collectors.summarizingLong(GpuActivity.Launch::wall)))
                 .entrySet()
@@ -53,17 +54,17 @@ final class Occupancy {
     }
 
     private static Row row(Key key, long launches, long nanos) {
-        GpuActivity.LaunchConfig asked = key.config;
-        GpuActivity.Unit unit = key.unit;
+        DeviceObserver.Launch asked = key.config;
+        DeviceObserver.Capacity unit = asked.capacity();
         Cap cap = new Cap("unknown", Double.NaN);
-        if (asked.threads() > 0 && unit.threads() > 0) {
-            int registers = Math.ceilDiv(asked.registers(), REGISTER_STEP) * REGISTER_STEP * asked.threads();
+        if (asked.threadsPerGroup() > 0 && unit.threads() > 0) {
+            int registers = Math.ceilDiv(asked.registers(), REGISTER_STEP) * REGISTER_STEP * asked.threadsPerGroup();
             cap = Stream.of(
-                            cap("threads", unit.threads(), asked.threads()),
+                            cap("threads", unit.threads(), asked.threadsPerGroup()),
                             cap("groups", unit.groups(), 1),
                             cap("registers", unit.registers(), registers),
                             cap("shared memory", unit.localBytes(), asked.localBytes()),
-                            new Cap("grid size", (double) asked.groups() / unit.count()))
+                            new Cap("grid size", (double) asked.groups() / unit.units()))
                     .min(Comparator.comparingDouble(Cap::groups))
                     .orElseThrow();
         }
@@ -73,10 +74,10 @@ final class Occupancy {
                 launches,
                 nanos,
                 asked.groups(),
-                asked.threads(),
+                asked.threadsPerGroup(),
                 asked.registers(),
                 asked.localBytes(),
-                cap.groups * asked.threads() / unit.threads(),
+                cap.groups * asked.threadsPerGroup() / unit.threads(),
                 cap.resource);
     }
 

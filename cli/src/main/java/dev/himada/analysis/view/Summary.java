@@ -10,15 +10,15 @@ import dev.himada.analysis.trace.GpuActivity;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TracedCall;
+import dev.himada.tools.terminal.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The findings of the other views that call for action, most costly first. */
 final class Summary {
@@ -79,10 +79,6 @@ final class Summary {
                 .forEach(findings::add);
     }
 
-    private static String percent(double share) {
-        return Math.round(100 * share) + "%";
-    }
-
     private void kernels() {
         CallGroup.rows(trace.calls(), call -> call.kernel().family(), this::family)
                 .max(Comparator.comparingDouble(Finding::costNanos))
@@ -97,7 +93,7 @@ final class Summary {
 
     /** Reports the costliest family. It points to the roofline only if that covers most of the family's calls. */
     private Finding family(String family, CallGroup calls) {
-        String finding = family + " takes " + percent(calls.nanos() / total) + " of the time in kernels";
+        String finding = family + " takes " + Text.percent(calls.nanos() / total) + " of the time in kernels";
         double placed = calls.all.stream()
                 .filter(call -> Roofline.covers(call.kernel()) && !call.kernel().fallback())
                 .mapToDouble(TracedCall::cost)
@@ -125,7 +121,7 @@ final class Summary {
                 new Finding(
                         cost,
                         count(totals.fallbackCalls(), "call") + " ran on a fallback variant, for "
-                                + percent(totals.fallbackShare()) + " of the time in kernels",
+                                + Text.percent(totals.fallbackShare()) + " of the time in kernels",
                         neverReplaced
                                 ? "No other variant took over in these buckets. If the native back end is unavailable, 'himada info'"
                                         + " says why. Otherwise it was still loading. " + avoid
@@ -204,7 +200,7 @@ final class Summary {
                 .filter(path -> path.kernelShare() < 0.5 && path.deviceNanos() < path.totalNanos() / 2)
                 .map(path -> new Finding(
                         path.outsideNanos(),
-                        "Operation '" + path.operation() + "' spends " + percent(1 - path.kernelShare())
+                        "Operation '" + path.operation() + "' spends " + Text.percent(1 - path.kernelShare())
                                 + " of its time outside kernels",
                         path.deviceNanos() + path.transferNanos() > 0
                                 ? "That includes setting up the GPU and waiting for it, as well as its own code."
@@ -238,23 +234,23 @@ final class Summary {
         Map<String, Long> kinds = trace.history().switches().stream()
                 .filter(one -> filter.matches(one.family(), one.after()))
                 .collect(Collectors.groupingBy(one -> one.reason().split("\\(", -1)[0], Collectors.counting()));
-        BiConsumer<String, List<String>> report = (kind, words) -> Optional.ofNullable(kinds.get(kind))
-                .ifPresent(count ->
-                        findings.add(new Finding(Double.NaN, words.getFirst() + ": " + count, words.getLast(), "")));
-        report.accept(
-                "quarantine",
-                List.of(
-                        "Variants found wrong or failing",
-                        "See why with 'adapt-log --reason quarantine', and run 'himada selftest'."));
-        report.accept(
-                "thermal",
-                List.of(
-                        "Switches to a cooler variant",
-                        "Improve the cooling, or set himada.thermal.policy=performance."));
-        report.accept(
-                "online",
-                List.of(
-                        "Switches after a later race",
-                        "If 'adapt-log --summary' shows them being undone, pin the family."));
+        report(
+                kinds.get("quarantine"),
+                "Variants found wrong or failing",
+                "See why with 'adapt-log --reason quarantine', and run 'himada selftest'.");
+        report(
+                kinds.get("thermal"),
+                "Switches to a cooler variant",
+                "Improve the cooling, or set himada.thermal.policy=performance.");
+        report(
+                kinds.get("online"),
+                "Switches after a later race",
+                "If 'adapt-log --summary' shows them being undone, pin the family.");
+    }
+
+    private void report(@Nullable Long count, String finding, String advice) {
+        if (count != null) {
+            findings.add(new Finding(Double.NaN, finding + ": " + count, advice, ""));
+        }
     }
 }

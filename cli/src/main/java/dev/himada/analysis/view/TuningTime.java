@@ -13,7 +13,6 @@ import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TracedCall;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -173,9 +172,6 @@ final class TuningTime {
                         .filter(race -> !race.live())
                         .mapToDouble(History.Race::wall)
                         .sum(),
-                last.nanos().entrySet().stream()
-                        .min(Map.Entry.comparingByValue())
-                        .map(Map.Entry::getKey)
-                        .orElse(""));
+                last.nanos().isEmpty() ? "" : last.winner().getKey());
     }
 }

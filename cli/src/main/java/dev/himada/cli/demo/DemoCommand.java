@@ -6,6 +6,7 @@ import static dev.himada.tools.workload.ElementType.F64;
 import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.api.Storage;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
 import dev.himada.ops.Families;
@@ -26,14 +27,11 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Tunes the core families, and prints each variant's time. */
 @Command(name = "demo", description = "Races the variants of the core families on this machine, and shows the winners.")
-@SuppressWarnings("NullAway.Init") // picocli sets the field.
-public final class DemoCommand implements Callable<Integer> {
+public final class DemoCommand extends Subcommand implements Callable<Integer> {
     private static final List<Workload> WORKLOADS = Stream.of(
                     sizes("dot", F32, 16, 768, 65_536),
                     sizes("dot", F64, 768),
@@ -46,9 +44,6 @@ public final class DemoCommand implements Callable<Integer> {
                     sizes("matmul", F32, 8, 48, 192))
             .flatMap(List::stream)
             .toList();
-
-    @Spec
-    private CommandSpec spec;
 
     @Option(
             names = "--adapt",
@@ -63,11 +58,10 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        PrintWriter out = spec.commandLine().getOut();
         if (adapt) {
-            new AdaptDemo(out).run();
+            new AdaptDemo(out()).run();
         } else {
-            race(out);
+            race(out());
         }
         return 0;
     }
@@ -81,7 +75,7 @@ public final class DemoCommand implements Callable<Integer> {
                 .threads(1)
                 .start()) {
             printBackends(engine.backends(), out);
-            try (Progress progress = new Progress(spec.commandLine(), WORKLOADS.size())) {
+            try (Progress progress = progress(WORKLOADS.size())) {
                 for (Workload work : WORKLOADS) {
                     progress.step(work.toString());
                     Family<?> family = Families.named(work.family());

@@ -2,6 +2,7 @@ package dev.himada.cli.demo;
 
 import dev.himada.Explanation;
 import dev.himada.Explanation.Candidate;
+import dev.himada.cli.tuning.ExplainCommand;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.Workload;
@@ -30,7 +31,7 @@ final class RaceTables {
         String speedUp = "-";
         for (Candidate candidate : candidates) {
             OptionalDouble nanos = candidate.nanos();
-            row.add(nanos.isEmpty() ? "-" : (candidate.estimated() ? "~" : "") + Text.time(nanos.getAsDouble()));
+            row.add(ExplainCommand.time(candidate));
             if (nanos.isPresent() && candidate.name().equals(race.selected())) {
                 speedUp = Text.figure(plainNanos / nanos.getAsDouble()) + "x";
             }

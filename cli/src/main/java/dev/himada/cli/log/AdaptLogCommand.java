@@ -1,6 +1,7 @@
 package dev.himada.cli.log;
 
 import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.cli.shell.Version;
 import dev.himada.store.LogEvent;
 import dev.himada.tools.terminal.CommandException;
@@ -17,9 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Shows the adaptation log. It is also a command of its own. */
 @Command(
@@ -34,7 +33,7 @@ import picocli.CommandLine.Spec;
             "summary counts the time of a process up to its last event."
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class AdaptLogCommand implements Runnable {
+public final class AdaptLogCommand extends Subcommand implements Runnable {
     private static final long POLL_NANOS = 250_000_000;
 
     static final class Form {
@@ -47,9 +46,6 @@ public final class AdaptLogCommand implements Runnable {
         @Option(names = "--csv", description = "CSV with a header.")
         boolean csv;
     }
-
-    @Spec
-    private CommandSpec spec;
 
     @Mixin
     private EngineOptions engine;
@@ -86,8 +82,8 @@ public final class AdaptLogCommand implements Runnable {
         if (follow && (form.json || form.summary)) {
             throw CommandException.badInput("--follow never ends, so it cannot give --json or --summary: use --csv");
         }
-        PrintWriter out = spec.commandLine().getOut();
-        Consumer<String> warn = text -> spec.commandLine().getErr().println("himada: " + Text.safe(text));
+        PrintWriter out = out();
+        Consumer<String> warn = text -> err().println("himada: " + Text.safe(text));
         LogTail log = file != null ? LogTail.ofFile(file) : LogTail.ofHome(engine.home(), warn);
         Predicate<LogEvent> wanted = filter.at(Instant.now());
         List<LogEvent> all = log.next();

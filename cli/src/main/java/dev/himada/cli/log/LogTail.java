@@ -3,7 +3,7 @@ package dev.himada.cli.log;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.DamagedFileException;
 import dev.himada.store.LogEvent;
-import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.UserFiles;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -49,29 +49,27 @@ public final class LogTail {
 
     /** Returns the events that no earlier call has. */
     public List<LogEvent> next() {
-        try {
-            List<Path> archives;
-            List<LogEvent> live;
-            do {
-                archives = archives();
-                live = readLive();
-            } while (!archives.equals(archives()));
-            List<LogEvent> events = new ArrayList<>();
-            for (Path archive : archives) {
-                if (archivesRead.add(archive)) {
-                    events.addAll(unseen(readArchive(archive)));
-                    given = List.of();
-                }
+        return UserFiles.read(file, unused -> unread());
+    }
+
+    private List<LogEvent> unread() throws IOException {
+        List<Path> archives;
+        List<LogEvent> live;
+        do {
+            archives = archives();
+            live = readLive();
+        } while (!archives.equals(archives()));
+        List<LogEvent> events = new ArrayList<>();
+        for (Path archive : archives) {
+            if (archivesRead.add(archive)) {
+                events.addAll(unseen(readArchive(archive)));
+                given = List.of();
             }
-            events.addAll(unseen(live));
-            given = live;
-            started = true;
-            return events;
-        } catch (DamagedFileException e) {
-            throw CommandException.badInput(String.valueOf(e.getMessage()));
-        } catch (IOException e) {
-            throw CommandException.badFile(file, CommandException.reason(e));
         }
+        events.addAll(unseen(live));
+        given = live;
+        started = true;
+        return events;
     }
 
     private List<LogEvent> unseen(List<LogEvent> events) {

@@ -3,9 +3,9 @@ package dev.himada.cli.report;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TraceFile;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.cli.trace.RooflineOptions;
 import dev.himada.tools.terminal.OutputFile;
-import dev.himada.tools.terminal.Text;
 import dev.himada.tools.terminal.UserFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,17 +13,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Writes the HTML report. */
 @Command(name = "report", description = "Writes one HTML page about a trace, or else about the profile and the log.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class ReportCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
+public final class ReportCommand extends Subcommand implements Runnable {
 
     @Parameters(arity = "0..1", paramLabel = "TRACE", description = "A Flight Recorder file.")
     private @Nullable Path file;
@@ -55,6 +51,6 @@ public final class ReportCommand implements Runnable {
         String source = file == null ? "the profile and the log" : String.valueOf(file.getFileName());
         String page = ReportPage.of(source, trace, races, options.of(trace));
         target.writeText(out -> out.print(page));
-        spec.commandLine().getOut().println(Text.safe("Wrote " + output));
+        say("Wrote " + output);
     }
 }

@@ -74,7 +74,7 @@ final class RooflineChart {
     }
 
     private static Stream<Limits.Point> winner(History.Race race, Roofline roofline) {
-        Map.Entry<String, Double> best = SpeedCharts.winner(race);
+        Map.Entry<String, Double> best = race.winner();
         Kernel kernel = new Kernel(
                 race.family(),
                 best.getKey(),

@@ -1,13 +1,11 @@
 package dev.himada.cli.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.himada.AdaptiveEngine;
 import dev.himada.analysis.trace.History;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.status.SavedProfile;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
 import dev.himada.ops.Families;
 import dev.himada.store.AdaptLog;
@@ -32,8 +30,7 @@ final class SavedHistory {
 
     static History read(EngineOptions options, boolean withLog) {
         History history = new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), List.of());
-        try (AdaptiveEngine engine = options.observer().persist(false).start()) {
-            EngineRuntime core = Internals.of(engine);
+        try (EngineRuntime core = options.observe()) {
             for (Profile.Entry entry : SavedProfile.of(core).entries()) {
                 Family<?> family = Families.find(entry.family());
                 if (family != null) {

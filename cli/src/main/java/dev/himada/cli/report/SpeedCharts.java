@@ -1,15 +1,14 @@
 package dev.himada.cli.report;
 
+import dev.himada.analysis.stats.ShapeRange;
 import dev.himada.analysis.trace.History;
 import dev.himada.engine.Thresholds;
 import dev.himada.tools.chart.Axis;
 import dev.himada.tools.chart.LinePlot;
 import dev.himada.tools.chart.Markup;
-import dev.himada.tools.terminal.Names;
 import dev.himada.tools.terminal.Text;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 
 /** For each family and class of shapes, every variant's speed against size, with the sizes at which the lead changes. */
 final class SpeedCharts {
@@ -64,16 +62,8 @@ final class SpeedCharts {
         return buckets.values();
     }
 
-    static Map.Entry<String, Double> winner(History.Race race) {
-        return Collections.min(race.nanos().entrySet(), Map.Entry.comparingByValue());
-    }
-
     private static double work(History.Race race) {
-        // A fourth side is the k of a search.
-        return LongStream.of(Names.sides(race.shape()))
-                .limit(3)
-                .asDoubleStream()
-                .reduce(1, (a, b) -> a * b);
+        return ShapeRange.work(race.shape());
     }
 
     private static Markup chart(String title, List<History.Race> races) {
@@ -90,12 +80,12 @@ final class SpeedCharts {
                 Axis.logarithmic(races.stream().mapToDouble(SpeedCharts::work), Axis::compact),
                 Axis.logarithmic(
                         lines.values().stream().flatMap(List::stream).mapToDouble(LinePlot.Point::y), Axis::compact));
-        Set<String> winners = races.stream().map(race -> winner(race).getKey()).collect(Collectors.toSet());
+        Set<String> winners = races.stream().map(race -> race.winner().getKey()).collect(Collectors.toSet());
         lines.forEach((variant, points) -> plot.series(variant, winners.contains(variant) ? "" : "faint", points));
-        List<String> leads = new ArrayList<>(List.of(winner(races.getFirst()).getKey()));
+        List<String> leads = new ArrayList<>(List.of(races.getFirst().winner().getKey()));
         for (int i = 1; i < races.size(); i++) {
-            String lead = winner(races.get(i)).getKey();
-            if (!lead.equals(winner(races.get(i - 1)).getKey())) {
+            String lead = races.get(i).winner().getKey();
+            if (!lead.equals(races.get(i - 1).winner().getKey())) {
                 leads.add(lead + " from " + races.get(i).shape());
                 plot.rule(Math.sqrt(work(races.get(i - 1)) * work(races.get(i))), leads.getLast());
             }

@@ -77,7 +77,7 @@ final class TimelineCharts {
                                     "the winner's time in each saved race", absent -> new ArrayList<>())
                             .add(new LinePlot.Point(
                                     since(race.end()),
-                                    SpeedCharts.winner(race).getValue(),
+                                    race.winner().getValue(),
                                     race.family() + " at " + race.shape())));
         }
         Series.of(trace.calls()).stream()

@@ -2,6 +2,7 @@ package dev.himada.cli.shell;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,16 +24,21 @@ public final class EngineOptions {
         return home == null ? builder : builder.home(home);
     }
 
-    /** Returns a builder for an engine that only looks, and so must not write its telemetry over a program's. */
+    /** Returns a builder for an engine that only looks. It saves nothing, and does not write its telemetry over a program's. */
     public EngineBuilder observer() {
-        EngineBuilder builder = builder();
+        EngineBuilder builder = builder().persist(false);
         Internals.of(builder).reporting = false;
         return builder;
     }
 
+    /** Starts such an engine. */
+    public EngineRuntime observe() {
+        return Internals.of(observer().start());
+    }
+
     public Path home() {
-        try (AdaptiveEngine engine = observer().start()) {
-            return Internals.of(engine).settings().home;
+        try (EngineRuntime core = observe()) {
+            return core.settings().home;
         }
     }
 }

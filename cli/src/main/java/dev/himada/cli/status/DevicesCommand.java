@@ -1,42 +1,34 @@
 package dev.himada.cli.status;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.api.DeviceException;
 import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.engine.Internals;
 import dev.himada.internal.UnavailableException;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.tools.terminal.Text;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** Lists the GPUs, and says which one an engine would use. */
 @Command(name = "devices", description = "Lists the GPUs that were found, and why the rest were not.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class DevicesCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
+public final class DevicesCommand extends Subcommand implements Runnable {
 
     @Mixin
     private EngineOptions options;
 
     @Override
     public void run() {
-        PrintWriter out = spec.commandLine().getOut();
-        try (AdaptiveEngine engine = options.observer().persist(false).start()) {
-            EngineRuntime core = Internals.of(engine);
-            String chosen = engine.device().name();
+
+        try (EngineRuntime core = options.observe()) {
+            String chosen = core.device().name();
             for (DeviceBackend backend : core.deviceBackends()) {
-                describe(backend, engine.backends(), chosen).forEach(line -> out.println(Text.safe(line)));
+                describe(backend, core.backends(), chosen).forEach(this::say);
             }
-            out.println("In use: " + chosen
+            out().println("In use: " + chosen
                     + core.accelerator()
                             .map(gpu -> ", at " + Info.heat(gpu).describe())
                             .orElse(""));

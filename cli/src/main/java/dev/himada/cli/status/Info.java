@@ -1,11 +1,9 @@
 package dev.himada.cli.status;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.analysis.query.Roofline;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.engine.Internals;
 import dev.himada.engine.Thresholds;
 import dev.himada.ops.Families;
 import dev.himada.ops.device.Accelerator;
@@ -30,9 +28,8 @@ record Info(
     static Info gather(EngineOptions options) {
         // This comes first, so that no GPU is starting while it measures.
         Roofline roofline = Rooflines.measure(options);
-        try (AdaptiveEngine engine = options.observer().persist(false).start()) {
-            EngineRuntime core = Internals.of(engine);
-            List<BackendStatus> backends = engine.backends();
+        try (EngineRuntime core = options.observe()) {
+            List<BackendStatus> backends = core.backends();
             SavedProfile profile = SavedProfile.of(core);
             Thresholds thresholds = new Thresholds(core, profile.entries());
             Set<String> known = new HashSet<>(core.settings().pins.keySet());

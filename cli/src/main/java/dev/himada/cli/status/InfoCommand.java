@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.analysis.query.Roofline;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.JsonOutput;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.Thresholds;
 import dev.himada.store.Telemetry;
 import dev.himada.tools.terminal.Table;
@@ -16,9 +17,7 @@ import java.util.Locale;
 import java.util.function.BiConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Shows the machine as an engine sees it. */
 @Command(
@@ -32,9 +31,7 @@ import picocli.CommandLine.Spec;
             "the hardware's limit. Measuring it takes a few seconds."
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class InfoCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
+public final class InfoCommand extends Subcommand implements Runnable {
 
     @Mixin
     private EngineOptions options;
@@ -45,7 +42,7 @@ public final class InfoCommand implements Runnable {
     @Override
     public void run() {
         Info info = Info.gather(options);
-        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter out = out();
         if (json) {
             JsonOutput.print(out, json(info));
             return;

@@ -3,7 +3,6 @@ package dev.himada.cli.status;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.himada.AdaptiveEngine;
 import dev.himada.analysis.query.Roofline;
 import dev.himada.api.Storage;
 import dev.himada.cli.shell.EngineOptions;
@@ -39,14 +38,12 @@ public final class Rooflines {
 
     /** Takes the peak from a matmul that fits the caches, and the bandwidths from dot products of growing length. */
     public static Roofline measure(EngineOptions options) {
-        try (AdaptiveEngine engine = options.observer()
-                .persist(false)
+        try (EngineRuntime core = Internals.of(options.observer()
                 .frozen(false)
                 .deterministic(false)
                 .backends("native")
                 .device("cpu")
-                .start()) {
-            EngineRuntime core = Internals.of(engine);
+                .start())) {
             List<Roofline.BandwidthLevel> levels = new ArrayList<>();
             for (long bytes = SMALLEST_BYTES; bytes <= LARGEST_BYTES; bytes *= 4) {
                 levels.add(new Roofline.BandwidthLevel(

@@ -17,7 +17,7 @@ public record SavedProfile(Path file, List<Profile.Entry> entries, Optional<Stri
     /** Reads the shipped profile, if there is one, and then the home's, whose entries come last. */
     public static SavedProfile of(EngineRuntime core) {
         Settings settings = core.settings();
-        Path home = new ProfileStore(settings.home, core.fingerprint()).file();
+        Path home = core.profileStore().file();
         List<Path> files = settings.profile == null
                 ? List.of(home)
                 : settings.frozen ? List.of(settings.profile) : List.of(settings.profile, home);

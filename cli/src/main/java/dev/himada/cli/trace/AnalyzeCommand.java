@@ -7,6 +7,7 @@ import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TraceFile;
 import dev.himada.analysis.view.View;
 import dev.himada.cli.shell.JsonOutput;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.OutputFile;
 import dev.himada.tools.terminal.UserFiles;
@@ -22,10 +23,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Asks a question of a trace. */
 @Command(
@@ -70,11 +69,8 @@ import picocli.CommandLine.Spec;
             "a share or a change is a fraction, and an unknown number is null."
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class AnalyzeCommand implements Callable<Integer> {
+public final class AnalyzeCommand extends Subcommand implements Callable<Integer> {
     private static final Pattern TIME = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(ns|us|ms|s)");
-
-    @Spec
-    private CommandSpec spec;
 
     @Parameters(index = "0", paramLabel = "TRACE", description = "A Flight Recorder file.")
     private Path file;
@@ -171,7 +167,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
 
     private void emit(@Nullable OutputFile target, Consumer<PrintWriter> content) {
         if (target == null) {
-            content.accept(spec.commandLine().getOut());
+            content.accept(out());
         } else {
             target.writeText(content);
         }

@@ -1,6 +1,7 @@
 package dev.himada.cli.trace;
 
 import dev.himada.analysis.trace.TraceFile;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.OutputFile;
 import dev.himada.tools.terminal.Text;
@@ -19,10 +20,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Runs a program with Flight Recorder on. */
 @Command(
@@ -36,7 +35,7 @@ import picocli.CommandLine.Spec;
             "still get its trace, and the exit status is 1."
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class RecordCommand implements Callable<Integer> {
+public final class RecordCommand extends Subcommand implements Callable<Integer> {
     private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
     /** A trace is passed around, and these events may hold secrets. */
@@ -57,9 +56,6 @@ public final class RecordCommand implements Callable<Integer> {
     private static final int SIGNALLED = 128;
 
     private static final Duration LONGEST_EXIT = Duration.ofMinutes(1);
-
-    @Spec
-    private CommandSpec spec;
 
     @Option(
             names = {"-o", "--output"},
@@ -116,7 +112,7 @@ public final class RecordCommand implements Callable<Integer> {
             }
             Path recording = recording(folder, status);
             file.write(out -> Files.copy(recording, out));
-            spec.commandLine().getErr().println(Text.safe("Recorded " + output + ". Next: himada analyze " + output));
+            err().println(Text.safe("Recorded " + output + ". Next: himada analyze " + output));
             if (status != 0) {
                 throw CommandException.failed("the program ended with status " + status);
             }

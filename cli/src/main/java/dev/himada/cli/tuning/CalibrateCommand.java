@@ -2,9 +2,9 @@ package dev.himada.cli.tuning;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.himada.AdaptiveEngine;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.JsonOutput;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.store.ProfileStore;
@@ -19,17 +19,13 @@ import java.util.List;
 import java.util.function.DoubleFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Tunes for a real workload. */
 @Command(name = "calibrate", description = "Tunes the shapes that a program really used, and saves the profile.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class CalibrateCommand implements Runnable {
-    @Spec
-    private CommandSpec spec;
+public final class CalibrateCommand extends Subcommand implements Runnable {
 
     @Mixin
     private EngineOptions options;
@@ -49,13 +45,12 @@ public final class CalibrateCommand implements Runnable {
         Calibration result;
         ProfileStore store;
         boolean hot;
-        try (AdaptiveEngine engine =
-                        options.observer().frozen(false).persist(false).start();
-                Progress progress = new Progress(spec.commandLine(), used.uses().size())) {
-            EngineRuntime core = Internals.of(engine);
+        try (EngineRuntime core = Internals.of(options.observer().frozen(false).start());
+                Progress progress = progress(used.uses().size())) {
+
             result = Calibration.run(core, used.uses(), progress);
             hot = core.measuredHot();
-            store = new ProfileStore(core.settings().home, core.fingerprint());
+            store = core.profileStore();
         }
         if (hot && !dryRun) {
             throw CommandException.failed("nothing was saved: the machine was too hot for the timings to be kept");
@@ -64,20 +59,20 @@ public final class CalibrateCommand implements Runnable {
         if (!dryRun) {
             ProfileCommand.save(store, result.entries(), notes::add);
         }
-        PrintWriter out = spec.commandLine().getOut();
+
         if (json) {
             JsonOutput.print(
-                    out,
+                    out(),
                     json(result, notes)
                             .put("saved", !dryRun)
                             .put("profile", store.file().toString()));
         } else {
-            print(result, out);
+            print(result, out());
             notes.add(
                     dryRun
                             ? "A dry run: nothing was saved."
                             : "Saved " + result.entries().size() + " buckets to " + store.file());
-            notes.forEach(note -> out.println(Text.safe(note)));
+            notes.forEach(this::say);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.Explanation;
 import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
@@ -18,22 +19,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Shows why one bucket runs what it does. */
 @Command(
         name = "explain",
         description = "Shows the candidates for one size, their times, who is excluded, and why the winner was chosen.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class ExplainCommand implements Runnable {
+public final class ExplainCommand extends Subcommand implements Runnable {
     /** A bucket's label is its storage, its class of shapes if it has one, and the most work in it. */
     private static final Pattern BUCKET = Pattern.compile("([^:]+):(?:(.+):)?2\\^(\\d{1,2})");
-
-    @Spec
-    private CommandSpec spec;
 
     @Mixin
     private EngineOptions options;
@@ -56,24 +52,24 @@ public final class ExplainCommand implements Runnable {
         Family<?> found = Names.families(name).getFirst();
         String family = found.name();
         long[] sides = Names.sides(size);
-        PrintWriter out = spec.commandLine().getOut();
+
         try (AdaptiveEngine engine = options.builder().start()) {
             engine.tune(family, Names.storage(storage), sides);
             Explanation explanation = engine.explain(family, Names.storage(storage), sides);
             Shape shape = found.sizing().shape(sides);
             String asked = found.sizing().describe(shape);
-            out.println(family + " at " + asked + ", bucket " + explanation.bucket());
-            coverage(explanation.bucket(), shape).ifPresent(out::println);
+            say(family + " at " + asked + ", bucket " + explanation.bucket());
+            coverage(explanation.bucket(), shape).ifPresent(this::say);
             if (!explanation.shape().equals(asked)) {
-                out.println("The times are for " + explanation.shape() + ", another shape of the same bucket.");
+                say("The times are for " + explanation.shape() + ", another shape of the same bucket.");
             }
             if (explanation.extrapolated()) {
-                out.println("The times are extrapolated from a smaller size.");
+                say("The times are extrapolated from a smaller size.");
             }
-            out.println("Runs " + explanation.selected() + ": " + Text.safe(explanation.reason()) + ".");
-            out.println("Thermal " + Text.safe(Internals.of(engine).pressure().describe()) + ".");
-            out.println();
-            print(explanation, engine.backends(), out);
+            say("Runs " + explanation.selected() + ": " + explanation.reason() + ".");
+            say("Thermal " + Internals.of(engine).pressure().describe() + ".");
+            out().println();
+            print(explanation, engine.backends(), out());
         }
     }
 
@@ -128,7 +124,7 @@ public final class ExplainCommand implements Runnable {
     }
 
     /** Marks a time that was scaled up from a smaller size, or taken on another machine, with a tilde. */
-    static String time(Explanation.Candidate candidate) {
+    public static String time(Explanation.Candidate candidate) {
         return candidate.nanos().isEmpty()
                 ? "-"
                 : (candidate.estimated() ? "~" : "")

@@ -1,9 +1,8 @@
 package dev.himada.cli.tuning;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.EngineRuntime;
-import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Sizing;
@@ -20,7 +19,6 @@ import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.terminal.UserFiles;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,37 +35,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Manages the profile of this machine. */
 @Command(name = "profile", description = "Shows, exports, imports or resets this machine's saved measurements.")
-@SuppressWarnings("NullAway.Init") // picocli sets the field.
-public final class ProfileCommand {
-    private record Local(Fingerprint fingerprint, ProfileStore store) {
-        static Local of(EngineOptions options) {
-            try (AdaptiveEngine engine = options.observer().start()) {
-                EngineRuntime core = Internals.of(engine);
-                Fingerprint fingerprint = core.fingerprint();
-                return new Local(fingerprint, new ProfileStore(core.settings().home, fingerprint));
-            }
+public final class ProfileCommand extends Subcommand {
+    private static ProfileStore store(EngineOptions options) {
+        try (EngineRuntime core = options.observe()) {
+            return core.profileStore();
         }
     }
-
-    @Spec
-    private CommandSpec spec;
 
     @Command(
             description = "Lists the fingerprint, each bucket's winner, and the other profiles in the home.",
             footer = {"", "A ~ marks an estimated time."})
     void show(@Mixin EngineOptions options) throws IOException {
-        Local local = Local.of(options);
-        ProfileStore.Loaded loaded = ProfileStore.load(local.store().file(), local.fingerprint());
-        Table about = new Table().text("profile", local.store().file().toString());
-        local.fingerprint().machine().forEach((key, value) -> about.row(List.of(key, value)));
-        local.fingerprint().backends().forEach((name, version) -> about.row(List.of(name + " back end", version)));
+        ProfileStore store = store(options);
+        ProfileStore.Loaded loaded = ProfileStore.load(store.file(), store.fingerprint);
+        Table about = new Table().text("profile", store.file().toString());
+        store.fingerprint.machine().forEach((key, value) -> about.row(List.of(key, value)));
+        store.fingerprint.backends().forEach((name, version) -> about.row(List.of(name + " back end", version)));
         loaded.problem().ifPresent(problem -> about.row(List.of(problem.kind(), problem.reason())));
         about.print(out());
         out().println();
@@ -76,7 +64,7 @@ public final class ProfileCommand {
         } else {
             showBuckets(loaded.profile());
         }
-        showOthers(local);
+        showOthers(store);
     }
 
     private void showBuckets(Profile profile) {
@@ -108,8 +96,8 @@ public final class ProfileCommand {
         return (family != null ? family.sizing() : shape.k() == 1 ? Sizing.ROWS : Sizing.PRODUCT).describe(shape);
     }
 
-    private void showOthers(Local local) throws IOException {
-        Path own = local.store().file();
+    private void showOthers(ProfileStore store) throws IOException {
+        Path own = store.file();
         Path folder = Objects.requireNonNull(own.getParent());
         if (!Files.isDirectory(folder)) {
             return;
@@ -123,7 +111,7 @@ public final class ProfileCommand {
         }
         if (!others.isEmpty()) {
             Table table = new Table().text("other profile").numbers("buckets").text("how it differs");
-            others.forEach(file -> table.row(other(file, local.fingerprint())));
+            others.forEach(file -> table.row(other(file, store.fingerprint)));
             out().println();
             table.print(out());
         }
@@ -147,7 +135,7 @@ public final class ProfileCommand {
 
     @Command(description = "Copies the profile to a file, or to standard output.")
     void export(@Mixin EngineOptions options, @Parameters(arity = "0..1", paramLabel = "FILE") @Nullable Path file) {
-        Path source = Local.of(options).store().file();
+        Path source = store(options).file();
         Profile profile = read(source, true)
                 .orElseThrow(() ->
                         CommandException.failed("there is no profile for this machine yet: run 'himada tune' first"));
@@ -166,24 +154,23 @@ public final class ProfileCommand {
             @Option(names = "--force", description = "Takes the timings of another machine too, as estimates.")
                     boolean force) {
         Profile profile = read(file, false).orElseThrow();
-        Local local = Local.of(options);
-        List<String> differences = local.fingerprint().differences(profile.fingerprint());
+        ProfileStore store = store(options);
+        List<String> differences = store.fingerprint.differences(profile.fingerprint());
         if (!differences.isEmpty() && !force) {
             throw CommandException.badFile(
                     file,
                     "it is from another machine or mode (" + String.join("; ", differences)
                             + "): --force takes it anyway");
         }
-        List<Profile.Entry> entries = profile.adoptedBy(local.fingerprint()).entries().stream()
+        List<Profile.Entry> entries = profile.adoptedBy(store.fingerprint).entries().stream()
                 .map(entry -> differences.isEmpty() ? entry : estimated(entry))
                 .toList();
-        save(local.store(), entries, this::say);
-        say("Imported " + entries.size() + " of " + profile.entries().size() + " buckets into "
-                + local.store().file());
+        save(store, entries, this::say);
+        say("Imported " + entries.size() + " of " + profile.entries().size() + " buckets into " + store.file());
         if (!differences.isEmpty()) {
             say("Their timings are marked as estimates, because they were not measured here.");
         }
-        Set<String> changed = local.fingerprint().changedBackends(profile.fingerprint());
+        Set<String> changed = store.fingerprint.changedBackends(profile.fingerprint());
         if (!changed.isEmpty()) {
             say("The timings of " + String.join(" and ", changed) + " were left out: they are from another version.");
         }
@@ -200,8 +187,7 @@ public final class ProfileCommand {
 
     @Command(description = "Sets the profile aside, so that the next start tunes afresh.")
     void reset(@Mixin EngineOptions options) throws IOException {
-        say(Local.of(options)
-                .store()
+        say(store(options)
                 .reset()
                 .map(kept -> "The profile is set aside as " + kept)
                 .orElse("There is no profile for this machine."));
@@ -219,13 +205,5 @@ public final class ProfileCommand {
         } catch (IOException e) {
             throw CommandException.failed(store.file() + ": cannot write: " + CommandException.reason(e));
         }
-    }
-
-    private void say(String line) {
-        out().println(Text.safe(line));
-    }
-
-    private PrintWriter out() {
-        return spec.commandLine().getOut();
     }
 }

@@ -1,22 +1,19 @@
 package dev.himada.cli.tuning;
 
-import dev.himada.AdaptiveEngine;
 import dev.himada.Explanation;
 import dev.himada.api.Storage;
 import dev.himada.cli.shell.EngineOptions;
+import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
 import dev.himada.ops.Families;
 import dev.himada.race.Effort;
-import dev.himada.store.ProfileStore;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.terminal.Progress;
 import dev.himada.tools.terminal.Table;
-import dev.himada.tools.terminal.Text;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,14 +21,12 @@ import java.util.List;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Fills the profile ahead of time. */
 @Command(name = "tune", description = "Races the variants now and saves the profile, so that programs start tuned.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class TuneCommand implements Runnable {
+public final class TuneCommand extends Subcommand implements Runnable {
     static final class Depth {
         @Option(names = "--quick", description = "Three sizes of each family, in short races.")
         boolean quick;
@@ -41,9 +36,6 @@ public final class TuneCommand implements Runnable {
     }
 
     private record Job(Family<?> family, Storage storage, Shape shape) {}
-
-    @Spec
-    private CommandSpec spec;
 
     @Mixin
     private EngineOptions options;
@@ -84,10 +76,10 @@ public final class TuneCommand implements Runnable {
                 .numbers("time");
         Path profile;
         Instant start = Instant.now();
-        try (AdaptiveEngine engine =
-                        options.builder().frozen(false).persist(true).start();
-                Progress progress = new Progress(spec.commandLine(), jobs.size())) {
-            EngineRuntime core = Internals.of(engine);
+        try (EngineRuntime core = Internals.of(
+                        options.builder().frozen(false).persist(true).start());
+                Progress progress = progress(jobs.size())) {
+
             for (Job job : jobs) {
                 progress.step(job.family() + " " + job.family().sizing().describe(job.shape()));
                 Explanation result = core.retune(job.family(), job.storage(), job.shape(), effort);
@@ -95,11 +87,10 @@ public final class TuneCommand implements Runnable {
                 table.row(List.of(
                         result.family(), result.bucket(), result.shape(), best.name(), ExplainCommand.time(best)));
             }
-            profile = new ProfileStore(core.settings().home, core.fingerprint()).file();
+            profile = core.profileStore().file();
         }
-        PrintWriter out = spec.commandLine().getOut();
-        table.print(out);
-        out.flush();
+        table.print(out());
+        out().flush();
         long saved = ProfileCommand.read(profile, true).stream()
                 .flatMap(found -> found.entries().stream())
                 .filter(entry -> !entry.measured().isBefore(start))
@@ -108,18 +99,13 @@ public final class TuneCommand implements Runnable {
             throw CommandException.failed("nothing was saved to " + profile
                     + ": it cannot be written, or the machine was too hot for the timings to be kept");
         }
-        out.println("Saved " + saved + " buckets to " + Text.safe(profile.toString()));
+        say("Saved " + saved + " buckets to " + profile);
     }
 
     private List<Job> jobs(Effort effort) {
-        List<Family<?>> families = names.isEmpty()
-                ? Families.core()
-                : names.stream()
-                        .flatMap(name -> Names.families(name).stream())
-                        .distinct()
-                        .toList();
+
         List<Job> jobs = new ArrayList<>();
-        for (Family<?> family : families) {
+        for (Family<?> family : Names.families(names, Families.core())) {
             for (String storage : storages) {
                 for (String size : sizes.isEmpty() ? UsualSizes.of(family.sizing(), effort) : sizes) {
                     jobs.add(new Job(

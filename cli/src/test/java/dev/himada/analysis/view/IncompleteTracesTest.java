@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.himada.analysis.query.ViewAnswer;
-import dev.himada.analysis.trace.BadTraceException;
 import dev.himada.analysis.trace.TraceFile;
+import dev.himada.store.DamagedFileException;
 import dev.himada.trace.CallEvent;
 import dev.himada.trace.MachineEvent;
 import java.io.IOException;
@@ -74,7 +74,7 @@ class IncompleteTracesTest extends Views {
     private void refused(byte[] content, String cause) throws IOException {
         Path file = Files.write(folder.resolve("bad.jfr"), content);
         assertThatThrownBy(() -> TraceFile.read(file))
-                .isInstanceOf(BadTraceException.class)
+                .isInstanceOf(DamagedFileException.class)
                 .hasMessageContaining(cause);
     }
 

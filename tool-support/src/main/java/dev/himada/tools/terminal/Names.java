@@ -18,6 +18,16 @@ public final class Names {
         return found.isEmpty() ? List.of(Families.named(name)) : found;
     }
 
+    /** Returns the families that some names stand for, each once, or the usual ones if there is no name. */
+    public static List<Family<?>> families(List<String> names, List<Family<?>> usual) {
+        return names.isEmpty()
+                ? usual
+                : names.stream()
+                        .flatMap(name -> families(name).stream())
+                        .distinct()
+                        .toList();
+    }
+
     /** Returns whether a family's name is {@code wanted}, with or without its type. */
     public static boolean matches(String family, String wanted) {
         return family.equals(wanted) || family.startsWith(wanted + ".");
