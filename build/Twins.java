@@ -98,7 +98,7 @@ final class Twins {
             Pattern.compile("// Master only\\..*?// End of master only\\.", Pattern.DOTALL);
 
     private static final List<Kind> TYPES = List.of(
-            Kind.of("i8", "F32", "I8", "\\bfloat\\b", "byte", "Float", "Byte"),
+            Kind.of("i8", "F32", "I8", "\\bfloat\\b", "byte", "Float", "Byte", "\\bJAVA_FLOAT_UNALIGNED", "JAVA_BYTE"),
             Kind.of(
                     "f64",
                     "F32",

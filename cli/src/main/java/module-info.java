@@ -1,5 +1,5 @@
-/** The {@code himada} command. */
-module dev.himada.cli {
+/** The {@code himada} command. It is open, because picocli sets the private fields of its commands. */
+open module dev.himada.cli {
     requires dev.himada;
     requires dev.himada.operations;
     requires dev.himada.thermal;
@@ -10,23 +10,4 @@ module dev.himada.cli {
     requires java.management;
     requires jdk.jfr;
     requires static org.jspecify;
-
-    opens dev.himada.cli to
-            info.picocli;
-    opens dev.himada.cli.demo to
-            info.picocli;
-    opens dev.himada.cli.log to
-            info.picocli;
-    opens dev.himada.cli.report to
-            info.picocli;
-    opens dev.himada.cli.status to
-            info.picocli;
-    opens dev.himada.cli.trace to
-            info.picocli;
-    opens dev.himada.cli.shell to
-            info.picocli;
-    opens dev.himada.cli.tuning to
-            info.picocli;
-    opens dev.himada.cli.run to
-            info.picocli;
 }

@@ -164,7 +164,7 @@ public final class Candidate<K> {
         if (state().leadsTo(VariantState.DEFERRED)) {
             ticksLeft = backOff = Math.clamp(2L * backOff, ticks, LONGEST_BACK_OFF);
             // It is queued first, so that nothing can leave it deferred with no end.
-            bucket.router.deferred(this);
+            bucket.router.deferred.add(this);
             move(VariantState.DEFERRED, reason);
         }
     }

@@ -261,10 +261,6 @@ public final class Router implements DispatchTable.Resolver {
         listener.wake();
     }
 
-    void deferred(Candidate<?> candidate) {
-        deferred.add(candidate);
-    }
-
     /** Returns the bucket of a shape, and makes it if it is new. */
     public <K> Bucket<K> bucket(Family<K> family, Storage storage, Shape shape) {
         return find(family, storage, shape, true);

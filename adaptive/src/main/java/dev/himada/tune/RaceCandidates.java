@@ -49,14 +49,9 @@ final class RaceCandidates {
         this.rules = router.rules;
     }
 
-    /** Returns every variant that may run this shape. */
-    <K> List<Candidate<K>> all(Bucket<K> bucket, Shape shape) {
-        return eligibility.allowed(bucket, shape);
-    }
-
-    /** Returns those, less any Vector API code that is not compiled and could not win. */
+    /** Returns the variants that may run this shape, less any Vector API code that is not compiled and could not win. */
     <K> List<Candidate<K>> possible(Bucket<K> bucket, Shape shape) {
-        List<Candidate<K>> candidates = all(bucket, shape);
+        List<Candidate<K>> candidates = eligibility.allowed(bucket, shape);
         Estimates estimates = new Estimates(bucket, shape, Map.of());
         double nativeNanos = Double.POSITIVE_INFINITY;
         for (Candidate<K> candidate : candidates) {

@@ -87,7 +87,7 @@ public final class RequestedTuning {
     public <K> void tune(Bucket<K> bucket, Shape shape) {
         preparer.countDown(Integer.MAX_VALUE);
         open(bucket, shape);
-        complete(bucket, shape, raceCandidates.all(bucket, shape));
+        complete(bucket, shape, router.eligibility.allowed(bucket, shape));
     }
 
     /** Races all of a bucket's variants at a shape, whatever is known of them. Returns the result if there is one. */
@@ -96,7 +96,7 @@ public final class RequestedTuning {
         return race(
                         bucket,
                         shape,
-                        raceCandidates.all(bucket, shape),
+                        router.eligibility.allowed(bucket, shape),
                         effort,
                         RaceCoordinator.SwitchRule.FASTEST,
                         "tuned again")

@@ -18,8 +18,7 @@ public record Section(String name, Class<? extends Record> type, List<? extends 
     /** What a column holds, which the end of its name says. A number that is not known is NaN. */
     public enum Unit {
         TEXT,
-        /** Characters that are to be shown in a font of one width. */
-        PICTURE,
+
         COUNT,
         NUMBER,
         NANOS,
@@ -65,7 +64,7 @@ public record Section(String name, Class<? extends Record> type, List<? extends 
             case "bytes" -> Unit.BYTES;
             case "share" -> Unit.SHARE;
             case "change" -> Unit.CHANGE;
-            case "picture" -> Unit.PICTURE;
+
             default ->
                 component.getType() == String.class
                         ? Unit.TEXT

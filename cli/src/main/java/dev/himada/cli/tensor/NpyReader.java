@@ -3,7 +3,6 @@ package dev.himada.cli.tensor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,11 +56,8 @@ final class NpyReader {
     }
 
     private ByteBuffer next(int bytes) throws IOException {
-        byte[] read = in.readNBytes(bytes);
-        position += read.length;
-        if (read.length < bytes) {
-            throw new IOException("truncated: the file ends after " + position + " bytes");
-        }
-        return ByteBuffer.wrap(read).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer read = StoredArray.header(in, position, bytes);
+        position += bytes;
+        return read;
     }
 }

@@ -9,7 +9,6 @@ import dev.himada.tools.workload.ElementType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -61,11 +60,7 @@ final class SafetensorsReader {
     }
 
     private static int headerLength(InputStream in, long rest) throws IOException {
-        byte[] bytes = in.readNBytes(Long.BYTES);
-        if (bytes.length < Long.BYTES) {
-            throw new IOException("truncated: the file ends after " + bytes.length + " bytes");
-        }
-        long length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong();
+        long length = StoredArray.header(in, 0, Long.BYTES).getLong();
         if (length < 0 || length > MAX_HEADER_BYTES) {
             throw new IOException("not a .safetensors file: its header would take " + Long.toUnsignedString(length)
                     + " bytes, and the limit is " + MAX_HEADER_BYTES);

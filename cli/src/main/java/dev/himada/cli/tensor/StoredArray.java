@@ -3,7 +3,9 @@ package dev.himada.cli.tensor;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.ElementType;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 
@@ -20,6 +22,15 @@ record StoredArray(ElementType type, ByteOrder order, boolean fortranOrder, List
                     "shape " + Text.shape(sides) + " is too large: the limit is " + Tensor.MAX_SIZE + " elements");
         }
         return shape;
+    }
+
+    /** Reads some bytes of a file's header, which start at {@code position}, as little-endian numbers. */
+    static ByteBuffer header(InputStream in, long position, int bytes) throws IOException {
+        byte[] read = in.readNBytes(bytes);
+        if (read.length < bytes) {
+            throw new IOException("truncated: the file ends after " + (position + read.length) + " bytes");
+        }
+        return ByteBuffer.wrap(read).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     static IOException unsupported(String type) {

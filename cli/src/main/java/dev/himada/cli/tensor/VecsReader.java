@@ -4,7 +4,6 @@ import dev.himada.tools.workload.ElementType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,11 +16,7 @@ final class VecsReader {
     static Tensor read(Path path, ElementType type) throws IOException {
         long size = Files.size(path);
         try (InputStream in = Files.newInputStream(path)) {
-            byte[] first = in.readNBytes(Integer.BYTES);
-            if (first.length < Integer.BYTES) {
-                throw new IOException("truncated: the file ends after " + first.length + " bytes");
-            }
-            int cols = ByteBuffer.wrap(first).order(ByteOrder.LITTLE_ENDIAN).getInt();
+            int cols = StoredArray.header(in, 0, Integer.BYTES).getInt();
             if (cols <= 0) {
                 throw new IOException("damaged: vector 0 claims " + cols + " elements");
             }

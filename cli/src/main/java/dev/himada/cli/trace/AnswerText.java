@@ -53,7 +53,7 @@ public final class AnswerText {
     private static Table table(Section section) {
         Table table = new Table();
         for (Section.Column column : section.columns()) {
-            if (column.unit() == Section.Unit.TEXT || column.unit() == Section.Unit.PICTURE) {
+            if (column.unit() == Section.Unit.TEXT) {
                 table.text(heading(column));
             } else {
                 table.numbers(heading(column));
@@ -83,7 +83,7 @@ public final class AnswerText {
 
     private static String cell(Object value, Section.Unit unit) {
         return switch (unit) {
-            case TEXT, PICTURE, COUNT -> value.toString();
+            case TEXT, COUNT -> value.toString();
             case NUMBER -> Text.known(((Number) value).doubleValue(), Text::figure);
             case NANOS -> Text.known(((Number) value).doubleValue(), nanos -> nanos == 0 ? "0" : Text.time(nanos));
             case BYTES -> Text.known(((Number) value).doubleValue(), Text::bytes);

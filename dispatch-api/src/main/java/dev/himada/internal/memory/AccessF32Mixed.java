@@ -1,4 +1,4 @@
-// Twins: f64
+// Twins: f64, i8
 package dev.himada.internal.memory;
 
 /** Element access in an array or a segment. Arrays never take the segment path, whose profile they would pollute. */

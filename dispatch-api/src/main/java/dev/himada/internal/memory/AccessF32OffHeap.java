@@ -1,4 +1,4 @@
-// Twins: f64
+// Twins: f64, i8
 package dev.himada.internal.memory;
 
 import java.lang.foreign.ValueLayout;

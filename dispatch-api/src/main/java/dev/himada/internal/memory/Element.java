@@ -4,11 +4,11 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of a family's operands. Each constant is one row of a table: how its elements are packed, which array holds
+ * The type of a family's operands. Each constant is one row of a table: the size of its elements, which array holds
  * them, their precision, and how one is read and written. Code that is not generated for each type asks the row.
  */
 public enum Element {
-    F32(new Packing(1, Float.BYTES), float[].class, new Precision(Math.ulp(1f), Float.MIN_VALUE, Float.MAX_VALUE)) {
+    F32(Float.BYTES, float[].class, new Precision(Math.ulp(1f), Float.MIN_VALUE, Float.MAX_VALUE)) {
         @Override
         public double round(double value) {
             return (float) value;
@@ -33,7 +33,7 @@ public enum Element {
             return base instanceof float[] array ? Memory.of(array) : (Memory) base;
         }
     },
-    F64(new Packing(1, Double.BYTES), double[].class, new Precision(Math.ulp(1d), Double.MIN_VALUE, Double.MAX_VALUE)) {
+    F64(Double.BYTES, double[].class, new Precision(Math.ulp(1d), Double.MIN_VALUE, Double.MAX_VALUE)) {
         @Override
         public double round(double value) {
             return value;
@@ -58,7 +58,7 @@ public enum Element {
             return base instanceof double[] array ? Memory.of(array) : (Memory) base;
         }
     },
-    I8(new Packing(1, Byte.BYTES), byte[].class, null) {
+    I8(Byte.BYTES, byte[].class, null) {
         @Override
         public double round(double value) {
             return (byte) value;
@@ -84,9 +84,6 @@ public enum Element {
         }
     };
 
-    @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
-    private final Packing packing;
-
     private final Class<?> arrayType;
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
@@ -94,24 +91,22 @@ public enum Element {
 
     private final int bytes;
 
-    Element(Packing packing, Class<?> arrayType, @Nullable Precision precision) {
-        this.packing = packing;
+    Element(int bytes, Class<?> arrayType, @Nullable Precision precision) {
+
         this.arrayType = arrayType;
         this.precision = precision;
-        this.bytes = packing.length() == 1 ? packing.bytes() : 0;
+        this.bytes = bytes;
     }
 
-    /** Returns the size of one element. A type that is packed in blocks has none, so use {@link #bytes(long)} for it. */
+    /** Returns the size of one element. */
     public int bytes() {
-        if (bytes == 0) {
-            throw new UnsupportedOperationException(label() + " is packed in blocks");
-        }
+
         return bytes;
     }
 
     /** Returns the size of a run of elements. */
     public long bytes(long count) {
-        return packing.bytes(count);
+        return count * bytes;
     }
 
     /** Returns the class of the arrays that hold this type, such as {@code float[]}. */

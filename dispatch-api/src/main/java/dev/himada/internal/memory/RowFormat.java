@@ -33,11 +33,14 @@ public enum RowFormat {
     private static final VarHandle HALVES =
             MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
 
-    @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
-    private final Packing packing;
+    /** A row is made of groups of this many elements, each of which takes this many bytes. */
+    private final int groupLength;
 
-    RowFormat(int length, int bytes) {
-        this.packing = new Packing(length, bytes);
+    private final int groupBytes;
+
+    RowFormat(int groupLength, int groupBytes) {
+        this.groupLength = groupLength;
+        this.groupBytes = groupBytes;
     }
 
     public static RowFormat of(Encoding encoding) {
@@ -50,7 +53,7 @@ public enum RowFormat {
     }
 
     public int bytes(int cols) {
-        return (int) packing.bytes(cols);
+        return Math.ceilDiv(cols, groupLength) * groupBytes;
     }
 
     /** Returns whether a row has a scale of its own, and is scored in integers against a rounded query. */
@@ -65,7 +68,7 @@ public enum RowFormat {
 
     /** Returns what the length of a row must be a multiple of. */
     public int granule() {
-        return scaled() ? 1 : packing.length();
+        return scaled() ? 1 : groupLength;
     }
 
     /** Returns whether only a view gives such rows, because no {@link Encoding} makes them. */
@@ -104,8 +107,8 @@ public enum RowFormat {
     /** Returns one code of a row that is scaled or blocked. */
     public int code(byte[] row, int cols, int col) {
         return switch (this) {
-            case Q8_0 -> row[col / BLOCK * packing.bytes() + 2 + col % BLOCK];
-            case Q4_0 -> nibble(row, col / BLOCK * packing.bytes() + 2, BLOCK / 2, col % BLOCK);
+            case Q8_0 -> row[col / BLOCK * groupBytes + 2 + col % BLOCK];
+            case Q4_0 -> nibble(row, col / BLOCK * groupBytes + 2, BLOCK / 2, col % BLOCK);
             case INT8 -> row[col];
             case INT4 -> nibble(row, 0, (cols + 1) / 2, col);
             case BINARY -> (row[col / 8] >> (7 - col % 8) & 1) * 2 - 1;
@@ -114,7 +117,7 @@ public enum RowFormat {
     }
 
     public float blockScale(byte[] row, int block) {
-        return Float.float16ToFloat(half(row, block * packing.bytes()));
+        return Float.float16ToFloat(half(row, block * groupBytes));
     }
 
     private static int nibble(byte[] row, int start, int half, int index) {
@@ -133,7 +136,7 @@ public enum RowFormat {
     public void decode(byte[] row, int cols, float[] out) {
         if (blocked()) {
             for (int block = 0; block < cols / BLOCK; block++) {
-                decodeBlock(row, block * packing.bytes() + 2, blockScale(row, block), out, block * BLOCK);
+                decodeBlock(row, block * groupBytes + 2, blockScale(row, block), out, block * BLOCK);
             }
         } else if (this == U4) {
             for (int i = 0, half = cols / 2; i < half; i++) {

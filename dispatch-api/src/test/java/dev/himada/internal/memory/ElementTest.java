@@ -3,7 +3,7 @@ package dev.himada.internal.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,8 +23,6 @@ class ElementTest {
 
     @Test
     void aBlockFormatTakesWholeBlocks() {
-        Packing nibblesWithAScale = new Packing(32, 18);
-
-        assertThat(LongStream.of(0, 1, 32, 33).map(nibblesWithAScale::bytes)).containsExactly(0L, 18L, 18L, 36L);
+        assertThat(IntStream.of(0, 1, 32, 33).map(RowFormat.Q4_0::bytes)).containsExactly(0, 18, 18, 36);
     }
 }
