@@ -1,4 +1,4 @@
-/** The {@code himada} command. It is open, because picocli sets the private fields of its commands. */
+// The himada command. The module is open, because picocli sets the private fields of its commands.
 open module dev.himada.cli {
     requires dev.himada;
     requires dev.himada.operations;

@@ -39,7 +39,7 @@ final class Perfetto {
             json.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
             json.writeStartObject();
             json.writeStringField("displayTimeUnit", "ns");
-            json.writeObjectField("otherData", Map.of("cpu", trace.cpu(), "notes", trace.caveats()));
+            json.writeObjectField("otherData", new TreeMap<>(Map.of("cpu", trace.cpu(), "notes", trace.caveats())));
             json.writeArrayFieldStart("traceEvents");
             new Perfetto(trace, json).events();
             json.writeEndArray();
