@@ -14,6 +14,7 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.internal.memory.NativeCopies;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.SearchRequest;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,11 +76,11 @@ public final class Engines {
     public static float[] bounds(AdaptiveEngine engine, Metric metric, Floats query, Prefilter prefilter) {
         EncodedRows rows = prefilter.rows();
         float[] bounds = new float[rows.rows()];
-        engine.table
-                .select(FamiliesEncoded.score(rows.format()), Storage.MIXED, 1, rows.cols(), rows.rows())
-                .kernel
-                .by(metric)
-                .score(Views.memory(query), Views.offset(query), 0, 1, Corpus.of(rows), Memory.of(bounds), 0, 0);
+        SearchRequest.of(metric, Views.memory(query), Views.offset(query), 0, 1, Corpus.of(rows))
+                .scoreAll(Memory.of(bounds), 0, 0)
+                .runOn(engine.table.select(
+                                FamiliesEncoded.score(rows.format()), Storage.MIXED, 1, rows.cols(), rows.rows())
+                        .kernel);
         return bounds;
     }
 

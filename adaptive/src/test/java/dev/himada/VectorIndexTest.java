@@ -245,7 +245,7 @@ class VectorIndexTest {
                 .mapToObj(key -> new VectorIndex.Entry<>(key, integers(random, 256), key))
                 .toList());
         assertThat(keys(index.search(index.get(7).orElseThrow().vector(), 1))).containsExactly(7);
-        assertThat(engine.snapshot().toString()).contains("score-int8");
+        assertThat(engine.snapshot().toString()).contains("prefilter-int8");
     }
 
     @Test
@@ -253,9 +253,9 @@ class VectorIndexTest {
         VectorIndex<Integer, Integer> index = filled(1500, 256);
         float[] query = index.get(7).orElseThrow().vector();
         index.search(query, 1);
-        assertThat(engine.snapshot().toString()).doesNotContain("score-int8");
+        assertThat(engine.snapshot().toString()).doesNotContain("prefilter-int8");
         buildPrefilter(index, query);
-        assertThat(engine.snapshot().toString()).contains("score-int8");
+        assertThat(engine.snapshot().toString()).contains("prefilter-int8");
     }
 
     @Test

@@ -15,8 +15,9 @@ import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.FamiliesF32;
-import dev.himada.ops.encoded.PrefilterBounds;
+import dev.himada.ops.score.RowScores;
 import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.topk.Rescoring;
 import dev.himada.ops.topk.ScoreFamily;
 import dev.himada.ops.topk.SearchPipeline;
@@ -60,20 +61,9 @@ public final class ScoringCalls {
         if (norms != null) {
             Arguments.disjoint("scores", scores, "the norms", norms, element);
         }
-        var metered = select(family, queries, corpus, 0);
-        long start = metered.begin();
-        metered.kernel
-                .by(metric)
-                .score(
-                        Views.memory(queries),
-                        Views.offset(queries),
-                        stride(queries),
-                        rows(queries),
-                        corpus,
-                        Views.memory(scores),
-                        Views.offset(scores),
-                        stride(scores));
-        metered.end(start, rows(queries), corpus.cols(), corpus.candidates());
+        run(
+                select(family, queries, corpus, 0),
+                request(metric, queries, corpus).scoreAll(Views.memory(scores), Views.offset(scores), stride(scores)));
     }
 
     public void scoreListed(
@@ -96,9 +86,15 @@ public final class ScoringCalls {
         checkDistinct(scores, count, query, corpus);
         var metered = table.select(family(family, view), Views.storage(query, view.matrix()), 1, corpus.cols(), count);
         long start = metered.begin();
-        metered.kernel
-                .by(family.operation())
-                .scoreListed(family.element(), Views.memory(query), Views.offset(query), corpus, ids, count, scores);
+        metered.kernel.scoreListed(
+                family.element(),
+                family.operation(),
+                Views.memory(query),
+                Views.offset(query),
+                corpus,
+                ids,
+                count,
+                scores);
         metered.end(start, 1, corpus.cols(), count);
     }
 
@@ -128,55 +124,76 @@ public final class ScoringCalls {
         check(queries, view);
         checkTop(queries, view, k, ids, scores, scoresLength);
         Corpus corpus = view.corpus();
+        Metric metric = family.operation();
         CorpusView.Rescoring rescoring = view.rescoring();
         if (rescoring != null && k > 0 && corpus.candidates() > 0) {
-            return topRescored(family.operation(), queries, view, rescoring, k, ids, scores);
+            return topRescored(
+                    family,
+                    queries,
+                    view,
+                    rescoring,
+                    request(metric, queries, corpus).select(k, ids, scores));
         }
         var metered = select(family(family, view), queries, corpus, k);
+        SearchRequest request = request(metric, queries, corpus).select(k, ids, scores);
         Prefilter prefilter = view.prefilter();
-        if (prefilter != null
-                && PrefilterBounds.pays(rows(queries), corpus.cols(), corpus.candidates(), k)
-                && metered.kernel instanceof SearchPipeline plain) {
-            return PrefilteredCall.top(
-                    table,
-                    metered,
-                    Views.memory(queries),
-                    Views.offset(queries),
-                    stride(queries),
-                    rows(queries),
-                    corpus,
-                    k,
-                    ids,
-                    scores,
-                    prefilter,
-                    plain.exactScores(),
-                    Double.NEGATIVE_INFINITY);
-        }
-        return top(metered, family.operation(), queries, corpus, k, ids, scores);
+        return prefilter != null && metered.kernel instanceof SearchPipeline plain
+                ? topPrefiltered(table, metered, prefilter, plain.exactScores(metric), request)
+                : run(metered, request);
+    }
+
+    /**
+     * Runs a top-k in the bucket of a prefilter, which chooses the bounds and the threads.
+     *
+     * @param table has that bucket
+     * @param plain the choice of the same search without a prefilter
+     * @param prefilter stands for the request's corpus
+     * @param exact the scores of {@code plain}, so that the results have its bits
+     * @param request is given back
+     */
+    public static int topPrefiltered(
+            DispatchTable table,
+            MeteredKernel<ScoreKernel> plain,
+            Prefilter prefilter,
+            RowScores.Source exact,
+            SearchRequest request) {
+        int count = request.count;
+        int cols = request.corpus.cols();
+        int candidates = request.corpus.candidates();
+        int k = request.k;
+        request.prefilter = prefilter;
+        request.exact = exact;
+        var metered = table.selectSearch(
+                FamiliesEncoded.prefilter(prefilter.rows().format()),
+                plain.subject.storage(),
+                count,
+                cols,
+                candidates,
+                k);
+        // A bucket leaves its fallback only once its calls have taken long enough, and the plain one may get no others.
+        long start = plain.subject.fallback() ? plain.begin() : 0;
+        int found = run(metered, request);
+        plain.endSearch(start, count, cols, candidates, k);
+        return found;
     }
 
     private int topRescored(
-            Metric metric,
+            ScoreFamily family,
             MemoryView queries,
             CorpusView view,
             CorpusView.Rescoring rescoring,
-            int k,
-            int[] ids,
-            Object scores) {
+            SearchRequest request) {
         Corpus encoded = view.corpus();
         Corpus full = encoded.over(Views.corpus(rescoring.rows(), false));
-        int listed = Math.min(Math.max(k, rescoring.count()), encoded.candidates());
-        ScoreFamily family = FamiliesF32.score(metric, false);
+        int listed = Math.min(Math.max(request.k, rescoring.count()), encoded.candidates());
         var metered = select(family(family, view), queries, encoded, listed);
         Rescoring search = new Rescoring(
-                metric,
-                metered.kernel.by(metric),
-                select(family, queries, full, k).kernel,
+                metered.kernel,
+                select(FamiliesF32.score(request.metric, false), queries, full, request.k).kernel,
                 full.withIds(null, full.rows()).withFilter(null),
                 listed);
         long start = metered.begin();
-        int found = search.top(
-                Views.memory(queries), Views.offset(queries), stride(queries), rows(queries), encoded, k, ids, scores);
+        int found = request.runOn(search);
         metered.endSearch(start, rows(queries), encoded.cols(), encoded.candidates(), listed);
         return found;
     }
@@ -185,7 +202,7 @@ public final class ScoringCalls {
         Corpus signs = signs(query, view).corpus();
         checkTop(query, view, ids.length, ids, distances, distances.length);
         var metered = select(FamiliesEncoded.HAMMING, query, signs, ids.length);
-        return top(metered, Metric.SQUARED_DISTANCE, query, signs, ids.length, ids, distances);
+        return run(metered, request(Metric.SQUARED_DISTANCE, query, signs).select(ids.length, ids, distances));
     }
 
     private static void checkTop(
@@ -205,27 +222,18 @@ public final class ScoringCalls {
         }
     }
 
-    private static int top(
-            MeteredKernel<ScoreKernel> metered,
-            Metric metric,
-            MemoryView queries,
-            Corpus corpus,
-            int k,
-            int[] ids,
-            Object scores) {
+    private static SearchRequest request(Metric metric, MemoryView queries, Corpus corpus) {
+        return SearchRequest.of(
+                metric, Views.memory(queries), Views.offset(queries), stride(queries), rows(queries), corpus);
+    }
+
+    private static int run(MeteredKernel<ScoreKernel> metered, SearchRequest request) {
+        int count = request.count;
+        int k = request.k;
+        Corpus corpus = request.corpus;
         long start = metered.begin();
-        int found = metered.kernel
-                .by(metric)
-                .top(
-                        Views.memory(queries),
-                        Views.offset(queries),
-                        stride(queries),
-                        rows(queries),
-                        corpus,
-                        k,
-                        ids,
-                        scores);
-        metered.endSearch(start, rows(queries), corpus.cols(), corpus.candidates(), k);
+        int found = request.runOn(metered.kernel);
+        metered.endSearch(start, count, corpus.cols(), corpus.candidates(), k);
         return found;
     }
 

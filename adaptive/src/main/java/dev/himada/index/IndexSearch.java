@@ -4,13 +4,14 @@ import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.MeteredKernel;
-import dev.himada.call.PrefilteredCall;
+import dev.himada.call.ScoringCalls;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.encoded.PrefilterBounds;
 import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.search.TopKSelector;
 import dev.himada.ops.topk.BestRows;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ public final class IndexSearch<K, V> {
         for (Segment<K, V> segment : snapshot.segments) {
             BitSet accepted = segment.accepted(filter);
             int covered = 0;
-            if (PrefilterBounds.pays(1, snapshot.cols(), segment.count(), k)) {
+            if (PrefilterBounds.worthMaking(snapshot.cols(), segment.count(), k)) {
                 budget -= segment.prefilter().extend(segment, snapshot.cols(), budget);
                 covered = prefilter(segment, accepted);
             }
@@ -123,7 +124,7 @@ public final class IndexSearch<K, V> {
                 return 0;
             }
             int covered = Math.min(codes.covered, segment.count());
-            if (!PrefilterBounds.pays(1, snapshot.cols(), covered, k)) {
+            if (!PrefilterBounds.worthMaking(snapshot.cols(), covered, k)) {
                 return 0;
             }
             Corpus rows =
@@ -131,8 +132,10 @@ public final class IndexSearch<K, V> {
             PagedScores fullRows = new PagedScores(segment, metric, exact.kernel);
             int[] positions = new int[k];
             float[] scores = new float[k];
-            int found = PrefilteredCall.top(
-                    table, exact, query, 0, 0, 1, rows, k, positions, scores, codes.prefilter, fullRows, floor());
+            SearchRequest request =
+                    SearchRequest.of(metric, query, 0, 0, 1, rows).select(k, positions, scores);
+            request.floor = floor();
+            int found = ScoringCalls.topPrefiltered(table, exact, codes.prefilter, fullRows, request);
             for (int i = 0; i < found; i++) {
                 offer(scores[i], positions[i]);
             }
@@ -156,7 +159,9 @@ public final class IndexSearch<K, V> {
         int count = listed.candidates();
         // A shorter call is not of this bucket, so its time would mislead the tuner.
         long start = 2 * count > pageRows ? exact.begin() : 0;
-        exact.kernel.score(query, 0, rows.cols(), 1, listed, Memory.of(pageScores), 0, count);
+        SearchRequest.of(metric, query, 0, 0, 1, listed)
+                .scoreAll(Memory.of(pageScores), 0, count)
+                .runOn(exact.kernel);
         exact.end(start, 1, rows.cols(), count);
         for (int i = 0; i < count; i++) {
             offer(pageScores[i], position + (accepted == null ? i : pageIds[i]));

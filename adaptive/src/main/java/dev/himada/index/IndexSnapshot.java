@@ -160,7 +160,7 @@ public final class IndexSnapshot<K, V> {
         int budget = rows < BULK_ROWS ? 0 : (int) Math.min(3L * rows, Integer.MAX_VALUE);
         for (int i = segments.size() - 1; i >= 0 && budget > 0; i--) {
             Segment<K, V> segment = segments.get(i);
-            if (PrefilterBounds.pays(1, cols(), segment.count(), 1)) {
+            if (PrefilterBounds.worthMaking(cols(), segment.count(), 1)) {
                 budget -= segment.prefilter().extend(segment, cols(), budget);
             }
         }

@@ -33,7 +33,7 @@ record PagedScores(Segment<?, ?> segment, Metric metric, ScoreKernel kernel) imp
                 rows = listRun(page, block, start);
                 for (int q = 0; q < count; q++) {
                     long query = offset + (first + q) * stride;
-                    kernel.scoreListed(Element.F32, queries, query, page.corpus(0), indices, rows, scores);
+                    kernel.scoreListed(Element.F32, metric, queries, query, page.corpus(0), indices, rows, scores);
                     for (int i = 0; i < rows; i++) {
                         block.scores[q * RowBlock.ROWS + start + i] = scores[i];
                     }

@@ -17,9 +17,7 @@ import dev.himada.internal.check.Scratch;
 import dev.himada.internal.check.Trial;
 import dev.himada.internal.conformance.Conformance;
 import dev.himada.internal.conformance.SelfTest;
-import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
-import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
@@ -118,37 +116,12 @@ class FlawedKernelsTest {
         ScoreKernel right = Subjects.scalar(FamiliesF32.SCORE_DOT);
         assertCaught(
                 FamiliesF32.SCORE_DOT,
-                new ScoreKernel() {
-                    @Override
-                    public void score(
-                            Memory queries,
-                            long offset,
-                            long stride,
-                            int count,
-                            Corpus corpus,
-                            Memory out,
-                            long at,
-                            long step) {
-                        right.score(queries, offset, stride, count, corpus, out, at, step);
-                    }
-
-                    @Override
-                    public int top(
-                            Memory queries,
-                            long offset,
-                            long stride,
-                            int count,
-                            Corpus corpus,
-                            int k,
-                            int[] ids,
-                            Object scores) {
-                        int found = right.top(queries, offset, stride, count, corpus, k, ids, scores);
-                        if (count > 0 && found > 1 && ((float[]) scores)[0] == ((float[]) scores)[1]) {
-                            int first = ids[0];
-                            ids[0] = ids[1];
-                            ids[1] = first;
-                        }
-                        return found;
+                request -> {
+                    right.run(request);
+                    if (request.found > 1 && request.scores instanceof float[] scores && scores[0] == scores[1]) {
+                        int first = request.ids[0];
+                        request.ids[0] = request.ids[1];
+                        request.ids[1] = first;
                     }
                 },
                 "top[0][0]");

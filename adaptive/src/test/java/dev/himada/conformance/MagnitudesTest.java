@@ -3,6 +3,7 @@ package dev.himada.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
 import dev.himada.internal.memory.Corpus;
@@ -12,6 +13,7 @@ import dev.himada.ops.Families;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.SearchRequest;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +83,9 @@ class MagnitudesTest {
                 MagnitudesTest.<ScoreKernel>kernels("score-cosine", type).forEach((name, scorer) -> {
                     int[] ids = new int[4];
                     Object scores = Memory.onHeap(type, 4).array;
-                    scorer.top(query, 0, 2, 1, corpus, 4, ids, scores);
+                    SearchRequest.of(Metric.COSINE, query, 0, 2, 1, corpus)
+                            .select(4, ids, scores)
+                            .runOn(scorer);
                     assertThat(ids).as(name).containsExactly(3, 1, 2, 0);
                     assertThat(IntStream.range(0, 3)
                                     .mapToDouble(i -> type.get(scores, i))

@@ -1,5 +1,6 @@
 package dev.himada.conformance;
 
+import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
 import dev.himada.internal.memory.Corpus;
@@ -7,7 +8,9 @@ import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.Families;
 import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.search.TopKSelector;
+import dev.himada.ops.topk.ScoreFamily;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,7 +84,7 @@ class ScreenedTopKTest {
                         compare(
                                 family + " " + name,
                                 type,
-                                metric.startsWith("squared") ? -1 : 1,
+                                ((ScoreFamily) family).operation(),
                                 scorer,
                                 queries,
                                 corpus,
@@ -93,16 +96,21 @@ class ScreenedTopKTest {
     }
 
     private static void compare(
-            String name, Element type, int sign, ScoreKernel scorer, Memory queries, Corpus corpus, int k) {
+            String name, Element type, Metric metric, ScoreKernel scorer, Memory queries, Corpus corpus, int k) {
+        int sign = metric == Metric.SQUARED_DISTANCE ? -1 : 1;
         int[] ids = new int[QUERIES * k];
         Object scores = Memory.onHeap(type, ids.length).array;
-        scorer.top(queries, 0, COLS, QUERIES, corpus, k, ids, scores);
+        SearchRequest.of(metric, queries, 0, COLS, QUERIES, corpus)
+                .select(k, ids, scores)
+                .runOn(scorer);
         int[] expectedIds = new int[k];
         Object expected = Memory.onHeap(type, k).array;
         Memory all = Memory.onHeap(type, corpus.rows());
         TopKSelector selector = new TopKSelector();
         for (int query = 0; query < QUERIES; query++) {
-            scorer.score(queries, query * COLS, COLS, 1, corpus, all, 0, corpus.rows());
+            SearchRequest.of(metric, queries, query * COLS, COLS, 1, corpus)
+                    .scoreAll(all, 0, corpus.rows())
+                    .runOn(scorer);
             selector.reset(k);
             for (int i = 0; i < corpus.rows(); i++) {
                 selector.offer(sign * type.get(all, i), corpus.ids() == null ? i : corpus.ids()[i]);

@@ -15,6 +15,7 @@ import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.RowScores;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.topk.SearchPipeline;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -27,32 +28,25 @@ record ScoredRows(RowScores.Source scores, AtomicInteger rows, AtomicInteger uns
     static ScoredRows of(AdaptiveEngine engine, Metric metric, Floats query, FloatCorpus corpus) {
         Prefilter prefilter = Views.of(corpus).prefilter();
         var plain = (SearchPipeline) Engines.kernel(engine, FamiliesF32.score(metric, false), Storage.HEAP);
-        var scan = (SearchPipeline)
-                Engines.kernel(engine, FamiliesEncoded.score(prefilter.rows().format()), Storage.MIXED);
-        ScoredRows counts = new ScoredRows(plain.exactScores(), new AtomicInteger(), new AtomicInteger());
-        scan.topPrefiltered(
+        ScoredRows counts = new ScoredRows(plain.exactScores(metric), new AtomicInteger(), new AtomicInteger());
+        SearchRequest request = SearchRequest.of(
+                metric,
                 Views.memory(query),
                 Views.offset(query),
                 0,
                 1,
-                Views.of(corpus).corpus(),
-                10,
-                new int[10],
-                new float[10],
-                prefilter,
-                counts,
-                Double.NEGATIVE_INFINITY);
+                Views.of(corpus).corpus());
+        request.prefilter = prefilter;
+        request.exact = counts;
+        request.select(10, new int[10], new float[10])
+                .runOn(Engines.kernel(
+                        engine, FamiliesEncoded.prefilter(prefilter.rows().format()), Storage.HEAP));
         return counts;
     }
 
     @Override
     public Element element() {
         return scores.element();
-    }
-
-    @Override
-    public Metric metric() {
-        return scores.metric();
     }
 
     @Override

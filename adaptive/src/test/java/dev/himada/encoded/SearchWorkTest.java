@@ -73,6 +73,47 @@ class SearchWorkTest {
         assertThat(unscreened(64, COLS, ROWS, 2000).exclusion()).hasValue("it is not made for this size");
     }
 
+    @Test
+    void aPrefilterIsPredictedToPayForAFewQueriesOnManyRows() {
+        assertThat(predicted(1, COLS, ROWS)).doesNotContain("-unscreened", "-product");
+        assertThat(predicted(4, COLS, ROWS)).doesNotContain("-unscreened", "-product");
+        assertThat(predicted(1, COLS, 200)).endsWith("-unscreened");
+        assertThat(predicted(64, COLS, ROWS)).containsAnyOf("-unscreened", "-product");
+    }
+
+    private static String predicted(long... shape) {
+        return engine.explain("prefilter-int8.f32", Storage.HEAP, shape).selected();
+    }
+
+    @Test
+    void aPinForcesTheBoundsOfAPrefilteredSearchAndChangesNoBit(@TempDir Path home) {
+        String family = "prefilter-int8.f32";
+        FloatCorpus plain = FloatCorpus.of(FloatMatrix.of(values, 2000, 10 * COLS));
+        FloatCorpus prefiltered = plain.withPrefilter(Encoding.INT8);
+        FloatMatrix queries = FloatMatrix.of(Vectors.gaussian(17 * 10 * COLS, 4), 17, 10 * COLS);
+        engine.tune(family, Storage.HEAP, 1, 8, 8);
+        for (String variant : engine.variants(family)) {
+            if (variant.startsWith("vector")) {
+                continue;
+            }
+            try (AdaptiveEngine pinned = Engines.quiet(home)
+                    .threads(1)
+                    .frozen(true)
+                    .pin(family, variant)
+                    .start()) {
+                int[][] ids = new int[2][17 * K];
+                float[][] scores = new float[2][17 * K];
+                pinned.topK(Metric.COSINE, queries, plain, K, ids[0], scores[0]);
+                pinned.topK(Metric.COSINE, queries, prefiltered, K, ids[1], scores[1]);
+                assertThat(ids[1]).as(variant).isEqualTo(ids[0]);
+                assertThat(scores[1]).as(variant).isEqualTo(scores[0]);
+                assertThat(pinned.explain(family, Storage.HEAP, 17, 10 * COLS, 2000)
+                                .selected())
+                        .isEqualTo(variant);
+            }
+        }
+    }
+
     private static Explanation.Candidate unscreened(long... shape) {
         return engine.explain("score-dot.f32", Storage.HEAP, shape).candidates().stream()
                 .filter(candidate -> candidate.name().endsWith("-unscreened"))

@@ -4,6 +4,7 @@ import dev.himada.api.Encoding;
 import dev.himada.internal.Family;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.encoded.EncodedScoreFamily;
+import dev.himada.ops.encoded.PrefilterFamily;
 import dev.himada.ops.encoded.RowScan;
 import dev.himada.ops.gemm.EncodedMatmulFamily;
 import dev.himada.ops.gemm.EncodedTiles;
@@ -20,6 +21,12 @@ public final class FamiliesEncoded {
 
     /** By the ordinal of an encoding. */
     private static final List<Family<Matmul<Object>>> PRODUCTS = new ArrayList<>();
+
+    /** By the ordinal of a row format, counted from that of INT8. */
+    private static final List<Family<ScoreKernel>> PREFILTERS = List.of(
+            new PrefilterFamily(RowScan.Op.SCAN_INT8, Encoding.INT8),
+            new PrefilterFamily(RowScan.Op.SCAN_INT4, Encoding.INT4),
+            new PrefilterFamily(RowScan.Op.SCAN_BITS, Encoding.BINARY));
 
     static {
         for (RowScan.Op op : RowScan.Op.values()) {
@@ -38,6 +45,10 @@ public final class FamiliesEncoded {
         return SCORES.get(format.ordinal());
     }
 
+    public static Family<ScoreKernel> prefilter(RowFormat format) {
+        return PREFILTERS.get(format.ordinal() - RowFormat.INT8.ordinal());
+    }
+
     public static Family<Matmul<Object>> matmul(Encoding encoding) {
         return PRODUCTS.get(encoding.ordinal());
     }
@@ -45,6 +56,7 @@ public final class FamiliesEncoded {
     static List<Family<?>> all() {
         List<Family<?>> all = new ArrayList<>(SCORES);
         all.addAll(PRODUCTS);
+        all.addAll(PREFILTERS);
         return all;
     }
 }

@@ -24,7 +24,8 @@ class FamiliesTest {
         assertThat(names)
                 // The families on narrow numbers have no twin.
                 .filteredOn(name -> name.endsWith(".f32")
-                        && !name.matches("((score|matmul)-(b?f16|[uq][48](-0)?|int[48]|binary)|hamming)\\.f32"))
+                        && !name.matches(
+                                "((score|matmul|prefilter)-(b?f16|[uq][48](-0)?|int[48]|binary)|hamming)\\.f32"))
                 .allMatch(name -> names.indexOf(name) < names.indexOf(name.replace(".f32", ".f64")));
     }
 

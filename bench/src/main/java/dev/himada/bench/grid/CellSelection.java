@@ -98,7 +98,7 @@ public final class CellSelection {
             case "sum", "argmax", "clamp" -> List.of("768", "65536");
             case "min", "max" -> List.of("768");
             case "softmax" -> List.of("1024", "65536");
-            case String other when other.matches("score.*|hamming") -> List.of("1x384x256", "1x384x200000");
+            case String other when other.matches("(score|prefilter).*|hamming") -> List.of("1x384x256", "1x384x200000");
             default -> SIZES_BY_SHAPE.getOrDefault(family.sizing(), List.of("4096", "256"));
         };
     }
@@ -108,7 +108,7 @@ public final class CellSelection {
         String form = switch (family.sizing().dimensions()) {
             case 1 -> "N";
             case 2 -> "ROWSxCOLS";
-            default -> operation.matches("score.*|hamming") ? "QUERIESxCOLSxROWS" : "MxKxN";
+            default -> operation.matches("(score|prefilter).*|hamming") ? "QUERIESxCOLSxROWS" : "MxKxN";
         };
         int more = form.split("x", -1).length - 1;
         String side = "[1-9]\\d{0,8}";

@@ -36,6 +36,11 @@ final class NarrowOperations {
                     "matmul-" + Modifiers.label(encoding),
                     RunOperation.of(2, in -> matmul(in, encoding), ProductOperationsF32.GENERAL));
         }
+        for (Encoding encoding : List.of(Encoding.INT8, Encoding.INT4, Encoding.BINARY)) {
+            table.put(
+                    "prefilter-" + Modifiers.label(encoding),
+                    RunOperation.of(2, in -> prefiltered(in, encoding), "--metric", "--ids", "--k"));
+        }
         table.put("hamming", RunOperation.of(2, NarrowOperations::hamming));
         encodable(table, "score", (in, encoding) -> ScoringOperationsF32.score(search(in, RowFormat.of(encoding))));
         encodable(
@@ -91,6 +96,18 @@ final class NarrowOperations {
                 viewed ? viewedCols(rows, format) : rows.cols(),
                 "score-" + format.label(),
                 viewed ? Storage.HEAP : Storage.MIXED);
+    }
+
+    private static RunOperation.Call prefiltered(RunOperands in, Encoding encoding) {
+        Input rows = in.second();
+        FloatCorpus corpus = from(
+                rows,
+                () -> FloatCorpus.of(FloatMatrix.of(OperationsF32.data(rows), rows.rows(), rows.cols()))
+                        .withPrefilter(encoding));
+        String family = "prefilter-" + Modifiers.label(encoding);
+        return ScoringOperationsF32.top(
+                ScoringOperationsF32.Search.of(in, in.options().metric, corpus, rows.cols(), family, Storage.HEAP),
+                in.options().k);
     }
 
     private static EncodedMatrix view(Input rows, RowFormat format) {

@@ -26,6 +26,7 @@ import dev.himada.ops.reduce.ReductionFamily;
 import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.score.ScoreTrial;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.topk.SearchPipeline;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,10 @@ public final class EncodedScoreFamily extends BuiltInFamily<ScoreKernel> {
 
     @Override
     protected boolean runsOn(VariantFactory factory) {
+        return canScan(factory);
+    }
+
+    static boolean canScan(VariantFactory factory) {
         return factory.has(Reduction.Op.DOT)
                 && factory.has(Reduction.Op.SQUARED_DISTANCE)
                 && factory.set().has(ByteDot.Op.DOT, Element.I8, Element.I8);
@@ -77,20 +82,24 @@ public final class EncodedScoreFamily extends BuiltInFamily<ScoreKernel> {
     @Override
     protected List<Variant<ScoreKernel>> variants(VariantFactory factory) {
         return factory.withExtensions(op, (source, storage, pool) -> {
-            RowScan composed = composed(factory);
-            RowScan fused = source.loadOptional(op, storage);
-            int least = op.format.scaled() ? 1 : RowScan.LEAST_FLOAT_COLS * (op.format == RowFormat.U4 ? 2 : 1);
-            RowScan scan = (queries, query, sum, rows, count, block) -> (fused != null && rows.cols() >= least
-                            ? fused
-                            : composed)
-                    .scan(queries, query, sum, rows, count, block);
-            return SearchPipeline.ofEncoded(
-                    metric -> new ScannedScores.OfScan(op, scan, metric), new PrefilterBounds.OfScan(op, scan), pool);
+            RowScan scan = scan(factory, source, op, storage);
+            return new SearchPipeline(metric -> new ScannedScores.OfScan(op, scan, metric), null, pool);
         });
     }
 
+    /** Returns the microkernel of a set or of its extension, {@code source}, with a composed scan for the rows that it cannot take. */
+    static RowScan scan(VariantFactory factory, VariantFactory source, RowScan.Op op, Storage storage) {
+        RowScan composed = composed(factory, op);
+        RowScan fused = source.loadOptional(op, storage);
+        int least = op.format.scaled() ? 1 : RowScan.LEAST_FLOAT_COLS * (op.format == RowFormat.U4 ? 2 : 1);
+        return fused == null
+                ? composed
+                : (queries, query, sum, rows, count, block) ->
+                        (rows.cols() >= least ? fused : composed).scan(queries, query, sum, rows, count, block);
+    }
+
     @SuppressWarnings("unchecked") // The operation says what its contract is.
-    private RowScan composed(VariantFactory factory) {
+    private static RowScan composed(VariantFactory factory, RowScan.Op op) {
         return new ComposedScan(
                 op,
                 ReductionFamily.kernel(factory, Reduction.Op.DOT, Storage.HEAP, Workers.NONE),
@@ -112,15 +121,10 @@ public final class EncodedScoreFamily extends BuiltInFamily<ScoreKernel> {
             AccessI8Mixed.set(bytes, i, (byte) ((AccessI8Mixed.get(bytes, i) & 0xBF) | 1));
         }
         Memory scores = known.input(rows);
-        kernel.score(
-                query,
-                0,
-                0,
-                1,
-                Corpus.of(new EncodedRows(op.format, bytes, 0, stride, rows, cols, null, null, null)),
-                scores,
-                0,
-                rows);
+        Corpus corpus = Corpus.of(new EncodedRows(op.format, bytes, 0, stride, rows, cols, null, null, null));
+        SearchRequest.of(Metric.DOT, query, 0, 0, 1, corpus)
+                .scoreAll(scores, 0, rows)
+                .runOn(kernel);
         known.add(scores);
     }
 

@@ -5,9 +5,9 @@ import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.topk.BestRows;
 import dev.himada.ops.topk.Bounds;
-import dev.himada.ops.topk.SearchRequest;
 import dev.himada.ops.topk.Survivors;
 import java.util.Objects;
 
@@ -17,15 +17,12 @@ public final class PrefilterBounds implements Bounds {
     private static final ScratchPool<PrefilterBounds> POOL = ScratchPool.shared(PrefilterBounds::new, null);
 
     /** More queries than this share the reading of the full rows well enough. */
-    private static final int MOST_QUERIES = 4;
+    private static final int MOST_QUERIES = 8;
 
     /** A smaller search is over before a threshold has been found. */
     private static final int LEAST_ELEMENTS = 1 << 18;
 
     private static final int LEAST_COLS = 32;
-
-    /** Some 2k + 32 rows survive, and each costs several times its share of a scan. So there must be this many rows for each. */
-    private static final int ROWS_PER_SURVIVOR = 16;
 
     private ScannedScores scanned;
     private int queries;
@@ -34,21 +31,20 @@ public final class PrefilterBounds implements Bounds {
 
     /** The bounds of one instruction set's scan. */
     record OfScan(RowScan.Op op, RowScan scan) implements Source {
-        /** The caller has asked {@link PrefilterBounds#pays} about the whole search, before it chose this kernel. */
         @Override
-        public boolean pays(int queries, int cols, long rows, int k) {
-            return true;
+        public boolean applies(SearchRequest request, int queries, long rows) {
+            return rulesOutEnough(request.corpus.cols(), request.corpus.candidates(), request.k);
         }
 
         @Override
         public Bounds open(SearchRequest request, int first, int count, Survivors survivors) {
             EncodedRows rows = Objects.requireNonNull(request.prefilter).rows();
-            Metric metric = request.metric();
+            Metric metric = request.metric;
             PrefilterBounds bounds = POOL.take();
             bounds.scanned = ScannedScores.take(
                     op, scan, metric, request.queries, request.offset(first), request.stride, count, rows);
             bounds.queries = count;
-            bounds.blockRows = RowBlock.cachedRows(rows.stride());
+            bounds.blockRows = Math.min(RowBlock.cachedRows(rows.stride()), Survivors.CAPACITY / count);
             bounds.sign = BestRows.sign(metric);
             return bounds;
         }
@@ -56,14 +52,19 @@ public final class PrefilterBounds implements Bounds {
 
     private PrefilterBounds() {}
 
-    /** Returns whether a search can gain from a prefilter. */
-    public static boolean pays(int queries, int cols, int rows, int k) {
-        return queries <= MOST_QUERIES
-                && cols >= LEAST_COLS
-                && cols <= RowFormat.MOST_COLS
-                && (long) rows * cols >= LEAST_ELEMENTS
-                && k > 0
-                && 2L * k + 32 <= rows / ROWS_PER_SURVIVOR;
+    /** Predicts whether a scan beats reading the full rows. */
+    static boolean expectedToWin(long queries, long cols, long rows) {
+        return queries <= MOST_QUERIES && cols >= LEAST_COLS && rows * cols >= LEAST_ELEMENTS;
+    }
+
+    /** Some 2k + 32 rows survive a scan. */
+    private static boolean rulesOutEnough(int cols, int rows, int k) {
+        return Bounds.ruleOutEnough(cols, rows, 2L * k + 32);
+    }
+
+    /** Returns whether searches of one query are likely to repay the memory and the time that it takes to make a prefilter. */
+    public static boolean worthMaking(int cols, int rows, int k) {
+        return cols <= RowFormat.MOST_COLS && expectedToWin(1, cols, rows) && rulesOutEnough(cols, rows, k);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.himada.ops.score;
 
-import dev.himada.api.Metric;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
@@ -14,8 +13,6 @@ public interface RowScores {
     interface Source {
         /** Returns the type of the queries and the scores. */
         Element element();
-
-        Metric metric();
 
         /** Does once for each query of a group what does not depend on the rows, such as taking its norm or rounding it. */
         RowScores open(Memory queries, long offset, long stride, int count, Corpus corpus, RowBlock block);

@@ -3,9 +3,11 @@ package dev.himada.ops.score;
 import dev.himada.internal.check.Expected;
 import dev.himada.internal.check.Operand;
 import dev.himada.internal.check.Scratch;
+import dev.himada.internal.encoding.Prefilter;
 import dev.himada.internal.memory.Corpus;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The queries and the corpus of a {@link ScoreTrial}, and the reference for each score. */
 public interface ScoreCase {
@@ -13,6 +15,10 @@ public interface ScoreCase {
     Operand queries();
 
     Corpus corpus();
+
+    default @Nullable Prefilter prefilter() {
+        return null;
+    }
 
     /** Returns the operands that a kernel must leave as they are. */
     List<Operand> operands();

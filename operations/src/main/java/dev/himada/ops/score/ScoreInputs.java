@@ -1,11 +1,14 @@
 package dev.himada.ops.score;
 
+import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
 import dev.himada.internal.Shape;
 import dev.himada.internal.check.Expected;
 import dev.himada.internal.check.Operand;
 import dev.himada.internal.check.Role;
 import dev.himada.internal.check.Scratch;
+import dev.himada.internal.encoding.Prefilter;
+import dev.himada.internal.encoding.RowReader;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.reference.HardInputs;
@@ -23,6 +26,7 @@ public final class ScoreInputs implements ScoreCase {
     private final @Nullable Operand norms;
     private final Corpus corpus;
 
+    private @Nullable Prefilter prefilter;
     private final Metric metric;
     private final Element element;
 
@@ -56,6 +60,17 @@ public final class ScoreInputs implements ScoreCase {
         Corpus all = new Corpus(rows.memory(), rows.offset(), rows.rowStride(), count, cols, byteRows);
         this.corpus = ScoreCase.narrowed(
                 norms == null ? all : all.withNorms(norms.memory(), norms.offset()), candidates, scratch);
+    }
+
+    /** Gives the corpus a prefilter. Its rows must be f32. */
+    public ScoreInputs withPrefilter(Encoding encoding) {
+        prefilter = Prefilter.of(RowReader.of(corpus), corpus.rows(), corpus.cols(), encoding);
+        return this;
+    }
+
+    @Override
+    public @Nullable Prefilter prefilter() {
+        return prefilter;
     }
 
     @Override

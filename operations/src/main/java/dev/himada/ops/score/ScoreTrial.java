@@ -26,12 +26,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call of each method of a {@link ScoreKernel}. The scores are held to the reference, and the top k to those scores, bit for
- * bit. A timing trial calls only {@link ScoreKernel#top}, whose results are then held to the reference.
+ * A request of each kind to a {@link ScoreKernel}. The scores are held to the reference, and the top k to those scores, bit for
+ * bit. A timing trial asks only for the top k, which are then held to the reference.
  */
 public final class ScoreTrial extends ReferenceTrial<ScoreKernel> {
     /** The k of a shape that names none. */
-    public static final int USUAL_K = 10;
+    private static final int USUAL_K = 10;
 
     private static final int SAMPLED_QUERIES = 4;
     private static final int SAMPLED_ROWS = 32;
@@ -72,28 +72,30 @@ public final class ScoreTrial extends ReferenceTrial<ScoreKernel> {
         this.scores = Memory.onHeap(element, ids.length).base(Storage.HEAP);
     }
 
+    /** Returns the k at which a shape is timed. */
+    public static long usualK(Shape shape) {
+        return shape.top() == 0 ? USUAL_K : shape.top();
+    }
+
     /** Returns the bytes of the results of a shape that names its k. Those of any other are too few to count. */
     public static double resultBytes(Shape shape, Element element) {
         return (double) shape.m() * Math.min(shape.top(), shape.n()) * (Integer.BYTES + element.bytes());
     }
 
     @Override
-    public void run(ScoreKernel any) {
-        ScoreKernel kernel = any.by(metric);
-        Operand queries = inputs.queries();
+    public void run(ScoreKernel kernel) {
         if (out != null) {
-            kernel.score(
-                    queries.memory(),
-                    queries.offset(),
-                    queries.rowStride(),
-                    count,
-                    inputs.corpus(),
-                    out.memory(),
-                    out.offset(),
-                    out.rowStride());
+            request().scoreAll(out.memory(), out.offset(), out.rowStride()).runOn(kernel);
         }
-        found = kernel.top(
-                queries.memory(), queries.offset(), queries.rowStride(), count, inputs.corpus(), k, ids, scores);
+        found = request().select(k, ids, scores).runOn(kernel);
+    }
+
+    private SearchRequest request() {
+        Operand queries = inputs.queries();
+        SearchRequest request = SearchRequest.of(
+                metric, queries.memory(), queries.offset(), queries.rowStride(), count, inputs.corpus());
+        request.prefilter = inputs.prefilter();
+        return request;
     }
 
     @Override

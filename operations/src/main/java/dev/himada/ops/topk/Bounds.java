@@ -1,6 +1,7 @@
 package dev.himada.ops.topk;
 
 import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.SearchRequest;
 
 /**
  * The first stage of a search, for one thread's group of queries. It bounds the keys of a block of rows for less than scoring them
@@ -10,11 +11,22 @@ public interface Bounds {
 
     /** One way to bound scores, on one instruction set. */
     interface Source {
-        /** Returns whether bounding is expected to be faster than scoring every pair, if the bounds rule out most rows. */
-        boolean pays(int queries, int cols, long rows, int k);
+        /**
+         * Returns whether these bounds can rule out enough for a group of a request's queries, on some of its rows. This goes by what
+         * differs between the calls of one bucket, such as k. Whether they are worth having at all is for the bucket to choose.
+         */
+        boolean applies(SearchRequest request, int queries, long rows);
 
         /** Prepares {@code count} of a request's queries, from query {@code first} on. They are then numbered from 0. */
         Bounds open(SearchRequest request, int first, int count, Survivors survivors);
+    }
+
+    /**
+     * Returns whether bounds that leave so many rows save time, on any processor. Scoring one listed row costs several times its share
+     * of a scan, so fifteen in sixteen must be ruled out, and in a row of under eight there is nothing to save.
+     */
+    static boolean ruleOutEnough(long cols, long rows, long survivors) {
+        return cols >= 8 && rows >= 16 * survivors;
     }
 
     /** Returns the most rows that a block may have. */

@@ -3,10 +3,16 @@ package dev.himada.ops.topk;
 import static dev.himada.ops.score.RowScores.GROUP_QUERIES;
 
 import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import dev.himada.internal.Shape;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.ScratchPool;
+import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.ScoreTrial;
+import dev.himada.ops.score.SearchRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Bounds from a matrix product in the queries' own type. They are so tight that little more than k rows survive. */
 @SuppressWarnings("NullAway") // The screen is set each time that this leaves the pool.
@@ -15,14 +21,10 @@ public final class ProductBounds implements Bounds {
             ScratchPool.shared(ProductBounds::new, bounds -> bounds.packed.free());
 
     /** With fewer queries, reading the rows takes longer than scoring them all. */
-    private static final int LEAST_QUERIES = 6;
+    public static final int LEAST_QUERIES = 6;
 
-    private static final int LEAST_COLS = 8;
     private static final int MOST_COLS = 4096;
     private static final int MOST_K = 1024;
-
-    /** Scoring one listed row costs several times its share of a tile, so most rows must be ruled out. */
-    private static final int ROWS_PER_RESULT = 16;
 
     /** The multiply-adds in one call: about 50 µs. */
     private static final int PRODUCTS_PER_CALL = 3_000_000;
@@ -35,10 +37,10 @@ public final class ProductBounds implements Bounds {
     private int blockRows;
 
     /** The bounds of one instruction set's screen. */
-    record OfScreen(Screen screen) implements Source {
+    private record OfScreen(Screen screen) implements Source {
         @Override
-        public boolean pays(int queries, int cols, long rows, int k) {
-            return ProductBounds.pays(queries, cols, rows, k);
+        public boolean applies(SearchRequest request, int queries, long rows) {
+            return ProductBounds.applies(queries, request.corpus.cols(), rows, request.k);
         }
 
         @Override
@@ -52,18 +54,24 @@ public final class ProductBounds implements Bounds {
 
     private ProductBounds() {}
 
-    static boolean pays(long queries, long cols, long rows, long k) {
-        return queries >= LEAST_QUERIES && cols <= MOST_COLS && k <= MOST_K && rulesOutEnough(cols, rows, k);
+    /** Returns the bounds of an instruction set's screen, or null if it has none. */
+    public static @Nullable Source of(VariantFactory factory, Storage storage) {
+        Screen screen = factory.loadOptional(Screen.Op.SCREEN, storage);
+        return screen == null ? null : new OfScreen(screen);
     }
 
-    /** Returns whether a product can rule out enough of the work to pay for itself, on any processor. */
-    public static boolean rulesOutEnough(long cols, long rows, long k) {
-        return cols >= LEAST_COLS && rows >= ROWS_PER_RESULT * k;
+    /** Returns whether a variant that has these bounds uses them at a shape. */
+    public static boolean appliesTo(Shape shape) {
+        return applies(shape.m(), shape.k(), shape.n(), ScoreTrial.usualK(shape));
+    }
+
+    private static boolean applies(long queries, long cols, long rows, long k) {
+        return queries >= LEAST_QUERIES && cols <= MOST_COLS && k <= MOST_K && Bounds.ruleOutEnough(cols, rows, k);
     }
 
     private void pack(SearchRequest request, int first, int count, Survivors survivors) {
         Corpus corpus = request.corpus;
-        Metric metric = request.metric();
+        Metric metric = request.metric;
         int affordable = PRODUCTS_PER_CALL / GROUP_QUERIES / corpus.cols();
         blockRows = Math.clamp(affordable - affordable % TILE_ROWS, TILE_ROWS, Survivors.SCREEN_ROWS);
         packed.metric = metric.ordinal();

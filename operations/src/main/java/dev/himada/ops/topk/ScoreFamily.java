@@ -21,6 +21,7 @@ import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreInputs;
 import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.score.ScoreTrial;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.score.TileScores;
 import dev.himada.ops.score.Widening;
 import java.util.ArrayList;
@@ -36,6 +37,10 @@ public final class ScoreFamily extends BuiltInFamily<ScoreKernel> {
         super(operation, element, Sizing.SEARCH);
         this.metric = metric;
         this.byteRows = byteRows;
+    }
+
+    public boolean hasByteRows() {
+        return byteRows;
     }
 
     @Override
@@ -71,26 +76,19 @@ public final class ScoreFamily extends BuiltInFamily<ScoreKernel> {
     protected List<Variant<ScoreKernel>> variants(VariantFactory factory) {
         List<Variant<ScoreKernel>> variants = new ArrayList<>(factory.variants(driver(factory, true)));
         if (factory.widest() && factory.has(Screen.Op.SCREEN)) {
-            variants.addAll(
-                    factory.variants("-unscreened", ScoreFamily::screened, Variant.NEVER, 0, driver(factory, false)));
+            // Where the usual variant does not screen, one without a screen would only repeat it.
+            variants.addAll(factory.variants(
+                    "-unscreened", ProductBounds::appliesTo, Variant.NEVER, 0, driver(factory, false)));
         }
         return variants;
-    }
-
-    /** Returns whether the usual variant of a set that has a screen uses it. At other shapes, one without would only repeat it. */
-    private static boolean screened(Shape shape) {
-        return ProductBounds.pays(shape.m(), shape.k(), shape.n(), shape.top() == 0 ? ScoreTrial.USUAL_K : shape.top());
     }
 
     private VariantFactory.Driver<ScoreKernel> driver(VariantFactory factory, boolean screens) {
         return (called, pool) -> {
             // Widened rows lie in an array, whatever the storage of the call.
             Storage storage = byteRows && called != Storage.HEAP ? Storage.MIXED : called;
-            Screen screen = screens ? factory.loadOptional(Screen.Op.SCREEN, storage) : null;
-            return new SearchPipeline(
-                    TileScores.of(factory, metric, byteRows, storage),
-                    screen == null ? null : new ProductBounds.OfScreen(screen),
-                    pool);
+            TileScores scores = TileScores.of(factory, metric, byteRows, storage);
+            return new SearchPipeline(only -> scores, screens ? ProductBounds.of(factory, storage) : null, pool);
         };
     }
 
@@ -104,13 +102,22 @@ public final class ScoreFamily extends BuiltInFamily<ScoreKernel> {
         Memory values = known.input(rows * cols, byteRows ? Element.I8 : element());
         Memory scores = known.input(count * rows);
         Corpus corpus = new Corpus(values, 0, cols, rows, cols, byteRows);
-        kernel.score(queries, 0, cols, count, corpus, scores, 0, rows);
+        SearchRequest.of(metric, queries, 0, cols, count, corpus)
+                .scoreAll(scores, 0, rows)
+                .runOn(kernel);
         known.add(scores);
     }
 
     @Override
     public ScoreKernel withFallback(ScoreKernel gpu, Function<DeviceFailure, ScoreKernel> cpu) {
-        return new FallbackKernel(gpu, cpu);
+        // Scores are never an input, so the whole call can be done again.
+        return request -> {
+            try {
+                gpu.run(request);
+            } catch (DeviceFailure e) {
+                cpu.apply(e).run(request);
+            }
+        };
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.parallel.Loop;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.SearchRequest;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,12 @@ import org.jspecify.annotations.Nullable;
  * Gives the work of one request to sweeps, on as many threads as it may use. Many queries are shared out whole. A few share out the
  * candidates instead, and the sweeps' selections are merged.
  */
+@SuppressWarnings("NullAway") // The request is set for each call.
 final class SearchThreads {
     /** Bounds leave k rows or more in each part, which costs little only if the part has this many times more. */
     private static final long SCREENED_ROWS_PER_RESULT = 256;
 
-    final SearchRequest request = new SearchRequest();
+    private final Bounds.@Nullable Source bounds;
     private final Workers workers;
     private final Loop someQueries = this::sweepQueries;
     private final Loop someCandidates = this::sweepCandidates;
@@ -32,29 +34,25 @@ final class SearchThreads {
     private int queries;
     private long partSize;
 
-    SearchThreads(Workers workers) {
+    private SearchRequest request;
+
+    SearchThreads(Bounds.@Nullable Source bounds, Workers workers) {
+        this.bounds = bounds;
         this.workers = workers;
         this.unmerged = new AtomicReferenceArray<>(Workers.PARTS_PER_THREAD * workers.threads());
     }
 
-    /** Runs the request, which has at least one query and one candidate. */
-    void run() {
+    void run(SearchRequest search, int threads) {
+        request = search;
         Corpus corpus = request.corpus;
-        int threads = workers.unlessConfined(request.queries)
-                .unlessConfined(corpus.memory())
-                .unlessConfined(corpus.norms())
-                .unlessConfined(request.scores)
-                .threads();
         // A screen is fastest on whole groups of queries, so its threads share out the rows unless each gets several
         // groups.
         int severalGroupsEach = GROUP_QUERIES * threads * Workers.PARTS_PER_THREAD;
-        if (threads == 1) {
-            sweepQueries(0, request.count);
-        } else if (request.count >= severalGroupsEach) {
+        if (request.count >= severalGroupsEach) {
             long size = Math.ceilDiv(request.count, (long) severalGroupsEach) * GROUP_QUERIES;
             workers.run(request.count, size, size, someQueries);
         } else if (request.count > Math.min(GROUP_QUERIES, RowBlock.QUERIES * threads)
-                && !request.screens(request.count, corpus.candidates() / threads / 16)) {
+                && !Sweep.screens(request, bounds, request.count, corpus.candidates() / threads / 16)) {
             long size = Math.ceilDiv(request.count, (long) threads * RowBlock.QUERIES) * RowBlock.QUERIES;
             workers.run(request.count, size, size, someQueries);
         } else {
@@ -63,20 +61,12 @@ final class SearchThreads {
     }
 
     private void sweepQueries(long from, long to) {
-        Sweep sweep = Sweep.take();
-        for (long first = from; first < to; first += GROUP_QUERIES) {
-            sweep.begin(request, (int) first, (int) Math.min(to - first, GROUP_QUERIES));
-            sweep.run(request, 0, request.corpus.candidates());
-            if (request.k > 0) {
-                sweep.drain(request);
-            }
-        }
-        sweep.give();
+        Sweep.queries(request, bounds, (int) from, (int) to);
     }
 
     private void shareCandidates(int candidates) {
         partSize = workers.partSize(candidates, request.corpus.cols(), 8);
-        if (request.screens(request.count, candidates)) {
+        if (Sweep.screens(request, bounds, request.count, candidates)) {
             long each = Math.ceilDiv(candidates, workers.threads());
             partSize = Math.max(partSize, Math.min(SCREENED_ROWS_PER_RESULT * request.k, each));
         }
@@ -95,9 +85,9 @@ final class SearchThreads {
         Sweep sweep = part == 0 ? null : takeUnmerged(part - 1);
         if (sweep == null) {
             sweep = Sweep.take();
-            sweep.begin(request, firstQuery, queries);
+            sweep.begin(request, bounds, firstQuery, queries);
         }
-        sweep.run(request, (int) from, (int) to);
+        sweep.run(request, bounds, (int) from, (int) to);
         if (request.k > 0) {
             unmerged.set(part, sweep);
         } else {

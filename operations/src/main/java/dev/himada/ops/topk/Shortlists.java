@@ -3,6 +3,7 @@ package dev.himada.ops.topk;
 import static dev.himada.ops.score.RowScores.GROUP_QUERIES;
 
 import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.SearchRequest;
 import dev.himada.ops.search.TopKSelector;
 import java.util.Arrays;
 

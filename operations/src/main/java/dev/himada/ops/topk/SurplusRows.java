@@ -6,6 +6,7 @@ import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.FrequentRows;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.SearchRequest;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,11 +1,14 @@
 package dev.himada.ops.topk;
 
+import static dev.himada.ops.score.RowScores.GROUP_QUERIES;
+
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.RowScores;
+import dev.himada.ops.score.SearchRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +48,32 @@ final class Sweep {
         }
     }
 
+    /** Takes a range of a request's queries over all candidates, a group at a time. */
+    static void queries(SearchRequest request, Bounds.@Nullable Source source, int from, int to) {
+        Sweep sweep = take();
+        for (long group = from; group < to; group += GROUP_QUERIES) {
+            sweep.begin(request, source, (int) group, (int) Math.min(to - group, GROUP_QUERIES));
+            sweep.run(request, source, 0, request.corpus.candidates());
+            if (request.k > 0) {
+                sweep.drain(request);
+            }
+        }
+        sweep.give();
+    }
+
+    /** Returns whether a group of queries is to be bounded on some of the rows. */
+    static boolean screens(SearchRequest request, Bounds.@Nullable Source source, int queries, long rows) {
+        return request.k > 0 && source != null && source.applies(request, queries, rows);
+    }
+
     /** Turns to a group of queries, for which nothing has been selected yet. */
-    void begin(SearchRequest request, int firstQuery, int queries) {
+    void begin(SearchRequest request, Bounds.@Nullable Source source, int firstQuery, int queries) {
         first = firstQuery;
         count = queries;
         if (request.k > 0) {
-            places += best.reset(request.metric(), count, request.k);
+            places += best.reset(request.metric, count, request.k);
         }
-        if (request.screens(count, request.corpus.candidates())) {
+        if (screens(request, source, count, request.corpus.candidates())) {
             if (shortlists == null) {
                 shortlists = new Shortlists();
             }
@@ -61,13 +82,13 @@ final class Sweep {
     }
 
     /** Writes the scores of a range of candidates, or adds them to the selection. */
-    void run(SearchRequest request, int from, int to) {
+    void run(SearchRequest request, Bounds.@Nullable Source source, int from, int to) {
         RowScores exact = request.exact.open(
                 request.queries, request.offset(first), request.stride, count, request.corpus, block);
         if (request.k == 0) {
             scoreAll(request, exact, from, to);
-        } else if (request.screens(count, to - from)) {
-            selectScreened(request, exact, Objects.requireNonNull(shortlists), from, to);
+        } else if (screens(request, source, count, to - from)) {
+            selectScreened(request, Objects.requireNonNull(source), exact, from, to);
         } else {
             selectPlainly(request, exact, from, to);
         }
@@ -94,10 +115,8 @@ final class Sweep {
         Element element = request.exact.element();
         Memory out = (Memory) request.scores;
         long start = request.scoresOffset + first * request.scoresStride;
-        for (int q = 0; request.corpus.filter() != null && q < count; q++) {
-            for (int position = from; position < to; position++) {
-                element.set(out, start + q * request.scoresStride + position, Double.NaN);
-            }
+        if (request.corpus.filter() != null) {
+            request.fillWithNaN(element, first, first + count, from, to);
         }
         int rows = blockRows(request);
         for (int next = from; next < to; ) {
@@ -122,8 +141,9 @@ final class Sweep {
         }
     }
 
-    private void selectScreened(SearchRequest request, RowScores exact, Shortlists lists, int from, int to) {
-        Bounds bounds = Objects.requireNonNull(request.bounds).open(request, first, count, lists.survivors);
+    private void selectScreened(SearchRequest request, Bounds.Source source, RowScores exact, int from, int to) {
+        Shortlists lists = Objects.requireNonNull(shortlists);
+        Bounds bounds = source.open(request, first, count, lists.survivors);
         for (int q = 0; q < count; q++) {
             lists.reset(q, request.floor);
         }

@@ -27,6 +27,9 @@ public final class NarrowOperands implements Operands {
     private final RowFormat format;
     private final boolean hamming;
 
+    /** How many scores a search through a prefilter keeps for each query, or 0 in another family. */
+    private final int top;
+
     /** The depth, which is raised to whole blocks if the format has them. */
     private final int cols;
 
@@ -43,14 +46,15 @@ public final class NarrowOperands implements Operands {
         hamming = work.operation().equals("hamming");
         cols = Math.ceilDiv(work.k(), format.granule()) * format.granule();
         left = signs((long) work.m() * cols, 1);
-        out = new float[Math.multiplyExact(work.m(), work.n())];
-        result = OperandsF32.far(out, storage);
+        top = work.operation().startsWith("prefilter") ? Math.min(10, work.n()) : 0;
+        out = new float[Math.multiplyExact(work.m(), top > 0 ? top : work.n())];
+        result = top > 0 ? Floats.of(out) : OperandsF32.far(out, storage);
     }
 
     /** Returns the format of a workload's rows or weights, if they are narrow. */
     public static Optional<RowFormat> format(Workload work) {
         return Stream.of(RowFormat.values())
-                .filter(format -> work.operation().matches("(score|matmul)-" + format.label())
+                .filter(format -> work.operation().matches("(score|matmul|prefilter)-" + format.label())
                         || (format == RowFormat.BINARY && work.operation().equals("hamming")))
                 .findFirst();
     }
@@ -96,6 +100,13 @@ public final class NarrowOperands implements Operands {
     @Override
     public DoubleSupplier call(AdaptiveEngine engine) {
         FloatMatrix a = FloatMatrix.of(OperandsF32.near(left, storage), work.m(), cols);
+        if (top > 0) {
+            Floats rows = OperandsF32.far(signs((long) work.n() * cols, 2), storage);
+            FloatCorpus corpus =
+                    FloatCorpus.of(FloatMatrix.of(rows, work.n(), cols)).withPrefilter(Encoding.valueOf(format.name()));
+            int[] ids = new int[out.length];
+            return () -> engine.topK(Metric.DOT, a, corpus, top, ids, out);
+        }
         FloatMatrix c = FloatMatrix.of(result, work.m(), work.n());
         if (!work.scores()) {
             FloatWeights weights = FloatWeights.packTransposed(right());
@@ -119,11 +130,20 @@ public final class NarrowOperands implements Operands {
     @Override
     public DoubleSupplier plainLoop() {
         float[][] rows = IntStream.range(0, work.n()).mapToObj(right()::decode).toArray(float[][]::new);
+        float[] scores = new float[rows.length];
         return VoidCall.of(() -> {
             for (int q = 0; q < work.m(); q++) {
                 for (int j = 0; j < rows.length; j++) {
                     float dot = PlainFoldsF32.dot(left, q * cols, rows[j], 0, cols);
-                    out[q * rows.length + j] = hamming ? (cols - dot) / 2 : dot;
+                    scores[j] = hamming ? (cols - dot) / 2 : dot;
+                }
+                if (top == 0) {
+                    System.arraycopy(scores, 0, out, q * rows.length, rows.length);
+                    continue;
+                }
+                Arrays.sort(scores);
+                for (int rank = 0; rank < top; rank++) {
+                    out[q * top + rank] = scores[rows.length - 1 - rank];
                 }
             }
         });

@@ -108,7 +108,7 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
 
     /** Returns whether the family compares queries with the rows of a corpus. */
     public boolean scores() {
-        return operation.startsWith("score") || operation.equals("hamming");
+        return operation.matches("(score|prefilter).*|hamming");
     }
 
     @Override

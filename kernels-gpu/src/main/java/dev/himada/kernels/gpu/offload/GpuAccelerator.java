@@ -2,6 +2,7 @@ package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Metric;
 import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
 import dev.himada.internal.UnavailableException;
 import dev.himada.internal.Variant;
@@ -20,9 +21,12 @@ import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.score.ScoreTrial;
 import dev.himada.ops.search.Search;
+import dev.himada.ops.topk.ScoreFamily;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -101,11 +105,21 @@ public final class GpuAccelerator implements Accelerator {
                 .filter(unused -> product)
                 .map(blas -> "-" + blas.name())
                 .orElse("");
-        return List.of(new Variant<>(
-                hardware.backend() + suffix,
-                new Traits(Traits.Code.DEVICE, 0, gpu.workers.threads(), false),
-                shape -> Accelerator.mightPay(family, shape),
-                unused -> (K) kernel(family, operation)));
+        String name = hardware.backend() + suffix;
+        Traits traits = new Traits(Traits.Code.DEVICE, 0, gpu.workers.threads(), false);
+        Predicate<Shape> suits = shape -> Accelerator.mightPay(family, shape);
+        Variant<K> usual = new Variant<>(name, traits, suits, unused -> (K) kernel(family, operation));
+        if (!(family instanceof ScoreFamily scores) || scores.hasByteRows()) {
+            return List.of(usual);
+        }
+        return List.of(
+                usual,
+                new Variant<>(
+                        name + "-unscreened",
+                        traits,
+                        suits.and(shape ->
+                                TopKSelection.screenApplies(shape.m(), shape.k(), shape.n(), ScoreTrial.usualK(shape))),
+                        unused -> (K) new ScoreOffload(gpu, family, family.element(), false)));
     }
 
     private Object kernel(Family<?> family, Object operation) {
@@ -115,7 +129,7 @@ public final class GpuAccelerator implements Accelerator {
             case MapOperation op -> vectors.elementwise(op);
             case Reduction.Op op -> vectors.reduction(op);
             case Search.Op op -> vectors.search(op);
-            case Metric metric -> new ScoreOffload(gpu, family, family.element(), metric);
+            case Metric metric -> new ScoreOffload(gpu, family, family.element(), true);
             case Rowwise.Op.SOFTMAX -> vectors.softmax();
             case Gemv.Op.GEMV -> products.gemv();
             default -> products;

@@ -259,7 +259,7 @@ final class GpuResidence implements Residence {
         if (wanted == 0 || queries == 0) {
             return 0;
         }
-        TopKSelection selection = new TopKSelection(family.element(), metric, queries, wanted, null, null);
+        TopKSelection selection = new TopKSelection(family.element(), metric, queries, wanted, null, null, true);
         long perRow = (long) queries + scratch;
         long all = perRow * corpus.count();
         // Picking from a block may take twice its memory again.

@@ -10,62 +10,55 @@ import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.SearchRequest;
 import java.util.BitSet;
 
-/** Bulk scoring and top-k on host operands. The queries are uploaded once, and the candidates move in blocks. */
-record ScoreOffload(GpuContext gpu, Family<?> family, Element element, Metric metric) implements ScoreKernel {
+/**
+ * Bulk scoring and top-k on host operands. The queries are uploaded once, and the candidates move in blocks.
+ *
+ * @param screens whether a top-k has bounds, where they apply
+ */
+record ScoreOffload(GpuContext gpu, Family<?> family, Element element, boolean screens) implements ScoreKernel {
     /** Takes a block of rows on the device, which are the candidates from {@code first} on. */
     private interface RowConsumer {
         void take(GpuStream stream, long queries, GpuKernels.Rows rows, int first);
     }
 
     @Override
-    public void score(
-            Memory queries,
-            long offset,
-            long stride,
-            int count,
-            Corpus corpus,
-            Memory out,
-            long outOffset,
-            long outStride) {
-        Region all = Region.of(out, element, outOffset, outStride, count, corpus.candidates());
-        scan(
-                Region.of(queries, element, offset, stride, count, corpus.cols()),
-                corpus,
-                (stream, queryBuffer, rows, first) -> {
-                    long scores = stream.borrow((long) count * rows.count());
-                    GpuKernels.score(stream, metric, queryBuffer, count, rows, scores);
-                    stream.download(scores, all.cols(first, rows.count()));
-                });
+    public void run(SearchRequest request) {
+        Corpus corpus = request.corpus;
+        int count = request.count;
+        if (request.k > 0) {
+            TopKSelection selection = new TopKSelection(
+                    element, request.metric, count, request.k, corpus.ids(), corpus.filter(), screens);
+            scan(request, selection::rank);
+            request.found = selection.drain((int) request.scoresStride, request.ids, request.scores);
+            return;
+        }
+        Region all = Region.of(
+                request.scores, element, request.scoresOffset, request.scoresStride, count, corpus.candidates());
+        scan(request, (stream, queries, rows, first) -> {
+            long scores = stream.borrow((long) count * rows.count());
+            GpuKernels.score(stream, request.metric, queries, count, rows, scores);
+            stream.download(scores, all.cols(first, rows.count()));
+        });
         BitSet filter = corpus.filter();
         int[] ids = corpus.ids();
         for (int i = 0; filter != null && i < corpus.candidates(); i++) {
             if (!filter.get(ids == null ? i : ids[i])) {
-                for (int query = 0; query < count; query++) {
-                    element.set(out, outOffset + query * outStride + i, Double.NaN);
-                }
+                request.fillWithNaN(element, 0, count, i, i + 1);
             }
         }
     }
 
-    @Override
-    public int top(
-            Memory queries, long offset, long stride, int count, Corpus corpus, int k, int[] ids, Object scores) {
-        int wanted = Math.min(k, corpus.candidates());
-        if (wanted == 0) {
-            return 0;
-        }
-        TopKSelection selection = new TopKSelection(element, metric, count, wanted, corpus.ids(), corpus.filter());
-        scan(Region.of(queries, element, offset, stride, count, corpus.cols()), corpus, selection::rank);
-        return selection.drain(k, ids, scores);
-    }
-
-    private void scan(Region queries, Corpus corpus, RowConsumer block) {
+    private void scan(SearchRequest request, RowConsumer block) {
+        Corpus corpus = request.corpus;
+        Region queries =
+                Region.of(request.queries, element, request.offset(0), request.stride, request.count, corpus.cols());
         Element type = corpus.bytes() ? Element.I8 : element;
         Region rows = Region.of(corpus.memory(), type, corpus.offset(), corpus.stride(), corpus.rows(), corpus.cols())
                 .gather(corpus.ids(), corpus.candidates());
-        Memory stored = metric == Metric.COSINE ? corpus.norms() : null;
+        Memory stored = request.metric == Metric.COSINE ? corpus.norms() : null;
         Region norms = stored == null
                 ? null
                 : Region.of(stored, element, corpus.normsOffset(), 1, corpus.rows(), 1)

@@ -5,7 +5,7 @@ import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.ops.topk.BestRows;
-import dev.himada.ops.topk.ProductBounds;
+import dev.himada.ops.topk.Bounds;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +26,19 @@ final class TopKSelection {
     private final int k;
     private final int @Nullable [] ids;
     private final @Nullable BitSet filter;
+    private final boolean screens;
     private final BestRows best = new BestRows();
 
     /** Takes a k from 1 to the number of candidates. */
-    TopKSelection(Element element, Metric metric, int queries, int k, int @Nullable [] ids, @Nullable BitSet filter) {
+    TopKSelection(
+            Element element,
+            Metric metric,
+            int queries,
+            int k,
+            int @Nullable [] ids,
+            @Nullable BitSet filter,
+            boolean screens) {
+        this.screens = screens;
         this.element = element;
         this.metric = metric;
         this.queries = queries;
@@ -43,7 +52,11 @@ final class TopKSelection {
     void rank(GpuStream stream, long queryBuffer, GpuKernels.Rows rows, int first) {
         int count = rows.count();
         int picks = Math.min(k, count);
-        if (onDevice() && screens(rows)) {
+        if (screens
+                && onDevice()
+                && !rows.ofBytes()
+                && rows.norms() == 0
+                && screenApplies(queries, rows.cols(), count, k)) {
             long pairs = GpuKernels.screen(stream, metric, queryBuffer, queries, rows, picks);
             takePicks(stream, pairs, first, count, GpuKernels.SCREEN_SEGMENT, picks);
             return;
@@ -70,13 +83,12 @@ final class TopKSelection {
         }
     }
 
-    /** Returns whether a matrix product is expected to rule out enough rows to pay for itself. */
-    private boolean screens(GpuKernels.Rows rows) {
+    /** Returns whether a matrix product can rule out enough of some float rows. */
+    static boolean screenApplies(long queries, long cols, long rows, long k) {
         return queries >= SCREENED_QUERIES
-                && ProductBounds.rulesOutEnough(rows.cols(), rows.count(), k)
-                && rows.cols() <= 1 << 16
-                && !rows.ofBytes()
-                && rows.norms() == 0;
+                && k <= MAX_DEVICE_K
+                && cols <= 1 << 16
+                && Bounds.ruleOutEnough(cols, rows, k);
     }
 
     private void takePicks(GpuStream stream, long pairs, int first, int count, int segment, int picks) {

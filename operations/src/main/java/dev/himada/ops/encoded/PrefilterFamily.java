@@ -1,0 +1,143 @@
+package dev.himada.ops.encoded;
+
+import dev.himada.api.Encoding;
+import dev.himada.api.Metric;
+import dev.himada.api.Storage;
+import dev.himada.internal.Shape;
+import dev.himada.internal.Sizing;
+import dev.himada.internal.Variant;
+import dev.himada.internal.check.Depth;
+import dev.himada.internal.check.Scratch;
+import dev.himada.internal.check.Trial;
+import dev.himada.internal.encoding.Prefilter;
+import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.Corpus;
+import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
+import dev.himada.internal.memory.RowFormat;
+import dev.himada.internal.parallel.Workers;
+import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.base.KnownAnswer;
+import dev.himada.ops.base.VariantFactory;
+import dev.himada.ops.score.ScoreInputs;
+import dev.himada.ops.score.ScoreKernel;
+import dev.himada.ops.score.ScoreTrial;
+import dev.himada.ops.score.SearchRequest;
+import dev.himada.ops.score.TileScores;
+import dev.himada.ops.topk.Bounds;
+import dev.himada.ops.topk.ProductBounds;
+import dev.himada.ops.topk.Screen;
+import dev.himada.ops.topk.SearchPipeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Top-k of f32 rows that have a prefilter, by any metric. A shape is queries × columns × candidates.
+ *
+ * <p>Its variants differ in their source of bounds: the usual ones scan the prefilter, {@code -product} screens the full rows, and
+ * {@code -unscreened} scores them all. The engine gives every variant the exact scores of a plain search, so all have its bits.
+ */
+public final class PrefilterFamily extends BuiltInFamily<ScoreKernel> {
+    /** A scan reads a quarter of the rows' bytes at most, so it takes this much work to be worth another thread. */
+    private static final double SHARED_SCAN = 1 << 19;
+
+    /** A scan takes as long again for each query, so beyond this many it is not worth a race. */
+    private static final int MOST_SCANNED_QUERIES = 32;
+
+    private final RowScan.Op op;
+    private final Encoding encoding;
+
+    public PrefilterFamily(RowScan.Op op, Encoding encoding) {
+        super("prefilter-" + op.format.label(), Element.F32, Sizing.SEARCH);
+        this.op = op;
+        this.encoding = encoding;
+    }
+
+    @Override
+    public double flops(Shape shape) {
+        return 2 * shape.work();
+    }
+
+    @Override
+    public double bytes(Shape shape) {
+        double row = Float.BYTES + (double) op.format.bytes(RowFormat.BLOCK) / RowFormat.BLOCK;
+        return ((double) shape.m() * Float.BYTES + shape.n() * row) * shape.k()
+                + ScoreTrial.resultBytes(shape, Element.F32);
+    }
+
+    @Override
+    public Trial<ScoreKernel> trial(Shape shape, Scratch scratch) {
+        Metric metric = Metric.values()[scratch.choose(Metric.values().length)];
+        Shape possible = new Shape(shape.m(), Math.min(shape.k(), RowFormat.MOST_COLS), shape.n(), shape.top());
+        ScoreInputs inputs = new ScoreInputs(metric, false, Element.F32, possible, scratch);
+        return new ScoreTrial(metric, Element.F32, inputs.withPrefilter(encoding), possible, scratch);
+    }
+
+    @Override
+    protected boolean runsOn(VariantFactory factory) {
+        return EncodedScoreFamily.canScan(factory);
+    }
+
+    @Override
+    protected List<Variant<ScoreKernel>> variants(VariantFactory factory) {
+        Predicate<Shape> scanWins = shape -> PrefilterBounds.expectedToWin(shape.m(), shape.k(), shape.n());
+        Predicate<Shape> scanLoses = scanWins.negate();
+        // Of variants that are predicted to take the same time, the first is chosen.
+        List<Variant<ScoreKernel>> variants = new ArrayList<>();
+        if (factory.has(Screen.Op.SCREEN)) {
+            variants.addAll(factory.variants(
+                    "-product",
+                    shape -> shape.m() >= ProductBounds.LEAST_QUERIES,
+                    scanLoses,
+                    0,
+                    (storage, pool) -> pipeline(factory, storage, ProductBounds.of(factory, storage), pool)));
+        }
+        variants.addAll(factory.variants(
+                "-unscreened",
+                Variant.ALWAYS,
+                scanLoses,
+                0,
+                (storage, pool) -> pipeline(factory, storage, null, pool)));
+        List<Variant<ScoreKernel>> scans = factory.withExtensions(op, (source, storage, pool) -> {
+            RowScan scan = EncodedScoreFamily.scan(factory, source, op, Storage.MIXED);
+            return pipeline(factory, storage, new PrefilterBounds.OfScan(op, scan), pool);
+        });
+        for (Variant<ScoreKernel> scan : scans.reversed()) {
+            double least = scan.traits().threads() > 1 ? SHARED_SCAN : 0;
+            Predicate<Shape> suits = shape -> shape.m() <= MOST_SCANNED_QUERIES && shape.work() >= least;
+            variants.add(new Variant<>(scan.name(), scan.traits(), suits, scanWins, scan.kernels()));
+        }
+        return variants;
+    }
+
+    private static ScoreKernel pipeline(
+            VariantFactory factory, Storage storage, Bounds.@Nullable Source bounds, Workers pool) {
+        return new SearchPipeline(metric -> TileScores.of(factory, metric, false, storage), bounds, pool);
+    }
+
+    @Override
+    protected void call(ScoreKernel kernel, KnownAnswer known) {
+        // These are about the fewest rows that a scan is used for.
+        int rows = 579;
+        int cols = 9;
+        int k = 2;
+        Memory query = known.input(cols);
+        Corpus corpus = new Corpus(known.input(rows * cols), 0, cols, rows, cols, false);
+        float[] scores = new float[k];
+        SearchRequest request = SearchRequest.of(Metric.DOT, query, 0, 0, 1, corpus);
+        request.prefilter = Prefilter.of(RowReader.of(corpus), rows, cols, encoding);
+        request.select(k, new int[k], scores).runOn(kernel);
+        known.add(Memory.of(scores));
+    }
+
+    @Override
+    public List<Shape> edgeShapes(Depth depth) {
+        List<Shape> shapes = new ArrayList<>(List.of(new Shape(2, 0, 3), new Shape(1, 37, 13), new Shape(1, 9, 840)));
+        if (depth == Depth.FULL) {
+            shapes.addAll(List.of(new Shape(2, 3, 0), new Shape(3, 65, 850), new Shape(17, 8, 833)));
+        }
+        return shapes;
+    }
+}
