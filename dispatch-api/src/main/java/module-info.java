@@ -52,6 +52,7 @@ module dev.himada.api {
     exports dev.himada.internal.device to
             dev.himada.operations,
             dev.himada,
+            dev.himada.kernels.natives,
             dev.himada.kernels.gpu,
             dev.himada.cli;
 }

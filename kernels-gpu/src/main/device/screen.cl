@@ -4,7 +4,8 @@
  */
 
 #define SCREEN_EACH 16
-#define SCREEN_SEGMENT (GROUP * 128)
+#define SCREEN_SEGMENT_EACH 128
+#define SCREEN_SEGMENT (GROUP * SCREEN_SEGMENT_EACH)
 #define SCREEN_MOST_K 128
 
 /* Between these squared norms, nothing that is computed from a pair overflows, or loses more than the bound to underflow. */

@@ -6,7 +6,8 @@
 
 /* The elements that each thread holds. In the cooperative kernel that is 128 bytes, to keep enough loads in flight. */
 #define SOFTMAX_EACH 16
-#define TOGETHER_EACH (128 * 8 / BITS)
+#define TOGETHER_BYTES 128
+#define TOGETHER_EACH (TOGETHER_BYTES * 8 / BITS)
 
 #define SOFTMAX_KERNEL BOUNDED_KERNEL(BITS == 64 ? 4 : 0)
 

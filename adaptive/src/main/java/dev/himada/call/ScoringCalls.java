@@ -55,8 +55,7 @@ public final class ScoringCalls {
                 "scores", cols("scores", scores), "elements a query", "the corpus", corpus.candidates(), "candidates");
         Arguments.writable("scores", scores);
         Arguments.disjoint("scores", scores, element, "the queries", queries, queryType);
-        Arguments.disjoint(
-                "scores", scores, element, "the corpus", view.matrix(), corpus.bytes() ? Element.I8 : element);
+        Arguments.disjoint("scores", scores, element, "the corpus", view.matrix(), corpus.rowType(element));
         MemoryView norms = view.norms();
         if (norms != null) {
             Arguments.disjoint("scores", scores, "the norms", norms, element);

@@ -195,39 +195,33 @@ interface FloatOperations extends FloatDevice {
 
     @Override
     default void copy(ResidentFloats from, ResidentHalves to) {
-        calls().halves.narrow(from, to);
+        calls().copy(from, to);
     }
 
     @Override
     default void copy(ResidentHalves from, ResidentFloats to) {
-        calls().halves.widen(from, to);
+        calls().copy(from, to);
     }
 
     @Override
     default void matmul(ResidentHalves a, ResidentHalves b, ResidentFloats c) {
-        calls().halves.matmul(a, b, c, null, Activation.NONE);
+        calls().matmul(FamiliesF32.MATMUL, 1, a, b, 0, c, null, Activation.NONE);
     }
 
     @Override
     default void matmulBias(
             ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentFloats c) {
-        calls().halves
-                .matmul(
-                        a,
-                        w,
-                        c,
-                        Objects.requireNonNull(bias, "bias"),
-                        Objects.requireNonNull(activation, "activation"));
+        calls().matmul(FamiliesF32.matmul(activation), 1, a, w, 0, c, Objects.requireNonNull(bias, "bias"), activation);
     }
 
     @Override
     default void score(Metric metric, ResidentHalves queries, ResidentHalves corpus, ResidentFloats scores) {
-        calls().halves.score(metric, queries, corpus, scores);
+        calls().score(FamiliesF32.score(metric, false), queries, corpus, scores);
     }
 
     @Override
     default int topK(Metric metric, ResidentHalves queries, ResidentHalves corpus, int k, int[] ids, float[] scores) {
-        return calls().halves.top(metric, queries, corpus, k, ids, scores);
+        return calls().top(FamiliesF32.score(metric, false), queries, corpus, k, ids, scores, scores.length);
     }
 
     // End of master only.

@@ -2,6 +2,8 @@ package dev.himada.device;
 
 import dev.himada.api.Resident;
 import dev.himada.ops.device.Residence;
+import java.util.Locale;
+import java.util.Objects;
 
 /** What a resident buffer of either type is. */
 abstract class Handle implements Resident {
@@ -22,8 +24,8 @@ abstract class Handle implements Resident {
     }
 
     @Override
-    public int cols() {
-        return buffer.cols();
+    public final int cols() {
+        return buffer.width();
     }
 
     @Override
@@ -51,12 +53,11 @@ abstract class Handle implements Resident {
         return --uses == 0 && closed;
     }
 
-    String type() {
-        return buffer.element().label();
-    }
-
     @Override
     public final String toString() {
-        return type() + "[" + rows() + "x" + cols() + "] on " + calls.name();
+        String type = Objects.requireNonNullElse(buffer.halves(), buffer.element())
+                .name()
+                .toLowerCase(Locale.ROOT);
+        return type + "[" + rows() + "x" + cols() + "] on " + calls.name();
     }
 }

@@ -24,14 +24,13 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
-import dev.himada.ops.device.HalfResidence;
 import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
 import dev.himada.ops.topk.ScoreFamily;
 import java.lang.foreign.Arena;
@@ -91,7 +90,7 @@ public final class HostResidence implements Residence {
         return held(buffer).matrix;
     }
 
-    private static MemorySegment segment(Buffer buffer) {
+    static MemorySegment segment(Buffer buffer) {
         return Views.memory(vector(buffer)).segment;
     }
 
@@ -121,7 +120,13 @@ public final class HostResidence implements Residence {
 
     @Override
     public void copy(Buffer from, Buffer to) {
-        write(Region.vector(Views.memory(vector(from)), from.element(), 0, from.length()), to);
+        if (from.halves() != null) {
+            HostHalves.widen(from, to);
+        } else if (to.halves() != null) {
+            HostHalves.narrow(from, to);
+        } else {
+            write(Region.vector(Views.memory(vector(from)), from.element(), 0, from.length()), to);
+        }
     }
 
     @Override
@@ -165,39 +170,51 @@ public final class HostResidence implements Residence {
     }
 
     @Override
-    public void matmul(
-            Family<Matmul<Object>> family,
-            double alpha,
-            Buffer a,
-            Buffer b,
-            double beta,
-            Buffer c,
-            @Nullable Buffer bias,
-            Activation activation) {
-        products.general(
-                family, alpha, matrix(a), matrix(b), beta, matrix(c), bias == null ? null : vector(bias), activation);
+    public void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm) {
+        MemoryView bias = gemm.bias == null ? null : vector(gemm.bias);
+        try (Widened a = new Widened(gemm.a);
+                Widened b = new Widened((Buffer) gemm.b)) {
+            products.general(family, gemm.alpha, a.floats, b.floats, gemm.beta, matrix(gemm.c), bias, gemm.activation);
+        }
     }
 
     @Override
-    public void score(Family<ScoreKernel> family, Buffer queries, Buffer corpus, Buffer scores) {
-        scoring.score((ScoreFamily) family, matrix(queries), CorpusView.of(matrix(corpus), false), matrix(scores));
+    public void score(ScoreFamily family, Buffer queries, Buffer corpus, Buffer scores) {
+        try (Widened wide = new Widened(queries)) {
+            scoring.score(family, wide.floats, corpus(corpus), matrix(scores));
+        }
     }
 
     @Override
-    public int top(Family<ScoreKernel> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
-        return scoring.top(
-                (ScoreFamily) family,
-                matrix(queries),
-                CorpusView.of(matrix(corpus), false),
-                k,
-                ids,
-                scores,
-                ids.length);
+    public int top(ScoreFamily family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+        try (Widened wide = new Widened(queries)) {
+            return scoring.top(family, wide.floats, corpus(corpus), k, ids, scores, ids.length);
+        }
     }
 
-    @Override
-    public HalfResidence halves() {
-        return new HostHalves(this, scoring);
+    private static CorpusView corpus(Buffer rows) {
+        return rows.halves() == null ? CorpusView.of(matrix(rows), false) : HostHalves.corpus(rows);
+    }
+
+    /** The values of a buffer as the ordinary calls take them. Halves are copied to f32 for as long as this is open. */
+    private final class Widened implements AutoCloseable {
+        final MatrixView floats;
+        private final @Nullable Buffer copy;
+
+        Widened(Buffer buffer) {
+            copy = buffer.halves() == null ? null : allocate(Element.F32, buffer.rows(), buffer.width());
+            if (copy != null) {
+                HostHalves.widen(buffer, copy);
+            }
+            floats = matrix(copy == null ? buffer : copy);
+        }
+
+        @Override
+        public void close() {
+            if (copy != null) {
+                release(copy);
+            }
+        }
     }
 
     @Override

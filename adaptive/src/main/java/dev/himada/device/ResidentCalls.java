@@ -4,19 +4,21 @@ import dev.himada.api.Activation;
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
 import dev.himada.api.Resident;
+import dev.himada.api.ResidentHalves;
 import dev.himada.internal.Arguments;
 import dev.himada.internal.Family;
 import dev.himada.internal.Views;
 import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
+import dev.himada.ops.topk.ScoreFamily;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,13 +39,12 @@ final class ResidentCalls {
 
     private boolean closed;
 
-    final HalfCalls halves;
+    final HalfBuffers halves = new HalfBuffers(this);
 
     /** Takes a residence, and a check that throws unless its kernel of a family is known to be right. */
     ResidentCalls(Residence residence, Consumer<Family<?>> requireVerified) {
         this.residence = residence;
         this.requireVerified = requireVerified;
-        this.halves = new HalfCalls(this, residence.halves());
     }
 
     String name() {
@@ -235,41 +236,6 @@ final class ResidentCalls {
             Resident c,
             @Nullable Resident bias,
             Activation activation) {
-        checkProduct(a, b, c, bias);
-        run(use -> residence.matmul(
-                verified(family),
-                alpha,
-                use.open("a", a),
-                use.open("b", b),
-                beta,
-                use.open("c", c),
-                bias == null ? null : use.open("bias", bias),
-                activation));
-    }
-
-    void score(Family<ScoreKernel> family, Resident queries, Resident corpus, Resident scores) {
-        checkScores(queries, corpus, scores);
-        run(use -> residence.score(
-                verified(family),
-                use.open("queries", queries),
-                use.open("corpus", corpus),
-                use.open("scores", scores)));
-    }
-
-    int top(
-            Family<ScoreKernel> family,
-            Resident queries,
-            Resident corpus,
-            int k,
-            int[] ids,
-            Object scores,
-            int length) {
-        checkTop(queries, corpus, k, ids.length, length);
-        return compute(use -> residence.top(
-                verified(family), use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));
-    }
-
-    static void checkProduct(Resident a, Resident b, Resident c, @Nullable Resident bias) {
         Arguments.agree("a", a.cols(), "columns", "b", b.rows(), "rows");
         Arguments.agree("a", a.rows(), "rows", "c", c.rows(), "rows");
         Arguments.agree("b", b.cols(), "columns", "c", c.cols(), "columns");
@@ -279,20 +245,46 @@ final class ResidentCalls {
             Arguments.agree("bias", bias.length(), "elements", "c", c.cols(), "columns");
             apart("c", c, "bias", bias);
         }
+        run(use -> {
+            checkFactors(family, "a", a, "b", b);
+            var gemm = Gemm.dense(a.rows(), a.cols(), b.cols(), use.open("a", a), use.open("b", b), use.open("c", c));
+            residence.matmul(
+                    family,
+                    gemm.scaled(alpha, beta).finished(bias == null ? null : use.open("bias", bias), 0, activation));
+        });
     }
 
-    static void checkScores(Resident queries, Resident corpus, Resident scores) {
+    void score(ScoreFamily family, Resident queries, Resident corpus, Resident scores) {
         Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
         Arguments.agree("scores", scores.rows(), "rows", "queries", queries.rows(), "rows");
         Arguments.agree("scores", scores.cols(), "columns", "the corpus", corpus.rows(), "rows");
         apart("scores", scores, "the queries", queries);
         apart("scores", scores, "the corpus", corpus);
+        run(use -> {
+            checkFactors(family, "queries", queries, "the corpus", corpus);
+            residence.score(
+                    family, use.open("queries", queries), use.open("corpus", corpus), use.open("scores", scores));
+        });
     }
 
-    static void checkTop(Resident queries, Resident corpus, int k, int idsLength, int length) {
+    int top(ScoreFamily family, Resident queries, Resident corpus, int k, int[] ids, Object scores, int length) {
         Arguments.agree("a query", queries.cols(), "elements", "a row of the corpus", corpus.cols(), "elements");
-        Arguments.shape("ids", idsLength, queries.rows(), k);
+        Arguments.shape("ids", ids.length, queries.rows(), k);
         Arguments.shape("scores", length, queries.rows(), k);
+        return compute(use -> {
+            checkFactors(family, "queries", queries, "the corpus", corpus);
+            return residence.top(family, use.open("queries", queries), use.open("corpus", corpus), k, ids, scores);
+        });
+    }
+
+    /** Requires either halves of one encoding, whose kernels were verified when they were made, or a verified family. */
+    private void checkFactors(Family<?> family, String first, Resident a, String second, Resident b) {
+        if (!(a instanceof ResidentHalves left && b instanceof ResidentHalves right)) {
+            requireVerified.accept(family);
+        } else if (left.encoding() != right.encoding()) {
+            throw new IllegalArgumentException(
+                    first + " is " + left.encoding() + " but " + second + " is " + right.encoding());
+        }
     }
 
     private static void apart(String output, Resident out, String input, Resident in) {

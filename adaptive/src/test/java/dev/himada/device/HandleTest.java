@@ -23,7 +23,7 @@ class HandleTest {
                     Residence.class.getClassLoader(), new Class<?>[] {Residence.class}, (proxy, method, arguments) -> {
                         if (method.getName().equals("release")) {
                             released.add(((Residence.Buffer) arguments[0]).memory());
-                        } else if (!method.getName().equals("halves")) {
+                        } else {
                             entered.complete(null);
                             leave.join();
                         }

@@ -90,6 +90,7 @@ class RunFamiliesTest {
                 "score-u4 y.csv nibbles.npy|score-u4.f32|45.0/-5.0",
                 "score-u8 x.csv pixels.npy|score-u8.f32|510.0/1.0",
                 "hamming x.csv pixels.npy|hamming.f32|8.0/2.0",
+                "prefilter-int8 x.csv m.csv --k 1|prefilter-int8.f32|0 1 3.0",
                 "memchr high.npy --byte 200|memchr.u8|2",
                 "memchr m.csv --byte 10|memchr.u8|6"
             })

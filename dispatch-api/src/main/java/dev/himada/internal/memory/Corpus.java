@@ -48,6 +48,15 @@ public record Corpus(
                 rows);
     }
 
+    /** Returns the element at which a row starts. */
+    public long start(int row) {
+        return offset + row * stride;
+    }
+
+    public Element rowType(Element queryType) {
+        return bytes ? Element.I8 : queryType;
+    }
+
     /** Returns the same candidates and norms over another form of the rows. */
     public Corpus over(Corpus other) {
         return new Corpus(

@@ -6,13 +6,27 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The device code that the build has put in the jar. */
 public final class DeviceCode {
+    private static final String SOURCE =
+            read("kernels.cl").orElseThrow(() -> new IllegalStateException("kernels.cl is missing from the jar"));
+
     private DeviceCode() {}
 
     public static String openCl() {
-        return read("kernels.cl").orElseThrow(() -> new IllegalStateException("kernels.cl is missing from the jar"));
+        return SOURCE;
+    }
+
+    /** Returns a whole number that the source defines as a macro, such as a size that launches must agree with. */
+    public static int constant(String name) {
+        Matcher definition = Pattern.compile("#define " + name + " (\\d+)\\R").matcher(SOURCE);
+        if (!definition.find()) {
+            throw new IllegalStateException("kernels.cl does not define " + name + " as a number");
+        }
+        return Integer.parseInt(definition.group(1));
     }
 
     /** Returns nothing if the jar was built without nvcc. */

@@ -3,8 +3,8 @@ package dev.himada.kernels.gpu;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
-import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.driver.VendorBlas;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.map.MapOperation;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -16,9 +16,9 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
     }
 
     @Override
-    public void gemm(long stream, Element element, GemmArguments p) {
+    public void gemm(long stream, Element element, Gemm<Long> p) {
         products.incrementAndGet();
-        long length = p.bOffset() + (long) p.k() * p.n();
+        long length = p.bOffset + (long) p.k * p.n;
         long scaled = driver.allocate(length * element.bytes());
         Object one = DriverLibrary.real(element, 1);
         driver.launch(
@@ -26,34 +26,33 @@ record EagerBlas(Driver driver, AtomicInteger products) implements VendorBlas {
                 driver.load(element, "map"),
                 Math.ceilDiv(length, 1024),
                 MapOperation.SCALE.ordinal(),
-                p.b(),
-                p.b(),
+                p.b,
+                p.b,
                 scaled,
                 length,
-                DriverLibrary.real(element, p.alpha()),
+                DriverLibrary.real(element, p.alpha),
                 one);
         driver.launch(
                 stream,
                 driver.load(element, "matmul"),
-                (long) Math.ceilDiv(p.m(), 128) * Math.ceilDiv(p.n(), 128),
-                p.m(),
-                p.k(),
-                p.n(),
-                p.a(),
-                p.aTransposed() ? 1 : 0,
+                (long) Math.ceilDiv(p.m, 128) * Math.ceilDiv(p.n, 128),
+                p.m,
+                p.k,
+                p.n,
+                p.a,
+                p.aCol != 1 ? 1 : 0,
                 scaled,
-                p.bTransposed() ? 1 : 0,
+                p.bCol != 1 ? 1 : 0,
                 one,
-                DriverLibrary.real(element, p.beta()),
-                p.c(),
-                p.bOffset());
+                DriverLibrary.real(element, p.beta),
+                p.c,
+                p.bOffset);
         driver.synchronize(stream);
         driver.free(scaled);
     }
 
     @Override
-    public void gemv(
-            long stream, Element element, int rows, int cols, double alpha, long a, long x, double beta, long y) {
-        gemm(stream, element, new GemmArguments(rows, cols, 1, a, false, x, false, alpha, beta, y));
+    public void gemv(long stream, Element element, Gemm<Long> p) {
+        gemm(stream, element, p);
     }
 }

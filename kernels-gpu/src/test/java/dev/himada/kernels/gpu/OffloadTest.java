@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptationEvent;
 import dev.himada.AdaptiveEngine;
+import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.Storage;
 import dev.himada.internal.device.DeviceFailure;
@@ -12,7 +14,9 @@ import dev.himada.kernels.gpu.stream.GpuContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
@@ -55,6 +59,31 @@ class OffloadTest {
                 .start()
                 .close();
         assertThat(rig.opened).hasValue(1);
+    }
+
+    @Test
+    void aPinChoosesWhetherTheDeviceScreens() {
+        String family = "score-dot.f32";
+        FloatMatrix queries = FloatMatrix.of(Rig.integers(8 * 16, 1), 8, 16);
+        FloatCorpus corpus = FloatCorpus.of(FloatMatrix.of(Rig.integers(500 * 16, 2), 500, 16));
+        List<int[]> found = new ArrayList<>();
+        List<Long> launches = new ArrayList<>();
+        for (String variant : List.of("opencl", "opencl-unscreened")) {
+            try (AdaptiveEngine engine =
+                    rig.builder(home).pin(family, variant).frozen(true).start()) {
+                engine.tune(family, Storage.HEAP, 8, 16, 500);
+                assertThat(engine.selectedName(family, Storage.HEAP, 8, 16, 500))
+                        .isEqualTo(variant);
+                long before = engine.snapshot().device().launches().get(family);
+                found.add(new int[8 * 5]);
+                engine.topK(Metric.DOT, queries, corpus, 5, found.getLast(), new float[8 * 5]);
+                launches.add(engine.snapshot().device().launches().get(family) - before);
+            }
+        }
+        assertThat(found.getFirst()).isEqualTo(found.getLast());
+        // A screen takes a product, the terms of both sides and its own kernel. Without one, rows are scored and then
+        // picked.
+        assertThat(launches).containsExactly(4L, 2L);
     }
 
     @Test

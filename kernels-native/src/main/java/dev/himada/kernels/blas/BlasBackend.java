@@ -6,6 +6,7 @@ import dev.himada.internal.Shape;
 import dev.himada.internal.UnavailableException;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,9 +55,10 @@ public final class BlasBackend implements Backend {
 
     /** Finds a library, but does not load it into this process. */
     @Override
+    @SuppressWarnings("restricted") // The call only shows whether this module may load a library.
     public Library open() throws UnavailableException {
         try {
-            CblasVendor.checkNativeAccess();
+            var unused = MemorySegment.NULL.reinterpret(0);
         } catch (IllegalCallerException e) {
             throw new UnavailableException("native access is denied", "run with --enable-native-access", e);
         }

@@ -1,7 +1,10 @@
 package dev.himada.kernels.blas;
 
+import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
+import dev.himada.internal.parallel.Workers;
+import dev.himada.ops.gemm.HostMatrix;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -14,67 +17,29 @@ record BlasBlock(MemorySegment segment, int stride, boolean transposed) {
      * Returns a block of an operand. It is used in place if it lies in aligned native memory that any thread may
      * access and that is not mapped, since a BLAS could not survive a fault in a file. Otherwise it goes in {@code staging}, and is copied there if {@code copyIn} is set.
      */
-    static BlasBlock of(
-            Element element,
-            Object base,
-            long offset,
-            long rowStride,
-            long colStride,
-            int rows,
-            int cols,
-            MemorySegment staging,
-            boolean copyIn) {
-        boolean transposed = colStride != 1;
-        int width = transposed ? rows : cols;
-        long stride = Math.max(width, transposed ? colStride : rowStride);
-        if (base instanceof Memory memory
-                && memory.segment.isNative()
+    static BlasBlock of(HostMatrix matrix, MemorySegment staging, boolean copyIn) {
+        Region lines = matrix.stored();
+        Memory memory = lines.memory();
+        Element element = lines.element();
+        long stride = Math.max(lines.cols(), lines.stride());
+        if (memory.segment.isNative()
                 && !memory.confined
                 && (memory.traits & Memory.MAPPED) == 0
                 && memory.segment.address() % element.bytes() == 0
-                && stride * Math.max(rows, cols) <= Integer.MAX_VALUE) {
-            return new BlasBlock(memory.segment.asSlice(offset * element.bytes()), (int) stride, transposed);
+                && stride * Math.max(lines.rows(), lines.cols()) <= Integer.MAX_VALUE) {
+            return new BlasBlock(
+                    memory.segment.asSlice(element.bytes(lines.offset())), (int) stride, matrix.transposed());
         }
         if (copyIn) {
-            copy(
-                    element,
-                    element.memoryOf(base).segment,
-                    offset,
-                    stride,
-                    staging,
-                    0,
-                    width,
-                    transposed ? cols : rows,
-                    width);
+            lines.copyTo(staging.asSlice(0, lines.bytes()), 0, Workers.NONE);
         }
-        return new BlasBlock(staging, width, transposed);
+        return new BlasBlock(staging, (int) lines.cols(), matrix.transposed());
     }
 
     /** Copies an output back, if it was staged. */
-    void store(Element element, Object base, long offset, long rowStride, int rows, int cols, MemorySegment staging) {
+    void store(Region to, MemorySegment staging) {
         if (segment.equals(staging)) {
-            copy(element, staging, 0, stride, element.memoryOf(base).segment, offset, rowStride, rows, cols);
-        }
-    }
-
-    private static void copy(
-            Element element,
-            MemorySegment from,
-            long fromOffset,
-            long fromStride,
-            MemorySegment to,
-            long toOffset,
-            long toStride,
-            int lines,
-            int width) {
-        long bytes = element.bytes();
-        for (int line = 0; line < lines; line++) {
-            MemorySegment.copy(
-                    from,
-                    (fromOffset + line * fromStride) * bytes,
-                    to,
-                    (toOffset + line * toStride) * bytes,
-                    width * bytes);
+            to.copyFrom(staging.asSlice(0, to.bytes()), 0, Workers.NONE);
         }
     }
 }

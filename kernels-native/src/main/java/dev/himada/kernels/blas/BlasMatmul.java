@@ -2,6 +2,7 @@ package dev.himada.kernels.blas;
 
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.gemm.Gemm;
+import dev.himada.ops.gemm.HostMatrix;
 import dev.himada.ops.gemm.Matmul;
 import java.lang.foreign.MemorySegment;
 
@@ -32,15 +33,15 @@ record BlasMatmul(Element element, BlasCalls calls) implements Matmul<Object> {
         for (long i = 0; i < gemm.m; i += SIDE) {
             for (long j = 0; j < gemm.n; j += SIDE) {
                 Gemm<Object> part = gemm.block(i, 0, j, SIDE, gemm.k, SIDE);
-                BlasBlock out = BlasBlock.of(
-                        element, part.c, part.cOffset, part.cRow, 1, part.m, part.n, cStaging, part.beta != 0);
+                HostMatrix c = HostMatrix.c(part, element);
+                BlasBlock out = BlasBlock.of(c, cStaging, part.beta != 0);
                 for (long p = 0; p < part.k; p += SIDE) {
                     Gemm<Object> g = part.block(0, p, 0, SIDE, SIDE, SIDE);
-                    BlasBlock left = BlasBlock.of(element, g.a, g.aOffset, g.aRow, g.aCol, g.m, g.k, aStaging, true);
-                    BlasBlock right = BlasBlock.of(element, g.b, g.bOffset, g.bRow, g.bCol, g.k, g.n, bStaging, true);
+                    BlasBlock left = BlasBlock.of(HostMatrix.a(g, element), aStaging, true);
+                    BlasBlock right = BlasBlock.of(HostMatrix.b(g, element), bStaging, true);
                     calls.run(blas -> blas.gemm(element, g.m, g.k, g.n, g.alpha, left, right, g.beta, out));
                 }
-                out.store(element, part.c, part.cOffset, part.cRow, part.m, part.n, cStaging);
+                out.store(c.stored(), cStaging);
             }
         }
         calls.staging.give(staging);

@@ -1,7 +1,6 @@
 package dev.himada.kernels.blas;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.util.List;
 import java.util.Locale;
@@ -37,12 +36,6 @@ public enum CblasVendor {
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
-    }
-
-    /** Throws {@link IllegalCallerException} if the JVM would refuse to load a library. */
-    @SuppressWarnings("restricted") // The call has no other effect.
-    static void checkNativeAccess() {
-        var unused = MemorySegment.NULL.reinterpret(0);
     }
 
     /** Loads a library, or returns nothing if that fails. It is never unloaded, because it may have started threads. */

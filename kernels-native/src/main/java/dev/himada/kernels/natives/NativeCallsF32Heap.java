@@ -41,7 +41,7 @@ final class NativeCallsF32Heap {
         } else if (operation instanceof MapOperation map) {
             return map.inputs() == 2 ? new Zip(kernel) : new Unary(kernel);
         } else if (operation instanceof Rowwise.Op op) {
-            return op == Rowwise.Op.SOFTMAX ? new Softmax(kernel) : new Norm(kernel, op == Rowwise.Op.LAYER_NORM);
+            return new Rows(kernel, op);
         }
         return operation == Gemv.Op.GEMV ? new Product(kernel) : new NativeTilesF32Heap.Direct(kernel);
     }
@@ -99,7 +99,7 @@ final class NativeCallsF32Heap {
         }
     }
 
-    private record Softmax(long kernel) implements Rowwise<float[]> {
+    private record Rows(long kernel, Rowwise.Op op) implements Rowwise<float[]> {
         @Override
         public void apply(
                 float[] in,
@@ -115,26 +115,10 @@ final class NativeCallsF32Heap {
                 float @Nullable [] shift,
                 long shiftOffset,
                 double epsilon) {
-            Calls.Softmax.call(kernel, in, inOffset, inStride, out, outOffset, outStride, rows, cols);
-        }
-    }
-
-    private record Norm(long kernel, boolean centred) implements Rowwise<float[]> {
-        @Override
-        public void apply(
-                float[] in,
-                long inOffset,
-                long inStride,
-                float[] out,
-                long outOffset,
-                long outStride,
-                int rows,
-                long cols,
-                float @Nullable [] gain,
-                long gainOffset,
-                float @Nullable [] shift,
-                long shiftOffset,
-                double epsilon) {
+            if (op == Rowwise.Op.SOFTMAX) {
+                Calls.Softmax.call(kernel, in, inOffset, inStride, out, outOffset, outStride, rows, cols);
+                return;
+            }
             Calls.Norm.call(
                     kernel,
                     in,
@@ -150,7 +134,7 @@ final class NativeCallsF32Heap {
                     shift == null ? in : shift,
                     shiftOffset,
                     epsilon,
-                    centred,
+                    op == Rowwise.Op.LAYER_NORM,
                     gain != null,
                     shift != null);
         }

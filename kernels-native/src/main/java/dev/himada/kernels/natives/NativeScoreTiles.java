@@ -1,5 +1,6 @@
 package dev.himada.kernels.natives;
 
+import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreTiles;
@@ -8,28 +9,18 @@ import dev.himada.ops.score.Widening;
 /** The call into the C tiles of bulk scoring. Its segments are all ready-made, so it serves every type and storage. */
 record NativeScoreTiles(long kernel, int metric, boolean byteRows) implements ScoreTiles {
     @Override
-    public void score(
-            Memory queries,
-            long queryOffset,
-            long queryStride,
-            int queryCount,
-            Memory rows,
-            long rowsOffset,
-            long rowStride,
-            int cols,
-            int count,
-            RowBlock block) {
+    public void score(Memory queries, long offset, long stride, int count, Corpus corpus, RowBlock block) {
         Calls.Score.call(
                 kernel,
                 queries,
-                queryOffset,
-                queryStride,
-                queryCount,
-                rows,
-                rowsOffset,
-                rowStride,
-                cols,
+                offset,
+                stride,
                 count,
+                corpus.memory(),
+                corpus.offset(),
+                corpus.stride(),
+                corpus.cols(),
+                block.size,
                 block.ids,
                 block.idsSegment,
                 block.scores,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.UnavailableException;
+import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.kernels.platform.InstructionSet;
@@ -111,16 +112,13 @@ class NativeKernelsTest {
                     List<Double> scores = new ArrayList<>();
                     for (int height = 1; height <= RowBlock.QUERIES; height++) {
                         Arrays.fill(block.scores, Double.NaN);
+                        block.size = count - height;
                         tiles.score(
                                 Memory.of(queries),
                                 0,
                                 stride,
                                 height,
-                                Memory.of(rows),
-                                (long) height * stride,
-                                stride,
-                                cols,
-                                count - height,
+                                new Corpus(Memory.of(rows), (long) height * stride, stride, block.size, cols, false),
                                 block);
                         for (int q = 0; q < height; q++) {
                             Arrays.stream(block.scores, q * RowBlock.ROWS, q * RowBlock.ROWS + count - height)

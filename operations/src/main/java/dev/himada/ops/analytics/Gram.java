@@ -95,10 +95,13 @@ public final class Gram implements Routine {
      * subnormal, which makes each multiply-add on it take an Intel processor over a hundred cycles.
      */
     private double lift(Block left) {
+        if (peak == null || scaleDown == null) {
+            return 1;
+        }
         Precision precision = context.element.precision();
         double least = Math.sqrt(precision.minNormal());
         boolean tiny = false;
-        for (int i = 0; peak != null && scaleDown != null && !tiny && i < left.rows() / panel * SAMPLES; i++) {
+        for (int i = 0; !tiny && i < left.rows() / panel * SAMPLES; i++) {
             double size = Math.abs(context.get(left, i * panel / SAMPLES, i % left.cols()));
             tiny = size < least && size > 0;
         }
@@ -107,7 +110,7 @@ public final class Gram implements Routine {
         }
         Object base = context.base(left);
         double greatest = 1;
-        for (int row = 0; peak != null && row < left.rows(); row++) {
+        for (int row = 0; row < left.rows(); row++) {
             greatest = Math.max(greatest, peak.reduce(base, left.at(row, 0), base, left.at(row, 0), left.cols()));
         }
         double room = precision.maxValue() / 4 / Blocking.KC / greatest / greatest;

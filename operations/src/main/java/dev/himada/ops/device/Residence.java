@@ -1,19 +1,20 @@
 package dev.himada.ops.device;
 
-import dev.himada.api.Activation;
+import dev.himada.api.Encoding;
 import dev.himada.api.MatrixView;
 import dev.himada.internal.Family;
 import dev.himada.internal.device.BatchStatistics;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
+import dev.himada.ops.topk.ScoreFamily;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,32 @@ import org.jspecify.annotations.Nullable;
  * method may throw {@link DeviceFailure}, and may return before its work is done unless it gives a result.
  */
 public interface Residence {
-    /** A dense matrix in memory that only its residence understands. */
-    record Buffer(Object memory, Element element, int rows, int cols) {
+    /**
+     * A dense matrix in memory that only its residence understands.
+     *
+     * @param halves is F16 or BF16 if each two of its bytes are such a number
+     */
+    record Buffer(
+            Object memory,
+            Element element,
+            int rows,
+            int cols,
+            @Nullable Encoding halves) {
+        public Buffer(Object memory, Element element, int rows, int cols) {
+            this(memory, element, rows, cols, null);
+        }
+
+        public Buffer asHalves(Encoding encoding) {
+            return new Buffer(memory, element, rows, cols, encoding);
+        }
+
+        /** Returns how many numbers a row has. */
+        public int width() {
+            return halves == null ? cols : cols / 2;
+        }
+
         public long length() {
-            return (long) rows * cols;
+            return (long) rows * width();
         }
 
         public long bytes() {
@@ -51,6 +74,7 @@ public interface Residence {
 
     void clear(Buffer buffer);
 
+    /** One of the two may be halves if the other is f32. */
     void copy(Buffer from, Buffer to);
 
     void write(Region from, Buffer to);
@@ -68,21 +92,12 @@ public interface Residence {
 
     void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y);
 
-    void matmul(
-            Family<Matmul<Object>> family,
-            double alpha,
-            Buffer a,
-            Buffer b,
-            double beta,
-            Buffer c,
-            @Nullable Buffer bias,
-            Activation activation);
+    /** The operands are whole buffers. Both factors may be halves of one encoding, as the queries and the corpus below may. */
+    void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm);
 
-    void score(Family<ScoreKernel> family, Buffer queries, Buffer corpus, Buffer scores);
+    void score(ScoreFamily family, Buffer queries, Buffer corpus, Buffer scores);
 
-    int top(Family<ScoreKernel> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores);
-
-    HalfResidence halves();
+    int top(ScoreFamily family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores);
 
     void synchronize();
 

@@ -53,6 +53,16 @@ public final class Gemm<S> implements AutoCloseable {
         return ((Gemm<S>) IDLE.take()).sized(m, k, n).scaled(1, 0).finished(null, 0, Activation.NONE);
     }
 
+    /** Returns a new description of {@code c = a·b} for matrices with no gaps between their rows. It need not be closed. */
+    public static <S> Gemm<S> dense(int m, int k, int n, S a, S b, S c) {
+        return new Gemm<S>()
+                .sized(m, k, n)
+                .scaled(1, 0)
+                .a(a, 0, k, 1)
+                .b(b, 0, n, 1)
+                .c(c, 0, n);
+    }
+
     private Gemm<S> sized(long rows, long depth, long columns) {
         m = (int) rows;
         k = (int) depth;

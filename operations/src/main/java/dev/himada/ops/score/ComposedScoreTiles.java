@@ -3,6 +3,7 @@ package dev.himada.ops.score;
 import static dev.himada.ops.base.IsaKernels.PIECE;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.ScratchPool;
@@ -27,35 +28,23 @@ record ComposedScoreTiles(
             ScratchPool.shared(() -> Memory.onHeap(Element.F64, PIECE), null));
 
     @Override
-    public void score(
-            Memory queries,
-            long queryOffset,
-            long queryStride,
-            int queryCount,
-            Memory rows,
-            long rowsOffset,
-            long rowStride,
-            int cols,
-            int count,
-            RowBlock block) {
+    public void score(Memory queries, long offset, long stride, int count, Corpus corpus, RowBlock block) {
+        Memory rows = corpus.memory();
+        int cols = corpus.cols();
         Memory source = widening == null ? rows : WIDENED.get(element.ordinal()).take();
         Object query = queries.base(storage);
         Object row = source.base(storage);
         int step = widening == null ? cols : PIECE;
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < block.size; i++) {
             for (long done = 0; done < cols; done += step) {
                 int n = (int) Math.min(cols - done, step);
-                long at = rowsOffset + block.ids[i] * rowStride + done;
+                long at = corpus.start(block.ids[i]) + done;
                 if (widening != null) {
                     widening.widen(rows, at, source, n);
                     at = 0;
                 }
-                for (int q = 0; q < queryCount; q++) {
-                    add(
-                            block,
-                            q * RowBlock.ROWS + i,
-                            done,
-                            pair.reduce(query, queryOffset + q * queryStride + done, row, at, n));
+                for (int q = 0; q < count; q++) {
+                    add(block, q * RowBlock.ROWS + i, done, pair.reduce(query, offset + q * stride + done, row, at, n));
                 }
                 if (norms) {
                     add(block, RowBlock.NORMS + i, done, pair.reduce(row, at, row, at, n));

@@ -35,7 +35,8 @@ final class CosineScores {
         }
     }
 
-    void takeRows(Element element, Corpus corpus, RowBlock block, int rows) {
+    void takeRows(Element element, Corpus corpus, RowBlock block) {
+        int rows = block.size;
         Memory stored = corpus.norms();
         rowsInRange = true;
         for (int i = 0; i < rows; i++) {
@@ -65,8 +66,7 @@ final class CosineScores {
 
     private double examine(Element element, Corpus corpus, int id, double norm) {
         if (norm == 0
-                && RescaledSums.allZero(
-                        rowType(element, corpus), corpus.memory(), rowOffset(corpus, id), corpus.cols())) {
+                && RescaledSums.allZero(corpus.rowType(element), corpus.memory(), corpus.start(id), corpus.cols())) {
             return Double.NaN;
         }
         rowsInRange = false;
@@ -74,15 +74,8 @@ final class CosineScores {
     }
 
     /** Replaces one query's dot products, which lie in the block from {@code start}, by cosines. */
-    void finish(
-            Element element,
-            int query,
-            Memory queries,
-            long queryOffset,
-            Corpus corpus,
-            RowBlock block,
-            int start,
-            int rows) {
+    void finish(Element element, int query, Memory queries, long offset, Corpus corpus, RowBlock block, int start) {
+        int rows = block.size;
         double[] scores = block.scores;
         double queryNorm = queryNorms[query];
         if (rowsInRange && !outOfRange(queryNorm)) {
@@ -109,19 +102,11 @@ final class CosineScores {
                     : RescaledSums.cosine(
                             element,
                             queries,
-                            queryOffset,
-                            rowType(element, corpus),
+                            offset,
+                            corpus.rowType(element),
                             corpus.memory(),
-                            rowOffset(corpus, block.ids[i]),
+                            corpus.start(block.ids[i]),
                             corpus.cols());
         }
-    }
-
-    private static Element rowType(Element queryType, Corpus corpus) {
-        return corpus.bytes() ? Element.I8 : queryType;
-    }
-
-    private static long rowOffset(Corpus corpus, int id) {
-        return corpus.offset() + id * corpus.stride();
     }
 }

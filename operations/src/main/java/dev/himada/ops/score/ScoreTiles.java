@@ -1,5 +1,6 @@
 package dev.himada.ops.score;
 
+import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
@@ -16,18 +17,8 @@ public interface ScoreTiles {
     }
 
     /**
-     * Fills {@code block.scores} for its first {@code count} rows, within the bound of a sum. Row r starts at {@code
-     * rowsOffset + r·rowStride}. Every size is at least 1, and {@code cols} is at most {@link IsaKernels#PIECE}.
+     * Fills {@code block.scores} for {@code count} queries, within the bound of a sum. Every size is at least 1, and a row has at most
+     * {@link IsaKernels#PIECE} elements.
      */
-    void score(
-            Memory queries,
-            long queryOffset,
-            long queryStride,
-            int queryCount,
-            Memory rows,
-            long rowsOffset,
-            long rowStride,
-            int cols,
-            int count,
-            RowBlock block);
+    void score(Memory queries, long offset, long stride, int count, Corpus corpus, RowBlock block);
 }

@@ -70,25 +70,15 @@ public record TileScores(
         } else {
             Tiles tiles = needsNorms && corpus.norms() == null ? withNorms : plain;
             (cols <= IsaKernels.PIECE ? tiles.fused : tiles.composed)
-                    .score(
-                            queries,
-                            offset + first * stride,
-                            stride,
-                            count,
-                            corpus.memory(),
-                            corpus.offset(),
-                            corpus.stride(),
-                            cols,
-                            block.size,
-                            block);
+                    .score(queries, offset + first * stride, stride, count, corpus, block);
         }
         if (needsNorms) {
-            block.cosines.takeRows(element, corpus, block, block.size);
+            block.cosines.takeRows(element, corpus, block);
             block.normsKnown = true;
         }
         for (int q = 0; cosine && q < count; q++) {
             long query = offset + (first + q) * stride;
-            block.cosines.finish(element, first + q, queries, query, corpus, block, q * RowBlock.ROWS, block.size);
+            block.cosines.finish(element, first + q, queries, query, corpus, block, q * RowBlock.ROWS);
         }
     }
 }

@@ -67,10 +67,10 @@ final class SurplusRows {
     }
 
     private boolean sameValues(int row, int other) {
-        Element type = rowType();
+        Element type = request.corpus.rowType(request.exact.element());
         MemorySegment rows = request.corpus.memory().segment;
-        long first = type.bytes(start(row));
-        long second = type.bytes(start(other));
+        long first = type.bytes(request.corpus.start(row));
+        long second = type.bytes(request.corpus.start(other));
         long length = type.bytes(request.corpus.cols());
         return sameNorm(row, other)
                 && MemorySegment.mismatch(rows, first, first + length, rows, second, second + length) < 0;
@@ -87,20 +87,12 @@ final class SurplusRows {
     }
 
     private int hash(int row) {
-        Element type = rowType();
-        long middle = start(row) + (request.corpus.cols() - HASHED) / 2;
+        Element type = request.corpus.rowType(request.exact.element());
+        long middle = request.corpus.start(row) + (request.corpus.cols() - HASHED) / 2;
         int hash = 0;
         for (int i = 0; i < HASHED; i++) {
             hash = 31 * Integer.rotateLeft(hash, 7) + Double.hashCode(type.get(request.corpus.memory(), middle + i));
         }
         return hash;
-    }
-
-    private Element rowType() {
-        return request.corpus.bytes() ? Element.I8 : request.exact.element();
-    }
-
-    private long start(int row) {
-        return request.corpus.offset() + row * request.corpus.stride();
     }
 }

@@ -5,8 +5,8 @@ import dev.himada.internal.UnavailableException;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
-import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.driver.VendorBlas;
+import dev.himada.ops.gemm.Gemm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -86,26 +86,26 @@ final class Cublas {
             }
 
             @Override
-            public void gemm(long stream, Element element, GemmArguments p) {
+            public void gemm(long stream, Element element, Gemm<Long> p) {
 
                 try (Arena arena = Arena.ofConfined()) {
                     call(
                             context,
                             prefix(element) + "gemm_v2",
                             handleOn(context, stream),
-                            p.bTransposed() ? TRANSPOSED : PLAIN,
-                            p.aTransposed() ? TRANSPOSED : PLAIN,
-                            p.n(),
-                            p.m(),
-                            p.k(),
-                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.alpha())),
-                            p.b() + element.bytes(p.bOffset()),
-                            p.bTransposed() ? p.k() : p.n(),
-                            p.a(),
-                            p.aTransposed() ? p.m() : p.k(),
-                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.beta())),
-                            p.c(),
-                            p.n());
+                            p.bCol != 1 ? TRANSPOSED : PLAIN,
+                            p.aCol != 1 ? TRANSPOSED : PLAIN,
+                            p.n,
+                            p.m,
+                            p.k,
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.alpha)),
+                            (Long) p.b + element.bytes(p.bOffset),
+                            p.bCol != 1 ? p.k : p.n,
+                            p.a,
+                            p.aCol != 1 ? p.m : p.k,
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.beta)),
+                            p.c,
+                            p.n);
                 }
             }
 
@@ -115,61 +115,51 @@ final class Cublas {
             }
 
             @Override
-            public void gemm(long stream, Encoding encoding, GemmArguments p) {
+            public void gemm(long stream, Encoding encoding, Gemm<Long> p) {
                 int type = encoding == Encoding.F16 ? F16 : BF16;
                 try (Arena arena = Arena.ofConfined()) {
                     call(
                             context,
                             "cublasGemmEx",
                             handleOn(context, stream),
-                            p.bTransposed() ? TRANSPOSED : PLAIN,
+                            p.bCol != 1 ? TRANSPOSED : PLAIN,
                             PLAIN,
-                            p.n(),
-                            p.m(),
-                            p.k(),
+                            p.n,
+                            p.m,
+                            p.k,
                             DriverLibrary.cell(arena, 1f),
-                            p.b() + Short.BYTES * p.bOffset(),
+                            (Long) p.b + Short.BYTES * p.bOffset,
                             type,
-                            p.bTransposed() ? p.k() : p.n(),
-                            p.a(),
+                            p.bCol != 1 ? p.k : p.n,
+                            p.a,
                             type,
-                            p.k(),
+                            p.k,
                             DriverLibrary.cell(arena, 0f),
-                            p.c(),
+                            p.c,
                             F32,
-                            p.n(),
+                            p.n,
                             SUMS_IN_F32,
                             ANY_ALGORITHM);
                 }
             }
 
             @Override
-            public void gemv(
-                    long stream,
-                    Element element,
-                    int rows,
-                    int cols,
-                    double alpha,
-                    long a,
-                    long x,
-                    double beta,
-                    long y) {
-
+            public void gemv(long stream, Element element, Gemm<Long> p) {
                 try (Arena arena = Arena.ofConfined()) {
                     call(
                             context,
                             prefix(element) + "gemv_v2",
                             handleOn(context, stream),
                             TRANSPOSED,
-                            cols,
-                            rows,
-                            DriverLibrary.cell(arena, DriverLibrary.real(element, alpha)),
-                            a,
-                            cols,
-                            x,
+                            p.k,
+                            p.m,
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.alpha)),
+                            p.a,
+                            p.k,
+                            p.b,
                             1,
-                            DriverLibrary.cell(arena, DriverLibrary.real(element, beta)),
-                            y,
+                            DriverLibrary.cell(arena, DriverLibrary.real(element, p.beta)),
+                            p.c,
                             1);
                 }
             }

@@ -2,12 +2,13 @@ package dev.himada.kernels.gpu.driver;
 
 import dev.himada.api.Encoding;
 import dev.himada.internal.memory.Element;
+import dev.himada.ops.gemm.Gemm;
 
-/** The matrix products of a vendor's library, on dense row-major buffers. No size may be 0. */
+/** The matrix products of a vendor's library, on dense buffers, without the bias and the activation. No size may be 0. */
 public interface VendorBlas {
     String name();
 
-    void gemm(long stream, Element element, GemmArguments product);
+    void gemm(long stream, Element element, Gemm<Long> product);
 
     /** Returns whether the device can multiply F16 or BF16 matrices into f32. */
     default boolean multipliesHalves(Encoding encoding) {
@@ -15,9 +16,10 @@ public interface VendorBlas {
     }
 
     /** Multiplies halves into floats, with sums in f32. */
-    default void gemm(long stream, Encoding encoding, GemmArguments product) {
+    default void gemm(long stream, Encoding encoding, Gemm<Long> product) {
         throw new UnsupportedOperationException(name() + " does not multiply " + encoding);
     }
 
-    void gemv(long stream, Element element, int rows, int cols, double alpha, long a, long x, double beta, long y);
+    /** Takes a product whose b is one column. */
+    void gemv(long stream, Element element, Gemm<Long> product);
 }

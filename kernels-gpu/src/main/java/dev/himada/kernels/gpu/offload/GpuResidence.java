@@ -1,27 +1,28 @@
 package dev.himada.kernels.gpu.offload;
 
-import dev.himada.api.Activation;
-import dev.himada.api.Metric;
+import dev.himada.api.Encoding;
 import dev.himada.internal.Family;
 import dev.himada.internal.device.BatchStatistics;
 import dev.himada.internal.device.BufferPool;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
-import dev.himada.kernels.gpu.driver.GemmArguments;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
-import dev.himada.ops.device.HalfResidence;
+import dev.himada.kernels.gpu.stream.HalfKernels;
+import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.device.Residence;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.search.Search;
+import dev.himada.ops.topk.ScoreFamily;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -59,7 +60,7 @@ final class GpuResidence implements Residence {
         return (BufferPool.Lease<Long>) buffer.memory();
     }
 
-    static long at(Buffer buffer) {
+    private static long at(Buffer buffer) {
         return lease(buffer).memory();
     }
 
@@ -95,14 +96,14 @@ final class GpuResidence implements Residence {
         }
     }
 
-    void queue(String family, Element element, Consumer<GpuStream> work) {
+    private void queue(String family, Element element, Consumer<GpuStream> work) {
         on(family, element, stream -> {
             work.accept(stream);
             return stream;
         });
     }
 
-    void queue(Family<?> family, Consumer<GpuStream> work) {
+    private void queue(Family<?> family, Consumer<GpuStream> work) {
         queue(family.name(), family.element(), work);
     }
 
@@ -139,7 +140,13 @@ final class GpuResidence implements Residence {
 
     @Override
     public void copy(Buffer from, Buffer to) {
-        if (from.bytes() > 0 && at(from) != at(to)) {
+        Encoding wide = from.halves();
+        Encoding narrow = to.halves();
+        if (wide != null) {
+            queue("resident", Element.F32, stream -> HalfKernels.widen(stream, wide, at(from), 0, at(to), to.length()));
+        } else if (narrow != null) {
+            queue("resident", Element.F32, stream -> HalfKernels.narrow(stream, narrow, at(from), at(to), to.length()));
+        } else if (from.bytes() > 0 && at(from) != at(to)) {
             queue(
                     "resident",
                     from.element(),
@@ -199,88 +206,69 @@ final class GpuResidence implements Residence {
 
     @Override
     public void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y) {
-        queue(family, stream -> GpuKernels.gemv(stream, matrix.rows(), matrix.cols(), 1, at(matrix), at(x), 0, at(y)));
-    }
-
-    @Override
-    public void matmul(
-            Family<Matmul<Object>> family,
-            double alpha,
-            Buffer a,
-            Buffer b,
-            double beta,
-            Buffer c,
-            @Nullable Buffer bias,
-            Activation activation) {
-        GemmArguments product =
-                new GemmArguments(a.rows(), a.cols(), b.cols(), at(a), false, at(b), false, alpha, beta, at(c));
-        queue(family, stream -> GpuKernels.matmul(stream, product, bias == null ? 0 : at(bias), activation));
-    }
-
-    @Override
-    public void score(Family<ScoreKernel> family, Buffer queries, Buffer corpus, Buffer scores) {
-        GpuKernels.Rows rows = new GpuKernels.Rows(at(corpus), false, 0, corpus.rows(), corpus.cols(), 0);
-        Metric metric = (Metric) SupportedFamilies.operation(family);
-        queue(family, stream -> GpuKernels.score(stream, metric, at(queries), queries.rows(), rows, at(scores)));
-    }
-
-    @Override
-    public int top(Family<ScoreKernel> family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
-        Metric metric = (Metric) SupportedFamilies.operation(family);
-        return top(
+        queue(
                 family,
-                metric,
-                queries.rows(),
-                new GpuKernels.Rows(at(corpus), false, 0, corpus.rows(), corpus.cols(), 0),
-                0,
-                k,
-                ids,
-                scores,
-                (stream, selection, rows) -> selection.rank(stream, at(queries), rows, (int) rows.first()));
+                stream ->
+                        GpuKernels.gemv(stream, Gemm.dense(matrix.rows(), matrix.cols(), 1, at(matrix), at(x), at(y))));
     }
 
-    /** Queues the ranking of one block of a corpus. */
-    interface Ranking {
-        void rank(GpuStream stream, TopKSelection selection, GpuKernels.Rows rows);
+    @Override
+    public void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm) {
+        Gemm<Long> product = Gemm.dense(gemm.m, gemm.k, gemm.n, at(gemm.a), at((Buffer) gemm.b), at(gemm.c))
+                .scaled(gemm.alpha, gemm.beta)
+                .finished(gemm.bias == null ? null : at(gemm.bias), 0, gemm.activation);
+        Encoding halves = gemm.a.halves();
+        if (halves == null) {
+            queue(family, stream -> GpuKernels.matmul(stream, product));
+        } else {
+            queue(FamiliesEncoded.matmul(halves), stream -> HalfKernels.matmul(stream, halves, product));
+        }
     }
 
-    /** Ranks a corpus in blocks that fit the free memory, where each row takes {@code scratch} elements besides its scores. */
-    int top(
-            Family<?> family,
-            Metric metric,
-            int queries,
-            GpuKernels.Rows corpus,
-            int scratch,
-            int k,
-            int[] ids,
-            Object scores,
-            Ranking ranking) {
-        int wanted = Math.min(k, corpus.count());
-        if (wanted == 0 || queries == 0) {
+    /** Work on halves is counted under the family that does the same on the CPU. */
+    private static Family<?> counted(ScoreFamily family, Buffer corpus) {
+        Encoding halves = corpus.halves();
+        return halves == null ? family : FamiliesEncoded.score(RowFormat.of(halves));
+    }
+
+    private static GpuKernels.Rows rows(Buffer corpus, long first, int count) {
+        return new GpuKernels.Rows(at(corpus), false, corpus.halves(), first, count, corpus.width(), 0);
+    }
+
+    @Override
+    public void score(ScoreFamily family, Buffer queries, Buffer corpus, Buffer scores) {
+        GpuKernels.Rows rows = rows(corpus, 0, corpus.rows());
+        queue(
+                counted(family, corpus),
+                stream -> GpuKernels.score(stream, family.operation(), at(queries), queries.rows(), rows, at(scores)));
+    }
+
+    /** Ranks a corpus in blocks that fit the free memory. */
+    @Override
+    public int top(ScoreFamily family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+        int wanted = Math.min(k, corpus.rows());
+        if (wanted == 0 || queries.rows() == 0) {
             return 0;
         }
-        TopKSelection selection = new TopKSelection(family.element(), metric, queries, wanted, null, null, true);
-        long perRow = (long) queries + scratch;
-        long all = perRow * corpus.count();
+        TopKSelection selection =
+                new TopKSelection(family.element(), family.operation(), queries.rows(), wanted, null, null, true);
+        // Without tensor cores, a block of halves is widened.
+        long perRow = (long) queries.rows() + (corpus.halves() == null ? 0 : corpus.width());
+        long all = perRow * corpus.rows();
         // Picking from a block may take twice its memory again.
         long held = all <= FEW_SCORES
                 ? all
                 : Math.min(SCORES, freeBytes() / 4 / family.element().bytes());
         long step = Math.max(1, held / perRow);
-        queue(family, stream -> {
-            for (long first = 0; first < corpus.count(); first += step) {
-                int count = (int) Math.min(step, corpus.count() - first);
-                ranking.rank(
-                        stream, selection, new GpuKernels.Rows(corpus.buffer(), false, first, count, corpus.cols(), 0));
+        queue(counted(family, corpus), stream -> {
+            for (long first = 0; first < corpus.rows(); first += step) {
+                selection.rank(
+                        stream, at(queries), rows(corpus, first, (int) Math.min(step, corpus.rows() - first)), (int)
+                                first);
                 stream.finish();
             }
         });
         return selection.drain(k, ids, scores);
-    }
-
-    @Override
-    public HalfResidence halves() {
-        return new GpuHalves(this);
     }
 
     @Override

@@ -1,49 +1,50 @@
 package dev.himada.kernels.gpu.offload;
 
-import dev.himada.api.Activation;
+import dev.himada.api.MatrixView;
 import dev.himada.internal.Family;
 import dev.himada.internal.Views;
 import dev.himada.internal.device.BatchStatistics;
 import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
-import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
+import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.ops.device.Residence;
 import dev.himada.ops.gemm.Gemm;
+import dev.himada.ops.gemm.HostMatrix;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Matrix products on host operands. The right operand is uploaded once, and the others move in panels of rows. */
 record ProductOffload(GpuContext gpu, Family<?> family, Element element) implements Matmul<Object> {
     @Override
     public void multiply(Gemm<Object> gemm) {
-        HostMatrix left = HostMatrix.of(gemm.a, element, gemm.aOffset, gemm.m, gemm.k, gemm.aRow, gemm.aCol);
-        HostMatrix right = HostMatrix.of(gemm.b, element, gemm.bOffset, gemm.k, gemm.n, gemm.bRow, gemm.bCol);
-        Region out = Region.of(gemm.c, element, gemm.cOffset, gemm.cRow, gemm.m, gemm.n);
         Pipeline.run(gpu, family, gemm.m, Pipeline.step(element, Math.max(gemm.k, gemm.n)), common -> {
-            long weights = common.upload(right.stored());
-            long addend =
-                    gemm.bias == null ? 0 : common.upload(Region.vector(gemm.bias, element, gemm.biasOffset, gemm.n));
-            return (stream, first, count) -> {
-                long panel = stream.upload(left.rows(first, count));
-                long result = gemm.beta == 0 ? stream.borrow(count * gemm.n) : stream.upload(out.rows(first, count));
-                GemmArguments product = new GemmArguments(
-                        (int) count,
-                        gemm.k,
-                        gemm.n,
-                        panel,
-                        left.transposed(),
-                        weights,
-                        right.transposed(),
-                        gemm.alpha,
-                        gemm.beta,
-                        result);
-                GpuKernels.matmul(stream, product, addend, gemm.activation);
-                stream.download(result, out.rows(first, count));
-            };
+            long b = common.upload(HostMatrix.b(gemm, element).stored());
+            Long bias = gemm.bias == null
+                    ? null
+                    : common.upload(Region.vector(gemm.bias, element, gemm.biasOffset, gemm.n));
+            return (stream, first, count) -> queue(stream, gemm.block(first, 0, 0, count, gemm.k, gemm.n), b, bias);
         });
+    }
+
+    /** Queues a product whose b and bias are on the device already. */
+    private static void queue(GpuStream stream, Gemm<Object> host, long b, @Nullable Long bias) {
+        HostMatrix left = HostMatrix.a(host, stream.element());
+        Region out = HostMatrix.c(host, stream.element()).stored();
+        long a = stream.upload(left.stored());
+        long c = host.beta == 0 ? stream.borrow((long) host.m * host.n) : stream.upload(out);
+        Gemm<Long> product = Gemm.dense(host.m, host.k, host.n, a, b, c);
+        if (left.transposed()) {
+            product.a(a, 0, 1, host.m);
+        }
+        if (host.bCol != 1) {
+            product.b(b, 0, 1, host.k);
+        }
+        GpuKernels.matmul(stream, product.scaled(host.alpha, host.beta).finished(bias, 0, host.activation));
+        stream.download(c, out);
     }
 
     Gemv<Object> gemv() {
@@ -55,7 +56,10 @@ record ProductOffload(GpuContext gpu, Family<?> family, Element element) impleme
                     Region out = Region.vector(y, element, yOffset + first, count);
                     long panel = stream.upload(matrix.rows(first, count));
                     long result = beta == 0 ? stream.borrow(count) : stream.upload(out);
-                    GpuKernels.gemv(stream, (int) count, cols, alpha, panel, vector, beta, result);
+                    GpuKernels.gemv(
+                            stream,
+                            Gemm.dense((int) count, cols, 1, panel, vector, result)
+                                    .scaled(alpha, beta));
                     stream.download(result, out);
                 };
             });
@@ -68,28 +72,22 @@ record ProductOffload(GpuContext gpu, Family<?> family, Element element) impleme
                 gpu, products.getFirst().family(), products.size(), 1, inFlight, unused -> (stream, index, one) -> {
                     Residence.Product product = products.get((int) index);
                     Element element = product.family().element();
-                    HostMatrix a = HostMatrix.of(product.a(), element);
-                    HostMatrix b = HostMatrix.of(product.b(), element);
-                    Region c = HostMatrix.of(product.c(), element).stored();
                     stream.forFamily(product.family().name(), element).recordTo(statistics);
-                    long left = stream.upload(a.stored());
-                    long right = stream.upload(b.stored());
-                    long result = stream.borrow(c.rows() * c.cols());
-                    int k = Views.cols(product.a());
-                    GemmArguments gemm = new GemmArguments(
-                            (int) c.rows(),
-                            k,
-                            (int) c.cols(),
-                            left,
-                            a.transposed(),
-                            right,
-                            b.transposed(),
-                            1,
-                            0,
-                            result);
-                    GpuKernels.matmul(stream, gemm, 0, Activation.NONE);
-                    stream.download(result, c);
+                    try (Gemm<Object> gemm = describe(product.a(), product.b(), product.c())) {
+                        queue(
+                                stream,
+                                gemm,
+                                stream.upload(HostMatrix.b(gemm, element).stored()),
+                                null);
+                    }
                     statistics.inFlight((int) Math.min(index + 1, inFlight));
                 });
+    }
+
+    private static Gemm<Object> describe(MatrixView a, MatrixView b, MatrixView c) {
+        return Gemm.borrow(Views.rows(a), Views.cols(a), Views.cols(b))
+                .a(Views.memory(a), Views.offset(a), Views.rowStride(a), Views.colStride(a))
+                .b(Views.memory(b), Views.offset(b), Views.rowStride(b), Views.colStride(b))
+                .c(Views.memory(c), Views.offset(c), Views.rowStride(c));
     }
 }

@@ -55,7 +55,7 @@ record ScoreOffload(GpuContext gpu, Family<?> family, Element element, boolean s
         Corpus corpus = request.corpus;
         Region queries =
                 Region.of(request.queries, element, request.offset(0), request.stride, request.count, corpus.cols());
-        Element type = corpus.bytes() ? Element.I8 : element;
+        Element type = corpus.rowType(element);
         Region rows = Region.of(corpus.memory(), type, corpus.offset(), corpus.stride(), corpus.rows(), corpus.cols())
                 .gather(corpus.ids(), corpus.candidates());
         Memory stored = request.metric == Metric.COSINE ? corpus.norms() : null;
@@ -70,6 +70,7 @@ record ScoreOffload(GpuContext gpu, Family<?> family, Element element, boolean s
                 GpuKernels.Rows candidates = new GpuKernels.Rows(
                         stream.upload(rows.rows(first, count)),
                         corpus.bytes(),
+                        null,
                         0,
                         (int) count,
                         corpus.cols(),

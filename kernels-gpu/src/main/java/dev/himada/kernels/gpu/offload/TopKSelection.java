@@ -2,6 +2,7 @@ package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Metric;
 import dev.himada.internal.memory.Element;
+import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.ops.topk.BestRows;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopKSelection {
     /** The device selects one row at a time, so for a larger k it is quicker to download every score. */
-    private static final int MAX_DEVICE_K = 128;
+    private static final int MAX_DEVICE_K = DeviceCode.constant("SCREEN_MOST_K");
 
     private static final int SCREENED_QUERIES = 8;
 
@@ -51,30 +52,17 @@ final class TopKSelection {
     /** Queues the scoring and ranking of some rows, which are the candidates from {@code first} on. */
     void rank(GpuStream stream, long queryBuffer, GpuKernels.Rows rows, int first) {
         int count = rows.count();
+        // The device breaks ties by position and cannot filter, so ids and filters are handled on the host.
+        boolean picksOnDevice = k <= MAX_DEVICE_K && ids == null && filter == null;
         int picks = Math.min(k, count);
-        if (screens
-                && onDevice()
-                && !rows.ofBytes()
-                && rows.norms() == 0
-                && screenApplies(queries, rows.cols(), count, k)) {
+        if (screens && picksOnDevice && rows.arePlain() && screenApplies(queries, rows.cols(), count, k)) {
             long pairs = GpuKernels.screen(stream, metric, queryBuffer, queries, rows, picks);
             takePicks(stream, pairs, first, count, GpuKernels.SCREEN_SEGMENT, picks);
             return;
         }
         long scores = stream.borrow((long) queries * count);
         GpuKernels.score(stream, metric, queryBuffer, queries, rows, scores);
-        rankScores(stream, scores, first, count);
-    }
-
-    /** The device breaks ties by position and cannot filter, so ids and filters are handled on the host. */
-    private boolean onDevice() {
-        return k <= MAX_DEVICE_K && ids == null && filter == null;
-    }
-
-    /** Queues the ranking of a row of scores for each query. */
-    void rankScores(GpuStream stream, long scores, int first, int count) {
-        int picks = Math.min(k, count);
-        if (onDevice()) {
+        if (picksOnDevice) {
             long pairs = GpuKernels.best(stream, scores, queries, count, BestRows.sign(metric), picks);
             takePicks(stream, pairs, first, count, GpuKernels.BEST_SEGMENT, picks);
         } else {

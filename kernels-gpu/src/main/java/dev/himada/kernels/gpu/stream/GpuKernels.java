@@ -3,11 +3,12 @@ package dev.himada.kernels.gpu.stream;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
-import dev.himada.api.Activation;
+import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
 import dev.himada.internal.memory.Element;
-import dev.himada.kernels.gpu.driver.GemmArguments;
+import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.driver.VendorBlas;
+import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import java.lang.foreign.MemorySegment;
@@ -16,17 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Launches the kernels under {@code src/main/device} on dense buffers. An absent buffer is 0, and a size may be 0. */
 public final class GpuKernels {
-    /** The number of threads in every group. This constant and the next ones must match the device code. */
-    public static final int GROUP = 256;
+    /** The number of threads in every group. */
+    public static final int GROUP = DeviceCode.constant("GROUP");
 
-    public static final int BEST_SEGMENT = GROUP * 16;
-    public static final int SCREEN_SEGMENT = GROUP * 128;
-    public static final int FOLD_RUN = GROUP * 8 * 8;
-
-    private static final int MAP_RUN = GROUP * 4;
-    private static final int SOFTMAX_EACH = 16;
-    private static final int COOPERATIVE_BYTES = 128;
-    private static final int TILE = 128;
+    public static final int BEST_SEGMENT = GROUP * DeviceCode.constant("BEST_EACH");
+    public static final int SCREEN_SEGMENT = GROUP * DeviceCode.constant("SCREEN_SEGMENT_EACH");
+    public static final int FOLD_RUN = GROUP * DeviceCode.constant("FOLD_EACH") * DeviceCode.constant("FOLD_STEPS");
+    private static final int MAP_RUN = GROUP * DeviceCode.constant("MAP_EACH");
+    private static final int SOFTMAX_EACH = DeviceCode.constant("SOFTMAX_EACH");
+    private static final int COOPERATIVE_BYTES = DeviceCode.constant("TOGETHER_BYTES");
+    private static final int TILE = DeviceCode.constant("TILE");
 
     /** The elements of a row that each thread of a scoring team gets, or more in a row too long for one group. */
     static final int SCORE_SHARE = 16;
@@ -37,10 +37,26 @@ public final class GpuKernels {
     /**
      * Rows to be scored.
      *
+     * @param halves their encoding if they are F16 or BF16, which is then that of the queries too
      * @param first the row of the buffer at which they start
      * @param norms one for each of these rows, or 0
      */
-    public record Rows(long buffer, boolean ofBytes, long first, int count, int cols, long norms) {}
+    public record Rows(
+            long buffer, boolean ofBytes, @Nullable Encoding halves, long first, int count, int cols, long norms) {
+        private Rows(long buffer, int count, int cols) {
+            this(buffer, false, null, 0, count, cols, 0);
+        }
+
+        /** Returns whether they are of the stream's type, and have no stored norms. */
+        public boolean arePlain() {
+            return !ofBytes && halves == null && norms == 0;
+        }
+
+        /** Describes the dot products of some queries with these rows. */
+        Gemm<Long> products(long queries, int queryCount, long out) {
+            return Gemm.dense(queryCount, cols, count, queries, buffer, out).b(buffer, first * cols, 1, cols);
+        }
+    }
 
     private GpuKernels() {}
 
@@ -116,7 +132,11 @@ public final class GpuKernels {
 
     /** Writes a row of {@code rows.count()} scores for each query. */
     public static void score(GpuStream stream, Metric metric, long queries, int count, Rows rows, long out) {
-        score(stream, operation(metric), queries, count, rows, 1, 0, out);
+        if (rows.halves != null) {
+            HalfKernels.score(stream, rows.halves, metric, queries, count, rows, out);
+        } else {
+            score(stream, operation(metric), queries, count, rows, 1, 0, out);
+        }
     }
 
     static int operation(Metric metric) {
@@ -129,28 +149,13 @@ public final class GpuKernels {
 
     /**
      * Returns what {@link #best} would find among the scores, for segments of {@link #SCREEN_SEGMENT} rows, but scores only the
-     * rows that a matrix product cannot rule out. The rows are not bytes, and have no stored norms.
+     * rows that a matrix product cannot rule out. The rows {@linkplain Rows#arePlain are plain}.
      */
     public static long screen(GpuStream stream, Metric metric, long queries, int count, Rows rows, int k) {
         int op = operation(metric);
         long products = stream.borrow((long) count * rows.count);
-        matmul(
-                stream,
-                new GemmArguments(
-                        count,
-                        rows.cols,
-                        rows.count,
-                        queries,
-                        false,
-                        rows.buffer,
-                        true,
-                        1,
-                        0,
-                        products,
-                        rows.first * rows.cols),
-                0,
-                Activation.NONE);
-        long queryTerms = screenTerms(stream, op, new Rows(queries, false, 0, count, rows.cols, 0));
+        matmul(stream, rows.products(queries, count, products));
+        long queryTerms = screenTerms(stream, op, new Rows(queries, count, rows.cols));
         long rowTerms = screenTerms(stream, op, rows);
         long groups = (long) count * Math.ceilDiv(rows.count, SCREEN_SEGMENT);
         long pairs = stream.borrow(2 * groups * k);
@@ -210,45 +215,50 @@ public final class GpuKernels {
                 out);
     }
 
-    public static void gemv(GpuStream stream, int rows, int cols, double alpha, long a, long x, double beta, long y) {
-        VendorBlas blas = vendor(stream, alpha, (double) rows * cols);
+    /** Queues a product whose b is one column. */
+    public static void gemv(GpuStream stream, Gemm<Long> p) {
+        VendorBlas blas = vendor(stream, p);
         Element element = stream.element();
         if (blas != null) {
-            stream.launchVendor(
-                    blas.name() + "-gemv", handle -> blas.gemv(handle, element, rows, cols, alpha, a, x, beta, y));
+            stream.launchVendor(blas.name() + "-gemv", handle -> blas.gemv(handle, element, p));
         } else {
-            score(stream, Reduction.Op.DOT.ordinal(), x, 1, new Rows(a, false, 0, rows, cols, 0), alpha, beta, y);
+            score(stream, Reduction.Op.DOT.ordinal(), (Long) p.b, 1, new Rows(p.a, p.m, p.k), p.alpha, p.beta, p.c);
         }
     }
 
-    public static void matmul(GpuStream stream, GemmArguments p, long bias, Activation activation) {
-        VendorBlas blas = vendor(stream, p.alpha(), (double) p.m() * p.k() * p.n());
+    /** Queues a product of dense matrices. Either factor may be transposed, and only b may have an offset. */
+    public static void matmul(GpuStream stream, Gemm<Long> p) {
+        VendorBlas blas = vendor(stream, p);
         Element element = stream.element();
         if (blas != null) {
             stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, element, p));
         } else {
+            long tiles = (long) Math.ceilDiv(p.m, TILE) * Math.ceilDiv(p.n, TILE);
+            int aTransposed = p.aCol == 1 ? 0 : 1;
+            int bTransposed = p.bCol == 1 ? 0 : 1;
             stream.launch(
                     "matmul",
-                    (long) Math.ceilDiv(p.m(), TILE) * Math.ceilDiv(p.n(), TILE),
-                    p.m(),
-                    p.k(),
-                    p.n(),
-                    p.a(),
-                    p.aTransposed() ? 1 : 0,
-                    p.b(),
-                    p.bTransposed() ? 1 : 0,
-                    p.alpha(),
-                    p.beta(),
-                    p.c(),
-                    p.bOffset());
+                    tiles,
+                    p.m,
+                    p.k,
+                    p.n,
+                    p.a,
+                    aTransposed,
+                    p.b,
+                    bTransposed,
+                    p.alpha,
+                    p.beta,
+                    p.c,
+                    p.bOffset);
         }
-        activate(stream, p, bias, activation);
+        activate(stream, p);
     }
 
-    static void activate(GpuStream stream, GemmArguments p, long bias, Activation activation) {
-        if (bias != 0 || activation != Activation.NONE) {
-            long length = (long) p.m() * p.n();
-            stream.launch("activate", Math.ceilDiv(length, GROUP), p.c(), length, p.n(), bias, activation.ordinal());
+    static void activate(GpuStream stream, Gemm<Long> p) {
+        if (p.hasEpilogue()) {
+            long length = (long) p.m * p.n;
+            long bias = p.bias == null ? 0 : p.bias;
+            stream.launch("activate", Math.ceilDiv(length, GROUP), p.c, length, p.n, bias, p.activation.ordinal());
         }
     }
 
@@ -257,8 +267,8 @@ public final class GpuKernels {
      * whose alpha is 0 although 0·∞ is NaN. cuBLAS also multiplies an operand by alpha before the sum, where it can
      * overflow or underflow and make a NaN. So it is used only where alpha is 1 or -1.
      */
-    static @Nullable VendorBlas vendor(GpuStream stream, double alpha, double work) {
-        return Math.abs(alpha) != 1 || work == 0
+    static @Nullable VendorBlas vendor(GpuStream stream, Gemm<Long> p) {
+        return Math.abs(p.alpha) != 1 || p.isEmpty() || p.k == 0
                 ? null
                 : stream.gpu.driver.blas().orElse(null);
     }

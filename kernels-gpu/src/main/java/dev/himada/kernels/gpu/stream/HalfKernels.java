@@ -1,10 +1,9 @@
 package dev.himada.kernels.gpu.stream;
 
-import dev.himada.api.Activation;
 import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
-import dev.himada.kernels.gpu.driver.GemmArguments;
 import dev.himada.kernels.gpu.driver.VendorBlas;
+import dev.himada.ops.gemm.Gemm;
 
 /** Launches the kernels of {@code halves.cl}, and the products around which they work. */
 public final class HalfKernels {
@@ -25,27 +24,23 @@ public final class HalfKernels {
         return floats;
     }
 
-    /** Multiplies halves into floats, with an alpha of 1, a beta of 0 and an a that is not transposed. */
-    public static void matmul(GpuStream stream, Encoding encoding, GemmArguments p, long bias, Activation activation) {
-        VendorBlas blas = GpuKernels.vendor(stream, 1, (double) p.m() * p.k() * p.n());
+    /** Multiplies halves into floats, with an alpha of 1, a beta of 0 and an a that is not transposed. It may change the description. */
+    public static void matmul(GpuStream stream, Encoding encoding, Gemm<Long> p) {
+        VendorBlas blas = GpuKernels.vendor(stream, p);
         if (blas != null && blas.multipliesHalves(encoding)) {
             stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, encoding, p));
-            GpuKernels.activate(stream, p, bias, activation);
+            GpuKernels.activate(stream, p);
             return;
         }
-        long left = (long) p.m() * p.k();
-        long right = (long) p.k() * p.n();
-        long a = widen(stream, encoding, p.a(), 0, stream.borrow(left), left);
-        long b = widen(stream, encoding, p.b(), p.bOffset(), stream.borrow(right), right);
-        GpuKernels.matmul(
-                stream,
-                new GemmArguments(p.m(), p.k(), p.n(), a, false, b, p.bTransposed(), 1, 0, p.c()),
-                bias,
-                activation);
+        long left = (long) p.m * p.k;
+        long right = (long) p.k * p.n;
+        long a = widen(stream, encoding, p.a, 0, stream.borrow(left), left);
+        long b = widen(stream, encoding, (Long) p.b, p.bOffset, stream.borrow(right), right);
+        GpuKernels.matmul(stream, p.a(a, 0, p.k, 1).b(b, 0, p.bRow, p.bCol));
     }
 
     /** Writes a row of {@code rows.count()} scores for each query. */
-    public static void score(
+    static void score(
             GpuStream stream,
             Encoding encoding,
             Metric metric,
@@ -53,23 +48,7 @@ public final class HalfKernels {
             int count,
             GpuKernels.Rows rows,
             long out) {
-        matmul(
-                stream,
-                encoding,
-                new GemmArguments(
-                        count,
-                        rows.cols(),
-                        rows.count(),
-                        queries,
-                        false,
-                        rows.buffer(),
-                        true,
-                        1,
-                        0,
-                        out,
-                        rows.first() * rows.cols()),
-                0,
-                Activation.NONE);
+        matmul(stream, encoding, rows.products(queries, count, out));
         if (metric != Metric.DOT) {
             long querySquares = squares(stream, encoding, queries, 0, count, rows.cols());
             long rowSquares = squares(stream, encoding, rows.buffer(), rows.first(), rows.count(), rows.cols());

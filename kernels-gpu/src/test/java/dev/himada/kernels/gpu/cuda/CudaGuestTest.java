@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.StandInLibrary;
+import dev.himada.ops.gemm.Gemm;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,7 +38,7 @@ class CudaGuestTest {
     }
 
     private static void multiply(CudaDriver driver) {
-        driver.blas().orElseThrow().gemv(0, Element.F32, 1, 1, 1, 0, 0, 0, 0);
+        driver.blas().orElseThrow().gemv(0, Element.F32, Gemm.dense(1, 1, 1, 0L, 0L, 0L));
     }
 
     @Test

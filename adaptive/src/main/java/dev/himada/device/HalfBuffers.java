@@ -1,6 +1,5 @@
 package dev.himada.device;
 
-import dev.himada.api.Activation;
 import dev.himada.api.EncodedMatrix;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
@@ -8,29 +7,26 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.api.ResidentHalves;
-import dev.himada.internal.Arguments;
 import dev.himada.internal.CorpusView;
 import dev.himada.internal.Views;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.RowFormat;
-import dev.himada.ops.device.HalfResidence;
+import dev.himada.ops.FamiliesF32;
 import java.lang.ref.Reference;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
-/** Checks the operations on resident halves. Before the first one in an encoding, the residence must give some known answers. */
-final class HalfCalls {
+/** Makes resident halves. Before the first in an encoding, the residence must give some known answers. */
+final class HalfBuffers {
 
     private final ResidentCalls calls;
-    private final HalfResidence residence;
+
     private final Set<Encoding> verified = ConcurrentHashMap.newKeySet();
 
-    HalfCalls(ResidentCalls calls, HalfResidence residence) {
+    HalfBuffers(ResidentCalls calls) {
         this.calls = calls;
-        this.residence = residence;
     }
 
     ResidentHalves zeros(int rows, int cols, Encoding encoding) {
@@ -74,8 +70,8 @@ final class HalfCalls {
         try (ResidentFloats floats =
                         new FloatHandle(calls, calls.upload(Element.F32, FloatMatrix.of(values, side, side)));
                 ResidentHalves halves = unverified(side, side, encoding)) {
-            narrow(floats, halves);
-            score(Metric.SQUARED_DISTANCE, halves, halves, floats);
+            calls.copy(floats, halves);
+            calls.score(FamiliesF32.score(Metric.SQUARED_DISTANCE, false), halves, halves, floats);
             float[] actual = floats.toArray();
             for (int at = 0; at < actual.length; at++) {
                 float expected = 0;
@@ -91,58 +87,5 @@ final class HalfCalls {
             }
         }
         verified.add(encoding);
-    }
-
-    void narrow(ResidentFloats from, ResidentHalves to) {
-        Arguments.sameLength("from", from.length(), "to", to.length());
-        calls.run(use -> residence.narrow(to.encoding(), use.open("from", from), use.open("to", to)));
-    }
-
-    void widen(ResidentHalves from, ResidentFloats to) {
-        Arguments.sameLength("from", from.length(), "to", to.length());
-        calls.run(use -> residence.widen(from.encoding(), use.open("from", from), use.open("to", to)));
-    }
-
-    void matmul(
-            ResidentHalves a,
-            ResidentHalves b,
-            ResidentFloats c,
-            @Nullable ResidentFloats bias,
-            Activation activation) {
-        ResidentCalls.checkProduct(a, b, c, bias);
-        Encoding encoding = common("a", a, "b", b);
-        calls.run(use -> residence.matmul(
-                encoding,
-                use.open("a", a),
-                use.open("b", b),
-                use.open("c", c),
-                bias == null ? null : use.open("bias", bias),
-                activation));
-    }
-
-    void score(Metric metric, ResidentHalves queries, ResidentHalves corpus, ResidentFloats scores) {
-        ResidentCalls.checkScores(queries, corpus, scores);
-        Encoding encoding = common("queries", queries, "the corpus", corpus);
-        calls.run(use -> residence.score(
-                encoding,
-                metric,
-                use.open("queries", queries),
-                use.open("corpus", corpus),
-                use.open("scores", scores)));
-    }
-
-    int top(Metric metric, ResidentHalves queries, ResidentHalves corpus, int k, int[] ids, float[] scores) {
-        ResidentCalls.checkTop(queries, corpus, k, ids.length, scores.length);
-        Encoding encoding = common("queries", queries, "the corpus", corpus);
-        return calls.compute(use -> residence.top(
-                encoding, metric, use.open("queries", queries), use.open("corpus", corpus), k, ids, scores));
-    }
-
-    private static Encoding common(String first, ResidentHalves a, String second, ResidentHalves b) {
-        if (a.encoding() != b.encoding()) {
-            throw new IllegalArgumentException(
-                    first + " is " + a.encoding() + " but " + second + " is " + b.encoding());
-        }
-        return a.encoding();
     }
 }
