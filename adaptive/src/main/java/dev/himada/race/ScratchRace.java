@@ -120,7 +120,7 @@ public final class ScratchRace<K> {
             }
         }
         if (!fresh.isEmpty()) {
-            Shape small = shrink(shape, family::bytes, WARM_BYTES);
+            Shape small = family.warmingShape(shrink(shape, family::bytes, WARM_BYTES));
             // A second shape with ragged edges keeps the first call that has them from discarding the compiled code.
             Shape ragged = new Shape(small.m() > 1 ? small.m() + 1 : small.m(), small.k(), small.n() + 21, small.top());
             try (Scratch first = Scratch.forTiming(storage);

@@ -81,6 +81,16 @@ class SearchWorkTest {
         assertThat(predicted(64, COLS, ROWS)).containsAnyOf("-unscreened", "-product");
     }
 
+    @Test
+    void aShortScanIsNotPredictedToGainFromThreads(@TempDir Path home) {
+        try (AdaptiveEngine two =
+                Engines.quiet(home).backends("scalar").threads(2).frozen(true).start()) {
+            assertThat(two.explain("prefilter-int8.f32", Storage.HEAP, 1, 256, 1100)
+                            .selected())
+                    .doesNotContain("-unscreened", "-mt");
+        }
+    }
+
     private static String predicted(long... shape) {
         return engine.explain("prefilter-int8.f32", Storage.HEAP, shape).selected();
     }

@@ -77,6 +77,11 @@ public abstract class Family<K> {
         throw new UnsupportedOperationException(this + " has no kernel for a GPU");
     }
 
+    /** Returns the shape at which kernels are warmed, given a small one. It is larger if so small a call would skip some of their code. */
+    public Shape warmingShape(Shape small) {
+        return small;
+    }
+
     /** Returns whether calls allocate small objects or scratch arrays even once they are compiled. */
     public boolean allocates() {
         return false;

@@ -16,8 +16,8 @@ import java.util.Objects;
 public final class PrefilterBounds implements Bounds {
     private static final ScratchPool<PrefilterBounds> POOL = ScratchPool.shared(PrefilterBounds::new, null);
 
-    /** More queries than this share the reading of the full rows well enough. */
-    private static final int MOST_QUERIES = 8;
+    /** More queries than this share the reading of the full rows well enough. It is also where a class of buckets ends. */
+    static final int MOST_QUERIES = 8;
 
     /** A smaller search is over before a threshold has been found. */
     private static final int LEAST_ELEMENTS = 1 << 18;

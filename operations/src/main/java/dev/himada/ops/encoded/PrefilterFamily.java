@@ -43,8 +43,8 @@ public final class PrefilterFamily extends BuiltInFamily<ScoreKernel> {
     /** A scan reads a quarter of the rows' bytes at most, so it takes this much work to be worth another thread. */
     private static final double SHARED_SCAN = 1 << 19;
 
-    /** A scan takes as long again for each query, so beyond this many it is not worth a race. */
-    private static final int MOST_SCANNED_QUERIES = 32;
+    /** The fewest candidates that are scanned for the usual k. */
+    private static final int SCANNED_ROWS = 832;
 
     private final RowScan.Op op;
     private final Encoding encoding;
@@ -73,6 +73,11 @@ public final class PrefilterFamily extends BuiltInFamily<ScoreKernel> {
         Shape possible = new Shape(shape.m(), Math.min(shape.k(), RowFormat.MOST_COLS), shape.n(), shape.top());
         ScoreInputs inputs = new ScoreInputs(metric, false, Element.F32, possible, scratch);
         return new ScoreTrial(metric, Element.F32, inputs.withPrefilter(encoding), possible, scratch);
+    }
+
+    @Override
+    public Shape warmingShape(Shape small) {
+        return small.m() > PrefilterBounds.MOST_QUERIES ? small : new Shape(small.m(), small.k(), SCANNED_ROWS);
     }
 
     @Override
@@ -105,10 +110,19 @@ public final class PrefilterFamily extends BuiltInFamily<ScoreKernel> {
             return pipeline(factory, storage, new PrefilterBounds.OfScan(op, scan), pool);
         });
         for (Variant<ScoreKernel> scan : scans.reversed()) {
-            double least = scan.traits().threads() > 1 ? SHARED_SCAN : 0;
-            Predicate<Shape> suits = shape -> shape.m() <= MOST_SCANNED_QUERIES && shape.work() >= least;
-            variants.add(new Variant<>(scan.name(), scan.traits(), suits, scanWins, scan.kernels()));
+            variants.add(new Variant<>(
+                    scan.name(),
+                    scan.traits(),
+                    shape -> shape.m() <= PrefilterBounds.MOST_QUERIES,
+                    scanWins,
+                    scan.kernels()));
         }
+        // The cost model counts the full rows' bytes, so it would share a search that one thread scans in less time.
+        Predicate<Shape> worthSharing = scanLoses.or(shape -> shape.work() >= SHARED_SCAN);
+        variants.replaceAll(one -> one.traits().threads() == 1
+                ? one
+                : new Variant<>(
+                        one.name(), one.traits(), one.suits().and(worthSharing), one.favoured(), one.kernels()));
         return variants;
     }
 
