@@ -9,14 +9,13 @@
 
   <artifactId>himada-bench</artifactId>
   <name>Himada Benchmarks</name>
-  <description>JMH benchmarks.</description>
+  <description>The benchmarks that himada bench runs.</description>
 
   <properties>
     <test.jit>-XX:+TieredCompilation</test.jit>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
-    <jmh.version>1.37</jmh.version>
     <ejml.version>0.46.1</ejml.version>
   </properties>
 
@@ -36,11 +35,6 @@
       <groupId>dev.himada</groupId>
       <artifactId>himada-tool-support</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>
@@ -73,13 +67,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
           <compilerArgs combine.children="append">
             <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>

@@ -114,7 +114,13 @@ final class Twins {
                     "\\bIntVector\\b",
                     "LongVector",
                     "\\breinterpretAsInts\\b",
-                    "reinterpretAsLongs"));
+                    "reinterpretAsLongs",
+                    "\\bFMatrixRMaj\\b",
+                    "DMatrixRMaj",
+                    "_FDRM\\b",
+                    "_DDRM",
+                    "\\bblas\\.s(?=(dot|gemv|gemm)\\()",
+                    "blas.d"));
 
     private static final List<Kind> WIDTHS =
             List.of(Kind.of("128-bit", "Wide(?![a-z])", "Narrow", "\\bSPECIES_PREFERRED\\b", "SPECIES_128"));

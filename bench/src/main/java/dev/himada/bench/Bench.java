@@ -1,13 +1,12 @@
 package dev.himada.bench;
 
 import dev.himada.bench.cold.ColdStudy;
-import dev.himada.bench.grid.CellSelection;
-import dev.himada.bench.grid.ContentionStudy;
-import dev.himada.bench.grid.Grid;
-import dev.himada.bench.grid.JmhForks;
 import dev.himada.bench.peers.NativePeer;
 import dev.himada.bench.peers.PeerLibraries;
+import dev.himada.bench.study.CellSelection;
+import dev.himada.bench.study.CompanyStudies;
 import dev.himada.bench.study.GpuStudy;
+import dev.himada.bench.study.Grid;
 import dev.himada.bench.study.PeerStudy;
 import dev.himada.bench.study.Study;
 import dev.himada.bench.study.TrialFork;
@@ -32,7 +31,7 @@ import picocli.CommandLine.Spec;
 /** The main class of {@code himada bench}. It checks the options, and runs the mode that they name. */
 @Command(
         name = "himada bench",
-        description = "Compares the engine with its variants, a plain loop and other libraries, under JMH.",
+        description = "Compares the engine with its variants, a plain loop and other libraries.",
         sortOptions = false,
         modelTransformer = Bench.ModeFlags.class)
 @SuppressWarnings({"NullAway.Init", "FieldCanBeFinal"}) // picocli sets the fields.
@@ -64,7 +63,8 @@ public final class Bench implements Runnable {
                     "--contention",
                     "Measure how much callers of dot slow each other down.",
                     "--size",
-                    (bench, report) -> ContentionStudy.measure(bench.sizes, bench.quick, report)),
+                    (bench, report) ->
+                            TrialFork.measure(CompanyStudies.contentionTrials(bench.sizes, bench.quick), report)),
             new BenchMode(
                     "--gpu",
                     "Measure resident buffers, and the choice between the CPU and the GPU.",
@@ -212,7 +212,7 @@ public final class Bench implements Runnable {
         }
         int threads = threads("1").getFirst();
         new Grid(CellSelection.cells(families, sizes, storages, quick), only, deterministic, threads)
-                .measure(new JmhForks(quick, allocation), report);
+                .measure(quick, allocation, report);
     }
 
     private void peers(Report report) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Storage;
-import dev.himada.bench.grid.Cell;
-import dev.himada.bench.grid.CellSelection;
 import dev.himada.bench.peers.LuceneCalls;
+import dev.himada.bench.study.Cell;
+import dev.himada.bench.study.CellSelection;
 import dev.himada.internal.Family;
 import dev.himada.ops.Families;
 import dev.himada.tools.terminal.Shell;
@@ -50,9 +50,9 @@ class BenchTest {
                     case 2 -> List.of("37", "3x11");
                     default -> List.of("3x5x7");
                 };
-                for (Cell made : CellSelection.cells(
+                for (Cell cell : CellSelection.cells(
                         List.of(family.name()), sizes, List.of("heap", "off-heap", "mixed"), true)) {
-                    Cell cell = Cell.decode(made.encode());
+
                     Operands arrays = Operands.of(cell.work(), Storage.HEAP);
                     double[] plain = answer(arrays, arrays.plainLoop());
                     double greatest =
@@ -77,7 +77,7 @@ class BenchTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--family,nope,unknown family 'nope'",
+        "--family,nope,there is no family \"nope\"",
         "--size,0,--size is '0'",
         "--size,2x3x4,argmax takes a number",
         "--size,65536,too large",

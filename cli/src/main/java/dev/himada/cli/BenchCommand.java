@@ -17,10 +17,10 @@ import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Starts the benchmarks in a JVM of their own, so that JMH stays out of the distribution. */
+/** Starts the benchmarks in a JVM of their own, so that the libraries that they compare with stay out of the distribution. */
 @Command(
         name = "bench",
-        description = "Compares the engine with each variant alone and with a plain loop, under JMH.",
+        description = "Compares the engine with each variant alone and with a plain loop.",
         preprocessor = BenchCommand.PassOn.class)
 final class BenchCommand implements Callable<Integer> {
     private static final String JARS = "HIMADA_BENCH_LIB";
@@ -45,12 +45,10 @@ final class BenchCommand implements Callable<Integer> {
             throw CommandException.failed("the benchmarks are not built: run ./himada bench in a source checkout, or"
                     + " set " + JARS + " to the bench/target/lib folder of a built one");
         }
-        // JMH uses sun.misc.Unsafe.
-        List<String> flags = new ArrayList<>(List.of("-Dsun.misc.unsafe.memory.access=allow"));
-        flags.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+
         List<String> command = ChildProcess.java(
                 System.getProperty("java.home"),
-                flags,
+                ManagementFactory.getRuntimeMXBean().getInputArguments(),
                 jars + File.separator + "*",
                 "dev.himada.bench.Bench",
                 arguments.toArray(String[]::new));

@@ -37,12 +37,12 @@ record ColdCases(ChildLauncher launcher, TempHomes homes, int rounds, Report rep
 
     /** The shapes of each pair, in the order in which they are first called. */
     private static final List<List<String>> PAIRS = List.of(
-            List.of("matmul:64x512x512", "matmul:1x4096x4096"),
-            List.of("matmul:256x256x256", "matmul:4x2048x2048"),
-            List.of("matmul:4096x64x64", "matmul:4096x4096x1"),
-            List.of("matmul:256x256x256", "matmul:1024x16x1024"),
-            List.of("top-k:64x384x1000", "top-k:1x384x64000"),
-            List.of("softmax:4096x16", "softmax:1x65536"));
+            List.of("matmul 64x512x512", "matmul 1x4096x4096"),
+            List.of("matmul 256x256x256", "matmul 4x2048x2048"),
+            List.of("matmul 4096x64x64", "matmul 4096x4096x1"),
+            List.of("matmul 256x256x256", "matmul 1024x16x1024"),
+            List.of("top-k 64x384x1000", "top-k 1x384x64000"),
+            List.of("softmax 4096x16", "softmax 1x65536"));
 
     /** Compares a fixed job in a new JVM with the same job on a tuned, warm engine. */
     void job(String job) {
@@ -145,13 +145,13 @@ record ColdCases(ChildLauncher launcher, TempHomes homes, int rounds, Report rep
 
     /** The order is fixed, because the program with both shapes must alternate between them. A negative turn warms up. */
     private void turn(int turn, String shape, String other, ChildProcess both, ChildProcess alone) {
-        String request = shape + " " + (turn < 0 ? WARM_TURN_MILLIS : TIMED_TURN_MILLIS);
+        String request = (turn < 0 ? WARM_TURN_MILLIS : TIMED_TURN_MILLIS) + " " + shape;
         // The two JVMs go first by turns, so that neither gains from its place in the order.
         boolean bothFirst = turn % 2 != 0;
         double earlier = (bothFirst ? both : alone).nanos(request);
         double later = (bothFirst ? alone : both).nanos(request);
         if (turn >= 0) {
-            String name = "pairs, " + shape.replace(':', ' ') + " with " + other.substring(other.indexOf(':') + 1);
+            String name = "pairs, " + shape + " with " + other.substring(other.indexOf(' ') + 1);
             sample(name, "empty", Text::time, bothFirst ? earlier : later, bothFirst ? later : earlier);
         }
     }
@@ -160,7 +160,7 @@ record ColdCases(ChildLauncher launcher, TempHomes homes, int rounds, Report rep
     void load() {
         for (int round = 1; round <= rounds; round++) {
             for (String mode : List.of("quiet", "loaded")) {
-                ChildProcess child = launcher.withTools().run(homes.empty(), LoadProgram.class, mode, "30");
+                ChildProcess child = launcher.run(homes.empty(), LoadProgram.class, mode, "30");
                 String name = "load, " + mode;
                 sample(name, "empty", Text::time, child.number("nanos"), child.number("best-nanos"));
                 List<String> switches = child.values("switch");

@@ -16,12 +16,12 @@ public final class ColdStudy {
 
     /** Measures the named cases, or all if none is named, without the Vector API flag and then with it. */
     public static void measure(List<String> names, boolean quick, Report report) {
-        String classPath = UserClassPath.from(System.getProperty("java.class.path", ""));
+
         try (TempHomes homes = new TempHomes()) {
             List<Report.Step> steps = new ArrayList<>();
             for (String name : new LinkedHashSet<>(names.isEmpty() ? NAMES : names)) {
                 for (boolean vectorApi : new boolean[] {false, true}) {
-                    ChildLauncher launcher = new ChildLauncher(classPath, vectorApi);
+                    ChildLauncher launcher = new ChildLauncher(System.getProperty("java.class.path"), vectorApi);
                     ColdCases cases = new ColdCases(launcher, homes, quick ? 1 : ROUNDS, report);
                     steps.add(new Report.Step(name + ", Vector API " + launcher.flag(), named(name, cases)));
                 }

@@ -9,15 +9,13 @@ import dev.himada.tools.timing.Turn;
 import dev.himada.tools.workload.OperandsF32;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.VoidCall;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
 
 /**
  * The roofline of a trial. Bandwidth is measured on aligned memory of the operands' total size, so that it comes from the same
@@ -51,7 +49,7 @@ final class CeilingsF32 {
         engine.tune("add.f32", Storage.OFF_HEAP, share / 3);
         engine.close();
 
-        Map<String, List<DoubleSupplier>> loops = new LinkedHashMap<>();
+        Map<String, List<Turn>> loops = new LinkedHashMap<>();
         for (int thread = 0; thread < threads; thread++) {
             Floats spaced = aligned(RandomF32.array(share + 2L * GAP, thread));
             Floats all = spaced.slice(0, share);
@@ -66,14 +64,10 @@ final class CeilingsF32 {
             add(loops, "read eight rows", VoidCall.of(() -> engine.gemv(rows, x, y)));
             if (s.operation.equals("add")) {
                 long third = share / 3 & -16;
-                List<Floats> thirds = List.of(
-                        spaced.slice(0, third),
-                        spaced.slice(third + GAP, third),
-                        spaced.slice(2 * (third + GAP), third));
-                add(
-                        loops,
-                        "read two, write one",
-                        VoidCall.of(() -> engine.add(thirds.get(0), thirds.get(1), thirds.get(2))));
+                Floats a = spaced.slice(0, third);
+                Floats b = spaced.slice(third + GAP, third);
+                Floats sum = spaced.slice(2 * (third + GAP), third);
+                add(loops, "read two, write one", VoidCall.of(() -> engine.add(a, b, sum)));
             }
             if (s.c.length >= s.a.length) {
                 add(loops, "read and write", VoidCall.of(() -> engine.negate(first, second)));
@@ -83,20 +77,20 @@ final class CeilingsF32 {
         loops.forEach(
                 (name, each) -> ceilings.put(name, () -> (double) elements / share / Throughput.callsPerNano(each)));
         if (s.operation.equals("matmul")) {
-            List<DoubleSupplier> peaks = Collections.nCopies(threads, new FmaPeakF32()::run);
+            List<Turn> peaks = Stream.generate(() -> Throughput.batch(new FmaPeakF32()))
+                    .limit(threads)
+                    .toList();
             double calls = 2.0 * s.m * s.k * s.n / FmaPeakF32.FLOPS_PER_CALL;
             ceilings.put(TrialOperands.FMA_PEAK, () -> calls / Throughput.callsPerNano(peaks));
         }
         return ceilings;
     }
 
-    private static void add(Map<String, List<DoubleSupplier>> loops, String name, DoubleSupplier loop) {
-        loops.computeIfAbsent(name, absent -> new ArrayList<>()).add(loop);
+    private static void add(Map<String, List<Turn>> loops, String name, DoubleSupplier loop) {
+        loops.computeIfAbsent(name, absent -> new ArrayList<>()).add(Throughput.batch(loop));
     }
 
     private static Floats aligned(float[] values) {
-        return Floats.of(Arena.ofAuto()
-                .allocate((long) values.length * Float.BYTES, 64)
-                .copyFrom(MemorySegment.ofArray(values)));
+        return OperandsF32.far(values, Storage.OFF_HEAP);
     }
 }

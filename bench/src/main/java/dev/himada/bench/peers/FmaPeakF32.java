@@ -2,16 +2,13 @@
 package dev.himada.bench.peers;
 
 import dev.himada.tools.workload.RandomF32;
+import java.util.function.DoubleSupplier;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
 /** The most f32 arithmetic that one core can do: fused multiply-adds that never leave the registers. */
-@State(Scope.Thread)
-public class FmaPeakF32 {
+public final class FmaPeakF32 implements DoubleSupplier {
     private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
     private static final int STEPS = 4096;
 
@@ -23,8 +20,8 @@ public class FmaPeakF32 {
     /** Read from memory, so that the compiler can neither fold the chains nor merge them. */
     private final float[] seeds = RandomF32.array((CHAINS + 2L) * SPECIES.length(), 1);
 
-    @Benchmark
-    public float run() {
+    @Override
+    public double getAsDouble() {
         FloatVector x = seed(CHAINS);
         FloatVector y = seed(CHAINS + 1);
         FloatVector c0 = seed(0);

@@ -1,3 +1,4 @@
+// Twins: f64
 package dev.himada.bench.peers;
 
 import dev.himada.tools.workload.OperandsF32;
@@ -6,7 +7,6 @@ import dev.ludovic.netlib.blas.BLAS;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
-import org.apache.lucene.util.VectorUtil;
 import org.ejml.concurrency.EjmlConcurrency;
 import org.ejml.data.FMatrixRMaj;
 import org.ejml.dense.row.CommonOps_FDRM;
@@ -14,18 +14,16 @@ import org.ejml.dense.row.CommonOps_MT_FDRM;
 import org.ejml.dense.row.mult.MatrixVectorMult_FDRM;
 import org.ejml.dense.row.mult.VectorVectorMult_FDRM;
 
-/**
- * Calls Lucene, netlib and EJML on floats. Their method names differ by type, so {@link LibraryPeersF64} cannot be
- * generated from this.
- */
+/** Calls the Java libraries on floats. Lucene has only f32. */
 final class LibraryPeersF32 {
     private LibraryPeersF32() {}
 
     static void addTo(Map<String, DoubleSupplier> peers, OperandsF32 s, int threads) {
+        // Master only.
         if (s.operation.equals("dot")) {
-            LuceneCalls.requirePanama();
-            peers.put("lucene", () -> VectorUtil.dotProduct(s.a, s.b));
+            peers.put("lucene", LuceneCalls.dot(s));
         }
+        // End of master only.
         netlib(s).ifPresent(call -> peers.put("netlib", call));
         ejml(s, threads).ifPresent(call -> peers.put("ejml", call));
     }

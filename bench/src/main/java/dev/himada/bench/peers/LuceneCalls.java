@@ -1,5 +1,7 @@
 package dev.himada.bench.peers;
 
+import dev.himada.api.Storage;
+import dev.himada.tools.workload.OperandsF32;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.Workload;
 import java.util.Arrays;
@@ -24,12 +26,10 @@ public final class LuceneCalls {
 
     /** Returns a call that yields its result, or the last element of it. */
     public static DoubleSupplier of(Workload work) {
-        requirePanama();
         if (work.operation().equals("dot")) {
-            float[] a = RandomF32.array(work.n(), 1);
-            float[] b = RandomF32.array(work.n(), 2);
-            return () -> VectorUtil.dotProduct(a, b);
+            return dot(OperandsF32.seeded(work, Storage.HEAP));
         }
+        requirePanama();
         float[][] queries = rows(work.m(), work.k(), 1);
         float[][] rows = rows(work.n(), work.k(), 2);
         float[] scores = new float[queries.length * rows.length];
@@ -41,6 +41,11 @@ public final class LuceneCalls {
             }
             return scores[scores.length - 1];
         };
+    }
+
+    static DoubleSupplier dot(OperandsF32 s) {
+        requirePanama();
+        return () -> VectorUtil.dotProduct(s.a, s.b);
     }
 
     private static float[][] rows(int count, int cols, int seed) {

@@ -1,19 +1,15 @@
 package dev.himada.bench.peers;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.blas.CblasVendor;
+import dev.himada.tools.timing.PeerFunction;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The native libraries that the engine is compared with. */
@@ -68,7 +64,7 @@ public enum NativePeer {
         SymbolLookup library =
                 CblasVendor.load(file).orElseThrow(() -> new IllegalArgumentException("Cannot open library: " + file));
         if (setThreads != null) {
-            call(library, setThreads, FunctionDescriptor.ofVoid(JAVA_INT), threads);
+            PeerFunction.of(library, setThreads, threads).run();
         }
         return library;
     }
@@ -80,12 +76,8 @@ public enum NativePeer {
             case OPENBLAS -> text(library, "openblas_get_config") + ", core " + text(library, "openblas_get_corename");
             case MKL -> {
                 MemorySegment text = Arena.ofAuto().allocate(TEXT_BYTES);
-                call(
-                        library,
-                        "MKL_Get_Version_String",
-                        FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT),
-                        text,
-                        TEXT_BYTES - 1);
+                PeerFunction.of(library, "MKL_Get_Version_String", text, TEXT_BYTES - 1)
+                        .run();
                 yield NativeCopies.string(text).strip();
             }
             case LIBXSMM -> "code for " + text(library, "libxsmm_get_target_arch");
@@ -94,32 +86,15 @@ public enum NativePeer {
     }
 
     private static String text(SymbolLookup library, String function) {
-        var text = (MemorySegment) Objects.requireNonNull(call(library, function, FunctionDescriptor.of(ADDRESS)));
+        MemorySegment text = PeerFunction.of(library, function).pointer();
         return NativeCopies.string(text.reinterpret(Integer.MAX_VALUE)).strip();
     }
 
     private static void setEnvironment(String name, String value) {
         try (Arena arena = Arena.ofConfined()) {
-            call(
-                    Linker.nativeLinker().defaultLookup(),
-                    "setenv",
-                    FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT),
-                    NativeCopies.of(arena, name),
-                    NativeCopies.of(arena, value),
-                    1);
-        }
-    }
-
-    static MemorySegment find(SymbolLookup library, String name) {
-        return library.find(name).orElseThrow(() -> new IllegalArgumentException("it has no " + name));
-    }
-
-    static @Nullable Object call(SymbolLookup library, String name, FunctionDescriptor signature, Object... arguments) {
-        MemorySegment function = find(library, name);
-        try {
-            return Linker.nativeLinker().downcallHandle(function, signature).invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw new IllegalStateException(name + " failed", e);
+            SymbolLookup c = Linker.nativeLinker().defaultLookup();
+            PeerFunction.of(c, "setenv", NativeCopies.of(arena, name), NativeCopies.of(arena, value), 1)
+                    .run();
         }
     }
 }

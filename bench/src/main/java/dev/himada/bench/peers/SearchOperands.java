@@ -1,6 +1,5 @@
 package dev.himada.bench.peers;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -11,15 +10,13 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.internal.memory.NativeCopies;
+import dev.himada.tools.timing.PeerFunction;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.Workload;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -134,7 +131,7 @@ final class SearchOperands implements TrialOperands {
     /** Faiss has no cosine. Its users normalise their vectors beforehand, so that is not timed. */
     private DoubleSupplier faiss(SymbolLookup library) {
         // By default Faiss multiplies matrices only from 20 queries on, although that is faster for 16 too.
-        NativePeer.find(library, BLAS_THRESHOLD).reinterpret(Integer.BYTES).set(JAVA_INT, 0, 2);
+        PeerFunction.find(library, BLAS_THRESHOLD).reinterpret(Integer.BYTES).set(JAVA_INT, 0, 2);
         Arena arena = Arena.ofAuto();
         MemorySegment found = arena.allocate(MemoryLayout.sequenceLayout(scores.length, JAVA_FLOAT));
         List<Object> arguments = new ArrayList<>(List.of(
@@ -151,17 +148,9 @@ final class SearchOperands implements TrialOperands {
         if (distance) {
             arguments.add(MemorySegment.NULL);
         }
-        FunctionDescriptor signature = FunctionDescriptor.ofVoid(arguments.stream()
-                .map(one -> one instanceof Long ? JAVA_LONG : ADDRESS)
-                .toArray(MemoryLayout[]::new));
-        MethodHandle search = Linker.nativeLinker()
-                .downcallHandle(NativePeer.find(library, distance ? BY_DISTANCE : BY_PRODUCT), signature);
+        PeerFunction search = PeerFunction.of(library, distance ? BY_DISTANCE : BY_PRODUCT, arguments.toArray());
         return () -> {
-            try {
-                search.invokeWithArguments(arguments);
-            } catch (Throwable e) {
-                throw new IllegalStateException(e);
-            }
+            search.run();
             MemorySegment.ofArray(scores).copyFrom(found);
             return K;
         };

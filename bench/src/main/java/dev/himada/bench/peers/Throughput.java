@@ -1,5 +1,8 @@
 package dev.himada.bench.peers;
 
+import dev.himada.tools.timing.CallTurn;
+import dev.himada.tools.timing.Turn;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -13,12 +16,16 @@ final class Throughput {
     /** New threads may share a core at first, and long calls must outlast that. */
     private static final int LEAST_BATCHES = 12;
 
-    private static final long BATCH_NANOS = 200_000;
+    private static final Duration BATCH = Duration.ofNanos(200_000);
 
     private Throughput() {}
 
+    static Turn batch(DoubleSupplier call) {
+        return new CallTurn(call, BATCH);
+    }
+
     /** Runs each loop on a thread of its own for at least 20 ms, and returns the total of their calls in a nanosecond, each in its best batch. */
-    static double callsPerNano(List<DoubleSupplier> loops) {
+    static double callsPerNano(List<Turn> loops) {
         AtomicInteger absent = new AtomicInteger(loops.size());
         try (ExecutorService threads = Executors.newFixedThreadPool(loops.size())) {
             return loops.stream()
@@ -30,26 +37,17 @@ final class Throughput {
         }
     }
 
-    private static double rate(DoubleSupplier loop, AtomicInteger absent) {
+    private static double rate(Turn loop, AtomicInteger absent) {
         // The first call fills this core's caches.
-        var unused = loop.getAsDouble();
+        loop.wake();
         absent.decrementAndGet();
         while (absent.get() > 0) {
             Thread.onSpinWait();
         }
         long end = System.nanoTime() + NANOS;
         double best = 0;
-        for (long calls = 1, batches = 0, start = System.nanoTime();
-                start < end || batches < LEAST_BATCHES;
-                batches++) {
-            for (long call = 0; call < calls; call++) {
-                var unusedResult = loop.getAsDouble();
-            }
-            long elapsed = System.nanoTime() - start;
-            best = Math.max(best, (double) calls / elapsed);
-            // The batches grow until reading the clock costs a short loop nothing.
-            calls *= elapsed < BATCH_NANOS ? 2 : 1;
-            start += elapsed;
+        for (int batches = 0; System.nanoTime() < end || batches < LEAST_BATCHES; batches++) {
+            best = Math.max(best, 1 / loop.take());
         }
         return best;
     }

@@ -4,6 +4,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.Explanation;
 import dev.himada.api.Storage;
 import dev.himada.bench.peers.TrialOperands;
+import dev.himada.tools.terminal.Text;
 import dev.himada.tools.timing.ReportRow;
 import dev.himada.tools.timing.Samples;
 import dev.himada.tools.timing.Turn;
@@ -74,17 +75,19 @@ final class EngineStudies {
         Map<String, Turn> turns = new LinkedHashMap<>();
         for (Values values : Values.values()) {
             Operands operands = filled(trial, values, engine);
-            turns.put(values.label(), StudyTrial.turn(operands.topK(engine, K).orElseGet(() -> operands.call(engine))));
+            turns.put(
+                    Text.label(values),
+                    StudyTrial.turn(operands.topK(engine, K).orElseGet(() -> operands.call(engine))));
         }
         filled(trial, Values.RANDOM, engine)
                 .topK(engine, LARGE_K)
                 .ifPresent(call -> turns.put("top-" + LARGE_K, StudyTrial.turn(call)));
         Map<String, Samples> times = trial.time(turns, unused -> {});
-        Samples random = StudyTrial.of(times, Values.RANDOM.label());
+        Samples random = StudyTrial.of(times, Text.label(Values.RANDOM));
         ReportRow row = trial.row(engine);
         times.forEach(
                 (name, nanos) -> row.ratio(name, nanos.over(random).median()).keep(name, nanos));
-        return row.time(Values.RANDOM.label(), random);
+        return row.time(Text.label(Values.RANDOM), random);
     }
 
     private static Operands filled(StudyTrial trial, Values values, AdaptiveEngine engine) {

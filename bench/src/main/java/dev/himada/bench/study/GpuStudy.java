@@ -22,10 +22,9 @@ import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.VoidCall;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.LongConsumer;
 
-/** Measures the GPU through the public API. Its calls take so long that a plain clock times them well, without JMH. */
+/** Measures the GPU through the public API. */
 public final class GpuStudy {
     private static final int ROW = 384;
     private static final int TOP = 10;
@@ -142,8 +141,7 @@ public final class GpuStudy {
                 Samples nanos = time(List.of(
                                 () -> device.topK(metric, query, corpus, TOP, new int[TOP], new float[TOP])))
                         .getFirst();
-                String name = "top-" + TOP + " of " + rows + "x" + ROW + " by "
-                        + metric.name().toLowerCase(Locale.ROOT);
+                String name = "top-" + TOP + " of " + rows + "x" + ROW + " by " + Text.label(metric);
                 report.add(row(name, nanos)
                         .number("GB/s", (double) corpus.length() * Float.BYTES / nanos.median(), Text::figure));
             }

@@ -1,27 +1,26 @@
 package dev.himada.bench.study;
 
 import dev.himada.tools.timing.ReportRow;
-import java.util.Locale;
 
-/** The studies in which the engine and its rivals take turns within one JVM. */
+/** The benchmarks whose trials each run in a JVM of their own. */
 public enum Study {
+    GRID,
     PEERS,
     REGRET,
     SAFEPOINTS,
     DISPATCH,
-    DATA;
-
-    String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
+    DATA,
+    CONTENTION;
 
     ReportRow measure(StudyTrial trial) {
         return switch (this) {
+            case GRID -> Grid.time(trial);
             case PEERS -> PeerStudy.measure(trial);
             case REGRET -> EngineStudies.regret(trial);
-            case SAFEPOINTS -> SafepointStudy.measure(trial);
+            case SAFEPOINTS -> CompanyStudies.safepoints(trial);
             case DISPATCH -> EngineStudies.dispatch(trial);
             case DATA -> EngineStudies.data(trial);
+            case CONTENTION -> CompanyStudies.contention(trial);
         };
     }
 }

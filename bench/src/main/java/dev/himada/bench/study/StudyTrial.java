@@ -3,7 +3,6 @@ package dev.himada.bench.study;
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.api.Storage;
-import dev.himada.bench.grid.Cell;
 import dev.himada.bench.peers.NativePeer;
 import dev.himada.bench.peers.TrialOperands;
 import dev.himada.tools.terminal.Text;
@@ -30,33 +29,33 @@ import java.util.function.UnaryOperator;
 /**
  * One workload of a study, whose contenders are all timed in one JVM. Its engines live as long as that JVM does.
  *
- * @param collector the garbage collector, such as {@code G1}, or empty for the JVM's own choice
+ * @param choice the contender in the plain grid, the garbage collector in the study of safepoints, and otherwise empty
  * @param libraries the file of each native peer that is present
  */
 public record StudyTrial(
-        Study study, Workload work, int threads, boolean quick, String collector, Map<NativePeer, String> libraries) {
+        Study study, Cell cell, int threads, boolean quick, String choice, Map<NativePeer, String> libraries) {
     static final String ENGINE = "engine";
 
     private static final Duration TURN = Duration.ofMillis(10);
+    private static final int LONG_TURNS = 5;
 
     /** The pause before a turn on several threads, in which the workers of a {@link NativePeer} stop spinning. */
     private static final Duration REST = Duration.ofMillis(20);
 
+    Workload work() {
+        return cell.work();
+    }
+
     /** Returns the shape, with a cube as one side. */
     public String size() {
+        Workload work = work();
         boolean cube = work.shape().size() == 3 && work.m() == work.k() && work.k() == work.n();
         return cube ? work.n() + "^3" : Text.shape(work.shape());
     }
 
-    /** Where values are compared, the operands lie off the heap, so that all are aligned alike. */
-    Cell cell() {
-        return new Cell(work, study == Study.DATA ? Storage.OFF_HEAP : Storage.HEAP);
-    }
-
     /** Returns a tuned and paused engine without the BLAS back end. */
     AdaptiveEngine engine(UnaryOperator<EngineBuilder> settings) {
-        AdaptiveEngine engine =
-                cell().tuned(settings.apply(Cell.builder(threads).backends("vector", "native")));
+        AdaptiveEngine engine = cell.tuned(settings.apply(Cell.builder(threads).backends("vector", "native")));
         engine.pause();
         return engine;
     }
@@ -68,10 +67,10 @@ public record StudyTrial(
     /** Returns the start of this trial's row. */
     ReportRow row(AdaptiveEngine engine) {
         return new ReportRow()
-                .text("family", work.family())
+                .text("family", work().family())
                 .aligned("size", size())
                 .count("threads", threads)
-                .text("variant", cell().selected(engine));
+                .text("variant", cell.selected(engine));
     }
 
     static Turn turn(DoubleSupplier call) {
@@ -95,6 +94,18 @@ public record StudyTrial(
         });
         turns.putAll(others);
         return time(turns, operands::move);
+    }
+
+    /** Times one contender with no rival to take turns with. */
+    Samples timeAlone(Turn turn) {
+        return new InterleavedTimer(List.of(turn))
+                .warm(LONG_TURNS)
+                .run(LONG_TURNS, Duration.ZERO)
+                .getFirst();
+    }
+
+    CallTurn longTurn(DoubleSupplier call) {
+        return new CallTurn(call, Duration.ofMillis(quick ? 100 : 200));
     }
 
     Map<String, Samples> time(Map<String, Turn> turns, Consumer<Random> mover) {
@@ -123,7 +134,7 @@ public record StudyTrial(
 
     @Override
     public String toString() {
-        return work.family() + " " + size() + (threads > 1 ? " on " + threads + " threads" : "")
-                + (collector.isEmpty() ? "" : " under " + collector);
+        return work().family() + " " + size() + (cell.storage() == Storage.HEAP ? "" : " " + Text.label(cell.storage()))
+                + (threads > 1 ? " on " + threads + " threads" : "") + (choice.isEmpty() ? "" : ", " + choice);
     }
 }

@@ -2,7 +2,6 @@ package dev.himada.bench.study;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.himada.bench.grid.JmhForks;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.timing.ChildProcess;
@@ -25,12 +24,13 @@ public final class TrialFork {
                 .toList());
     }
 
-    private static ReportRow fork(StudyTrial trial) {
+    static ReportRow fork(StudyTrial trial) {
         List<String> flags =
                 new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        flags.add(JmhForks.NO_PROFILE);
-        if (!trial.collector().isEmpty()) {
-            flags.add("-XX:+Use" + trial.collector() + "GC");
+        // A saved profile would steer later trials, and the user's own programs.
+        flags.add("-Dhimada.persist=false");
+        if (trial.study() == Study.SAFEPOINTS) {
+            flags.add("-XX:+Use" + trial.choice() + "GC");
         }
         List<String> command = ChildProcess.java(
                 System.getProperty("java.home"),

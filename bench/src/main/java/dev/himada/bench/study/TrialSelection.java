@@ -1,11 +1,10 @@
 package dev.himada.bench.study;
 
-import dev.himada.bench.grid.Cell;
-import dev.himada.bench.grid.CellSelection;
+import dev.himada.api.Storage;
 import dev.himada.bench.peers.NativePeer;
-import dev.himada.internal.Family;
 import dev.himada.ops.Families;
 import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.ElementType;
 import dev.himada.tools.workload.Workload;
 import java.util.ArrayList;
@@ -33,8 +32,8 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
                 .toList();
         for (String family : families) {
             if (!known.contains(family)) {
-                throw CommandException.badInput("--" + study.label() + " has no family '" + family + "': choose from "
-                        + String.join(", ", operations()));
+                throw CommandException.badInput("--" + Text.label(study) + " has no family '" + family
+                        + "': choose from " + String.join(", ", operations()));
             }
         }
         List<Workload> works = (families.isEmpty() ? operations() : families)
@@ -42,12 +41,15 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
                         .flatMap(family -> workloads(family, sizes, !families.isEmpty()))
                         .distinct()
                         .toList();
+        // Where values are compared, the operands lie off the heap, so that all are aligned alike.
+        Storage storage = study == Study.DATA ? Storage.OFF_HEAP : Storage.HEAP;
         List<StudyTrial> trials = new ArrayList<>();
         for (int threads : threadCounts) {
             for (Workload work : works) {
                 for (String collector : study == Study.SAFEPOINTS ? List.of("G1", "Serial") : List.of("")) {
                     if (threads == 1 || work.volume() >= (work.operation().equals("matmul") ? 1_000_000 : 65_536)) {
-                        trials.add(new StudyTrial(study, work, threads, quick, collector, libraries));
+                        trials.add(
+                                new StudyTrial(study, new Cell(work, storage), threads, quick, collector, libraries));
                     }
                 }
             }
@@ -104,7 +106,7 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
                         .filter(name -> !name.equals("hamming"))
                         .toList();
             case SAFEPOINTS -> List.of("matmul", "exp");
-            case DISPATCH -> List.of("dot");
+            default -> List.of("dot");
         };
     }
 
@@ -138,10 +140,8 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
         if (operation.startsWith("score")) {
             return "1x128x100000";
         }
-        Family<?> family = Families.all().stream()
-                .filter(one -> one.name().startsWith(operation + "."))
-                .findFirst()
-                .orElseThrow();
-        return List.of("16384", "16x1024", "128x1024x64").get(family.sizing().dimensions() - 1);
+
+        return List.of("16384", "16x1024", "128x1024x64")
+                .get(Families.named(operation).sizing().dimensions() - 1);
     }
 }

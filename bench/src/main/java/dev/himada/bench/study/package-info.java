@@ -1,2 +1,2 @@
-/** The benchmarks whose contenders take turns in one JVM: peers, data, regret, safepoints, dispatch and the GPU. */
+/** The benchmarks of tuned engines: the plain grid, peers, data, regret, safepoints, dispatch, contention and the GPU. */
 package dev.himada.bench.study;

@@ -19,8 +19,11 @@ class ColdStudyTest {
     @Test
     void childrenGetOnlyTheJarsThatAUserHas() {
         String wanted = String.join(File.pathSeparator, "himada-adaptive-1.jar", "jna-jpms-5.jar");
-        assertThat(UserClassPath.from(
-                        String.join(File.pathSeparator, "jmh-core-1.jar", wanted, "himada-kernels-gpu-1.jar")))
+        assertThat(new ChildLauncher(
+                                String.join(
+                                        File.pathSeparator, "lucene-core-1.jar", wanted, "himada-kernels-gpu-1.jar"),
+                                false)
+                        .classPath())
                 .isEqualTo(wanted);
     }
 
@@ -28,8 +31,7 @@ class ColdStudyTest {
     void aChildReportsItsResultOrTheEndOfItsOutput() {
         Path home;
         try (TempHomes homes = new TempHomes()) {
-            ChildLauncher launcher =
-                    new ChildLauncher(UserClassPath.from(System.getProperty("java.class.path")), false);
+            ChildLauncher launcher = new ChildLauncher(System.getProperty("java.class.path"), false);
             home = homes.empty();
             assertThat(launcher.run(home, ExitProgram.class).number("checksum")).isEqualTo(32);
             assertThatExceptionOfType(CommandException.class)

@@ -3,7 +3,6 @@ package dev.himada.bench.study;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.bench.grid.Cell;
 import dev.himada.bench.peers.TrialOperands;
 import dev.himada.tools.timing.Report;
 import dev.himada.tools.timing.ReportRow;

@@ -3,6 +3,8 @@ package dev.himada.cli.run;
 
 import static dev.himada.cli.run.OperationsF32.data;
 import static dev.himada.cli.run.OperationsF32.into;
+import static dev.himada.cli.run.OperationsF32.matrix;
+import static dev.himada.cli.run.OperationsF32.onto;
 
 import dev.himada.AttentionLayout;
 import dev.himada.api.FloatMatrix;
@@ -40,7 +42,7 @@ final class AnalyticsOperationsF32 {
         Input first = in.first();
         return switch (op.form) {
             case FOLD -> SimpleOperationsF32.fold(op.label(), in);
-            case SELECTION -> largest(first, in.options().k);
+            case SELECTION -> largest(first, in.options());
             case SCATTER -> scatterAdd(in);
             case SEQUENCE -> SimpleOperationsF32.routine(op.label(), in, List.of(first.size()), List.of(first.size()));
             case WINDOWS -> {
@@ -67,12 +69,9 @@ final class AnalyticsOperationsF32 {
         };
     }
 
-    private static Call largest(Input in, int wanted) {
-        if (wanted < 1) {
-            throw CommandException.badInput("--k is " + wanted + ", but must be 1 or more");
-        }
+    private static Call largest(Input in, Modifiers options) {
+        int k = options.results(in.size());
         float[] values = data(in);
-        int k = Math.min(wanted, values.length);
         return Call.flat(in, engine -> {
             int[] indices = new int[k];
             TensorF32 found = new TensorF32(List.of(k));
@@ -98,10 +97,12 @@ final class AnalyticsOperationsF32 {
         int count = start.map(Input::rows)
                 .orElseGet(() -> IntStream.of(targets).max().orElse(-1) + 1);
         FloatMatrix values = matrix(rows);
-        return Call.of(List.of(rows.rows(), rows.cols()), into(List.of(count, rows.cols()), (engine, out) -> {
-            start.ifPresent(initial -> System.arraycopy(data(initial), 0, out, 0, out.length));
-            engine.scatterAdd(values, targets, FloatMatrix.of(out, count, rows.cols()));
-        }));
+        return Call.of(
+                List.of(rows.rows(), rows.cols()),
+                onto(
+                        in,
+                        List.of(count, rows.cols()),
+                        (engine, out) -> engine.scatterAdd(values, targets, FloatMatrix.of(out, count, rows.cols()))));
     }
 
     private static Call attention(RunOperands in) {
@@ -123,9 +124,5 @@ final class AnalyticsOperationsF32 {
                 into(
                         List.of(q.rows(), v.cols()),
                         (engine, out) -> engine.attention(q, k, v, layout, FloatMatrix.of(out, q.rows(), v.cols()))));
-    }
-
-    private static FloatMatrix matrix(Input in) {
-        return FloatMatrix.of(data(in), in.rows(), in.cols());
     }
 }

@@ -5,52 +5,36 @@ import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
 import dev.himada.cli.tensor.ArrayFile;
 import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options that only some families take. */
 final class Modifiers {
-    @Option(
-            names = "--lo",
-            paramLabel = "X",
-            converter = Decimal.class,
-            description = "clamp's lower bound (default -inf).")
+    @Option(names = "--lo", paramLabel = "X", description = "clamp's lower bound (default -inf).")
     double lo = Double.NEGATIVE_INFINITY;
 
-    @Option(
-            names = "--hi",
-            paramLabel = "X",
-            converter = Decimal.class,
-            description = "clamp's upper bound (default inf).")
+    @Option(names = "--hi", paramLabel = "X", description = "clamp's upper bound (default inf).")
     double hi = Double.POSITIVE_INFINITY;
 
     @Option(
             names = "--alpha",
             paramLabel = "X",
-            converter = Decimal.class,
             description = "The factor of scale, axpy, matmul and gemv (default 1).")
     double alpha = 1;
 
-    @Option(
-            names = "--add",
-            paramLabel = "FILE",
-            converter = FileName.class,
-            description = "What matmul, gemv or scatter-add adds to.")
+    @Option(names = "--add", paramLabel = "FILE", description = "What matmul, gemv or scatter-add adds to.")
     @Nullable
     ArrayFile add;
 
-    @Option(
-            names = "--beta",
-            paramLabel = "X",
-            converter = Decimal.class,
-            description = "The factor of --add (default 1).")
+    @Option(names = "--beta", paramLabel = "X", description = "The factor of --add (default 1).")
     double beta = 1;
 
     @Option(names = "--transpose-a", description = "Transpose the first matrix.")
@@ -59,55 +43,39 @@ final class Modifiers {
     @Option(names = "--transpose-b", description = "Transpose the second matrix.")
     boolean transposeB;
 
-    @Option(
-            names = "--bias",
-            paramLabel = "FILE",
-            converter = FileName.class,
-            description = "What matmul adds to each row.")
+    @Option(names = "--bias", paramLabel = "FILE", description = "What matmul adds to each row.")
     @Nullable
     ArrayFile bias;
 
     @Option(
             names = "--activation",
             paramLabel = "F",
-            converter = ActivationName.class,
             description = "What matmul applies last: none, relu, gelu or silu.")
     Activation activation = Activation.NONE;
 
-    @Option(
-            names = "--gain",
-            paramLabel = "FILE",
-            converter = FileName.class,
-            description = "What layer-norm or rms-norm multiplies each row by.")
+    @Option(names = "--gain", paramLabel = "FILE", description = "What layer-norm or rms-norm multiplies each row by.")
     @Nullable
     ArrayFile gain;
 
-    @Option(
-            names = "--shift",
-            paramLabel = "FILE",
-            converter = FileName.class,
-            description = "What layer-norm adds to each row.")
+    @Option(names = "--shift", paramLabel = "FILE", description = "What layer-norm adds to each row.")
     @Nullable
     ArrayFile shift;
 
     @Option(
             names = "--epsilon",
             paramLabel = "X",
-            converter = Decimal.class,
             description = "What layer-norm or rms-norm adds under the root (default 1e-5).")
     double epsilon = 1e-5;
 
     @Option(
             names = "--metric",
             paramLabel = "M",
-            converter = MetricName.class,
             description = "For score and top-k: dot (default), cosine or squared-distance.")
     Metric metric = Metric.DOT;
 
     @Option(
             names = "--encoding",
             paramLabel = "E",
-            converter = EncodingName.class,
             description =
                     "Narrow the rows of score and top-k, or the second matrix of matmul, to f16, bf16, int8, int4 or binary.")
     @Nullable
@@ -116,11 +84,7 @@ final class Modifiers {
     @Option(names = "--k", paramLabel = "N", description = "How many results top-k or largest finds (default 10).")
     int k = 10;
 
-    @Option(
-            names = "--ids",
-            paramLabel = "FILE",
-            converter = FileName.class,
-            description = "The rows to score or to add to, counted from 0.")
+    @Option(names = "--ids", paramLabel = "FILE", description = "The rows to score or to add to, counted from 0.")
     @Nullable
     ArrayFile ids;
 
@@ -133,7 +97,6 @@ final class Modifiers {
     @Option(
             names = "--lengths",
             paramLabel = "FILE",
-            converter = FileName.class,
             description = "The tokens in each sequence of an attention batch.")
     @Nullable
     ArrayFile lengths;
@@ -154,45 +117,34 @@ final class Modifiers {
         return files;
     }
 
-    /** Returns a constant as options and family names spell it. */
-    static String label(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    /** Returns how many results to find among so many. */
+    int results(int candidates) {
+        if (k < 1) {
+            throw CommandException.badInput("--k is " + k + ", but must be 1 or more");
+        }
+        return Math.min(k, candidates);
+    }
+
+    /** Tells picocli how to read each type of value. */
+    static final class Converters implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec spec) {
+            spec.commandLine()
+                    .registerConverter(ArrayFile.class, ArrayFile::parse)
+                    .registerConverter(double.class, Modifiers::decimal)
+                    .registerConverter(Activation.class, text -> choose(Activation.values(), text))
+                    .registerConverter(Encoding.class, text -> choose(Encoding.values(), text))
+                    .registerConverter(Metric.class, text -> choose(Metric.values(), text));
+            return spec;
+        }
     }
 
     private static <E extends Enum<E>> E choose(E[] choices, String text) {
         return Stream.of(choices)
-                .filter(choice -> label(choice).equalsIgnoreCase(text))
+                .filter(choice -> Text.label(choice).equalsIgnoreCase(text))
                 .findFirst()
                 .orElseThrow(() -> new TypeConversionException("'" + text + "' is not one of "
-                        + Stream.of(choices).map(Modifiers::label).toList()));
-    }
-
-    static final class FileName implements ITypeConverter<ArrayFile> {
-        @Override
-        public ArrayFile convert(String text) {
-            return ArrayFile.parse(text);
-        }
-    }
-
-    static final class ActivationName implements ITypeConverter<Activation> {
-        @Override
-        public Activation convert(String text) {
-            return choose(Activation.values(), text);
-        }
-    }
-
-    static final class EncodingName implements ITypeConverter<Encoding> {
-        @Override
-        public Encoding convert(String text) {
-            return choose(Encoding.values(), text);
-        }
-    }
-
-    static final class MetricName implements ITypeConverter<Metric> {
-        @Override
-        public Metric convert(String text) {
-            return choose(Metric.values(), text);
-        }
+                        + Stream.of(choices).map(Text::label).toList()));
     }
 
     void requireBounds() {
@@ -205,13 +157,10 @@ final class Modifiers {
     }
 
     /** Reads a number, with infinity spelled as NumPy or as Java spells it. */
-    static final class Decimal implements ITypeConverter<Double> {
-        @Override
-        public Double convert(String text) {
-            if (!text.matches("[-+]?(inf|Infinity|(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?)")) {
-                throw new TypeConversionException("'" + text + "' is not a number");
-            }
-            return Double.valueOf(text.replace("inf", "Infinity"));
+    private static double decimal(String text) {
+        if (!text.matches("[-+]?(inf|Infinity|(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?)")) {
+            throw new TypeConversionException("'" + text + "' is not a number");
         }
+        return Double.parseDouble(text.replace("inf", "Infinity"));
     }
 }

@@ -4,12 +4,12 @@ import dev.himada.api.Bytes;
 import dev.himada.api.EncodedMatrix;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
-import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.NarrowOperands;
 import java.util.HashSet;
 import java.util.List;
@@ -33,12 +33,12 @@ final class NarrowOperations {
         }
         for (Encoding encoding : List.of(Encoding.F16, Encoding.BF16, Encoding.INT8, Encoding.INT4)) {
             table.put(
-                    "matmul-" + Modifiers.label(encoding),
+                    "matmul-" + Text.label(encoding),
                     RunOperation.of(2, in -> matmul(in, encoding), ProductOperationsF32.GENERAL));
         }
         for (Encoding encoding : List.of(Encoding.INT8, Encoding.INT4, Encoding.BINARY)) {
             table.put(
-                    "prefilter-" + Modifiers.label(encoding),
+                    "prefilter-" + Text.label(encoding),
                     RunOperation.of(2, in -> prefiltered(in, encoding), "--metric", "--ids", "--k"));
         }
         table.put("hamming", RunOperation.of(2, NarrowOperations::hamming));
@@ -46,7 +46,7 @@ final class NarrowOperations {
         encodable(
                 table,
                 "top-k",
-                (in, encoding) -> ScoringOperationsF32.top(search(in, RowFormat.of(encoding)), in.options().k));
+                (in, encoding) -> ScoringOperationsF32.top(search(in, RowFormat.of(encoding)), in.options()));
         encodable(table, "matmul", NarrowOperations::matmul);
         return table;
     }
@@ -77,7 +77,7 @@ final class NarrowOperations {
         }
         return ProductOperationsF32.matmul(
                         in, in.options().activation, b -> from(in.second(), () -> FloatWeights.pack(b, encoding)))
-                .as("matmul-" + Modifiers.label(encoding));
+                .as("matmul-" + Text.label(encoding));
     }
 
     private static ScoringOperationsF32.Search search(RunOperands in, RowFormat format) {
@@ -87,8 +87,7 @@ final class NarrowOperations {
                 rows,
                 () -> viewed
                         ? FloatCorpus.of(view(rows, format))
-                        : FloatCorpus.of(FloatMatrix.of(OperationsF32.data(rows), rows.rows(), rows.cols()))
-                                .encode(Encoding.valueOf(format.name())));
+                        : FloatCorpus.of(OperationsF32.matrix(rows)).encode(Encoding.valueOf(format.name())));
         return ScoringOperationsF32.Search.of(
                 in,
                 in.options().metric,
@@ -100,14 +99,12 @@ final class NarrowOperations {
 
     private static RunOperation.Call prefiltered(RunOperands in, Encoding encoding) {
         Input rows = in.second();
-        FloatCorpus corpus = from(
-                rows,
-                () -> FloatCorpus.of(FloatMatrix.of(OperationsF32.data(rows), rows.rows(), rows.cols()))
-                        .withPrefilter(encoding));
-        String family = "prefilter-" + Modifiers.label(encoding);
+        FloatCorpus corpus =
+                from(rows, () -> FloatCorpus.of(OperationsF32.matrix(rows)).withPrefilter(encoding));
+        String family = "prefilter-" + Text.label(encoding);
         return ScoringOperationsF32.top(
                 ScoringOperationsF32.Search.of(in, in.options().metric, corpus, rows.cols(), family, Storage.HEAP),
-                in.options().k);
+                in.options());
     }
 
     private static EncodedMatrix view(Input rows, RowFormat format) {

@@ -2,6 +2,7 @@
 package dev.himada.cli.run;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.api.FloatMatrix;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.cli.tensor.TensorF32;
 import java.util.HashMap;
@@ -31,6 +32,21 @@ final class OperationsF32 {
             kernel.accept(engine, result.data());
             return result;
         };
+    }
+
+    /** Runs a kernel on a result that starts as the file of {@code --add}, if there is one. */
+    static Function<AdaptiveEngine, Tensor> onto(
+            RunOperands in, List<Integer> shape, BiConsumer<AdaptiveEngine, float[]> kernel) {
+        in.file("--add").ifPresent(added -> added.requireShape(shape, "the product"));
+        Optional<float[]> start = in.file("--add").map(OperationsF32::data);
+        return into(shape, (engine, out) -> {
+            start.ifPresent(values -> System.arraycopy(values, 0, out, 0, out.length));
+            kernel.accept(engine, out);
+        });
+    }
+
+    static FloatMatrix matrix(Input input) {
+        return FloatMatrix.of(data(input), input.rows(), input.cols());
     }
 
     static float[] data(Input input) {

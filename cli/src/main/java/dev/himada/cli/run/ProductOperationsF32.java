@@ -2,7 +2,7 @@
 package dev.himada.cli.run;
 
 import static dev.himada.cli.run.OperationsF32.data;
-import static dev.himada.cli.run.OperationsF32.into;
+import static dev.himada.cli.run.OperationsF32.onto;
 import static dev.himada.cli.run.OperationsF32.perColumn;
 
 import dev.himada.AdaptiveEngine;
@@ -13,9 +13,9 @@ import dev.himada.api.Floats;
 import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ final class ProductOperationsF32 {
     }
 
     private static String family(Activation activation) {
-        return activation == Activation.NONE ? "matmul" : "matmul-bias-" + Modifiers.label(activation);
+        return activation == Activation.NONE ? "matmul" : "matmul-bias-" + Text.label(activation);
     }
 
     /** Multiplies by the second matrix as it is, or by the weights that a packer makes of it. */
@@ -110,19 +110,8 @@ final class ProductOperationsF32 {
         return in.file("--add").isPresent() ? (float) in.options().beta : 0;
     }
 
-    /** Runs a kernel on a result that starts as the file of {@code --add}, if there is one. */
-    private static Function<AdaptiveEngine, Tensor> onto(
-            RunOperands in, List<Integer> shape, BiConsumer<AdaptiveEngine, float[]> kernel) {
-        in.file("--add").ifPresent(added -> added.requireShape(shape, "the product"));
-        Optional<float[]> start = in.file("--add").map(OperationsF32::data);
-        return into(shape, (engine, out) -> {
-            start.ifPresent(values -> System.arraycopy(values, 0, out, 0, out.length));
-            kernel.accept(engine, out);
-        });
-    }
-
     private static FloatMatrix matrix(Input in, boolean transposed) {
-        FloatMatrix matrix = FloatMatrix.of(data(in), in.rows(), in.cols());
+        FloatMatrix matrix = OperationsF32.matrix(in);
         return transposed ? matrix.transpose() : matrix;
     }
 }

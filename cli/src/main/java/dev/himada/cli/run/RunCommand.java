@@ -35,6 +35,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "run",
         sortOptions = false,
+        modelTransformer = Modifiers.Converters.class,
         description = "Runs a family on arrays in files, with the fastest variant for their shape.",
         footer = {
             "",
@@ -77,7 +78,6 @@ public final class RunCommand implements Runnable {
             index = "1..*",
             arity = "1..*",
             paramLabel = "FILE",
-            converter = Modifiers.FileName.class,
             description = "The operands: npy, npz, safetensors, fvecs, ivecs or bvecs files, or text such as CSV."
                     + " Here and in options, FILE:NAME is one array of an npz or safetensors file.")
     private List<ArrayFile> files;

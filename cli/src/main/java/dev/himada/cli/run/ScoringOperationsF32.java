@@ -3,6 +3,7 @@ package dev.himada.cli.run;
 
 import static dev.himada.cli.run.OperationsF32.data;
 import static dev.himada.cli.run.OperationsF32.into;
+import static dev.himada.cli.run.OperationsF32.matrix;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.ByteMatrix;
@@ -15,7 +16,7 @@ import dev.himada.cli.tensor.ByteTensor;
 import dev.himada.cli.tensor.HitTensor;
 import dev.himada.cli.tensor.Tensor;
 import dev.himada.cli.tensor.TensorF32;
-import dev.himada.tools.terminal.CommandException;
+import dev.himada.tools.terminal.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -32,7 +33,7 @@ final class ScoringOperationsF32 {
                 "top-k",
                 RunOperation.of(
                         2,
-                        in -> top(Search.of(in, in.options().metric, false), in.options().k),
+                        in -> top(Search.of(in, in.options().metric, false), in.options()),
                         "--metric",
                         "--ids",
                         "--k"));
@@ -45,7 +46,7 @@ final class ScoringOperationsF32 {
     }
 
     private static String family(Metric metric, boolean bytes) {
-        return "score-" + Modifiers.label(metric) + (bytes ? "-i8" : "");
+        return "score-" + Text.label(metric) + (bytes ? "-i8" : "");
     }
 
     /** Checked operands. A single query is one that was given as a vector. */
@@ -57,7 +58,7 @@ final class ScoringOperationsF32 {
             boolean bytes = wantsBytes || (rows.tensor() instanceof ByteTensor && rows.fitsSignedBytes());
             FloatCorpus all = bytes
                     ? FloatCorpus.of(ByteMatrix.of(rows.signedBytes(), rows.rows(), rows.cols()))
-                    : FloatCorpus.of(FloatMatrix.of(data(rows), rows.rows(), rows.cols()));
+                    : FloatCorpus.of(matrix(rows));
             return of(in, metric, all, rows.cols(), family(metric, bytes), Storage.HEAP);
         }
 
@@ -97,11 +98,8 @@ final class ScoringOperationsF32 {
                         search.metric(), search.queries(), search.corpus(), FloatMatrix.of(out, count, rows))));
     }
 
-    static Call top(Search search, int wanted) {
-        if (wanted < 1) {
-            throw CommandException.badInput("--k is " + wanted + ", but must be 1 or more");
-        }
-        int k = Math.min(wanted, search.corpus().candidates());
+    static Call top(Search search, Modifiers options) {
+        int k = options.results(search.corpus().candidates());
         TensorF32 scores = new TensorF32(List.of(search.queries().rows(), k));
         int[] ids = new int[scores.size()];
         return search.call(engine -> {

@@ -43,7 +43,7 @@ public final class Names {
 
     public static Storage storage(String name) {
         for (Storage storage : Storage.values()) {
-            if (storage.name().replace('_', '-').equalsIgnoreCase(name)) {
+            if (Text.label(storage).equalsIgnoreCase(name)) {
                 return storage;
             }
         }

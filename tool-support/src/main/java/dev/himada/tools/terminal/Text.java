@@ -90,6 +90,11 @@ public final class Text {
         return value.isPresent() ? format.apply(value.getAsDouble()) : "-";
     }
 
+    /** Returns a constant as options and family names spell it, such as {@code off-heap}. */
+    public static String label(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
     /** Returns sides as users write them, such as {@code 597x64}. */
     public static String shape(List<? extends Number> sides) {
         return sides.isEmpty() ? "scalar" : sides.stream().map(Object::toString).collect(Collectors.joining("x"));

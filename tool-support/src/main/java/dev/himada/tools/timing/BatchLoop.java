@@ -14,14 +14,17 @@ final class BatchLoop implements IntConsumer {
     private static final DoubleSupplier CALL = Specializer.operation(MethodHandles.lookup(), DoubleSupplier.class);
 
     @SuppressWarnings("UnusedVariable")
-    private double sink;
+    private long sink;
 
     @Override
     public void accept(int calls) {
+        long results = 0;
         for (int i = 0; i < calls; i++) {
             // The fence keeps the compiler from hoisting the call's loads, and the sink from dropping its result.
             VarHandle.acquireFence();
-            sink = CALL.getAsDouble();
+            results ^= Double.doubleToRawLongBits(CALL.getAsDouble());
         }
+        // It is stored once, because loops on other threads may read its cache line.
+        sink = results;
     }
 }

@@ -17,6 +17,7 @@ public final class CallTurn implements Turn {
     private final IntConsumer loop;
     private final long turnNanos;
     private int batch = 1;
+    private long calls;
 
     public CallTurn(DoubleSupplier call, Duration length) {
         loop = Specializer.newCopy(MethodHandles.lookup(), BatchLoop.class, call);
@@ -31,7 +32,7 @@ public final class CallTurn implements Turn {
     @Override
     public double take() {
         long start = System.nanoTime();
-        long calls = 0;
+        calls = 0;
         long elapsed;
         do {
             loop.accept(batch);
@@ -41,5 +42,10 @@ public final class CallTurn implements Turn {
         double nanos = (double) elapsed / calls;
         batch = (int) Math.max(1, BATCH_NANOS / nanos);
         return nanos;
+    }
+
+    /** Returns how many calls the last turn made. */
+    public long calls() {
+        return calls;
     }
 }

@@ -77,9 +77,14 @@ public record ReportRow(Map<String, Entry> entries, Map<String, List<Double>> sa
         return this;
     }
 
+    /** Returns a copy of the measurements that are kept under a name. */
+    public Samples kept(String name) {
+        return new Samples(new ArrayList<>(samples.getOrDefault(name, List.of())));
+    }
+
     /** Adds to the measurements that are kept under a name, and returns them all. */
     public Samples append(String name, double... values) {
-        Samples all = new Samples(new ArrayList<>(samples.getOrDefault(name, List.of())));
+        Samples all = kept(name);
         DoubleStream.of(values).forEach(all::add);
         keep(name, all);
         return all;

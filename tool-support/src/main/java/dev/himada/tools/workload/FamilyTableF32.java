@@ -32,13 +32,6 @@ final class FamilyTableF32 {
         void run(float[] a, float[] b, float[] out);
     }
 
-    private static Calls returning(
-            Function<AdaptiveEngine, DoubleSupplier> onArrays,
-            Function<AdaptiveEngine, DoubleSupplier> onViews,
-            DoubleSupplier plain) {
-        return new Calls(onArrays, onViews, plain);
-    }
-
     private static Calls writing(
             Function<AdaptiveEngine, VoidCall> onArrays, Function<AdaptiveEngine, VoidCall> onViews, VoidCall plain) {
         return new Calls(onArrays, onViews, plain);
@@ -52,8 +45,8 @@ final class FamilyTableF32 {
         RoutineOp routine = RoutineOp.named(s.operation).orElse(null);
         if (routine != null) {
             Function<AdaptiveEngine, DoubleSupplier> call =
-                    e -> RoutineMethodsF32.of(e, routine, Shape.rows(s.m, s.k), near(s, s.a), far(s, s.b), s.result);
-            return returning(call, call, PlainRoutinesF32.of(routine, s));
+                    e -> RoutineMethodsF32.of(e, routine, Shape.rows(s.m, s.k), s.near(s.a), s.far(s.b), s.result);
+            return new Calls(call, call, PlainRoutinesF32.of(routine, s));
         }
         return switch (s.operation) {
             case "softmax", "normalize" -> s.m == 1 ? vectors(s) : rows(s);
@@ -65,33 +58,40 @@ final class FamilyTableF32 {
     }
 
     private static Calls vectors(OperandsF32 s) {
-        Floats a = near(s, s.a);
-        Floats b = far(s, s.b);
+        Floats a = s.near(s.a);
+        Floats b = s.far(s.b);
         Floats c = s.result;
         return switch (s.operation) {
             case "dot" ->
-                returning(
+                new Calls(
                         e -> () -> e.dot(s.a, s.b),
                         e -> () -> e.dot(a, b),
                         () -> PlainFoldsF32.dot(s.a, 0, s.b, 0, s.b.length));
             case "cosine" ->
-                returning(
+                new Calls(
                         e -> () -> e.cosine(s.a, s.b),
                         e -> () -> e.cosine(a, b),
                         () -> PlainFoldsF32.cosine(s.a, 0, s.b, 0, s.k));
             case "squared-distance" ->
-                returning(
+                new Calls(
                         e -> () -> e.squaredDistance(s.a, s.b),
                         e -> () -> e.squaredDistance(a, b),
                         () -> PlainFoldsF32.squaredDistance(s.a, 0, s.b, 0, s.k));
-            case "sum" -> returning(e -> () -> e.sum(s.a), e -> () -> e.sum(a), () -> PlainFoldsF32.sum(s.a));
-            case "norm" -> returning(e -> () -> e.norm(s.a), e -> () -> e.norm(a), () -> PlainFoldsF32.norm(s.a));
-            case "min" -> returning(e -> () -> e.min(s.a), e -> () -> e.min(a), () -> PlainFoldsF32.min(s.a));
-            case "max" -> returning(e -> () -> e.max(s.a), e -> () -> e.max(a), () -> PlainFoldsF32.max(s.a));
+            case "sum" -> new Calls(e -> () -> e.sum(s.a), e -> () -> e.sum(a), () -> PlainFoldsF32.sum(s.a));
+            case "norm" -> new Calls(e -> () -> e.norm(s.a), e -> () -> e.norm(a), () -> PlainFoldsF32.norm(s.a));
+            case "min" -> new Calls(e -> () -> e.min(s.a), e -> () -> e.min(a), () -> PlainFoldsF32.min(s.a));
+            case "max" ->
+                new Calls(e -> () -> e.max(s.a), e -> () -> e.max(a), () -> PlainRowsF32.max(s.a, 0, s.a.length));
             case "argmax" ->
-                returning(e -> () -> e.argmax(s.a), e -> () -> (double) e.argmax(a), () -> PlainFoldsF32.argmax(s.a));
+                new Calls(
+                        e -> () -> e.argmax(s.a),
+                        e -> () -> (double) e.argmax(a),
+                        () -> PlainFoldsF32.argmax(s.a, 0, s.a.length));
             case "argmin" ->
-                returning(e -> () -> e.argmin(s.a), e -> () -> (double) e.argmin(a), () -> PlainFoldsF32.argmin(s.a));
+                new Calls(
+                        e -> () -> e.argmin(s.a),
+                        e -> () -> (double) e.argmin(a),
+                        () -> PlainFoldsF32.argmin(s.a, 0, s.a.length));
             case "softmax" ->
                 writing(
                         e -> () -> e.softmax(s.a, s.c),
@@ -139,8 +139,8 @@ final class FamilyTableF32 {
                     e -> () -> e.argmin(in, s.positions), () -> PlainRowsF32.search(false, s.a, s.k, s.positions));
         }
         FloatMatrix out = FloatMatrix.of(s.result, s.m, s.k);
-        Floats gain = s.b.length == 0 ? null : far(s, s.b);
-        Floats shift = s.extra.length == 0 ? null : far(s, s.extra);
+        Floats gain = s.b.length == 0 ? null : s.far(s.b);
+        Floats shift = s.extra.length == 0 ? null : s.far(s.extra);
         return switch (s.operation) {
             case "softmax" -> writing(e -> () -> e.softmax(in, out), () -> PlainRowsF32.softmax(s.a, s.c, s.k));
             case "normalize" -> writing(e -> () -> e.normalize(in, out), () -> PlainRowsF32.normalize(s.a, s.c, s.k));
@@ -154,8 +154,8 @@ final class FamilyTableF32 {
 
     /** The usual mixed call has its matrix off the heap. */
     private static Calls gemv(OperandsF32 s) {
-        FloatMatrix matrix = FloatMatrix.of(far(s, s.a), s.m, s.k);
-        Floats x = near(s, s.b);
+        FloatMatrix matrix = FloatMatrix.of(s.far(s.a), s.m, s.k);
+        Floats x = s.near(s.b);
         return writing(
                 e -> () -> e.gemv(s.a, s.b, s.c, s.m, s.k),
                 e -> () -> e.gemv(matrix, x, s.result),
@@ -164,7 +164,7 @@ final class FamilyTableF32 {
 
     private static Calls product(OperandsF32 s) {
         FloatMatrix a = left(s);
-        FloatMatrix b = FloatMatrix.of(far(s, s.b), s.k, s.n);
+        FloatMatrix b = FloatMatrix.of(s.far(s.b), s.k, s.n);
         FloatMatrix c = FloatMatrix.of(s.result, s.m, s.n);
         VoidCall plain = () -> PlainProductsF32.matmul(s.a, s.b, s.c, s.m, s.k, s.n);
         if (s.operation.equals("matmul")) {
@@ -173,7 +173,7 @@ final class FamilyTableF32 {
             FloatWeights weights = FloatWeights.pack(b);
             return writing(e -> () -> e.matmul(a, weights, c), plain);
         }
-        Floats bias = far(s, s.extra);
+        Floats bias = s.far(s.extra);
         Activation activation = s.work.activation();
         return writing(e -> () -> e.matmulBias(a, b, bias, activation, c), () -> {
             plain.run();
@@ -183,8 +183,8 @@ final class FamilyTableF32 {
 
     private static Calls attention(OperandsF32 s) {
         FloatMatrix queries = left(s);
-        FloatMatrix keys = FloatMatrix.of(far(s, s.b), s.n, s.k);
-        FloatMatrix values = FloatMatrix.of(far(s, s.extra), s.n, s.k);
+        FloatMatrix keys = FloatMatrix.of(s.far(s.b), s.n, s.k);
+        FloatMatrix values = FloatMatrix.of(s.far(s.extra), s.n, s.k);
         FloatMatrix out = FloatMatrix.of(s.result, s.m, s.k);
         AttentionLayout layout = AttentionLayout.heads(1);
         return writing(
@@ -201,14 +201,6 @@ final class FamilyTableF32 {
     }
 
     private static FloatMatrix left(OperandsF32 s) {
-        return FloatMatrix.of(near(s, s.a), s.m, s.k);
-    }
-
-    private static Floats near(OperandsF32 s, float[] values) {
-        return OperandsF32.near(values, s.storage);
-    }
-
-    private static Floats far(OperandsF32 s, float[] values) {
-        return OperandsF32.far(values, s.storage);
+        return FloatMatrix.of(s.near(s.a), s.m, s.k);
     }
 }

@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The operands of a family on narrow numbers. Queries, activations and weights are ±1, which every encoding holds or nearly holds, so a
- * plain loop on floats does the same work. A corpus is scored by the dot product.
+ * The operands of a family on narrow numbers. Queries, activations and the rows of a corpus are ±1, which every encoding holds or nearly
+ * holds, so a plain loop on floats does the same work. A corpus is scored by the dot product.
  */
 public final class NarrowOperands implements Operands {
     private final Workload work;
@@ -71,8 +71,9 @@ public final class NarrowOperands implements Operands {
     private EncodedMatrix right() {
         int rows = work.n();
         if (!format.viewOnly()) {
-            return EncodedMatrix.encode(
-                    FloatMatrix.of(signs((long) rows * cols, 2), rows, cols), Encoding.valueOf(format.name()));
+            // Weights are random, because a product of signs draws less power than a real one.
+            float[] values = work.scores() ? signs((long) rows * cols, 2) : RandomF32.array((long) rows * cols, 2);
+            return EncodedMatrix.encode(FloatMatrix.of(values, rows, cols), Encoding.valueOf(format.name()));
         }
         byte[] bytes = RandomBytes.array((long) rows * format.bytes(cols), 2);
         for (int at = 0; format.blocked() && at < bytes.length; at += format.bytes(RowFormat.BLOCK)) {
@@ -105,7 +106,7 @@ public final class NarrowOperands implements Operands {
             FloatCorpus corpus =
                     FloatCorpus.of(FloatMatrix.of(rows, work.n(), cols)).withPrefilter(Encoding.valueOf(format.name()));
             int[] ids = new int[out.length];
-            return () -> engine.topK(Metric.DOT, a, corpus, top, ids, out);
+            return VoidCall.of(() -> engine.topK(Metric.DOT, a, corpus, top, ids, out));
         }
         FloatMatrix c = FloatMatrix.of(result, work.m(), work.n());
         if (!work.scores()) {

@@ -39,7 +39,7 @@ public interface Operands {
     /** Returns the loop that a programmer would write without a library. */
     DoubleSupplier plainLoop();
 
-    /** Returns a search for the k best rows, if these are the operands of a scoring family on floats or bytes. */
+    /** Returns a search for the k best rows, which yields the best score, if these are the operands of a scoring family on floats or bytes. */
     default Optional<DoubleSupplier> topK(AdaptiveEngine engine, int k) {
         return Optional.empty();
     }

@@ -9,8 +9,10 @@ import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.internal.Shape;
+import dev.himada.internal.memory.NativeCopies;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.routine.RoutineOp;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -145,6 +147,14 @@ public final class OperandsF32 implements Operands {
         };
     }
 
+    Floats near(float[] values) {
+        return near(values, storage);
+    }
+
+    Floats far(float[] values) {
+        return far(values, storage);
+    }
+
     /** Returns a view of an operand that stays on the heap in a mixed call. */
     static Floats near(float[] values, Storage storage) {
         return storage == Storage.OFF_HEAP ? far(values, storage) : Floats.of(values);
@@ -152,7 +162,11 @@ public final class OperandsF32 implements Operands {
 
     /** Returns a view of an operand that lies off the heap in a mixed call. */
     public static Floats far(float[] values, Storage storage) {
-        return storage == Storage.HEAP ? Floats.of(values) : Floats.of(Operands.offHeap(MemorySegment.ofArray(values)));
+        return switch (storage) {
+            case HEAP -> Floats.of(values);
+            case SHARED -> Floats.of(NativeCopies.of(Arena.ofShared(), MemorySegment.ofArray(values)));
+            default -> Floats.of(Operands.offHeap(MemorySegment.ofArray(values)));
+        };
     }
 
     FloatCorpus corpus() {
@@ -229,7 +243,10 @@ public final class OperandsF32 implements Operands {
         int[] ids = new int[Math.multiplyExact(m, count)];
         float[] scores = new float[ids.length];
         Metric metric = work.metric();
-        return Optional.of(() -> engine.topK(metric, queries, corpus, count, ids, scores));
+        return Optional.of(() -> {
+            engine.topK(metric, queries, corpus, count, ids, scores);
+            return scores[0];
+        });
     }
 
     @Override

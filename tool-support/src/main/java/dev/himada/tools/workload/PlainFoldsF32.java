@@ -25,32 +25,24 @@ final class PlainFoldsF32 {
         return min;
     }
 
-    static float max(float[] a) {
-        float max = Float.NEGATIVE_INFINITY;
-        for (float x : a) {
-            max = Math.max(max, x);
-        }
-        return max;
-    }
-
-    static int argmax(float[] a) {
-        int best = 0;
-        for (int i = 1; i < a.length; i++) {
+    static int argmax(float[] a, int start, int n) {
+        int best = start;
+        for (int i = start + 1; i < start + n; i++) {
             if (a[i] > a[best]) {
                 best = i;
             }
         }
-        return best;
+        return best - start;
     }
 
-    static int argmin(float[] a) {
-        int best = 0;
-        for (int i = 1; i < a.length; i++) {
+    static int argmin(float[] a, int start, int n) {
+        int best = start;
+        for (int i = start + 1; i < start + n; i++) {
             if (a[i] < a[best]) {
                 best = i;
             }
         }
-        return best;
+        return best - start;
     }
 
     static float dot(float[] a, int aStart, float[] b, int bStart, int n) {

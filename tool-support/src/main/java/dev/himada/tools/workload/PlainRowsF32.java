@@ -7,14 +7,8 @@ public final class PlainRowsF32 {
 
     static void search(boolean greatest, float[] in, int cols, int[] out) {
         for (int row = 0; row < out.length; row++) {
-            int start = row * cols;
-            int best = 0;
-            for (int i = 1; i < cols; i++) {
-                if (greatest ? in[start + i] > in[start + best] : in[start + i] < in[start + best]) {
-                    best = i;
-                }
-            }
-            out[row] = best;
+            out[row] =
+                    greatest ? PlainFoldsF32.argmax(in, row * cols, cols) : PlainFoldsF32.argmin(in, row * cols, cols);
         }
     }
 

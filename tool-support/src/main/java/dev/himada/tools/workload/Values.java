@@ -1,7 +1,5 @@
 package dev.himada.tools.workload;
 
-import java.util.Locale;
-
 /** The kinds of values that the main operand of a call can hold. That is the corpus of a search on floats or bytes, and otherwise the first operand. */
 public enum Values {
 
@@ -32,10 +30,6 @@ public enum Values {
     SPARSE,
     /** The engine's softmax of rows of {@link #LOGITS}. */
     SOFTMAX;
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
 
     /** Returns element i of n, given a random number from −1 to 1. */
     double at(int i, int n, double random) {

@@ -9,7 +9,6 @@ import dev.himada.ops.routine.RoutineOp;
 import dev.himada.tools.terminal.Text;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,6 +36,15 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
         Sizing sizing = Families.named(operation + "." + type.label()).sizing();
         int sides = sizing.sides(sizing.shape(size)).length;
         return new Workload(operation, type, Collections.nCopies(sides, size));
+    }
+
+    /** Reads an f32 workload with all its sides, such as {@code matmul 64x512x512}. */
+    public static Workload parse(String text) {
+        String[] words = text.split(" ", 2);
+        return new Workload(
+                words[0],
+                ElementType.F32,
+                Stream.of(words[1].split("x")).map(Integer::valueOf).toList());
     }
 
     /** Returns the scalar p that an elementwise operation is timed with. */
@@ -93,7 +101,7 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
     }
 
     private boolean mentions(Enum<?> constant) {
-        return operation.contains(constant.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        return operation.contains(Text.label(constant));
     }
 
     /** Returns the shape as the engine takes it. */

@@ -13,13 +13,13 @@ public interface ColdJob {
             case "transformer" -> new TransformerJob(6, 384, 12, 1536);
             case "top-k" -> new TopKJob(20_000, 384);
             case "dot" -> new DotJob(64, 768);
-            case "mixed" -> new MixedJob(CallLists.mixed());
+            case "mixed" -> new MixedJob();
             default -> throw new IllegalArgumentException("there is no job named " + name);
         };
     }
 
     /** Makes what needs the library, such as views and packed weights. Every timed run begins with this. */
-    void prepare();
+    default void prepare() {}
 
     /** Runs one step, and returns a positive number that depends on its results. */
     double step(AdaptiveEngine engine, long index);

@@ -1,21 +1,19 @@
 package dev.himada.bench.cold.job;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.tools.workload.RandomF32;
 
 /** Each step takes the dot product of one vector with every vector of a set that fits the cache. */
 public final class DotJob implements ColdJob {
     private final float[][] vectors;
 
     DotJob(int count, int length) {
-        RandomInputs inputs = new RandomInputs();
+
         vectors = new float[count][];
         for (int i = 0; i < count; i++) {
-            vectors[i] = inputs.uniform(length, 1);
+            vectors[i] = RandomF32.array(length, i);
         }
     }
-
-    @Override
-    public void prepare() {}
 
     @Override
     public double step(AdaptiveEngine engine, long index) {

@@ -5,6 +5,7 @@ import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
+import dev.himada.tools.workload.RandomF32;
 
 /** Each step finds the ten rows of a corpus that have the largest dot product with one query. */
 @SuppressWarnings("NullAway.Init") // prepare() makes the view.
@@ -23,9 +24,9 @@ public final class TopKJob implements ColdJob {
     public TopKJob(int rows, int width) {
         this.rows = rows;
         this.width = width;
-        RandomInputs inputs = new RandomInputs();
-        vectors = inputs.uniform(rows * width, 1);
-        queries = inputs.uniform(QUERIES * width, 1);
+
+        vectors = RandomF32.array((long) rows * width, 0);
+        queries = RandomF32.array((long) QUERIES * width, 1);
     }
 
     @Override

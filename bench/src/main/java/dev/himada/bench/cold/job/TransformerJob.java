@@ -1,10 +1,13 @@
 package dev.himada.bench.cold.job;
 
+import static dev.himada.bench.cold.job.MixedJob.matrix;
+
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Activation;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
+import dev.himada.tools.workload.RandomF32;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,29 +40,38 @@ public final class TransformerJob implements ColdJob {
     private final float[] context;
     private final float[] hidden;
     private final float[] update;
+    private int seed;
 
     TransformerJob(int layerCount, int width, int heads, int hiddenWidth) {
         this.width = width;
         this.heads = heads;
         this.hiddenWidth = hiddenWidth;
-        RandomInputs inputs = new RandomInputs();
+
         for (int i = 0; i < layerCount; i++) {
             layers.add(new Layer(
-                    new Dense(inputs, width, 3 * width),
-                    new Dense(inputs, width, width),
-                    new Dense(inputs, width, hiddenWidth),
-                    new Dense(inputs, hiddenWidth, width)));
+                    new Dense(width, 3 * width),
+                    new Dense(width, width),
+                    new Dense(width, hiddenWidth),
+                    new Dense(hiddenWidth, width)));
         }
-        embeddings = inputs.uniform(MAX_TOKENS * width, 1);
+        embeddings = uniform(MAX_TOKENS * width, 1);
         gain = new float[width];
         Arrays.fill(gain, 1);
-        shift = inputs.uniform(width, 0.1f);
+        shift = uniform(width, 0.1f);
         state = new float[MAX_TOKENS * width];
         queryKeyValue = new float[MAX_TOKENS * 3 * width];
         attention = new float[MAX_TOKENS * MAX_TOKENS];
         context = new float[MAX_TOKENS * width];
         hidden = new float[MAX_TOKENS * hiddenWidth];
         update = new float[MAX_TOKENS * width];
+    }
+
+    private float[] uniform(int length, float bound) {
+        float[] values = RandomF32.array(length, seed++);
+        for (int i = 0; i < length; i++) {
+            values[i] *= bound;
+        }
+        return values;
     }
 
     @Override
@@ -131,22 +143,18 @@ public final class TransformerJob implements ColdJob {
         return FloatMatrix.of(Floats.of(values, column, (tokens - 1) * stride + headWidth), tokens, headWidth, stride);
     }
 
-    private static FloatMatrix matrix(float[] values, int rows, int cols) {
-        return FloatMatrix.of(Floats.of(values, 0, rows * cols), rows, cols);
-    }
-
     private record Layer(Dense queryKeyValue, Dense output, Dense expand, Dense contract) {}
 
     /** A fully connected layer. */
     @SuppressWarnings("NullAway.Init") // pack() makes the packed weights.
-    private static final class Dense {
+    private final class Dense {
         private final float[] weights;
         private final float[] bias;
         private FloatWeights packed;
 
-        Dense(RandomInputs inputs, int from, int to) {
-            weights = inputs.uniform(from * to, (float) (1 / Math.sqrt(from)));
-            bias = inputs.uniform(to, 0.1f);
+        Dense(int from, int to) {
+            weights = uniform(from * to, (float) (1 / Math.sqrt(from)));
+            bias = uniform(to, 0.1f);
         }
 
         void pack() {

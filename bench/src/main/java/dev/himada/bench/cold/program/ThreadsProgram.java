@@ -1,11 +1,14 @@
 package dev.himada.bench.cold.program;
 
 import dev.himada.AdaptiveEngine;
-import dev.himada.bench.cold.job.RandomInputs;
+import dev.himada.api.Storage;
+import dev.himada.bench.cold.job.NamedCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
 
 /**
  * The child JVM in which 64 threads call one engine. Its argument is {@code tuned} or {@code cold}. It prints the
@@ -15,18 +18,18 @@ public final class ThreadsProgram {
     public static final long WINDOW_NANOS = 250_000_000;
 
     private static final int THREADS = 64;
-    private static final int SIDE = 256;
+    private static final List<String> CALLS = List.of("dot 4096", "softmax 1024", "matmul 256x256x256");
     private static final int COLD_WINDOWS = 40;
     private static final int TUNED_WINDOWS = 16;
 
-    private final List<Caller> callers = new ArrayList<>();
+    /** Each thread has arrays of its own. */
+    private final List<List<NamedCall>> callers = Stream.generate(() -> CALLS.stream()
+                    .map(name -> new NamedCall(name, Storage.HEAP))
+                    .toList())
+            .limit(THREADS)
+            .toList();
 
-    private ThreadsProgram() {
-        RandomInputs inputs = new RandomInputs();
-        for (int i = 0; i < THREADS; i++) {
-            callers.add(new Caller(inputs));
-        }
-    }
+    private ThreadsProgram() {}
 
     public static void main(String[] args) {
         ThreadsProgram program = new ThreadsProgram();
@@ -39,7 +42,7 @@ public final class ThreadsProgram {
 
     private void tuned() {
         try (AdaptiveEngine engine = AdaptiveEngine.start()) {
-            callers.getFirst().iterate(engine);
+            var unused = iteration(callers.getFirst(), engine).getAsDouble();
             engine.tune();
             JitWarmup.repeatUntilQuiet(() -> new Run(4).release(engine, System.nanoTime()));
             report(new Run(TUNED_WINDOWS).release(engine, System.nanoTime()));
@@ -54,13 +57,16 @@ public final class ThreadsProgram {
         }
     }
 
-    private void report(AtomicLongArray iterations) {
+    private static DoubleSupplier iteration(List<NamedCall> caller, AdaptiveEngine engine) {
+        List<DoubleSupplier> calls =
+                caller.stream().map(call -> call.on(engine)).toList();
+        return () -> calls.stream().mapToDouble(DoubleSupplier::getAsDouble).sum();
+    }
+
+    private static void report(AtomicLongArray iterations) {
         for (int window = 0; window < iterations.length(); window++) {
             ChildOutput.print("rate", iterations.get(window) * 1e9 / WINDOW_NANOS);
         }
-        ChildOutput.print(
-                "checksum",
-                callers.stream().mapToDouble(caller -> caller.checksum).sum());
     }
 
     /** A thread for each caller. They wait for an engine, and then count their iterations in each window. */
@@ -72,16 +78,16 @@ public final class ThreadsProgram {
 
         Run(int windows) {
             iterations = new AtomicLongArray(windows);
-            for (Caller caller : callers) {
+            for (List<NamedCall> caller : callers) {
                 finished.add(CompletableFuture.runAsync(
                         () -> loop(caller), task -> Thread.ofPlatform().daemon().start(task)));
             }
         }
 
-        private void loop(Caller caller) {
-            AdaptiveEngine engine = started.join();
+        private void loop(List<NamedCall> caller) {
+            DoubleSupplier iteration = iteration(caller, started.join());
             while (true) {
-                caller.iterate(engine);
+                var unused = iteration.getAsDouble();
                 long window = (System.nanoTime() - start) / WINDOW_NANOS;
                 if (window >= iterations.length()) {
                     return;
@@ -96,33 +102,6 @@ public final class ThreadsProgram {
             started.complete(engine);
             finished.forEach(CompletableFuture::join);
             return iterations;
-        }
-    }
-
-    /** The arrays of one thread. */
-    private static final class Caller {
-        private final float[] x;
-        private final float[] y;
-        private final float[] logits;
-        private final float[] a;
-        private final float[] b;
-        private final float[] probabilities = new float[1024];
-        private final float[] c = new float[SIDE * SIDE];
-        private double checksum;
-
-        Caller(RandomInputs inputs) {
-            x = inputs.uniform(4096, 1);
-            y = inputs.uniform(4096, 1);
-            logits = inputs.uniform(probabilities.length, 1);
-            a = inputs.uniform(c.length, 1);
-            b = inputs.uniform(c.length, 1);
-        }
-
-        void iterate(AdaptiveEngine engine) {
-            float dot = engine.dot(x, y);
-            engine.softmax(logits, probabilities);
-            engine.matmul(a, b, c, SIDE);
-            checksum += dot + probabilities[0] + c[0];
         }
     }
 }

@@ -1,5 +1,5 @@
 /**
- * The main classes of the child JVMs of {@code himada bench --cold}. They may use only what a user of the library has, so not
- * JMH, picocli or {@code dev.himada.tools}. Only the program under load, which times tuned engines, has the tools' timer.
+ * The main classes of the child JVMs of {@code himada bench --cold}. Their class path has the library and
+ * {@code dev.himada.tools}, but neither picocli nor a peer.
  */
 package dev.himada.bench.cold.program;

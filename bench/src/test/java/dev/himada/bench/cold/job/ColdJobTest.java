@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.api.Storage;
+import dev.himada.tools.workload.RandomF32;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,12 +30,11 @@ class ColdJobTest {
         try (AdaptiveEngine engine =
                 AdaptiveEngine.builder().home(home).backends("scalar").start()) {
             engine.pause();
-            double[] dots = dots(new RandomInputs().uniform(2 * 8, 1), new RandomInputs().uniform(8, 1));
+            float[] query = RandomF32.array(8, 0);
             assertThat(firstStep(new DotJob(2, 8), engine))
-                    .isCloseTo(Math.abs(dots[0]) + Math.abs(dots[1]), within(1e-5));
+                    .isCloseTo(dots(query, query)[0] + Math.abs(dots(RandomF32.array(8, 1), query)[0]), within(1e-5));
 
-            RandomInputs inputs = new RandomInputs();
-            double[] scores = dots(inputs.uniform(30 * 8, 1), inputs.uniform(8, 1));
+            double[] scores = dots(RandomF32.array(30 * 8, 0), RandomF32.array(8, 1));
             double[] sorted = Arrays.stream(scores).sorted().toArray();
             assertThat(firstStep(new TopKJob(30, 8), engine))
                     .isCloseTo(Math.abs(sorted[29]) + Math.abs(sorted[20]), within(1e-5));
@@ -46,14 +46,20 @@ class ColdJobTest {
             assertThat(transformer.step(engine, 1)).isNotEqualTo(first);
             assertThat(transformer.step(engine, transformer.period())).isCloseTo(first, within(1e-4));
 
-            for (List<CallSpec> calls : List.of(CallLists.mixed(), CallLists.light())) {
-                CallOperands.Data data = new CallOperands.Data(calls);
-                CallOperands heap = data.onHeap();
-                CallOperands offHeap = data.offHeap();
-                for (CallSpec call : calls) {
-                    assertThat(heap.run(engine, call)).as("%s", call).isCloseTo(offHeap.run(engine, call), within(0.1));
-                }
+            ColdJob mixed = new MixedJob();
+            assertThat(firstStep(mixed, engine))
+                    .isCloseTo(Math.abs(dots(RandomF32.array(768, 0), RandomF32.array(768, 1))[0]), within(1e-3));
+            for (int index = 1; index < mixed.period(); index++) {
+                assertThat(mixed.step(engine, index)).isPositive().isFinite();
             }
+
+            double product = dots(RandomF32.array(8, 1), RandomF32.array(8, 2))[0];
+            assertThat(new NamedCall("gemv 3x8", Storage.HEAP).on(engine).getAsDouble())
+                    .isCloseTo(Math.abs(product), within(1e-5));
+            assertThat(new NamedCall("top-k 2x8x30", Storage.OFF_HEAP)
+                            .on(engine)
+                            .getAsDouble())
+                    .isPositive();
         }
     }
 }

@@ -4,8 +4,13 @@ import ai.onnxruntime.OrtException;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.Storage;
 import dev.himada.tools.timing.CallTurn;
 import dev.himada.tools.timing.Turn;
+import dev.himada.tools.workload.NarrowOperands;
+import dev.himada.tools.workload.Operands;
+import dev.himada.tools.workload.Values;
+import dev.himada.tools.workload.Workload;
 import dev.himada.workloads.Corpora;
 import dev.himada.workloads.Covariance;
 import dev.himada.workloads.FashionMnist;
@@ -39,7 +44,7 @@ public final class JavaSide {
     private final Map<Integer, AdaptiveEngine> engines = new HashMap<>();
     private final Map<String, Turn> calls = new HashMap<>();
     private final List<FloatMatrix> images = new ArrayList<>();
-    private final Map<Corpora, NarrowTasks> corpora = new EnumMap<>(Corpora.class);
+    private final Map<Corpora, PrefilterTasks> corpora = new EnumMap<>(Corpora.class);
     private @Nullable EmbeddingTasks embedding;
     private @Nullable LuceneTasks lucene;
 
@@ -87,25 +92,47 @@ public final class JavaSide {
 
     private DoubleSupplier call(String[] words, int size) throws IOException {
         return switch (words[0]) {
-            case "plain", "prefilter" -> narrow(Corpora.named(words[1])).search(words[0].equals("prefilter"));
-            case "scores" -> narrow(Corpora.MINILM).scores(words[1], size);
+            case "plain", "prefilter" -> searches(Corpora.named(words[1])).search(words[0].equals("prefilter"));
+
             case "LangChain4j" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).langChain4j();
             case "Spring-AI" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).springAi();
-            case "tuned" -> JdkTasks.of(engine(threads), words[1], size);
-            case "product" -> NarrowTasks.product(engine(threads), words[1]);
-            case "bf16" -> NarrowTasks.bf16Product(engine(threads), words[1]);
+            case "attention", "causal-attention", "attention-by-calls" ->
+                AttentionTasks.of(engine(threads), words[0], size);
+            case "loop" ->
+                Operands.of(Workload.parse(words[1] + " " + words[2]), Storage.HEAP)
+                        .plainLoop();
+            case "tuned" -> {
+                Storage storage = Storage.valueOf(words[1]);
+                Workload work = Workload.parse(words[2] + " " + words[3]);
+                engine(threads).tune(work.family(), storage, work.sides());
+                yield Operands.of(work, storage).call(engine(threads));
+            }
+            case "product" ->
+                Layers.inTurn(
+                        words[1],
+                        () -> family("matmul-" + words[1].replace("f32", "packed") + " 1x" + Layers.DEPTH + "x"
+                                + Layers.WIDTH));
             case "lucene" -> NarrowPeers.lucene(words[1], size);
             case "simsimd" -> NarrowPeers.simsimd(words[1], size);
             case "jlama" ->
                 NarrowPeers.jlama(
                         words[1], threads, engine(threads).variants("dot.f32").contains("native-avx512"));
-            default -> FamilyTasks.of(engine(threads), words[0], size);
+            default -> family(String.join(" ", words));
         };
     }
 
-    private NarrowTasks narrow(Corpora corpus) throws IOException {
+    /** Returns a call such as {@code matmul-bf16 128x384x1536}, on random values. */
+    private DoubleSupplier family(String task) {
+        Operands operands = Operands.of(Workload.parse(task), Storage.HEAP);
+        if (operands instanceof NarrowOperands) {
+            operands.fill(Values.RANDOM, engine(threads));
+        }
+        return operands.call(engine(threads));
+    }
+
+    private PrefilterTasks searches(Corpora corpus) throws IOException {
         if (!corpora.containsKey(corpus)) {
-            corpora.put(corpus, new NarrowTasks(engine(threads), corpus));
+            corpora.put(corpus, new PrefilterTasks(engine(threads), corpus));
         }
         return Objects.requireNonNull(corpora.get(corpus));
     }

@@ -1,11 +1,10 @@
 package dev.himada.workloads.timing;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.himada.internal.jdk21.Jdk21;
+import dev.himada.tools.timing.PeerFunction;
 import dev.himada.tools.workload.RandomBytes;
 import dev.himada.tools.workload.VoidCall;
 import dev.himada.workloads.MiniLm;
@@ -20,11 +19,10 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleSupplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.apache.lucene.util.VectorUtil;
@@ -52,7 +50,7 @@ final class NarrowPeers {
         private static MethodHandle link(String name) {
             return Linker.nativeLinker()
                     .downcallHandle(
-                            LIBRARY.find(name).orElseThrow(),
+                            PeerFunction.find(LIBRARY, name),
                             FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
                             Jdk21.criticalOption(false));
         }
@@ -114,7 +112,7 @@ final class NarrowPeers {
     }
 
     /** Returns Jlama's product of one row with the next layer's bf16 or int4 weights, with a share of the columns on each thread. */
-    static VoidCall jlama(String kind, int threads, boolean avx512) throws IOException {
+    static DoubleSupplier jlama(String kind, int threads, boolean avx512) throws IOException {
         Path file = Files.createTempFile("jlama", ".so");
         try (InputStream in =
                 Objects.requireNonNull(NarrowPeers.class.getResourceAsStream("/META-INF/native/lib/libjlama.so"))) {
@@ -124,16 +122,15 @@ final class NarrowPeers {
         Files.delete(file);
         boolean int4 = kind.equals("int4");
         int flags = avx512 ? 6 : 2;
-        int k = NarrowTasks.DEPTH;
-        int n = NarrowTasks.WIDTH;
+        int k = Layers.DEPTH;
+        int n = Layers.WIDTH;
         int share = n / threads;
         MemorySegment in = ordinary((long) k * Float.BYTES);
         MemorySegment out = ordinary((long) n * Float.BYTES);
-        List<List<List<Object>>> layers = new ArrayList<>();
-        for (int layer = 0; layer < NarrowTasks.layers(int4 ? 4 : 16); layer++) {
+        return Layers.inTurn(kind, () -> {
             MemorySegment weights = int4 ? random((long) k * n / 2) : ordinary(2L * k * n);
             MemorySegment scales = ordinary(int4 ? (long) k * n / BLOCK * Float.BYTES : 1);
-            layers.add(IntStream.range(0, threads)
+            List<PeerFunction> shares = IntStream.range(0, threads)
                     .mapToObj(thread -> int4
                             ? List.<Object>of(
                                     flags,
@@ -170,23 +167,10 @@ final class NarrowPeers {
                                     k,
                                     k,
                                     n))
-                    .toList());
-        }
-        MemoryLayout[] parameters = layers.getFirst().getFirst().stream()
-                .map(argument -> argument instanceof Integer ? JAVA_INT : ADDRESS)
-                .toArray(MemoryLayout[]::new);
-        MethodHandle gemm = Linker.nativeLinker()
-                .downcallHandle(
-                        library.find(int4 ? "gemm_q8_q4" : "gemm_f32_bf16").orElseThrow(),
-                        FunctionDescriptor.ofVoid(parameters));
-        AtomicInteger next = new AtomicInteger();
-        return () -> layers.get(next.getAndIncrement() % layers.size()).parallelStream()
-                .forEach(arguments -> {
-                    try {
-                        gemm.invokeWithArguments(arguments);
-                    } catch (Throwable e) {
-                        throw new IllegalStateException(e);
-                    }
-                });
+                    .map(arguments ->
+                            PeerFunction.of(library, int4 ? "gemm_q8_q4" : "gemm_f32_bf16", arguments.toArray()))
+                    .toList();
+            return VoidCall.of(() -> shares.parallelStream().forEach(PeerFunction::run));
+        });
     }
 }

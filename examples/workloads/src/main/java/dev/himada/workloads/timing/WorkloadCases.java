@@ -1,5 +1,9 @@
 package dev.himada.workloads.timing;
 
+import dev.himada.api.Storage;
+import dev.himada.ops.Families;
+import dev.himada.ops.routine.RoutineOp;
+import dev.himada.tools.terminal.Text;
 import dev.himada.tools.timing.ChildProcess;
 import dev.himada.tools.timing.InterleavedTimer;
 import dev.himada.tools.timing.Report;
@@ -7,8 +11,10 @@ import dev.himada.tools.timing.ReportRow;
 import dev.himada.tools.timing.Samples;
 import dev.himada.tools.timing.Turn;
 import dev.himada.workloads.Corpora;
+import dev.himada.workloads.MiniLm;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -23,6 +29,13 @@ record WorkloadCases(Sides sides, Report report) {
     private static final int JDK_ROUNDS = 60;
     private static final int WARM_ROUNDS = 3;
     private static final Duration REST = Duration.ofMillis(40);
+    private static final int TAPS = 16;
+
+    /** Each is a family and its rows of 128 floats. The first ones are short, and the others take 10 µs or more. */
+    private static final List<String> JDK_CALLS =
+            List.of(("dot 1,dot 32,add 8,shared-dot 8,score-dot 12,dot 1024,dot 8192,sum 2048,add 512,"
+                            + "exp 256,softmax 128,gemv 1024,matmul 32,matmul 1024,score-dot 1024,shared-dot 1024")
+                    .split(","));
 
     void search() {
         try (ChildProcess ours = sides.java("himada")) {
@@ -62,14 +75,17 @@ record WorkloadCases(Sides sides, Report report) {
     void families() throws IOException {
         try (ChildProcess ours = sides.java("himada");
                 ChildProcess python = sides.python()) {
-            for (String family : FamilyTasks.names()) {
+            List<String> families = new ArrayList<>(List.of("sin", "cos", "argmin-rows"));
+            Stream.of(RoutineOp.values()).map(RoutineOp::label).forEach(families::add);
+            for (String family : families) {
                 // Short calls feel the JIT, so they are warmed for longer.
-                new InterleavedTimer(tasks(ours, family + " 64")).warm(30);
+                new InterleavedTimer(tasks(ours, call(family, 64, 64))).warm(30);
                 for (int side : new int[] {64, 1024}) {
                     String work = family + " of " + side * side;
-                    compare(work, "NumPy", ours, python, family + " " + side);
+                    String call = call(family, side, side);
+                    compare(work, "NumPy", tasks(ours, call), tasks(python, family + " " + side));
                     if (family.equals("sort")) {
-                        compare(work, "Arrays.sort", tasks(ours, "sort " + side), tasks(ours, "jdk-sort " + side));
+                        compare(work, "Arrays.sort", tasks(ours, call), tasks(ours, "loop " + call));
                     }
                 }
             }
@@ -85,7 +101,7 @@ record WorkloadCases(Sides sides, Report report) {
 
     void prefilter() throws IOException {
         for (Corpora corpus : Corpora.values()) {
-            String name = corpus.name().toLowerCase(Locale.ROOT);
+            String name = Text.label(corpus);
             String flat = "flat " + corpus.cols + " " + corpus.file();
             try (ChildProcess ours = sides.java("himada");
                     ChildProcess python = sides.python()) {
@@ -96,15 +112,16 @@ record WorkloadCases(Sides sides, Report report) {
         }
     }
 
-    void narrowScores() throws IOException {
-        var unused = Corpora.MINILM.file();
+    void narrowScores() {
         for (String kind : List.of("int8", "int4", "binary", "hamming")) {
             try (ChildProcess ours = sides.java("himada");
                     ChildProcess theirs = sides.java("stock-vector")) {
                 for (int rows : new int[] {1000, 100_000}) {
                     for (String peer :
                             kind.matches("int8|hamming") ? List.of("Lucene", "SimSIMD") : List.of("Lucene")) {
-                        List<Turn> own = tasks(ours, "scores " + kind + " " + rows);
+                        List<Turn> own = tasks(
+                                ours,
+                                (kind.equals("hamming") ? "" : "score-") + kind + " 1x" + MiniLm.WIDTH + "x" + rows);
                         List<Turn> other = tasks(theirs, peer.toLowerCase(Locale.ROOT) + " " + kind + " " + rows);
                         // Lucene's Vector API code is very slow until the JIT has compiled it.
                         timer(own, other).warm(20);
@@ -134,8 +151,9 @@ record WorkloadCases(Sides sides, Report report) {
                 ChildProcess python = sides.python()) {
             for (String shape : List.of("128x384x1536", "512x768x3072", "1024x1024x1024", "2048x2048x2048")) {
                 String task = "bf16 " + shape;
-                compare(task, "mm", tasks(ours, task), tasks(python, task + " mm", task + " mm-transposed"));
-                compare(task, "packed linear", tasks(ours, task), tasks(python, task + " linear"));
+                List<Turn> own = tasks(ours, "matmul-" + task);
+                compare(task, "mm", own, tasks(python, task + " mm", task + " mm-transposed"));
+                compare(task, "packed linear", own, tasks(python, task + " linear"));
             }
         }
     }
@@ -198,10 +216,13 @@ record WorkloadCases(Sides sides, Report report) {
         }
         try (ChildProcess old = sides.java(home, "himada");
                 ChildProcess current = sides.java("himada")) {
-            for (String call : JdkTasks.ALL) {
+            for (String call : JDK_CALLS) {
+                String[] words = call.replace("shared-", "").split(" ", 2);
+                String tuned = "tuned " + (call.startsWith("shared-") ? Storage.SHARED : Storage.HEAP) + " "
+                        + call(words[0], Integer.parseInt(words[1]), 128);
                 // Each number gets arrays of its own, since their alignment matters more than the JDK.
                 AtomicInteger round = new AtomicInteger();
-                Supplier<String> task = () -> "tuned " + call.replace(" ", " " + round.get() % 10 + " ");
+                Supplier<String> task = () -> tuned + " " + round.get() % 10;
                 List<Samples> times = timer(
                                 List.of(() -> old.nanos(task.get())), List.of(() -> current.nanos(task.get())))
                         .beforeEachRound(random -> round.incrementAndGet())
@@ -210,6 +231,18 @@ record WorkloadCases(Sides sides, Report report) {
                 row(call + "x128 on JDK 21", "JDK " + Runtime.version().feature(), times.getFirst(), times.getLast());
             }
         }
+    }
+
+    /** Returns the task that calls a family on rows × cols floats. */
+    private static String call(String family, int rows, int cols) {
+        String shape = switch (family) {
+            case "conv1d" -> TAPS + "x" + (rows * cols - TAPS + 1);
+            case "matmul" -> rows + "x" + cols + "x" + cols;
+            case "score-dot" -> "1x" + cols + "x" + rows;
+            default ->
+                Families.named(family).sizing().dimensions() == 1 ? Integer.toString(rows * cols) : rows + "x" + cols;
+        };
+        return family + " " + shape;
     }
 
     private static List<Turn> tasks(ChildProcess side, String... tasks) {

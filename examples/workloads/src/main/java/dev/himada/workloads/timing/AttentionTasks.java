@@ -3,52 +3,20 @@ package dev.himada.workloads.timing;
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
 import dev.himada.api.FloatMatrix;
-import dev.himada.api.Storage;
-import dev.himada.ops.routine.RoutineOp;
-import dev.himada.tools.workload.ElementType;
-import dev.himada.tools.workload.Operands;
 import dev.himada.tools.workload.RandomF32;
 import dev.himada.tools.workload.VoidCall;
-import dev.himada.tools.workload.Workload;
 import java.util.List;
-import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** One call of each analytic family, on side × side random floats. */
-final class FamilyTasks {
-    private static final int TAPS = 16;
+/** Attention with several heads on random floats: as one call, as a causal one, or as separate calls for each head. */
+final class AttentionTasks {
+
     private static final int HEADS = 4;
     private static final int HEAD_WIDTH = 64;
 
-    private FamilyTasks() {}
+    private AttentionTasks() {}
 
-    static List<String> names() {
-        return Stream.concat(
-                        Stream.of("sin", "cos", "argmin-rows"),
-                        Stream.of(RoutineOp.values()).map(RoutineOp::label))
-                .toList();
-    }
-
-    /** For attention, the side is the number of tokens. */
-    static DoubleSupplier of(AdaptiveEngine engine, String name, int side) {
-        if (name.contains("attention")) {
-            return attention(engine, name, side);
-        }
-        String operation = name.equals("jdk-sort") ? "sort" : name;
-        Operands operands = Operands.of(new Workload(operation, ElementType.F32, shape(operation, side)), Storage.HEAP);
-        return name.equals("jdk-sort") ? operands.plainLoop() : operands.call(engine);
-    }
-
-    private static List<Integer> shape(String name, int side) {
-        return switch (name) {
-            case "sin", "cos", "mean", "variance", "cumsum", "sort", "largest" -> List.of(side * side);
-            case "conv1d" -> List.of(TAPS, side * side - TAPS + 1);
-            default -> List.of(side, side);
-        };
-    }
-
-    private static VoidCall attention(AdaptiveEngine engine, String name, int tokens) {
+    static VoidCall of(AdaptiveEngine engine, String name, int tokens) {
         List<FloatMatrix> m = IntStream.range(0, 4)
                 .mapToObj(i -> FloatMatrix.of(
                         RandomF32.array((long) tokens * HEADS * HEAD_WIDTH, i), tokens, HEADS * HEAD_WIDTH))

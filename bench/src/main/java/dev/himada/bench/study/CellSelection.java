@@ -1,11 +1,11 @@
-package dev.himada.bench.grid;
+package dev.himada.bench.study;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
 import dev.himada.internal.Sizing;
 import dev.himada.ops.Families;
 import dev.himada.tools.terminal.CommandException;
-import dev.himada.tools.terminal.Names;
+import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.ElementType;
 import dev.himada.tools.workload.NarrowOperands;
 import dev.himada.tools.workload.Workload;
@@ -74,12 +74,7 @@ public final class CellSelection {
     }
 
     private static List<Workload> workloads(String name, List<String> sizes, boolean quick) {
-        Family<?> family = Families.all().stream()
-                .filter(known -> Names.matches(known.name(), name))
-                .findFirst()
-                .orElseThrow(() -> CommandException.badInput("unknown family '" + name + "': the nearest are "
-                        + Families.nearest(
-                                name, Families.all().stream().map(Family::name).toList())));
+        Family<?> family = Families.named(name);
         List<String> chosen = sizes.isEmpty() ? defaults(family) : sizes;
         return chosen.stream()
                 .limit(quick && sizes.isEmpty() ? 1 : chosen.size())
@@ -137,7 +132,7 @@ public final class CellSelection {
 
     private static Storage storage(String label) {
         return Stream.of(Storage.HEAP, Storage.OFF_HEAP, Storage.MIXED)
-                .filter(storage -> Cell.label(storage).equals(label))
+                .filter(storage -> Text.label(storage).equals(label))
                 .findFirst()
                 .orElseThrow(() ->
                         CommandException.badInput("--storage is '" + label + "', but must be heap, off-heap or mixed"));

@@ -1,4 +1,4 @@
-package dev.himada.bench.grid;
+package dev.himada.bench.study;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,29 +1,38 @@
-package dev.himada.bench.grid;
+package dev.himada.bench.study;
 
+import com.sun.management.ThreadMXBean;
 import dev.himada.AdaptiveEngine;
+import dev.himada.EngineBuilder;
+import dev.himada.api.Storage;
 import dev.himada.bench.peers.FmaPeakF32;
 import dev.himada.bench.peers.FmaPeakF64;
 import dev.himada.bench.peers.LuceneCalls;
+import dev.himada.bench.peers.TrialOperands;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Text;
+import dev.himada.tools.timing.CallTurn;
 import dev.himada.tools.timing.Report;
 import dev.himada.tools.timing.ReportRow;
 import dev.himada.tools.timing.Samples;
 import dev.himada.tools.workload.ElementType;
+import dev.himada.tools.workload.Operands;
 import dev.himada.tools.workload.Workload;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 
-/** The default benchmark: each contender in each cell, and one core's FMA peak for the matrix products. */
+/** The default benchmark: each contender in each cell, and one core's FMA peak for the matrix products. Each gets
+ * a JVM of its own, so that no other call shapes its compiled code. */
 public final class Grid {
     static final String ENGINE = "engine";
     static final String DETERMINISTIC = "deterministic";
     static final String LUCENE = "lucene";
     static final String PLAIN = "plain";
+    private static final int ROUNDS = 3;
 
     /** One contender in one cell, and what was measured of it. */
     record Entry(Cell cell, String contender, Samples nanos, Samples bytes) {
@@ -72,25 +81,60 @@ public final class Grid {
                 && !(entry.contender().equals(DETERMINISTIC) ? deterministic : only.isEmpty()));
     }
 
-    public void measure(JmhForks jmh, Report report) {
-        List<Report.Step> forks = new ArrayList<>();
-        for (Entry entry : entries) {
-            ChainedOptionsBuilder options = jmh.options(CallBenchmark.class.getName())
-                    .param("cell", entry.cell().encode())
-                    .param("contender", entry.contender())
-                    .param("threads", Integer.toString(threads));
-            forks.add(JmhForks.fork(
-                    entry.cell() + " " + entry.contender(),
-                    options,
-                    Map.of("run", entry.nanos(), "gc.alloc.rate.norm", entry.bytes())));
+    /** Runs every contender once in each round, so that a change in the machine's speed affects all of them alike. */
+    public void measure(boolean quick, boolean allocation, Report report) {
+        List<Entry> timed = new ArrayList<>(entries);
+        peaks.forEach((type, nanos) -> timed.add(new Entry(
+                new Cell(Workload.of("matmul", type, 1), Storage.HEAP), TrialOperands.FMA_PEAK, nanos, new Samples())));
+        List<Report.Step> steps = new ArrayList<>();
+        for (int round = 0; round < (quick ? 1 : ROUNDS); round++) {
+            for (Entry entry : timed) {
+                StudyTrial trial =
+                        new StudyTrial(Study.GRID, entry.cell(), threads, quick, entry.contender(), Map.of());
+                steps.add(new Report.Step(trial.toString(), () -> {
+                    ReportRow row = TrialFork.fork(trial);
+                    entry.nanos().values().addAll(row.kept("time").values());
+                    if (allocation) {
+                        entry.bytes().values().addAll(row.kept("bytes").values());
+                    }
+                }));
+            }
         }
-        peaks.forEach((type, nanos) -> {
-            Class<?> benchmark = type == ElementType.F32 ? FmaPeakF32.class : FmaPeakF64.class;
-            forks.add(
-                    JmhForks.fork(type.label() + " FMA peak", jmh.options(benchmark.getName()), Map.of("run", nanos)));
-        });
-        jmh.run(forks, report);
+        report.run(steps);
         addRows(report);
+    }
+
+    /** Lucene and the plain loop work on arrays, whatever the cell's storage. A variant is pinned, so that it pays for dispatch too. */
+    static ReportRow time(StudyTrial trial) {
+        Cell cell = trial.cell();
+        EngineBuilder builder = Cell.builder(trial.threads());
+        return switch (trial.choice()) {
+            case PLAIN -> time(trial, Operands.of(cell.work(), Storage.HEAP).plainLoop());
+            case LUCENE -> time(trial, LuceneCalls.of(cell.work()));
+            case TrialOperands.FMA_PEAK ->
+                time(trial, cell.work().type() == ElementType.F32 ? new FmaPeakF32() : new FmaPeakF64());
+            case ENGINE -> time(trial, cell.operands().call(cell.tuned(builder)));
+            case DETERMINISTIC -> time(trial, cell.operands().call(cell.tuned(builder.deterministic(true))));
+            default -> {
+                AdaptiveEngine engine = cell.tuned(builder.pin(cell.work().family(), trial.choice()));
+                cell.requireSelected(engine, trial.choice());
+                ReportRow row = time(trial, cell.operands().call(engine));
+                // The engine drops a variant that fails during the run.
+                cell.requireSelected(engine, trial.choice());
+                yield row;
+            }
+        };
+    }
+
+    /** Times a call, and then counts what all threads allocate during one more turn of it. */
+    private static ReportRow time(StudyTrial trial, DoubleSupplier call) {
+        ThreadMXBean allocations = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        CallTurn turn = trial.longTurn(call);
+        Samples nanos = trial.timeAlone(turn);
+        long before = allocations.getTotalThreadAllocatedBytes();
+        turn.take();
+        double bytes = (double) (allocations.getTotalThreadAllocatedBytes() - before) / turn.calls();
+        return new ReportRow().keep("time", nanos).keep("bytes", Samples.of(bytes));
     }
 
     void addRows(Report report) {
@@ -102,7 +146,7 @@ public final class Grid {
                     .text("family", work.family())
                     .aligned("size", Text.shape(work.shape()))
                     .count("threads", threads)
-                    .text("storage", Cell.label(entry.cell().storage()))
+                    .text("storage", Text.label(entry.cell().storage()))
                     .text("contender", entry.contender())
                     .time("time", entry.nanos())
                     .percent("spread", entry.nanos().spread())
