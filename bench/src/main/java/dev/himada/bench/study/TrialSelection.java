@@ -137,7 +137,7 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
 
     /** Returns a size at which arithmetic, rather than memory, sets the speed. */
     private static String dataSize(String operation) {
-        if (operation.startsWith("score")) {
+        if (operation.matches("(score|prefilter).*")) {
             return "1x128x100000";
         }
 
