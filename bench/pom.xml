@@ -16,6 +16,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
+    <jmh.version>1.37</jmh.version>
     <ejml.version>0.46.1</ejml.version>
   </properties>
 
@@ -35,6 +36,11 @@
       <groupId>dev.himada</groupId>
       <artifactId>himada-tool-support</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>
@@ -67,6 +73,13 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
           <compilerArgs combine.children="append">
             <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>

@@ -20,7 +20,7 @@ import picocli.CommandLine.Model.CommandSpec;
 /** Starts the benchmarks in a JVM of their own, so that the libraries that they compare with stay out of the distribution. */
 @Command(
         name = "bench",
-        description = "Compares the engine with each variant alone and with a plain loop.",
+        description = "Compares the engine with each variant alone and with a plain loop, under JMH.",
         preprocessor = BenchCommand.PassOn.class)
 final class BenchCommand implements Callable<Integer> {
     private static final String JARS = "HIMADA_BENCH_LIB";

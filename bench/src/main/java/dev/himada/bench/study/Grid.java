@@ -1,6 +1,5 @@
 package dev.himada.bench.study;
 
-import com.sun.management.ThreadMXBean;
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.api.Storage;
@@ -10,14 +9,12 @@ import dev.himada.bench.peers.LuceneCalls;
 import dev.himada.bench.peers.TrialOperands;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Text;
-import dev.himada.tools.timing.CallTurn;
 import dev.himada.tools.timing.Report;
 import dev.himada.tools.timing.ReportRow;
 import dev.himada.tools.timing.Samples;
 import dev.himada.tools.workload.ElementType;
 import dev.himada.tools.workload.Operands;
 import dev.himada.tools.workload.Workload;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -126,15 +123,8 @@ public final class Grid {
         };
     }
 
-    /** Times a call, and then counts what all threads allocate during one more turn of it. */
     private static ReportRow time(StudyTrial trial, DoubleSupplier call) {
-        ThreadMXBean allocations = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-        CallTurn turn = trial.longTurn(call);
-        Samples nanos = trial.timeAlone(turn);
-        long before = allocations.getTotalThreadAllocatedBytes();
-        turn.take();
-        double bytes = (double) (allocations.getTotalThreadAllocatedBytes() - before) / turn.calls();
-        return new ReportRow().keep("time", nanos).keep("bytes", Samples.of(bytes));
+        return CallBenchmark.measure(call, trial.quick());
     }
 
     void addRows(Report report) {

@@ -29,6 +29,8 @@ public final class TrialFork {
                 new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
         // A saved profile would steer later trials, and the user's own programs.
         flags.add("-Dhimada.persist=false");
+        // JMH uses sun.misc.Unsafe.
+        flags.add("-Dsun.misc.unsafe.memory.access=allow");
         if (trial.study() == Study.SAFEPOINTS) {
             flags.add("-XX:+Use" + trial.choice() + "GC");
         }

@@ -17,7 +17,6 @@ public final class CallTurn implements Turn {
     private final IntConsumer loop;
     private final long turnNanos;
     private int batch = 1;
-    private long calls;
 
     public CallTurn(DoubleSupplier call, Duration length) {
         loop = Specializer.newCopy(MethodHandles.lookup(), BatchLoop.class, call);
@@ -32,7 +31,7 @@ public final class CallTurn implements Turn {
     @Override
     public double take() {
         long start = System.nanoTime();
-        calls = 0;
+        long calls = 0;
         long elapsed;
         do {
             loop.accept(batch);
@@ -42,10 +41,5 @@ public final class CallTurn implements Turn {
         double nanos = (double) elapsed / calls;
         batch = (int) Math.max(1, BATCH_NANOS / nanos);
         return nanos;
-    }
-
-    /** Returns how many calls the last turn made. */
-    public long calls() {
-        return calls;
     }
 }
