@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  *
  * <p>Each file under {@code SOURCES/kernels} is compiled for each instruction set. Its first line lists its builds, as in
  * {@code // Builds: f32, f64, exact}. There is one for each type. {@code exact} adds one of each for deterministic mode, and
- * {@code exact-if-fused} does so only on sets that have fused multiply-adds.
+ * {@code exact-if-fused} does so only on sets that have fused multiply-adds. {@code interleaved} is for long chains of arithmetic.
  *
  * <p>The host's compiler is {@code $CC} or else the first of cc, gcc and clang. Without one, or on a platform that has no
  * kernels, this warns and succeeds, and the product runs on its other back ends.
@@ -105,6 +105,12 @@ final class NativeBuild {
 
     /** A kernel must be declared with a signature from the table, so that the compiler compares the two. */
     private static final String KERNEL_FLAGS = "-Wmissing-prototypes";
+
+    /**
+     * On x86, gcc leaves an unrolled loop's long chains one after another, and they then overflow the processor's scheduler. Clang
+     * has no such flag.
+     */
+    private static final String INTERLEAVING = "-fschedule-insns -Wno-ignored-optimization-argument";
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Folders folders = new Folders(Path.of(args[0]), Path.of(args[1]), Path.of(args[2]), Path.of(args[3]));
@@ -217,6 +223,10 @@ final class NativeBuild {
                     String defines = "-DSET=" + set.name() + " -DTYPE=" + type + " -DBITS=" + bits;
                     List<String> flags = words(common, KERNEL_FLAGS, set.flags(), wide, defines);
                     flags.add("-I" + folders.headers());
+                    if (builds.contains("interleaved") && !zig) {
+                        // With only 16 registers, the scheduler must also mind them.
+                        flags.addAll(words(INTERLEAVING, set.name().equals("avx512") ? "" : "-fsched-pressure"));
+                    }
                     String name = String.join("-", file, set.name(), type);
                     steps.add(compile(flags, kernel, headers, objects.resolve(name + ".o")));
                     if (builds.contains("exact") || (set.fuses() && builds.contains("exact-if-fused"))) {
@@ -229,7 +239,7 @@ final class NativeBuild {
         }
         List<String> baseline = words(common);
         baseline.add("-I" + folders.headers());
-        for (String file : List.of(architecture.probe(), "jni.c", "thunks.c", "guard.c")) {
+        for (String file : List.of(architecture.probe(), "jni.c", "thunks.c", "guard.c", "code_pages.c")) {
             steps.add(compile(baseline, sources.resolve(file), headers, objects.resolve(file.replace(".c", ".o"))));
         }
         return steps;

@@ -63,6 +63,7 @@ final class CHeaders {
         StringBuilder text = new StringBuilder(
                         NOTE.formatted("the Java enums") + "#ifndef HIMADA_OPERATIONS_H\n#define HIMADA_OPERATIONS_H\n")
                 .append(mirror("MAP", Sources.OPS + "map/MapOperation.java", "MapOperation"))
+                .append(mirror("DO", Sources.OPS + "formula/AccumulatorCode.java", "Instruction"))
                 .append(mirror("FOLD", Sources.OPS + "reduce/Reduction.java", "Op"))
                 .append(mirror("METRIC", "dispatch-api/src/main/java/dev/himada/api/Metric.java", "Metric"))
                 .append(mirror("TILES", Sources.OPS + "score/ScoreTiles.java", "Op"))
@@ -95,7 +96,7 @@ final class CHeaders {
 
     /** A kernel source replaces the formula {@code f_name} by defining {@code TUNED_NAME} and the function itself. */
     private String formulas() throws IOException {
-        StringBuilder text = new StringBuilder(NOTE.formatted("FormulasF32.java"));
+        StringBuilder text = new StringBuilder(NOTE.formatted("FormulasF32.java and FunctionsF32.java"));
         constants
                 .get("F32")
                 .forEach((name, value) -> text.append(value.getClass().isArray() ? polynomial(name) : ""));
@@ -117,9 +118,11 @@ final class CHeaders {
                 "\nINLINE vec apply_formula(int operation, vec x, vec y, vec p, vec q) {\n    switch (operation) {\n");
         for (Sources.Operation operation : sources.operations()) {
             Formula formula = operation.formula();
-            text.append("    case MAP_%s: return f_%s(%s);\n"
+            String line = "    case MAP_%s: return f_%s(%s);\n"
                     .formatted(
-                            operation.constant(), snakeCase(formula.name()), String.join(", ", formula.parameters())));
+                            operation.constant(), snakeCase(formula.name()), String.join(", ", formula.parameters()));
+            // A GPU's one kernel for all families would otherwise need the registers of the longest function.
+            text.append(formula.owner().equals("FormulasF32") ? line : "#ifdef ALL_FUNCTIONS\n" + line + "#endif\n");
         }
         return text.append("    default: return x;\n    }\n}\n").toString();
     }

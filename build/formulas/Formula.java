@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One method of {@code FormulasF32}: some local variables, and then its result. */
-record Formula(String name, List<String> parameters, List<Local> locals, Expression result) {
+/** One method of {@code FormulasF32} or {@code FunctionsF32}, which is its owner: some local variables, and then its result. */
+record Formula(String owner, String name, List<String> parameters, List<Local> locals, Expression result) {
     /** A local variable. One that is declared with {@code var} holds bits. */
     record Local(String name, boolean bits, Expression value) {}
 
@@ -47,7 +47,7 @@ record Formula(String name, List<String> parameters, List<Local> locals, Express
             "bits",
             "fromBits");
 
-    static Formula of(MethodTree method) {
+    static Formula of(String owner, MethodTree method) {
         List<Local> locals = new ArrayList<>();
         for (StatementTree statement : method.getBody().getStatements()) {
             switch (statement) {
@@ -56,6 +56,7 @@ record Formula(String name, List<String> parameters, List<Local> locals, Express
                             local.getName().toString(), local.getType() == null, parse(local.getInitializer())));
                 case ReturnTree last -> {
                     return new Formula(
+                            owner,
                             method.getName().toString(),
                             method.getParameters().stream()
                                     .map(parameter -> parameter.getName().toString())
@@ -102,8 +103,7 @@ record Formula(String name, List<String> parameters, List<Local> locals, Express
     }
 
     private static IllegalArgumentException unsupported(Tree tree) {
-        return new IllegalArgumentException(
-                "FormulasF32 has \"" + tree + "\", which a formula may not use: see its Javadoc");
+        return new IllegalArgumentException("a formula may not use \"" + tree + "\": see the Javadoc of FormulasF32");
     }
 
     /** Returns every expression in the formula. */
@@ -114,6 +114,6 @@ record Formula(String name, List<String> parameters, List<Local> locals, Express
 
     /** Returns a call of the formula in Java, whose arguments have the names of its parameters. */
     String javaCall() {
-        return "FormulasF32." + name + "(" + String.join(", ", parameters) + ")";
+        return owner + "." + name + "(" + String.join(", ", parameters) + ")";
     }
 }

@@ -44,10 +44,12 @@ final class Sources {
 
     Sources(Path root) throws IOException {
         this.root = root;
-        for (var member : parse(OPS + "math/FormulasF32.java").getMembers()) {
-            // A constructor has no return type.
-            if (member instanceof MethodTree method && method.getReturnType() != null) {
-                formulas.put(method.getName().toString(), Formula.of(method));
+        for (String owner : List.of("FormulasF32", "FunctionsF32")) {
+            for (var member : parse(OPS + "math/" + owner + ".java").getMembers()) {
+                // A constructor has no return type.
+                if (member instanceof MethodTree method && method.getReturnType() != null) {
+                    formulas.put(method.getName().toString(), Formula.of(owner, method));
+                }
             }
         }
     }

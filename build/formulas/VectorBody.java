@@ -38,6 +38,8 @@ final class VectorBody {
             "Math.min",
             "min");
 
+    private static final int MOST_VARIABLES = 100;
+
     private final Sources sources;
     private final StringBuilder beforeLoop = new StringBuilder();
     private final StringBuilder inLoop = new StringBuilder();
@@ -53,6 +55,11 @@ final class VectorBody {
         }
         Value result = inline(sources.inexact(operation), operands);
         inLoop.append(vector(result)).append(".intoArray(out, to + i);\n");
+    }
+
+    /** C2 stops inlining in a longer loop, and its boxed vectors are then far slower than scalar code. */
+    boolean fitsOneCompilation() {
+        return variables <= MOST_VARIABLES;
     }
 
     String beforeLoop() {
@@ -98,6 +105,9 @@ final class VectorBody {
 
     private static Value onScalars(String name, List<Value> arguments) {
         boolean operator = !Character.isLetter(name.charAt(0));
+        if (name.equals("bits")) {
+            return new Value("bits(" + arguments.getFirst().code + ")", false, true);
+        }
         String list =
                 arguments.stream().map(Value::code).collect(Collectors.joining(operator ? " " + name + " " : ", "));
         String function =

@@ -23,7 +23,7 @@ final class VectorLoops {
 
                 import dev.himada.ops.map.Elementwise;
                 import dev.himada.ops.map.MapOperation;
-                import dev.himada.ops.math.FormulasF32;
+                import dev.himada.ops.math.*;
                 import dev.himada.ops.math.MathConstants.F32;
                 import dev.himada.internal.memory.AccessF32Heap;
                 import jdk.incubator.vector.FloatVector;
@@ -60,7 +60,7 @@ final class VectorLoops {
                         public void map(float[] a, long aOffset, float[] b, long bOffset, float[] out, long outOffset, long n, double first, double second) {
                             float p = (float) first;
                             float q = (float) second;
-                            int vectors = (int) n & -LANES;
+                            int vectors = %s;
                             if (vectors > 0) {
                                 vectors(a, aOffset, b, bOffset, out, outOffset, vectors, p, q);
                             }
@@ -81,6 +81,7 @@ final class VectorLoops {
                     }
                 """.formatted(
                         operation.className(),
+                        body.fitsOneCompilation() ? "(int) n & -LANES" : "0",
                         operation.binary() ? "AccessF32Heap.get(b, bOffset + i)" : "x",
                         sources.inexact(operation).javaCall(),
                         body.beforeLoop().indent(12),

@@ -63,7 +63,22 @@ final class CSide {
         return table.signatures().stream().map(CSide::thunk).collect(Collectors.joining())
                 + table.signatures().stream()
                         .map(signature -> snake(signature.name()) + "_thunk")
-                        .collect(Collectors.joining(", ", "\nstatic thunk *const THUNKS[] = {", "};\n"));
+                        .collect(Collectors.joining(", ", "\nstatic thunk *const THUNKS[] = {", "};\n"))
+                + Signature.WIDTHS.stream().map(CSide::entry).collect(Collectors.joining());
+    }
+
+    private static String entry(int width) {
+        return """
+
+                EXPORT i64 himada_call%d(i64 guard, i64 signature, i64 kernel, %s, %s) {
+                    return enter(guard, THUNKS[signature], kernel, (void *[]){%s}, (word[]){%s});
+                }
+                """.formatted(
+                        width,
+                        Signature.repeat(width, "uintptr_t base#, i64 offset#", ", "),
+                        Signature.repeat(Signature.MOST_NUMBERS, "i64 w#", ", "),
+                        Signature.repeat(width, "(void *)(base# + (uintptr_t)offset#)", ", "),
+                        Signature.repeat(Signature.MOST_NUMBERS, "{w#}", ", "));
     }
 
     private static String thunk(Signature signature) {

@@ -3,6 +3,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Writes the class {@code Calls}. Each signature has a class inside it, and each of its downcalls has one inside that, so that a
@@ -36,10 +37,45 @@ final class JavaSide {
                 final class Calls {
                     private Calls() {}
                 %s}
-                """.formatted(table.signatures().stream()
-                .map(signature -> new JavaSide(signature, table.signatures().indexOf(signature)).type())
+                """.formatted(Stream.concat(
+                        table.signatures().stream()
+                                .map(signature -> new JavaSide(
+                                                signature, table.signatures().indexOf(signature))
+                                        .type()),
+                        Signature.WIDTHS.stream().map(JavaSide::entry))
                 .collect(Collectors.joining())
                 .indent(4));
+    }
+
+    /** Each pointer is an array, a segment or null. The result is the bits of the kernel's. */
+    private static String entry(int width) {
+        return """
+
+                private static final class Entry%1$d {
+                    private static final long ADDRESS = ThunkCalls.entry(%1$d);
+                    private static final MethodHandle HANDLE = ThunkCalls.link(%1$d, %2$d);
+
+                    static long call(boolean mapped, long signature, long kernel, %3$s, %4$s) throws Throwable {
+                        long guard = ThunkCalls.guard(mapped);
+                        MemorySegment.Scope %5$s;
+                        try {
+                            %6$s
+                            return ThunkCalls.checked(guard, (long) HANDLE.invokeExact(ADDRESS, guard, signature, kernel, %7$s, %8$s));
+                        } finally {
+                            %9$s
+                        }
+                    }
+                }
+                """.formatted(
+                        width,
+                        Signature.MOST_NUMBERS,
+                        Signature.repeat(width, "@Nullable Object p#", ", "),
+                        Signature.repeat(Signature.MOST_NUMBERS, "long w#", ", "),
+                        Signature.repeat(width, "s# = null", ", "),
+                        Signature.repeat(width, "s# = ThunkCalls.acquire(p#);", " "),
+                        Signature.repeat(width, "ThunkCalls.base(p#), ThunkCalls.offset(p#)", ", "),
+                        Signature.repeat(Signature.MOST_NUMBERS, "w#", ", "),
+                        Signature.repeat(width, "ThunkCalls.release(s#);", " "));
     }
 
     private String type() {
@@ -180,10 +216,11 @@ final class JavaSide {
                     default -> number.name();
                 })
                 .toList();
-        String call = "ThunkCalls.call(mapped, %s, kernel, %s, %s)"
+        String call = "Entry%d.call(mapped, %s, kernel, %s, %s)"
                 .formatted(
+                        signature.width(),
                         place,
-                        padded(pointers, Signature.MOST_POINTERS, "null"),
+                        padded(pointers, signature.width(), "null"),
                         padded(words, Signature.MOST_NUMBERS, "0"));
         String result = switch (signature.result()) {
             case "double" -> "Double.longBitsToDouble(" + call + ")";

@@ -1,11 +1,12 @@
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The signature of some kernels. Its result and the types of its parameters have the table's names. */
 record Signature(String result, String name, List<Parameter> parameters) {
-    /** What {@code ThunkCalls.call} has room for. */
-    static final int MOST_POINTERS = 4;
+    /** The pointers that each entry to the thunks has room for. Each one costs time even if it is null. */
+    static final List<Integer> WIDTHS = List.of(4, 10);
 
     static final int MOST_NUMBERS = 16;
 
@@ -26,9 +27,24 @@ record Signature(String result, String name, List<Parameter> parameters) {
 
     Signature {
         long pointers = parameters.stream().filter(Parameter::isPointer).count();
-        if (pointers > MOST_POINTERS || parameters.size() - pointers > MOST_NUMBERS) {
+        if (pointers > WIDTHS.getLast() || parameters.size() - pointers > MOST_NUMBERS) {
             throw new IllegalArgumentException(name + " has more pointers or more numbers than a thunk has room for");
         }
+    }
+
+    /** Returns the width of the narrowest entry that takes it. */
+    int width() {
+        return WIDTHS.stream()
+                .filter(width -> width >= pointers().size())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Returns a template for each number below a count, with a separator between them. */
+    static String repeat(int count, String template, String separator) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> template.replace("#", Integer.toString(i)))
+                .collect(Collectors.joining(separator));
     }
 
     /** Returns the name of its class in {@code Calls}. */

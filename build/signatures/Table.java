@@ -14,7 +14,7 @@ record Table(List<Signature> signatures, Map<String, Integer> constants) {
     private static final Pattern NUMBER = Pattern.compile("(long|int|double|boolean) (\\w+)");
     private static final Pattern OPERAND = Pattern.compile("(const )?(cell|byte)\\[] (\\w+)");
     private static final Pattern POINTER =
-            Pattern.compile("(const )?(Memory|Own|Wrapped)<(cell|byte|int|double|void)> (\\w+)");
+            Pattern.compile("(const )?(Memory|Own|Wrapped)<(cell|byte|int|long|double|void)> (\\w+)");
 
     /** Reads the constants' values from the class path. */
     static Table parse(String text) {

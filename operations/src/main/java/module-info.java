@@ -76,6 +76,14 @@ module dev.himada.operations {
             dev.himada.kernels.gpu,
             dev.himada.tools,
             dev.himada.cli;
+    exports dev.himada.ops.language to
+            dev.himada,
+            dev.himada.kernels.natives,
+            dev.himada.cli;
+    exports dev.himada.ops.formula to
+            dev.himada,
+            dev.himada.kernels.natives,
+            dev.himada.cli;
     exports dev.himada.ops.attention to
             dev.himada;
     exports dev.himada.ops.topk to

@@ -31,11 +31,13 @@ INLINE vec v_if_below(vec x, vec limit, vec below, vec otherwise) {
 INLINE vec v_max(vec a, vec b) { return v_select(v_unordered(a, b), a + b, (vec)((words)v_greater(a, b) & (words)v_greater(b, a))); }
 INLINE vec v_min(vec a, vec b) { return -v_max(-a, -b); }
 
+#define ALL_FUNCTIONS
 #define TUNED_CLAMP
 #define TUNED_RELU
 #define TUNED_EXP_NON_POSITIVE_INEXACT
 #if HAS_FMA && !EXACT
 #define TUNED_EXP_NON_POSITIVE
+#define TUNED_PRODUCT_LESS
 #endif
 #if HAS_SCALE
 #define TUNED_EXP
@@ -64,6 +66,8 @@ INLINE vec f_exp_non_positive_inexact(vec x) {
 /* A set without fused multiply-adds has one build, which also serves deterministic mode. */
 #if HAS_FMA && !EXACT
 INLINE vec f_exp_non_positive(vec x) { return f_exp_non_positive_inexact(x); }
+
+INLINE vec f_product_less(vec a, vec b, vec c) { return v_fused(a, b, -c); }
 #endif
 
 #if HAS_SCALE

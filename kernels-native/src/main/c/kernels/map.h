@@ -36,7 +36,6 @@ enum traffic { HEAVY, LIGHT, STREAMING };
  * stores spare memory the read of each line that is about to be overwritten, unless it is an input and is read anyway.
  */
 INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a, const cell *b, cell *out, int64_t n, real p, real q) {
-    (void)traffic;
     (void)binary;
     if (n <= WIDTH) {
         if (n > 0) {
@@ -44,9 +43,14 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
         }
         return;
     }
-    vec first = apply(operation, v_load(a), v_load(b), p, q);
-    vec last = apply(operation, v_load(a + n - WIDTH), v_load(b + n - WIDTH), p, q);
-    int64_t i = before_boundary(out + 1) + 1;
+    /* The strips of a formula are whole and aligned, and too short to spare the time for the ends. */
+    bool whole = traffic == HEAVY && n % (4 * WIDTH) == 0 && (uintptr_t)out % sizeof(vec) == 0;
+    vec first = v_set(0), last = first;
+    if (!whole) {
+        first = apply(operation, v_load(a), v_load(b), p, q);
+        last = apply(operation, v_load(a + n - WIDTH), v_load(b + n - WIDTH), p, q);
+    }
+    int64_t i = whole ? 0 : before_boundary(out + 1) + 1;
 #if HAS_STREAM
     if (traffic == STREAMING && out != a && out != b && (uintptr_t)out % sizeof(real) == 0) {
         for (; i + WIDTH < n; i += WIDTH) {
@@ -79,8 +83,10 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
     for (; i + WIDTH < n; i += WIDTH) {
         v_store(out + i, apply(operation, v_load(a + i), v_load(b + i), p, q));
     }
-    v_store(out, first);
-    v_store(out + n - WIDTH, last);
+    if (!whole) {
+        v_store(out, first);
+        v_store(out + n - WIDTH, last);
+    }
 }
 
 /* Define an exported kernel on one vector or on two. The lists in operations.h say which an operation needs. */

@@ -1,4 +1,4 @@
-// Builds: f32, f64, exact-if-fused
+// Builds: f32, f64, exact-if-fused, interleaved
 /* The elementwise operations that are approximated by polynomials. */
 #include "map.h"
 

@@ -97,6 +97,30 @@ public final class AdaptiveEngine
         return sharedEngine;
     }
 
+    /**
+     * Parses a formula, such as {@code y = where(x > 0, sqrt(x), 0); total = sum(y)}. Formulas that differ only in their names and
+     * numbers are one family, and so share their tuning.
+     *
+     * @throws IllegalArgumentException with the place and the cause, if the text is not a formula
+     */
+    public Formula formula(String text) {
+        return new Formula(core.formulas(), null, text);
+    }
+
+    /**
+     * Parses a formula whose family is called after a name: {@code formula-adam.f32} for {@code adam} on floats.
+     *
+     * @param name up to 48 lower-case letters, digits and hyphens
+     * @throws IllegalArgumentException if the name is not such a one, or the text is not a formula
+     */
+    public Formula formula(String name, String text) {
+        if (!name.matches("[a-z0-9][a-z0-9-]{0,47}")) {
+            throw new IllegalArgumentException(
+                    "a formula's name is up to 48 lower-case letters, digits and hyphens, not '" + name + "'");
+        }
+        return new Formula(core.formulas(), name, text);
+    }
+
     /** Runs {@code call} on the best variant of a family of your own, and times it now and then, as for any family. */
     public <K, R extends @Nullable Object> R call(CustomFamily<K> family, long size, Function<? super K, R> call) {
         MeteredKernel<Integer> metered = metered(family, size);

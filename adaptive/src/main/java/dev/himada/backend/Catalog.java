@@ -10,6 +10,7 @@ import dev.himada.internal.Variant;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.internal.waiting.PollingLock;
 import dev.himada.ops.Families;
+import dev.himada.ops.formula.FormulaFamilies;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,8 @@ import java.util.stream.Stream;
 public final class Catalog {
     /** A variant, and what it must pass. */
     public record Entry<K>(Variant<K> variant, Verification verification) {}
+
+    public final FormulaFamilies formulas = new FormulaFamilies();
 
     private final PollingLock lock = new PollingLock();
     private final boolean deterministic;
@@ -124,18 +127,31 @@ public final class Catalog {
     }
 
     public List<Family<?>> families() {
-        return Stream.concat(
-                        Families.all().stream().filter(family -> !shadowed(family)),
+        return Stream.<Family<?>>concat(
+                        Stream.concat(Families.all().stream(), formulas.all().stream())
+                                .filter(family -> !shadowed(family)),
                         customFamilies.stream().filter(custom -> named(custom.name()) == custom))
                 .toList();
     }
 
+    /** A formula's family goes by its whole name, or by the name that the user gave it unless a built-in family has that. */
     public Family<?> named(String name) {
-        return customFamilies.stream()
-                .<Family<?>>map(custom -> custom)
-                .filter(family -> family.name().equals(name))
-                .findFirst()
-                .orElseGet(() -> Families.named(name));
+        for (Family<?> custom : customFamilies) {
+            if (custom.name().equals(name)) {
+                return custom;
+            }
+        }
+        boolean builtIn = Families.all().stream().anyMatch(family -> isCalled(family, name));
+        for (Family<?> formula : builtIn ? List.<Family<?>>of() : formulas.all()) {
+            if (isCalled(formula, name) || isCalled(formula, "formula-" + name)) {
+                return formula;
+            }
+        }
+        return Families.named(name);
+    }
+
+    private static boolean isCalled(Family<?> family, String name) {
+        return family.name().equals(name) || family.name().startsWith(name + ".");
     }
 
     public Set<String> customVariantNames() {

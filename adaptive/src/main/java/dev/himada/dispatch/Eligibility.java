@@ -6,6 +6,7 @@ import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
 import dev.himada.ops.device.Accelerator;
+import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +71,7 @@ public final class Eligibility {
 
     /** Returns the name, or the start of the name, that a bucket's family is pinned to. */
     public @Nullable String pin(Bucket<?> bucket) {
-        String pin = settings.pins.get(bucket.family.name());
+        String pin = settings.pins.getOrDefault(bucket.family.name(), settings.pins.get(bucket.family.builtInName()));
         return pin == null || catalog.shadowed(bucket.family) ? null : pin;
     }
 
@@ -84,6 +85,7 @@ public final class Eligibility {
 
     /** Returns whether calls of this shape might be worth starting a GPU for. */
     public boolean wantsDevice(Bucket<?> bucket, Shape shape) {
-        return Accelerator.mightPay(bucket.family, shape) && !(bucket.family instanceof CustomDescriptor);
+        return Accelerator.mightPay(bucket.family, shape)
+                && !(bucket.family instanceof CustomDescriptor || bucket.family instanceof FormulaFamily);
     }
 }

@@ -4,6 +4,7 @@ import dev.himada.backend.Backends;
 import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
+import dev.himada.ops.formula.FormulaFamily;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -33,9 +34,10 @@ final class PrimaryLoader {
         this.listener = listener;
     }
 
-    /** Opens the back end before a bucket's first call, if that call is long. */
+    /** Opens the back end before a bucket's first call, if that call is long. A formula would load as much for its scalar steps. */
     void beforeFirstCall(Family<?> family, Shape shape) {
-        if (family.flops(shape) >= LOADING_FLOPS && !(family instanceof CustomDescriptor)) {
+        if (family instanceof FormulaFamily
+                || (family.flops(shape) >= LOADING_FLOPS && !(family instanceof CustomDescriptor))) {
             open();
         }
     }

@@ -10,6 +10,7 @@ import dev.himada.backend.Backends;
 import dev.himada.backend.Catalog;
 import dev.himada.backend.DeviceProbe;
 import dev.himada.call.DispatchTable;
+import dev.himada.call.FormulaCalls;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.BucketExplanation;
 import dev.himada.dispatch.Candidate;
@@ -25,6 +26,7 @@ import dev.himada.observe.EngineStats;
 import dev.himada.observe.MetricsExporters;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
+import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.policy.Measurement;
 import dev.himada.policy.Policy;
 import dev.himada.policy.VariantCost;
@@ -139,6 +141,15 @@ public final class EngineRuntime implements AutoCloseable {
     /** Returns the kinds of GPU that have a back end here. */
     public List<DeviceBackend> deviceBackends() {
         return devices.installed();
+    }
+
+    public FormulaCalls formulas() {
+        return new FormulaCalls(router.table, catalog.formulas);
+    }
+
+    /** Makes the family of a formula whose text is not at hand, so that what the profile has of it can be explained. */
+    public void declareFormula(String name, FormulaFamily builtIn) {
+        var unused = catalog.formulas.of(name, builtIn.element(), builtIn.sample());
     }
 
     public DispatchTable table() {

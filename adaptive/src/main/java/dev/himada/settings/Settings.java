@@ -145,7 +145,8 @@ public final class Settings {
     /** Checks the pins against the families, the back ends and the user's own variants. */
     public void checkPins(List<String> families, Set<String> ownVariants) {
         for (Map.Entry<String, String> pin : pins.entrySet()) {
-            if (!families.contains(pin.getKey())) {
+            // The family of a formula is made when that first runs.
+            if (!families.contains(pin.getKey()) && !pin.getKey().matches("formula-[a-z0-9-]+[.]f(32|64)")) {
                 throw new IllegalArgumentException(Setting.PIN.property() + " names the family '" + pin.getKey()
                         + "' but must name one of " + String.join(", ", families));
             }

@@ -72,6 +72,19 @@ class AllocationTest {
                 calls.put("top-k", () -> engine.topK(Metric.DOT, heap, corpus, ids, scores));
                 calls.put("listed", () -> engine.score(Metric.COSINE, heap, corpus, ids, 1, scores));
                 calls.put("prefiltered", () -> engine.topK(Metric.COSINE, query, prefiltered, ids, scores));
+                var formula = engine.formula("y = k * exp(x) + y; s = sum(x)").bind();
+                calls.put(
+                        "formula",
+                        () -> formula.set("x", a)
+                                .set("y", out)
+                                .set("k", 1)
+                                .run()
+                                .set("x", out)
+                                .set("y", a)
+                                .run());
+                calls.put(
+                        "mixed formula",
+                        () -> formula.set("x", offHeap).set("y", out).run());
                 calls.forEach((name, call) -> {
                     call.run();
                     engine.tune();
@@ -90,6 +103,15 @@ class AllocationTest {
     void callsAllocateNothing(String backend, @TempDir Path home) throws Exception {
         List<String> flags = List.of("--enable-native-access=ALL-UNNAMED", "--add-modules=jdk.incubator.vector");
         assertThat(Jvm.run(home, Program.class, flags, backend).out().lines())
-                .containsExactly("add 0", "dot 0", "mixed dot 0", "matmul 0", "top-k 0", "listed 0", "prefiltered 0");
+                .containsExactly(
+                        "add 0",
+                        "dot 0",
+                        "mixed dot 0",
+                        "matmul 0",
+                        "top-k 0",
+                        "listed 0",
+                        "prefiltered 0",
+                        "formula 0",
+                        "mixed formula 0");
     }
 }

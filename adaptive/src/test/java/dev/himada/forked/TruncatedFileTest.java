@@ -77,6 +77,13 @@ class TruncatedFileTest {
                             query,
                             FloatCorpus.of(EncodedMatrix.ofUnsignedBytes(Bytes.of(s), 4 * SIDE, SIDE)),
                             Floats.of(OUT, 0, 4 * SIDE)));
+            calls.put(
+                    "formula",
+                    s -> engine.formula("y = 2 * x + y")
+                            .bind()
+                            .set("x", Floats.of(s))
+                            .set("y", OUT)
+                            .run());
             calls.put("typed view", s -> OUT[0] = engine.sum(Floats.of(s)));
             calls.put(
                     "bare address",
@@ -136,7 +143,7 @@ class TruncatedFileTest {
                 List.of("-Dhimada.backends=" + backend, "-XX:TieredStopAtLevel=1"),
                 home.resolve("data").toString());
 
-        assertThat(result.out().lines()).hasSize(16).allMatch(line -> line.endsWith(" recovered"));
+        assertThat(result.out().lines()).hasSize(17).allMatch(line -> line.endsWith(" recovered"));
     }
 
     @Test

@@ -42,7 +42,9 @@ class BenchTest {
     void theEngineAndThePlainLoopDoTheSameWorkInEveryFamily() {
         try (AdaptiveEngine engine = Cell.builder(1).backends("scalar").start()) {
             engine.pause();
-            for (Family<?> family : Families.all()) {
+            for (Family<?> family : Families.all().stream()
+                    .filter(one -> !one.name().startsWith("formula"))
+                    .toList()) {
                 // These round each activation, by at most 1/127 of the greatest.
                 double rounding = family.name().startsWith("matmul-int") ? 1.0 / 127 : 0;
                 List<String> sizes = switch (family.sizing().dimensions()) {

@@ -40,6 +40,11 @@ public abstract class Family<K> {
         return name;
     }
 
+    /** Returns the name of the built-in family that has the same kernels, and whose pin holds unless this one has its own. */
+    public String builtInName() {
+        return name;
+    }
+
     public final Element element() {
         return element;
     }

@@ -5,12 +5,12 @@ import dev.himada.api.MemoryView;
 import dev.himada.internal.memory.Memory;
 
 /** How two operands share memory. */
-enum Overlap {
+public enum Overlap {
     NONE,
     SAME,
     PARTIAL;
 
-    static Overlap between(MemoryView a, int bytesA, MemoryView b, int bytesB) {
+    public static Overlap between(MemoryView a, int bytesA, MemoryView b, int bytesB) {
         if (Views.length(a) == 0 || Views.length(b) == 0 || !sameAddressSpace(Views.memory(a), Views.memory(b))) {
             return NONE;
         }

@@ -1,20 +1,16 @@
 package dev.himada.ops;
 
 import dev.himada.internal.Family;
+import dev.himada.internal.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The registry of the built-in families. */
 public final class Families {
-    private static final int NEAREST = 4;
-
     private Families() {}
 
     /** Returns every family, each f32 one before its f64 twin. */
@@ -49,26 +45,11 @@ public final class Families {
 
     /** Lists the few names that take the fewest edits to reach, with or without their type. */
     public static String nearest(String wrong, Collection<String> names) {
-        String sought = wrong.substring(0, Math.min(wrong.length(), 64)).toLowerCase(Locale.ROOT);
-        return names.stream()
-                .map(name -> sought.contains(".") ? name : name.split("\\.", 2)[0])
-                .distinct()
-                .sorted(Comparator.comparingInt(name -> name.contains(sought) ? 0 : edits(sought, name)))
-                .limit(NEAREST)
-                .collect(Collectors.joining(", "));
-    }
-
-    private static int edits(String from, String to) {
-        int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-        for (int i = 0; i < from.length(); i++) {
-            int diagonal = row[0]++;
-            for (int j = 1; j < row.length; j++) {
-                int replaced = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[to.length()];
+        return Spelling.nearest(
+                wrong,
+                names.stream()
+                        .map(name -> wrong.contains(".") ? name : name.split("\\.", 2)[0])
+                        .toList());
     }
 
     private static List<Family<?>> join(List<Family<?>> first, List<Family<?>> second) {

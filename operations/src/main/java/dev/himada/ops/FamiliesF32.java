@@ -7,6 +7,7 @@ import dev.himada.internal.Family;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.attention.Attention;
 import dev.himada.ops.attention.AttentionFamily;
+import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemm.MatmulFamily;
 import dev.himada.ops.gemv.Gemv;
@@ -68,6 +69,8 @@ public final class FamiliesF32 {
     public static final ScoreFamily SCORE_SQUARED_DISTANCE_I8 =
             new ScoreFamily("score-squared-distance-i8", Metric.SQUARED_DISTANCE, true, Element.F32);
 
+    public static final FormulaFamily FORMULA = new FormulaFamily(Element.F32);
+
     private FamiliesF32() {}
 
     /** Returns the family of a product with a bias and this activation. */
@@ -118,6 +121,7 @@ public final class FamiliesF32 {
         for (RoutineOp op : RoutineOp.values()) {
             all.add(op.on(Element.F32));
         }
+        all.add(FORMULA);
         return all;
     }
 }

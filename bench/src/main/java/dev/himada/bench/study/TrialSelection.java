@@ -102,8 +102,8 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
                 Families.all().stream()
                         .map(family -> family.name().replaceFirst("\\.f(32|64)$", ""))
                         .distinct()
-                        // Bits take no special values.
-                        .filter(name -> !name.equals("hamming"))
+                        // Bits take no special values, and a formula is timed by --workloads.
+                        .filter(name -> !name.equals("hamming") && !name.equals("formula"))
                         .toList();
             case SAFEPOINTS -> List.of("matmul", "exp");
             default -> List.of("dot");

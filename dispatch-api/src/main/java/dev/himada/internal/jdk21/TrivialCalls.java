@@ -130,7 +130,7 @@ public final class TrivialCalls {
 
     /** Keeps an operand's arena open, if it has one, and returns what {@link #release} takes. */
     public static MemorySegment.@Nullable Scope acquire(@Nullable Object operand) throws Throwable {
-        if (operand instanceof MemorySegment segment && segment.isNative()) {
+        if (!isArray(operand) && operand instanceof MemorySegment segment && segment.isNative()) {
             ACQUIRE.invokeExact(segment.scope());
             return segment.scope();
         }
@@ -145,12 +145,21 @@ public final class TrivialCalls {
 
     /** Takes an array or a segment, and returns the array that holds it, or null if it is in native memory. */
     public static @Nullable Object base(@Nullable Object operand) throws Throwable {
-        return operand instanceof MemorySegment segment ? (Object) BASE.invokeExact(segment) : operand;
+        return !isArray(operand) && operand instanceof MemorySegment segment
+                ? (Object) BASE.invokeExact(segment)
+                : operand;
     }
 
     /** Returns the bytes from an operand's {@link #base} to its first element. */
     public static long offset(@Nullable Object operand) throws Throwable {
-        return operand instanceof MemorySegment segment ? (long) OFFSET.invokeExact(segment) : ARRAY_HEADER;
+        return !isArray(operand) && operand instanceof MemorySegment segment
+                ? (long) OFFSET.invokeExact(segment)
+                : ARRAY_HEADER;
+    }
+
+    /** JDK 21 searches a list to find that an array does not implement an interface, so this is asked first. */
+    private static boolean isArray(@Nullable Object operand) {
+        return operand instanceof float[] || operand instanceof double[] || operand instanceof byte[];
     }
 
     private static native MethodHandles.Lookup trustedLookup(Class<?> lookups);

@@ -2,10 +2,14 @@ package dev.himada.kernels.natives;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.encoded.RowScan;
+import dev.himada.ops.encoded.ScanQueries;
 import dev.himada.ops.gemm.EncodedTiles;
+import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.ScoreTiles;
 
 /**
  * The C kernels on narrow numbers. Those that use an extension of an instruction set are a set of their own, so that they are
@@ -72,5 +76,28 @@ final class EncodedKernels extends IsaKernels {
 
     private String extended(String name) {
         return extension.isEmpty() ? name : name + "_" + extension;
+    }
+
+    /** The call into a C scan of encoded rows. */
+    private record NativeRowScan(long kernel) implements RowScan {
+        @Override
+        public void scan(
+                ScanQueries queries, int query, ScoreTiles.Op sum, EncodedRows rows, int count, RowBlock block) {
+            Calls.Scan.call(
+                    kernel,
+                    queries.offHeap(),
+                    rows.memory(),
+                    rows.offset(),
+                    rows.stride(),
+                    rows.cols(),
+                    count,
+                    block.ids,
+                    block.idsSegment,
+                    block.scores,
+                    block.scoresSegment,
+                    sum.ordinal(),
+                    queries.offset(query),
+                    queries.sum(query));
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.himada.ops.analytics.BlockKernel;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.encoded.RowScan;
+import dev.himada.ops.formula.Interpreter;
 import dev.himada.ops.gemm.DenseProduct;
 import dev.himada.ops.gemm.EncodedTiles;
 import dev.himada.ops.gemm.Tiles;
@@ -27,6 +28,9 @@ final class NativeKernels extends IsaKernels {
     private final InstructionSet set;
     private final Symbols.Form form;
     private final int cacheBytes;
+
+    /** By type. Every formula has a family, and all share these. They are immutable, so threads may race for them. */
+    private final Interpreter[] interpreters = new Interpreter[Element.values().length];
 
     NativeKernels(Binary binary, InstructionSet set, Symbols.Form form, int cacheBytes) {
         super(
@@ -99,6 +103,11 @@ final class NativeKernels extends IsaKernels {
             return new NativeScoreTiles(symbols.kernel("score"), tiles.ordinal(), second == Element.I8);
         } else if (operation instanceof BlockKernel.Op) {
             return new NativeBlockKernel(symbols.kernel(Symbols.name(operation)));
+        } else if (operation == Interpreter.Op.FORMULA) {
+            if (interpreters[first.ordinal()] == null) {
+                interpreters[first.ordinal()] = new NativeInterpreter(symbols);
+            }
+            return interpreters[first.ordinal()];
         } else if (operation == Screen.Op.SCREEN) {
             return new NativeScreen(symbols.kernel("screen_pack"), symbols.kernel("screen"));
         } else if (operation == Widening.Op.WIDEN) {

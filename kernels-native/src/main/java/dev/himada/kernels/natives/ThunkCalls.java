@@ -15,22 +15,15 @@ import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls a kernel of any signature through one C function, which jumps to a thunk for that signature. All calls on JDK 21 take this
+ * Calls a kernel of any signature through one of two C functions, which jump to a thunk for that signature. The generated
+ * {@link Calls} has the Java side of those entries, and this class has what they share. All calls on JDK 21 take this
  * route, and so do all calls on memory-mapped files, which {@code guard.c} then watches for faults. The kernel library must be
  * loaded first.
  */
 @SuppressWarnings("restricted") // Calling native code is this module's purpose.
 final class ThunkCalls {
-    private static final int OPERANDS = 4;
-    private static final int WORDS = 16;
-
     /** See {@code thunk.h}. */
     private static final long FAULT = 0x7FF0BADBADBADBADL;
-
-    private static final long ENTRY = address("call");
-
-    /** It takes the entry, the guard's flag, the signature, the kernel, a base and an offset for each operand, and the words. */
-    private static final MethodHandle CALL = linkEntry();
 
     /** The fault handler is installed when the first mapped operand comes, and not in a program that has none. */
     private static final class Guard {
@@ -50,12 +43,18 @@ final class ThunkCalls {
         return Binary.address(SymbolLookup.loaderLookup(), name);
     }
 
-    private static MethodHandle linkEntry() {
+    /** Returns the address of the entry for so many pointers. */
+    static long entry(int pointers) {
+        return address("call" + pointers);
+    }
+
+    /** Its handle takes that address, the guard's flag, the signature, the kernel, a base and an offset for each pointer, and the words. */
+    static MethodHandle link(int pointers, int words) {
         MethodType type = MethodType.methodType(long.class, long.class, long.class, long.class, long.class);
-        for (int i = 0; i < OPERANDS; i++) {
+        for (int i = 0; i < pointers; i++) {
             type = type.appendParameterTypes(Object.class, long.class);
         }
-        type = type.appendParameterTypes(Collections.nCopies(WORDS, long.class));
+        type = type.appendParameterTypes(Collections.nCopies(words, long.class));
         if (Jdk21.RUNNING) {
             return TrivialCalls.link(type);
         }
@@ -64,75 +63,36 @@ final class ThunkCalls {
                 .toArray(MemoryLayout[]::new);
         MethodHandle entry = Linker.nativeLinker()
                 .downcallHandle(
-                        MemorySegment.ofAddress(ENTRY),
+                        MemorySegment.ofAddress(entry(pointers)),
                         FunctionDescriptor.of(ValueLayout.JAVA_LONG, layouts),
                         Jdk21.criticalOption(true));
         return MethodHandles.dropArguments(entry, 0, long.class).asType(type);
     }
 
-    /**
-     * Calls a kernel, and returns the bits of its result. Its pointers come first, each an array, a segment or null, and then its
-     * numbers, each as a word.
-     *
-     * @param mapped whether any pointer is into a memory-mapped file
-     * @param signature the place of the kernel's signature in {@code signatures.txt}
-     */
-    static long call(
-            boolean mapped,
-            long signature,
-            long kernel,
-            @Nullable Object a,
-            @Nullable Object b,
-            @Nullable Object c,
-            @Nullable Object d,
-            long w0,
-            long w1,
-            long w2,
-            long w3,
-            long w4,
-            long w5,
-            long w6,
-            long w7,
-            long w8,
-            long w9,
-            long w10,
-            long w11,
-            long w12,
-            long w13,
-            long w14,
-            long w15)
-            throws Throwable {
-        long guard = mapped || Linkage.ALWAYS_GUARDED ? Guard.ON : 0;
-        MemorySegment.Scope first = null;
-        MemorySegment.Scope second = null;
-        MemorySegment.Scope third = null;
-        MemorySegment.Scope fourth = null;
-        try {
-            if (Jdk21.RUNNING) {
-                first = TrivialCalls.acquire(a);
-                second = TrivialCalls.acquire(b);
-                third = TrivialCalls.acquire(c);
-                fourth = TrivialCalls.acquire(d);
-            }
-            long result = (long) CALL.invokeExact(
-                    ENTRY, guard, signature, kernel, base(a), offset(a), base(b), offset(b), base(c), offset(c),
-                    base(d), offset(d), w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15);
-            if (guard != 0 && result == FAULT) {
-                throw new InternalError(
-                        "a fault occurred in a memory-mapped file, which may have been truncated or its disk have failed");
-            }
-            return result;
-        } finally {
-            if (Jdk21.RUNNING) {
-                TrivialCalls.release(first);
-                TrivialCalls.release(second);
-                TrivialCalls.release(third);
-                TrivialCalls.release(fourth);
-            }
+    static long guard(boolean mapped) {
+        return mapped || Linkage.ALWAYS_GUARDED ? Guard.ON : 0;
+    }
+
+    static long checked(long guard, long result) {
+        if (guard != 0 && result == FAULT) {
+            throw new InternalError(
+                    "a fault occurred in a memory-mapped file, which may have been truncated or its disk have failed");
+        }
+        return result;
+    }
+
+    /** After JDK 21, the downcall itself keeps each arena open. */
+    static MemorySegment.@Nullable Scope acquire(@Nullable Object operand) throws Throwable {
+        return Jdk21.RUNNING ? TrivialCalls.acquire(operand) : null;
+    }
+
+    static void release(MemorySegment.@Nullable Scope scope) throws Throwable {
+        if (Jdk21.RUNNING) {
+            TrivialCalls.release(scope);
         }
     }
 
-    private static @Nullable Object base(@Nullable Object operand) throws Throwable {
+    static @Nullable Object base(@Nullable Object operand) throws Throwable {
         return Jdk21.RUNNING ? TrivialCalls.base(operand) : segment(operand);
     }
 
@@ -148,7 +108,7 @@ final class ThunkCalls {
         return operand instanceof byte[] bytes ? MemorySegment.ofArray(bytes) : MemorySegment.NULL;
     }
 
-    private static long offset(@Nullable Object operand) throws Throwable {
+    static long offset(@Nullable Object operand) throws Throwable {
         return Jdk21.RUNNING ? TrivialCalls.offset(operand) : 0;
     }
 }

@@ -38,7 +38,7 @@ public abstract class BuiltInFamily<K> extends Family<K> {
 
     @Override
     public final void checkKnownAnswer(K kernel, Storage storage, boolean exact) throws MismatchException {
-        KnownAnswer.of(this, kernel, storage).compare(name(), exact);
+        KnownAnswer.of(this, kernel, storage).compare(builtInName(), exact);
     }
 
     @Override

@@ -36,6 +36,16 @@ public final class EdgeShapes {
         return shapes;
     }
 
+    /** Returns the lengths for a formula: around its blocks of registers, its strips and its pieces. */
+    public static List<Shape> formulas(Depth depth) {
+        IntStream lengths = depth == Depth.QUICK
+                ? IntStream.of(0, 3, 37, 255, 2048 + 301)
+                : IntStream.concat(
+                        IntStream.rangeClosed(0, 70),
+                        IntStream.of(127, 128, 256, 257, 512, 513, 1024, 1025, 4097, PIECE + 1));
+        return lengths.mapToObj(Shape::vector).toList();
+    }
+
     /**
      * Returns the lengths for kernels on bytes. An unrolled step of the widest set takes 256 bytes. The longest lengths catch
      * a driver that sums in an int, which four pieces of −128 × −128 overflow.

@@ -19,7 +19,7 @@ record LargeAngles(MapOperation op, Element element, Elementwise<Object> microke
         for (long i = outOffset; i < outOffset + n; i++) {
             double x = element.get(out, i);
             if (Math.abs(x) > 1) {
-                element.set(out, i, op == MapOperation.SIN ? StrictMath.sin(x) : StrictMath.cos(x));
+                element.set(out, i, op.strictly(x));
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.himada.internal.check.Scratch;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.math.FormulasF32;
+import dev.himada.ops.reference.ErrorFunctions;
 import dev.himada.ops.reference.HardInputs;
 import dev.himada.ops.reference.ReferenceFunctions;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.Optional;
 /**
  * The descriptor of each elementwise operation: its name, operands, cost, reference and error bound. The back ends, the
  * command line, the benchmarks and the trace analysis all work from this list. Each operation's kernels are generated from
- * the method of the same name in {@link FormulasF32}.
+ * the method of the same name in {@link FormulasF32} or {@code FunctionsF32}.
  */
 public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     CLAMP(Signature.BOUNDS, 2),
@@ -40,7 +41,22 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     SIN(Signature.UNARY, 1),
     COS(Signature.UNARY, 1),
     SHIFT(Signature.STEP, 1),
-    EXP_SHIFTED(Signature.STEP, 2);
+    EXP_SHIFTED(Signature.STEP, 2),
+    MINIMUM(2),
+    MAXIMUM(2),
+    FLOOR(1),
+    CEIL(1),
+    EXPM1(1),
+    LOG1P(1),
+    TAN(1),
+    ASIN(1),
+    ACOS(1),
+    ATAN(1),
+    ATAN2(2),
+    ERF(1),
+    ERFC(1),
+    NORMCDF(1),
+    POW(2);
 
     /** The parameters of an operation's public method, which say what x, y, p and q of its formula are. */
     public enum Signature {
@@ -54,11 +70,12 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
         BOUNDS,
         /** {@code (p, x, y)}, where y is also the output. */
         ACCUMULATE,
-        /** It has no family or method, and is only a step of other families' kernels. */
+        /** It has no family or method, and is only a step of other families' kernels, or of users' formulas. */
         STEP
     }
 
     private final Signature signature;
+    private final int inputs;
     private final int flops;
 
     @SuppressWarnings("ImmutableEnumChecker") // Filled once, and never leaves this class.
@@ -66,7 +83,17 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
 
     /** Takes the arithmetic operations for one element, where an exponential or a tanh counts as one. */
     MapOperation(Signature signature, int flops) {
+        this(signature, signature == Signature.BINARY || signature == Signature.ACCUMULATE ? 2 : 1, flops);
+    }
+
+    /** Describes a function that only users' formulas call. */
+    MapOperation(int inputs) {
+        this(Signature.STEP, inputs, 1);
+    }
+
+    MapOperation(Signature signature, int inputs, int flops) {
         this.signature = signature;
+        this.inputs = inputs;
         this.flops = flops;
         for (Element element : Element.values()) {
             if (signature != Signature.STEP && element.isFloatingPoint()) {
@@ -97,6 +124,21 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case LOG -> Math.log(x);
             case SIN -> Math.sin(x);
             case COS -> Math.cos(x);
+            case MINIMUM -> Math.min(x, y);
+            case MAXIMUM -> Math.max(x, y);
+            case FLOOR -> Math.floor(x);
+            case CEIL -> Math.ceil(x);
+            case EXPM1 -> Math.expm1(x);
+            case LOG1P -> Math.log1p(x);
+            case TAN -> Math.tan(x);
+            case ASIN -> Math.asin(x);
+            case ACOS -> Math.acos(x);
+            case ATAN -> Math.atan(x);
+            case ATAN2 -> Math.atan2(x, y);
+            case ERF -> 2 * ReferenceFunctions.roughNormal(x * Math.sqrt(2)) - 1;
+            case ERFC -> 2 * ReferenceFunctions.roughNormal(-x * Math.sqrt(2));
+            case NORMCDF -> ReferenceFunctions.roughNormal(x);
+            case POW -> Math.pow(x, y);
             case SHIFT, EXP_SHIFTED -> throw new IllegalStateException("a step is checked within its family");
         };
     }
@@ -105,12 +147,13 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
     public boolean approximate() {
         return switch (this) {
             case EXP, SIGMOID, TANH, GELU, SILU, LOG, SIN, COS, EXP_SHIFTED -> true;
+            case EXPM1, LOG1P, TAN, ASIN, ACOS, ATAN, ATAN2, ERF, ERFC, NORMCDF, POW -> true;
             default -> false;
         };
     }
 
     /** Returns the reference and the error bound for one element. */
-    Expected expected(Element element, double x, double y, double p, double q) {
+    public Expected expected(Element element, double x, double y, double p, double q) {
         return switch (this) {
             case AXPY -> Expected.exactly(element.round(element.round(p * x) + y));
             case EXP -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.exp(x));
@@ -121,24 +164,35 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
             case LOG -> ReferenceFunctions.withinUlps(element, x, ReferenceFunctions.log(x));
             case SIN -> ReferenceFunctions.nearStrict(element, StrictMath.sin(x));
             case COS -> ReferenceFunctions.nearStrict(element, StrictMath.cos(x));
+            // These methods of Math are within an ulp of a double, or two for atan2.
+            case EXPM1, LOG1P, TAN, ASIN, ACOS, ATAN, ATAN2, POW ->
+                ReferenceFunctions.nearStrict(element, plain(x, y, p, q));
+            case ERF -> ReferenceFunctions.nearStrict(element, ErrorFunctions.erf(x));
+            case ERFC -> ReferenceFunctions.nearTail(element, ErrorFunctions.erfc(x));
+            case NORMCDF -> ReferenceFunctions.nearTail(element, ErrorFunctions.normal(x));
             // A double has over twice the bits of a float, so one operation rounded twice gives Java's f32 result.
             default -> Expected.exactly(element.round(plain(x, y, p, q)));
         };
     }
 
     /** Moves the large values of a trial's first operand to where this operation is hardest. */
-    void harden(Operand x, Element element, Scratch scratch) {
+    public void harden(Operand x, Element element, Scratch scratch) {
         switch (this) {
-            case EXP, SIGMOID, SILU -> HardInputs.forExponentials(x, element, scratch);
-            case TANH, GELU -> HardInputs.moveLarge(x, scratch, 10, 10);
-            case SIN, COS -> HardInputs.forAngles(x, element, scratch);
+            case EXP, EXPM1, SIGMOID, SILU -> HardInputs.forExponentials(x, element, scratch);
+            case TANH, GELU, ERF, ERFC, NORMCDF -> HardInputs.moveLarge(x, scratch, 10, 10);
+            case SIN, COS, TAN -> HardInputs.forAngles(x, element, scratch);
             default -> {}
         }
     }
 
-    /** Returns whether its formula leaves large arguments to {@link LargeAngles}, which runs only on the CPU. */
+    /** Returns whether its formula leaves large arguments to {@link #strictly}, which runs only on the CPU. */
     public boolean takesAngles() {
-        return this == SIN || this == COS;
+        return this == SIN || this == COS || this == TAN;
+    }
+
+    /** Returns its result for a large angle, with the same bits on every machine. */
+    public double strictly(double angle) {
+        return this == SIN ? StrictMath.sin(angle) : this == COS ? StrictMath.cos(angle) : StrictMath.tan(angle);
     }
 
     /** Returns whether it takes negative numbers. One that does not is timed on positive ones. */
@@ -152,7 +206,7 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
 
     /** Returns how many vectors it reads. */
     public int inputs() {
-        return signature == Signature.BINARY || signature == Signature.ACCUMULATE ? 2 : 1;
+        return inputs;
     }
 
     int flops() {

@@ -140,9 +140,13 @@ public final class FormulasF32 {
         float biased = biasedPower(twice, rounder);
         float r = remainder(twice, biased - rounder);
         float power = powerOfTwo(biased);
-        // exp(r) − 1 is never formed from exp(r), which would lose the digits of a small x.
-        float t = multiplyAdd(multiplyAdd(polynomial(F32.EXP_SERIES, r) * r, r, r), power, power - 1);
-        return fromBits(bits(t / (t + 2)) | (bits(x) & bits(F32.NEGATIVE_ZERO)));
+        float t = multiplyAdd(expm1NearZero(r), power, power - 1);
+        return withSign(t / (t + 2), x);
+    }
+
+    /** Makes a magnitude negative if x has its sign bit set. */
+    static float withSign(float magnitude, float x) {
+        return fromBits(bits(magnitude) | (bits(x) & bits(F32.NEGATIVE_ZERO)));
     }
 
     /** Returns x·Φ(x), within 6ε·|x|. It is max(x, 0) − |x|·Φ(−|x|), with a polynomial for the logarithm of Φ. */
@@ -174,16 +178,26 @@ public final class FormulasF32 {
     public static float log(float x) {
         float subnormal = x - F32.LEAST_NORMAL;
         float normal = x * ifNegative(subnormal, F32.FRACTION_SCALE, 1);
-        // This carries into the exponent just when the significand is at least √2.
-        var shifted = bits(normal) + (bits(1) - bits(F32.ROOT_HALF));
-        float m = fromBits((shifted & F32.FRACTION_MASK) + bits(F32.ROOT_HALF));
-        float biased = fromBits((shifted >>> F32.FRACTION_BITS) | bits(F32.FRACTION_SCALE)) - F32.FRACTION_SCALE;
-        float n = biased - ifNegative(subnormal, F32.EXPONENT_BIAS + F32.FRACTION_BITS, F32.EXPONENT_BIAS);
+        float m = significand(normal);
+        float n = biasedExponent(normal)
+                - ifNegative(subnormal, F32.EXPONENT_BIAS + F32.FRACTION_BITS, F32.EXPONENT_BIAS);
         float f = m - 1;
         float s = f / (m + 1);
         float square = s * s;
         float ofM = multiplyAdd(s, multiplyAdd(polynomial(F32.LOG_SERIES, square), square, -f), f);
         return logOfSpecial(x, normal, multiplyAdd(n, F32.LN2_HIGH, multiplyAdd(n, F32.LN2_LOW, ofM)));
+    }
+
+    /** Returns the m of a normal number. The sum carries into the exponent just when its own significand is at least √2. */
+    static float significand(float normal) {
+        var shifted = bits(normal) + (bits(1) - bits(F32.ROOT_HALF));
+        return fromBits((shifted & F32.FRACTION_MASK) + bits(F32.ROOT_HALF));
+    }
+
+    /** Returns the n that goes with that m, plus the bias. */
+    static float biasedExponent(float normal) {
+        var shifted = bits(normal) + (bits(1) - bits(F32.ROOT_HALF));
+        return fromBits((shifted >>> F32.FRACTION_BITS) | bits(F32.FRACTION_SCALE)) - F32.FRACTION_SCALE;
     }
 
     /** Returns the sine, within 4 ulp. Beyond {@link F32#ANGLE_LIMIT} it returns x, which the driver then replaces. */
@@ -242,21 +256,26 @@ public final class FormulasF32 {
      * Returns the rounder plus the integer n that is nearest to x / ln 2. Its low bits hold n plus the rounder's bias. A tie
      * goes to an even sum, so two exponentials agree only if their biases are both even or both odd.
      */
-    private static float biasedPower(float x, float rounder) {
+    static float biasedPower(float x, float rounder) {
         return multiplyAdd(x, F32.LOG2_E, rounder);
     }
 
     /** Returns the power of two whose biased exponent is in the low bits of the argument. */
-    private static float powerOfTwo(float biased) {
+    static float powerOfTwo(float biased) {
         return fromBits(bits(biased) << F32.FRACTION_BITS);
     }
 
     /** Returns x − n·ln 2. */
-    private static float remainder(float x, float n) {
+    static float remainder(float x, float n) {
         return multiplyAdd(n, -F32.LN2_LOW, multiplyAdd(n, -F32.LN2_HIGH, x));
     }
 
-    private static float expNearZero(float r) {
+    /** Returns exp(r) − 1. Forming that from exp(r) would lose the digits of a small r. */
+    static float expm1NearZero(float r) {
+        return multiplyAdd(polynomial(F32.EXP_SERIES, r) * r, r, r);
+    }
+
+    static float expNearZero(float r) {
         return multiplyAdd(multiplyAdd(polynomial(F32.EXP_SERIES, r), r, 1), r, 1);
     }
 }

@@ -108,6 +108,85 @@ public final class MathConstants {
             0x1.612462p-32f, -0x1.ae6456p-26f, 0x1.71de3ap-19f, -0x1.a01a02p-13f, 0x1.111112p-7f, -0x1.555556p-3f
         };
 
+        public static final float LEAST_POSITIVE = Float.MIN_VALUE;
+        public static final int HIGH_HALF_MASK = -1 << 12;
+        public static final float HALF_PI = 0x1.921fb6p0f;
+        public static final float HALF_PI_LOW = -0x1.777a5cp-25f;
+
+        /** The least whole number whose exponential overflows. */
+        public static final float OVERFLOWING_EXPONENT = 89;
+
+        /** From here on Φ(−a) rounds to 0, and so does erfc from the next limit on. */
+        public static final float TAIL_LIMIT = 14.5f;
+
+        public static final float ERFC_LIMIT = 10.25f;
+        public static final float TAIL_MIDDLE = 3;
+        public static final float HUGE_EXPONENT = 0x1p70f;
+
+        /** Two to this power overflows, and two to minus it rounds to 0. */
+        public static final float POWER_LIMIT = 160;
+
+        /** 2 / (3·ln 2) and ln 2, each with what its rounding lost. */
+        public static final float LOG2_FACTOR = 0x1.ec709ep-1f;
+
+        public static final float LOG2_FACTOR_LOW = -0x1.e2fe02p-28f;
+        public static final float LN2 = 0x1.62e43p-1f;
+        public static final float LN2_REST = -0x1.05c61p-29f;
+
+        /** This and the following series are minimax fits. This one is (tan r − r) / r³ in r², for |r| ≤ 0.8. */
+        public static final float[] TAN_SERIES = {
+            0x1.40414cp-7f, 0x1.42f21ep-9f, 0x1.96f69p-6f, 0x1.b49b9ap-5f, 0x1.1134f4p-3f, 0x1.5554bcp-2f
+        };
+
+        /** (atan r − r) / r³ in r², for |r| ≤ 1. */
+        public static final float[] ARCTAN_SERIES = {
+            0x1.7ed204p-9f,
+            -0x1.0c2beep-6f,
+            0x1.61fdaep-5f,
+            -0x1.35569cp-4f,
+            0x1.b4e11ap-4f,
+            -0x1.230ad8p-3f,
+            0x1.9978f4p-3f,
+            -0x1.5554dcp-2f
+        };
+
+        /** (asin r − r) / r³ in r², for |r| ≤ ½. */
+        public static final float[] ARCSINE_SERIES = {
+            0x1.596ceep-5f, 0x1.8c2886p-6f, 0x1.747e42p-5f, 0x1.3301e4p-4f, 0x1.5555c8p-3f
+        };
+
+        /** erf(r) / r − 1 in r², for |r| ≤ 1. */
+        public static final float[] ERF_SERIES = {
+            0x1.496a34p-14f,
+            -0x1.a3f7p-11f,
+            0x1.5405b2p-8f,
+            -0x1.b7f90cp-6f,
+            0x1.ce2cf8p-4f,
+            -0x1.81273ep-2f,
+            0x1.06eba8p-3f
+        };
+
+        /** (exp(r) − 1 − r − r²/2) / r³, for |r| ≤ 0.36. */
+        public static final float[] POWER_SERIES = {
+            0x1.a1a87ep-13f, 0x1.6d56f6p-10f, 0x1.11109p-7f, 0x1.5554e4p-5f, 0x1.555556p-3f
+        };
+
+        /** (3·atanh(s) / s − 3 − s²) / s⁴ in s², for |s| ≤ 0.1718. */
+        public static final float[] PRECISE_LOG_SERIES = {0x1.67ade2p-2f, 0x1.b67c5ap-2f, 0x1.33337ep-1f};
+
+        /** (a + K)·Φ(−a)·exp(a²/2) in (a − K) / (a + K), up to {@link #TAIL_LIMIT}, where K is {@link #TAIL_MIDDLE}. */
+        public static final float[] TAIL_SERIES = {
+            -0x1.13c3ecp-12f,
+            -0x1.d6ae9ep-11f,
+            0x1.19bc24p-10f,
+            0x1.c58274p-8f,
+            -0x1.576966p-7f,
+            -0x1.831d84p-5f,
+            0x1.d7146ap-3f,
+            -0x1.04c734p-1f,
+            0x1.754a74p-1f
+        };
+
         private F32() {}
 
         public static int bits(float x) {
@@ -209,6 +288,130 @@ public final class MathConstants {
             -0x1.a01a01a01a01ap-13,
             0x1.1111111111111p-7,
             -0x1.5555555555555p-3
+        };
+
+        public static final double LEAST_POSITIVE = Double.MIN_VALUE;
+        public static final long HIGH_HALF_MASK = -1L << 27;
+        public static final double HALF_PI = 0x1.921fb54442d18p0;
+        public static final double HALF_PI_LOW = 0x1.1a62633145c07p-54;
+        public static final double OVERFLOWING_EXPONENT = 710;
+        public static final double TAIL_LIMIT = 38.6;
+        public static final double ERFC_LIMIT = 27.35;
+        public static final double TAIL_MIDDLE = 5;
+        public static final double HUGE_EXPONENT = 0x1p70;
+        public static final double POWER_LIMIT = 1090;
+        public static final double LOG2_FACTOR = 0x1.ec709dc3a03fdp-1;
+        public static final double LOG2_FACTOR_LOW = 0x1.d27f05548af0cp-55;
+        public static final double LN2 = 0x1.62e42fefa39efp-1;
+        public static final double LN2_REST = 0x1.abc9e3b39803fp-56;
+        public static final double[] TAN_SERIES = {
+            0x1.7dc56a3f797c4p-16,
+            -0x1.bb7814ee8b08fp-15,
+            0x1.b63bc5a0756cfp-14,
+            -0x1.68b74272b6c1cp-15,
+            0x1.376f9560d105cp-13,
+            0x1.c5f6f55fc05c7p-13,
+            0x1.390e150389b77p-11,
+            0x1.7d3a053c52cb7p-10,
+            0x1.d6dbff5fa0de2p-9,
+            0x1.226dfe24d2267p-7,
+            0x1.664f4a639e464p-6,
+            0x1.ba1ba1b0700ffp-5,
+            0x1.111111111d9e5p-3,
+            0x1.555555555549fp-2
+        };
+        public static final double[] ARCTAN_SERIES = {
+            -0x1.53decd1359661p-16,
+            0x1.d3b2cca2ac992p-13,
+            -0x1.3125bea33a3bbp-10,
+            0x1.f966ccca432dap-9,
+            -0x1.2cf4b75e76962p-7,
+            0x1.162a79454939p-6,
+            -0x1.a724f0c6715p-6,
+            0x1.1715385102c71p-5,
+            -0x1.4f44c5b2ee67ep-5,
+            0x1.7ee3ce27f6194p-5,
+            -0x1.ad32ad003c3f2p-5,
+            0x1.e17813dbd72fdp-5,
+            -0x1.11089cb2455cdp-4,
+            0x1.3b12b2ddd953dp-4,
+            -0x1.745d022ff47f2p-4,
+            0x1.c71c709e084c6p-4,
+            -0x1.2492491fa1b84p-3,
+            0x1.99999999840fp-3,
+            -0x1.555555555544cp-2
+        };
+        public static final double[] ARCSINE_SERIES = {
+            0x1.056c63386cd8bp-5,
+            -0x1.09cffad1d443ep-6,
+            0x1.3ff286cb73eaep-6,
+            0x1.abd2ab8e7f86ap-8,
+            0x1.8ec29465e50abp-7,
+            0x1.c6fdd2afc7d5bp-7,
+            0x1.1c6be0b809c4ep-6,
+            0x1.6e89f4516ac9fp-6,
+            0x1.f1c72c382ca8cp-6,
+            0x1.6db6db427d34ap-5,
+            0x1.333333336e7b6p-4,
+            0x1.555555555539p-3
+        };
+        public static final double[] ERF_SERIES = {
+            -0x1.abae05030c26p-31,
+            0x1.d71af70c001d3p-27,
+            -0x1.5c072342ac37ap-23,
+            0x1.b97fd33683f17p-20,
+            -0x1.f4ca4d5dacaf2p-17,
+            0x1.f9a2baa7c7002p-14,
+            -0x1.c02db03dc9334p-11,
+            0x1.565bccf92acc2p-8,
+            -0x1.b82ce311fa909p-6,
+            0x1.ce2f21a040d15p-4,
+            -0x1.812746b0379bdp-2,
+            0x1.06eba8214db68p-3
+        };
+        public static final double[] POWER_SERIES = {
+            0x1.1fa12916c09a9p-29,
+            0x1.af6e5516c60e9p-26,
+            0x1.27e4beba0ca34p-22,
+            0x1.71ddf04d6630ep-19,
+            0x1.a01a01b35d28ap-16,
+            0x1.a01a01b29d093p-13,
+            0x1.6c16c16c13f31p-10,
+            0x1.111111110f162p-7,
+            0x1.555555555555ap-5,
+            0x1.555555555555ap-3
+        };
+        public static final double[] PRECISE_LOG_SERIES = {
+            0x1.93f34bb2a40fdp-3,
+            0x1.976ae04071ee3p-3,
+            0x1.d8ac5e0cf5b0fp-3,
+            0x1.1745b59799814p-2,
+            0x1.5555558dd9fd9p-2,
+            0x1.b6db6db6a4c03p-2,
+            0x1.33333333333bfp-1
+        };
+        public static final double[] TAIL_SERIES = {
+            0x1.a591e94b22522p-29,
+            -0x1.9a34c82a2f1bbp-28,
+            -0x1.c48229fe9cf97p-25,
+            0x1.61d8367493b85p-25,
+            0x1.beb60aae4f66p-22,
+            -0x1.6bd2026c711fdp-22,
+            -0x1.7201dab665a7fp-19,
+            0x1.0b554b51f7ee8p-18,
+            0x1.17c51e66022b8p-16,
+            -0x1.a173b5918fc3ep-15,
+            -0x1.f210fa77e9405p-15,
+            0x1.1daf29c83556cp-11,
+            -0x1.a2504171ba048p-11,
+            -0x1.88590f22b8ee6p-9,
+            0x1.54b4d4fcb09d4p-6,
+            -0x1.1b1c254c4fccbp-4,
+            0x1.51f6329ef3e94p-3,
+            -0x1.410ed5f876482p-2,
+            0x1.fb316538771d8p-2,
+            -0x1.54ad03f27ca0bp-1,
+            0x1.89d3abe1f95adp-1
         };
 
         private F64() {}

@@ -20,6 +20,15 @@ public record DoubleDouble(double high, double low) {
         return sum(sum.high, sum.low + low);
     }
 
+    DoubleDouble plus(DoubleDouble other) {
+        return plus(other.high).plus(other.low);
+    }
+
+    DoubleDouble times(DoubleDouble other) {
+        double product = high * other.high;
+        return sum(product, PreciseSum.productError(high, other.high, product) + (high * other.low + low * other.high));
+    }
+
     DoubleDouble over(DoubleDouble other) {
         double quotient = high / other.high;
         double product = quotient * other.high;

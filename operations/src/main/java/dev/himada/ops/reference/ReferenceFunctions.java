@@ -5,11 +5,11 @@ import dev.himada.internal.check.Expected;
 import dev.himada.internal.check.PreciseSum;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Precision;
-import java.util.stream.IntStream;
 
 /** The references for exp, log, sigmoid and tanh, good to a tenth of an ulp of a double, and for the activations. */
 public final class ReferenceFunctions {
     private static final int ULPS = 4;
+    private static final int TAIL_ULPS = 16;
 
     /** The high part of ln 2 ends in zeros, so that its small multiples are exact. */
     private static final double LN2_HIGH = 0x1.62e42feep-1;
@@ -26,11 +26,6 @@ public final class ReferenceFunctions {
     private static final double SLOPE = 1.13;
 
     private static final int ACTIVATION_EPSILONS = 8;
-
-    /** exp(−(n/2)²), for the trapezoid rule with a step of ½. */
-    private static final double[] WEIGHTS = IntStream.range(0, 14)
-            .mapToDouble(n -> StrictMath.exp(-n * n / 4.0))
-            .toArray();
 
     private ReferenceFunctions() {}
 
@@ -98,9 +93,16 @@ public final class ReferenceFunctions {
 
     /** Returns what is right for a function, given its value by {@link StrictMath}, which may itself be an ulp of a double off. */
     public static Expected nearStrict(Element element, double value) {
-        return Double.isNaN(value) || value == 0
-                ? Expected.exactly(value)
+        return value == 0 || !Double.isFinite(element.round(value))
+                ? Expected.exactly(element.round(value))
                 : Expected.near(value, ULPS * element.precision().ulp(value) - Math.ulp(value));
+    }
+
+    /** Returns what is right for a tail of the normal distribution, given its value by {@link ErrorFunctions}. */
+    public static Expected nearTail(Element element, double value) {
+        return Double.isNaN(value)
+                ? Expected.exactly(value)
+                : Expected.near(value, TAIL_ULPS * element.precision().ulp(value) - Math.ulp(value));
     }
 
     /** Returns what is right for the activation of an exact number. */
@@ -114,7 +116,7 @@ public final class ReferenceFunctions {
         return switch (activation) {
             case NONE -> product;
             case RELU -> product.rectified();
-            case GELU -> gated(element, product, normal(x));
+            case GELU -> gated(element, product, ErrorFunctions.normal(x));
             case SILU -> gated(element, product, 1 / (1 + Math.exp(-x)));
         };
     }
@@ -127,29 +129,6 @@ public final class ReferenceFunctions {
         Precision precision = element.precision();
         double own = ACTIVATION_EPSILONS * precision.epsilon() * Math.abs(x) + precision.minValue();
         return Expected.near(x * gate, SLOPE * product.error() + own);
-    }
-
-    /** Returns Φ(x), within an ulp of 1. */
-    static double normal(double x) {
-        double half = x * x / 2;
-        if (Math.abs(x) < 1) {
-            double series = 0;
-            for (int n = 16; n >= 1; n--) {
-                series = -half / n * (1.0 / (2 * n + 1) + series);
-            }
-            return 0.5 + (x + x * series) / Math.sqrt(2 * Math.PI);
-        }
-        if (half > EXP_RANGE) {
-            return x < 0 ? 0 : 1;
-        }
-        // The trapezoid rule on the integral for erfc, less the residue of its pole (Chiarella and Reichel).
-        double z = Math.sqrt(half);
-        double sum = 0;
-        for (int n = WEIGHTS.length - 1; n >= 1; n--) {
-            sum += WEIGHTS[n] / (n * n / 4.0 + half);
-        }
-        double tail = z / (2 * Math.PI) * Math.exp(-half) * (sum + 0.5 / half) - 1 / Math.expm1(4 * Math.PI * z);
-        return x < 0 ? tail : 1 - tail;
     }
 
     /** Returns Φ(x) as a program without a library would. The JDK has no erf, so this is formula 7.1.26 of Abramowitz and Stegun, which is good to 1.5e-7. */

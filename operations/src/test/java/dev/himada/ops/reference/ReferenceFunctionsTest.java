@@ -46,9 +46,8 @@ class ReferenceFunctionsTest {
             term = term.multiply(square).divide(BigDecimal.valueOf(n), DIGITS);
         }
         BigDecimal scale = TWO.multiply(PI).multiply(exp(square)).sqrt(DIGITS);
-        BigDecimal error = sum.divide(scale, DIGITS)
-                .add(new BigDecimal("0.5"))
-                .subtract(new BigDecimal(ReferenceFunctions.normal(x)));
+        BigDecimal error =
+                sum.divide(scale, DIGITS).add(new BigDecimal("0.5")).subtract(new BigDecimal(ErrorFunctions.normal(x)));
         assertThat(error.abs().doubleValue()).as("at %s", x).isLessThan(Math.ulp(1d));
     }
 
@@ -64,7 +63,7 @@ class ReferenceFunctionsTest {
         assertThat(DoubleStream.of(-infinity, -0.0, infinity)
                         .map(x -> ReferenceFunctions.tanh(x).high()))
                 .containsExactly(-1d, -0.0, 1d);
-        assertThat(DoubleStream.of(-Double.MAX_VALUE, 0, Double.MAX_VALUE).map(ReferenceFunctions::normal))
+        assertThat(DoubleStream.of(-Double.MAX_VALUE, 0, Double.MAX_VALUE).map(ErrorFunctions::normal))
                 .containsExactly(0d, 0.5, 1d);
     }
 
