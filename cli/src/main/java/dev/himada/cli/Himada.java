@@ -3,6 +3,7 @@ package dev.himada.cli;
 import dev.himada.cli.demo.DemoCommand;
 import dev.himada.cli.log.AdaptLogCommand;
 import dev.himada.cli.report.ReportCommand;
+import dev.himada.cli.run.EvalCommand;
 import dev.himada.cli.run.RunCommand;
 import dev.himada.cli.shell.Version;
 import dev.himada.cli.status.DevicesCommand;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             RunCommand.class,
+            EvalCommand.class,
             TuneCommand.class,
             ExplainCommand.class,
             ProfileCommand.class,

@@ -9,6 +9,7 @@ import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TracedCall;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,9 @@ final class Fusion {
     private static final int LONGEST_CYCLE = 8;
     private static final int FEWEST_CYCLES = 3;
 
+    /** The formula of a longer chain could not be read, and might be nested too deeply. */
+    private static final int LONGEST_CHAIN = 48;
+
     record Row(String kind, String calls, long times, double totalNanos, String replacement) {}
 
     /** Adjacent calls of one family, which count as one step: a bias is often added row by row. */
@@ -35,6 +39,14 @@ final class Fusion {
 
         Step(Kernel kernel) {
             this.kernel = kernel;
+        }
+
+        /** Returns a step for each call, unless they are so many as to be a run. */
+        List<Step> singly() {
+            int count = calls < SHORTEST_RUN ? (int) calls : 1;
+            Step one = new Step(kernel);
+            one.nanos = nanos / count;
+            return Collections.nCopies(count, one);
         }
     }
 
@@ -59,7 +71,10 @@ final class Fusion {
     static Stream<Row> rows(Trace trace, KernelFilter filter) {
         Fusion fusion = new Fusion(filter);
         CallGroup.by(trace.calls(), TracedCall::track).values().forEach(lane -> fusion.scan(lane.all));
-        return fusion.rows.values().stream().filter(row -> row.times > 1 || !row.replacement.isEmpty());
+        return fusion.rows.values().stream()
+                .filter(row -> row.times > 1
+                        || row.kind.equals("chain")
+                        || !(row.replacement.isEmpty() || row.replacement.startsWith("formula")));
     }
 
     private void scan(List<TracedCall> lane) {
@@ -93,6 +108,31 @@ final class Fusion {
         for (int at = 0; at < chain.size(); ) {
             at += cycle(chain, at);
         }
+        List<Step> calls = new ArrayList<>();
+        for (Step step : chain) {
+            if (ChainFormula.takes(step.kernel.operation())) {
+                calls.addAll(step.singly());
+            } else {
+                formula(calls);
+                calls.clear();
+            }
+        }
+        formula(calls);
+    }
+
+    /** Takes calls that one formula can make. If they repeat, as in a loop, it takes their shortest period. */
+    private void formula(List<Step> calls) {
+        List<String> families = calls.stream().map(step -> step.kernel.family()).toList();
+        int size = families.size();
+        int period = IntStream.rangeClosed(1, Math.min(size / 2, LONGEST_CHAIN))
+                .filter(shift -> families.subList(shift, size).equals(families.subList(0, size - shift)))
+                .findFirst()
+                .orElse(Math.min(size, LONGEST_CHAIN));
+        boolean repeats = families.subList(period, size).equals(families.subList(0, size - period));
+        if (period > 2) {
+            int times = repeats ? size / period : 1;
+            add("chain", calls.subList(0, times * period), period, times);
+        }
     }
 
     /** Takes the shortest cycle that repeats from here, and returns the steps that it covers, or else 1. */
@@ -108,8 +148,10 @@ final class Fusion {
             }
             int cycles = (end - at) / period;
             if (cycles >= FEWEST_CYCLES) {
-                // A cycle of two is a pair, and is listed as one.
-                if (period > 2) {
+                // A cycle of two is a pair, and one that a formula can make is a chain.
+                if (period > 2
+                        && !chain.subList(at, end).stream()
+                                .allMatch(step -> ChainFormula.takes(step.kernel.operation()))) {
                     add("sequence", chain.subList(at, at + cycles * period), period, cycles);
                 }
                 return cycles * period;
@@ -121,7 +163,7 @@ final class Fusion {
     private void add(String kind, List<Step> steps, int period, long times) {
         List<Kernel> found =
                 steps.subList(0, period).stream().map(step -> step.kernel).toList();
-        List<Kernel> kernels = period > 2 ? turned(found) : found;
+        List<Kernel> kernels = kind.equals("sequence") ? turned(found) : found;
         if (kernels.stream().anyMatch(filter::matches)) {
             Key key = new Key(kind, kernels.stream().map(Kernel::family).toList());
             Row sofar = rows.computeIfAbsent(
@@ -146,8 +188,12 @@ final class Fusion {
 
     private static String replacement(List<Kernel> kernels) {
         List<String> operations = kernels.stream().map(Kernel::operation).toList();
-        return operations.size() == 1
-                ? FusionRules.ofRun(operations.getFirst()).orElse("")
+        if (operations.size() == 1) {
+            return FusionRules.ofRun(operations.getFirst()).orElse("");
+        }
+        return FusionRules.reach(operations) < operations.size()
+                        && operations.stream().allMatch(ChainFormula::takes)
+                ? "formula \"" + ChainFormula.of(operations) + "\""
                 : String.join(", ", FusionRules.within(operations));
     }
 }

@@ -47,6 +47,9 @@ record FamilyName(String operation, Optional<ElementType> type) {
                 }
             }
         }
+        if (name.startsWith("formula")) {
+            throw CommandException.badInput(name + " takes a text, so run it with 'himada eval'");
+        }
         throw CommandException.badInput("unknown family '" + name + "': the nearest are "
                 + Families.nearest(name.replaceFirst("[.].*", ""), Known.names()) + ". run --help lists them all");
     }
@@ -85,16 +88,18 @@ record FamilyName(String operation, Optional<ElementType> type) {
                     && inputs.stream().allMatch(Input::fitsSignedBytes)) {
                 return ElementType.I8;
             }
-            // Bytes alone are summed in f64, where their sums are exact.
-            return inputs.stream().anyMatch(FamilyName::isWide)
-                            || inputs.stream().allMatch(input -> input.tensor() instanceof ByteTensor)
-                    ? ElementType.F64
-                    : ElementType.F32;
+            return needsDoubles(inputs) ? ElementType.F64 : ElementType.F32;
         }
         if (type.get() == ElementType.F32) {
             inputs.stream().filter(FamilyName::isWide).forEach(this::requireNarrowable);
         }
         return type.get();
+    }
+
+    /** Bytes alone are summed in f64, where their sums are exact. */
+    static boolean needsDoubles(List<Input> inputs) {
+        return inputs.stream().anyMatch(FamilyName::isWide)
+                || inputs.stream().allMatch(input -> input.tensor() instanceof ByteTensor);
     }
 
     private static boolean isWide(Input input) {

@@ -25,8 +25,15 @@ import java.util.stream.Stream;
 record OperandReader(TextOptions text, boolean raw, Consumer<String> notes) {
     RunOperands read(List<ArrayFile> files, Modifiers options) {
         Map<String, ArrayFile> named = options.files();
-        List<ArrayFile> all =
-                Stream.concat(files.stream(), named.values().stream()).toList();
+        List<Input> inputs =
+                read(Stream.concat(files.stream(), named.values().stream()).toList());
+        Iterator<Input> rest = inputs.listIterator(files.size());
+        Map<String, Input> byOption = new LinkedHashMap<>();
+        named.keySet().forEach(option -> byOption.put(option, rest.next()));
+        return new RunOperands(inputs.subList(0, files.size()), byOption, options);
+    }
+
+    List<Input> read(List<ArrayFile> all) {
         List<ArrayFile> texts = all.stream().filter(file -> !isArray(file)).toList();
         List<Input> inputs = new ArrayList<>();
         int index = 0;
@@ -39,10 +46,7 @@ record OperandReader(TextOptions text, boolean raw, Consumer<String> notes) {
                 inputs.add(Input.of(file, CsvReader.read(file.path(), text.dialect(index++, texts), notes)));
             }
         }
-        Iterator<Input> rest = inputs.listIterator(files.size());
-        Map<String, Input> byOption = new LinkedHashMap<>();
-        named.keySet().forEach(option -> byOption.put(option, rest.next()));
-        return new RunOperands(inputs.subList(0, files.size()), byOption, options);
+        return inputs;
     }
 
     private boolean isArray(ArrayFile file) {

@@ -3,24 +3,15 @@ package dev.himada.cli.run;
 import dev.himada.AdaptiveEngine;
 import dev.himada.cli.run.RunOperation.Call;
 import dev.himada.cli.tensor.ArrayFile;
-import dev.himada.cli.tensor.NpyWriter;
 import dev.himada.cli.tensor.Tensor;
-import dev.himada.cli.tensor.TextWriter;
 import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.OutputFile;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.workload.ElementType;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -107,34 +98,15 @@ public final class RunCommand implements Runnable {
 
         PrintWriter stdout = spec.commandLine().getOut();
         if (output == null) {
-            print(result, stdout);
+            ResultFiles.print(result, stdout);
         } else {
-            output.write(stream -> save(result, String.valueOf(out), stream));
+            output.write(stream -> ResultFiles.save(result, String.valueOf(out), stream));
             stdout.println(Text.safe("wrote " + result + " to " + out));
         }
     }
 
     private void note(String line) {
         spec.commandLine().getErr().println(Text.safe(line));
-    }
-
-    private static void print(Tensor result, PrintWriter stdout) {
-        try {
-            TextWriter.write(result, ' ', stdout);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static void save(Tensor result, String name, OutputStream stream) throws IOException {
-        String lower = name.toLowerCase(Locale.ROOT);
-        if (lower.endsWith(".csv") || lower.endsWith(".tsv")) {
-            Writer writer = new OutputStreamWriter(stream, StandardCharsets.UTF_8);
-            TextWriter.write(result, lower.endsWith(".csv") ? ',' : '\t', writer);
-            writer.flush();
-        } else {
-            NpyWriter.write(result, stream);
-        }
     }
 
     private void checkUsage(RunOperation operation) {

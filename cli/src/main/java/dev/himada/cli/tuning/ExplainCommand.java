@@ -8,6 +8,10 @@ import dev.himada.cli.shell.Subcommand;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
+import dev.himada.ops.FamiliesF32;
+import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.formula.FormulaFamily;
+import dev.himada.tools.terminal.CommandException;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
@@ -31,6 +35,8 @@ public final class ExplainCommand extends Subcommand implements Runnable {
     /** A bucket's label is its storage, its class of shapes if it has one, and the most work in it. */
     private static final Pattern BUCKET = Pattern.compile("([^:]+):(?:(.+):)?2\\^(\\d{1,2})");
 
+    private static final Pattern FORMULA = Pattern.compile("formula-([a-z0-9-]+)(\\.f32|\\.f64)?");
+
     @Mixin
     private EngineOptions options;
 
@@ -49,13 +55,31 @@ public final class ExplainCommand extends Subcommand implements Runnable {
 
     @Override
     public void run() {
-        Family<?> found = Names.families(name).getFirst();
-        String family = found.name();
         long[] sides = Names.sides(size);
+        Matcher formula = FORMULA.matcher(name);
+        boolean saved = formula.matches();
+        Family<?> found = saved
+                ? (".f64".equals(formula.group(2)) ? FamiliesF64.FORMULA : FamiliesF32.FORMULA)
+                : Names.families(name).getFirst();
+        String family =
+                saved ? "formula-" + formula.group(1) + "." + found.element().label() : found.name();
 
-        try (AdaptiveEngine engine = options.builder().start()) {
-            engine.tune(family, Names.storage(storage), sides);
+        try (AdaptiveEngine engine = (saved ? options.observer() : options.builder()).start()) {
+            if (found instanceof FormulaFamily builtIn && saved) {
+                // Only the program has the text, so this can show the race that it saved, but cannot run one.
+                Internals.of(engine).declareFormula(formula.group(1), builtIn);
+                engine.backends();
+                engine.tune();
+            } else {
+                engine.tune(family, Names.storage(storage), sides);
+            }
             Explanation explanation = engine.explain(family, Names.storage(storage), sides);
+            if (saved
+                    && explanation.candidates().stream()
+                            .allMatch(one -> one.nanos().isEmpty())) {
+                throw CommandException.badInput("the profile has no race of " + family + " at " + size
+                        + ": 'himada profile show' lists those that it has");
+            }
             Shape shape = found.sizing().shape(sides);
             String asked = found.sizing().describe(shape);
             say(family + " at " + asked + ", bucket " + explanation.bucket());

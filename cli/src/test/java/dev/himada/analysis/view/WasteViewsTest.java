@@ -3,6 +3,7 @@ package dev.himada.analysis.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.analysis.trace.KernelFilter;
+import dev.himada.ops.language.Script;
 import dev.himada.trace.AllocationEvent;
 import dev.himada.trace.CallEvent;
 import java.io.IOException;
@@ -43,7 +44,21 @@ class WasteViewsTest extends Views {
                         "run | cosine.f32 | 9 | 18 | score-cosine")
                 .noneMatch(row -> row.contains("scale"));
         query.kernels = new KernelFilter(List.of("relu"));
-        assertThat(rows(View.FUSE, "candidates")).hasSize(3).allMatch(row -> row.contains("relu.f32"));
+        assertThat(rows(View.FUSE, "candidates")).hasSize(4).allMatch(row -> row.contains("relu.f32"));
+    }
+
+    @Test
+    void aChainOfElementwiseCallsGetsAFormulaThatParses() throws IOException {
+        List<String> step = List.of("scale", "axpy", "multiply", "multiply", "sum", "sqrt", "clamp");
+        for (int i = 0; i < 3 * step.size(); i++) {
+            plant.call(step.get(i % step.size()) + ".f32", 10 * i, 5);
+        }
+        String formula = "y = ((k2 * (x * k1) + a1) * a2) * a3; s1 = sum(y); y = clamp(sqrt(y), k3, k4)";
+        assertThat(rows(View.FUSE, "candidates"))
+                .anyMatch(row -> row.startsWith("chain | scale.f32 > axpy.f32")
+                        && row.endsWith("| 3 | 105 | formula \"" + formula + "\""))
+                .contains("pair | sqrt.f32 > clamp.f32 | 3 | 30 | formula \"y = clamp(sqrt(x), k1, k2)\"");
+        assertThat(Script.parse(formula).assigned()).hasSize(2);
     }
 
     @Test
