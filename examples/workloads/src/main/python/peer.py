@@ -127,6 +127,9 @@ for line in sys.stdin:
     whole = {"k-means": k_means, "covariance": covariance}.get(task)
     if whole:
         seconds = whole()
+    elif task == "formula":
+        # formulas.py is run ahead of this file.
+        seconds = repeated(formula(" ".join(size)))
     elif task == "bf16":
         seconds = repeated(bf16(*size))
     else:

@@ -1,6 +1,7 @@
 package dev.himada.workloads;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.FloatMatrix;
@@ -18,6 +19,26 @@ class StatisticsWorkloadsTest {
             KMeans clustering = new KMeans(engine, FloatMatrix.of(new float[] {0, 10, 2, 12}, 4, 1), 2);
             assertThat(clustering.iterate()).isEqualTo(2);
             assertThat(clustering.iterate()).isEqualTo(1);
+        }
+    }
+
+    /** This is example 15.6 of Hull's Options, Futures, and Other Derivatives. */
+    @Test
+    void blackScholesGivesTheTextbookPrices() {
+        try (AdaptiveEngine engine = AdaptiveEngine.builder().home(home).start()) {
+            double[] call = new double[1];
+            double[] put = new double[1];
+            engine.formula(BlackScholes.FORMULA)
+                    .bind()
+                    .set("spot", new double[] {42})
+                    .set("strike", 40)
+                    .set("years", 0.5)
+                    .set("rate", 0.1)
+                    .set("volatility", 0.2)
+                    .set("call", call)
+                    .set("put", put)
+                    .run();
+            assertThat(new double[] {call[0], put[0]}).containsExactly(new double[] {4.76, 0.81}, within(0.005));
         }
     }
 

@@ -28,6 +28,8 @@ public final class Comparison implements Runnable {
             new Case("search", WorkloadCases::search, List.of(1, 2)),
             new Case("k-means", cases -> cases.job("k-means", "Faiss"), List.of(1, 2)),
             new Case("covariance", cases -> cases.job("covariance", "NumPy"), List.of(1, 2)),
+            new Case("formulas", WorkloadCases::formulas, List.of(1, 2)),
+            new Case("formula-loops", WorkloadCases::formulaLoops, List.of(1, 2)),
             new Case("families", WorkloadCases::families, List.of(1)),
             new Case("prefilter", WorkloadCases::prefilter, List.of(1, 2)),
             new Case("recall", cases -> Recall.measure(cases.report()), List.of(1)),

@@ -43,6 +43,7 @@ public final class JavaSide {
     private final int threads;
     private final Map<Integer, AdaptiveEngine> engines = new HashMap<>();
     private final Map<String, Turn> calls = new HashMap<>();
+    private final Map<String, List<DoubleSupplier>> formulas = new HashMap<>();
     private final List<FloatMatrix> images = new ArrayList<>();
     private final Map<Corpora, PrefilterTasks> corpora = new EnumMap<>(Corpora.class);
     private @Nullable EmbeddingTasks embedding;
@@ -98,6 +99,7 @@ public final class JavaSide {
             case "Spring-AI" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).springAi();
             case "attention", "causal-attention", "attention-by-calls" ->
                 AttentionTasks.of(engine(threads), words[0], size);
+            case "formula", "formula-loop" -> formula(words, size);
             case "loop" ->
                 Operands.of(Workload.parse(words[1] + " " + words[2]), Storage.HEAP)
                         .plainLoop();
@@ -128,6 +130,20 @@ public final class JavaSide {
             operands.fill(Values.RANDOM, engine(threads));
         }
         return operands.call(engine(threads));
+    }
+
+    /** A formula and its loop are made together, so that they share their arrays and so their alignment. */
+    private DoubleSupplier formula(String[] words, int size) {
+        FormulaCase formula = FormulaCase.valueOf(words[1]);
+        List<DoubleSupplier> both = formulas.computeIfAbsent(words[1] + words[2] + size, absent -> {
+            if (words[2].equals("f32")) {
+                FormulaTasksF32 tasks = new FormulaTasksF32(formula, size);
+                return List.of(tasks.on(engine(threads)), tasks.loop());
+            }
+            FormulaTasksF64 tasks = new FormulaTasksF64(formula, size);
+            return List.of(tasks.on(engine(threads)), tasks.loop());
+        });
+        return words[0].equals("formula") ? both.getFirst() : both.getLast();
     }
 
     private PrefilterTasks searches(Corpora corpus) throws IOException {

@@ -45,11 +45,15 @@ record Sides(int threads) {
 
     ChildProcess python() throws IOException {
         String python = System.getenv().getOrDefault("PYTHON", "python3");
-        try (InputStream script = Objects.requireNonNull(Sides.class.getResourceAsStream("/peer.py"))) {
-            return new ChildProcess(
-                    python + " (set PYTHON to one that has NumPy, and Faiss or PyTorch for their cases)",
-                    List.of(python, "-c", new String(script.readAllBytes(), StandardCharsets.UTF_8)),
-                    this::limitThreads);
+        return new ChildProcess(
+                python + " (set PYTHON to one that has NumPy, and the other libraries of its case)",
+                List.of(python, "-c", script("/formulas.py") + script("/peer.py")),
+                this::limitThreads);
+    }
+
+    private static String script(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(Sides.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
     }
 

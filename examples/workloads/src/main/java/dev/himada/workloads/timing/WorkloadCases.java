@@ -29,6 +29,7 @@ record WorkloadCases(Sides sides, Report report) {
     private static final int JDK_ROUNDS = 60;
     private static final int WARM_ROUNDS = 3;
     private static final Duration REST = Duration.ofMillis(40);
+    private static final int JIT_ROUNDS = 30;
     private static final int TAPS = 16;
 
     /** Each is a family and its rows of 128 floats. The first ones are short, and the others take 10 µs or more. */
@@ -72,6 +73,51 @@ record WorkloadCases(Sides sides, Report report) {
         }
     }
 
+    /** Each row is against the fastest of the libraries, in the fastest of its ways. */
+    void formulas() throws IOException {
+        List<String> peers = new ArrayList<>(List.of("NumPy|", "numexpr|", "Numba|", "JAX|", "JAX|donated"));
+        peers.addAll(sides.threads() > 1 ? List.of("Numba|parallel") : List.of());
+        for (FormulaCase formula : FormulaCase.SHARED) {
+            try (ChildProcess ours = sides.java("himada");
+                    ChildProcess python = sides.python()) {
+                for (String cell : List.of("f32 20000", "f64 20000", "f32 4000000", "f64 4000000")) {
+                    List<Turn> own = tasks(ours, "formula " + formula + " " + cell);
+                    String task = String.join("|", cell.replace(' ', '|'), formula.arrays, formula.text);
+                    List<Turn> others = tasks(
+                            python,
+                            peers.stream()
+                                    .map(peer -> "formula " + peer + "|" + task)
+                                    .toArray(String[]::new));
+                    new InterleavedTimer(own).warm(JIT_ROUNDS);
+                    List<Samples> times =
+                            timer(own, others).resting(REST).warm(WARM_ROUNDS).run(ROUNDS, Duration.ZERO);
+                    Samples best = fastest(times.subList(1, times.size()));
+                    row(
+                            Text.label(formula) + " " + cell,
+                            peers.get(times.indexOf(best) - 1).replace('|', ' ').strip(),
+                            times.getFirst(),
+                            best);
+                }
+            }
+        }
+    }
+
+    void formulaLoops() {
+        for (FormulaCase formula : FormulaCase.values()) {
+            try (ChildProcess ours = sides.java("himada")) {
+                for (String size : List.of("4096", "20000", "4000000")) {
+                    for (String type : List.of("f32", "f64")) {
+                        String task = formula + " " + type + " " + size;
+                        List<Turn> own = tasks(ours, "formula " + task);
+                        List<Turn> loop = tasks(ours, "formula-loop " + task);
+                        timer(own, loop).warm(size.equals("4096") ? JIT_ROUNDS : 0);
+                        compare(Text.label(formula) + " " + type + " " + size, "a Java loop", own, loop);
+                    }
+                }
+            }
+        }
+    }
+
     void families() throws IOException {
         try (ChildProcess ours = sides.java("himada");
                 ChildProcess python = sides.python()) {
@@ -79,7 +125,7 @@ record WorkloadCases(Sides sides, Report report) {
             Stream.of(RoutineOp.values()).map(RoutineOp::label).forEach(families::add);
             for (String family : families) {
                 // Short calls feel the JIT, so they are warmed for longer.
-                new InterleavedTimer(tasks(ours, call(family, 64, 64))).warm(30);
+                new InterleavedTimer(tasks(ours, call(family, 64, 64))).warm(JIT_ROUNDS);
                 for (int side : new int[] {64, 1024}) {
                     String work = family + " of " + side * side;
                     String call = call(family, side, side);
