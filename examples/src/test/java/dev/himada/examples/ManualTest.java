@@ -131,6 +131,9 @@ class ManualTest {
             float[] softmax = {0.27f, 0.73f, 0.27f, 0.73f};
             assertThat(Manual.layer(engine)).containsExactly(softmax, within(0.005f));
             assertThat(Manual.views(engine)).containsExactly(11, 32);
+            assertThat(FormulaExamples.broadcast(engine)).containsExactly(1, 0, 300, 4.5f, 50.5f, 0.5f);
+            assertThat(FormulaExamples.adam(engine, new float[] {3, 4}, new float[2], new float[2], new float[2]))
+                    .isEqualTo(5);
             assertThat(Manual.growing(engine)).isEqualTo(2);
             assertThat(Manual.longSum(engine)).isEqualTo(33_554_432f);
             float[] attended = new float[6];
