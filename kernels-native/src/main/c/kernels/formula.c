@@ -7,6 +7,9 @@
 
 #define STRIP (STRIP_BYTES / (int64_t)sizeof(real))
 
+/* See dev.himada.ops.formula.Total. */
+#define LARGE_SUM 0x1p960
+
 /* Half of the registers. Only AVX-512 and NEON have 32. */
 #if defined(__AVX512F__) || defined(__aarch64__)
 #define BLOCK_VECTORS 16
@@ -28,8 +31,7 @@ struct header {
     int64_t next;
     int64_t first;
     int64_t end;
-    /* The elements of the whole pass, and whether outputs may bypass the caches. */
-    int64_t items;
+    /* Whether outputs may bypass the caches. */
     int64_t streams;
     /* The lines of each operand that are prefetched in one burst. */
     int64_t prefetched;
@@ -247,10 +249,10 @@ INLINE int64_t run_strip(struct header *h, const struct machine *m, double *tota
         case DO_MAX: totals[i->b] = extreme(true, totals[i->b], h->max(a, 0, n)); break;
         case DO_MEAN: {
             double sum = h->sum(a, 0, n);
-            if (!__builtin_isfinite(sum) && !__builtin_isnan(totals[i->b])) {
+            if (!(__builtin_fabs(sum) <= LARGE_SUM) && !__builtin_isnan(totals[i->b])) {
                 return i->c;
             }
-            totals[i->b] += sum / (double)h->items;
+            totals[i->b] += sum;
             break;
         }
         case DO_CHECK_ANGLES:

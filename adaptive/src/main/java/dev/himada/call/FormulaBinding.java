@@ -174,7 +174,9 @@ public final class FormulaBinding {
             }
         }
         for (int i = 0; tall == null && i < arrayCount; i++) {
-            wide = wide == null || takesOneNumber(wide) ? arrays[i] : wide;
+            wide = wide == null || takesOneNumber(wide) || (arrays[i].variable.isInput() && !wide.variable.isInput())
+                    ? arrays[i]
+                    : wide;
         }
         call.rows = tall == null ? 1 : tall.rows;
         call.cols = wide == null ? 1 : wide.cols;

@@ -138,11 +138,11 @@ final class Preparer {
         }
         List<? extends Candidate<?>> named =
                 bucket.candidates().stream().filter(router.eligibility::pinned).toList();
-        if (named.isEmpty() && reported.add("pin " + bucket.family)) {
+        if (named.isEmpty() && reported.add("pin " + pin + bucket.family.builtInName())) {
             Log.warn("himada.pin asks for " + pin + ", but " + bucket.family + " has no such variant here");
         } else if (!named.isEmpty()
                 && named.getFirst().state() == VariantState.UNSUPPORTED
-                && reported.add("pin " + bucket.key())) {
+                && reported.add("pin " + pin + bucket.family.builtInName() + bucket.label())) {
             Log.warn("himada.pin asks for " + pin + ", which cannot run " + bucket.key() + ": "
                     + named.getFirst().reason());
         }

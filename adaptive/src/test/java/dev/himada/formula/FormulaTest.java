@@ -107,6 +107,18 @@ class FormulaTest {
     }
 
     @Test
+    void anOutputIsReadBackWithItsOwnShape() {
+        float[] w = new float[4];
+        bind("w = 1; w = w / sum(w)").set("w", w).run();
+        assertThat(w).containsOnly(0.25f);
+        Formula.Binding rows = bind("y = 2 * r; s = sum(y); t = 2 * r; u = sum(t)")
+                .set("y", FloatMatrix.of(w, 2, 2))
+                .set("r", new float[] {1, 2})
+                .run();
+        assertThat(Stream.of("s", "u").map(rows::scalar)).containsExactly(12.0, 6.0);
+    }
+
+    @Test
     void aVectorIsARowAndARowViewCanMove() {
         float[] data = {1, 2, 3, 4};
         float[] out = new float[4];
@@ -132,7 +144,9 @@ class FormulaTest {
         Arrays.fill(x, 1);
         assertThat(binding.set("x", x).run().scalar("n")).isEqualTo(x.length);
         double[] huge = new double[3000];
-        Arrays.fill(huge, Double.MAX_VALUE / 2);
+        Arrays.fill(huge, 1);
+        assertThat(binding.set("x", huge).run().scalar("m")).isEqualTo(1);
+        Arrays.fill(huge, Double.MAX_VALUE);
         assertThat(binding.set("x", huge).run().scalar("m")).isCloseTo(huge[0], withinPercentage(1e-11));
     }
 
@@ -143,7 +157,7 @@ class FormulaTest {
         Formula.Binding binding = bind("y = 1 + a\nz = a * b").set("y", y).set("a", ones);
         refused(binding, "line 2, column 9 of the formula: b is not bound");
         refused(binding.set("b", new double[4]), "line 2, column 9 of the formula: y holds f32 but b holds f64");
-        refused(binding.set("b", new float[1]), "b has 1 elements but y has 4 elements");
+        refused(binding.set("b", new float[1]), "b has 1 elements but a has 4 elements");
         refused(binding.set("b", FloatMatrix.of(ones, 4, 1)), "y has 4 elements but b is 4x1");
         refused(
                 binding.set("b", 2).set("z", 0),

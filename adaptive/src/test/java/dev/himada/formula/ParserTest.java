@@ -80,6 +80,10 @@ class ParserTest {
     void theLimitsAreWhereTheManualPutsThem() {
         assertThat(valueOf("y = " + "(".repeat(100) + "1" + ")".repeat(100))).isEqualTo(1);
         assertThat(valueOf("y=10" + "+1".repeat(8190))).isEqualTo(8200);
+        assertThat(valueOf("y = 1;" + "y += sum(y);".repeat(32))).isEqualTo(0x1p32);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Script.parse("x -= mean(x);".repeat(33)))
+                .withMessageContaining("at most 32 reductions");
         for (String opening : List.of("(", "-", "abs(", "1 ? 1 : ")) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> Script.parse("y = " + opening.repeat(101) + "1"))

@@ -52,11 +52,15 @@ final class RandomFormula {
             Value value = expression(1 + random.nextInt(4), names);
             String name = "x" + random.nextInt(names);
             Value old = inputs.get(name);
-            if (old != null && (old.rows < value.rows || old.cols < value.cols || (old.number && !value.number))) {
+            if (old == null
+                    ? assigned.containsKey(name)
+                    : old.rows < value.rows || old.cols < value.cols || (old.number && !value.number)) {
                 name = "y" + statement;
             }
             text.append(name).append(" = ").append(value.text).append(random.nextBoolean() ? "\n" : "; ");
-            assigned.put(name, new Value(name, value.rows, value.cols, value.number, value.elements));
+            // A name that is bound to an array is read back with that array's shape.
+            Value spread = old == null || name.startsWith("y") ? value : zip("%s%s", value, old, (x, y) -> x);
+            assigned.put(name, new Value(name, spread.rows, spread.cols, spread.number, spread.elements));
         }
     }
 

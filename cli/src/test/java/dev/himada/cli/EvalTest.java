@@ -53,7 +53,7 @@ class EvalTest {
     void outputsKeepTheirShapesAndCanBeReadAgain() {
         Outcome outcome = eval(
                 "y = a + 1; z = 2 * r; s = sum(z)",
-                "a=cube.npy r=row.csv --out y.npy --out z=twice.csv --out last.csv");
+                "a=cube.npy r=row.csv --out y.npy --out last.csv --out z=twice.csv");
         assertThat(outcome.out()).contains("s = 120.0", "wrote y, f64 2x1x3");
         assertThat(folder.resolve("twice.csv"))
                 .hasSameTextualContentAs(folder.resolve("last.csv"))
@@ -73,6 +73,8 @@ class EvalTest {
             y = a           | a=1 y=never.npy                   | write --out y=
             y = a           | row.csv                           | must be NAME=FILE or NAME=NUMBER
             y = a           | a=row.csv --out a=never.npy       | a is never assigned
+            k = k * x       | k=2 x=row.csv                     | k is assigned an array, but is bound to a number
+            y = a; z = a    | a=row.csv --out never.npy --out q.npy | would save z again
             y = a           | a=missing.csv                     | missing.csv
             """)
     void badInputIsRefusedAndNothingIsWritten(String formula, String arguments, String message) {

@@ -34,6 +34,10 @@ public final class Families {
                 return family;
             }
         }
+        if (name.startsWith("formula-")) {
+            throw new IllegalArgumentException(
+                    "there is no family \"" + name + "\" here: a formula has one only in the program that has run it");
+        }
         throw new IllegalArgumentException("there is no family \"" + name + "\"; the nearest are "
                 + nearest(name, all().stream().map(Family::name).toList()));
     }

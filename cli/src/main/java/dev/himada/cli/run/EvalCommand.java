@@ -102,7 +102,7 @@ public final class EvalCommand extends Subcommand implements Runnable {
             if (!Tensor.fits(shape)) {
                 throw CommandException.badInput(
                         wanted.name + " would be " + Text.shape(shape) + ", which is too large");
-            } else if (!shape.isEmpty() && !arrays.containsKey(wanted)) {
+            } else if (!shape.isEmpty() && !wanted.isInput() && !arrays.containsKey(wanted)) {
                 arrays.put(wanted, wide ? new TensorF64(shape) : new TensorF32(shape));
                 bind(binding, wanted, Objects.requireNonNull(arrays.get(wanted)), shape);
             }
@@ -185,6 +185,9 @@ public final class EvalCommand extends Subcommand implements Runnable {
                             .normalize()
                             .equals(path.toAbsolutePath().normalize()))) {
                 throw CommandException.badInput("--out names " + path + " twice");
+            } else if (!parts.matches() && outputs.stream().anyMatch(other -> other.variable.equals(variable))) {
+                throw CommandException.badInput(
+                        "--out " + out + " would save " + variable.name + " again: write --out NAME=" + out);
             }
             outputs.add(new Output(variable, path, new OutputFile(path)));
         }

@@ -28,7 +28,9 @@ final class EvalShapes {
             }
         }
         for (Node node : script.nodes) {
-            Input file = node.op() == Operator.NAME ? files.get(script.variables.get(node.name())) : null;
+            Input file = node.op() == Operator.NAME || node.op() == Operator.ASSIGNED
+                    ? files.get(script.variables.get(node.name()))
+                    : null;
             List<Integer> shape = file == null ? List.of() : of(file);
             for (int argument : Operator.isReduction(node.op()) ? new int[0] : node.arguments()) {
                 shape = broadcast(shape, byNode.get(argument));

@@ -32,11 +32,10 @@ final class NativeInterpreter implements Interpreter {
     private static final int NEXT = 0;
     private static final int FIRST = 1;
     private static final int END = 2;
-    private static final int ITEMS = 3;
-    private static final int STREAMS = 4;
-    private static final int PREFETCHED = 5;
-    private static final int LAYOUT = 6;
-    private static final int KERNELS = 14;
+    private static final int STREAMS = 3;
+    private static final int PREFETCHED = 4;
+    private static final int LAYOUT = 5;
+    private static final int KERNELS = 13;
 
     private static final List<String> FOLDS = List.of("sum", "min", "max", "peak");
 
@@ -129,7 +128,6 @@ final class NativeInterpreter implements Interpreter {
         Words words = words(frame);
         long[] array = words.array;
         array[NEXT] = array[FIRST] = array[END] = 0;
-        array[ITEMS] = frame.items();
         array[PREFETCHED] = frame.items() < PREFETCHED_LENGTH ? 0 : words.linesEach;
         array[STREAMS] = frame.placement.streams ? 1 : 0;
         for (int i = 0; i < frame.offsets.length; i++) {
@@ -157,7 +155,7 @@ final class NativeInterpreter implements Interpreter {
 
     private Words words(Frame frame) {
         boolean compiled = frame.items() >= COMPILED_LENGTH;
-        if (frame.kept instanceof Words words && equals(words.owner()) && words.compiled == compiled) {
+        if (frame.kept instanceof Words words && equals(words.owner()) && (words.compiled || !compiled)) {
             return words;
         }
         Words words = new Words(frame, compiled);

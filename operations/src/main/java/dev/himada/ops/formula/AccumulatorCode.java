@@ -54,7 +54,7 @@ public final class AccumulatorCode {
         SUM,
         MIN,
         MAX,
-        /** It leaves step c to Java if the sum overflows. */
+        /** A sum that leaves step c to Java if it comes near to overflowing. */
         MEAN,
         /** Leaves step c to Java if a has a large angle, and then skips the next instruction. */
         CHECK_ANGLES,
@@ -142,7 +142,7 @@ public final class AccumulatorCode {
 
     /** Returns the place that a word has as a, for an index of 0, or else as b. */
     public static int place(long word, int index) {
-        int field = (int) (word >>> 16 * (index + 1)) & 0xFFFF;
+        int field = (int) (word >>> (16 * (index + 1))) & 0xFFFF;
         return (word >>> index & 1) == 0 ? field : ~field;
     }
 

@@ -34,7 +34,7 @@ public final class Elements {
             case NOT_EQUAL -> x != y ? 1 : 0;
             case WHERE -> x != 0 ? second : third;
             case REMAINDER -> x % y;
-            case COPY, SUM, MEAN, MIN, MAX, COUNT -> first;
+            case ASSIGNED, COPY, SUM, MEAN, MIN, MAX, COUNT -> first;
             case CONSTANT, NAME, PLUS_PRODUCT, MINUS_PRODUCT, PRODUCT_MINUS ->
                 throw new IllegalArgumentException(op.name());
         };
@@ -58,18 +58,16 @@ public final class Elements {
 
     /** Does a step on the strip of {@code n} elements that starts at {@code first}: a remainder, large angles, or a mean that overflows. */
     public static void run(Step step, Frame frame, long first, int n) {
-        double mean = 0;
         for (int i = 0; i < n; i++) {
             double x = read(frame, step.x(), first, i);
-            if (step.op() == Operator.MEAN) {
-                mean += x / n / 2;
-            } else {
+            if (step.op() != Operator.MEAN) {
                 double result = apply(step.op(), frame.element, x, read(frame, step.y(), first, i), 0);
                 frame.element.set(frame.base(step.to()), frame.offset(step.to(), first) + i, result);
+            } else if (Double.isNaN(x)) {
+                frame.totals[step.to()] = x;
+            } else {
+                frame.results[step.to()].addLarge(x);
             }
-        }
-        if (step.op() == Operator.MEAN) {
-            frame.totals[step.to()] += mean * (2.0 * n / frame.items());
         }
     }
 

@@ -47,7 +47,7 @@ public final class Frame {
         this.results = Total.of(call, pass);
     }
 
-    /** Returns the elements of the whole pass, by which a mean divides. */
+    /** Returns the elements of the whole pass. */
     public long items() {
         return placement.rows * placement.cols;
     }

@@ -51,9 +51,10 @@ public final class Placement {
     void update(FormulaDriver driver, boolean ordered) {
         orient(ordered);
         Interpreter interpreter = driver.interpreter();
-        onArrays = !interpreter.takesSegments() || !(argument(0).base instanceof Memory);
+        onArrays = !interpreter.takesSegments() || pass.operands.length == 0 || !(argument(0).base instanceof Memory);
         streams = driver.streams();
-        anyStaged = false;
+        // A pass on numbers alone has no base but the stage.
+        anyStaged = pass.operands.length == 0;
         flat = true;
         Arrays.fill(bases, null);
         for (int i = 0, count = STAGE + 1; i < pass.operands.length; i++) {

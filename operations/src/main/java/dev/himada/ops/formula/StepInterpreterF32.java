@@ -120,10 +120,10 @@ final class StepInterpreterF32 implements Interpreter {
             frame.totals[step.to()] = Math.max(total, fold(Reduction.Op.MAX, frame, step.x(), first, n));
         } else {
             double sum = fold(Reduction.Op.SUM, frame, step.x(), first, n);
-            if (step.op() == Operator.MEAN && !Double.isFinite(sum) && !Double.isNaN(total)) {
+            if (step.op() == Operator.MEAN && !(Math.abs(sum) <= Total.LARGE) && !Double.isNaN(total)) {
                 Elements.run(step, frame, first, n);
             } else {
-                frame.totals[step.to()] += step.op() == Operator.MEAN ? sum / frame.items() : sum;
+                frame.totals[step.to()] += sum;
             }
         }
     }

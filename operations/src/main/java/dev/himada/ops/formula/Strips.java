@@ -11,7 +11,7 @@ final class Strips {
     private static final ScratchPool<Strips> DOUBLES = ScratchPool.shared(() -> new Strips(Element.F64), Strips::free);
 
     /** More strips than this are not kept. */
-    private static final int MOST_KEPT = 128;
+    private static final int MOST_KEPT = 512;
 
     private final Element element;
     private Memory array;

@@ -3,7 +3,6 @@ package dev.himada.ops.formula;
 import dev.himada.internal.parallel.Loop;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.IsaKernels;
-import dev.himada.ops.language.Operator;
 import dev.himada.ops.language.Pass;
 import java.util.Arrays;
 
@@ -55,10 +54,9 @@ final class Traversal implements Loop {
             Total total = totals[r];
             total.clear();
             for (int part = 0; part < parts; part++) {
-                total.add(frames[part].results[r].result());
+                total.add(frames[part].results[r]);
             }
-            double result = items == 0 && total.op == Operator.MEAN ? Double.NaN : total.result();
-            call.values[pass.reductions[r]] = total.op == Operator.COUNT ? result : call.element.round(result);
+            call.values[pass.reductions[r]] = total.finish(call.element, items);
         }
     }
 

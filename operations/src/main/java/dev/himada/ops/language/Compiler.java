@@ -59,7 +59,9 @@ final class Compiler {
     private void measureNodes() {
         for (int i = 0; i < nodes.size(); i++) {
             Node node = nodes.get(i);
-            extents[i] = node.op() == Operator.NAME ? bound[node.name()] : Extent.NUMBER;
+            extents[i] = node.op() == Operator.NAME || node.op() == Operator.ASSIGNED
+                    ? Math.max(bound[node.name()], Extent.NUMBER)
+                    : Extent.NUMBER;
             for (int argument : node.arguments()) {
                 extents[i] |= extents[argument];
                 stageOf[i] = Math.max(stageOf[i], stageOf[argument]);

@@ -12,9 +12,14 @@ final class Graph {
 
     private final Map<List<Object>, Integer> known = new HashMap<>();
     private final List<Boolean> conditions = new ArrayList<>();
+    private final List<Integer> reductionDepths = new ArrayList<>();
 
     int leaf(Operator kind, double value) {
         return add(new Node(kind, new int[0], value));
+    }
+
+    int assigned(Variable variable) {
+        return add(new Node(Operator.ASSIGNED, new int[] {variable.value}, variable.index));
     }
 
     int apply(Enum<?> op, int... arguments) {
@@ -35,11 +40,22 @@ final class Graph {
                 || op == Operator.LESS_OR_EQUAL
                 || op == Operator.EQUAL
                 || op == Operator.NOT_EQUAL
+                || (op == Operator.ASSIGNED && isCondition(node.arguments()[0]))
                 || ((op == MapOperation.MULTIPLY || op == MapOperation.MAXIMUM)
                         && isCondition(node.arguments()[0])
                         && isCondition(node.arguments()[1])));
+        int depth = 0;
+        for (int argument : node.arguments()) {
+            depth = Math.max(depth, reductionDepth(argument));
+        }
+        reductionDepths.add(Operator.isReduction(op) ? depth + 1 : depth);
         nodes.add(node);
         return nodes.size() - 1;
+    }
+
+    /** Returns the longest chain of reductions that leads to a node. */
+    int reductionDepth(int node) {
+        return reductionDepths.get(node);
     }
 
     boolean isConstant(int node, double value) {

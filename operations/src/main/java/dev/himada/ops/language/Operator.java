@@ -4,6 +4,8 @@ package dev.himada.ops.language;
 public enum Operator {
     CONSTANT,
     NAME,
+    /** The value x as it is read back from an assigned name. If that is bound to an array, x has been spread over all of it. */
+    ASSIGNED,
     COPY,
     LESS,
     LESS_OR_EQUAL,

@@ -12,6 +12,9 @@ final class Parser {
     static final int MOST_CHARACTERS = 16_384;
     static final int MOST_NESTING = 100;
 
+    /** Each pass computes all that came before it again. */
+    static final int MOST_PASSES = 32;
+
     /** Java's binary operators, from the loosest to the tightest. */
     private static final List<List<String>> LEVELS = List.of(
             List.of("||"),
@@ -84,7 +87,7 @@ final class Parser {
 
     private int read(Variable variable, int place) {
         if (variable.isAssigned()) {
-            return variable.value;
+            return graph.assigned(variable);
         } else if (!variable.isInput()) {
             variable.readAt = place;
         }
@@ -191,7 +194,11 @@ final class Parser {
                     : arities.getFirst() == 1 ? "1 argument" : arities.getFirst() + " arguments";
             throw lexer.error(place, name + " takes " + wanted + ", but is given " + arguments.length);
         }
-        return Functions.call(graph, name, arguments);
+        int result = Functions.call(graph, name, arguments);
+        if (graph.reductionDepth(result) > MOST_PASSES) {
+            throw lexer.error(place, "at most " + MOST_PASSES + " reductions may each depend on the one before");
+        }
+        return result;
     }
 
     private void expect(String symbol) {

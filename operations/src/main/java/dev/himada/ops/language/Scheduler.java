@@ -13,6 +13,10 @@ final class Scheduler {
 
     private final Node[] nodes;
     private final int[] extents;
+
+    /** The node that has the value of each, which is another for an array that is read back from a name. */
+    private final int[] values;
+
     private final List<Integer> reductions;
     private final List<Variable> outputs;
 
@@ -31,6 +35,7 @@ final class Scheduler {
     Scheduler(List<Node> nodes, int[] extents, List<Integer> reductions, List<Variable> outputs) {
         this.nodes = nodes.toArray(new Node[0]);
         this.extents = extents;
+        this.values = new int[extents.length];
         this.reductions = reductions;
         this.outputs = outputs;
         this.computed = new boolean[extents.length];
@@ -40,6 +45,7 @@ final class Scheduler {
     }
 
     Pass schedule(int extent) {
+        skipNames();
         countUses();
         placeOperands();
         for (int node = 0; node < nodes.length; node++) {
@@ -53,7 +59,7 @@ final class Scheduler {
             }
         }
         for (int i = 0; i < outputs.size(); i++) {
-            int from = read(outputs.get(i).value);
+            int from = read(values[outputs.get(i).value]);
             if (from != inputs + i) {
                 steps.add(new Step(Operator.COPY, inputs + i, from, from, from, 0));
             }
@@ -61,12 +67,27 @@ final class Scheduler {
         return new Pass(extent, steps, unboxed(operands), inputs, slots, unboxed(numbers), unboxed(reductions));
     }
 
+    /** A number that is read back as an array needs a step to spread it. Any other array is broadcast as it is loaded. */
+    private void skipNames() {
+        for (int node = 0; node < nodes.length; node++) {
+            int[] arguments = nodes[node].arguments().clone();
+            for (int i = 0; i < arguments.length; i++) {
+                arguments[i] = values[arguments[i]];
+            }
+            boolean named = nodes[node].op() == Operator.ASSIGNED;
+            values[node] = named && (extents[arguments[0]] != Extent.NUMBER || extents[node] == Extent.NUMBER)
+                    ? arguments[0]
+                    : node;
+            nodes[node] = new Node(named ? Operator.COPY : nodes[node].op(), arguments, nodes[node].value());
+        }
+    }
+
     private void countUses() {
         for (int node : reductions) {
             computed[node] = true;
         }
         for (Variable output : outputs) {
-            computed[output.value] |= extents[output.value] != Extent.NUMBER;
+            computed[values[output.value]] |= extents[values[output.value]] != Extent.NUMBER;
         }
         for (int node = nodes.length - 1; node >= 0; node--) {
             for (int argument : computed[node] ? nodes[node].arguments() : new int[0]) {
@@ -86,8 +107,8 @@ final class Scheduler {
             }
         }
         for (Variable output : outputs) {
-            if (places[output.value] == NOWHERE && extents[output.value] != Extent.NUMBER) {
-                places[output.value] = operands.size();
+            if (places[values[output.value]] == NOWHERE && extents[values[output.value]] != Extent.NUMBER) {
+                places[values[output.value]] = operands.size();
             }
             operands.add(output.index);
         }
