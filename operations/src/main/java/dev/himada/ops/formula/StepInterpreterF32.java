@@ -147,7 +147,7 @@ final class StepInterpreterF32 implements Interpreter {
             int cAt = (int) frame.offset(z, first);
             for (int i = 0; i < n; i++) {
                 var magnitude = bits(Math.abs(a[aAt + i]));
-                var chosen = -magnitude >> Float.SIZE - 1;
+                var chosen = -magnitude >> (Float.SIZE - 1);
                 out[to + i] = fromBits((bits(b[bAt + i]) & chosen) | (bits(c[cAt + i]) & ~chosen));
             }
         } else {
