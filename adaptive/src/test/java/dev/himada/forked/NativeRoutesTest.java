@@ -44,7 +44,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag(Sweep.TAG)
 class NativeRoutesTest {
     private static final String ROUTE = "-Ddev.himada.native.route=";
-    private static final String SIGNATURE = "natives\\.Calls\\$(\\w+) source";
+    private static final String SIGNATURE = "natives\\.Calls\\$(?!Entry)(\\w+) source";
     private static final String JNI_METHOD = "natives\\.Calls\\$(\\w+)\\.jni";
     private static final String DOWNCALL = "natives\\.Calls\\$(\\w+)\\$On";
     private static final String THUNKS = "natives.ThunkCalls source";
@@ -161,6 +161,7 @@ class NativeRoutesTest {
                     .containsExactlyInAnyOrderElementsOf(Stream.of(Class.forName("dev.himada.kernels.natives.Calls")
                                     .getDeclaredClasses())
                             .map(Class::getSimpleName)
+                            .filter(name -> !name.startsWith("Entry"))
                             .toList());
         }
         return log;
