@@ -25,6 +25,13 @@ INLINE vec reduce_angle(vec x, double half_turns) {
     return __builtin_convertvector(angle, vec);
 }
 
+/* A NaN loses every comparison, and so hides no other angle. */
+INLINE bool any_wide_angle(const vec x[4]) {
+    vec peak = v_set(0);
+    UNROLL for (int j = 0; j < 4; j++) { peak = v_greater(v_abs(x[j]), peak); }
+    return mask_bits(v_below(v_set(ANGLE_LIMIT), peak)) != 0;
+}
+
 INLINE vec sine_or_cosine(bool cosine, vec x) {
     mask large = v_below(v_set(ANGLE_LIMIT), v_abs(x));
     if (__builtin_expect(mask_bits(large) == 0, true)) {

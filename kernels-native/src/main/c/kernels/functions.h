@@ -41,6 +41,7 @@ INLINE vec v_min(vec a, vec b) { return -v_max(-a, -b); }
 #endif
 #if HAS_SCALE
 #define TUNED_EXP
+#define TUNED_LOG_OF_SPECIAL
 #endif
 #include "formulas.h"
 
@@ -71,6 +72,9 @@ INLINE vec f_product_less(vec a, vec b, vec c) { return v_fused(a, b, -c); }
 #endif
 
 #if HAS_SCALE
+/* From its low end, the table has NaN for both NaNs, -inf for zero, no change for 1, NaN for -inf, +inf, and NaN for a negative number. */
+INLINE vec f_log_of_special(vec x, vec normal __attribute__((unused)), vec usual) { return v_fix_up(usual, x, 0x03530422); }
+
 /* One instruction applies the whole power of two, and another rounds a subnormal result to its bits. */
 INLINE vec f_exp(vec x) {
     vec held = v_at_most(v_at_least(x, v_set(-EXP_LIMIT)), v_set(EXP_LIMIT));

@@ -78,6 +78,13 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
             x[j] = v_load(a + i + j * WIDTH);
             y[j] = v_load(b + i + j * WIDTH);
         }
+#if REDUCES_WIDE_ANGLES
+        /* One test for all four leaves no branch between them, so that their steps can be interleaved. */
+        if ((operation == MAP_SIN || operation == MAP_COS) && !any_wide_angle(x)) {
+            UNROLL for (int j = 0; j < 4; j++) { v_store(out + i + j * WIDTH, operation == MAP_SIN ? f_sin(x[j]) : f_cos(x[j])); }
+            continue;
+        }
+#endif
         UNROLL for (int j = 0; j < 4; j++) { v_store(out + i + j * WIDTH, apply(operation, x[j], y[j], p, q)); }
     }
     for (; i + WIDTH < n; i += WIDTH) {

@@ -50,6 +50,7 @@ INLINE vec v_fused(vec a, vec b, vec c) { return OP(fmadd)(a, b, c); }
 INLINE vec v_sqrt(vec v) { return OP(sqrt)(v); }
 INLINE vec v_scale(vec a, vec n) { return OP(scalef)(a, n); }
 INLINE vec v_to_integer_where(mask m, vec v) { return (vec)BY_TYPE(_mm512_mask_cvtps_epi32, _mm512_mask_cvtpd_epi64)((__m512i)v, m, v); }
+INLINE vec v_fix_up(vec usual, vec x, int table) { return OP(fixupimm)(usual, x, BY_TYPE(_mm512_set1_epi32, _mm512_set1_epi64)(table), 0); }
 INLINE vec v_greater(vec a, vec b) { return OP(max)(a, b); }
 INLINE vec v_lesser(vec a, vec b) { return OP(min)(a, b); }
 

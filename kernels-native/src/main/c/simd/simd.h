@@ -10,7 +10,8 @@
  *   VECTOR_REGISTER            the constraint for a vector in inline assembly
  *   HAS_FMA, v_fused           a * b + c with one rounding
  *   HAS_HEAD_LOAD, v_load_head n elements into the last n lanes, and zeros before them
- *   HAS_SCALE, v_scale         a * 2^n with one rounding; v_to_integer_where rounds the masked lanes to integer bits
+ *   HAS_SCALE, v_scale         a * 2^n with one rounding; v_to_integer_where rounds the masked lanes to integer bits;
+ *                              v_fix_up replaces a result by what a table has for the class of x, as vfixupimm does
  *   HAS_JOIN, v_join            WIDTH lanes of two vectors laid end to end, after skipping some
  *   HAS_STREAM, v_stream       an aligned store that bypasses the caches; end_stream makes such stores visible
  *   HAS_SPLIT, v_store_split   stores the masked lanes from one place up and the others from another down, may overwrite a

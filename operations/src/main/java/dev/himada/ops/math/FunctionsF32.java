@@ -153,16 +153,15 @@ public final class FunctionsF32 {
 
     /**
      * Returns weight·Φ(−stretch·a), where rate is −stretch²/2. That is exp(rate·a²) times a slowly falling factor. The exponent
-     * reaches the hundreds, so a² is taken in two parts, of which the first is exact.
+     * reaches the hundreds, so what its rounding loses is added back.
      */
     private static float gaussianTail(float a, float stretch, float rate, float weight) {
         float inverse = 1 / multiplyAdd(a, stretch, F32.TAIL_MIDDLE);
         float factor = polynomial(F32.TAIL_SERIES, multiplyAdd(inverse, -2 * F32.TAIL_MIDDLE, 1)) * inverse;
-        float high = highHalf(a);
-        float exponent = high * rate * high;
-        float rest = (a - high) * rate * (a + high);
+        float exponent = a * rate * a;
+        float rest = productLess(a * rate, a, exponent);
         float rounder = F32.ROUNDER + F32.EXPONENT_BIAS + F32.EXP_LIFT;
-        float biased = biasedPower(exponent + rest, rounder);
+        float biased = biasedPower(exponent, rounder);
         float mantissa = expNearZero(remainder(exponent, biased - rounder) + rest);
         return mantissa * (factor * (weight * F32.EXP_DROP)) * powerOfTwo(biased);
     }
