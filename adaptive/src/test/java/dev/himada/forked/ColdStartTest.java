@@ -1,11 +1,15 @@
 package dev.himada.forked;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
 import dev.himada.Engines;
 import dev.himada.Jvm;
+import dev.himada.api.FloatMatrix;
+import dev.himada.api.FloatWeights;
+import dev.himada.api.Floats;
 import dev.himada.engine.Internals;
 import dev.himada.thermal.Sensor;
 import java.nio.file.Path;
@@ -48,6 +52,26 @@ class ColdStartTest {
     @Test
     void aShortFirstCallLoadsNoNativeCode() throws Exception {
         assertThat(firstCall(4)).contains("ran scalar").doesNotContain("natives.Binary");
+    }
+
+    public static final class FirstPackedCall {
+        public static void main(String[] args) {
+            AdaptiveEngine engine = AdaptiveEngine.builder().frozen(true).start();
+            engine.pause();
+            FloatMatrix a = FloatMatrix.of(Floats.of(new float[256 * 256]), 256, 256);
+            FloatMatrix c = FloatMatrix.of(Floats.of(new float[256 * 256]), 256, 256);
+            engine.matmul(a, FloatWeights.pack(a), c);
+        }
+    }
+
+    @Test
+    void aFirstProductByPackedWeightsLinksNoDowncall() throws Exception {
+        assumeThat(Runtime.version()).isGreaterThanOrEqualTo(Runtime.Version.parse("25.0.3"));
+
+        assertThat(Jvm.run(home, FirstPackedCall.class, List.of("-verbose:class"))
+                        .out())
+                .contains("natives.Calls$Tiles")
+                .doesNotContain("natives.Calls$Tiles$OnArrays");
     }
 
     /** The virtual threads end only after the engine has closed, so a close that waits for them never returns. */

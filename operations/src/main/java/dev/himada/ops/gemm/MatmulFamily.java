@@ -80,9 +80,10 @@ public final class MatmulFamily extends BuiltInFamily<Matmul<Object>> {
         int n = 67;
         int width = Panels.width(element());
         Object a = known.base(known.input(m * k));
-        // Any values are a packed matrix, so long as they fill whole panels.
+        // Any values are a packed matrix, so long as they fill whole panels. They are our own memory, as real weights
+        // are, or this call would link a downcall that the program's first calls have no use for.
         Object b = packed
-                ? known.offHeap(known.input(k * Math.ceilDiv(n, width) * width), element())
+                ? Memory.ofOwn(known.offHeap(known.input(k * Math.ceilDiv(n, width) * width), element()).segment)
                 : known.base(known.input(k * n));
         Object bias = known.base(known.input(n));
         Memory c = known.input(m * n);
