@@ -56,9 +56,9 @@ EXPORT int32_t himada_runs_bf16dot(void) { return himada_runs_avx512() && all(cp
 
 /*
  * Asks Linux to let this process use the tiles. It refuses if a thread's signal stack is too small for them, and once it has
- * agreed it refuses such stacks.
+ * agreed it refuses such stacks. That changes the process, so this is called only when a kernel on the tiles is about to be used.
  */
-static int32_t permit_amx(void) {
+EXPORT int32_t himada_permit_amx(void) {
 #ifdef __linux__
     enum { ARCH_PRCTL = 158, REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
     int64_t result = ARCH_PRCTL;
@@ -69,9 +69,8 @@ static int32_t permit_amx(void) {
 #endif
 }
 
-/* This changes the process, so it is asked only when the variants of a product with bf16 or int8 weights are listed. */
 EXPORT int32_t himada_runs_amx(void) {
-    return himada_runs_vnni() && himada_runs_bf16dot() && all(cpuid(7, 0).d, AMX_BITS) && all(saved_state(), TILE_STATE) && permit_amx();
+    return himada_runs_vnni() && himada_runs_bf16dot() && all(cpuid(7, 0).d, AMX_BITS) && all(saved_state(), TILE_STATE);
 }
 
 /* Returns the size of the data cache at level 1 or 2, or 0 if the processor does not say. */

@@ -7,10 +7,11 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-CENTRES = 64
+BATCH_QUERIES = 256
 ITERATIONS = 5
 QUERIES = 64
 TAPS = 16
@@ -28,12 +29,12 @@ def standardised() -> np.ndarray:
     return np.zeros_like(images())
 
 
-def k_means() -> float:
+def k_means(centres: int) -> float:
     import faiss
 
     x = images()
-    clustering = faiss.Kmeans(x.shape[1], CENTRES, niter=ITERATIONS, max_points_per_centroid=len(x))
-    clustering.train(x, init_centroids=x[:CENTRES])
+    clustering = faiss.Kmeans(x.shape[1], centres, niter=ITERATIONS, max_points_per_centroid=len(x))
+    clustering.train(x, init_centroids=x[:centres])
     return clustering.iteration_stats[-1]["time"] / ITERATIONS
 
 
@@ -99,6 +100,28 @@ def flat(cols: int, file: str) -> Callable[[], object]:
 
 
 @cache
+def batch_index(metric: str, corpus: str) -> tuple[Any, np.ndarray]:
+    """Returns Faiss's flat index of a corpus, given as its columns and its file, and the queries that end it."""
+    import faiss
+
+    cols, file = corpus.split(" ", 1)
+    rows = np.fromfile(file, np.float32).reshape(-1, int(cols))
+    if metric == "COSINE":
+        faiss.normalize_L2(rows)
+    index = (faiss.IndexFlatL2 if metric == "SQUARED_DISTANCE" else faiss.IndexFlatIP)(int(cols))
+    index.add(rows[:-BATCH_QUERIES])
+    return index, rows[-BATCH_QUERIES:].copy()
+
+
+def batch(metric: str, count: str, way: str, corpus: str) -> Callable[[], object]:
+    import faiss
+
+    index, queries = batch_index(metric, corpus)
+    faiss.cvar.distance_compute_blas_threshold = 1 if way == "product" else BATCH_QUERIES + 1
+    return lambda: index.search(queries[-int(count) :], 10)
+
+
+@cache
 def bf16(shape: str, way: str) -> Callable[[], object]:
     """Returns one of PyTorch's ways to multiply bf16 matrices. Only `linear` has its weights packed in advance."""
     import torch
@@ -124,9 +147,12 @@ def repeated(call: Callable[[], object]) -> float:
 
 for line in sys.stdin:
     task, *size = line.rstrip("\n").split(" ", 2)
-    whole = {"k-means": k_means, "covariance": covariance}.get(task)
-    if whole:
-        seconds = whole()
+    if task == "k-means":
+        seconds = k_means(int(size[0]))
+    elif task == "covariance":
+        seconds = covariance()
+    elif task == "batch":
+        seconds = repeated(batch(*size[0].split(","), size[1]))
     elif task == "formula":
         # formulas.py is run ahead of this file.
         seconds = repeated(formula(" ".join(size)))

@@ -61,18 +61,22 @@ INLINE void clear_sums(void) {
         STREAM(tile, from, pitch); \
     }
 
-/* Adds the products of one tile's depth. */
-INLINE void step(bool bytes, const struct product *p, const struct strips *s, const int8_t *a, int64_t pitch, const int8_t *w) {
+/* Adds the products of one tile's depth. The second tile of each operand lies a gap after the first. */
+INLINE void multiply_tiles(bool bytes, int64_t rows, const int8_t *a, int64_t pitch, int64_t a_gap, const int8_t *w, int64_t w_gap) {
     LOAD_ACTIVATIONS(bytes, 4, a, pitch)
     LOAD(6, w, 64);
     MULTIPLY(bytes, 0, 4, 6)
-    LOAD(7, w + p->panel_bytes, 64);
+    LOAD(7, w + w_gap, 64);
     MULTIPLY(bytes, 1, 4, 7)
-    if (s->rows > SIDE) {
-        LOAD_ACTIVATIONS(bytes, 5, a + SIDE * p->pitch, pitch)
+    if (rows > SIDE) {
+        LOAD_ACTIVATIONS(bytes, 5, a + a_gap, pitch)
         MULTIPLY(bytes, 2, 5, 6)
         MULTIPLY(bytes, 3, 5, 7)
     }
+}
+
+INLINE void step(bool bytes, const struct product *p, const struct strips *s, const int8_t *a, int64_t pitch, const int8_t *w) {
+    multiply_tiles(bytes, s->rows, a, pitch, SIDE * p->pitch, w, p->panel_bytes);
     uintptr_t line = (uintptr_t)w + (uintptr_t)(GROUP_COLUMNS / PANEL * p->panel_bytes + 64 * s->first_line);
     for (uintptr_t stop = line + (uintptr_t)(64 * s->lines); line < stop; line += 64) {
         __builtin_prefetch((const void *)line, 0, 2);

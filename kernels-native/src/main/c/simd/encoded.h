@@ -4,6 +4,8 @@
  *   v_load_f16, v_load_bf16    WIDTH 16-bit floats; v_set_f16 puts one in every lane
  *   i_load_unsigned            WIDTH unsigned bytes, one in each lane
  *   i_store_bytes              stores each lane, which fits a signed byte, as one
+ *   i_pack_bytes               the lanes of four vectors, which each fit a signed byte, as one vector of bytes
+ *   v_less_nearest             gives the nearest integers, and returns what they leave
  *   i_fold_four                the totals of four vectors
  *   i_byte_dot                 adds the products of four neighbouring bytes to each lane. w is any signed byte, but a
  *                              must not be -128. Each w counts as w + BYTE_BIAS(extended)
@@ -41,4 +43,3 @@ INLINE ints i_load(const int8_t *p) { return *(const loose_ints *)p; }
 INLINE vec v_from_ints(ints v) { return __builtin_convertvector(v, vec); }
 INLINE ints i_low_nibbles(ints v) { return v & 0x0F0F0F0F; }
 INLINE ints i_high_nibbles(ints v) { return i_low_nibbles(v >> 4); }
-INLINE int64_t round_up(int64_t n, int64_t multiple) { return (n + multiple - 1) / multiple * multiple; }

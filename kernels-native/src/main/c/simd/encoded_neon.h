@@ -21,6 +21,11 @@ INLINE void i_store_bytes(int8_t *p, ints v) {
     int16x4_t shorts = vmovn_s32((int32x4_t)v);
     *(loose_int *)p = ((int32x2_t)vmovn_s16(vcombine_s16(shorts, shorts)))[0];
 }
+INLINE ints i_pack_bytes(const ints v[4]) {
+    return (ints)vuzp1q_s8((int8x16_t)vuzp1q_s16((int16x8_t)v[0], (int16x8_t)v[1]),
+                           (int8x16_t)vuzp1q_s16((int16x8_t)v[2], (int16x8_t)v[3]));
+}
+INLINE vec v_less_nearest(vec x, ints *nearest) { return *nearest = (ints)vcvtnq_s32_f32(x), x - vrndnq_f32(x); }
 INLINE four_ints i_fold_four(const ints v[4]) {
     return (four_ints)vpaddq_s32(vpaddq_s32((int32x4_t)v[0], (int32x4_t)v[1]), vpaddq_s32((int32x4_t)v[2], (int32x4_t)v[3]));
 }

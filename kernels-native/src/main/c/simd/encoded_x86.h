@@ -18,6 +18,10 @@ INLINE void i_store_bytes(int8_t *p, ints v) { _mm_storeu_si128((void *)p, _mm51
 INLINE __m256i fold_to_256(ints v) {
     return _mm256_add_epi32(_mm512_castsi512_si256((__m512i)v), _mm512_extracti64x4_epi64((__m512i)v, 1));
 }
+INLINE ints order_packed(__m512i v) {
+    return (ints)_mm512_permutexvar_epi32(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), v);
+}
+INLINE vec v_less_nearest(vec x, ints *nearest) { return *nearest = (ints)_mm512_cvtps_epi32(x), _mm512_reduce_ps(x, 8); }
 INLINE __m512i with_signs_of(__m512i a, __m512i w) { return _mm512_mask_sub_epi8(a, _mm512_movepi8_mask(w), _mm512_setzero_si512(), a); }
 
 /* With casts around o_mixed_dot, GCC keeps every sum in both types, and runs out of registers. */
@@ -51,6 +55,10 @@ INLINE void i_store_bytes(int8_t *p, ints v) {
     _mm_storel_epi64((void *)p, _mm_packs_epi16(shorts, shorts));
 }
 INLINE __m256i fold_to_256(ints v) { return (__m256i)v; }
+INLINE ints order_packed(__m256i v) { return (ints)_mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)); }
+INLINE vec v_less_nearest(vec x, ints *nearest) {
+    return *nearest = (ints)_mm256_cvtps_epi32(x), x - _mm256_cvtepi32_ps((__m256i)*nearest);
+}
 INLINE __m256i with_signs_of(__m256i a, __m256i w) { return _mm256_sign_epi8(a, w); }
 #endif
 
@@ -63,6 +71,12 @@ INLINE __m256i with_signs_of(__m256i a, __m256i w) { return _mm256_sign_epi8(a, 
 INLINE vec v_load_f16(const int8_t *p) { return INT_OP(cvtph_ps)(load_half_register(p)); }
 INLINE vec v_load_bf16(const int8_t *p) { return (vec)((words)INT_OP(cvtepu16_epi32)(load_half_register(p)) << 16); }
 INLINE ints i_load_unsigned(const int8_t *p) { return (ints)INT_OP(cvtepu8_epi32)(load_quarter_register(p)); }
+
+/* Packing works within each 128 bits, which leaves the words out of order. */
+INLINE ints i_pack_bytes(const ints v[4]) {
+    return order_packed(INT_OP(packs_epi16)(INT_OP(packs_epi32)((whole_register)v[0], (whole_register)v[1]),
+                                            INT_OP(packs_epi32)((whole_register)v[2], (whole_register)v[3])));
+}
 
 INLINE four_ints i_fold_four(const ints v[4]) {
     __m256i sums =

@@ -121,6 +121,7 @@ INLINE void prefetch_stream(const cell *p) {
 }
 
 INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+INLINE int64_t round_up(int64_t n, int64_t multiple) { return (n + multiple - 1) / multiple * multiple; }
 
 /* Returns how many elements lie before the next vector boundary. */
 INLINE int64_t before_boundary(const cell *p) { return (int64_t)(-(uintptr_t)p % sizeof(vec) / sizeof(real)); }
@@ -149,6 +150,15 @@ INLINE vec v_load_once(const cell *p) {
 INLINE vec v_load_padded(const cell *p, int64_t n, vec padding) { return v_select(mask_first(n), v_load_part(p, n), padding); }
 
 INLINE vec v_abs(vec v) { return (vec)((words)v & ~(words)v_set((real)-0.0)); }
+
+/* Returns the greater of a's magnitude and b, which is not negative. It may pass over a NaN. */
+INLINE vec v_greater_magnitude(vec a, vec b) {
+#ifdef __AVX512F__
+    return OP(range)(a, b, 0xB);
+#else
+    return v_greater(v_abs(a), b);
+#endif
+}
 
 INLINE vec v_extreme(bool greatest, vec a, vec b) { return greatest ? v_greater(a, b) : v_lesser(a, b); }
 

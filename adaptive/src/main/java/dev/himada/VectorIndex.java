@@ -152,8 +152,27 @@ public final class VectorIndex<K, V> {
         return find(query, k, threshold, filter);
     }
 
+    /**
+     * Returns what {@link #search(float[], int)} returns for each of some queries, in their order. All see the same entries. A batch of
+     * a few dozen takes a fraction of the time of its searches one by one.
+     */
+    public List<List<Hit<K, V>>> searchAll(List<float[]> queries, int k) {
+        return find(List.copyOf(queries), k, Double.NaN, null);
+    }
+
+    /** Returns, for each query, the k nearest of the entries whose values a filter accepts. The filter tests each value once. */
+    public List<List<Hit<K, V>>> searchAll(List<float[]> queries, int k, Predicate<? super V> filter) {
+        Objects.requireNonNull(filter, "filter");
+        return find(List.copyOf(queries), k, Double.NaN, filter);
+    }
+
     private List<Hit<K, V>> find(float[] query, int k, double threshold, @Nullable Predicate<? super V> filter) {
-        Objects.requireNonNull(query, "query");
+        return find(List.of(Objects.requireNonNull(query, "query")), k, threshold, filter)
+                .getFirst();
+    }
+
+    private List<List<Hit<K, V>>> find(
+            List<float[]> queries, int k, double threshold, @Nullable Predicate<? super V> filter) {
         if (k < 0) {
             throw new IllegalArgumentException("k is " + k + " but must be at least 0");
         }
@@ -162,7 +181,7 @@ public final class VectorIndex<K, V> {
                 engine.table,
                 metric,
                 snapshot,
-                query,
+                queries,
                 k,
                 threshold,
                 filter,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
+import dev.himada.call.DispatchTable;
 import dev.himada.internal.Family;
 import dev.himada.internal.Views;
 import dev.himada.internal.encoding.Prefilter;
@@ -86,5 +87,9 @@ public final class Engines {
 
     public static Floats offHeap(Arena arena, float... values) {
         return Floats.of(NativeCopies.of(arena, values));
+    }
+
+    public static DispatchTable table(AdaptiveEngine engine) {
+        return engine.table;
     }
 }

@@ -1,21 +1,25 @@
 package dev.himada;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.api.Metric;
+import dev.himada.api.Storage;
 import dev.himada.index.PageLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -24,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class VectorIndexTest {
     private AdaptiveEngine engine;
@@ -68,6 +73,46 @@ class VectorIndexTest {
             index.put(key, integers(random, cols), key);
         }
         return index;
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBatchFindsWhatItsQueriesFindOneByOne(Metric metric) {
+        int cols = 200;
+        Random random = new Random(1);
+        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, metric, new PageLayout(cols * 700, 3));
+        Supplier<float[]> vectors = () -> {
+            float[] vector = integers(random, cols);
+            vector[0] = random.nextFloat();
+            return vector;
+        };
+        index.putAll(IntStream.range(0, 4000)
+                .mapToObj(key -> new VectorIndex.Entry<>(key, vectors.get(), key))
+                .toList());
+        // The prefilters do not cover these yet.
+        IntStream.range(4000, 6000).forEach(key -> index.put(key, vectors.get(), key));
+        index.removeIf(value -> value % 9 == 0);
+        List<float[]> queries = Stream.generate(vectors).limit(70).toList();
+        engine.tune(
+                "score-" + metric.name().toLowerCase(Locale.ROOT).replace('_', '-') + ".f32",
+                Storage.HEAP,
+                1,
+                cols,
+                700);
+        engine.pause();
+
+        List<List<VectorIndex.Hit<Integer, Integer>>> all = index.searchAll(queries, 7);
+        List<List<VectorIndex.Hit<Integer, Integer>>> even = index.searchAll(queries, 7, value -> value % 2 == 0);
+
+        for (int q = 0; q < queries.size(); q++) {
+            assertThat(all.get(q)).usingRecursiveComparison().isEqualTo(index.search(queries.get(q), 7));
+            assertThat(keys(even.get(q))).isEqualTo(keys(index.search(queries.get(q), 7, value -> value % 2 == 0)));
+        }
+        assertThat(index.searchAll(List.of(), 7)).isEmpty();
+        assertThat(index.searchAll(queries, 0)).hasSize(70).allMatch(List::isEmpty);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> index.searchAll(List.of(new float[cols], new float[3]), 1))
+                .withMessageContaining("query 1 has 3 elements");
     }
 
     private static List<Integer> keys(List<VectorIndex.Hit<Integer, Integer>> hits) {

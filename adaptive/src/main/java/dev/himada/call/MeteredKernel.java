@@ -3,6 +3,7 @@ package dev.himada.call;
 import dev.himada.internal.Shape;
 import dev.himada.trace.Subject;
 import dev.himada.trace.ThreadTrace;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,9 @@ public final class MeteredKernel<K> {
 
     public final K kernel;
     public final Subject subject;
+
+    /** The calls in which the kernel gave up its bounds, because they ruled out too little of the data. */
+    public final AtomicInteger misfits = new AtomicInteger();
 
     /** Each stripe has its count of calls, and beside it the count at which a call is next sampled. */
     private final long[] stripes = new long[(STRIPES + 1) * LINE];

@@ -156,19 +156,28 @@ public final class ScoringCalls {
             Prefilter prefilter,
             RowScores.Source exact,
             SearchRequest request) {
+        request.prefilter = prefilter;
+        var metered = table.selectSearch(
+                FamiliesEncoded.prefilter(prefilter.rows().format()),
+                plain.subject.storage(),
+                request.count,
+                request.corpus.cols(),
+                request.corpus.candidates(),
+                request.k);
+        return topWithScoresOf(plain, exact, metered, request);
+    }
+
+    /** Runs a top-k in one bucket, with the exact scores of another's choice. */
+    public static int topWithScoresOf(
+            MeteredKernel<ScoreKernel> plain,
+            RowScores.Source exact,
+            MeteredKernel<ScoreKernel> metered,
+            SearchRequest request) {
         int count = request.count;
         int cols = request.corpus.cols();
         int candidates = request.corpus.candidates();
         int k = request.k;
-        request.prefilter = prefilter;
         request.exact = exact;
-        var metered = table.selectSearch(
-                FamiliesEncoded.prefilter(prefilter.rows().format()),
-                plain.subject.storage(),
-                count,
-                cols,
-                candidates,
-                k);
         // A bucket leaves its fallback only once its calls have taken long enough, and the plain one may get no others.
         long start = plain.subject.fallback() ? plain.begin() : 0;
         int found = run(metered, request);
@@ -230,6 +239,7 @@ public final class ScoringCalls {
         int count = request.count;
         int k = request.k;
         Corpus corpus = request.corpus;
+        request.misfits = metered.misfits;
         long start = metered.begin();
         int found = request.runOn(metered.kernel);
         metered.endSearch(start, count, corpus.cols(), corpus.candidates(), k);

@@ -11,9 +11,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +41,9 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
      * What a race found.
      *
      * @param lostNanos how much longer the calls took than the winner would have
+     * @param misfits the variants that gave up their bounds in most calls
      */
-    public record Result(Map<String, Timing> timings, double lostNanos) {}
+    public record Result(Map<String, Timing> timings, double lostNanos, Set<String> misfits) {}
 
     private record TurnHistory<K>(Candidate<K> candidate, MeteredKernel<K> metered, List<Double> turns) {}
 
@@ -110,15 +113,19 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
             return null;
         }
         Map<String, Timing> timings = new HashMap<>();
+        Set<String> misfits = new HashSet<>();
         double least = Double.POSITIVE_INFINITY;
         for (TurnHistory<K> history : all) {
+            if (2L * history.metered.misfits.get() > history.metered.count().timed()) {
+                misfits.add(history.candidate.name());
+            }
             Timing cost = Timing.of(history.turns);
             least = Math.min(least, cost.nanos());
             timings.put(
                     history.candidate.name(),
                     new Timing(cost.nanos() * MeteredKernel.units(shape.work()), cost.spread(), false));
         }
-        return new Result(timings, Math.max(0, totalNanos - least * totalUnits));
+        return new Result(timings, Math.max(0, totalNanos - least * totalUnits), misfits);
     }
 
     @Override

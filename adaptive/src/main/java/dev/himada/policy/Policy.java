@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,16 @@ public final class Policy {
             }
         }
         return best;
+    }
+
+    /**
+     * Leaves out the variants that gave up their bounds, unless one still beats all others. Such a variant does the work of its fallback
+     * and a little more, which is too little for a race to see.
+     */
+    public static List<VariantCost> withoutMisfits(List<VariantCost> costs, Set<String> misfits) {
+        List<VariantCost> others =
+                costs.stream().filter(cost -> !misfits.contains(cost.name())).toList();
+        return others.isEmpty() || beats(fastest(costs), fastest(others)) ? costs : others;
     }
 
     /** Returns the coolest variant that takes at most {@code maxSlowdown} times the best time; the faster of equals. */

@@ -76,6 +76,11 @@ public final class RetuneSchedule {
         return tick - lastTick >= Math.max(coolDown, Math.min(backOff, FORMER_WINNER_BACK_OFF));
     }
 
+    /** Returns whether a race may be run now to see whether the data suits a variant. */
+    public boolean dataCheckDue(long tick) {
+        return tick - lastTick >= Math.min(backOff, URGENT_BACK_OFF);
+    }
+
     /** Notes a measurement. Each that changes nothing doubles the wait for the next. */
     public void measured(long tick, boolean switched) {
         lastTick = tick;

@@ -14,6 +14,7 @@ import dev.himada.policy.Timing;
 import dev.himada.policy.VariantCost;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the timed calls of one bucket: what they have cost the program, and whether they give cause for a race. */
@@ -24,6 +25,8 @@ final class BucketMonitor<K> {
     /** What timing a live call adds to it. */
     private static final double CLOCK_NANOS = 40;
 
+    static final String MISFIT = "its bounds rule out too little of the data";
+
     final Bucket<K> bucket;
 
     /** The time that the bucket's calls have taken: in all, and since its last race. */
@@ -33,6 +36,12 @@ final class BucketMonitor<K> {
 
     /** The time of a recent call. */
     double callNanos;
+
+    /** Whether the chosen variant gave up its bounds in most of the latest calls. */
+    boolean misfit;
+
+    /** The variants that did so in the last race. Only another race can tell that the data has changed. */
+    private Set<String> misfits = Set.of();
 
     private final RetuneSchedule schedule;
     private @Nullable MeteredKernel<?> followed;
@@ -65,6 +74,7 @@ final class BucketMonitor<K> {
         // The median keeps a pause, which one sample would multiply by its period, out of the total.
         callNanos = Median.of(costs) * MeteredKernel.units(Math.min(latest.work(), (double) bucket.maxWork()));
         double spent = callNanos * count * metered.period();
+        misfit = 2L * metered.misfits.getAndSet(0) > (long) count * metered.period();
         spentNanos += spent;
         spentSinceRaceNanos += spent;
         Measurement measured = bucket.measurement();
@@ -101,6 +111,10 @@ final class BucketMonitor<K> {
             cause = "first race";
         } else if (conditions == Measurement.Conditions.HOT) {
             return Optional.empty();
+        } else if (misfit || retry(candidates) != null) {
+            return schedule.dataCheckDue(tick)
+                    ? Optional.of(misfit ? MISFIT : "the data has changed")
+                    : Optional.empty();
         } else if (measured.conditions() != conditions) {
             cause = measured.conditions() == Measurement.Conditions.HOT
                     ? "last measured while hot"
@@ -113,6 +127,17 @@ final class BucketMonitor<K> {
             return drifted(tick, candidates, measured);
         }
         return schedule.backOffElapsed(tick) ? Optional.of(cause) : Optional.empty();
+    }
+
+    /** Returns the variant that the data has kept from a bucket which it would otherwise have, if there is one. */
+    @Nullable
+    Candidate<K> retry(List<Candidate<K>> candidates) {
+        Candidate<K> predicted = new Estimates(bucket).predictedBest(candidates);
+        return !misfit
+                        && misfits.contains(predicted.name())
+                        && predicted != bucket.choice().candidate()
+                ? predicted
+                : null;
     }
 
     private Optional<String> drifted(long tick, List<Candidate<K>> candidates, Measurement measured) {
@@ -133,7 +158,9 @@ final class BucketMonitor<K> {
         return bucket.candidate(bestName);
     }
 
-    void raced(long tick, boolean switched) {
+    void raced(long tick, boolean switched, Set<String> misfitted) {
+        misfits = misfitted;
+        misfit = false;
         spentSinceRaceNanos = 0;
         schedule.measured(tick, switched);
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Says which variants are worth a place in a race, how the race should be run, and what it would cost. */
 final class RaceCandidates {
@@ -105,13 +106,31 @@ final class RaceCandidates {
         return List.copyOf(candidates);
     }
 
+    /** Returns a variant, and the likeliest one for each other width of bounds, or with none. */
+    <K> List<Candidate<K>> withOtherBounds(Bucket<K> bucket, Shape shape, Candidate<K> incumbent) {
+        Map<Integer, List<Candidate<K>>> byBits = new TreeMap<>();
+        for (Candidate<K> candidate : eligibility.preferPinned(possible(bucket, shape))) {
+            if (candidate.nearlyReady()
+                    && candidate.traits().code() == incumbent.traits().code()) {
+                byBits.computeIfAbsent(candidate.traits().boundBits(), bits -> new ArrayList<>())
+                        .add(candidate);
+            }
+        }
+        byBits.put(incumbent.traits().boundBits(), List.of(incumbent));
+        return byBits.values().stream()
+                .map(new Estimates(bucket)::predictedBest)
+                .toList();
+    }
+
     /**
      * Returns whether to race on the program's own calls. Threads are always raced so, since the tuning thread would
-     * compete with the program for the cores. A variant that needs long preparation is raced on scratch data first.
+     * compete with the program for the cores, and so are narrow bounds, since scratch data says nothing of them. A variant that needs long preparation is raced on scratch data first.
      */
     static boolean live(List<? extends Candidate<?>> candidates, double callNanos) {
         return candidates.stream().allMatch(Candidate::nearlyReady)
-                && (callNanos >= LIVE_NANOS || candidates.stream().anyMatch(Candidate::threaded));
+                && (callNanos >= LIVE_NANOS
+                        || candidates.stream()
+                                .anyMatch(one -> one.threaded() || one.traits().narrowBounds()));
     }
 
     /** Returns what a race would cost: the tuning thread's time, or the time that calls lose to slower candidates. */

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scratch races, and decides what the result of any race changes. */
@@ -48,6 +49,7 @@ final class RaceCoordinator {
      *
      * @param disturbed whether its threaded variants were kept from the cores, as by the race itself
      * @param loaded whether its result holds only for a loaded machine
+     * @param misfits the variants whose bounds ruled out too little of the program's data
      */
     record Outcome(
             Shape shape,
@@ -55,9 +57,10 @@ final class RaceCoordinator {
             boolean extrapolated,
             boolean disturbed,
             boolean loaded,
-            Method method) {
+            Method method,
+            Set<String> misfits) {
         Outcome loaded(boolean machineLoaded) {
-            return new Outcome(shape, timings, extrapolated, disturbed, machineLoaded, method);
+            return new Outcome(shape, timings, extrapolated, disturbed, machineLoaded, method, misfits);
         }
     }
 
@@ -106,7 +109,8 @@ final class RaceCoordinator {
                             result.extrapolated(),
                             result.loaded(),
                             result.loaded(),
-                            awaited ? Method.REQUESTED : Method.SCRATCH);
+                            awaited ? Method.REQUESTED : Method.SCRATCH,
+                            Set.of());
         } catch (OutOfMemoryError e) {
             Log.debug("No memory to tune " + bucket.key() + "; it keeps its choice");
             return null;
@@ -131,8 +135,10 @@ final class RaceCoordinator {
                 .filter(one -> outcome.timings.containsKey(one.name()))
                 .allMatch(router.eligibility::pinned);
         Candidate<K> current = narrowed ? router.rules.pickIfCool(bucket) : router.rules.bestBySpeed(bucket);
-        List<VariantCost> costs = new Estimates(bucket, outcome.shape, outcome.timings)
-                .timed(router.eligibility.allowed(bucket, outcome.shape));
+        List<VariantCost> costs = Policy.withoutMisfits(
+                new Estimates(bucket, outcome.shape, outcome.timings)
+                        .timed(router.eligibility.allowed(bucket, outcome.shape)),
+                outcome.misfits);
         if (costs.isEmpty()) {
             return List.of();
         }
@@ -151,10 +157,13 @@ final class RaceCoordinator {
         Measurement measured = merge(old, outcome, current, winner);
         String after = router.record(bucket, measured).candidate().name();
         // A background race under load is not saved, because its winner would mislead a later run on a quiet machine.
-        if (!narrowed && (!outcome.loaded || outcome.method == Method.REQUESTED)) {
+        // Nor is one that the data decided.
+        if (!narrowed && outcome.misfits.isEmpty() && (!outcome.loaded || outcome.method == Method.REQUESTED)) {
             profile.remember(bucket, keepAbsentWinner(bucket, old, measured));
         }
-        if (old == null) {
+        if (outcome.misfits.contains(before)) {
+            notifier.changed(bucket, before, after, Cause.online(BucketMonitor.MISFIT));
+        } else if (old == null) {
             String cool = router.rules.pickIfCool(bucket).name();
             notifier.record(bucket, before, cool, Cause.startup("fastest of " + costs.size()));
             notifier.changed(bucket, cool, after, Cause.heat(true, thermal.pressure()));

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Spends the budget on races where the program's time is, in order of expected gain. */
@@ -172,6 +173,12 @@ final class RacePlanner {
     private <K> List<Candidate<K>> candidates(BucketMonitor<K> monitor, Shape shape) {
         List<Candidate<K>> candidates =
                 new ArrayList<>(raceCandidates.likely(monitor.bucket, shape, monitor.spentNanos, load.loaded()));
+        Candidate<K> retry = monitor.retry(candidates);
+        if (retry != null) {
+            return List.of(candidates.getFirst(), retry);
+        } else if (monitor.misfit) {
+            return raceCandidates.withOtherBounds(monitor.bucket, shape, candidates.getFirst());
+        }
         Candidate<K> formerBest = monitor.formerBest();
         if (formerBest != null && formerBest.ready() && !candidates.contains(formerBest)) {
             candidates.add(formerBest);
@@ -270,7 +277,13 @@ final class RacePlanner {
                 race.monitor,
                 steady
                         ? new RaceCoordinator.Outcome(
-                                race.shape, result.timings(), false, false, race.loaded, RaceCoordinator.Method.LIVE)
+                                race.shape,
+                                result.timings(),
+                                false,
+                                false,
+                                race.loaded,
+                                RaceCoordinator.Method.LIVE,
+                                result.misfits())
                         : null,
                 race.rule,
                 race.trigger);
@@ -288,7 +301,7 @@ final class RacePlanner {
         if (outcome != null && !confirmation.isEmpty()) {
             race(monitor, outcome.shape(), confirmation, RaceCoordinator.SwitchRule.CLEAR_MARGIN, trigger);
         } else {
-            monitor.raced(tick, bucket.choice().candidate() != before);
+            monitor.raced(tick, bucket.choice().candidate() != before, outcome == null ? Set.of() : outcome.misfits());
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.himada.encoded;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.Engines;
@@ -11,8 +12,10 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
+import dev.himada.ops.FamiliesF32;
 import java.nio.file.Path;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** How much work a search does, and what the tuner knows of it. */
 class SearchWorkTest {
     private static final int ROWS = 20_000;
-    private static final int COLS = 32;
+    private static final int COLS = 48;
     private static final int K = 10;
     private static AdaptiveEngine engine;
 
@@ -66,6 +69,27 @@ class SearchWorkTest {
     }
 
     @Test
+    void aNarrowScreenSaysWhenTheDataDefeatsIt() {
+        assertThat(searchBatch()).hasValue(0);
+        for (int i = 0; i < values.length; i += COLS) {
+            values[i] = i / COLS % 2 == 0 ? 300 : -300;
+        }
+        assertThat(searchBatch()).hasValue(1);
+    }
+
+    /** Returns the calls in which the predicted variant gave up its bounds. The queries are the first rows. */
+    private AtomicInteger searchBatch() {
+        var metered = Engines.table(engine)
+                .selectSearch(FamiliesF32.score(Metric.DOT, false), Storage.HEAP, 16, COLS, ROWS, K);
+        metered.misfits.set(0);
+        FloatMatrix rows = FloatMatrix.of(values, ROWS, COLS);
+        engine.topK(
+                Metric.DOT, rows.slice(0, 0, 16, COLS), FloatCorpus.of(rows), K, new int[16 * K], new float[16 * K]);
+        assumeThat(metered.subject.variant()).endsWith("-int8");
+        return metered.misfits;
+    }
+
+    @Test
     void aVariantWithoutTheScreenRacesWhereTheOthersScreen() {
         engine.tune("score-dot.f32", Storage.HEAP, 8, COLS, 200);
         assertThat(unscreened(8, COLS, 200).exclusion().orElse("")).doesNotContain("not made for this size");
@@ -78,7 +102,7 @@ class SearchWorkTest {
         assertThat(predicted(1, COLS, ROWS)).doesNotContain("-unscreened", "-product");
         assertThat(predicted(4, COLS, ROWS)).doesNotContain("-unscreened", "-product");
         assertThat(predicted(1, COLS, 200)).endsWith("-unscreened");
-        assertThat(predicted(64, COLS, ROWS)).containsAnyOf("-unscreened", "-product");
+        assertThat(predicted(64, COLS, ROWS)).containsAnyOf("-unscreened", "-product", "-int8");
     }
 
     @Test
@@ -153,8 +177,8 @@ class SearchWorkTest {
                 Engines.quiet(home).backends("scalar").threads(2).frozen(true).start()) {
             frozen.tune();
             Explanation large = frozen.explain("score-dot.f32", Storage.HEAP, 1, COLS, 500, 300);
-            assertThat(large.bucket()).isEqualTo("heap:one-row-top-1024:2^14");
-            assertThat(large.shape()).isEqualTo("1x32x500x200");
+            assertThat(large.bucket()).isEqualTo("heap:one-row-top-1024:2^16");
+            assertThat(large.shape()).isEqualTo("1x48x500x200");
         }
     }
 }

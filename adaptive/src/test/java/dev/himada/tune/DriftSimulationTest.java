@@ -2,9 +2,12 @@ package dev.himada.tune;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.AdaptationEvent;
+import dev.himada.internal.Traits;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +75,34 @@ class DriftSimulationTest {
         run.noise = 0.1;
         assertThat(run.run(3600).reasons("online")).isEmpty();
         assertThat(run.races()).as("races, which back off").isBetween(1L, 120L);
+    }
+
+    /** While its bounds fail, a narrow screen takes only a little longer than the one that it falls back on. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void leavesBoundsThatTheDataDefeatsAndReturnsWhenItChanges(long seed) {
+        Traits wide = new Traits(Traits.Code.NATIVE, 512, 1, false).withBounds(32);
+        Map<String, Traits> variants =
+                Map.of("opencl-f32", wide, "opencl-int8", wide.withSpeedup(4).withBounds(8));
+        IntPredicate defeated = tick -> tick >= 20 && tick < 300;
+        Simulation run = new Simulation(
+                home,
+                seed,
+                Map.of(),
+                variants,
+                (variant, tick) -> variant.equals("opencl-f32") ? 3000 : defeated.test(tick) ? 3060 : 1000);
+        run.program = tick -> Map.of(1 << 20, 0.5);
+        run.misfit = (variant, tick) -> variant.equals("opencl-int8") && defeated.test(tick);
+
+        assertThat(run.run(20).selected(1 << 20)).isEqualTo("opencl-int8");
+        assertThat(run.run(15).selected(1 << 20)).isEqualTo("opencl-f32");
+        assertThat(run.run(265).selected(1 << 20)).isEqualTo("opencl-f32");
+        assertThat(run.run(20).selected(1 << 20)).isEqualTo("opencl-int8");
+        assertThat(run.events.stream().filter(event -> !event.kernelBefore().equals(event.kernelAfter())))
+                .extracting(AdaptationEvent::reason)
+                .satisfiesExactly(
+                        left -> assertThat(left).contains("rule out too little"),
+                        returned -> assertThat(returned).contains("the data has changed"));
     }
 
     @Test

@@ -31,6 +31,7 @@ import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
@@ -66,6 +67,9 @@ final class Simulation implements Measurer {
 
     IntFunction<OptionalInt> pressure = tick -> OptionalInt.of(0);
     IntPredicate loaded = tick -> false;
+    /** Whether a variant gives up its bounds at a tick. */
+    BiPredicate<String, Integer> misfit = (variant, tick) -> false;
+
     double noise = 0.05;
     long raceNanos = 10_000_000;
 
@@ -201,6 +205,7 @@ final class Simulation implements Measurer {
             String variant = metered.subject.variant();
             actual += Math.min(calls, metered.period()) * truth(variant, length);
             if (random.nextDouble() * metered.period() < calls) {
+                metered.misfits.addAndGet(misfit.test(variant, tick) ? metered.period() : 0);
                 metered.record(sample(variant, length), 1, 1, length);
             }
             calls -= metered.period();

@@ -34,4 +34,9 @@ public record Variant<K>(
     public Variant(String name, Traits traits, Function<Storage, @Nullable K> kernels) {
         this(name, traits, ALWAYS, kernels);
     }
+
+    /** Returns the same kernels with other traits. */
+    public Variant<K> with(Traits other) {
+        return new Variant<>(name, other, suits, favoured, kernels);
+    }
 }

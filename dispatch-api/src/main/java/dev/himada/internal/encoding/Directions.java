@@ -1,5 +1,6 @@
 package dev.himada.internal.encoding;
 
+import dev.himada.internal.memory.EncodedRows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,9 +16,6 @@ import java.util.SplittableRandom;
  * Rows that lie evenly around the origin have none, and pay nothing.
  */
 public final class Directions {
-
-    /** The most directions. The bounds of a prefilter allow for the rounding errors of this many. */
-    private static final int MOST = 8;
 
     /** Even a small mean makes the signs of sparse rows lopsided. This share of the squares is ten times the noise of a sample. */
     private static final double LEAST_MEAN_SHARE = 0.01;
@@ -80,7 +78,8 @@ public final class Directions {
         int means = found.size();
         double gain = 1;
         double share;
-        while (found.size() < Math.min(MOST, cols) && (share = directions.tryPrincipal()) > 0) {
+        while (found.size() < Math.min(EncodedRows.Centring.MOST_DIRECTIONS, cols)
+                && (share = directions.tryPrincipal()) > 0) {
             gain /= Math.sqrt(Math.max(0, 1 - share));
         }
         return found.subList(0, gain >= leastGain ? found.size() : means).toArray(float[][]::new);

@@ -46,6 +46,9 @@ public record EncodedRows(
             float @Nullable [] errors,
             @Nullable EncodedRows signs) {
 
+        /** The bounds of a prefilter allow for the rounding errors of this many directions. */
+        public static final int MOST_DIRECTIONS = 8;
+
         public Centring(float[][] directions, int rows, float @Nullable [] errors) {
             this(directions, new float[directions.length][rows], new float[rows], new float[rows], 0, errors, null);
         }

@@ -10,6 +10,7 @@ import dev.himada.ops.encoded.ScanQueries;
 import dev.himada.ops.gemm.EncodedTiles;
 import dev.himada.ops.score.RowBlock;
 import dev.himada.ops.score.ScoreTiles;
+import dev.himada.ops.topk.Screen;
 
 /**
  * The C kernels on narrow numbers. Those that use an extension of an instruction set are a set of their own, so that they are
@@ -44,15 +45,29 @@ final class EncodedKernels extends IsaKernels {
         return cacheBytes;
     }
 
+    @Override
+    public boolean permitted() {
+        return !extension.equals("amx") || symbols.binary().ask("permit_amx", 0) != 0;
+    }
+
     /** With int8 weights the tiles spend much of their time on scales, and VNNI can beat them. */
     @Override
     public int speedup(KernelOperation<?> operation) {
-        return extension.equals("amx") && operation == EncodedTiles.Op.MATMUL_BF16 ? AMX_SPEEDUP : 1;
+        if (operation == Screen.Op.SCREEN_INT8) {
+            return extension.equals("amx") ? 2 * AMX_SPEEDUP : bytesSpeedup();
+        }
+        boolean halves = operation == EncodedTiles.Op.MATMUL_BF16 || operation == Screen.Op.SCREEN_BF16;
+        return extension.equals("amx") && halves ? AMX_SPEEDUP : 1;
+    }
+
+    private int bytesSpeedup() {
+        return extension.isEmpty() ? PLAIN_BYTES_SPEEDUP : EXTENDED_BYTES_SPEEDUP;
     }
 
     @Override
     public boolean has(KernelOperation<?> operation, Element first, Element second) {
-        boolean exact = operation instanceof RowScan.Op scan && scan.format.scaled();
+        boolean exact =
+                operation instanceof Screen.Op || (operation instanceof RowScan.Op scan && scan.format.scaled());
         return first == Element.F32
                 && (exact || !traits().exact())
                 && symbols.has(extended(Symbols.name(operation)))
@@ -65,12 +80,13 @@ final class EncodedKernels extends IsaKernels {
         long kernel = symbols.exactly(extended(name));
         if (operation instanceof RowScan.Op) {
             return new NativeRowScan(kernel);
+        } else if (operation instanceof Screen.Op) {
+            return new NativeScreen(kernel);
         }
         boolean integers = name.contains("int");
         String rounder = integers ? "round_int8" : extended(name.replace("matmul", "round"));
         boolean amx = extension.equals("amx");
-        int bytesSpeedup = extension.isEmpty() ? PLAIN_BYTES_SPEEDUP : EXTENDED_BYTES_SPEEDUP;
-        int speedup = amx ? AMX_SPEEDUP : integers ? bytesSpeedup : 1;
+        int speedup = amx ? AMX_SPEEDUP : integers ? bytesSpeedup() : 1;
         return new NativeEncodedTiles(symbols.exactly(rounder), kernel, amx ? AMX_ROWS : VECTOR_ROWS, speedup);
     }
 

@@ -58,10 +58,15 @@ final class NativeKernels extends IsaKernels {
     @Override
     public List<IsaKernels> extensions() {
         List<IsaKernels> extended = new ArrayList<>();
-        for (String extension : form == Symbols.Form.USUAL ? set.extensions() : List.<String>of()) {
+        for (String extension : form != Symbols.Form.STREAMING ? set.extensions() : List.<String>of()) {
             extended.add(encoded(extension));
         }
         return extended;
+    }
+
+    @Override
+    public int speedup(KernelOperation<?> operation) {
+        return encoded("").speedup(operation);
     }
 
     private IsaKernels encoded(String extension) {
@@ -81,7 +86,9 @@ final class NativeKernels extends IsaKernels {
     }
 
     private static boolean isEncoded(KernelOperation<?> operation) {
-        return operation instanceof RowScan.Op || operation instanceof EncodedTiles.Op;
+        return operation instanceof RowScan.Op
+                || operation instanceof EncodedTiles.Op
+                || (operation instanceof Screen.Op && operation != Screen.Op.SCREEN);
     }
 
     /** A fused kernel has an order of operations of its own, which is not that of deterministic mode. */
@@ -109,7 +116,7 @@ final class NativeKernels extends IsaKernels {
             }
             return interpreters[first.ordinal()];
         } else if (operation == Screen.Op.SCREEN) {
-            return new NativeScreen(symbols.kernel("screen_pack"), symbols.kernel("screen"));
+            return new NativeScreen(symbols.kernel("screen"));
         } else if (operation == Widening.Op.WIDEN) {
             return new NativeScoreTiles.Widen(symbols.kernel("widen"));
         }

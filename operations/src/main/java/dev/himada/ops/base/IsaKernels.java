@@ -57,9 +57,14 @@ public abstract class IsaKernels {
      */
     public abstract Object load(KernelOperation<?> operation, Element first, Element second, Storage storage);
 
-    /** Returns the {@linkplain Traits#speedup speed-up} of an extension's microkernel, if it is too great to need a race. */
+    /** Returns the {@linkplain Traits#speedup speed-up} of a microkernel on narrow numbers, if it is too great to need a race. */
     public int speedup(KernelOperation<?> operation) {
         return 1;
+    }
+
+    /** Asks the operating system for whatever the microkernels need of it, and returns whether it agrees. */
+    public boolean permitted() {
+        return true;
     }
 
     /** Returns the size of one core's second-level cache, or a typical size if it is not known. */
@@ -75,6 +80,17 @@ public abstract class IsaKernels {
     /** Returns, best first, this set with each optional feature of the processor. Each has only the microkernels that use its feature. */
     public List<IsaKernels> extensions() {
         return List.of();
+    }
+
+    /** Returns the extensions that have a microkernel on f32, or if none has, this set if it does. */
+    public final List<IsaKernels> bestWith(KernelOperation<?> operation) {
+        List<IsaKernels> able = new ArrayList<>();
+        for (IsaKernels extension : extensions()) {
+            if (extension.has(operation, Element.F32, Element.F32)) {
+                able.add(extension);
+            }
+        }
+        return able.isEmpty() && has(operation, Element.F32, Element.F32) ? List.of(this) : able;
     }
 
     /**

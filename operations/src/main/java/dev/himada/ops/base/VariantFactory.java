@@ -26,7 +26,7 @@ public final class VariantFactory {
     public static final double STREAMED_READS = 1 << 20;
 
     /** Below this much work, a call is over before another thread could see it. */
-    private static final double SHARING_WORK = 8192;
+    public static final double SHARING_WORK = 8192;
 
     /** A vector shorter than this may stay in the caches, where streaming would only slow it. */
     private static final double STREAMING_LENGTH = 1 << 19;
@@ -45,6 +45,11 @@ public final class VariantFactory {
 
     public IsaKernels set() {
         return set;
+    }
+
+    /** Returns a factory for an extension or another form of this set. */
+    public VariantFactory on(IsaKernels other) {
+        return new VariantFactory(other, element, workers, false);
     }
 
     public Element element() {
@@ -111,14 +116,18 @@ public final class VariantFactory {
             String form, Predicate<Shape> suits, Predicate<Shape> favoured, double sharingWork, Driver<K> driver) {
         List<Variant<K>> variants = new ArrayList<>();
         variants.add(new Variant<>(
-                set.name() + form, set.traits(), suits, favoured, storage -> driver.build(storage, Workers.NONE)));
+                set.name() + form,
+                set.traits(),
+                suits,
+                favoured,
+                storage -> set.permitted() ? driver.build(storage, Workers.NONE) : null));
         if (workers.threads() > 1) {
             variants.add(new Variant<>(
                     set.name() + form + "-mt",
                     set.traits().withThreads(workers.threads()),
                     shape -> shape.work() >= sharingWork && suits.test(shape),
                     favoured,
-                    storage -> driver.build(storage, workers)));
+                    storage -> set.permitted() ? driver.build(storage, workers) : null));
         }
         return variants;
     }
@@ -127,7 +136,7 @@ public final class VariantFactory {
     public <K> List<Variant<K>> withExtensions(KernelOperation<?> operation, ExtendedDriver<K> driver) {
         List<Variant<K>> variants = variants((storage, pool) -> driver.build(this, storage, pool));
         for (IsaKernels extension : set.extensions()) {
-            VariantFactory source = new VariantFactory(extension, element, workers, false);
+            VariantFactory source = on(extension);
             if (source.has(operation)) {
                 for (Variant<K> variant : source.<K>variants((storage, pool) -> driver.build(source, storage, pool))) {
                     variants.add(new Variant<>(
@@ -148,7 +157,7 @@ public final class VariantFactory {
         if (streaming == null) {
             return List.of();
         }
-        VariantFactory factory = new VariantFactory(streaming, element, workers, false);
+        VariantFactory factory = on(streaming);
         List<Variant<K>> variants = new ArrayList<>();
         for (Variant<K> variant : family.runsOn(factory) ? family.variants(factory) : List.<Variant<K>>of()) {
             variants.add(new Variant<>(

@@ -10,6 +10,7 @@ import dev.himada.ops.topk.BestRows;
 import dev.himada.ops.topk.Bounds;
 import dev.himada.ops.topk.Survivors;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Bounds from a scan of a prefilter's codes, one query at a time. They are upper bounds only, so scores set the thresholds. */
 @SuppressWarnings("NullAway") // The fields are set each time that this leaves the pool.
@@ -24,16 +25,24 @@ public final class PrefilterBounds implements Bounds {
 
     private static final int LEAST_COLS = 32;
 
+    private static final int LONG_ROW = 128;
+    private static final int LARGE_K = 1024;
+
     private ScannedScores scanned;
     private int queries;
     private int blockRows;
     private double sign;
 
-    /** The bounds of one instruction set's scan. */
-    record OfScan(RowScan.Op op, RowScan scan) implements Source {
+    /** The bounds of one instruction set's scan, for up to a number of queries. */
+    record OfScan(
+            RowScan.Op op,
+            RowScan scan,
+            int mostQueries,
+            @Nullable Source fallback) implements Source {
         @Override
         public boolean applies(SearchRequest request, int queries, long rows) {
-            return rulesOutEnough(request.corpus.cols(), request.corpus.candidates(), request.k);
+            return queries <= mostQueries
+                    && rulesOutEnough(request.corpus.cols(), request.corpus.candidates(), request.k);
         }
 
         @Override
@@ -57,9 +66,9 @@ public final class PrefilterBounds implements Bounds {
         return queries <= MOST_QUERIES && cols >= LEAST_COLS && rows * cols >= LEAST_ELEMENTS;
     }
 
-    /** Some 2k + 32 rows survive a scan. */
+    /** Some 2k + 32 rows survive a scan, or little more than a large k. A long row costs not much more in a list than in a scan. */
     private static boolean rulesOutEnough(int cols, int rows, int k) {
-        return Bounds.ruleOutEnough(cols, rows, 2L * k + 32);
+        return Bounds.ruleOutEnough(cols, rows, 2L * k + 32) || (cols >= LONG_ROW && k > LARGE_K && rows >= 8L * k);
     }
 
     /** Returns whether searches of one query are likely to repay the memory and the time that it takes to make a prefilter. */
@@ -73,7 +82,7 @@ public final class PrefilterBounds implements Bounds {
     }
 
     @Override
-    public void bound(SearchRequest request, RowBlock block, Survivors survivors) {
+    public int bound(SearchRequest request, RowBlock block, int first, Survivors survivors) {
         EncodedRows rows = Objects.requireNonNull(request.prefilter).rows();
         for (int query = 0; query < queries; query++) {
             scanned.score(query, request.corpus, rows, block);
@@ -90,6 +99,7 @@ public final class PrefilterBounds implements Bounds {
                 survivors.add(query, block.ids[i], Double.NEGATIVE_INFINITY, sign * block.scores[i]);
             }
         }
+        return queries;
     }
 
     /** The JIT unrolls this loop because it calls nothing. */

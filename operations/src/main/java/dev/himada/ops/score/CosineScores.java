@@ -9,7 +9,7 @@ import dev.himada.ops.reduce.RescaledSums;
 /** Turns the dot products of a {@link RowBlock} into cosines, and scores a pair again if its sums left the type's range. */
 final class CosineScores {
     /** The norm of a vector of zeros is kept as NaN, which gives the right cosine and needs no second look. */
-    private final double[] queryNorms = new double[RowScores.GROUP_QUERIES];
+    private final double[] queryNorms = new double[RowScores.MOST_QUERIES];
 
     private final double[] rowNorms = new double[RowBlock.ROWS];
 
@@ -97,6 +97,8 @@ final class CosineScores {
                     && norms >= leastNorm * leastNorm
                     && Double.isFinite(norms)
                     && Double.isFinite(dot);
+            // A pair that the loop above would take gets the same score here, even if its stored norm is wrong.
+            sound |= !outOfRange(queryNorm) && !outOfRange(rowNorms[i]);
             scores[start + i] = sound || Double.isNaN(queryNorm) || Double.isNaN(rowNorms[i])
                     ? ComposedCosine.cosine(element, dot, norms)
                     : RescaledSums.cosine(

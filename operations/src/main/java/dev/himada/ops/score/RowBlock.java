@@ -91,6 +91,27 @@ public final class RowBlock {
         return position;
     }
 
+    /**
+     * Cuts the candidates into so many strata, and takes one from each of a range of those if the filter accepts it. A fixed place in
+     * each could meet only one kind of row, if the kinds take turns.
+     */
+    public void sample(Corpus corpus, int strata, int from, int to) {
+        int[] listed = corpus.ids();
+        BitSet filter = corpus.filter();
+        size = 0;
+        for (int stratum = from; stratum < to; stratum++) {
+            double scatter = (stratum * 0x9E3779B9 >>> 8) * 0x1p-24;
+            int position =
+                    Math.min(corpus.candidates() - 1, (int) ((stratum + scatter) * corpus.candidates() / strata));
+            int id = listed == null ? position : Objects.checkIndex(listed[position], corpus.rows());
+            if (filter == null || filter.get(id)) {
+                ids[size++] = id;
+            }
+        }
+        consecutive = false;
+        normsKnown = false;
+    }
+
     /** Takes {@code count} rows of a corpus, whose ids start at an index of a list. */
     public void list(Corpus corpus, int[] listed, int from, int count) {
         for (int i = 0; i < count; i++) {

@@ -6,8 +6,11 @@ import dev.himada.internal.memory.Memory;
 
 /** The exact scores of a group of queries, a block of rows at a time. One thread uses it, always with the same block. */
 public interface RowScores {
-    /** The most queries in a group. */
+    /** The queries in a group, unless its bounds ask for more. */
     int GROUP_QUERIES = 64;
+
+    /** The most queries in any group. */
+    int MOST_QUERIES = 256;
 
     /** The arithmetic of one metric on one instruction set. */
     interface Source {

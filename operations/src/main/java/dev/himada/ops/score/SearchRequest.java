@@ -6,6 +6,8 @@ import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.ScratchPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway") // The fields are set for each call, and cleared so that the pool keeps no operand alive.
 public final class SearchRequest {
     private static final ScratchPool<SearchRequest> IDLE = ScratchPool.shared(SearchRequest::new, null);
+
+    private static final AtomicLong SERIALS = new AtomicLong();
 
     public Metric metric;
     public Memory queries;
@@ -28,8 +32,14 @@ public final class SearchRequest {
     /** The stage that gives the scores their bits. Unless the caller has set it, a kernel puts its own here. */
     public RowScores.Source exact;
 
-    /** Rows whose keys are below this need not be found. */
-    public double floor;
+    /** For each query, a key below which rows need not be found. A query may then get fewer rows than {@link #found} says, or more. */
+    public double @Nullable [] floors;
+
+    /** The pairs for which the kernel gave up its bounds. Threads add to it in a race, since it is only an estimate. */
+    public long unbounded;
+
+    /** Counts the calls in which that was most pairs. */
+    public @Nullable AtomicInteger misfits;
 
     /** How many rows to select, which is no more than there are candidates; or 0 if every score is wanted. */
     public int k;
@@ -47,6 +57,9 @@ public final class SearchRequest {
     /** How many rows the kernel has selected for each query. */
     public int found;
 
+    /** Differs from that of every earlier request, so that a stage can tell whether what it has kept belongs to this one. */
+    public long serial = SERIALS.getAndAdd(1L << 40);
+
     private long offset;
 
     private SearchRequest() {}
@@ -60,8 +73,9 @@ public final class SearchRequest {
         request.stride = stride;
         request.count = count;
         request.corpus = corpus;
-        request.floor = Double.NEGATIVE_INFINITY;
+        request.unbounded = 0;
         request.found = 0;
+        request.serial++;
         return request;
     }
 
@@ -97,12 +111,17 @@ public final class SearchRequest {
             if (count > 0 && corpus.candidates() > 0 && (k > 0 || ids == null)) {
                 kernel.run(this);
             }
+            if (misfits != null && 2 * unbounded > (long) count * corpus.candidates()) {
+                misfits.incrementAndGet();
+            }
             return found;
         } finally {
             queries = null;
             corpus = null;
             prefilter = null;
             exact = null;
+            floors = null;
+            misfits = null;
             ids = null;
             scores = null;
             IDLE.give(this);

@@ -1,6 +1,8 @@
 package dev.himada.ops.search;
 
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.parallel.ScratchPool;
+import java.util.Arrays;
 
 /**
  * Keeps the best k of the scores that it is offered. Greater keys are better, NaN is worst, and ties go to the lower id.
@@ -10,6 +12,9 @@ import dev.himada.internal.memory.Element;
  */
 public final class TopKSelector {
     private static final int SORTED_UP_TO = 16;
+
+    private static final int DISTRIBUTED_FROM = 256;
+    private static final ScratchPool<Bins> BINS = ScratchPool.shared(Bins::new, null);
 
     /** Each key as a number that orders as the contract does. */
     private long[] ranks = {};
@@ -41,6 +46,18 @@ public final class TopKSelector {
             tags = new int[room];
         }
         return growth;
+    }
+
+    /** Turns away keys that are below a number, and NaN. Nothing may have been offered yet. */
+    public void setFloor(double floor) {
+        threshold = floor;
+        cutRank = rank(floor);
+        cutTag = Integer.MAX_VALUE;
+    }
+
+    /** Returns whether it has k entries. */
+    public boolean filled() {
+        return size >= k;
     }
 
     /** Returns a key below which nothing can enter. It is NaN if k entries have been kept and some are NaN. */
@@ -111,7 +128,9 @@ public final class TopKSelector {
     /** Writes the entries to arrays, best first, and returns how many there are. Each score is sign·key. */
     public int drain(Element element, double sign, int[] idsOut, Object scoresOut, int offset) {
         int count = Math.min(size, k);
-        if (k > SORTED_UP_TO) {
+        if (size >= DISTRIBUTED_FROM) {
+            distribute(count);
+        } else if (k > SORTED_UP_TO) {
             order(0, size, 0, count);
         }
         for (int i = 0; i < count; i++) {
@@ -119,6 +138,74 @@ public final class TopKSelector {
             element.set(scoresOut, (long) offset + i, sign * key(i));
         }
         return count;
+    }
+
+    /**
+     * Sorts the best {@code count} entries. They are dealt into about as many bins as there are entries, by where each lies between the
+     * best and the worst, which leaves little to compare.
+     */
+    private void distribute(int count) {
+        long best = Long.MIN_VALUE;
+        long worst = Long.MAX_VALUE;
+        for (int i = 0; i < size; i++) {
+            best = Math.max(best, ranks[i]);
+            worst = Math.min(worst, ranks[i]);
+        }
+        int bins = Integer.highestOneBit(size) << (size < 1 << 20 ? 1 : 0);
+        int shift =
+                Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(best - worst) - Integer.numberOfTrailingZeros(bins));
+        Bins spare = BINS.take();
+        int[] ends = spare.reset(bins, size);
+        System.arraycopy(ranks, 0, spare.ranks, 0, size);
+        System.arraycopy(tags, 0, spare.tags, 0, size);
+        for (int i = 0; i < size; i++) {
+            ends[(int) (best - ranks[i] >>> shift) + 1]++;
+        }
+        for (int bin = 0; bin < bins; bin++) {
+            ends[bin + 1] += ends[bin];
+        }
+        for (int i = 0; i < size; i++) {
+            int at = ends[(int) (best - spare.ranks[i] >>> shift)]++;
+            ranks[at] = spare.ranks[i];
+            tags[at] = spare.tags[i];
+        }
+        int end = 0;
+        for (int bin = 0; end < count; end = ends[bin++]) {
+            if (ends[bin] - end > SORTED_UP_TO) {
+                order(end, ends[bin], 0, count);
+            }
+        }
+        // Only a bin that holds the last place can still be long and out of order, and then only beyond that place.
+        int lastBin = (int) (best - ranks[count - 1] >>> shift);
+        end = end - (lastBin == 0 ? 0 : ends[lastBin - 1]) > SORTED_UP_TO ? count : end;
+        for (int i = 1; i < end; i++) {
+            if (ranks[i] >= ranks[i - 1]) {
+                insert(0, i, ranks[i], tags[i]);
+            }
+        }
+        if (size <= Bins.MOST_KEPT) {
+            BINS.give(spare);
+        }
+    }
+
+    /** The scratch of {@link #distribute}. */
+    private static final class Bins {
+        static final int MOST_KEPT = 1 << 17;
+
+        long[] ranks = {};
+        int[] tags = {};
+        private int[] ends = {};
+
+        /** Makes room for some entries, and returns a zero for each bin and one more. */
+        int[] reset(int bins, int entries) {
+            if (ranks.length < entries) {
+                ranks = new long[entries + entries / 4];
+                tags = new int[ranks.length];
+            }
+            ends = ends.length > bins ? ends : new int[bins + 1];
+            Arrays.fill(ends, 0, bins + 1, 0);
+            return ends;
+        }
     }
 
     private double key(int at) {

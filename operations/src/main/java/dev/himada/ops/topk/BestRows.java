@@ -32,6 +32,18 @@ public final class BestRows {
         return growth;
     }
 
+    /** Makes a query pass over the rows whose keys are below a floor, unless that is −∞ or NaN. It must have no rows yet. */
+    void setFloor(int query, double floor) {
+        if (floor > Double.NEGATIVE_INFINITY) {
+            selectors[query].setFloor(floor);
+        }
+    }
+
+    /** Returns whether a query has k rows. */
+    boolean filled(int query) {
+        return selectors[query].filled();
+    }
+
     /** Offers one row, and returns false if its score is too poor to place. So then is any worse one. */
     public boolean offer(int query, int id, double score) {
         TopKSelector selector = selectors[query];
@@ -77,7 +89,7 @@ public final class BestRows {
         }
     }
 
-    /** Returns a query's k-th best key: −∞ if it has fewer rows, and NaN if that is the key. */
+    /** Returns a query's k-th best key: its floor if it has fewer rows, and NaN if that is the key. */
     double kthKey(int query) {
         return selectors[query].tighten();
     }

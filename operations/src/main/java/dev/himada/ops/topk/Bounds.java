@@ -1,7 +1,9 @@
 package dev.himada.ops.topk;
 
 import dev.himada.ops.score.RowBlock;
+import dev.himada.ops.score.RowScores;
 import dev.himada.ops.score.SearchRequest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first stage of a search, for one thread's group of queries. It bounds the keys of a block of rows for less than scoring them
@@ -16,6 +18,16 @@ public interface Bounds {
          * differs between the calls of one bucket, such as k. Whether they are worth having at all is for the bucket to choose.
          */
         boolean applies(SearchRequest request, int queries, long rows);
+
+        /** Returns the tighter bounds that take over where these do not apply or do not pay, if there are any. */
+        default @Nullable Source fallback() {
+            return null;
+        }
+
+        /** Returns how many of a request's queries make a group. */
+        default int groupQueries(SearchRequest request) {
+            return RowScores.GROUP_QUERIES;
+        }
 
         /** Prepares {@code count} of a request's queries, from query {@code first} on. They are then numbered from 0. */
         Bounds open(SearchRequest request, int first, int count, Survivors survivors);
@@ -32,8 +44,13 @@ public interface Bounds {
     /** Returns the most rows that a block may have. */
     int blockRows();
 
-    /** Lists the pairs whose upper bound is not below their query's threshold. It may overwrite the block's scores. */
-    void bound(SearchRequest request, RowBlock block, Survivors survivors);
+    /**
+     * Lists the pairs whose upper bound is not below their query's threshold, for some queries from {@code first} on. It reads the
+     * block, and may overwrite its scores, only if that is 0.
+     *
+     * @return the next query to bound on the same rows
+     */
+    int bound(SearchRequest request, RowBlock block, int first, Survivors survivors);
 
     /** Gives back whatever was borrowed for the group. */
     void close();

@@ -74,22 +74,25 @@ public final class ScoreFamily extends BuiltInFamily<ScoreKernel> {
 
     @Override
     protected List<Variant<ScoreKernel>> variants(VariantFactory factory) {
-        List<Variant<ScoreKernel>> variants = new ArrayList<>(factory.variants(driver(factory, true)));
-        if (factory.widest() && factory.has(Screen.Op.SCREEN)) {
-            // Where the usual variant does not screen, one without a screen would only repeat it.
-            variants.addAll(factory.variants(
-                    "-unscreened", ProductBounds::appliesTo, Variant.NEVER, 0, driver(factory, false)));
-        }
-        return variants;
-    }
-
-    private VariantFactory.Driver<ScoreKernel> driver(VariantFactory factory, boolean screens) {
-        return (called, pool) -> {
+        ScreenVariants.Pipelines pipelines = (called, bounds, pool) -> {
             // Widened rows lie in an array, whatever the storage of the call.
             Storage storage = byteRows && called != Storage.HEAP ? Storage.MIXED : called;
             TileScores scores = TileScores.of(factory, metric, byteRows, storage);
-            return new SearchPipeline(only -> scores, screens ? ProductBounds.of(factory, storage) : null, pool);
+            return new SearchPipeline(only -> scores, bounds, pool);
         };
+        List<Variant<ScoreKernel>> variants =
+                ScreenVariants.wide(factory, "", Variant.ALWAYS, Variant.NEVER, pipelines);
+        if (factory.widest() && factory.has(Screen.Op.SCREEN)) {
+            // Where the usual variant does not screen, one without a screen would only repeat it.
+            variants.addAll(factory.variants(
+                    "-unscreened",
+                    ScreenVariants::screens,
+                    Variant.NEVER,
+                    0,
+                    (storage, pool) -> pipelines.build(storage, null, pool)));
+        }
+        variants.addAll(ScreenVariants.narrow(factory, false, pipelines));
+        return variants;
     }
 
     @Override
@@ -106,6 +109,7 @@ public final class ScoreFamily extends BuiltInFamily<ScoreKernel> {
                 .scoreAll(scores, 0, rows)
                 .runOn(kernel);
         known.add(scores);
+        ScreenCheck.run(kernel, metric, element(), corpus.rowType(element()), known, all -> null);
     }
 
     @Override
@@ -143,6 +147,8 @@ public final class ScoreFamily extends BuiltInFamily<ScoreKernel> {
                     new Shape(7, 9, 170),
                     new Shape(17, 33, 211),
                     new Shape(70, 17, 163),
+                    new Shape(7, 67, 310),
+                    new Shape(75, 48, 66),
                     new Shape(1, IsaKernels.PIECE + 1, 2)));
         }
         return shapes;

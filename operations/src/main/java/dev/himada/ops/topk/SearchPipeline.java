@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  * known to reach cannot place, so it is never scored. The survivors get their scores from the kernel of a plain search, and so the
  * bounds change no result. The stages know nothing of each other. All that flows back is each query's threshold, as a number.
  *
- * <p>Only the source of bounds differs between variants: a product in the queries' type ({@link ProductBounds}), the scan of a
- * prefilter, or none, in which case blocks go straight to the exact scores. A new screen is another {@link Bounds}, and a variant
- * that has it. If the bounds rule out too little, a sweep passes over them for most of its rows. Nothing is remembered from one
- * call to the next: choosing between calls is the tuner's job.
+ * <p>Only the source of bounds differs between variants: a product in int8, in bf16 or in the queries' type ({@link ScreenSource}), the
+ * scan of a prefilter, or none, in which case blocks go straight to the exact scores. If narrow bounds rule out too little, a sweep
+ * falls back on those in the queries' type. If those do, it passes over them for most of its rows. Either way the request says so.
+ * Nothing is remembered from one call to the next: choosing between calls is the tuner's job.
  */
 public final class SearchPipeline implements ScoreKernel {
     /** A list of rows with up to this many elements is scored in one call of the tiles. */
@@ -53,6 +53,11 @@ public final class SearchPipeline implements ScoreKernel {
     /** Returns the stage that gives this kernel's scores their bits. */
     public RowScores.Source exactScores(Metric metric) {
         return byMetric[metric.ordinal()];
+    }
+
+    /** Returns whether its bounds are narrow ones, which have tighter ones to fall back on. */
+    boolean hasFallback() {
+        return bounds != null && bounds.fallback() != null;
     }
 
     @Override

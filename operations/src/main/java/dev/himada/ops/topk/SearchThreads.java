@@ -32,6 +32,7 @@ final class SearchThreads {
     private int firstQuery;
 
     private int queries;
+    private int group;
     private long partSize;
 
     private SearchRequest request;
@@ -47,12 +48,13 @@ final class SearchThreads {
         Corpus corpus = request.corpus;
         // A screen is fastest on whole groups of queries, so its threads share out the rows unless each gets several
         // groups.
-        int severalGroupsEach = GROUP_QUERIES * threads * Workers.PARTS_PER_THREAD;
+        group = Sweep.groupQueries(request, bounds);
+        int severalGroupsEach = group * threads * Workers.PARTS_PER_THREAD;
         if (request.count >= severalGroupsEach) {
-            long size = Math.ceilDiv(request.count, (long) severalGroupsEach) * GROUP_QUERIES;
+            long size = Math.ceilDiv(request.count, (long) severalGroupsEach) * group;
             workers.run(request.count, size, size, someQueries);
         } else if (request.count > Math.min(GROUP_QUERIES, RowBlock.QUERIES * threads)
-                && !Sweep.screens(request, bounds, request.count, corpus.candidates() / threads / 16)) {
+                && Sweep.applicable(request, bounds, request.count, corpus.candidates() / threads / 16) == null) {
             long size = Math.ceilDiv(request.count, (long) threads * RowBlock.QUERIES) * RowBlock.QUERIES;
             workers.run(request.count, size, size, someQueries);
         } else {
@@ -66,12 +68,12 @@ final class SearchThreads {
 
     private void shareCandidates(int candidates) {
         partSize = workers.partSize(candidates, request.corpus.cols(), 8);
-        if (Sweep.screens(request, bounds, request.count, candidates)) {
+        if (Sweep.applicable(request, bounds, request.count, candidates) != null) {
             long each = Math.ceilDiv(candidates, workers.threads());
             partSize = Math.max(partSize, Math.min(SCREENED_ROWS_PER_RESULT * request.k, each));
         }
         for (firstQuery = 0; firstQuery < request.count; firstQuery += queries) {
-            queries = Math.min(request.count - firstQuery, GROUP_QUERIES);
+            queries = Math.min(request.count - firstQuery, group);
             workers.run(candidates, partSize, partSize, someCandidates);
             if (request.k > 0) {
                 merge((int) Math.ceilDiv(candidates, partSize));

@@ -14,6 +14,7 @@ final class Shortlist {
 
     private int[] ids = {};
     private double[] upperBounds = {};
+    private int k;
     private int size;
 
     /** How many rows make the list full. */
@@ -27,9 +28,10 @@ final class Shortlist {
     }
 
     /** Empties the list, and returns by how many places it grew. */
-    int reset(int k, double floor) {
+    int reset(int wanted) {
+        k = wanted;
         size = 0;
-        threshold = floor;
+        threshold = Double.NEGATIVE_INFINITY;
         return lowerBounds.reset(k) + setLimit(firstLimit(k));
     }
 
@@ -70,12 +72,16 @@ final class Shortlist {
     /** Adds a row to a list that is not full. Returns whether it has the bound of the row before, as a copy of that would. */
     boolean add(int id, double lower, double upper) {
         if (lower > threshold) {
-            lowerBounds.offer(lower, id);
-            raise(lowerBounds.threshold());
+            raise(k == 1 ? lower : kthLowerBound(id, lower));
         }
         ids[size] = id;
         upperBounds[size++] = upper;
         return size > 1 && Double.compare(upper, upperBounds[size - 2]) == 0;
+    }
+
+    private double kthLowerBound(int id, double lower) {
+        lowerBounds.offer(lower, id);
+        return lowerBounds.threshold();
     }
 
     /** Drops the rows that the threshold has passed since they were added, and returns how many are left. */
@@ -92,7 +98,7 @@ final class Shortlist {
     }
 
     /** Moves the k rows with the best upper bounds to the end of a list that has at least k. The selector is scratch. */
-    void moveLeadersLast(int k, TopKSelector leaders) {
+    void moveLeadersLast(TopKSelector leaders) {
         leaders.reset(k);
         for (int i = 0; i < size; i++) {
             if (!(upperBounds[i] < leaders.threshold())) {

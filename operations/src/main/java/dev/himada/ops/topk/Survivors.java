@@ -1,6 +1,6 @@
 package dev.himada.ops.topk;
 
-import static dev.himada.ops.score.RowScores.GROUP_QUERIES;
+import static dev.himada.ops.score.RowScores.MOST_QUERIES;
 
 import java.lang.foreign.MemorySegment;
 
@@ -9,20 +9,30 @@ import java.lang.foreign.MemorySegment;
  * of one block that reach it. A native call can pin only four arrays, so a {@link Screen} finds its rows in these two as well.
  */
 public final class Survivors {
-    /** The most rows in one call of a screen. */
-    static final int SCREEN_ROWS = 48;
+    /** The most rows and the most queries in one call of a screen. */
+    static final int ROWS = 64;
+
+    static final int CALL_QUERIES = 64;
 
     /** Where a screen's stored norms are in {@link #values}, after the thresholds. */
-    static final int NORMS = GROUP_QUERIES;
+    static final int NORMS = MOST_QUERIES;
 
     /** Where in {@link #values} each survivor's lower and upper bound follow. */
-    static final int BOUNDS = NORMS + SCREEN_ROWS;
+    static final int BOUNDS = NORMS + ROWS;
 
-    /** Where in {@link #ids} each survivor's query and row follow, after the ids of a screen's rows. */
-    static final int PAIRS = SCREEN_ROWS;
+    /** Where in {@link #ids} a screen finds the ordinal of the metric and the number of directions, after the ids of its rows. */
+    static final int METRIC = ROWS;
 
-    /** The most pairs that a block may have. */
-    public static final int CAPACITY = SCREEN_ROWS * GROUP_QUERIES;
+    static final int DIRECTIONS = METRIC + 1;
+
+    /** Where in {@link #ids} a screen finds the element of its scratch at which the block is to be packed, or 0 for the usual one. */
+    static final int SHELF = DIRECTIONS + 1;
+
+    /** Where in {@link #ids} each survivor's query and row follow. */
+    static final int PAIRS = SHELF + 1;
+
+    /** The most pairs that are listed at once. */
+    public static final int CAPACITY = ROWS * CALL_QUERIES;
 
     public final int[] ids = new int[PAIRS + 2 * CAPACITY];
     public final double[] values = new double[BOUNDS + 2 * CAPACITY];

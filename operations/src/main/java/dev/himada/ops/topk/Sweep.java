@@ -1,6 +1,7 @@
 package dev.himada.ops.topk;
 
 import static dev.himada.ops.score.RowScores.GROUP_QUERIES;
+import static dev.himada.ops.score.RowScores.MOST_QUERIES;
 
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
@@ -24,6 +25,18 @@ final class Sweep {
 
     private static final int LEAST_SECTION = 512;
 
+    /** After a group for which bounds did not pay, their fallback takes this many. */
+    private static final int RESTING_GROUPS = 31;
+
+    /** A larger k has its threshold guessed, from a sample of one row in so many, or from less if that has so many of the results. */
+    private static final int GUESSED_ABOVE = 1024;
+
+    private static final int ROWS_PER_SAMPLED = 32;
+    private static final int MOST_SAMPLED_RESULTS = 192;
+
+    /** A guess is too high about once in ten thousand times. */
+    private static final double DEVIATIONS = 4;
+
     final BestRows best = new BestRows();
     private final RowBlock block = new RowBlock();
 
@@ -31,6 +44,9 @@ final class Sweep {
     private @Nullable Shortlists shortlists;
 
     private long places;
+
+    private final double[] guesses = new double[MOST_QUERIES];
+    private boolean guessed;
 
     /** The group is this many of the request's queries, from the first. */
     private int first;
@@ -51,9 +67,22 @@ final class Sweep {
     /** Takes a range of a request's queries over all candidates, a group at a time. */
     static void queries(SearchRequest request, Bounds.@Nullable Source source, int from, int to) {
         Sweep sweep = take();
-        for (long group = from; group < to; group += GROUP_QUERIES) {
-            sweep.begin(request, source, (int) group, (int) Math.min(to - group, GROUP_QUERIES));
-            sweep.run(request, source, 0, request.corpus.candidates());
+        int size = groupQueries(request, source);
+        Bounds.Source bounds = source;
+        int resting = 0;
+        for (long group = from; group < to; group += size) {
+            int count = (int) Math.min(to - group, size);
+            if (resting-- > 0) {
+                request.unbounded += (long) count * request.corpus.candidates();
+            } else {
+                bounds = source;
+            }
+            sweep.begin(request, bounds, (int) group, count);
+            if (!sweep.run(request, bounds, 0, request.corpus.candidates())) {
+                bounds = Objects.requireNonNull(applicable(request, bounds, count, request.corpus.candidates()))
+                        .fallback();
+                resting = RESTING_GROUPS;
+            }
             if (request.k > 0) {
                 sweep.drain(request);
             }
@@ -61,9 +90,24 @@ final class Sweep {
         sweep.give();
     }
 
-    /** Returns whether a group of queries is to be bounded on some of the rows. */
-    static boolean screens(SearchRequest request, Bounds.@Nullable Source source, int queries, long rows) {
-        return request.k > 0 && source != null && source.applies(request, queries, rows);
+    /** Returns the first of some bounds and their fallbacks that applies to a group of queries on some of the rows, if any does. */
+    static Bounds.@Nullable Source applicable(
+            SearchRequest request, Bounds.@Nullable Source source, int queries, long rows) {
+        if (request.k == 0 || source == null) {
+            return null;
+        }
+        return source.applies(request, queries, rows) ? source : applicable(request, source.fallback(), queries, rows);
+    }
+
+    /** Returns how many of a request's queries make a group. */
+    static int groupQueries(SearchRequest request, Bounds.@Nullable Source source) {
+        Bounds.Source bounds = applicable(request, source, request.count, request.corpus.candidates());
+        return bounds == null ? GROUP_QUERIES : bounds.groupQueries(request);
+    }
+
+    /** Returns for how many queries a sweep can select k rows, and still be kept for the next search. */
+    static int queriesToKeep(int k) {
+        return KEPT_PLACES / (Shortlist.firstLimit(k) + 4 * k);
     }
 
     /** Turns to a group of queries, for which nothing has been selected yet. */
@@ -71,9 +115,10 @@ final class Sweep {
         first = firstQuery;
         count = queries;
         if (request.k > 0) {
-            places += best.reset(request.metric, count, request.k);
+            guessFloors(request);
+            restart(request);
         }
-        if (screens(request, source, count, request.corpus.candidates())) {
+        if (applicable(request, source, count, request.corpus.candidates()) != null) {
             if (shortlists == null) {
                 shortlists = new Shortlists();
             }
@@ -81,22 +126,69 @@ final class Sweep {
         }
     }
 
-    /** Writes the scores of a range of candidates, or adds them to the selection. */
-    void run(SearchRequest request, Bounds.@Nullable Source source, int from, int to) {
+    /** Empties the selection, and gives each query its floor. */
+    private void restart(SearchRequest request) {
+        places += best.reset(request.metric, count, request.k);
+        for (int q = 0; (guessed || request.floors != null) && q < count; q++) {
+            best.setFloor(q, guessed && guesses[q] > floor(request, q) ? guesses[q] : floor(request, q));
+        }
+    }
+
+    private double floor(SearchRequest request, int query) {
+        return request.floors == null ? Double.NEGATIVE_INFINITY : request.floors[first + query];
+    }
+
+    /**
+     * For a large k, a threshold that rises as the rows come lets in several times k of them. So a key that k rows very likely reach is
+     * read off a sample, as Floyd and Rivest do for selection. {@link #drain} finds out whether they did.
+     */
+    private void guessFloors(SearchRequest request) {
+        Corpus corpus = request.corpus;
+        guessed = request.k > GUESSED_ABOVE && corpus.candidates() / 2 > request.k;
+        if (!guessed) {
+            return;
+        }
+        int expected = Math.min(MOST_SAMPLED_RESULTS, request.k / ROWS_PER_SAMPLED);
+        int strata = (int) ((long) expected * corpus.candidates() / request.k);
+        places += best.reset(request.metric, count, expected + (int) (DEVIATIONS * Math.sqrt(expected)));
+        RowScores exact =
+                request.exact.open(request.queries, request.offset(first), request.stride, count, corpus, block);
+        for (int stratum = 0, rows = blockRows(request); stratum < strata; stratum += rows) {
+            block.sample(corpus, strata, stratum, Math.min(stratum + rows, strata));
+            select(request, exact, 0, count);
+        }
+        exact.close();
+        for (int q = 0; q < count; q++) {
+            guesses[q] = best.kthKey(q);
+        }
+    }
+
+    /** Writes the scores of a range of candidates, or adds them to the selection. Returns false if the bounds did not pay. */
+    boolean run(SearchRequest request, Bounds.@Nullable Source source, int from, int to) {
         RowScores exact = request.exact.open(
                 request.queries, request.offset(first), request.stride, count, request.corpus, block);
+        Bounds.Source bounds = applicable(request, source, count, to - from);
+        boolean paid = true;
         if (request.k == 0) {
             scoreAll(request, exact, from, to);
-        } else if (screens(request, source, count, to - from)) {
-            selectScreened(request, Objects.requireNonNull(source), exact, from, to);
+        } else if (bounds != null) {
+            paid = selectScreened(request, bounds, exact, from, to);
         } else {
             selectPlainly(request, exact, from, to);
         }
         exact.close();
+        return paid;
     }
 
-    /** Writes what has been selected for the group. */
+    /** Writes what has been selected for the group. If a guess was too high, the search is first made again without any. */
     void drain(SearchRequest request) {
+        for (int q = 0; guessed && q < count; q++) {
+            if (!best.filled(q) && guesses[q] > floor(request, q)) {
+                guessed = false;
+                restart(request);
+                run(request, null, 0, request.corpus.candidates());
+            }
+        }
         int stride = (int) request.scoresStride;
         request.found = best.drain(request.exact.element(), request.ids, request.scores, first * stride, stride);
     }
@@ -141,43 +233,61 @@ final class Sweep {
         }
     }
 
-    private void selectScreened(SearchRequest request, Bounds.Source source, RowScores exact, int from, int to) {
+    /** Takes each block down the line. Bounds that stop paying give way to their fallback, and the last to the exact scores. */
+    private boolean selectScreened(SearchRequest request, Bounds.Source source, RowScores exact, int from, int to) {
         Shortlists lists = Objects.requireNonNull(shortlists);
+        Bounds.Source fallback = applicable(request, source.fallback(), count, to - from);
         Bounds bounds = source.open(request, first, count, lists.survivors);
+        lists.judge(request, fallback != null);
         for (int q = 0; q < count; q++) {
-            lists.reset(q, request.floor);
+            lists.reset(q);
         }
         raiseThresholds(lists);
+        boolean gaveWay = false;
+        long unbounded = 0;
         for (int turn = sections(from, to) - 1; turn >= 0; turn--) {
             int section = section(from, to, turn);
-            screen(request, bounds, exact, lists, start(from, to, section), start(from, to, section + 1));
+            for (int next = start(from, to, section), end = start(from, to, section + 1); next < end; ) {
+                if (!lists.paying() && fallback != null && !gaveWay) {
+                    bounds.close();
+                    bounds = fallback.open(request, first, count, lists.survivors);
+                    lists.judge(request, false);
+                    gaveWay = true;
+                }
+                boolean bounded = lists.paying();
+                next = block.gather(request.corpus, next, end, bounded ? bounds.blockRows() : blockRows(request));
+                unbounded += gaveWay || !bounded ? block.size : 0;
+                screen(request, bounded ? bounds : null, exact, lists);
+            }
         }
         bounds.close();
         for (int q = 0; q < count; q++) {
             int left = lists.prune(q);
             selectLast(request, exact, lists, q, left > 2 * request.k ? selectLeaders(request, exact, lists, q) : left);
         }
+        if (unbounded > 0) {
+            request.unbounded += unbounded * count;
+        }
+        return !gaveWay && lists.paid();
     }
 
-    /** Takes each block of a section down the line. While the bounds do not pay, blocks go straight to the exact scores. */
-    private void screen(SearchRequest request, Bounds bounds, RowScores exact, Shortlists lists, int from, int to) {
+    /** Lists the block's survivors, or without bounds selects from all its rows. */
+    private void screen(SearchRequest request, @Nullable Bounds bounds, RowScores exact, Shortlists lists) {
         Survivors survivors = lists.survivors;
-        for (int next = from; next < to; ) {
-            boolean bounded = lists.paying();
-            next = block.gather(request.corpus, next, to, bounded ? bounds.blockRows() : blockRows(request));
-            lists.dropCopies(block);
-            lists.count(block.size, bounded);
-            if (!bounded) {
-                select(request, exact, 0, count);
-                if (lists.paying()) {
-                    raiseThresholds(lists);
-                }
-            } else if (block.size > 0) {
-                survivors.size = 0;
-                bounds.bound(request, block, survivors);
-                for (int at = lists.add(request, 0); at < survivors.size; at = lists.add(request, at + 1)) {
-                    makeRoom(request, exact, lists, survivors.query(at));
-                }
+        lists.dropCopies(block);
+        lists.count(block.size, bounds != null);
+        if (bounds == null) {
+            select(request, exact, 0, count);
+            if (lists.paying()) {
+                raiseThresholds(lists);
+            }
+            return;
+        }
+        for (int query = block.size > 0 ? 0 : count; query < count; ) {
+            survivors.size = 0;
+            query = bounds.bound(request, block, query, survivors);
+            for (int at = lists.add(request, 0); at < survivors.size; at = lists.add(request, at + 1)) {
+                makeRoom(request, exact, lists, survivors.query(at));
             }
         }
     }

@@ -26,7 +26,9 @@ public final class Comparison implements Runnable {
 
     private static final List<Case> CASES = List.of(
             new Case("search", WorkloadCases::search, List.of(1, 2)),
-            new Case("k-means", cases -> cases.job("k-means", "Faiss"), List.of(1, 2)),
+            new Case("k-means", WorkloadCases::kMeans, List.of(1, 2)),
+            new Case("batches", WorkloadCases::batches, List.of(1, 2)),
+            new Case("batch-sizes", WorkloadCases::batchSizes, List.of(1, 2)),
             new Case("covariance", cases -> cases.job("covariance", "NumPy"), List.of(1, 2)),
             new Case("formulas", WorkloadCases::formulas, List.of(1, 2)),
             new Case("formula-loops", WorkloadCases::formulaLoops, List.of(1, 2)),

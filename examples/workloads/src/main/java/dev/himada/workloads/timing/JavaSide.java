@@ -4,6 +4,7 @@ import ai.onnxruntime.OrtException;
 import dev.himada.AdaptiveEngine;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.tools.timing.CallTurn;
 import dev.himada.tools.timing.Turn;
@@ -35,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  * line, and answers with its time in nanoseconds.
  */
 public final class JavaSide {
-    private static final int CENTRES = 64;
     private static final int ITERATIONS = 5;
     private static final Duration TURN = Duration.ofMillis(30);
 
@@ -74,7 +74,7 @@ public final class JavaSide {
             case "first-seconds" -> embedding().firstSeconds();
             case "batches" -> embedding().batches(size);
             case "callers" -> embedding().callers(size);
-            case "k-means" -> kMeans();
+            case "k-means" -> kMeans(size);
             case "covariance" -> covariance();
             case "hnsw-index" -> {
                 lucene = new LuceneTasks(Corpora.named(words[1]), size, library.startsWith("himada"));
@@ -94,6 +94,9 @@ public final class JavaSide {
     private DoubleSupplier call(String[] words, int size) throws IOException {
         return switch (words[0]) {
             case "plain", "prefilter" -> searches(Corpora.named(words[1])).search(words[0].equals("prefilter"));
+            case "batch", "prefiltered-batch" ->
+                searches(Corpora.named(words[1]))
+                        .batch(Metric.valueOf(words[2]), !words[0].equals("batch"), Integer.parseInt(words[3]), size);
 
             case "LangChain4j" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).langChain4j();
             case "Spring-AI" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).springAi();
@@ -187,10 +190,10 @@ public final class JavaSide {
         return images;
     }
 
-    private double kMeans() throws IOException {
+    private double kMeans(int centres) throws IOException {
         FloatMatrix points = images().getFirst();
         long start = System.nanoTime();
-        KMeans clustering = new KMeans(engine(threads), points, CENTRES);
+        KMeans clustering = new KMeans(engine(threads), points, centres);
         for (int i = 0; i < ITERATIONS; i++) {
             clustering.iterate();
         }

@@ -9,19 +9,25 @@ import dev.himada.api.Metric;
 import dev.himada.tools.workload.VoidCall;
 import dev.himada.workloads.Corpora;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Exact searches of a corpus, with a prefilter or without. */
 final class PrefilterTasks {
 
     private static final int K = 10;
 
+    /** The last rows of a corpus, which a batch takes its queries from. */
+    private static final int BATCH_QUERIES = 256;
+
     private final AdaptiveEngine engine;
     private final FloatMatrix all;
     private final FloatMatrix rows;
     private final Metric metric;
     private int turn;
+    private @Nullable FloatCorpus batchCorpus;
 
     PrefilterTasks(AdaptiveEngine engine, Corpora corpus) throws IOException {
         this.engine = engine;
@@ -49,6 +55,31 @@ final class PrefilterTasks {
             }
         }
         return () -> engine.topK(metric, nextQuery(), corpus, ids, scores);
+    }
+
+    /** Returns a top-k of the last rows among the others. Its result is first compared with those of one query at a time. */
+    VoidCall batch(Metric by, boolean prefiltered, int count, int k) {
+        FloatMatrix queries = all.slice(all.rows() - count, 0, count, all.cols());
+        FloatCorpus plain = FloatCorpus.of(all.slice(0, 0, all.rows() - BATCH_QUERIES, all.cols()));
+        FloatCorpus corpus = prefiltered ? withPrefilter(plain) : plain;
+        int[] ids = new int[count * k];
+        float[] scores = new float[ids.length];
+        engine.topK(by, queries, corpus, k, ids, scores);
+        for (int q = 0; q < count; q++) {
+            int[] alone = new int[k];
+            engine.topK(by, queries.row(q), plain, alone, new float[k]);
+            if (!Arrays.equals(alone, 0, k, ids, q * k, (q + 1) * k)) {
+                throw new IllegalStateException("the batch changed the result of query " + q);
+            }
+        }
+        return () -> engine.topK(by, queries, corpus, k, ids, scores);
+    }
+
+    private FloatCorpus withPrefilter(FloatCorpus plain) {
+        if (batchCorpus == null) {
+            batchCorpus = plain.withPrefilter(Encoding.INT8);
+        }
+        return batchCorpus;
     }
 
     private List<Integer> best(Floats query, FloatCorpus corpus) {

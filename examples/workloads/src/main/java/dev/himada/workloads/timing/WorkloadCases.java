@@ -1,5 +1,6 @@
 package dev.himada.workloads.timing;
 
+import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.ops.Families;
 import dev.himada.ops.routine.RoutineOp;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The cases in which Himada and a peer take turns, each in a new process. */
@@ -154,6 +156,58 @@ record WorkloadCases(Sides sides, Report report) {
                 List<Turn> prefiltered = tasks(ours, "prefilter " + name);
                 compare("prefiltered top-10, " + name, "plain topK", prefiltered, tasks(ours, "plain " + name));
                 compare("prefiltered top-10, " + name, "Faiss", prefiltered, tasks(python, flat));
+            }
+        }
+    }
+
+    void kMeans() throws IOException {
+        job("k-means 64", "Faiss");
+        job("k-means 1024", "Faiss");
+    }
+
+    /** Faiss gets the faster of its scan and its matrix product, and unit vectors for a cosine. */
+    void batches() throws IOException {
+        for (Corpora corpus : Corpora.values()) {
+            String file = corpus.cols + " " + corpus.file();
+            try (ChildProcess ours = sides.java("himada");
+                    ChildProcess python = sides.python()) {
+                for (Metric metric : Metric.values()) {
+                    for (int queries : new int[] {16, 256}) {
+                        String task = "batch " + metric + "," + queries + ",";
+                        compare(
+                                "top-10 of " + queries + ", " + Text.label(corpus) + ", " + Text.label(metric),
+                                "Faiss",
+                                tasks(ours, "batch " + corpus + " " + metric + " " + queries + " 10"),
+                                queries > 16
+                                        ? tasks(python, task + "product " + file)
+                                        : tasks(python, task + "product " + file, task + "scan " + file));
+                    }
+                }
+            }
+        }
+    }
+
+    /** Each row is against Himada itself: one query fewer for each query's time, or a k of 100. */
+    void batchSizes() throws IOException {
+        var unused = Corpora.MINILM.file();
+        for (String kind : List.of("batch", "prefiltered-batch")) {
+            try (ChildProcess ours = sides.java("himada")) {
+                String task = kind + " MINILM DOT ";
+                List<Turn> turns = IntStream.rangeClosed(1, 32)
+                        .<Turn>mapToObj(queries -> () -> ours.nanos(task + queries + " 10") / queries)
+                        .toList();
+                List<Samples> times =
+                        new InterleavedTimer(turns).warm(WARM_ROUNDS).run(ROUNDS, Duration.ZERO);
+                for (int i = 1; i < times.size(); i++) {
+                    row("a query of " + (i + 1) + ", " + kind, "one of " + i, times.get(i), times.get(i - 1));
+                }
+                for (int queries : new int[] {1, 16}) {
+                    compare(
+                            "top-10,000 of " + queries + ", " + kind,
+                            "top-100",
+                            tasks(ours, task + queries + " 10000"),
+                            tasks(ours, task + queries + " 100"));
+                }
             }
         }
     }
