@@ -18,6 +18,18 @@ is_fresh() {
   done
 }
 
+# Saves the classes that a small run loads, for the launchers to start from. They do without if this fails.
+archive_classes() {
+  distribution=cli/target/himada
+  [ -x "$distribution/bin/himada" ] || return 0
+  rm -f "$distribution/classes.jsa"
+  printf '1 2\n3 4\n' >cli/target/sample.txt
+  JAVA_OPTS="-XX:ArchiveClassesAtExit=cli/target/classes.jsa -Dhimada.home=cli/target/sample-home -Dhimada.persist=false" \
+    "$distribution/bin/himada" run matmul cli/target/sample.txt cli/target/sample.txt >/dev/null 2>&1 </dev/null &&
+    mv cli/target/classes.jsa "$distribution/classes.jsa"
+  return 0
+}
+
 # build_if_stale MODULES OUTPUT_FOLDER... The modules are separated by commas. Exits if the build fails.
 # MAVEN_PROFILE names the profile that has them, if they need one.
 build_if_stale() {
@@ -41,5 +53,6 @@ build_if_stale() {
       printf '%s\nhimada: the build failed.\n' "$log" >&2
       exit 1
     fi
+    archive_classes
   ) || exit 1
 }

@@ -33,6 +33,11 @@ launch() {
     C | POSIX) export LC_ALL=C.UTF-8 ;;
   esac
   export HIMADA_BENCH_LIB="${HIMADA_BENCH_LIB:-$bin/../../../../bench/target/lib}"
+  # An archive of loaded classes shortens the start. The JVM passes over one that was made for other jars or another JDK.
+  case ${JAVA_OPTS:-} in
+    *Archive* | *AOT*) ;;
+    *) [ ! -r "$bin/../classes.jsa" ] || set -- "-XX:SharedArchiveFile=$bin/../classes.jsa" '-Xlog:cds*=off' "$@" ;;
+  esac
   drop_incubator_notice
   set -f
   # shellcheck disable=SC2086 # JAVA_OPTS is a list of words.

@@ -40,7 +40,7 @@ public interface Snapshot {
     /** Returns the time that the engine's own thread has spent verifying, warming and racing. */
     Duration tuningTime();
 
-    /** Returns the number of races. */
+    /** Returns the number of races that have ended. */
     long races();
 
     /** Returns all of this as {@code himada.telemetry.out} writes it. */
@@ -53,6 +53,24 @@ public interface Snapshot {
 
         /** Returns their time, estimated from the calls that were timed, or else from the race. */
         Duration time();
+
+        /**
+         * Returns how much longer the calls would have taken on the variant that the engine predicts, less what tuning has cost. It goes
+         * by how the races found the variants to compare, and is negative if they found nothing better.
+         */
+        Duration savedOverFirstChoice();
+
+        /** Returns the same for the scalar variant on one thread, or for the first variant of a family of your own. */
+        Duration savedOverPlainJava();
+
+        /** Returns whether no race has timed that variant, so that its time is only predicted. It may then be off by a factor of two or three. */
+        boolean plainJavaEstimated();
+
+        /** Returns the number of races that have ended. */
+        long races();
+
+        /** Returns whether a race, in this run or an earlier one, found a better variant than the predicted one. */
+        boolean leftFirstChoice();
     }
 
     /** The calls of one bucket, and its choice. */
@@ -71,6 +89,9 @@ public interface Snapshot {
 
         /** Returns the variant that calls run. */
         String selected();
+
+        /** Returns the variant that the engine predicts, which is what calls run before any race. */
+        String firstChoice();
 
         /** Returns the reason for that choice, as a sentence for people. */
         String reason();

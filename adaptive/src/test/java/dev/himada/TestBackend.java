@@ -47,8 +47,11 @@ public final class TestBackend implements Backend, Backend.Library {
     }
 
     public <K> TestBackend add(Family<K> family, String name, Traits traits, K kernel) {
-        variants.computeIfAbsent(family, key -> new ArrayList<>())
-                .add(new Variant<>(name, traits, storage -> storage == Storage.HEAP ? kernel : null));
+        return add(family, new Variant<>(name, traits, storage -> storage == Storage.HEAP ? kernel : null));
+    }
+
+    public <K> TestBackend add(Family<K> family, Variant<K> variant) {
+        variants.computeIfAbsent(family, key -> new ArrayList<>()).add(variant);
         return this;
     }
 

@@ -3,7 +3,11 @@ package dev.himada.dispatch;
 import dev.himada.api.Storage;
 import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Family;
+import dev.himada.internal.Parameter;
 import dev.himada.internal.Shape;
+import dev.himada.internal.Variant;
+import dev.himada.policy.Account;
+import dev.himada.policy.CostModel;
 import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import dev.himada.store.Profile;
@@ -30,6 +34,9 @@ public final class Bucket<K> {
         MEASURED
     }
 
+    /** The candidates, which cover so many of the family's variants. */
+    private record Known<K>(List<Candidate<K>> candidates, int variants) {}
+
     public final Family<K> family;
     public final Storage storage;
 
@@ -40,7 +47,7 @@ public final class Bucket<K> {
     private final FamilyVariants<K> variants;
     private final String label;
     private final String key;
-    private final AtomicReference<List<Candidate<K>>> candidates = new AtomicReference<>(List.of());
+    private final AtomicReference<Known<K>> candidates = new AtomicReference<>(new Known<>(List.of(), 0));
 
     // Only the router writes these, and it holds the table's lock.
     volatile Shape firstShape;
@@ -135,25 +142,78 @@ public final class Bucket<K> {
         stats.reset();
     }
 
-    /** Returns a candidate for each variant of the back ends that are open so far, scalar first. */
+    /**
+     * Returns a candidate for each variant of the back ends that are open so far, scalar first, and for each configuration of one that
+     * has been predicted, pinned, measured or asked for.
+     */
     public List<Candidate<K>> candidates() {
         List<VariantKernels<K>> all = variants.all();
+        while (Objects.requireNonNull(candidates.get()).variants < all.size()) {
+            Known<K> known = Objects.requireNonNull(candidates.get());
+            List<Candidate<K>> more = new ArrayList<>(known.candidates);
+            int count = all.size();
+            for (int i = known.variants; i < count; i++) {
+                Candidate<K> plain = new Candidate<>(this, all.get(i));
+                Variant<K> predicted = CostModel.withBestThreads(family, plain.variant(), firstShape);
+                more.add(plain);
+                if (!predicted.name().equals(plain.name())) {
+                    more.add(plain.configured(predicted));
+                }
+            }
+            candidates.compareAndSet(known, new Known<>(List.copyOf(more), count));
+        }
+        configure(router.named(this));
+        for (String name : timings().keySet()) {
+            configure(name);
+        }
+        return knownCandidates();
+    }
+
+    private void configure(String name) {
+        Candidate<K> plain = name.indexOf(Variant.SEPARATOR) < 0 || candidate(name) != null
+                ? null
+                : candidate(Variant.plainName(name));
+        Variant<K> variant = plain == null ? null : plain.variant().named(name);
+        if (plain != null && variant != null) {
+            add(plain, variant);
+        }
+    }
+
+    /** Returns the candidate that is another with one of its parameters at one of its values. This waits for no lock. */
+    public Candidate<K> configured(Candidate<K> other, Parameter parameter, String value) {
+        return add(other, Objects.requireNonNull(other.variant().at(parameter.name(), value)));
+    }
+
+    private Candidate<K> add(Candidate<K> other, Variant<K> variant) {
         while (true) {
-            List<Candidate<K>> known = knownCandidates();
-            if (known.size() >= all.size()) {
-                return known;
+            Known<K> known = Objects.requireNonNull(candidates.get());
+            Candidate<K> present = candidate(variant.name());
+            if (present != null) {
+                return present;
             }
-            List<Candidate<K>> more = new ArrayList<>(known);
-            while (more.size() < all.size()) {
-                more.add(new Candidate<>(this, all.get(more.size())));
-            }
-            candidates.compareAndSet(known, List.copyOf(more));
+            List<Candidate<K>> more = new ArrayList<>(known.candidates);
+            more.add(other.configured(variant));
+            candidates.compareAndSet(known, new Known<>(List.copyOf(more), known.variants));
         }
     }
 
     /** Returns the candidates as they last stood. This waits for no lock, and so may be called with one held. */
     List<Candidate<K>> knownCandidates() {
-        return Objects.requireNonNull(candidates.get());
+        return Objects.requireNonNull(candidates.get()).candidates;
+    }
+
+    /** Returns the variant that the bucket would run if nothing had been measured. */
+    public String firstChoice() {
+        return router.rules.firstChoice(this).name();
+    }
+
+    /** Counts time that the tuning thread has spent on this bucket, and a race if that ended one. */
+    public void tuned(double nanos, boolean raced) {
+        stats.tuned(nanos, raced);
+    }
+
+    public Account account() {
+        return stats.account();
     }
 
     public @Nullable Candidate<K> candidate(String name) {

@@ -3,6 +3,7 @@ package dev.himada.dispatch;
 import dev.himada.call.MeteredKernel;
 import dev.himada.internal.Shape;
 import dev.himada.internal.waiting.PollingLock;
+import dev.himada.policy.Account;
 import dev.himada.policy.Timing;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ public final class BucketStats {
 
     private final Bucket<?> bucket;
     private Total earlier;
+    private Savings savings;
     private @Nullable MeteredKernel<?> current;
 
     /** What the current metered kernel had counted when it took over, or at the last reset. */
@@ -20,6 +22,7 @@ public final class BucketStats {
 
     BucketStats(Bucket<?> bucket, Shape shape) {
         this.bucket = bucket;
+        this.savings = new Savings(bucket);
         this.earlier = new Total(0, 0, shape);
     }
 
@@ -31,9 +34,57 @@ public final class BucketStats {
     /** Adds the previous metered kernel's calls to the totals, and starts on those of the next. The lock must be held. */
     void follow(MeteredKernel<?> next) {
         if (next != current) {
-            earlier = total();
+            carryOver();
             current = next;
             start = next.count();
+        }
+    }
+
+    private void carryOver() {
+        Total now = total();
+        if (current != null) {
+            savings.add(current.subject.variant(), now.calls - earlier.calls, now.nanos - earlier.nanos);
+            start = current.count();
+        }
+        earlier = now;
+    }
+
+    /** Values the calls so far by the timings that a race is about to replace. */
+    void settle() {
+        PollingLock lock = bucket.router.table.lock;
+        lock.lock();
+        try {
+            if (current != null && bucket.measurement() != null) {
+                carryOver();
+                savings.settle(false);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void tuned(double nanos, boolean raced) {
+        PollingLock lock = bucket.router.table.lock;
+        lock.lock();
+        try {
+            savings.tuned(nanos, raced);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    Account account() {
+        PollingLock lock = bucket.router.table.lock;
+        lock.lock();
+        try {
+            Total now = total();
+            Savings all = savings.copy();
+            if (current != null) {
+                all.add(current.subject.variant(), now.calls - earlier.calls, now.nanos - earlier.nanos);
+            }
+            return all.close(now);
+        } finally {
+            lock.unlock();
         }
     }
 
@@ -42,6 +93,7 @@ public final class BucketStats {
         lock.lock();
         try {
             earlier = new Total(0, 0, total().shape);
+            savings = new Savings(bucket);
             start = current == null ? MeteredKernel.Count.NONE : current.count();
         } finally {
             lock.unlock();

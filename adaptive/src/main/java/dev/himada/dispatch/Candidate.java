@@ -33,6 +33,11 @@ public final class Candidate<K> {
         this.kernels = kernels;
     }
 
+    /** Returns a new candidate for another configuration of this variant. */
+    Candidate<K> configured(Variant<K> variant) {
+        return new Candidate<>(bucket, new VariantKernels<>(kernels, variant));
+    }
+
     public String name() {
         return kernels.variant.name();
     }
@@ -60,6 +65,11 @@ public final class Candidate<K> {
     /** Returns whether it is one of Himada's own CPU kernels, whose time can be predicted, or a family's reference. */
     public boolean predictable() {
         return kernels.verification == Verification.NONE || kernels.verification == Verification.KNOWN_ANSWER;
+    }
+
+    /** Returns whether it is a user's variant that needs no warming. */
+    public boolean ownJava() {
+        return kernels.verification == Verification.EVERY_BUCKET && !needsCompiling();
     }
 
     public VariantState state() {

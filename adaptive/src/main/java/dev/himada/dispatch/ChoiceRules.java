@@ -1,6 +1,7 @@
 package dev.himada.dispatch;
 
 import dev.himada.ThermalPolicy;
+import dev.himada.internal.Parameter;
 import dev.himada.policy.HotProcessors;
 import dev.himada.policy.Measurement;
 import dev.himada.policy.Policy;
@@ -8,6 +9,7 @@ import dev.himada.policy.VariantCost;
 import dev.himada.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Says which variant a bucket should run. The rules rank: quarantine, deterministic mode, pin, heat, speed. */
@@ -29,12 +31,13 @@ public final class ChoiceRules {
 
     private final Eligibility eligibility;
     private final double maxSlowdown;
+    private final boolean coolsAtOnce;
     private volatile HotProcessors heat = HotProcessors.NONE;
 
     ChoiceRules(Settings settings, Eligibility eligibility) {
         this.eligibility = eligibility;
-        this.maxSlowdown =
-                settings.thermalPolicy == ThermalPolicy.COOL ? Double.POSITIVE_INFINITY : settings.maxSlowdown;
+        this.coolsAtOnce = settings.thermalPolicy == ThermalPolicy.COOL;
+        this.maxSlowdown = coolsAtOnce ? Double.POSITIVE_INFINITY : settings.maxSlowdown;
     }
 
     /** Sets the heat that later picks go by. */
@@ -58,6 +61,16 @@ public final class ChoiceRules {
         return candidates.isEmpty() ? lastResort(bucket) : fastest(bucket, candidates, new Estimates(bucket)).candidate;
     }
 
+    /** Returns what a bucket would run if nothing had been measured. This waits for no lock. */
+    <K> Candidate<K> firstChoice(Bucket<K> bucket) {
+        List<Candidate<K>> candidates = eligibility.among(bucket.knownCandidates(), bucket.firstShape);
+        candidates.removeIf(one -> !one.nearlyReady());
+        return candidates.isEmpty()
+                ? lastResort(bucket)
+                : new Estimates(bucket, bucket.firstShape, Map.of())
+                        .predictedBest(eligibility.preferPinned(candidates));
+    }
+
     private <K> Pick<K> pick(Bucket<K> bucket, Readiness readiness, HotProcessors now) {
         List<Candidate<K>> candidates = new ArrayList<>();
         for (Candidate<K> candidate : eligibility.among(bucket.knownCandidates(), bucket.shape())) {
@@ -75,7 +88,9 @@ public final class ChoiceRules {
             return new Pick<>(fastest.candidate, Reasons.PINNED);
         }
         if (now.any()) {
-            Candidate<K> coolest = coolest(bucket, estimates.all(candidates), now);
+            addThreadCounts(fastest.candidate, candidates);
+            int enough = coolsAtOnce ? 0 : now.allowedRank(fastest.candidate.traits());
+            Candidate<K> coolest = coolest(bucket, estimates.all(candidates), now, enough);
             if (now.rank(coolest.traits()) < now.rank(fastest.candidate.traits())) {
                 return new Pick<>(coolest, Reasons.coolest(now));
             }
@@ -115,7 +130,19 @@ public final class ChoiceRules {
                 : new Pick<>(best, Reasons.FASTEST);
     }
 
-    private <K> Candidate<K> coolest(Bucket<K> bucket, List<VariantCost> costs, HotProcessors now) {
+    private static <K> void addThreadCounts(Candidate<K> fastest, List<Candidate<K>> candidates) {
+        for (Parameter parameter : fastest.variant().parameters()) {
+            for (String value : parameter.name().equals(Parameter.THREADS) ? parameter.values() : List.<String>of()) {
+                Candidate<K> other = fastest.bucket.configured(fastest, parameter, value);
+                if (other.nearlyReady() && !candidates.contains(other)) {
+                    candidates.add(other);
+                }
+            }
+        }
+    }
+
+    /** Returns the fastest variant whose heat rank is low enough, or else the coolest. */
+    private <K> Candidate<K> coolest(Bucket<K> bucket, List<VariantCost> costs, HotProcessors now, int enough) {
         return costs.isEmpty()
                 ? lastResort(bucket)
                 : named(
@@ -123,7 +150,8 @@ public final class ChoiceRules {
                         Policy.coolest(
                                 costs,
                                 maxSlowdown,
-                                cost -> now.rank(named(bucket, cost).traits())));
+                                cost -> Math.max(
+                                        enough, now.rank(named(bucket, cost).traits()))));
     }
 
     private static <K> Candidate<K> named(Bucket<K> bucket, VariantCost cost) {

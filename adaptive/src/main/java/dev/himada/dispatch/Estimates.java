@@ -50,13 +50,18 @@ public final class Estimates {
 
     /** Returns a cost for each of the variants that has a timing. */
     public <K> List<VariantCost> timed(List<Candidate<K>> candidates) {
+        return timed(candidates, false);
+    }
+
+    /** Does the same. Timings of live calls need no handicap, since they have met what those stand for. */
+    public <K> List<VariantCost> timed(List<Candidate<K>> candidates, boolean live) {
         List<VariantCost> costs = new ArrayList<>();
         for (Candidate<K> candidate : candidates) {
             Timing timing = timings.get(candidate.name());
             if (timing != null) {
                 costs.add(new VariantCost(
                         candidate.name(),
-                        CostModel.weigh(timing.nanos(), candidate.variant(), bucket.storage),
+                        live ? timing.nanos() : CostModel.weigh(timing.nanos(), candidate.variant(), bucket.storage),
                         timing.spread(),
                         timing.estimated()));
             }

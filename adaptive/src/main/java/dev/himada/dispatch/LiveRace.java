@@ -33,7 +33,7 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
     private static final double FOREIGN_TURN_NANOS = 150e6;
 
     /** A turn is judged by its last calls, when caches and threads have settled. */
-    private static final int JUDGED_CALLS = 15;
+    private static final int JUDGED_CALLS = 63;
 
     private static final int MAX_ROUNDS = 7;
 
@@ -155,6 +155,7 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
         if (++turn == remaining.size() && !nextRound()) {
             finished = true;
             cancel(bucket);
+            bucket.router.wake();
         } else {
             beginTurn();
         }
@@ -162,15 +163,17 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
 
     private boolean nextRound() {
         turn = 0;
-        if (++round >= Policy.MIN_ROUNDS) {
-            double leader = Double.POSITIVE_INFINITY;
-            for (TurnHistory<K> history : remaining) {
-                leader = Math.min(leader, Timing.of(history.turns).nanos());
-            }
-            for (int i = remaining.size() - 1; i >= 0; i--) {
-                if (Policy.hasLost(remaining.get(i).turns, leader)) {
-                    remaining.remove(i);
-                }
+        round++;
+        double leader = Double.POSITIVE_INFINITY;
+        for (TurnHistory<K> history : remaining) {
+            leader = Math.min(leader, Timing.of(history.turns).nanos());
+        }
+        for (int i = remaining.size() - 1; i >= 0; i--) {
+            // Code that is new to the JIT, a BLAS or a GPU may start far slower than it goes on.
+            TurnHistory<K> history = remaining.get(i);
+            if ((history.candidate.predictable() || round >= Policy.MIN_ROUNDS)
+                    && Policy.hasLostLive(history.turns, leader)) {
+                remaining.remove(i);
             }
         }
         Collections.shuffle(remaining, random);

@@ -16,6 +16,6 @@ final class Reasons {
     private Reasons() {}
 
     static String coolest(HotProcessors heat) {
-        return "the coolest variant that the thermal policy allows (" + heat.detail() + ")";
+        return "a cooler variant, as the thermal policy asks (" + heat.detail() + ")";
     }
 }

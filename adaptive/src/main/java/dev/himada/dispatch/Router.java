@@ -77,7 +77,9 @@ public final class Router implements DispatchTable.Resolver {
     public <K> MeteredKernel<K> firstUse(Family<K> family, Storage storage, Shape shape) {
         primary.beforeFirstCall(family, shape);
         Bucket<K> bucket = use(family, storage, shape);
-        if (bucket.choice().awaits() != Choice.Awaits.NOTHING && eligibility.pin(bucket) != null) {
+        Choice.Awaits awaits = bucket.choice().awaits();
+        if (awaits == Choice.Awaits.PREPARATION
+                || (awaits != Choice.Awaits.NOTHING && eligibility.pin(bucket) != null)) {
             listener.wake();
         }
         return bucket.choice().metered();
@@ -227,6 +229,7 @@ public final class Router implements DispatchTable.Resolver {
 
     /** Gives a bucket a new measurement, and the choice that follows from it. */
     public <K> Choice<K> record(Bucket<K> bucket, Measurement measurement) {
+        bucket.stats.settle();
         bucket.measurement = measurement;
         return refresh(bucket);
     }
@@ -254,6 +257,10 @@ public final class Router implements DispatchTable.Resolver {
 
     SavedResults saved() {
         return saved;
+    }
+
+    void wake() {
+        listener.wake();
     }
 
     void quarantined(Candidate<?> candidate) {

@@ -12,6 +12,7 @@ import dev.himada.internal.conformance.Conformance;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +25,27 @@ final class VariantKernels<K> {
 
     private final Family<K> family;
     private final AtomicReferenceArray<@Nullable K> kernels = new AtomicReferenceArray<>(KINDS);
-    private final Set<Storage> verified = ConcurrentHashMap.newKeySet();
-    private final Set<Storage> warmed = ConcurrentHashMap.newKeySet();
-    private volatile @Nullable String quarantine;
+    private final Set<Storage> verified;
+    private final Set<Storage> warmed;
+    private final AtomicReference<@Nullable String> quarantine;
 
     VariantKernels(Family<K> family, Catalog.Entry<K> entry) {
         this.family = family;
         this.variant = entry.variant();
         this.verification = entry.verification();
+        this.verified = ConcurrentHashMap.newKeySet();
+        this.warmed = ConcurrentHashMap.newKeySet();
+        this.quarantine = new AtomicReference<>();
+    }
+
+    /** Makes another configuration of a variant. It runs the same code, and so shares what that has passed or failed. */
+    VariantKernels(VariantKernels<K> other, Variant<K> configured) {
+        this.family = other.family;
+        this.variant = configured;
+        this.verification = other.verification;
+        this.verified = other.verified;
+        this.warmed = other.warmed;
+        this.quarantine = other.quarantine;
     }
 
     /** Returns the kernel for a storage kind, or null if there is none. */
@@ -79,10 +93,10 @@ final class VariantKernels<K> {
     /** Returns why this variant may never run again, or null. */
     @Nullable
     String quarantine() {
-        return quarantine;
+        return quarantine.get();
     }
 
     void quarantine(Throwable cause) {
-        quarantine = cause instanceof MismatchException ? String.valueOf(cause.getMessage()) : "threw " + cause;
+        quarantine.set(cause instanceof MismatchException ? String.valueOf(cause.getMessage()) : "threw " + cause);
     }
 }

@@ -19,6 +19,7 @@ import dev.himada.dispatch.Router;
 import dev.himada.internal.Backend;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
+import dev.himada.internal.Variant;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.internal.parallel.Workers;
@@ -26,7 +27,6 @@ import dev.himada.observe.EngineStats;
 import dev.himada.observe.MetricsExporters;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
-import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.policy.Measurement;
 import dev.himada.policy.Policy;
 import dev.himada.policy.VariantCost;
@@ -147,11 +147,6 @@ public final class EngineRuntime implements AutoCloseable {
         return new FormulaCalls(router.table, catalog.formulas);
     }
 
-    /** Makes the family of a formula whose text is not at hand, so that what the profile has of it can be explained. */
-    public void declareFormula(String name, FormulaFamily builtIn) {
-        var unused = catalog.formulas.of(name, builtIn.element(), builtIn.sample());
-    }
-
     public DispatchTable table() {
         return router.table;
     }
@@ -254,7 +249,8 @@ public final class EngineRuntime implements AutoCloseable {
         Family<?> family = catalog.named(name);
         backends.openAll();
         return router.peek(family, Storage.HEAP, family.sizing().shape(1)).candidates().stream()
-                .map(Candidate::name)
+                .map(candidate -> Variant.plainName(candidate.name()))
+                .distinct()
                 .toList();
     }
 

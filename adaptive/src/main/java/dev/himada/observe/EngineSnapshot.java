@@ -6,6 +6,7 @@ import dev.himada.Snapshot;
 import dev.himada.api.DeviceCounters;
 import dev.himada.api.Storage;
 import dev.himada.dispatch.Bucket;
+import dev.himada.policy.Account;
 import dev.himada.store.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,22 +35,23 @@ public record EngineSnapshot(
             Storage storage,
             String shape,
             String selected,
+            String firstChoice,
             String reason,
             long calls,
-            Duration time)
+            Duration time,
+            Duration savedOverFirstChoice,
+            Duration savedOverPlainJava,
+            boolean plainJavaEstimated,
+            long races,
+            boolean leftFirstChoice)
             implements Snapshot.Bucket {}
-
-    private record Total(long calls, Duration time) implements Snapshot.Usage {}
 
     @Override
     public Map<String, Usage> families() {
-        Map<String, Usage> families = new TreeMap<>();
+        Map<String, Account> families = new TreeMap<>();
         for (Bucket bucket : buckets) {
             if (bucket.calls() > 0) {
-                families.merge(
-                        bucket.family(),
-                        new Total(bucket.calls(), bucket.time()),
-                        (a, b) -> new Total(a.calls() + b.calls(), a.time().plus(b.time())));
+                families.merge(bucket.family(), Account.of(bucket), Account::plus);
             }
         }
         return Collections.unmodifiableMap(families);

@@ -5,9 +5,9 @@ import dev.himada.Snapshot;
 import dev.himada.backend.Backends;
 import dev.himada.device.DeviceMeter;
 import dev.himada.dispatch.Bucket;
-import dev.himada.dispatch.BucketStats;
 import dev.himada.dispatch.Choice;
 import dev.himada.dispatch.Router;
+import dev.himada.policy.Account;
 import dev.himada.thermal.Pressure;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,8 +43,9 @@ public final class EngineStats {
                 .toList());
     }
 
-    /** Adds time that the tuning thread spent on scratch data, and a race if it ran or started one. */
-    public void tuned(long nanos, boolean raced) {
+    /** Adds time that the tuning thread spent on scratch data, and a race if one has ended. */
+    public void tuned(Bucket<?> bucket, long nanos, boolean raced) {
+        bucket.tuned((double) nanos, raced);
         tuningNanos.addAndGet(nanos);
         races.addAndGet(raced ? 1 : 0);
     }
@@ -57,6 +58,15 @@ public final class EngineStats {
 
     public void pressure(Pressure latest) {
         pressure = latest;
+    }
+
+    /** Returns the time of all calls. */
+    double spentNanos() {
+        double nanos = 0;
+        for (Bucket<?> bucket : router.buckets()) {
+            nanos += bucket.usage().nanos();
+        }
+        return nanos;
     }
 
     public void reset() {
@@ -86,15 +96,21 @@ public final class EngineStats {
 
     private static Snapshot.Bucket row(Bucket<?> bucket) {
         Choice<?> choice = bucket.choice();
-        BucketStats.Total total = bucket.usage();
+        Account account = bucket.account();
         return new EngineSnapshot.Row(
                 bucket.family.name(),
                 bucket.label(),
                 bucket.storage,
-                bucket.family.sizing().describe(total.shape()),
+                bucket.family.sizing().describe(bucket.usage().shape()),
                 choice.candidate().name(),
+                bucket.firstChoice(),
                 choice.reason(),
-                total.calls(),
-                Duration.ofNanos((long) total.nanos()));
+                account.calls(),
+                account.time(),
+                account.savedOverFirstChoice(),
+                account.savedOverPlainJava(),
+                account.plainJavaEstimated(),
+                account.races(),
+                account.leftFirstChoice());
     }
 }

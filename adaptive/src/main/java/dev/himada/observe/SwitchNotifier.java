@@ -1,23 +1,29 @@
 package dev.himada.observe;
 
 import dev.himada.AdaptationEvent;
+import dev.himada.Snapshot;
 import dev.himada.dispatch.Bucket;
 import dev.himada.log.Log;
+import dev.himada.policy.Account;
+import dev.himada.policy.Budget;
 import dev.himada.policy.Measurement;
 import dev.himada.settings.Settings;
 import dev.himada.store.AdaptLog;
 import dev.himada.store.HomeWriter;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Pressure;
+import dev.himada.trace.AccountEvent;
 import dev.himada.trace.SwitchEvent;
 import dev.himada.trace.Tracing;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -28,6 +34,13 @@ public final class SwitchNotifier {
             implements AdaptationEvent {}
 
     private record Unwritten(Event event, LogEvent.Evidence evidence) {}
+
+    private static final double LEAST_ACCOUNTED_NANOS = 1e9;
+
+    /** The calls of each family that the log has been told of. */
+    private final Map<String, Long> accounted = new HashMap<>();
+
+    private long nextAccount = Budget.EARLY_NANOS;
 
     private final Settings settings;
     private final List<Consumer<? super AdaptationEvent>> listeners;
@@ -89,14 +102,75 @@ public final class SwitchNotifier {
                 pressure.get().level());
     }
 
+    /** Gives a recording the totals. The log gets them after a minute, and again whenever the engine's age has doubled. */
+    public void tick(long ageNanos) {
+        if (ageNanos >= nextAccount) {
+            nextAccount = 2 * ageNanos;
+            account();
+        } else if (Tracing.recording()) {
+            trace(stats.snapshot());
+        }
+    }
+
+    private static void trace(Snapshot snapshot) {
+        snapshot.families()
+                .forEach((family, usage) ->
+                        AccountEvent.emit(family, snapshot.since().toString(), usage));
+    }
+
+    /** Logs the totals of the families that have had calls since the last time. A light program is spared the writing. */
+    public void account() {
+        double nanos = stats.spentNanos();
+        if (!Tracing.recording() && (!settings.persist || nanos < LEAST_ACCOUNTED_NANOS)) {
+            return;
+        }
+        Snapshot snapshot = stats.snapshot();
+        if (Tracing.recording()) {
+            trace(snapshot);
+        }
+        convert();
+        snapshot.families().forEach((family, usage) -> {
+            boolean notable = usage.time().toNanos() >= nanos / 100 || usage.races() > 0;
+            if (settings.persist
+                    && nanos >= LEAST_ACCOUNTED_NANOS
+                    && notable
+                    && !Objects.equals(accounted.put(family, usage.calls()), usage.calls())) {
+                pending.add(LogEvent.of(accountEvent(snapshot, family, Account.of(usage)), snapshot.since(), usage));
+            }
+        });
+    }
+
+    /** The variants are those of the family's busiest bucket. */
+    private static Event accountEvent(Snapshot snapshot, String family, Account account) {
+        Snapshot.Bucket busiest = snapshot.buckets().stream()
+                .filter(bucket -> bucket.family().equals(family))
+                .max(Comparator.comparing(Snapshot.Bucket::time))
+                .orElseThrow();
+        String detail = account.time().toMillis() + " ms in calls, "
+                + (account.leftFirstChoice()
+                        ? account.savedOverFirstChoice().toMillis() + " ms saved over the first choice"
+                        : account.verdict());
+        return new Event(
+                snapshot.taken(),
+                family,
+                busiest.bucket(),
+                busiest.selected(),
+                busiest.selected(),
+                new Cause(LogEvent.ACCOUNT, detail).reason());
+    }
+
     public boolean hasUnwritten() {
         return !unwritten.isEmpty() || !pending.isEmpty();
     }
 
-    /** Writes the log. Events that cannot be written wait for the next try, up to one full log of the latest. */
-    public void flush() {
+    private void convert() {
         unwritten.forEach(one -> pending.add(LogEvent.of(one.event, one.evidence)));
         unwritten.clear();
+    }
+
+    /** Writes the log. Events that cannot be written wait for the next try, up to one full log of the latest. */
+    public void flush() {
+        convert();
         if (!pending.isEmpty()
                 && !home.write(folder -> new AdaptLog(folder).append(pending, settings.logArchives, Log::warn))) {
             while (pending.size() > AdaptLog.CAPACITY) {

@@ -26,11 +26,11 @@ public final class Budget {
         this.largerAtFirst = largerAtFirst;
     }
 
-    /** Earns the share of the time up to this age of the engine. */
-    public void advanceTo(long ageNanos) {
+    /** Earns the share of the time up to this age of the engine. Under a quota of less than a core, it is a share of that. */
+    public void advanceTo(long ageNanos, double cores) {
         long early = Math.min(ageNanos, EARLY_NANOS) - Math.min(age, EARLY_NANOS);
         double earned = early * rate() + (ageNanos - age - early) * share;
-        balance = Math.min(RESERVE_NANOS, balance + earned);
+        balance = Math.min(RESERVE_NANOS, balance + earned * Math.min(1, cores));
         age = ageNanos;
     }
 

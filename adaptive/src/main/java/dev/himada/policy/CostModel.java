@@ -2,6 +2,7 @@ package dev.himada.policy;
 
 import dev.himada.api.Storage;
 import dev.himada.internal.Family;
+import dev.himada.internal.Parameter;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
 import dev.himada.internal.Variant;
@@ -11,13 +12,17 @@ import dev.himada.internal.Variant;
  * is enough to rank Himada's own variants and to tell what a race would cost.
  */
 public final class CostModel {
-    /** What one lane of a register does in a nanosecond: in a matrix product, and in any other kernel. */
-    private static final double PRODUCT_FLOPS = 6;
+    /** The additions that one lane of a register does in a nanosecond: in a matrix product, and in any other kernel. */
+    private static final double PRODUCT_ADDITIONS = 9;
 
-    private static final double OTHER_FLOPS = 0.5;
+    private static final double OTHER_ADDITIONS = 8;
 
-    /** What a core moves in a nanosecond, for each 32 bits of its registers. */
-    private static final double BYTES = 2.5;
+    /** What a core with the widest registers moves in a nanosecond: within its own cache, and beyond it. */
+    private static final double CACHED_BYTES = 160;
+
+    private static final double FAR_BYTES = 40;
+    private static final double CACHE_BYTES = 1 << 20;
+    private static final int WIDEST_BITS = 512;
 
     private static final double CALL_NANOS = 15;
 
@@ -27,39 +32,61 @@ public final class CostModel {
     /** The time of a special form at a shape that it favours, over that of the plain kernel. */
     private static final double FAVOURED = 0.9;
 
-    /** What it costs to share a call out and wait for its last part, and to wake each worker. */
-    private static final double SHARING_NANOS = 8000;
+    /** What it costs to share a call out and wait for its last part, and what each thread adds to that. */
+    private static final double SHARING_NANOS = 900;
 
-    private static final double WORKER_NANOS = 1000;
+    private static final double WORKER_NANOS = 120;
 
     /** What a downcall loses when threads share an arena, whose reference count they all write. A race cannot see it. */
     private static final double CONTENTION_NANOS = 60;
 
-    /**
-     * The handicap of a threaded variant. A race keeps the workers awake, while a program's calls must often wake them.
-     */
-    private static final double WAKING_NANOS = 1000;
+    /** The handicap of a threaded variant. A race keeps the workers awake, while a program's brief calls often find them asleep. */
+    private static final double WAKING_NANOS = 200;
 
     private CostModel() {}
 
     /** Returns the predicted time of one call of a variant of Himada's own. */
     public static double nanos(Family<?> family, Variant<?> variant, Shape shape) {
-        if (variant.traits().inlined()) {
-            return CALL_NANOS;
-        }
-        Traits traits = variant.traits();
+        return variant.traits().inlined()
+                ? CALL_NANOS
+                : nanos(family, variant.traits(), shape) * (variant.favoured().test(shape) ? FAVOURED : 1);
+    }
+
+    /** Returns the predicted time of one call in plain Java. */
+    public static double plainNanos(Family<?> family, Shape shape) {
+        return nanos(family, new Traits(Traits.Code.JAVA, family.vectorisedByJit() ? WIDEST_BITS : 0, 1, false), shape);
+    }
+
+    private static double nanos(Family<?> family, Traits traits, Shape shape) {
         double lanes =
                 Math.max(1, traits.vectorBits() / Byte.SIZE / family.element().bytes()) * traits.speedup();
+        double bytes = family.bytes(shape) / traits.threads();
+        double cached = CACHED_BYTES * Math.sqrt((double) Math.max(Integer.SIZE, traits.vectorBits()) / WIDEST_BITS);
         // A call with three or more sides multiplies matrices, and so uses each value that it loads many times.
-        double nanos = family.flops(shape) / lanes / (family.sizing().dimensions() >= 3 ? PRODUCT_FLOPS : OTHER_FLOPS)
-                + family.bytes(shape) / Math.max(1, traits.vectorBits() / Integer.SIZE) / BYTES;
+        double nanos = family.additions(shape)
+                        / traits.threads()
+                        / lanes
+                        / (family.sizing().dimensions() >= 3 ? PRODUCT_ADDITIONS : OTHER_ADDITIONS)
+                + bytes / cached
+                + Math.max(0, bytes - CACHE_BYTES) / FAR_BYTES;
         if (traits.code() == Traits.Code.VECTOR_API) {
             nanos *= VECTOR_API;
         }
-        if (traits.threads() > 1) {
-            nanos = nanos / traits.threads() + SHARING_NANOS + WORKER_NANOS * traits.threads();
+        return CALL_NANOS + nanos + (traits.threads() > 1 ? SHARING_NANOS + WORKER_NANOS * traits.threads() : 0);
+    }
+
+    /** Returns a variant on the number of threads that is predicted to be best, if it has that parameter and suits the shape. */
+    public static <K> Variant<K> withBestThreads(Family<K> family, Variant<K> variant, Shape shape) {
+        Variant<K> best = variant;
+        if (variant.traits().threads() > 2
+                && !variant.parameters().isEmpty()
+                && variant.suits().test(shape)) {
+            for (String count : variant.parameters().getFirst().values()) {
+                Variant<K> other = variant.at(Parameter.THREADS, count);
+                best = other != null && nanos(family, other, shape) < nanos(family, best, shape) ? other : best;
+            }
         }
-        return (CALL_NANOS + nanos) * (variant.favoured().test(shape) ? FAVOURED : 1);
+        return best;
     }
 
     /** Corrects a variant's time for what a race cannot see: contention on a shared arena, and waking the workers. */

@@ -13,13 +13,24 @@ public final class Policy {
     /** The least gain that is worth a switch. The spread of the two timings is added to it. */
     private static final double MARGIN = 0.05;
 
-    /** No variant is dropped from a race before this many rounds. */
+    /** A race has this many rounds, unless it is live and is decided sooner. */
     public static final int MIN_ROUNDS = 3;
 
     /** A variant whose best time is this many times the leader's median has lost its race. */
     private static final double CLEAR_LOSS = 1.3;
 
+    /** The same after each round of a live race, in which every turn of a loser costs the program time. */
+    private static final double[] CLEAR_LIVE_LOSS = {1.8, 1.35, 1.15, 1.1, 1.05};
+
+    /** The margin of a live race that is still looking for a bucket's best variant, and so cannot make it flap. */
+    public static final double SEARCH_MARGIN = 0.015;
+
     private Policy() {}
+
+    /** Returns whether a variant's turns so far are so far behind the leader's median that it need have no more. */
+    public static boolean hasLostLive(List<Double> turns, double leader) {
+        return Collections.min(turns) > CLEAR_LIVE_LOSS[Math.min(turns.size(), CLEAR_LIVE_LOSS.length) - 1] * leader;
+    }
 
     /** Returns whether a variant's times so far are so far behind the leader's median that it need run no more. */
     public static boolean hasLost(List<Double> samples, double leader) {
@@ -59,9 +70,14 @@ public final class Policy {
 
     /** Returns whether a challenger is faster than the incumbent by more than noise could explain. An estimate never beats a measurement. */
     public static boolean beats(VariantCost challenger, VariantCost incumbent) {
+        return beats(challenger, incumbent, MARGIN);
+    }
+
+    /** Does the same with another least gain. */
+    public static boolean beats(VariantCost challenger, VariantCost incumbent, double margin) {
         return (incumbent.estimated() || !challenger.estimated())
                 && incumbent.nanos()
-                        > challenger.nanos() * (1 + MARGIN + (challenger.spread() + incumbent.spread()) / 2);
+                        > challenger.nanos() * (1 + margin + (challenger.spread() + incumbent.spread()) / 2);
     }
 
     /** Returns how many times slower the incumbent may become before another variant would beat it. */

@@ -48,7 +48,7 @@ public record CpuUsage(long wall, long machineIdle, long process, long workers) 
     }
 
     /** Returns the mean number of idle cores since an earlier moment. A container may have fewer than its machine. */
-    public double idleCoresSince(CpuUsage earlier, int processors) {
+    public double idleCoresSince(CpuUsage earlier, double processors) {
         double elapsed = Math.max(1, wall - earlier.wall);
         double own = processors - (process - earlier.process) / elapsed;
         return machineIdle < 0 ? own : Math.min(own, (machineIdle - earlier.machineIdle) / elapsed);
@@ -58,7 +58,7 @@ public record CpuUsage(long wall, long machineIdle, long process, long workers) 
      * Returns whether other work kept the helpers of a call from the processors since an earlier moment. The caller is
      * taken to have a core of its own. Over a short time the totals are too coarse to say so.
      */
-    public boolean loadedSince(CpuUsage earlier, int processors, int threads) {
+    public boolean loadedSince(CpuUsage earlier, double processors, int threads) {
         double elapsed = Math.max(1, wall - earlier.wall);
         double free = idleCoresSince(earlier, processors) + (workers - earlier.workers + 2 * STEP_NANOS) / elapsed;
         return processors > 1 && free < Math.max(LEAST_IDLE_CORES, FREE_SHARE * (threads - 1));

@@ -1,6 +1,7 @@
 package dev.himada.race;
 
 import dev.himada.internal.parallel.Workers;
+import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 
 /** Tells whether other work, in this JVM or outside it, is using the processors that an engine's calls would. */
@@ -10,12 +11,20 @@ public final class LoadProbe {
 
     private final Workers workers;
     private final boolean ownWorkers;
-    private final int processors = Runtime.getRuntime().availableProcessors();
+    private double cores;
 
     /** Takes an engine's pool, and whether its threads are its own. Those of a user's executor look like other work. */
     public LoadProbe(Workers workers, boolean ownWorkers) {
         this.workers = workers;
         this.ownWorkers = ownWorkers;
+    }
+
+    /** Returns how many cores' worth of time this process may use, which under a quota need not be a whole number. */
+    public double cores() {
+        if (cores == 0) {
+            cores = Math.min(Runtime.getRuntime().availableProcessors(), CpuQuota.cores(Path.of("/")));
+        }
+        return cores;
     }
 
     public CpuUsage read() {
@@ -24,12 +33,12 @@ public final class LoadProbe {
 
     /** Returns whether the machine was loaded between two readings. One that cannot be told counts as quiet. */
     public boolean loaded(CpuUsage from, CpuUsage to) {
-        return ownWorkers && JvmCounters.timesThreads() && to.loadedSince(from, processors, workers.threads());
+        return ownWorkers && JvmCounters.timesThreads() && to.loadedSince(from, cores(), workers.threads());
     }
 
     /** Returns the share of the processors that was idle between two readings. */
     public double idleShare(CpuUsage from, CpuUsage to) {
-        return to.idleCoresSince(from, processors) / processors;
+        return to.idleCoresSince(from, cores()) / cores();
     }
 
     /** Returns a test of whether the machine has been loaded since now. */

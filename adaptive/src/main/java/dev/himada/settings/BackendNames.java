@@ -1,6 +1,7 @@
 package dev.himada.settings;
 
 import dev.himada.internal.Backend;
+import dev.himada.internal.Variant;
 import dev.himada.ops.device.DeviceBackend;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class BackendNames {
     /** Returns the name of the back end that a variant's name starts with. */
     public static String of(String variant) {
         int end = variant.indexOf('-');
-        return end < 0 ? variant : variant.substring(0, end);
+        return Variant.plainName(end < 0 ? variant : variant.substring(0, end));
     }
 
     /** Returns whether a name is that of a GPU back end. */

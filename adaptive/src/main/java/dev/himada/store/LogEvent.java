@@ -3,6 +3,8 @@ package dev.himada.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.himada.AdaptationEvent;
+import dev.himada.Snapshot;
+import dev.himada.policy.Account;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +23,9 @@ import java.util.regex.Pattern;
 public record LogEvent(JsonNode json) {
     /** The version of the events that this release writes. Those of the Rust crate have none. */
     private static final int VERSION = 1;
+
+    /** The kind of an event that holds totals, and the field that has them. */
+    public static final String ACCOUNT = "account";
 
     private static final Pattern RUST_TIME =
             Pattern.compile("SystemTime \\{ tv_sec: (-?\\d{1,15}), tv_nsec: (\\d{1,9}) }");
@@ -45,14 +50,36 @@ public record LogEvent(JsonNode json) {
 
     /** Returns an event of this process. */
     public static LogEvent of(AdaptationEvent event, Evidence evidence) {
-        ObjectNode json = fields(event)
-                .put("version", VERSION)
-                .put("pid", ProcessHandle.current().pid());
+        ObjectNode json = stamped(event);
         ObjectNode basis = json.putObject("evidence").put("shape", evidence.shape);
         new TreeMap<>(evidence.nanos).forEach(basis.putObject("nanos")::put);
         basis.put("extrapolated", evidence.extrapolated);
         evidence.pressure.ifPresent(level -> basis.put("pressure", level));
         return new LogEvent(json);
+    }
+
+    /** Returns an event of this process that holds a family's totals since some time. */
+    public static LogEvent of(AdaptationEvent event, Instant since, Snapshot.Usage usage) {
+        ObjectNode json = stamped(event);
+        Telemetry.put(json.putObject(ACCOUNT).put("since", since.toString()), usage);
+        return new LogEvent(json);
+    }
+
+    private static ObjectNode stamped(AdaptationEvent event) {
+        return fields(event)
+                .put("version", VERSION)
+                .put("pid", ProcessHandle.current().pid());
+    }
+
+    /** Returns the family's totals, if this event has them. */
+    public Optional<Account> account() {
+        return json.path(ACCOUNT).isObject() ? Optional.of(Telemetry.account(json.path(ACCOUNT))) : Optional.empty();
+    }
+
+    /** Returns what a later event has in common with this one if its totals include these. */
+    public List<String> accountKey() {
+        return List.of(
+                text("family"), text("pid"), json.path(ACCOUNT).path("since").asText(""));
     }
 
     static ObjectNode fields(AdaptationEvent event) {

@@ -7,10 +7,12 @@ import dev.himada.BackendStatus;
 import dev.himada.Snapshot;
 import dev.himada.api.DeviceCounters;
 import dev.himada.api.Storage;
+import dev.himada.policy.Account;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** The JSON form of a snapshot. */
@@ -39,6 +41,7 @@ public final class Telemetry {
                             .put("storage", bucket.storage().name())
                             .put("shape", bucket.shape())
                             .put("selected", bucket.selected())
+                            .put("first_choice", bucket.firstChoice())
                             .put("reason", bucket.reason()),
                     bucket);
         }
@@ -63,8 +66,25 @@ public final class Telemetry {
                 .put("remedy", status.remedy()));
     }
 
-    private static void put(ObjectNode node, Snapshot.Usage usage) {
-        node.put("calls", usage.calls()).put("nanos", usage.time().toNanos());
+    static void put(ObjectNode node, Snapshot.Usage usage) {
+        node.put("calls", usage.calls())
+                .put("nanos", usage.time().toNanos())
+                .put("saved_over_first_choice", usage.savedOverFirstChoice().toNanos())
+                .put("saved_over_plain_java", usage.savedOverPlainJava().toNanos())
+                .put("plain_java_estimated", usage.plainJavaEstimated())
+                .put("races", usage.races())
+                .put("left_first_choice", usage.leftFirstChoice());
+    }
+
+    static Account account(JsonNode node) {
+        return new Account(
+                node.path("calls").asLong(),
+                Duration.ofNanos(node.path("nanos").asLong()),
+                Duration.ofNanos(node.path("saved_over_first_choice").asLong()),
+                Duration.ofNanos(node.path("saved_over_plain_java").asLong()),
+                node.path("plain_java_estimated").asBoolean(),
+                node.path("races").asLong(),
+                node.path("left_first_choice").asBoolean());
     }
 
     private static void put(ObjectNode node, DeviceCounters counters) {

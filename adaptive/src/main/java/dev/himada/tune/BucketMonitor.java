@@ -25,6 +25,9 @@ final class BucketMonitor<K> {
     /** What timing a live call adds to it. */
     private static final double CLOCK_NANOS = 40;
 
+    static final String FIRST = "first race";
+    static final String NEW_VARIANTS = "new variants";
+    static final String DATA_CHANGED = "the data has changed";
     static final String MISFIT = "its bounds rule out too little of the data";
 
     final Bucket<K> bucket;
@@ -34,6 +37,9 @@ final class BucketMonitor<K> {
 
     double spentSinceRaceNanos;
 
+    /** The part of that which was last taken in. */
+    double latestNanos;
+
     /** The time of a recent call. */
     double callNanos;
 
@@ -42,6 +48,8 @@ final class BucketMonitor<K> {
 
     /** The variants that did so in the last race. Only another race can tell that the data has changed. */
     private Set<String> misfits = Set.of();
+
+    private boolean inVain;
 
     private final RetuneSchedule schedule;
     private @Nullable MeteredKernel<?> followed;
@@ -75,6 +83,7 @@ final class BucketMonitor<K> {
         callNanos = Median.of(costs) * MeteredKernel.units(Math.min(latest.work(), (double) bucket.maxWork()));
         double spent = callNanos * count * metered.period();
         misfit = 2L * metered.misfits.getAndSet(0) > (long) count * metered.period();
+        latestNanos = spent;
         spentNanos += spent;
         spentSinceRaceNanos += spent;
         Measurement measured = bucket.measurement();
@@ -108,13 +117,11 @@ final class BucketMonitor<K> {
         Measurement measured = bucket.measurement();
         String cause;
         if (measured == null) {
-            cause = "first race";
+            cause = FIRST;
         } else if (conditions == Measurement.Conditions.HOT) {
             return Optional.empty();
         } else if (misfit || retry(candidates) != null) {
-            return schedule.dataCheckDue(tick)
-                    ? Optional.of(misfit ? MISFIT : "the data has changed")
-                    : Optional.empty();
+            return schedule.dataCheckDue(tick) ? Optional.of(misfit ? MISFIT : DATA_CHANGED) : Optional.empty();
         } else if (measured.conditions() != conditions) {
             cause = measured.conditions() == Measurement.Conditions.HOT
                     ? "last measured while hot"
@@ -122,7 +129,7 @@ final class BucketMonitor<K> {
         } else if (measured.extrapolated()) {
             cause = "timed on live calls";
         } else if (!candidates.stream().allMatch(one -> measured.timings().containsKey(one.name()))) {
-            cause = "new variants";
+            cause = NEW_VARIANTS;
         } else {
             return drifted(tick, candidates, measured);
         }
@@ -158,8 +165,20 @@ final class BucketMonitor<K> {
         return bucket.candidate(bestName);
     }
 
-    void raced(long tick, boolean switched, Set<String> misfitted) {
-        misfits = misfitted;
+    /** Returns whether the bucket's variant may now be raced against its neighbours. That waits only after a race that was in vain. */
+    boolean maySearch(long tick, Measurement.Conditions conditions) {
+        Measurement measured = bucket.measurement();
+        return measured != null
+                && measured.conditions() == conditions
+                && conditions != Measurement.Conditions.HOT
+                && !misfit
+                && (!inVain || schedule.backOffElapsed(tick));
+    }
+
+    /** Takes note of a race, whose outcome is null if it could not be used. */
+    void raced(long tick, boolean switched, RaceCoordinator.@Nullable Outcome outcome) {
+        inVain = outcome == null;
+        misfits = outcome == null ? misfits : outcome.misfits();
         misfit = false;
         spentSinceRaceNanos = 0;
         schedule.measured(tick, switched);

@@ -34,6 +34,9 @@ interface Measurer {
             int tries,
             Runnable checkpoint);
 
+    /** Returns how many cores' worth of time the process may use. */
+    double cores();
+
     /** Returns the time since the engine started. */
     long ageNanos();
 

@@ -31,7 +31,7 @@ final class Preparer {
     private static final double CHECK_NANOS = 3e7;
 
     /** The share of a fallback's time that is taken to be lost where no timing says. */
-    private static final double UNKNOWN_GAIN = 0.75;
+    static final double UNKNOWN_GAIN = 0.75;
 
     private final Backends backends;
     private final Router router;
@@ -93,7 +93,8 @@ final class Preparer {
         Timing running = bucket.timings().get(choice.candidate().name());
         double gain = wanted == null || running == null ? UNKNOWN_GAIN : 1 - wanted.nanos() / running.nanos();
         if (choice.awaits() == Choice.Awaits.PREPARATION) {
-            return gain * spent
+            // A saved winner does not wait for the calls to add up, if one alone would repay its check.
+            return gain * Math.max(spent, running == null ? 0 : running.nanos())
                     - cost(router.rules.pick(bucket, ChoiceRules.Readiness.ANY).candidate());
         }
         return gain * spent - (choice.awaits() == Choice.Awaits.DEVICE ? DEVICE_NANOS : CPU_BACKEND_NANOS);
@@ -163,11 +164,11 @@ final class Preparer {
     }
 
     private void evict(Bucket<?> bucket, Candidate<?> found) {
-        boolean ranIt = bucket.used() && bucket.choice().candidate().name().equals(found.name());
+        String before = bucket.used() ? bucket.choice().candidate().name() : null;
         LiveRace.cancel(bucket);
         String now = router.refresh(bucket).candidate().name();
-        if (ranIt || bucket == found.bucket) {
-            notifier.record(bucket, found.name(), now, Cause.quarantine(found));
+        if ((before != null && !before.equals(now)) || bucket == found.bucket) {
+            notifier.record(bucket, before == null ? now : before, now, Cause.quarantine(found));
         }
     }
 

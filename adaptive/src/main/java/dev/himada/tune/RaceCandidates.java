@@ -7,8 +7,10 @@ import dev.himada.dispatch.Eligibility;
 import dev.himada.dispatch.Estimates;
 import dev.himada.dispatch.LiveRace;
 import dev.himada.dispatch.Router;
+import dev.himada.internal.Parameter;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
 import dev.himada.policy.Measurement;
 import dev.himada.policy.Policy;
 import dev.himada.policy.VariantCost;
@@ -26,7 +28,7 @@ final class RaceCandidates {
     /** The most of Himada's own variants in a background race, and how far behind the best they may be expected. */
     private static final int MOST = 4;
 
-    private static final double PLAUSIBLE = 2.5;
+    private static final double PLAUSIBLE = 2;
 
     /** Only in a call this short can Vector API code make up for being slower than C by needing no downcall. */
     private static final double SHORT_NANOS = 300;
@@ -34,8 +36,11 @@ final class RaceCandidates {
     /** Calls at least this long are raced live. Timing each costs them nothing, and new code need not be compiled. */
     private static final double LIVE_NANOS = 20_000;
 
+    /** A user's variant of calls this long is checked and then raced live, since scratch data would take many more calls. */
+    private static final double LONG_NANOS = 2e6;
+
     /** The share of a bucket's time that a further variant is expected to save. */
-    private static final double EXPECTED_GAIN = 0.1;
+    static final double EXPECTED_GAIN = 0.1;
 
     /** What each candidate of a scratch race costs in warming, checking and short samples, and in whole calls. */
     private static final double SCRATCH_NANOS = 1e7;
@@ -86,7 +91,11 @@ final class RaceCandidates {
         costs.sort(Comparator.comparingDouble(VariantCost::nanos));
         candidates.add(estimates.predictedBest(possible));
         for (VariantCost cost : costs) {
+            // The neighbours of the winner show what its other configurations can do.
+            String plainName = Variant.plainName(cost.name());
             if (candidates.size() < MOST
+                    && candidates.stream()
+                            .noneMatch(one -> Variant.plainName(one.name()).equals(plainName))
                     && cost.nanos() <= PLAUSIBLE * costs.getFirst().nanos()) {
                 candidates.add(Objects.requireNonNull(bucket.candidate(cost.name())));
             }
@@ -104,6 +113,44 @@ final class RaceCandidates {
             candidates.add(estimates.predictedBest(possible));
         }
         return List.copyOf(candidates);
+    }
+
+    /**
+     * Returns a bucket's variant, and those that have no timing and differ from it in one parameter, by one value. The time changes
+     * little from one count of threads to the next, so those go two values each way.
+     */
+    <K> List<Candidate<K>> neighbours(Bucket<K> bucket, Shape shape) {
+        Candidate<K> incumbent = rules.pickIfCool(bucket);
+        List<Candidate<K>> candidates = new ArrayList<>(List.of(incumbent));
+        boolean fixed = incumbent.name().equals(eligibility.pin(bucket));
+        for (Parameter parameter :
+                fixed ? List.<Parameter>of() : incumbent.variant().parameters()) {
+            int reach = !parameter.matters().test(shape) ? 0 : parameter.name().equals(Parameter.THREADS) ? 2 : 1;
+            addUntimed(incumbent, parameter, parameter.values().indexOf(parameter.value()), reach, candidates);
+        }
+        List<Candidate<K>> threaded = new ArrayList<>(eligibility.preferPinned(possible(bucket, shape)));
+        threaded.removeIf(one -> !one.threaded()
+                || one.variant().parameters().isEmpty()
+                || !bucket.timings().containsKey(one.name()));
+        if (!incumbent.threaded() && !threaded.isEmpty()) {
+            // One thread lies just before the fewest that a threaded variant can have.
+            Candidate<K> rival = new Estimates(bucket).predictedBest(threaded);
+            addUntimed(rival, rival.variant().parameters().getFirst(), -1, 2, candidates);
+        }
+        return candidates;
+    }
+
+    private static <K> void addUntimed(
+            Candidate<K> from, Parameter parameter, int at, int reach, List<Candidate<K>> candidates) {
+        List<String> values = parameter.values();
+        for (String value : values.subList(Math.max(0, at - reach), Math.min(at + reach + 1, values.size()))) {
+            Candidate<K> neighbour = from.bucket.configured(from, parameter, value);
+            if (!candidates.contains(neighbour)
+                    && neighbour.nearlyReady()
+                    && !from.bucket.timings().containsKey(neighbour.name())) {
+                candidates.add(neighbour);
+            }
+        }
     }
 
     /** Returns a variant, and the likeliest one for each other width of bounds, or with none. */
@@ -127,7 +174,7 @@ final class RaceCandidates {
      * compete with the program for the cores, and so are narrow bounds, since scratch data says nothing of them. A variant that needs long preparation is raced on scratch data first.
      */
     static boolean live(List<? extends Candidate<?>> candidates, double callNanos) {
-        return candidates.stream().allMatch(Candidate::nearlyReady)
+        return candidates.stream().allMatch(one -> one.nearlyReady() || (callNanos >= LONG_NANOS && one.ownJava()))
                 && (callNanos >= LIVE_NANOS
                         || candidates.stream()
                                 .anyMatch(one -> one.threaded() || one.traits().narrowBounds()));

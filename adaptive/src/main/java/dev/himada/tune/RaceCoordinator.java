@@ -33,7 +33,9 @@ final class RaceCoordinator {
         CONFIRMED_MARGIN,
 
         /** A candidate that beats the incumbent by a clear margin takes the bucket. */
-        CLEAR_MARGIN
+        CLEAR_MARGIN,
+        /** A smaller margin will do. This is for live races among candidates that have not met before. */
+        SEARCH_MARGIN
     }
 
     /** How a race was run. */
@@ -59,6 +61,10 @@ final class RaceCoordinator {
             boolean loaded,
             Method method,
             Set<String> misfits) {
+        Outcome with(Map<String, Timing> others) {
+            return new Outcome(shape, others, extrapolated, disturbed, loaded, method, misfits);
+        }
+
         Outcome loaded(boolean machineLoaded) {
             return new Outcome(shape, timings, extrapolated, disturbed, machineLoaded, method, misfits);
         }
@@ -66,6 +72,9 @@ final class RaceCoordinator {
 
     /** How often a race that the user waits for is run while other work disturbs it. */
     private static final int TRIES = 3;
+
+    /** A first race that ends later is not logged as part of the start. */
+    private static final long STARTUP_NANOS = 15_000_000_000L;
 
     private final Router router;
     private final Measurer measurer;
@@ -137,7 +146,7 @@ final class RaceCoordinator {
         Candidate<K> current = narrowed ? router.rules.pickIfCool(bucket) : router.rules.bestBySpeed(bucket);
         List<VariantCost> costs = Policy.withoutMisfits(
                 new Estimates(bucket, outcome.shape, outcome.timings)
-                        .timed(router.eligibility.allowed(bucket, outcome.shape)),
+                        .timed(router.eligibility.allowed(bucket, outcome.shape), outcome.method == Method.LIVE),
                 outcome.misfits);
         if (costs.isEmpty()) {
             return List.of();
@@ -149,8 +158,7 @@ final class RaceCoordinator {
         boolean unfair = outcome.disturbed && current.threaded() && !leader.threaded() && leader.predictable();
         // What was measured at full size stands until live calls have corrected an extrapolation.
         boolean inconclusive = outcome.extrapolated && old != null && !old.extrapolated() && rule != SwitchRule.FASTEST;
-        boolean wins = incumbent == null
-                || (!unfair && !inconclusive && (rule == SwitchRule.FASTEST || Policy.beats(fastest, incumbent)));
+        boolean wins = incumbent == null || (!unfair && !inconclusive && beats(fastest, incumbent, rule));
         boolean confirm = wins && incumbent != null && rule == SwitchRule.CONFIRMED_MARGIN;
         String winner = wins && !confirm ? leader.name() : current.name();
 
@@ -165,15 +173,39 @@ final class RaceCoordinator {
             notifier.changed(bucket, before, after, Cause.online(BucketMonitor.MISFIT));
         } else if (old == null) {
             String cool = router.rules.pickIfCool(bucket).name();
-            notifier.record(bucket, before, cool, Cause.startup("fastest of " + costs.size()));
+            String detail = "fastest of " + costs.size()
+                    + (incumbent == null || cool.equals(before) ? "" : ", " + margin(fastest, incumbent));
+            notifier.record(
+                    bucket,
+                    before,
+                    cool,
+                    measurer.ageNanos() < STARTUP_NANOS
+                            ? Cause.startup(detail)
+                            : Cause.online("first race, " + detail));
             notifier.changed(bucket, cool, after, Cause.heat(true, thermal.pressure()));
         } else if (rule == SwitchRule.FASTEST || incumbent == null) {
             notifier.changed(bucket, before, after, Cause.online(trigger + ", fastest of " + costs.size()));
         } else {
-            String margin = Double.toString(Math.rint(100 * incumbent.nanos() / fastest.nanos()) / 100);
-            notifier.changed(bucket, before, after, Cause.online(trigger + ", confirmed " + margin + "x faster"));
+            notifier.changed(
+                    bucket,
+                    before,
+                    after,
+                    Cause.online(trigger
+                            + (rule == SwitchRule.SEARCH_MARGIN ? ", " : ", confirmed ")
+                            + margin(fastest, incumbent)));
         }
         return confirm ? List.of(current, leader) : List.of();
+    }
+
+    private static boolean beats(VariantCost challenger, VariantCost incumbent, SwitchRule rule) {
+        return rule == SwitchRule.FASTEST
+                || (rule == SwitchRule.SEARCH_MARGIN
+                        ? Policy.beats(challenger, incumbent, Policy.SEARCH_MARGIN)
+                        : Policy.beats(challenger, incumbent));
+    }
+
+    private static String margin(VariantCost winner, VariantCost loser) {
+        return Math.rint(100 * loser.nanos() / winner.nanos()) / 100 + "x faster";
     }
 
     /** Variants that sat a race out keep their timings, scaled as the incumbent's were if the shape or the method differs. */

@@ -39,7 +39,8 @@ final class RealMeasurer implements Measurer {
 
     @Override
     public <K> void prepare(Bucket<K> bucket, List<Candidate<K>> candidates, Runnable checkpoint) {
-        accounted(false, () -> new ScratchRace<>(bucket, bucket.shape(), probe, checkpoint).prepare(candidates));
+        accounted(
+                bucket, false, () -> new ScratchRace<>(bucket, bucket.shape(), probe, checkpoint).prepare(candidates));
     }
 
     @Override
@@ -52,7 +53,7 @@ final class RealMeasurer implements Measurer {
             Runnable checkpoint) {
         Supplier<ScratchRace.Result> race =
                 () -> new ScratchRace<>(bucket, shape, probe, checkpoint).run(candidates, scratchBytes, effort, tries);
-        return accounted(true, Tracing.recording() ? () -> traced(bucket, shape, race) : race);
+        return accounted(bucket, true, Tracing.recording() ? () -> traced(bucket, shape, race) : race);
     }
 
     private static ScratchRace.Result traced(Bucket<?> bucket, Shape shape, Supplier<ScratchRace.Result> race) {
@@ -66,7 +67,7 @@ final class RealMeasurer implements Measurer {
         }
     }
 
-    private <T> T accounted(boolean race, Supplier<T> work) {
+    private <T> T accounted(Bucket<?> bucket, boolean race, Supplier<T> work) {
         long start = System.nanoTime();
         long helpers = probe.helperNanos();
         try {
@@ -75,8 +76,13 @@ final class RealMeasurer implements Measurer {
             long nanos = System.nanoTime() - start;
             helperNanos += Math.max(0, probe.helperNanos() - helpers);
             scratchNanos += nanos;
-            stats.tuned(nanos, race);
+            stats.tuned(bucket, nanos, race);
         }
+    }
+
+    @Override
+    public double cores() {
+        return probe.cores();
     }
 
     @Override

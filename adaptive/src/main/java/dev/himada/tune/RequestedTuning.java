@@ -5,6 +5,7 @@ import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.Router;
 import dev.himada.internal.Shape;
 import dev.himada.policy.Measurement;
+import dev.himada.policy.Timing;
 import dev.himada.race.Effort;
 import dev.himada.store.Profile;
 import java.util.HashMap;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class RequestedTuning {
     /** A bucket is raced again if a side of its recent calls differs by more than this factor from what was raced. */
     private static final int UNLIKE = 2;
+
+    /** The most steps from a winner to a neighbour. */
+    private static final int MOST_STEPS = 3;
 
     private final TuningContext engine;
     private final Router router;
@@ -162,7 +166,24 @@ public final class RequestedTuning {
         if (!confirmation.isEmpty()) {
             race(bucket, shape, confirmation, effort, RaceCoordinator.SwitchRule.CLEAR_MARGIN, trigger);
         }
+        if (outcome != null && rule == RaceCoordinator.SwitchRule.FASTEST && !outcome.extrapolated()) {
+            outcome = searchNeighbours(bucket, outcome, effort, trigger);
+        }
         raced.put(bucket, bucket.measurement());
         return bucket.measurement() == null ? Optional.empty() : Optional.ofNullable(outcome);
+    }
+
+    /** Races the winner against its neighbours for as long as one of them wins, and returns a race with their timings added. */
+    private <K> RaceCoordinator.Outcome searchNeighbours(
+            Bucket<K> bucket, RaceCoordinator.Outcome first, Effort effort, String trigger) {
+        Map<String, Timing> timings = new HashMap<>(first.timings());
+        for (int step = 0; step < MOST_STEPS; step++) {
+            List<Candidate<K>> neighbours = raceCandidates.neighbours(bucket, first.shape());
+            if (neighbours.size() > 1) {
+                race(bucket, first.shape(), neighbours, effort, RaceCoordinator.SwitchRule.CLEAR_MARGIN, trigger)
+                        .ifPresent(outcome -> timings.putAll(outcome.timings()));
+            }
+        }
+        return first.with(timings);
     }
 }

@@ -30,12 +30,13 @@ final class ThermalState {
         this.device = new Zone(policy, deviceThermometer);
     }
 
-    /** Reads the thermometers, and reports each of the two that has turned hot or cooled. */
+    /** Reads the thermometers, and reports each of the two that has backed off or come back by a step. */
     void update(Consumer<Cause> onChange) {
         for (Zone zone : List.of(cpu, device)) {
             zone.pressure = zone.thermometer.get();
-            if (zone.hysteresis.update(zone.pressure.level())) {
-                onChange.accept(Cause.heat(zone.hysteresis.hot(), zone.pressure));
+            int change = zone.hysteresis.update(zone.pressure.level());
+            if (change != 0) {
+                onChange.accept(Cause.heat(change > 0, zone.pressure));
             }
         }
     }
@@ -46,7 +47,7 @@ final class ThermalState {
 
     HotProcessors heat() {
         return new HotProcessors(
-                cpu.hysteresis.hot(), device.hysteresis.hot(), pressure().describe());
+                cpu.hysteresis.steps(), device.hysteresis.hot(), pressure().describe());
     }
 
     /** Returns the CPU's pressure, or the GPU's while only that is hot. */

@@ -1,6 +1,7 @@
 package dev.himada.tune;
 
 import dev.himada.backend.Backends;
+import dev.himada.call.MeteredKernel;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.LiveRace;
@@ -69,7 +70,7 @@ public final class TuningLoop {
 
     /** Reads the sensors, and takes in what calls have done since the last tick. */
     void tick() {
-        budget.advanceTo(measurer.ageNanos());
+        budget.advanceTo(measurer.ageNanos(), measurer.cores());
         engine.exporters().trace();
         engine.exporters().publishBean(false);
         router.removeUnloaded();
@@ -78,16 +79,26 @@ public final class TuningLoop {
         if (!settings.pins.isEmpty()) {
             router.buckets().stream().filter(Bucket::used).forEach(preparer::checkPin);
         }
-        if (accounted < 0 && budget.affords(RacePlanner.FIRST_RACE_NANOS)) {
+        if (accounted < 0 && (budget.affords(RacePlanner.FIRST_RACE_NANOS) || busy())) {
             accounted = measurer.spentNanos();
         }
         if (accounted >= 0 && !settings.frozen) {
             load.update();
             long races = measurer.scratchNanos();
-            planner.tick();
+            planner.tick(measurer.ageNanos());
             forgetOwnLoadSince(races);
         }
+        notifier.tick(measurer.ageNanos());
         charge();
+    }
+
+    private boolean busy() {
+        double spent = 0;
+        for (Bucket<?> bucket : router.buckets()) {
+            MeteredKernel<?> metered = bucket.used() ? bucket.choice().metered() : null;
+            spent += metered == null ? 0 : metered.count().timedNanos() * metered.period();
+        }
+        return !settings.frozen && budget.rate() > 0 && spent >= RacePlanner.BUSY_SHARE * measurer.ageNanos();
     }
 
     /** Reads the thermometers, and moves buckets to cooler variants or back. */
@@ -243,6 +254,12 @@ public final class TuningLoop {
     /** Leaves every bucket on its choice, with no race in progress. */
     void stopRaces() {
         router.buckets().forEach(LiveRace::cancel);
+    }
+
+    /** Writes what is left to write, with the account of all calls so far. */
+    void finish() {
+        notifier.account();
+        flush();
     }
 
     void flush() {

@@ -173,7 +173,7 @@ public final class TuningThread {
     private void flush() {
         try {
             if (loop != null) {
-                loop.flush();
+                loop.finish();
             }
         } catch (RuntimeException | Error e) {
             warn("The last events could not be written", e);

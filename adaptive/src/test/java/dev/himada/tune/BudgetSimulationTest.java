@@ -1,7 +1,9 @@
 package dev.himada.tune;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.himada.Snapshot;
 import dev.himada.dispatch.Bucket;
 import dev.himada.internal.Traits;
 import dev.himada.settings.Setting;
@@ -46,10 +48,59 @@ class BudgetSimulationTest {
         Simulation run = machine(Map.of());
         run.program = tick -> Map.of(4000, 1.0);
 
-        assertThat(run.run(4).races()).isZero();
+        assertThat(run.run(3).races()).isZero();
         assertThat(run.run(4).selected(4000)).isEqualTo("opencl-middle");
         assertThat(run.bucket(4000).state()).isEqualTo(Bucket.State.MEASURED);
         assertThat(run.reasons("startup")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, 6, 16})
+    void aBusyProgramGetsTheBestNumberOfThreadsWithinTenSeconds(int best) {
+        Simulation run = new Simulation(
+                home,
+                best,
+                Map.of(Setting.BUDGET, "0.0001"),
+                Map.of("opencl-wide", WIDE, Simulation.THREADED, WIDE.withThreads(16)),
+                (variant, tick) ->
+                        50.0 * best / Simulation.threads(variant, 16) + 50.0 * Simulation.threads(variant, 16) / best);
+        run.noise = 0.02;
+        run.program = tick -> Map.of(60_000, 1.0);
+        assertThat(Simulation.threads(run.run(10).selected(60_000), 16)).isEqualTo(best);
+        assertThat(run.run(60).bucket(60_000).timings()).as("the search ends").hasSizeLessThan(9);
+    }
+
+    @Test
+    void aQuotaOfAQuarterOfACoreLeavesAQuarterOfTheBudget() {
+        Simulation run = machine(Map.of(Setting.DRIFT_OBSERVATIONS, "1"));
+        run.cores = 0.25;
+        run.raceNanos = 100_000_000;
+        run.program = tick -> Map.of(2000, 0.02, 4000, 0.02, 8000, 0.02, 16_000, 0.02);
+        long firstMinute = run.run(60).spentNanos();
+        assertThat((run.run(1200).spentNanos() - firstMinute) / 1200e9).isBetween(0.0005, 0.0016);
+    }
+
+    @Test
+    void aLateFirstRaceIsNotLoggedAsPartOfTheStart() {
+        Simulation run = machine(Map.of());
+        run.program = tick -> tick < 40 ? Map.of() : Map.of(4000, 1.0);
+        assertThat(run.run(50).reasons("startup")).isEmpty();
+        assertThat(run.reasons("online")).singleElement().asString().contains("first race", "x faster");
+    }
+
+    @Test
+    void theAccountHasTheSavingOverTheFirstChoice() {
+        Simulation run = machine(Map.of());
+        run.counting = true;
+        run.program = tick -> Map.of(4_000_000, 0.6);
+        Snapshot.Bucket bucket = run.run(50).runtime.snapshot().buckets().getFirst();
+        assertThat(bucket.firstChoice()).isEqualTo("opencl-wide");
+        assertThat(bucket.leftFirstChoice()).isTrue();
+        assertThat(bucket.races()).isEqualTo(run.races()).isPositive();
+        assertThat((double) bucket.time().toNanos()).isCloseTo(run.actual, withinPercentage(3));
+        assertThat((double) bucket.savedOverFirstChoice().toNanos())
+                .isCloseTo(1.5 * run.clairvoyant - run.actual, withinPercentage(25));
+        assertThat(bucket.plainJavaEstimated()).isTrue();
     }
 
     @Test

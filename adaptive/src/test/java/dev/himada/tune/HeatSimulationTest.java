@@ -8,10 +8,13 @@ import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import dev.himada.settings.Setting;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,8 +69,8 @@ class HeatSimulationTest {
     }
 
     @Test
-    void restoresAfterThreeCoolTicksOrThirtyUnknownOnes() {
-        Simulation run = at(machine(Map.of()), 80, 1);
+    void givesAStepBackAfterThreeCoolTicksAndAllAfterThirtyUnknownOnes() {
+        Simulation run = at(machine(Map.of()), 60, 1);
         assertThat(at(run, 29, 2).selected()).isEqualTo("opencl-middle");
         assertThat(at(run, 29, 1).selected()).isEqualTo("opencl-wide");
         assertThat(at(at(run, 80, 1), -1, 29).selected()).isEqualTo("opencl-middle");
@@ -111,12 +114,68 @@ class HeatSimulationTest {
         assertThat(at(run, 0, 100).selected()).isEqualTo("opencl-vector");
     }
 
+    /** A processor of sixteen cores, whose pressure moves an eighth of the way each tick to where its busy cores would settle it. */
+    private static final class HeatingProcessor {
+        final Simulation run;
+        final List<Integer> threads = new ArrayList<>();
+        final List<Integer> pressures = new ArrayList<>();
+        double ambient;
+        private double pressure;
+
+        HeatingProcessor(Path home, long seed, double perCore) {
+            Traits one = new Traits(Traits.Code.NATIVE, 512, 1, false);
+            run = new Simulation(
+                    home,
+                    seed,
+                    Map.of(),
+                    Map.of("opencl-wide", one, Simulation.THREADED, one.withThreads(16)),
+                    (variant, tick) -> 100 + 1000.0 / Simulation.threads(variant, 16));
+            run.program = tick -> Map.of(1 << 22, 0.9);
+            Random random = new Random(seed);
+            run.pressure = tick -> {
+                threads.add(Simulation.threads(run.selected(1 << 22), 16));
+                pressure += (ambient + perCore * threads.getLast() - pressure) / 8;
+                pressures.add((int) Math.max(0, pressure + 1.5 * random.nextGaussian()));
+                return OptionalInt.of(pressures.getLast());
+            };
+        }
+
+        long changes(int from) {
+            return IntStream.range(from, threads.size())
+                    .filter(i -> !threads.get(i).equals(threads.get(i - 1)))
+                    .count();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 3.7, 12", "2, 3.7, 12", "1, 5.5, 8", "2, 5.5, 8"})
+    void backsOffAsFarAsThePressureAsksAndComesBackInSteps(long seed, double perCore, int sustainable) {
+        HeatingProcessor cpu = new HeatingProcessor(home, seed, perCore);
+        cpu.run.run(900);
+        assertThat(cpu.threads.getLast()).isBetween(sustainable * 2 / 3, sustainable);
+        assertThat(cpu.pressures.subList(60, 900)).allMatch(pressure -> pressure <= 55);
+        assertThat(cpu.changes(60)).isLessThanOrEqualTo(2);
+
+        cpu.ambient = -70;
+        cpu.run.run(120);
+        assertThat(cpu.threads.subList(900, 1020)).isSorted().contains(12).endsWith(16);
+    }
+
+    /** Eight threads are too hot and six are cool, so the engine tries eight ever more rarely. */
+    @Test
+    void aProcessorWithNoSteadyStateDoesNotFlap() {
+        HeatingProcessor cpu = new HeatingProcessor(home, 1, 16);
+        cpu.ambient = -72;
+        cpu.run.run(3600);
+        assertThat(cpu.changes(600)).isLessThanOrEqualTo(10);
+    }
+
     @Test
     void driftWaitsUntilItIsCool() {
         Simulation run = at(at(machine(Map.of()), 0, 5), 80, 1);
         times.put("opencl-wide", 5000.0);
         assertThat(at(run, 80, 1000).races()).isZero();
-        assertThat(at(run, 0, 10).selected()).isEqualTo("opencl-middle");
+        assertThat(at(run, 0, 45).selected()).isEqualTo("opencl-middle");
         assertThat(run.reasons("online")).hasSize(1);
     }
 }

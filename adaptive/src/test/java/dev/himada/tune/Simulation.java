@@ -9,8 +9,11 @@ import dev.himada.dispatch.Candidate;
 import dev.himada.dispatch.VariantState;
 import dev.himada.engine.EngineDependencies;
 import dev.himada.engine.EngineRuntime;
+import dev.himada.internal.Configurable;
+import dev.himada.internal.Parameter;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.policy.Timing;
@@ -70,6 +73,10 @@ final class Simulation implements Measurer {
     /** Whether a variant gives up its bounds at a tick. */
     BiPredicate<String, Integer> misfit = (variant, tick) -> false;
 
+    /** Whether each timed call is counted too, and no call meets a pause. */
+    boolean counting;
+
+    double cores = 2;
     double noise = 0.05;
     long raceNanos = 10_000_000;
 
@@ -114,17 +121,49 @@ final class Simulation implements Measurer {
         return new Simulation(home, seed, settings, variants(), machine).tune(1000);
     }
 
+    /** Kernels that take any number of threads, and ignore it. */
+    private record Threaded(Reduction<Object> kernel, List<Parameter> parameters)
+            implements Configurable<Reduction<Object>> {
+        @Override
+        public Reduction<Object> apply(Storage storage) {
+            return kernel;
+        }
+
+        @Override
+        public Threaded with(List<Parameter> others) {
+            return new Threaded(kernel, others);
+        }
+    }
+
+    /** Returns the threads that a variant of a machine with so many has. */
+    static int threads(String variant, int all) {
+        return variant.contains("threads:")
+                ? Integer.parseInt(variant.replaceAll(".*:", ""))
+                : variant.endsWith("-mt") ? all : 1;
+    }
+
+    /** A variant on more than four threads has their number as a parameter. */
     Simulation(Path home, long seed, Map<Setting, String> settings, Map<String, Traits> variants, Machine machine) {
         this.machine = machine;
         this.variants = List.copyOf(variants.keySet());
         this.random = new Random(seed);
         TestBackend backend = new TestBackend().asPrimary();
-        variants.forEach((name, traits) -> backend.add(FamiliesF32.DOT, name, traits, (a, i, b, j, n) -> {
+        Reduction<Object> kernel = (a, i, b, j, n) -> {
             if (starved) {
                 throw new OutOfMemoryError("planted");
             }
             return DOT.reduce(a, i, b, j, n);
-        }));
+        };
+        variants.forEach((name, traits) -> {
+            if (traits.threads() > 4) {
+                backend.add(
+                        FamiliesF32.DOT,
+                        new Variant<>(
+                                name, traits, new Threaded(kernel, List.of(Parameter.threads(traits.threads())))));
+            } else {
+                backend.add(FamiliesF32.DOT, name, traits, kernel);
+            }
+        });
         EngineDependencies given = new EngineDependencies();
         given.backends.add(backend);
         given.listeners.add(events::add);
@@ -205,6 +244,9 @@ final class Simulation implements Measurer {
             String variant = metered.subject.variant();
             actual += Math.min(calls, metered.period()) * truth(variant, length);
             if (random.nextDouble() * metered.period() < calls) {
+                if (counting) {
+                    metered.begin();
+                }
                 metered.misfits.addAndGet(misfit.test(variant, tick) ? metered.period() : 0);
                 metered.record(sample(variant, length), 1, 1, length);
             }
@@ -220,14 +262,16 @@ final class Simulation implements Measurer {
     }
 
     private double truth(String variant, long length) {
-        return (variants.contains(variant) ? machine.nanos(variant, tick) : 20_000)
+        return (variants.contains(Variant.plainName(variant)) ? machine.nanos(variant, tick) : 20_000)
                 * MeteredKernel.units(length)
                 / MeteredKernel.units(1000);
     }
 
     /** One sample in fifty meets a pause. */
     private double sample(String variant, long length) {
-        return truth(variant, length) * Math.exp(noise * random.nextGaussian()) * (random.nextInt(50) == 0 ? 20 : 1);
+        return truth(variant, length)
+                * Math.exp(noise * random.nextGaussian())
+                * (random.nextInt(50) == 0 && !counting ? 20 : 1);
     }
 
     @Override
@@ -265,6 +309,11 @@ final class Simulation implements Measurer {
         }
         timedOnScratch.addAll(timings.keySet());
         return new ScratchRace.Result(timings, extrapolating, loaded.test(tick));
+    }
+
+    @Override
+    public double cores() {
+        return cores;
     }
 
     @Override

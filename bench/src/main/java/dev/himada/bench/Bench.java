@@ -55,7 +55,7 @@ public final class Bench implements Runnable {
                     "Compare the engine with Lucene, netlib, EJML, OpenBLAS and others.",
                     CELLS + " --openblas --mkl --libxsmm --faiss --chart",
                     Bench::peers),
-            study("--regret", "Compare the engine's choice with the best single variant.", Study.REGRET),
+            study("--regret", "Compare the engine's choices with the best of all configurations.", Study.REGRET),
             study("--safepoints", "Time System.gc() during long calls and when idle.", Study.SAFEPOINTS),
             study("--dispatch", "Time a call through the engine and one straight to its kernel.", Study.DISPATCH),
             study("--data", "Time each family on wide, masked, sorted, constant and sparse values.", Study.DATA),

@@ -155,15 +155,16 @@ class DistributionIT {
     }
 
     @Test
-    void demoShowsEveryCoreFamilyAndSavesNothing() throws Exception {
+    void demoShowsEveryCoreFamilyAndSavesOnlyItsEvents() throws Exception {
         Outcome outcome = himada("-Duser.language=de -Dhimada.backends=scalar -Dhimada.home=demo-home", "demo");
         assertThat(outcome.status()).as(outcome.err()).isZero();
         for (String family : List.of("dot", "sum", "min", "max", "argmax", "clamp", "softmax", "matmul")) {
-            assertThat(outcome.out()).containsPattern("(?m)^" + family + "\\.f32 .* scalar\\S* +[\\d.]+x$");
+            assertThat(outcome.out()).containsPattern("(?m)^" + family + "\\.f32 .* scalar.* [\\d.]+x$");
         }
         assertThat(outcome.out()).containsPattern("scalar +ready");
         assertThat(outcome.out() + outcome.err()).doesNotContain("\033", "\r");
-        assertThat(folder.resolve("demo-home")).doesNotExist();
+        assertThat(folder.resolve("demo-home/profiles")).doesNotExist();
+        assertThat(folder.resolve("demo-home/adapt.json")).content().contains("startup(demo, ");
     }
 
     @Test

@@ -2,9 +2,15 @@ package dev.himada.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.himada.AdaptiveEngine;
+import dev.himada.CustomFamily;
+import dev.himada.api.Storage;
+import dev.himada.engine.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -86,8 +92,36 @@ class TuningCommandsTest {
     }
 
     @Test
-    void theAdaptDemoSaysThatItsSensorIsSimulatedAndEndsWithTheLog() {
-        assertThat(Outcome.of("demo", "--adapt").out())
-                .containsSubsequence("simulated", "Heat wave", "Recovery", "Slowdown", "time (UTC)", "startup(");
+    void theDemoMarksWhatIsSimulatedAndLeavesItsEventsInTheLog() {
+        assertThat(Outcome.of("demo", "--adapt", "--home", home).out())
+                .containsSubsequence(
+                        "start-up benchmark", "medians", "SIMULATED heat wave", "SIMULATED slowdown", "adapt-log");
+        assertThat(Outcome.of("adapt-log", "--home", home).out())
+                .contains("startup(demo, ")
+                .doesNotContain("thermal(demo, pressure");
+    }
+
+    @Test
+    void explainKnowsAFamilyOfTheUsersFromTheProfileAndLeavesThatAlone() throws IOException {
+        CustomFamily<IntUnaryOperator> twice = CustomFamily.<IntUnaryOperator, Integer>of(
+                        "twice", (size, random) -> kernel -> kernel.applyAsInt(size), Integer::equals)
+                .variant("sum", x -> x + x)
+                .variant("shift", x -> x << 1);
+        Path profile;
+        try (AdaptiveEngine engine = AdaptiveEngine.builder()
+                .home(home)
+                .startupBudget(Duration.ZERO)
+                .family(twice)
+                .start()) {
+            engine.tune("twice", Storage.HEAP, 100);
+            engine.tune("sum.f32", Storage.HEAP, 700);
+            profile = Internals.of(engine).profileStore().file();
+        }
+        String saved = Files.readString(profile);
+        assertThat(Outcome.of("explain", "twice", 120, "--home", home).out())
+                .contains("twice at 120", "sum", "shift", "selected");
+        assertThat(Outcome.of("explain", "sum", 900, "--home", home).out())
+                .contains("from the profile", "times are for 700");
+        assertThat(profile).hasContent(saved);
     }
 }

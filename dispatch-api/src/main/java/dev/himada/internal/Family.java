@@ -56,6 +56,16 @@ public abstract class Family<K> {
     /** Returns the arithmetic operations in one call. */
     public abstract double flops(Shape shape);
 
+    /** Returns what those cost in additions, which is more if some are such as exponentials. */
+    public double additions(Shape shape) {
+        return flops(shape);
+    }
+
+    /** Returns whether the JIT turns its plain loop into vector code, so that a kernel on one thread gains little. */
+    public boolean vectorisedByJit() {
+        return false;
+    }
+
     /** Returns the bytes that one call must read and write, which is also the size of its operands. */
     public abstract double bytes(Shape shape);
 

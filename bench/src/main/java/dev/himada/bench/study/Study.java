@@ -16,7 +16,7 @@ public enum Study {
         return switch (this) {
             case GRID -> Grid.time(trial);
             case PEERS -> PeerStudy.measure(trial);
-            case REGRET -> EngineStudies.regret(trial);
+            case REGRET -> RegretStudy.measure(trial);
             case SAFEPOINTS -> CompanyStudies.safepoints(trial);
             case DISPATCH -> EngineStudies.dispatch(trial);
             case DATA -> EngineStudies.data(trial);

@@ -47,7 +47,9 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
         for (int threads : threadCounts) {
             for (Workload work : works) {
                 for (String collector : study == Study.SAFEPOINTS ? List.of("G1", "Serial") : List.of("")) {
-                    if (threads == 1 || work.volume() >= (work.operation().equals("matmul") ? 1_000_000 : 65_536)) {
+                    if (threads == 1
+                            || study == Study.REGRET
+                            || work.volume() >= (work.operation().equals("matmul") ? 1_000_000 : 65_536)) {
                         trials.add(
                                 new StudyTrial(study, new Cell(work, storage), threads, quick, collector, libraries));
                     }
@@ -97,7 +99,10 @@ public record TrialSelection(Study study, boolean quick, Map<NativePeer, String>
     private List<String> operations() {
         return switch (study) {
             case PEERS -> Stream.concat(CORE.stream(), SEARCHES.stream()).toList();
-            case REGRET -> CORE;
+            case REGRET ->
+                Stream.of(CORE, SEARCHES, List.of("exp", "gelu", "layer-norm", "matmul-packed", "variance", "gram"))
+                        .flatMap(List::stream)
+                        .toList();
             case DATA ->
                 Families.all().stream()
                         .map(family -> family.name().replaceFirst("\\.f(32|64)$", ""))

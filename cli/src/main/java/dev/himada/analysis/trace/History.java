@@ -1,11 +1,21 @@
 package dev.himada.analysis.trace;
 
+import dev.himada.policy.Account;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** What the engine and the JVM did beside the calls. Each list is in the order of time. */
-public record History(List<Race> races, List<Switch> switches, List<Reading> readings, List<Pause> pauses) {
+/**
+ * What the engine and the JVM did beside the calls. Each list is in the order of time.
+ *
+ * @param accounts the latest totals of each family in each engine, by a key that starts with the family
+ */
+public record History(
+        List<Race> races,
+        List<Switch> switches,
+        List<Reading> readings,
+        List<Pause> pauses,
+        Map<List<String>, Account> accounts) {
     /** The pressure above which the default policy counts a machine as hot. */
     public static final int HOT = 50;
 

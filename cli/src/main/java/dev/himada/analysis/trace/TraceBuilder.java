@@ -1,6 +1,7 @@
 package dev.himada.analysis.trace;
 
 import dev.himada.internal.device.DeviceObserver;
+import dev.himada.policy.Account;
 import dev.himada.store.DamagedFileException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -42,7 +43,7 @@ final class TraceBuilder {
     private final List<GpuActivity.Transfer> transfers = new ArrayList<>();
     private final List<DeviceAllocation> allocations = new ArrayList<>();
     private final History history =
-            new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+            new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
     private final Map<Object, Object> shared = new HashMap<>();
     private final Map<RecordedStackTrace, String> sites = new WeakHashMap<>();
     private final NavigableMap<Long, Integer> samples = new TreeMap<>();
@@ -101,11 +102,29 @@ final class TraceBuilder {
                 history.readings()
                         .add(new History.Reading(
                                 start, text(event, "source"), event.getDouble("celsius"), event.getInt("pressure")));
+            case "Account" -> account(event);
             case "Machine" -> machine(event);
             default -> {
                 // A later release may add events.
             }
         }
+    }
+
+    /** Events are not read in the order of time, but totals only grow. */
+    private void account(RecordedEvent event) {
+        Account account = new Account(
+                event.getLong("calls"),
+                event.getDuration("nanos"),
+                event.getDuration("savedOverFirstChoice"),
+                event.getDuration("savedOverPlainJava"),
+                event.getBoolean("plainJavaEstimated"),
+                event.getLong("races"),
+                event.getBoolean("leftFirstChoice"));
+        history.accounts()
+                .merge(
+                        List.of(text(event, "family"), text(event, "since")),
+                        account,
+                        (a, b) -> a.calls() + a.races() > b.calls() + b.races() ? a : b);
     }
 
     private void machine(RecordedEvent event) throws DamagedFileException {

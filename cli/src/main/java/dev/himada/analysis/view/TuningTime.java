@@ -1,5 +1,6 @@
 package dev.himada.analysis.view;
 
+import dev.himada.analysis.query.Accounts;
 import dev.himada.analysis.query.Query;
 import dev.himada.analysis.query.Section;
 import dev.himada.analysis.query.ViewAnswer;
@@ -11,8 +12,11 @@ import dev.himada.analysis.trace.Kernel;
 import dev.himada.analysis.trace.KernelFilter;
 import dev.himada.analysis.trace.Trace;
 import dev.himada.analysis.trace.TracedCall;
+import dev.himada.policy.Account;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -85,10 +89,14 @@ final class TuningTime {
             return ViewAnswer.lacking(View.NO_CALLS);
         }
         TuningTime time = new TuningTime(trace, query.kernels);
+        Map<List<String>, Account> accounts = new HashMap<>(trace.history().accounts());
+        accounts.keySet().removeIf(key -> !query.kernels.matches(key.getFirst(), ""));
         return ViewAnswer.of(
                         Section.of("totals", Totals.class, List.of(time.totals())),
                         Section.ranked("fallbacks", Fallback.class, time.fallbacks.stream(), Fallback::totalNanos),
-                        Section.ranked("races", Races.class, time.races.stream(), Races::totalNanos))
+                        Section.ranked("races", Races.class, time.races.stream(), Races::totalNanos),
+                        Accounts.section(accounts))
+                .noting(accounts.isEmpty() ? List.of() : List.of(Accounts.NOTE))
                 .noting(
                         time.marksFallbacks
                                 ? "Lost time is what a fallback took beyond its successor's median for the same work."

@@ -30,14 +30,14 @@ import picocli.CommandLine.Option;
             "",
             "The shape is the one at which the bucket was timed. CSV leaves it out, and puts",
             "an apostrophe before a cell that a spreadsheet would take for a formula. The",
-            "summary counts the time of a process up to its last event."
+            "summary counts a variant as selected up to the last event of its process."
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class AdaptLogCommand extends Subcommand implements Runnable {
     private static final long POLL_NANOS = 250_000_000;
 
     static final class Form {
-        @Option(names = "--summary", description = "Switches by reason, time on each variant, and flapping.")
+        @Option(names = "--summary", description = "The time spent and saved, switches by reason, and flapping.")
         boolean summary;
 
         @Option(names = "--json", description = "One JSON array of the events as they are stored.")

@@ -1,5 +1,7 @@
 package dev.himada.cli.log;
 
+import dev.himada.analysis.query.Accounts;
+import dev.himada.cli.trace.AnswerText;
 import dev.himada.store.LogEvent;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
@@ -78,12 +80,17 @@ public final class EventPrinter {
     }
 
     static void summary(LogSummary summary, PrintWriter out) {
+        if (!summary.accounts().isEmpty()) {
+            AnswerText.table(Accounts.section(summary.accounts())).print(out);
+            out.println(Accounts.NOTE);
+            out.println();
+        }
         Table reasons = new Table().text("reason").numbers("events", "switches");
         summary.byReason()
                 .forEach((kind, count) -> reasons.row(List.of(kind, "" + count.events(), "" + count.switches())));
         reasons.print(out);
         out.println();
-        Table times = new Table().text("family", "variant").numbers("time on it");
+        Table times = new Table().text("family", "variant").numbers("selected for");
         sorted(summary.timeOn())
                 .forEach(row ->
                         times.row(List.of(row.getKey().get(0), row.getKey().get(1), Text.duration(row.getValue()))));

@@ -1,5 +1,6 @@
 package dev.himada.cli.log;
 
+import dev.himada.policy.Account;
 import dev.himada.store.LogEvent;
 import java.time.Duration;
 import java.util.Collections;
@@ -17,10 +18,15 @@ import org.jspecify.annotations.Nullable;
  * The totals of a sequence of log events.
  *
  * @param byReason the events and the real switches of each kind
- * @param timeOn how long each variant of each family ran, summed over buckets and processes
+ * @param timeOn how long each variant of each family was selected, in use or not, summed over buckets and processes
+ * @param accounts the latest totals of each family in each engine
  * @param flaps for each bucket, how often a switch was undone within {@link #FLAP}
  */
-record LogSummary(Map<String, Count> byReason, Map<List<String>, Duration> timeOn, Map<List<String>, Integer> flaps) {
+record LogSummary(
+        Map<String, Count> byReason,
+        Map<List<String>, Duration> timeOn,
+        Map<List<String>, Account> accounts,
+        Map<List<String>, Integer> flaps) {
     static final Duration FLAP = Duration.ofMinutes(1);
 
     record Count(int events, int switches) {}
@@ -30,13 +36,21 @@ record LogSummary(Map<String, Count> byReason, Map<List<String>, Duration> timeO
      * The log does not say when a process ended, so the last choice runs until that process's last event.
      */
     static LogSummary of(List<LogEvent> chosen, List<LogEvent> all) {
-        LogSummary summary = new LogSummary(new TreeMap<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
+        LogSummary summary =
+                new LogSummary(new TreeMap<>(), new LinkedHashMap<>(), new HashMap<>(), new LinkedHashMap<>());
         Set<LogEvent> counted = Collections.newSetFromMap(new IdentityHashMap<>());
         counted.addAll(chosen);
         Map<List<String>, LogEvent> following = new HashMap<>();
         Map<String, LogEvent> lastOfProcess = new HashMap<>();
         for (LogEvent event : all.reversed()) {
             LogEvent end = lastOfProcess.computeIfAbsent(event.text("pid"), pid -> event);
+            if (event.account().isPresent()) {
+                if (counted.contains(event)) {
+                    summary.accounts.putIfAbsent(
+                            event.accountKey(), event.account().orElseThrow());
+                }
+                continue;
+            }
             LogEvent next =
                     following.put(List.of(event.text("pid"), event.text("family"), event.text("bucket")), event);
             if (counted.contains(event)) {

@@ -1,5 +1,6 @@
 package dev.himada.cli.report;
 
+import dev.himada.analysis.query.Accounts;
 import dev.himada.analysis.query.Query;
 import dev.himada.analysis.query.Roofline;
 import dev.himada.analysis.query.Section;
@@ -60,7 +61,7 @@ final class ReportPage {
                                         Markup.remark(
                                                 "The trace is from another machine. Give its 'himada info --json' as --roofline.")),
                         SpeedCharts.of(races),
-                        List.of(table("Kernels", trace, false), table("Operations", trace, true)))
+                        List.of(accounts(trace), table("Kernels", trace, false), table("Operations", trace, true)))
                 .toString();
     }
 
@@ -83,10 +84,19 @@ final class ReportPage {
         Query query = new Query();
         query.byOperation = byOperation;
         ViewAnswer answer = View.TOP.answer(trace, query);
-        if (answer.sections().isEmpty()) {
-            return Markup.of("");
-        }
-        Section section = answer.sections().getFirst();
+        return answer.sections().isEmpty()
+                ? Markup.of("")
+                : table(title, answer.sections().getFirst());
+    }
+
+    private static Markup accounts(Trace trace) {
+        Section section = Accounts.section(trace.history().accounts());
+        return section.rows().isEmpty()
+                ? Markup.of("")
+                : Markup.of("%s%s", table("What the engine saved", section), Markup.remark(Accounts.NOTE));
+    }
+
+    private static Markup table(String title, Section section) {
         List<Section.Column> columns = section.columns();
         BiFunction<String, List<String>, Markup> row = (tag, cells) -> Markup.of(
                 "<tr>%s</tr>\n",

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,7 +30,8 @@ final class SavedHistory {
     private SavedHistory() {}
 
     static History read(EngineOptions options, boolean withLog) {
-        History history = new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), List.of());
+        History history =
+                new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), List.of(), new HashMap<>());
         try (EngineRuntime core = options.observe()) {
             for (Profile.Entry entry : SavedProfile.of(core).entries()) {
                 Family<?> family = Families.find(entry.family());
@@ -69,6 +71,10 @@ final class SavedHistory {
     }
 
     private static void add(History history, LogEvent event, long time) {
+        if (event.account().isPresent()) {
+            history.accounts().put(event.accountKey(), event.account().orElseThrow());
+            return;
+        }
         history.switches()
                 .add(new History.Switch(
                         time,

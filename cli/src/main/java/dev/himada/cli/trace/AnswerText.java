@@ -50,7 +50,7 @@ public final class AnswerText {
         });
     }
 
-    private static Table table(Section section) {
+    public static Table table(Section section) {
         Table table = new Table();
         for (Section.Column column : section.columns()) {
             if (column.unit() == Section.Unit.TEXT) {

@@ -5,13 +5,13 @@ import dev.himada.BackendStatus;
 import dev.himada.Explanation;
 import dev.himada.cli.shell.EngineOptions;
 import dev.himada.cli.shell.Subcommand;
+import dev.himada.cli.status.SavedProfile;
+import dev.himada.engine.EngineRuntime;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
-import dev.himada.ops.FamiliesF32;
-import dev.himada.ops.FamiliesF64;
-import dev.himada.ops.formula.FormulaFamily;
-import dev.himada.tools.terminal.CommandException;
+import dev.himada.ops.Families;
+import dev.himada.store.Profile;
 import dev.himada.tools.terminal.Names;
 import dev.himada.tools.terminal.Table;
 import dev.himada.tools.terminal.Text;
@@ -35,8 +35,6 @@ public final class ExplainCommand extends Subcommand implements Runnable {
     /** A bucket's label is its storage, its class of shapes if it has one, and the most work in it. */
     private static final Pattern BUCKET = Pattern.compile("([^:]+):(?:(.+):)?2\\^(\\d{1,2})");
 
-    private static final Pattern FORMULA = Pattern.compile("formula-([a-z0-9-]+)(\\.f32|\\.f64)?");
-
     @Mixin
     private EngineOptions options;
 
@@ -56,29 +54,29 @@ public final class ExplainCommand extends Subcommand implements Runnable {
     @Override
     public void run() {
         long[] sides = Names.sides(size);
-        Matcher formula = FORMULA.matcher(name);
-        boolean saved = formula.matches();
-        Family<?> found = saved
-                ? (".f64".equals(formula.group(2)) ? FamiliesF64.FORMULA : FamiliesF32.FORMULA)
-                : Names.families(name).getFirst();
-        String family =
-                saved ? "formula-" + formula.group(1) + "." + found.element().label() : found.name();
-
-        try (AdaptiveEngine engine = (saved ? options.observer() : options.builder()).start()) {
-            if (found instanceof FormulaFamily builtIn && saved) {
-                // Only the program has the text, so this can show the race that it saved, but cannot run one.
-                Internals.of(engine).declareFormula(formula.group(1), builtIn);
-                engine.backends();
-                engine.tune();
-            } else {
-                engine.tune(family, Names.storage(storage), sides);
+        try (EngineRuntime core = options.observe()) {
+            List<Profile.Entry> saved = SavedProfile.of(core).entries();
+            boolean own = saved.stream()
+                    .anyMatch(entry -> Names.matches(entry.family(), name) && Families.find(entry.family()) == null);
+            if (name.startsWith("formula-")
+                    || (own && Families.all().stream().noneMatch(one -> Names.matches(one.name(), name)))) {
+                SavedRace.print(saved, name, Names.storage(storage), sides, out());
+                return;
             }
+        }
+        Family<?> found = Names.families(name).getFirst();
+        String family = found.name();
+        try (AdaptiveEngine engine = options.builder().start()) {
+            // This reads the profile. What a program measured on its own data is not replaced by a race on scratch
+            // data.
+            engine.backends();
+            engine.tune();
             Explanation explanation = engine.explain(family, Names.storage(storage), sides);
-            if (saved
-                    && explanation.candidates().stream()
-                            .allMatch(one -> one.nanos().isEmpty())) {
-                throw CommandException.badInput("the profile has no race of " + family + " at " + size
-                        + ": 'himada profile show' lists those that it has");
+            if (explanation.candidates().stream().allMatch(one -> one.nanos().isEmpty())) {
+                engine.tune(family, Names.storage(storage), sides);
+                explanation = engine.explain(family, Names.storage(storage), sides);
+            } else {
+                say("The times are from the profile. 'himada tune' takes them again.");
             }
             Shape shape = found.sizing().shape(sides);
             String asked = found.sizing().describe(shape);
@@ -148,7 +146,7 @@ public final class ExplainCommand extends Subcommand implements Runnable {
     }
 
     /** Marks a time that was scaled up from a smaller size, or taken on another machine, with a tilde. */
-    public static String time(Explanation.Candidate candidate) {
+    static String time(Explanation.Candidate candidate) {
         return candidate.nanos().isEmpty()
                 ? "-"
                 : (candidate.estimated() ? "~" : "")

@@ -9,13 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** One of the helpers of a {@link WorkerPool}: a mailbox, and the thread or executor that empties it. */
 final class Worker implements Runnable {
     /** Waking a parked thread takes tens of microseconds, so one that has just worked waits this long for more. */
-    private static final long SPIN_NANOS = 100_000;
+    static final long SPIN_NANOS = 100_000;
 
     /** Jobs that come further apart than this are not a burst, and spinning after each would only waste a core. */
     private static final long BURST_NANOS = 1_000_000;
 
     /** The next job cannot come before the slowest thread ends this one, so until then the wait starts again, this often at most. */
     private static final int RENEWALS = 4;
+
+    private static final long YIELD_NANOS = 10_000;
 
     private static final Object BUSY = new Object();
 
@@ -40,6 +42,11 @@ final class Worker implements Runnable {
     /** Offers a job if this worker is idle. */
     boolean offer(Job job) {
         return mailbox.compareAndSet(null, job);
+    }
+
+    /** Returns whether an offer would have to wake or start its thread. Nothing is known of an executor's. */
+    boolean asleep() {
+        return executor == null && (parked || thread == null);
     }
 
     /** Takes back an offer that has not been taken up. */
@@ -89,7 +96,7 @@ final class Worker implements Runnable {
                 lastWork = System.nanoTime();
                 renewals = RENEWALS;
             } else if (burst && System.nanoTime() - lastWork < SPIN_NANOS) {
-                Thread.onSpinWait();
+                pause(System.nanoTime() - lastWork);
             } else if (burst && renewals > 0 && owner.busy()) {
                 lastWork = System.nanoTime();
                 renewals--;
@@ -101,6 +108,16 @@ final class Worker implements Runnable {
                 burst = System.nanoTime() - lastWork < BURST_NANOS;
                 lastWork = System.nanoTime();
             }
+        }
+    }
+
+    /** The scheduler may have put two threads of a call on one core, so one that has waited for a while lets the other run. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    static void pause(long waitedNanos) {
+        if (waitedNanos < YIELD_NANOS) {
+            Thread.onSpinWait();
+        } else {
+            Thread.yield();
         }
     }
 

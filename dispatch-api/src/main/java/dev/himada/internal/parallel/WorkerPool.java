@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * job waits for a busy, slow or closed pool.
  */
 final class WorkerPool {
-    private static final int SPINS = 4000;
     private static final long NAP_NANOS = 20_000;
 
     private final Worker[] workers;
     private final Counter active = Counter.zero();
+    private volatile long lastBriefCall = System.nanoTime() - Worker.SPIN_NANOS;
     private volatile boolean closed;
     private volatile boolean keepsIdleThreads = true;
 
@@ -74,9 +74,10 @@ final class WorkerPool {
             revoked += workers[i].revoke(job) ? 1 : 0;
         }
         release(job, revoked);
-        for (int spins = 0; job.helpers.get() > 0; spins++) {
-            if (spins < SPINS) {
-                Thread.onSpinWait();
+        for (long start = job.helpers.get() > 0 ? System.nanoTime() : 0; job.helpers.get() > 0; ) {
+            long waited = System.nanoTime() - start;
+            if (waited < Worker.SPIN_NANOS) {
+                Worker.pause(waited);
             } else {
                 LockSupport.parkNanos(NAP_NANOS);
             }
@@ -88,6 +89,16 @@ final class WorkerPool {
             active.add(-helpers);
             job.helpers.add(-helpers);
         }
+    }
+
+    /** Takes note of a brief call, and returns whether the workers are asleep and should stay so, since the last one is long past. */
+    boolean restsOn() {
+        if (!workers[0].asleep()) {
+            return false;
+        }
+        long last = lastBriefCall;
+        lastBriefCall = System.nanoTime();
+        return lastBriefCall - last > Worker.SPIN_NANOS;
     }
 
     /** Returns whether too many threads are at work. */

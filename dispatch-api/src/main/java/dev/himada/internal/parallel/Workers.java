@@ -62,6 +62,14 @@ public final class Workers implements AutoCloseable {
         return operand instanceof Memory memory && memory.confined ? NONE : this;
     }
 
+    /**
+     * Returns {@link #NONE} for a call of so little work that it would be over before a sleeping worker woke, unless it follows another
+     * closely. Otherwise returns these workers. The work is about how many elements the call reads.
+     */
+    public Workers unlessBrief(double work) {
+        return threads > 1 && work <= CACHED_WORK && pool.restsOn() ? NONE : this;
+    }
+
     /** Returns whether this many items make more than one part, when a part is a multiple of {@code granule}. */
     public boolean shares(long items, long granule) {
         return threads > 1 && items > granule;

@@ -41,6 +41,7 @@ public final class RangeCall implements Fold {
         RangeCall call = IDLE.take();
         call.a = base;
         call.aOffset = offset;
+        call.cols = 1;
         return call;
     }
 
@@ -87,7 +88,8 @@ public final class RangeCall implements Fold {
      */
     public long run(RangeDriver pieces, Workers workers, long items, long partSize, long pieceSize) {
         driver = pieces;
-        long result = workers.unlessConfined(a)
+        long result = workers.unlessBrief((double) items * cols)
+                .unlessConfined(a)
                 .unlessConfined(b)
                 .unlessConfined(c)
                 .unlessConfined(out)

@@ -1,20 +1,54 @@
 package dev.himada.ops.base;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Configurable;
+import dev.himada.internal.Parameter;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Variant;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.parallel.Workers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a family the microkernels of one instruction set, and names the variants that the family builds from them. */
 public final class VariantFactory {
     /** Builds a kernel that runs on a pool, which may have one thread. */
-    public interface Driver<K> {
+    public interface Driver<K> extends ConfiguredDriver<K> {
         K build(Storage storage, Workers pool);
+
+        @Override
+        default K build(Storage storage, Workers pool, Map<String, Parameter> parameters) {
+            return build(storage, pool);
+        }
+    }
+
+    /** Builds a kernel for the values of its parameters, which it is given by name. */
+    public interface ConfiguredDriver<K> {
+        K build(Storage storage, Workers pool, Map<String, Parameter> parameters);
+    }
+
+    private record Kernels<K>(IsaKernels set, ConfiguredDriver<K> driver, Workers pool, List<Parameter> parameters)
+            implements Configurable<K> {
+        @Override
+        public @Nullable K apply(Storage storage) {
+            Map<String, Parameter> byName = new HashMap<>();
+            for (Parameter parameter : parameters) {
+                byName.put(parameter.name(), parameter);
+            }
+            Parameter threads = byName.get(Parameter.THREADS);
+            return set.permitted()
+                    ? driver.build(storage, threads == null ? pool : pool.limitedTo(threads.number()), byName)
+                    : null;
+        }
+
+        @Override
+        public Configurable<K> with(List<Parameter> others) {
+            return new Kernels<>(set, driver, pool, others);
+        }
     }
 
     /** Builds a kernel from the microkernels of a set, or of one of its extensions. */
@@ -114,20 +148,35 @@ public final class VariantFactory {
      */
     public <K> List<Variant<K>> variants(
             String form, Predicate<Shape> suits, Predicate<Shape> favoured, double sharingWork, Driver<K> driver) {
+        return variants(form, suits, favoured, sharingWork, List.of(), List.of(), driver);
+    }
+
+    /** Returns the variants of a form that has parameters, and further ones on several threads. Those also get their number. */
+    public <K> List<Variant<K>> variants(
+            String form,
+            Predicate<Shape> suits,
+            Predicate<Shape> favoured,
+            double sharingWork,
+            List<Parameter> parameters,
+            List<Parameter> threaded,
+            ConfiguredDriver<K> driver) {
         List<Variant<K>> variants = new ArrayList<>();
         variants.add(new Variant<>(
                 set.name() + form,
                 set.traits(),
                 suits,
                 favoured,
-                storage -> set.permitted() ? driver.build(storage, Workers.NONE) : null));
+                new Kernels<>(set, driver, Workers.NONE, parameters)));
         if (workers.threads() > 1) {
+            List<Parameter> all = new ArrayList<>(List.of(Parameter.threads(workers.threads())));
+            all.addAll(threaded);
+            all.addAll(parameters);
             variants.add(new Variant<>(
                     set.name() + form + "-mt",
                     set.traits().withThreads(workers.threads()),
                     shape -> shape.work() >= sharingWork && suits.test(shape),
                     favoured,
-                    storage -> set.permitted() ? driver.build(storage, workers) : null));
+                    new Kernels<>(set, driver, workers, all)));
         }
         return variants;
     }

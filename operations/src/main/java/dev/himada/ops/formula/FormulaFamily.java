@@ -67,6 +67,11 @@ public final class FormulaFamily extends BuiltInFamily<FormulaKernel> {
     }
 
     @Override
+    public double additions(Shape shape) {
+        return 10 * flops(shape);
+    }
+
+    @Override
     public double bytes(Shape shape) {
         return shape.work() * sample().streams * element().bytes();
     }

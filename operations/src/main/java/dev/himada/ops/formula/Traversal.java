@@ -48,7 +48,7 @@ final class Traversal implements Loop {
         if (parts == 1) {
             frame(0).run(driver.interpreter(), 0, items, pieceSize);
         } else {
-            workers.run(items, partSize, partSize, this);
+            workers.unlessBrief(items * (pass.operands.length + pass.cost)).run(items, partSize, partSize, this);
         }
         for (int r = 0; r < totals.length; r++) {
             Total total = totals[r];

@@ -34,6 +34,7 @@ final class BlockedMatmul<S> implements Matmul<S> {
         int nc = streams ? nr : blocking.nc(element, Math.min(gemm.k, kc), nr);
         // Rows of a that lie far apart cost a page walk and a cold start each time that a block of b passes over them.
         boolean packsLeft = gemm.aCol == 1
+                && blocking.leftBytes() > 0
                 && gemm.m >= Blocking.LEAST_PACKED_ROWS
                 && gemm.n > Blocking.PACKING_SWEEPS * nc
                 && element.bytes(gemm.aRow) >= Blocking.PAGE_BYTES;

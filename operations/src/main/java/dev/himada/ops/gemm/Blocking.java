@@ -1,6 +1,10 @@
 package dev.himada.ops.gemm;
 
+import dev.himada.internal.Parameter;
 import dev.himada.internal.memory.Element;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * The sizes into which a matrix product is cut. The scheme and the names are those of Goto and van de Geijn, and of BLIS.
@@ -15,8 +19,9 @@ import dev.himada.internal.memory.Element;
  *
  * @param kc the depth of a block
  * @param blockBytes the size of a KC×NC block of b
+ * @param leftBytes the size of an MC×KC block of a, or 0 if a is never copied
  */
-public record Blocking(int kc, int blockBytes) {
+public record Blocking(int kc, int blockBytes, int leftBytes) {
     // Register tiles. NR is given in vectors.
 
     /** Without a multiply-add each product needs a register too, so a taller tile would spill. */
@@ -97,7 +102,7 @@ public record Blocking(int kc, int blockBytes) {
 
     /** Returns blocks of a quarter of the second-level cache, which leaves room for a and c to pass through. */
     static Blocking usual(int cacheBytes) {
-        return new Blocking(KC, Math.clamp(cacheBytes / 4, 128 << 10, MOST_BLOCK_BYTES));
+        return new Blocking(KC, Math.clamp(cacheBytes / 4, 128 << 10, MOST_BLOCK_BYTES), LEFT_BYTES);
     }
 
     /**
@@ -105,22 +110,54 @@ public record Blocking(int kc, int blockBytes) {
      * small they overflow it, since b from the third costs less than more passes over a.
      */
     static Blocking deep(int cacheBytes) {
-        return new Blocking(DEEP_KC, Math.clamp(cacheBytes / 2, 512 << 10, MOST_BLOCK_BYTES));
+        return new Blocking(DEEP_KC, Math.clamp(cacheBytes / 2, 512 << 10, MOST_BLOCK_BYTES), LEFT_BYTES);
     }
 
     /** Returns blocks of half the second-level cache, for a gram matrix. */
     public static Blocking symmetric(int cacheBytes) {
-        return new Blocking(KC, Math.clamp(cacheBytes / 2, 128 << 10, 512 << 10));
+        return new Blocking(KC, Math.clamp(cacheBytes / 2, 128 << 10, 512 << 10), LEFT_BYTES);
+    }
+
+    /** Returns these sizes as parameters, the blocks in KB. An exact variant must keep its depth. */
+    List<Parameter> parameters(boolean exact) {
+        return List.of(
+                Parameter.of(
+                        "kc",
+                        shape -> shape.k() > 192 && shape.m() > 16,
+                        kc,
+                        exact ? new int[0] : new int[] {128, 192, KC, 384, DEEP_KC}),
+                Parameter.of(
+                        "b-block",
+                        shape -> shape.k() * shape.n() > 1 << 15,
+                        blockBytes >> 10,
+                        128,
+                        256,
+                        512,
+                        MOST_BLOCK_BYTES >> 10),
+                Parameter.of(
+                        "a-block",
+                        shape -> shape.m() >= LEAST_PACKED_ROWS && shape.k() >= 512,
+                        leftBytes >> 10,
+                        0,
+                        256));
+    }
+
+    /** Returns the sizes that such parameters stand for. */
+    static Blocking of(Map<String, Parameter> parameters) {
+        return new Blocking(
+                Objects.requireNonNull(parameters.get("kc")).number(),
+                Objects.requireNonNull(parameters.get("b-block")).number() << 10,
+                Objects.requireNonNull(parameters.get("a-block")).number() << 10);
     }
 
     /** Returns the columns of a block of this depth, as a multiple of NR, which is a power of two. */
     public int nc(Element element, int depth, int nr) {
-        return blockBytes / element.bytes() / depth & -nr;
+        return Math.max(nr, blockBytes / element.bytes() / depth & -nr);
     }
 
     /** Returns the rows of a copied block of a. The blocks of m rows are then about equal. */
     int mc(Element element, int m, int mr) {
-        int most = LEFT_BYTES / element.bytes() / kc / mr * mr;
+        int most = leftBytes / element.bytes() / kc / mr * mr;
         return Math.ceilDiv(m, Math.ceilDiv(m, most) * mr) * mr;
     }
 

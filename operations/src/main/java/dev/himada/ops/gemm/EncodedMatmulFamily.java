@@ -19,6 +19,7 @@ import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
 import java.util.List;
+import java.util.Map;
 
 /** The product of f32 activations and weights in one narrow encoding, with scaling, a bias and an activation. */
 public final class EncodedMatmulFamily extends BuiltInFamily<Matmul<Object>> {
@@ -89,7 +90,8 @@ public final class EncodedMatmulFamily extends BuiltInFamily<Matmul<Object>> {
                             true,
                             pool,
                             tiles == null ? Blocking.COMMON_MR : tiles.rows(),
-                            tiles == null ? 1 : tiles.speed());
+                            tiles == null ? 1 : tiles.speed(),
+                            Map.of());
         });
     }
 

@@ -1,13 +1,15 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Storage;
+import dev.himada.internal.Parameter;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Variant;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.memory.Panels;
+import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.VariantFactory;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** Builds the forms of the matrix product for one instruction set. */
@@ -25,35 +27,30 @@ final class MatmulVariants {
 
     /** Returns the products of plain matrices. A set that can read b unpacked is raced in two more forms. */
     List<Variant<Matmul<Object>>> onMatrices() {
-        List<Variant<Matmul<Object>>> variants =
-                form("", Variant.ALWAYS, Variant.NEVER, false, storage -> blocked(storage, usual));
+        List<Variant<Matmul<Object>>> variants = blockedForm("", Variant.ALWAYS, Variant.NEVER, false, usual);
         if (factory.widest() && factory.has(Tiles.Direct.MATMUL_DIRECT) && factory.has(DenseProduct.Op.MATMUL_DENSE)) {
             Blocking deep = Blocking.deep(factory.set().cacheBytes());
-            variants.addAll(form(
+            variants.addAll(factory.variants(
                     "-direct",
                     shape -> shape.m() <= 256 || shape.k() * shape.n() <= 1 << 17,
-                    // Packing b does not pay if few rows use it, or if it fits the first-level cache as it is.
-                    shape -> shape.m() <= 8 || shape.k() * shape.n() <= 1 << 13,
-                    false,
-                    storage -> new DirectMatmul<>(
-                            factory.element(),
-                            factory.load(DenseProduct.Op.MATMUL_DENSE, storage),
-                            factory.load(Tiles.Direct.MATMUL_DIRECT, storage),
-                            blocked(storage, usual),
-                            usual)));
-            variants.addAll(form(
+                    MatmulVariants::packingLoses,
+                    SHARING_WORK,
+                    List.of(),
+                    ParallelMatmul.PARAMETERS,
+                    (storage, pool, parameters) -> shared(direct(storage), false, pool, parameters)));
+            variants.addAll(blockedForm(
                     "-deep",
                     shape -> shape.k() > usual.kc() && shape.m() > 16,
                     shape -> shape.k() >= 4L * usual.kc(),
                     false,
-                    storage -> blocked(storage, deep)));
+                    deep));
         }
         return variants;
     }
 
     /** Returns the products whose b is a {@link Memory} laid out by {@link Panels}. */
     List<Variant<Matmul<Object>>> onPanels() {
-        return form("", Variant.ALWAYS, Variant.NEVER, true, storage -> blocked(storage, usual));
+        return blockedForm("", Variant.ALWAYS, Variant.NEVER, true, usual);
     }
 
     /** Returns the plain product on one thread. */
@@ -69,20 +66,41 @@ final class MatmulVariants {
                 blocking);
     }
 
-    private List<Variant<Matmul<Object>>> form(
-            String suffix,
-            Predicate<Shape> suits,
-            Predicate<Shape> favoured,
-            boolean prepacked,
-            Function<Storage, Matmul<Object>> serial) {
+    private List<Variant<Matmul<Object>>> blockedForm(
+            String suffix, Predicate<Shape> suits, Predicate<Shape> favoured, boolean prepacked, Blocking blocking) {
         return factory.variants(
                 suffix,
                 suits,
                 favoured,
                 SHARING_WORK,
-                (storage, pool) -> pool.threads() == 1
-                        ? serial.apply(storage)
-                        : new ParallelMatmul(
-                                factory.element(), serial.apply(storage), prepacked, pool, Blocking.COMMON_MR, 1));
+                blocking.parameters(factory.set().traits().exact()),
+                ParallelMatmul.PARAMETERS,
+                (storage, pool, parameters) ->
+                        shared(blocked(storage, Blocking.of(parameters)), prepacked, pool, parameters));
+    }
+
+    /**
+     * Packing b does not pay if few rows use it, if it is one panel already, or if it stays in cache as it is. Rows that are a multiple
+     * of 1 KB apart share too few of the cache's sets for that.
+     */
+    private static boolean packingLoses(Shape shape) {
+        boolean spread = shape.k() <= 128 && shape.n() % 256 != 0;
+        return shape.m() <= 8 || shape.n() <= 64 || shape.k() * shape.n() <= (spread ? 1 << 16 : 1 << 13);
+    }
+
+    private Matmul<Object> direct(Storage storage) {
+        return new DirectMatmul<>(
+                factory.element(),
+                factory.load(DenseProduct.Op.MATMUL_DENSE, storage),
+                factory.load(Tiles.Direct.MATMUL_DIRECT, storage),
+                blocked(storage, usual),
+                usual);
+    }
+
+    private Matmul<Object> shared(
+            Matmul<Object> serial, boolean prepacked, Workers pool, Map<String, Parameter> parameters) {
+        return pool.threads() == 1
+                ? serial
+                : new ParallelMatmul(factory.element(), serial, prepacked, pool, Blocking.COMMON_MR, 1, parameters);
     }
 }

@@ -1,10 +1,14 @@
 package dev.himada.ops.gemm;
 
+import dev.himada.internal.Parameter;
+import dev.himada.internal.Variant;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Panels;
 import dev.himada.internal.parallel.Loop;
 import dev.himada.internal.parallel.ScratchPool;
 import dev.himada.internal.parallel.Workers;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +22,27 @@ final class ParallelMatmul implements Matmul<Object> {
 
     private static final int READING_COLUMNS = 16;
 
+    /** Starting on a row of c costs about this many multiply-adds, which only a shallow product feels. */
+    private static final int STARTING_PRODUCTS = 8192;
+
     /** With this much work for each thread, blocks are small enough that a slow core can take fewer. Two cores lose more by packing again. */
     private static final double AMPLE_WORK = 2e8;
 
     /** Smaller blocks repeat no packing if b is packed already. */
     private static final double AMPLE_PREPACKED_WORK = 1.5e7;
+
+    /** This many multiply-adds take as long as reading an element does elsewhere. */
+    private static final int PRODUCTS_PER_READ = 8;
+
+    /** Whether c is cut across its rows, its columns or as a model says, and into how many blocks for each thread. */
+    static final List<Parameter> PARAMETERS = List.of(
+            new Parameter("split", List.of("rows", "grid", "columns"), "grid", "grid", Variant.ALWAYS),
+            new Parameter("blocks", List.of("1", "auto", "2", "4"), "auto", "auto", Variant.ALWAYS));
+
+    private final String split;
+
+    /** The blocks for each thread, or 0 to go by the work. */
+    private final int blocksEach;
 
     private final Matmul<Object> serial;
     private final Workers workers;
@@ -36,7 +56,16 @@ final class ParallelMatmul implements Matmul<Object> {
     private final ScratchPool<Call> calls = new ScratchPool<>(Call::new);
 
     ParallelMatmul(
-            Element element, Matmul<Object> serial, boolean prepacked, Workers workers, int rowGranule, int speed) {
+            Element element,
+            Matmul<Object> serial,
+            boolean prepacked,
+            Workers workers,
+            int rowGranule,
+            int speed,
+            Map<String, Parameter> parameters) {
+        Parameter blocks = parameters.getOrDefault("blocks", PARAMETERS.getLast());
+        this.split = parameters.getOrDefault("split", PARAMETERS.getFirst()).value();
+        this.blocksEach = blocks.value().equals(blocks.usual()) ? 0 : blocks.number();
         this.rowGranule = rowGranule;
         this.speed = speed;
         this.serial = serial;
@@ -52,7 +81,8 @@ final class ParallelMatmul implements Matmul<Object> {
         }
         Call call = calls.take();
         call.gemm = gemm;
-        workers.unlessConfined(gemm.a)
+        workers.unlessBrief((double) gemm.m * gemm.k * gemm.n / PRODUCTS_PER_READ)
+                .unlessConfined(gemm.a)
                 .unlessConfined(gemm.b)
                 .unlessConfined(gemm.c)
                 .unlessConfined(gemm.bias)
@@ -71,18 +101,28 @@ final class ParallelMatmul implements Matmul<Object> {
         /** Chooses the grid that ends soonest, and returns the number of its blocks. */
         long plan(int m, int k, int n) {
             int threads = workers.threads();
-            int blocks = threads
-                    * Math.clamp(
-                            (long) ((double) m * k * n / threads / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
-                            1,
-                            Math.clamp(prepacked ? threads : threads / 2, 1, Workers.PARTS_PER_THREAD));
+            int blocks = blocksEach > 0
+                    ? threads * blocksEach
+                    : threads
+                            * Math.clamp(
+                                    (long) ((double) m
+                                            * k
+                                            * n
+                                            / threads
+                                            / (prepacked ? AMPLE_PREPACKED_WORK : AMPLE_WORK)),
+                                    1,
+                                    Math.clamp(prepacked ? threads : threads / 2, 1, Workers.PARTS_PER_THREAD));
             double best = Double.POSITIVE_INFINITY;
-            for (int across = 1; across <= blocks; across++) {
+            for (int across = split.equals("columns") ? blocks : 1, most = split.equals("rows") ? 1 : blocks;
+                    across <= most;
+                    across++) {
                 if (blocks % across == 0) {
                     long rows = Math.ceilDiv(m, (long) blocks / across * rowGranule) * rowGranule;
                     long columns = Math.ceilDiv(n, (long) across * panelWidth) * panelWidth;
                     double cost = (Math.min(rows, m) + PACKING_ROWS)
-                            * (double) (Math.min(columns, n) + (long) READING_COLUMNS * speed);
+                            * (double) (Math.min(columns, n)
+                                    + (long) READING_COLUMNS * speed
+                                    + STARTING_PRODUCTS / Math.max(1, k));
                     if (cost < best) {
                         best = cost;
                         height = rows;

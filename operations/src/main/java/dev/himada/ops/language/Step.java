@@ -24,13 +24,6 @@ public record Step(Enum<?> op, int to, int x, int y, int z, int uses) {
 
     /** Returns its rough cost, in exponentials. */
     double cost() {
-        if (op == Operator.REMAINDER) {
-            return 50;
-        } else if (op == MapOperation.POW) {
-            return 8;
-        } else if (op == MapOperation.DIVIDE || op == MapOperation.SQRT) {
-            return 0.7;
-        }
-        return op instanceof MapOperation map && map.approximate() ? 1.5 : 0.1;
+        return op == Operator.REMAINDER ? 50 : op instanceof MapOperation map ? map.additions() / 10.0 : 0.1;
     }
 }

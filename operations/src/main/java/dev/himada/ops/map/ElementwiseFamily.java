@@ -34,6 +34,16 @@ public final class ElementwiseFamily extends BuiltInFamily<Elementwise<Object>> 
     }
 
     @Override
+    public double additions(Shape shape) {
+        return shape.work() * op.additions();
+    }
+
+    @Override
+    public boolean vectorisedByJit() {
+        return !op.approximate();
+    }
+
+    @Override
     public double bytes(Shape shape) {
         return shape.work() * (op.inputs() + 1) * element().bytes();
     }

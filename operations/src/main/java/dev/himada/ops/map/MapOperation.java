@@ -102,6 +102,11 @@ public enum MapOperation implements KernelOperation<Elementwise<Object>> {
         }
     }
 
+    /** Returns about how many additions take as long as one element. */
+    public int additions() {
+        return this == POW ? 80 : this == DIVIDE || this == SQRT ? 7 : approximate() ? 15 : 1;
+    }
+
     /** Returns the result as a programmer would compute it without a library, in doubles. */
     public double plain(double x, double y, double p, double q) {
         return switch (this) {

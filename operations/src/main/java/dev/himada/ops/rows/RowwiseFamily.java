@@ -15,6 +15,7 @@ import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
+import dev.himada.ops.map.MapOperation;
 import java.util.List;
 import java.util.function.Function;
 
@@ -37,6 +38,11 @@ public final class RowwiseFamily extends BuiltInFamily<Rowwise<Object>> {
                     case LAYER_NORM -> 7;
                     case RMS_NORM -> 4;
                 };
+    }
+
+    @Override
+    public double additions(Shape shape) {
+        return flops(shape) + (op == Rowwise.Op.SOFTMAX ? shape.work() * MapOperation.EXP.additions() : 0);
     }
 
     @Override

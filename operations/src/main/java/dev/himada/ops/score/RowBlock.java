@@ -100,7 +100,7 @@ public final class RowBlock {
         BitSet filter = corpus.filter();
         size = 0;
         for (int stratum = from; stratum < to; stratum++) {
-            double scatter = (stratum * 0x9E3779B9 >>> 8) * 0x1p-24;
+            double scatter = ((stratum * 0x9E3779B9) >>> 8) * 0x1p-24;
             int position =
                     Math.min(corpus.candidates() - 1, (int) ((stratum + scatter) * corpus.candidates() / strata));
             int id = listed == null ? position : Objects.checkIndex(listed[position], corpus.rows());

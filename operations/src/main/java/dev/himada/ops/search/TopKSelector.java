@@ -159,13 +159,13 @@ public final class TopKSelector {
         System.arraycopy(ranks, 0, spare.ranks, 0, size);
         System.arraycopy(tags, 0, spare.tags, 0, size);
         for (int i = 0; i < size; i++) {
-            ends[(int) (best - ranks[i] >>> shift) + 1]++;
+            ends[(int) ((best - ranks[i]) >>> shift) + 1]++;
         }
         for (int bin = 0; bin < bins; bin++) {
             ends[bin + 1] += ends[bin];
         }
         for (int i = 0; i < size; i++) {
-            int at = ends[(int) (best - spare.ranks[i] >>> shift)]++;
+            int at = ends[(int) ((best - spare.ranks[i]) >>> shift)]++;
             ranks[at] = spare.ranks[i];
             tags[at] = spare.tags[i];
         }
@@ -176,7 +176,7 @@ public final class TopKSelector {
             }
         }
         // Only a bin that holds the last place can still be long and out of order, and then only beyond that place.
-        int lastBin = (int) (best - ranks[count - 1] >>> shift);
+        int lastBin = (int) ((best - ranks[count - 1]) >>> shift);
         end = end - (lastBin == 0 ? 0 : ends[lastBin - 1]) > SORTED_UP_TO ? count : end;
         for (int i = 1; i < end; i++) {
             if (ranks[i] >= ranks[i - 1]) {

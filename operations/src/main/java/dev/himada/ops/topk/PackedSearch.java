@@ -48,8 +48,8 @@ public final class PackedSearch {
     private static final int REST = 1;
     private static final int ERROR = 2;
     private static final int SCALE = 3;
-    private static final int DIVISOR = 4;
-    private static final int BIAS = 5;
+    static final int DIVISOR = 4;
+    static final int BIAS = 5;
     private static final int ALONG = 6;
     private static final int TERMS = ALONG + EncodedRows.Centring.MOST_DIRECTIONS;
 

@@ -65,7 +65,8 @@ public final class SearchPipeline implements ScoreKernel {
         if (request.exact == null) {
             request.exact = exactScores(request.metric);
         }
-        int threads = workers.unlessConfined(request.queries)
+        int threads = workers.unlessBrief((double) request.count * request.corpus.candidates() * request.corpus.cols())
+                .unlessConfined(request.queries)
                 .unlessConfined(request.corpus.memory())
                 .unlessConfined(request.corpus.norms())
                 .unlessConfined(request.scores)
