@@ -35,6 +35,9 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
     /** A turn is judged by its last calls, when caches and threads have settled. */
     private static final int JUDGED_CALLS = 63;
 
+    /** One call that is shorter than this may be a brief one that met a garbage collection. */
+    private static final double PAUSE_NANOS = 40e6;
+
     private static final int MAX_ROUNDS = 7;
 
     /**
@@ -58,6 +61,7 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
     private int turn;
     private int calls;
     private double nanosLeft;
+    private double shortest;
     private double totalNanos;
     private double totalUnits;
     private volatile boolean finished;
@@ -147,8 +151,10 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
         totalUnits += units;
         nanosLeft -= nanos;
         costs[calls++ % JUDGED_CALLS] = nanos / units;
-        // The first call of a turn finds another variant's caches, which only a long call does not feel.
-        if (nanosLeft > 0 || (calls < 3 && nanos < TURN_NANOS)) {
+        shortest = calls == 1 ? nanos : Math.min(shortest, nanos);
+        // The first call of a turn finds another variant's caches, and any call may meet a pause. Only long calls feel
+        // neither.
+        if (nanosLeft > 0 || (calls < 3 && shortest < (calls == 1 ? PAUSE_NANOS : TURN_NANOS))) {
             return;
         }
         remaining.get(turn).turns.add(Median.of(Arrays.copyOf(costs, Math.min(calls, JUDGED_CALLS))));
