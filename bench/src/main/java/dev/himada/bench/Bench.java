@@ -9,6 +9,7 @@ import dev.himada.bench.study.GpuStudy;
 import dev.himada.bench.study.Grid;
 import dev.himada.bench.study.PeerStudy;
 import dev.himada.bench.study.Study;
+import dev.himada.bench.study.SweepStudy;
 import dev.himada.bench.study.TrialFork;
 import dev.himada.bench.study.TrialSelection;
 import dev.himada.tools.terminal.CommandException;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,6 +61,15 @@ public final class Bench implements Runnable {
             study("--safepoints", "Time System.gc() during long calls and when idle.", Study.SAFEPOINTS),
             study("--dispatch", "Time a call through the engine and one straight to its kernel.", Study.DISPATCH),
             study("--data", "Time each family on wide, masked, sorted, constant and sparse values.", Study.DATA),
+            new BenchMode(
+                    "--sweep",
+                    "Compare every family with a plain loop, at shapes that a seed draws.",
+                    "--family --size --storage --seed",
+                    (bench, report) -> {
+                        report.note("The seed is " + bench.seed + ".");
+                        new SweepStudy(bench.seed)
+                                .measure(bench.families, bench.sizes, bench.storages, bench.quick, report);
+                    }),
             new BenchMode(
                     "--contention",
                     "Measure how much callers of dot slow each other down.",
@@ -153,6 +164,9 @@ public final class Bench implements Runnable {
             description =
                     "For --cold: transformer, top-k, dot, mixed, threads, light, pairs, load or exit. Default: all.")
     private List<String> cases = new ArrayList<>();
+
+    @Option(names = "--seed", paramLabel = "N", description = "For --sweep: draws the shapes. Default: a new one.")
+    private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
 
     @Option(names = "--alloc", description = "Also measure the bytes that a call allocates.")
     private boolean allocation;
