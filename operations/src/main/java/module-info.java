@@ -85,6 +85,7 @@ module dev.himada.operations {
             dev.himada.kernels.natives,
             dev.himada.cli;
     exports dev.himada.ops.attention to
+            dev.himada.kernels.natives,
             dev.himada;
     exports dev.himada.ops.topk to
             dev.himada,

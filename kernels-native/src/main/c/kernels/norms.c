@@ -97,35 +97,70 @@ NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilo
     rescale_row((struct rescaling){v_set(0), factor, gain, shift}, row, out, n);
 }
 
+/* The factors of some rows, and a bit for each row that needs a repair instead. */
+struct statistics {
+    real means[WIDTH > ROWS_AT_ONCE ? WIDTH : ROWS_AT_ONCE];
+    real factors[WIDTH > ROWS_AT_ONCE ? WIDTH : ROWS_AT_ONCE];
+    unsigned unsound;
+};
+
+INLINE void measure_rows(struct statistics *s, const cell *from, int64_t stride, int64_t count, int64_t cols, bool centred,
+                         double epsilon) {
+    for (int64_t i = 0; i < count; i++) {
+        s->means[i] = centred ? mean_of(from + i * stride, cols) : 0;
+    }
+    s->unsound = 0;
+    for (int64_t i = 0; i < count; i++) {
+        double squares = mean_square(from + i * stride, s->means[i], SQUARES_START, cols), variance = squares + epsilon;
+        s->factors[i] = (real)(1 / __builtin_sqrt(variance));
+        if (__builtin_expect(!(variance >= LEAST_VARIANCE && variance < INFINITE) || is_far(s->means[i], squares), false)) {
+            s->unsound |= 1u << i;
+        }
+    }
+}
+
+/* Does the same for up to WIDTH rows that each fit a vector, with a lane for each row. */
+INLINE void measure_short_rows(struct statistics *s, const cell *from, int64_t stride, int64_t count, int64_t cols, bool centred,
+                               double epsilon) {
+    vec v[WIDTH], means = v_set(0);
+    if (centred) {
+        UNROLL for (int i = 0; i < WIDTH; i++) { v[i] = v_load_part(from + least(i, count - 1) * stride, cols); }
+        means = fold_rows(v, cols) / (real)cols;
+    }
+    v_store(s->means, means);
+    UNROLL for (int i = 0; i < WIDTH; i++) {
+        vec deviations = v_keep_where(mask_first(cols), v_load_part(from + least(i, count - 1) * stride, cols) - s->means[i]);
+        v[i] = deviations * deviations;
+    }
+    vec squares = fold_rows(v, cols) / (real)cols, variances = squares + (real)epsilon, far = means / (real)FAR_DEVIATIONS;
+    v_store(s->factors, 1 / v_sqrt(variances));
+    s->unsound = ~mask_bits(v_below(variances, v_set(INFINITE))) | mask_bits(v_below(variances, v_set(LEAST_VARIANCE)))
+                 | mask_bits(v_below(v_greater(squares, v_set(LEAST_NORMAL)), far * far));
+}
+
 /* The RMS norm is the layer norm about a mean of zero. Summing deviations in a second pass avoids cancellation. */
 EXPORT norm_kernel KERNEL(norm);
 EXPORT void KERNEL(norm)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset, int64_t out_stride,
                          int64_t rows, int64_t cols, const cell *gain, int64_t gain_offset, const cell *shift, int64_t shift_offset,
                          double epsilon, bool centred, bool has_gain, bool has_shift) {
     struct rescaling r = {.gain = has_gain ? gain + gain_offset : 0, .shift = has_shift ? shift + shift_offset : 0};
-    int64_t group = cols * ROWS_AT_ONCE <= CACHED_ELEMENTS ? ROWS_AT_ONCE : 1;
+    int64_t group = cols <= WIDTH ? WIDTH : cols * ROWS_AT_ONCE <= CACHED_ELEMENTS ? ROWS_AT_ONCE : 1;
     for (int64_t first = 0; first < rows && cols > 0; first += group) {
         int64_t count = least(rows - first, group);
         const cell *from = in + in_offset + first * in_stride;
-        real means[ROWS_AT_ONCE], factors[ROWS_AT_ONCE];
-        for (int64_t i = 0; i < count; i++) {
-            means[i] = centred ? mean_of(from + i * in_stride, cols) : 0;
-        }
-        unsigned unsound = 0;
-        for (int64_t i = 0; i < count; i++) {
-            double squares = mean_square(from + i * in_stride, means[i], SQUARES_START, cols), variance = squares + epsilon;
-            factors[i] = (real)(1 / __builtin_sqrt(variance));
-            if (__builtin_expect(!(variance >= LEAST_VARIANCE && variance < INFINITE) || is_far(means[i], squares), false)) {
-                unsound |= 1u << i;
-            }
+        struct statistics s;
+        if (cols <= WIDTH) {
+            measure_short_rows(&s, from, in_stride, count, cols, centred, epsilon);
+        } else {
+            measure_rows(&s, from, in_stride, count, cols, centred, epsilon);
         }
         for (int64_t i = 0; i < count; i++) {
             cell *to = out + out_offset + (first + i) * out_stride;
-            if (__builtin_expect(unsound >> i & 1, false)) {
-                repair_row(from + i * in_stride, means[i], centred, epsilon, r.gain, r.shift, to, cols);
+            if (__builtin_expect(s.unsound >> i & 1, false)) {
+                repair_row(from + i * in_stride, s.means[i], centred, epsilon, r.gain, r.shift, to, cols);
             } else {
-                r.mean = v_set(means[i]);
-                r.factor = v_set(factors[i]);
+                r.mean = v_set(s.means[i]);
+                r.factor = v_set(s.factors[i]);
                 rescale_row(r, from + i * in_stride, to, cols);
             }
         }

@@ -46,6 +46,53 @@ EXPORT int64_t KERNEL(argmax)(const cell *a, int64_t offset, int64_t n) { return
 EXPORT find_kernel KERNEL(argmin);
 EXPORT int64_t KERNEL(argmin)(const cell *a, int64_t offset, int64_t n) { return position_of_extreme(false, a + offset, n); }
 
+/* A row within one vector needs no second pass, and no fold of the lanes that it leaves empty. */
+INLINE int32_t position_in_vector(bool greatest, const cell *a, int64_t n, unsigned used_bytes) {
+    vec x = v_load_padded(a, n, v_set(greatest ? -INFINITE : INFINITE)), best = x;
+    UNROLL for (int shift = 5; shift >= 2; shift--) {
+        if (1u << shift < used_bytes && 1u << shift < sizeof(vec) && 1u << shift >= sizeof(real)) {
+            best = v_extreme(greatest, best, v_swap(best, 1 << shift));
+        }
+    }
+    unsigned nans = matches(true, x, x);
+    return __builtin_ctz(nans != 0 ? nans : matches(false, x, best));
+}
+
+/* The same for a row of a few vectors, of which the last overlaps the one before. */
+INLINE int32_t position_in_vectors(bool greatest, int vectors, const cell *a, int64_t n) {
+    vec x[4], best = v_load(a);
+    uint64_t nans = 0, found = 0;
+    UNROLL for (int j = 0; j < vectors; j++) {
+        x[j] = v_load(a + least(j * WIDTH, n - WIDTH));
+        best = v_extreme(greatest, best, x[j]);
+        nans |= (uint64_t)matches(true, x[j], x[j]) << least(j * WIDTH, n - WIDTH);
+    }
+    best = v_fold_extreme(greatest, best);
+    UNROLL for (int j = 0; j < vectors; j++) { found |= (uint64_t)matches(false, x[j], best) << least(j * WIDTH, n - WIDTH); }
+    /* If another thread has changed the data, there may be no match. */
+    return __builtin_ctzll((nans != 0 ? nans : found) | 1ull << (n - 1));
+}
+
+INLINE void positions_in_rows(bool greatest, const cell *a, int64_t stride, int64_t rows, int64_t cols, int32_t *out) {
+    for (int64_t row = 0; row < rows; row++, a += stride) {
+        out[row] = cols > 4 * WIDTH   ? (int32_t)position_of_extreme(greatest, a, cols)
+                   : cols > 2 * WIDTH ? position_in_vectors(greatest, 4, a, cols)
+                   : cols > WIDTH     ? position_in_vectors(greatest, 2, a, cols)
+                   : cols > 4         ? position_in_vector(greatest, a, cols, sizeof(vec))
+                                      : position_in_vector(greatest, a, cols, 4 * sizeof(real));
+    }
+}
+
+EXPORT find_rows_kernel KERNEL(argmax_rows);
+EXPORT void KERNEL(argmax_rows)(const cell *a, int64_t offset, int64_t stride, int64_t rows, int64_t cols, int32_t *out, int64_t first) {
+    positions_in_rows(true, a + offset, stride, rows, cols, out + first);
+}
+
+EXPORT find_rows_kernel KERNEL(argmin_rows);
+EXPORT void KERNEL(argmin_rows)(const cell *a, int64_t offset, int64_t stride, int64_t rows, int64_t cols, int32_t *out, int64_t first) {
+    positions_in_rows(false, a + offset, stride, rows, cols, out + first);
+}
+
 #if HAS_STREAM
 /* Scans a few distant parts side by side, then reads the best one again, from the cache. */
 INLINE int64_t stream_extreme(bool greatest, const cell *a, int64_t n) {

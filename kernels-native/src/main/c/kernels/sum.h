@@ -77,6 +77,21 @@ INLINE real fold_sums(vec sums[ACCUMULATORS]) {
     return v_fold_sum(sums[0])[0];
 }
 
+/* As v_fold_sums for WIDTH vectors that are zero from lane `used` on. It leaves out the halves that hold nothing. */
+INLINE vec fold_used(vec *v, int used) {
+    UNROLL for (int round = 1; round <= __builtin_ctz(WIDTH); round++) {
+        UNROLL for (int i = 0; i < WIDTH >> round; i++) {
+            vec low, high;
+            v_zip(v[i], v[i + (WIDTH >> round)], &low, &high);
+            v[i] = WIDTH >> round >= used ? low : low + high;
+        }
+    }
+    return v[0] + v_set(0);
+}
+
+/* Gives the total of vector i in lane i, where each holds a row of at most WIDTH elements. */
+INLINE vec fold_rows(vec *v, int64_t cols) { return cols <= 4 ? fold_used(v, 4) : fold_used(v, WIDTH); }
+
 INLINE real sum_block(struct series s, int64_t i, int64_t end, bool align) {
     vec sums[ACCUMULATORS];
     UNROLL for (int j = 0; j < ACCUMULATORS; j++) { sums[j] = v_set(s.start); }

@@ -94,6 +94,15 @@ public sealed interface FloatAnalyticsKernels permits AdaptiveEngine {
         calls().scatterAdd(Element.F32, in, ids, out);
     }
 
+    /**
+     * Copies row {@code ids[i]} of {@code in} to row i of {@code out}, for each row of out. Ids may repeat.
+     *
+     * @throws IndexOutOfBoundsException if an id names no row of in
+     */
+    default void gather(FloatMatrix in, int[] ids, FloatMatrix out) {
+        calls().gather(Element.F32, in, ids, out);
+    }
+
     /** Writes the running sums. They do not stall, however long the vector is. The output may be the input exactly. */
     default void cumsum(float[] in, float[] out) {
         cumsum(Floats.of(in), Floats.of(out));

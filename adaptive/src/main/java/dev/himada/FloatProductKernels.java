@@ -2,6 +2,7 @@
 package dev.himada;
 
 import dev.himada.api.Activation;
+import dev.himada.api.EncodedMatrix;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
@@ -218,15 +219,40 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
      * transpose. The memory that this takes grows only linearly with the number of tokens.
      *
      * @param q the queries
-     * @param k the keys, with as many columns as q
+     * @param k the keys, with as many columns as q, or with fewer heads, which neighbouring heads of q then share
      * @param v the values, with a row for each key
      * @param layout the heads, the sequences, the mask and the scale
-     * @param out the result, with the rows of q and the columns of v
+     * @param out the result, with the rows of q, and the width of a head of v for each head of q
      */
     default void attention(FloatMatrix q, FloatMatrix k, FloatMatrix v, AttentionLayout layout, FloatMatrix out) {
         new AttentionCalls(((AdaptiveEngine) this).table)
                 .attend(FamiliesF32.ATTENTION, q, k, v, layout.heads, layout.lengths, layout.causal, layout.scale, out);
     }
+
+    // Master only.
+    /**
+     * Does the same with keys and values that are both F16 or both BF16, such as a cache that {@link EncodedMatrix#append} grows.
+     * All arithmetic is in f32.
+     *
+     * @param q the queries
+     * @param k the keys
+     * @param v the values, with a row for each key
+     * @param layout the heads, the sequences, the mask and the scale
+     * @param out the result
+     */
+    default void attention(FloatMatrix q, EncodedMatrix k, EncodedMatrix v, AttentionLayout layout, FloatMatrix out) {
+        new AttentionCalls(((AdaptiveEngine) this).table)
+                .attend(
+                        q,
+                        Views.encoded(k),
+                        Views.encoded(v),
+                        layout.heads,
+                        layout.lengths,
+                        layout.causal,
+                        layout.scale,
+                        out);
+    }
+    // End of master only.
 
     private ProductCalls calls() {
         return ((AdaptiveEngine) this).products;

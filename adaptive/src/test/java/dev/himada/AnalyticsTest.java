@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.himada.api.DoubleMatrix;
+import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
+import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
@@ -146,6 +149,8 @@ class AnalyticsTest {
         FloatMatrix in = FloatMatrix.of(new float[] {1, 2, 3, 4, 5, 6}, 3, 2);
         assertThatThrownBy(() -> engine.scatterAdd(in, new int[] {0, 1, 2}, out))
                 .hasMessage("ids[2] is 2 but out has 2 rows");
+        assertThatThrownBy(() -> engine.gather(in, new int[] {0, -1}, out))
+                .hasMessage("ids[1] is -1 but in has 3 rows");
         assertThatThrownBy(() -> engine.transpose(in, out)).hasMessage("out is 2x2 but must be 2x3");
         assertThatThrownBy(() -> engine.transpose(out, out)).hasMessageContaining("overlaps");
         assertThatThrownBy(() -> engine.subtract(out, out.row(0), out)).hasMessageContaining("overlaps row");
@@ -163,5 +168,24 @@ class AnalyticsTest {
         assertThatThrownBy(() -> engine.explain("sofmax", Storage.HEAP, 8))
                 .hasMessageContaining("the nearest are softmax,")
                 .hasMessageNotContaining("gemv");
+    }
+
+    @Test
+    void gatherTakesListedRowsInAnyOrderAndNumber() {
+        double[] out = new double[8];
+        engine.gather(
+                DoubleMatrix.of(new double[] {1, 2, 3, 4, 5, 6}, 3, 2),
+                new int[] {2, 0, 2, 1},
+                DoubleMatrix.of(out, 4, 2));
+
+        assertThat(out).containsExactly(5, 6, 1, 2, 5, 6, 3, 4);
+    }
+
+    @Test
+    void weightsTellTheirSize() {
+        FloatMatrix matrix = FloatMatrix.of(new float[256 * 128], 256, 128);
+
+        assertThat(FloatWeights.pack(matrix).byteSize()).isEqualTo(4 * 256 * 128);
+        assertThat(FloatWeights.pack(matrix, Encoding.INT4).byteSize()).isBetween(256 * 128 / 2L, 256 * 128L);
     }
 }

@@ -1,11 +1,16 @@
 package dev.himada.call;
 
 import dev.himada.api.MatrixView;
+import dev.himada.api.Storage;
 import dev.himada.internal.Arguments;
 import dev.himada.internal.Family;
 import dev.himada.internal.Views;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.RowFormat;
+import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.attention.Attention;
+import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and dispatches attention. */
@@ -34,14 +39,95 @@ public final class AttentionCalls {
         Block keys = RoutineCalls.block("k", k);
         Block values = RoutineCalls.block("v", v);
         Block output = RoutineCalls.block("out", out);
-        Arguments.agree("q", queries.cols(), "columns", "k", keys.cols(), "columns");
+        var sequences = sequences(queries, keys, values, heads, lengths, causal, output);
+        Arguments.disjoint("out", out, "k", k, family.element());
+        Arguments.disjoint("out", out, "v", v, family.element());
+        dispatch(
+                family,
+                Views.storage(q, k, v, out),
+                q,
+                sequences,
+                scale,
+                out,
+                (kernel, factor) -> kernel.attend(queries, keys, values, sequences, factor, output));
+    }
+
+    /** Does the same with narrow keys and values. */
+    public void attend(
+            MatrixView q,
+            EncodedRows k,
+            EncodedRows v,
+            int heads,
+            int @Nullable [] lengths,
+            boolean causal,
+            double scale,
+            MatrixView out) {
+        if (k.format() != v.format() || (k.format() != RowFormat.F16 && k.format() != RowFormat.BF16)) {
+            throw new IllegalArgumentException(
+                    "k is " + k.format() + " and v is " + v.format() + ", but both must be F16 or both BF16");
+        }
+        Block queries = RoutineCalls.block("q", q);
+        Block output = RoutineCalls.block("out", out);
+        var sequences = sequences(queries, Block.of(k), Block.of(v), heads, lengths, causal, output);
+        disjoint(output, "k", k);
+        disjoint(output, "v", v);
+        int traits = queries.memory().traits | k.memory().traits | v.memory().traits | output.memory().traits;
+        dispatch(
+                FamiliesF32.ATTENTION,
+                Views.storage(traits),
+                q,
+                sequences,
+                scale,
+                out,
+                (kernel, factor) -> kernel.attend(queries, k, v, sequences, factor, output));
+    }
+
+    private static void disjoint(Block out, String name, EncodedRows rows) {
+        if (out.rows() > 0
+                && out.cols() > 0
+                && out.memory()
+                        .segment
+                        .asSlice(
+                                out.offset() * Float.BYTES,
+                                (out.at(out.rows() - 1, out.cols()) - out.offset()) * Float.BYTES)
+                        .asOverlappingSlice(rows.memory().segment.asSlice(rows.offset(), rows.rows() * rows.stride()))
+                        .isPresent()) {
+            throw new IllegalArgumentException("out overlaps " + name);
+        }
+    }
+
+    /** Checks the sizes, and returns how they divide. */
+    private static Attention.Sequences sequences(
+            Block queries,
+            Block keys,
+            Block values,
+            int heads,
+            int @Nullable [] lengths,
+            boolean causal,
+            Block output) {
+        if (queries.cols() == 0 || queries.cols() % heads != 0) {
+            throw new IllegalArgumentException(
+                    "q has " + queries.cols() + " columns, but each of " + heads + " heads needs an equal share");
+        }
+        long width = queries.cols() / heads;
+        long keyHeads = keys.cols() / width;
+        if (keyHeads == 0 || keys.cols() % width != 0 || heads % keyHeads != 0) {
+            throw new IllegalArgumentException("q has " + queries.cols() + " columns and k has " + keys.cols()
+                    + ", but k needs heads of " + width + " columns, in a number that divides " + heads);
+        } else if (values.cols() % keyHeads != 0) {
+            throw new IllegalArgumentException(
+                    "v has " + values.cols() + " columns, but each of " + keyHeads + " heads needs an equal share");
+        }
+        int group = (int) (heads / keyHeads);
         Arguments.agree("k", keys.rows(), "rows", "v", values.rows(), "rows");
         Arguments.agree("out", output.rows(), "rows", "q", queries.rows(), "rows");
-        Arguments.agree("out", output.cols(), "columns", "v", values.cols(), "columns");
-        if (queries.cols() == 0 || queries.cols() % heads != 0 || values.cols() % heads != 0) {
-            throw new IllegalArgumentException("q has " + queries.cols() + " columns and v has " + values.cols()
-                    + ", but each of " + heads + " heads needs an equal share of both");
-        }
+        Arguments.agree(
+                "out",
+                output.cols(),
+                "columns",
+                group == 1 ? "v" : "v, for " + heads + " heads,",
+                values.cols() * group,
+                "columns");
         if (lengths != null) {
             long total = 0;
             for (int length : lengths) {
@@ -53,26 +139,29 @@ public final class AttentionCalls {
             throw new IllegalArgumentException(
                     "k has " + keys.rows() + " rows, so some of the " + queries.rows() + " queries would see no key");
         }
+        return lengths == null
+                ? new Attention.Sequences(heads, group, new int[] {queries.rows()}, new int[] {keys.rows()}, causal)
+                : new Attention.Sequences(heads, group, lengths, lengths, causal);
+    }
+
+    private void dispatch(
+            Family<Attention> family,
+            Storage storage,
+            MatrixView q,
+            Attention.Sequences sequences,
+            double scale,
+            MatrixView out,
+            ObjDoubleConsumer<Attention> call) {
         Arguments.writable("out", out);
         Arguments.disjoint("out", out, "q", q, family.element());
-        Arguments.disjoint("out", out, "k", k, family.element());
-        Arguments.disjoint("out", out, "v", v, family.element());
-
-        var sequences = lengths == null
-                ? new Attention.Sequences(heads, new int[] {queries.rows()}, new int[] {keys.rows()}, causal)
-                : new Attention.Sequences(heads, lengths, lengths, causal);
-        long m = Math.min((long) queries.rows() * heads, Integer.MAX_VALUE);
-        long width = queries.cols() / heads;
-        long n = keys.rows() / Math.max(1, sequences.keys().length);
-        var metered = table.select(family, Views.storage(q, k, v, out), m, width, n);
+        long m = Math.min((long) Views.rows(q) * sequences.heads(), Integer.MAX_VALUE);
+        long width = Views.cols(q) / sequences.heads();
+        int count = sequences.keys().length;
+        long n = count == 1 ? sequences.keys()[0] : Views.rows(q) / Math.max(1, count);
+        var metered = table.select(family, storage, m, width, n);
         long start = metered.begin();
-        metered.kernel.attend(
-                queries,
-                keys,
-                values,
-                sequences,
-                family.element().round(Double.isNaN(scale) ? 1 / Math.sqrt((double) width) : scale),
-                output);
+        call.accept(
+                metered.kernel, family.element().round(Double.isNaN(scale) ? 1 / Math.sqrt((double) width) : scale));
         metered.end(start, m, width, n);
     }
 }

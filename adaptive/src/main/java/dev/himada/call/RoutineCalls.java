@@ -68,16 +68,35 @@ public final class RoutineCalls {
         int rows = block("in", in).rows();
         Arguments.agree(
                 "in", Views.cols(in), "columns", "out", block("out", out).cols(), "columns");
-        Arguments.atLeast("ids", ids.length, "in", rows, "rows");
-        for (int i = 0; i < rows; i++) {
-            if (ids[i] < 0 || ids[i] >= Views.rows(out)) {
-                throw new IndexOutOfBoundsException(
-                        "ids[" + i + "] is " + ids[i] + " but out has " + Views.rows(out) + " rows");
-            }
-        }
+        checkIds(ids, "in", rows, "out", Views.rows(out));
         Arguments.writable("out", out);
         Arguments.disjoint("out", out, "in", in, element);
         dispatch(RoutineOp.SCATTER_ADD.on(element), rows, Views.cols(in), in, in, ids, out);
+    }
+
+    public void gather(Element element, MatrixView in, int[] ids, MatrixView out) {
+        int rows = block("out", out).rows();
+        Arguments.agree("in", block("in", in).cols(), "columns", "out", Views.cols(out), "columns");
+        checkIds(ids, "out", rows, "in", Views.rows(in));
+        Arguments.writable("out", out);
+        Arguments.disjoint("out", out, "in", in, element);
+        dispatch(RoutineOp.GATHER.on(element), rows, Views.cols(in), in, in, ids, out);
+    }
+
+    /** Checks that each row of one matrix has an id, which names a row of another. */
+    private static void checkIds(int[] ids, String matrix, int rows, String table, int tableRows) {
+        Arguments.atLeast("ids", ids.length, matrix, rows, "rows");
+        // A loop without a branch is vectorised.
+        int signs = 0;
+        for (int i = 0; i < rows; i++) {
+            signs |= ids[i] | (tableRows - 1 - ids[i]);
+        }
+        for (int i = 0; signs < 0 && i < rows; i++) {
+            if (ids[i] < 0 || ids[i] >= tableRows) {
+                throw new IndexOutOfBoundsException(
+                        "ids[" + i + "] is " + ids[i] + " but " + table + " has " + tableRows + " rows");
+            }
+        }
     }
 
     /** The values are a view of a whole array. */

@@ -243,7 +243,7 @@ class AwkwardDataTest {
 
     private static double[] attend(Attention kernel, Element type, Block q, Block k, Block v) {
         Block out = of(type, q.rows(), (int) v.cols(), i -> -1);
-        kernel.attend(q, k, v, new Attention.Sequences(1, new int[] {q.rows()}, new int[] {k.rows()}, true), 1, out);
+        kernel.attend(q, k, v, new Attention.Sequences(1, 1, new int[] {q.rows()}, new int[] {k.rows()}, true), 1, out);
         return column(type, out, (int) v.cols() - 1);
     }
 

@@ -3,10 +3,15 @@ package dev.himada.api;
 import dev.himada.internal.Views;
 import dev.himada.internal.encoding.RowEncoder;
 import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.Memory;
 import dev.himada.internal.memory.RowFormat;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A matrix of narrow numbers, for {@link FloatCorpus#of(EncodedMatrix)} and {@link FloatWeights#packTransposed}. It is either
@@ -18,10 +23,20 @@ import java.util.Objects;
  */
 public final class EncodedMatrix {
 
+    private static final int LEAST_ROOM = 64;
+
     final EncodedRows encoded;
 
+    /** The rows that are written in memory with room for more, which other matrices may share. It is null without such room. */
+    private final @Nullable AtomicInteger filled;
+
     EncodedMatrix(EncodedRows encoded) {
+        this(encoded, null);
+    }
+
+    private EncodedMatrix(EncodedRows encoded, @Nullable AtomicInteger filled) {
         this.encoded = encoded;
+        this.filled = filled;
     }
 
     /**
@@ -94,6 +109,36 @@ public final class EncodedMatrix {
         }
         return new EncodedMatrix(
                 new EncodedRows(format, data.memory, data.offset, stride, rows, cols, null, null, null));
+    }
+
+    /**
+     * Returns a matrix of F16 or BF16 numbers with more rows below its own, as a decoder's cache of keys or values needs. This matrix
+     * stays as it is. Rows are copied only when the room has to grow, or when this matrix has been appended to before, so on average
+     * a row takes constant time.
+     *
+     * @throws IllegalArgumentException if this has another encoding or other columns, or an element is not finite or is beyond the encoding's range
+     */
+    public EncodedMatrix append(FloatMatrix more) {
+        RowFormat format = encoded.format();
+        if ((format != RowFormat.F16 && format != RowFormat.BF16) || more.cols() != cols()) {
+            throw new IllegalArgumentException("cannot append rows of " + more.cols() + " to " + this
+                    + ": it must be F16 or BF16, with as many columns");
+        }
+        int total = Math.addExact(rows(), more.rows());
+        long stride = encoded.stride();
+        Memory memory = encoded.memory();
+        AtomicInteger claimed = filled;
+        if (claimed == null || total * stride > memory.segment.byteSize() || !claimed.compareAndSet(rows(), total)) {
+            memory = Memory.offHeap(Element.I8, (total + total / 2L + LEAST_ROOM) * stride);
+            MemorySegment.copy(encoded.memory().segment, encoded.offset(), memory.segment, 0, rows() * stride);
+            Reference.reachabilityFence(encoded);
+            claimed = new AtomicInteger(total);
+        }
+        RowEncoder.encodeInto(
+                new EncodedRows(format, memory, rows() * stride, stride, more.rows(), cols(), null, null, null),
+                Views.reader(more),
+                Encoding.valueOf(format.name()));
+        return new EncodedMatrix(new EncodedRows(format, memory, 0, stride, total, cols(), null, null, null), claimed);
     }
 
     /** Returns the number of rows. */

@@ -4,6 +4,7 @@ package dev.himada.api;
 import dev.himada.internal.Views;
 import dev.himada.internal.encoding.EncodedPanels;
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.internal.memory.Panels;
 
 /**
@@ -44,6 +45,11 @@ public final class FloatWeights {
     /** Returns n. */
     public int cols() {
         return cols;
+    }
+
+    /** Returns the bytes of native memory that the packed weights take. */
+    public long byteSize() {
+        return (panels instanceof EncodedPanels narrow ? narrow.memory() : (Memory) panels).segment.byteSize();
     }
 
     // Master only.

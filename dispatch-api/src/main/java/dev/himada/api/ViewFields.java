@@ -2,6 +2,7 @@ package dev.himada.api;
 
 import dev.himada.internal.CorpusView;
 import dev.himada.internal.ViewAccess;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 
 /** Reads the package-private state of views for the rest of Himada. */
@@ -69,5 +70,10 @@ final class ViewFields extends ViewAccess {
     @Override
     protected MatrixView matrix(MemoryView data, int rows, int cols) {
         return new MatrixView(data, rows, cols, cols);
+    }
+
+    @Override
+    protected EncodedRows encoded(EncodedMatrix matrix) {
+        return matrix.encoded;
     }
 }

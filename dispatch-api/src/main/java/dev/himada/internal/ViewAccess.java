@@ -2,10 +2,12 @@ package dev.himada.internal;
 
 import dev.himada.api.DoubleCorpus;
 import dev.himada.api.DoubleWeights;
+import dev.himada.api.EncodedMatrix;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 import java.lang.invoke.MethodHandles;
 import java.util.Objects;
@@ -59,4 +61,6 @@ public abstract class ViewAccess {
     protected abstract MemoryView vector(Memory memory, long length);
 
     protected abstract MatrixView matrix(MemoryView data, int rows, int cols);
+
+    protected abstract EncodedRows encoded(EncodedMatrix matrix);
 }

@@ -2,6 +2,7 @@ package dev.himada.internal;
 
 import dev.himada.api.DoubleCorpus;
 import dev.himada.api.DoubleWeights;
+import dev.himada.api.EncodedMatrix;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.MatrixView;
@@ -10,6 +11,7 @@ import dev.himada.api.Storage;
 import dev.himada.internal.encoding.RowReader;
 import dev.himada.internal.memory.Corpus;
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 import java.util.Objects;
 
@@ -57,6 +59,10 @@ public final class Views {
     }
 
     /** Returns the {@link Memory} of full weights, or the {@code EncodedPanels} of narrow ones. */
+    public static EncodedRows encoded(EncodedMatrix matrix) {
+        return ACCESS.encoded(matrix);
+    }
+
     public static Object panels(FloatWeights weights) {
         return ACCESS.panels(weights);
     }

@@ -31,6 +31,7 @@ final class AnalyticsOperationsF32 {
                         case BROADCAST, WINDOWS -> RunOperation.of(2, in -> call(op, in));
                         case SELECTION -> RunOperation.of(1, in -> call(op, in), "--k");
                         case SCATTER -> RunOperation.of(1, in -> call(op, in), "--ids", "--add");
+                        case GATHER -> RunOperation.of(1, in -> call(op, in), "--ids");
                         default -> RunOperation.of(1, in -> call(op, in));
                     });
         }
@@ -44,6 +45,7 @@ final class AnalyticsOperationsF32 {
             case FOLD -> SimpleOperationsF32.fold(op.label(), in);
             case SELECTION -> largest(first, in.options());
             case SCATTER -> scatterAdd(in);
+            case GATHER -> gather(in);
             case SEQUENCE -> SimpleOperationsF32.routine(op.label(), in, List.of(first.size()), List.of(first.size()));
             case WINDOWS -> {
                 int taps = in.second().size();
@@ -105,6 +107,17 @@ final class AnalyticsOperationsF32 {
                         (engine, out) -> engine.scatterAdd(values, targets, FloatMatrix.of(out, count, rows.cols()))));
     }
 
+    private static Call gather(RunOperands in) {
+        FloatMatrix table = matrix(in.first());
+        int[] ids = in.file("--ids")
+                .orElseThrow(() -> CommandException.badInput("gather needs --ids, with the rows to take"))
+                .rowIds(table.rows());
+        List<Integer> shape = List.of(ids.length, table.cols());
+        return Call.of(
+                shape,
+                into(shape, (engine, out) -> engine.gather(table, ids, FloatMatrix.of(out, ids.length, table.cols()))));
+    }
+
     private static Call attention(RunOperands in) {
         FloatMatrix q = matrix(in.first());
         FloatMatrix k = matrix(in.second());
@@ -115,6 +128,8 @@ final class AnalyticsOperationsF32 {
         AttentionLayout layout = in.file("--lengths")
                 .map(lengths -> masked.sequences(lengths.rowIds(q.rows() + 1)))
                 .orElse(masked);
+        // Several heads of q may share one of k and v.
+        int cols = Math.multiplyExact(v.cols(), Math.max(1, q.cols() / Math.max(1, k.cols())));
         int sequences = Math.max(1, in.file("--lengths").map(Input::size).orElse(1));
         return Call.of(
                 List.of(
@@ -122,7 +137,7 @@ final class AnalyticsOperationsF32 {
                         q.cols() / heads,
                         k.rows() / sequences),
                 into(
-                        List.of(q.rows(), v.cols()),
-                        (engine, out) -> engine.attention(q, k, v, layout, FloatMatrix.of(out, q.rows(), v.cols()))));
+                        List.of(q.rows(), cols),
+                        (engine, out) -> engine.attention(q, k, v, layout, FloatMatrix.of(out, q.rows(), cols))));
     }
 }

@@ -84,7 +84,10 @@ final class Modifiers {
     @Option(names = "--k", paramLabel = "N", description = "How many results top-k or largest finds (default 10).")
     int k = 10;
 
-    @Option(names = "--ids", paramLabel = "FILE", description = "The rows to score or to add to, counted from 0.")
+    @Option(
+            names = "--ids",
+            paramLabel = "FILE",
+            description = "The rows to score, to gather or to add to, counted from 0.")
     @Nullable
     ArrayFile ids;
 

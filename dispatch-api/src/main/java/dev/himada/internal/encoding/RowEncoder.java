@@ -28,13 +28,24 @@ public final class RowEncoder {
      * @throws IllegalArgumentException if the encoding cannot hold one of its elements
      */
     public static EncodedRows encode(RowReader reader, int count, int cols, Encoding encoding) {
-        RowEncoder encoder = new RowEncoder(EncodedRows.allocate(RowFormat.of(encoding), count, cols));
-        float[] values = new float[cols];
-        for (int row = 0; row < count; row++) {
+        EncodedRows rows = EncodedRows.allocate(RowFormat.of(encoding), count, cols);
+        try {
+            encodeInto(rows, reader, encoding);
+        } catch (IllegalArgumentException e) {
+            rows.memory().free();
+            throw e;
+        }
+        return rows;
+    }
+
+    /** Does the same into rows that exist, whose memory may hold others too. */
+    public static void encodeInto(EncodedRows rows, RowReader reader, Encoding encoding) {
+        RowEncoder encoder = new RowEncoder(rows);
+        float[] values = new float[rows.cols()];
+        for (int row = 0; row < rows.rows(); row++) {
             encoder.read(reader, row, encoding, values);
             encoder.write(row, values);
         }
-        return encoder.rows;
     }
 
     /**
@@ -51,7 +62,13 @@ public final class RowEncoder {
         }
         EncodedRows rows = EncodedRows.allocate(format, count, cols);
         EncodedRows.Centring parts = new EncodedRows.Centring(directions, count, null);
-        float meanCode = new RowEncoder(rows).writeAllCentred(reader, encoding, parts);
+        float meanCode;
+        try {
+            meanCode = new RowEncoder(rows).writeAllCentred(reader, encoding, parts);
+        } catch (IllegalArgumentException e) {
+            rows.memory().free();
+            throw e;
+        }
         if (format != RowFormat.BINARY) {
             return rows.with(parts);
         }
@@ -84,7 +101,6 @@ public final class RowEncoder {
         reader.read(row, values);
         int beyond = Rounding.firstBeyond(encoding, values, rows.cols());
         if (beyond >= 0) {
-            rows.memory().free();
             throw Rounding.refusal(encoding, values[beyond], row, beyond);
         }
     }
@@ -135,6 +151,6 @@ public final class RowEncoder {
             }
         }
         MemorySegment.copy(
-                halves, 0, rows.memory().segment, ValueLayout.JAVA_SHORT_UNALIGNED, row * rows.stride(), halves.length);
+                halves, 0, rows.memory().segment, ValueLayout.JAVA_SHORT_UNALIGNED, rows.start(row), halves.length);
     }
 }

@@ -9,7 +9,9 @@ import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
+import dev.himada.ops.search.RowSearch;
 import dev.himada.ops.search.Search;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,8 @@ final class NativeCallsF32Heap {
             return new NativeTilesF32Heap.Dense(kernel);
         } else if (operation instanceof Search.Op) {
             return new Find(kernel);
+        } else if (operation instanceof RowSearch.Op) {
+            return new FindRows(kernel);
         } else if (operation instanceof MapOperation map) {
             return map.inputs() == 2 ? new Zip(kernel) : new Unary(kernel);
         } else if (operation instanceof Rowwise.Op op) {
@@ -64,6 +68,13 @@ final class NativeCallsF32Heap {
         @Override
         public long find(float[] a, long offset, long n, int key) {
             return Calls.Find.call(kernel, a, offset, n);
+        }
+    }
+
+    private record FindRows(long kernel) implements RowSearch.Fused<float[]> {
+        @Override
+        public void find(float[] in, long offset, long stride, int rows, int cols, int[] out, int first) {
+            Calls.FindRows.call(kernel, in, offset, stride, rows, cols, out, MemorySegment.ofArray(out), first);
         }
     }
 
@@ -115,7 +126,7 @@ final class NativeCallsF32Heap {
                 float @Nullable [] shift,
                 long shiftOffset,
                 double epsilon) {
-            if (op == Rowwise.Op.SOFTMAX) {
+            if (op == Rowwise.Op.SOFTMAX || op == Rowwise.Op.NORMALIZE) {
                 Calls.Softmax.call(kernel, in, inOffset, inStride, out, outOffset, outStride, rows, cols);
                 return;
             }

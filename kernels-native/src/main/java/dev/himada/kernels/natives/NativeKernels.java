@@ -5,6 +5,8 @@ import dev.himada.internal.Traits;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.platform.InstructionSet;
 import dev.himada.ops.analytics.BlockKernel;
+import dev.himada.ops.analytics.ListedRows;
+import dev.himada.ops.attention.KeyScan;
 import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.encoded.RowScan;
@@ -96,6 +98,7 @@ final class NativeKernels extends IsaKernels {
         return operation instanceof Reduction.Fused
                 || operation instanceof Rowwise.Op
                 || operation instanceof Gemv.Op
+                || operation instanceof KeyScan.Op
                 || operation instanceof ScoreTiles.Op
                 || operation instanceof Tiles.Direct
                 || operation instanceof DenseProduct.Op;
@@ -110,6 +113,10 @@ final class NativeKernels extends IsaKernels {
             return new NativeScoreTiles(symbols.kernel("score"), tiles.ordinal(), second == Element.I8);
         } else if (operation instanceof BlockKernel.Op) {
             return new NativeBlockKernel(symbols.kernel(Symbols.name(operation)));
+        } else if (operation instanceof ListedRows.Op) {
+            return new NativeBlockKernel.Listed(symbols.kernel(Symbols.name(operation)));
+        } else if (operation instanceof KeyScan.Op) {
+            return new NativeBlockKernel.Keys(symbols.kernel(Symbols.name(operation)));
         } else if (operation == Interpreter.Op.FORMULA) {
             if (interpreters[first.ordinal()] == null) {
                 interpreters[first.ordinal()] = new NativeInterpreter(symbols);

@@ -4,6 +4,7 @@ import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
 import dev.himada.internal.Views;
 import dev.himada.internal.check.Operand;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 
 /** A matrix with contiguous rows, which start {@code stride} elements apart. A vector is one row. */
@@ -26,6 +27,11 @@ public record Block(Memory memory, long offset, long stride, int rows, long cols
                 operand.rowStride(),
                 Math.toIntExact(operand.rows()),
                 operand.cols());
+    }
+
+    /** Returns narrow rows. Their offset and stride count bytes. */
+    public static Block of(EncodedRows rows) {
+        return new Block(rows.memory(), rows.offset(), rows.stride(), rows.rows(), rows.cols());
     }
 
     /** Returns a matrix without gaps at the start of some memory. */

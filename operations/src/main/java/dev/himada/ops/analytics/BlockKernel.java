@@ -4,7 +4,7 @@ import dev.himada.ops.base.KernelOperation;
 
 /**
  * An optional microkernel of the routines. Its operands are not empty. It gives the same bits as the form that is composed
- * of other microkernels, except for {@link Op#CORRELATE}.
+ * of other microkernels, except for {@link Op#CORRELATE} and the sums of rows, which have that form's bits in deterministic mode.
  */
 @FunctionalInterface
 public interface BlockKernel {
@@ -20,6 +20,10 @@ public interface BlockKernel {
         CORRELATE,
         /** Writes the greatest element of each row of a to out. It is NaN only if all are, and the zeros tie. */
         ROW_MAXIMA,
+        /** Writes the sum of each row of a to out, and returns the number of rows. They are {@linkplain RowRoutines#SHORT_ROW short}. */
+        ROW_SUMS,
+        /** Does the same for norms, but stops at a row whose squares leave the type's range, and returns its index. */
+        ROW_NORMS,
         /** Writes a / pivot to out, where the pivot is a power of two above 1. Subnormal results take no longer. */
         SCALE_DOWN,
         /** Writes the running sums of each run of {@link CumulativeSum#RUN} elements of a. */

@@ -4,7 +4,6 @@ import dev.himada.api.Storage;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.IsaKernels;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,32 +38,27 @@ public final class Quicksort implements Routine {
                 ? new Quicksort(context)
                 : (in, other, indices, out) -> {
                     Block array = out.memory().array != null ? out : context.scratch(1, in.cols());
-                    copy(context.element, in, array);
+                    context.copy(in, array);
                     int from = (int) array.offset();
                     if (array.memory().array instanceof float[] floats) {
                         Arrays.sort(floats, from, from + (int) in.cols());
                     } else {
                         Arrays.sort((double[]) array.memory().base(Storage.HEAP), from, from + (int) in.cols());
                     }
-                    copy(context.element, array, out);
+                    context.copy(array, out);
                     return 0;
                 };
-    }
-
-    private static void copy(Element element, Block from, Block to) {
-        if (from.memory() != to.memory() || from.offset() != to.offset()) {
-            MemorySegment.copy(
-                    from.memory().segment,
-                    element.bytes(from.offset()),
-                    to.memory().segment,
-                    element.bytes(to.offset()),
-                    element.bytes(from.cols()));
-        }
     }
 
     @Override
     public double run(Block in, Block other, int[] indices, Block out) {
         long n = in.cols();
+        if (n <= PIECE) {
+            long specials = n == 0 ? 0 : keys.run(in, in, out, 0);
+            sort.run(out, out, out, 0);
+            restore(out, specials >>> Integer.SIZE, (int) specials);
+            return 0;
+        }
         Workers workers = context.workersFor(in, out);
         long specials = workers.fold(
                 n,

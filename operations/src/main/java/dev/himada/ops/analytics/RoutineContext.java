@@ -10,6 +10,7 @@ import dev.himada.ops.map.ElementwiseFamily;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
@@ -60,11 +61,23 @@ public final class RoutineContext {
         }
     }
 
+    /** Copies the first row of a block to another, unless they are the same. */
+    void copy(Block from, Block to) {
+        if (from.memory() != to.memory() || from.offset() != to.offset()) {
+            MemorySegment.copy(
+                    from.memory().segment,
+                    element.bytes(from.offset()),
+                    to.memory().segment,
+                    element.bytes(to.offset()),
+                    element.bytes(from.cols()));
+        }
+    }
+
     public Reduction<Object> reduction(Reduction.Op op) {
         return ReductionFamily.kernel(factory, op, storage, Workers.NONE);
     }
 
-    Elementwise<Object> map(MapOperation op) {
+    public Elementwise<Object> map(MapOperation op) {
         return ElementwiseFamily.kernel(factory, op, storage, Workers.NONE);
     }
 

@@ -1,13 +1,13 @@
 package dev.himada.ops.analytics;
 
 import dev.himada.internal.parallel.Workers;
+import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.Layered;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.ComposedNorm;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.reduce.ReductionFamily;
-import java.lang.foreign.MemorySegment;
 
 /** The routines that give each row to a reduction or an elementwise kernel. */
 public final class RowRoutines {
@@ -17,26 +17,42 @@ public final class RowRoutines {
     /** The results of this many rows fill a cache line, so threads seldom write to the same one. */
     private static final int LEAST_ROWS = 16;
 
+    /** Rows of up to this many elements go through a microkernel many at a time. */
+    public static final int SHORT_ROW = 128;
+
     private RowRoutines() {}
 
     public static Routine sums(RoutineContext context) {
-        return reduce(context, context.reduction(Reduction.Op.SUM));
+        return reduce(context, BlockKernel.Op.ROW_SUMS, context.reduction(Reduction.Op.SUM));
     }
 
     public static Routine norms(RoutineContext context) {
         return reduce(
                 context,
+                BlockKernel.Op.ROW_NORMS,
                 new ComposedNorm<>(
                         context.element, ReductionFamily.squares(context.factory, context.storage, Workers.NONE)));
     }
 
-    private static Routine reduce(RoutineContext context, Reduction<Object> reduction) {
+    private static Routine reduce(RoutineContext context, BlockKernel.Op op, Reduction<Object> reduction) {
+        BlockKernel fused = context.factory.loadOptional(op, context.storage);
         return (in, other, indices, out) -> {
             Object values = context.base(in);
-            Reduction<Object> kernel = Layered.shortcut(reduction, in.cols());
-            context.workersFor(in, out).share(in.rows(), (double) in.cols(), LEAST_ROWS, (first, end) -> {
-                for (long row = first; row < end; row++) {
-                    context.set(out, 0, row, kernel.reduce(values, in.at(row, 0), values, in.at(row, 0), in.cols()));
+            long cols = in.cols();
+            Reduction<Object> kernel = Layered.shortcut(reduction, cols);
+            context.workersFor(in, out).share(in.rows(), (double) cols, LEAST_ROWS, (first, end) -> {
+                for (long row = first; row < end; ) {
+                    long stop = end;
+                    if (fused != null && cols > 0 && cols <= SHORT_ROW) {
+                        long rows = Math.min(end - row, IsaKernels.PIECE / Math.max(cols, LEAST_ROWS));
+                        long done = fused.run(in.part(row, 0, rows, cols), in, out.part(0, row, 1, rows), 0);
+                        row += done;
+                        // A row that needs rescaling seldom comes alone.
+                        stop = done == rows ? row : Math.min(end, row + LEAST_ROWS);
+                    }
+                    for (; row < stop; row++) {
+                        context.set(out, 0, row, kernel.reduce(values, in.at(row, 0), values, in.at(row, 0), cols));
+                    }
                 }
             });
             return 0;
@@ -49,7 +65,7 @@ public final class RowRoutines {
         return (in, vector, indices, out) -> {
             long cols = in.cols();
             int together = in.isDense() && out.isDense() && cols > 0
-                    ? (int) Math.max(1, Math.min(in.rows() / 8, 4 * LEAST_CALL / cols))
+                    ? (int) Math.max(1, Math.min(in.rows() / 2, 4 * LEAST_CALL / cols))
                     : 1;
             Block repeated = together > 1 && cols < LEAST_CALL ? repeat(context, vector, together) : vector;
             context.workersFor(in, vector, out).share(in.rows(), (double) cols, repeated.rows(), (first, end) -> {
@@ -67,14 +83,10 @@ public final class RowRoutines {
 
     private static Block repeat(RoutineContext context, Block vector, int times) {
         Block repeated = context.scratch(times, vector.cols());
-        long bytes = context.element.bytes(vector.cols());
-        for (int i = 0; i < times; i++) {
-            MemorySegment.copy(
-                    vector.memory().segment,
-                    context.element.bytes(vector.offset()),
-                    repeated.memory().segment,
-                    i * bytes,
-                    bytes);
+        context.copy(vector, repeated);
+        for (long done = vector.cols(), all = times * done; done < all; done *= 2) {
+            long n = Math.min(done, all - done);
+            context.copy(repeated.part(0, 0, 1, n), repeated.part(0, done, 1, n));
         }
         return repeated;
     }

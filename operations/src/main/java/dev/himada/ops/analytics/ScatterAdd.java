@@ -1,7 +1,8 @@
 package dev.himada.ops.analytics;
 
-import dev.himada.internal.memory.Element;
 import dev.himada.internal.parallel.Workers;
+import dev.himada.ops.analytics.ListedRows.Part;
+import dev.himada.ops.base.IsaKernels;
 import dev.himada.ops.base.Layered;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
@@ -23,10 +24,14 @@ public final class ScatterAdd implements Routine {
 
     private final RoutineContext context;
     private final Elementwise<Object> add;
+    private final ListedRows fused;
 
     public ScatterAdd(RoutineContext context) {
         this.context = context;
         this.add = context.map(MapOperation.ADD);
+        this.fused = context.factory.has(ListedRows.Op.SCATTER_ADD)
+                ? context.factory.load(ListedRows.Op.SCATTER_ADD, context.storage)
+                : this::addRows;
     }
 
     /** Each thread owns some rows of out. Every part reads all indices, so there is only one for each thread. */
@@ -56,74 +61,39 @@ public final class ScatterAdd implements Routine {
     private void scatter(Block in, int[] indices, Block out, int first, int end, boolean counted) {
         Part part = new Part(in, indices, out, first, end, new byte[counted ? end - first : 0]);
         Map<Integer, Carried> carried = counted ? new HashMap<>() : Map.of();
-        for (int row = 0; (row = in.cols() == 1 ? addValues(part, row) : addRows(part, row)) < in.rows(); row++) {
-            part.counts[indices[row] - first] = 0;
-            carried.computeIfAbsent(indices[row], unused -> new Carried()).take(out, indices[row]);
+        ListedRows kernel = in.cols() <= IsaKernels.PIECE ? fused : this::addRows;
+        long piece = Math.max(1, IsaKernels.PIECE / Math.max(1, in.cols()));
+        for (int row = 0; row < in.rows() && in.cols() > 0; ) {
+            int stop = (int) Math.min(in.rows(), row + piece);
+            row = kernel.move(part, row, stop);
+            if (row < stop) {
+                int target = indices[row++];
+                part.counts()[target - first] = 0;
+                carried.computeIfAbsent(target, unused -> new Carried()).take(out, target);
+            }
         }
         carried.forEach((target, runs) -> runs.digits.forEach(digit -> addRow(digit, 0, out, target)));
     }
 
-    /** One thread's targets, and how many rows each has taken in its run. There are no counts if no run can be filled. */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Part(Block in, int[] indices, Block out, int first, int end, byte[] counts) {
-        boolean owns(int target) {
-            return target >= first && target < end;
-        }
-
-        boolean fills(int target) {
-            return counts.length > 0 && ++counts[target - first] < 0;
-        }
-    }
-
-    /** Adds the rows from {@code start} on. Returns the first that fills its target's run, or else the number of rows. */
-    private int addRows(Part part, int start) {
-        Block in = part.in;
+    private int addRows(Part part, int start, int stop) {
+        Block in = part.rows();
         Object terms = context.base(in);
-        Object sums = context.base(part.out);
+        Object sums = context.base(part.table());
         Elementwise<Object> kernel = Layered.shortcut(add, in.cols());
-        for (int row = start; row < in.rows(); row++) {
-            int target = part.indices[row];
+        for (int row = start; row < stop; row++) {
+            int target = part.ids()[row];
             if (part.owns(target)) {
-                long to = part.out.at(target, 0);
+                long to = part.table().at(target, 0);
                 kernel.map(sums, to, terms, in.at(row, 0), sums, to, in.cols(), 0, 0);
                 if (part.fills(target)) {
                     return row;
                 }
             }
         }
-        return in.rows();
-    }
-
-    /** Does the same for rows of one element, in a loop that makes no call. */
-    private int addValues(Part part, int start) {
-        Block in = part.in;
-        Object terms = context.base(in);
-        Object sums = context.base(part.out);
-        Element element = context.element;
-        for (int row = start; row < in.rows(); row++) {
-            int target = part.indices[row];
-            if (part.owns(target)) {
-                long to = part.out.at(target, 0);
-                if (terms instanceof float[] values && sums instanceof float[] totals) {
-                    totals[(int) to] += values[(int) in.at(row, 0)];
-                } else if (terms instanceof double[] values && sums instanceof double[] totals) {
-                    totals[(int) to] += values[(int) in.at(row, 0)];
-                } else {
-                    element.set(sums, to, element.get(sums, to) + element.get(terms, in.at(row, 0)));
-                }
-                if (part.fills(target)) {
-                    return row;
-                }
-            }
-        }
-        return in.rows();
+        return stop;
     }
 
     private void addRow(Block from, int row, Block to, int target) {
-        if (from.cols() == 1) {
-            context.set(to, target, 0, context.get(to, target, 0) + context.get(from, row, 0));
-            return;
-        }
         Object sums = context.base(to);
         add.map(sums, to.at(target, 0), context.base(from), from.at(row, 0), sums, to.at(target, 0), from.cols(), 0, 0);
     }

@@ -1,5 +1,8 @@
 package dev.himada.ops.attention;
 
+import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.Memory;
 import dev.himada.ops.analytics.Block;
 
 /** Computes softmax(scale·q·kᵀ)·v for each head of each sequence. The heads lie side by side, and the sequences one below another. */
@@ -8,12 +11,14 @@ public interface Attention {
     /**
      * How the matrices are divided.
      *
+     * @param heads the heads of q
+     * @param group how many neighbouring heads of q share one of k and v
      * @param queries the rows of q in each sequence
      * @param keys the rows of k and v in each; at least 1 where there are queries, and at least as many if it is causal
      * @param causal whether a query sees only the keys up to its own position, where the last query is at the last key
      */
     @SuppressWarnings("ArrayRecordComponent") // They are private copies.
-    record Sequences(int heads, int[] queries, int[] keys, boolean causal) {
+    record Sequences(int heads, int group, int[] queries, int[] keys, boolean causal) {
         /** Returns how many keys a query of a sequence sees. */
         int visible(int sequence, int query) {
             return causal ? keys[sequence] - queries[sequence] + query + 1 : keys[sequence];
@@ -21,4 +26,20 @@ public interface Attention {
     }
 
     void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out);
+
+    /** Does the same for f32 queries, with keys and values that are both f16 or both bf16. By default it widens them first. */
+    default void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out) {
+        attend(q, widened(k), widened(v), sequences, scale, out);
+    }
+
+    private static Block widened(EncodedRows rows) {
+        RowReader reader = RowReader.of(rows);
+        float[] row = new float[rows.cols()];
+        float[] all = new float[Math.multiplyExact(rows.rows(), row.length)];
+        for (int i = 0; i < rows.rows(); i++) {
+            reader.read(i, row);
+            System.arraycopy(row, 0, all, i * row.length, row.length);
+        }
+        return Block.dense(Memory.of(all), rows.rows(), row.length);
+    }
 }

@@ -71,7 +71,7 @@ public final class AttentionFamily extends BuiltInFamily<Attention> {
 
     @Override
     protected List<Variant<Attention>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> new BlockedAttention(new RoutineContext(factory, storage, pool)));
+        return factory.variants((storage, pool) -> new DecodingAttention(new RoutineContext(factory, storage, pool)));
     }
 
     @Override
@@ -85,7 +85,7 @@ public final class AttentionFamily extends BuiltInFamily<Attention> {
                 matrices[0],
                 matrices[1],
                 matrices[2],
-                new Attention.Sequences(2, lengths, lengths, true),
+                new Attention.Sequences(2, 1, lengths, lengths, true),
                 0.5,
                 matrices[3]);
         known.add(matrices[3].memory());

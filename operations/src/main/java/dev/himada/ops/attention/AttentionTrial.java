@@ -11,7 +11,10 @@ import dev.himada.internal.check.ReferenceTrial;
 import dev.himada.internal.check.Role;
 import dev.himada.internal.check.Scratch;
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.EncodedRows;
+import dev.himada.internal.memory.Memory;
 import dev.himada.internal.memory.Precision;
+import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.analytics.Block;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +39,9 @@ final class AttentionTrial extends ReferenceTrial<Attention> {
     private final List<Operand> operands;
     private final List<Block> blocks;
 
+    /** The keys and values in 16 bits, if small integers make that exact. */
+    private final List<EncodedRows> narrow;
+
     AttentionTrial(Element element, Shape shape, Scratch scratch) {
         this.element = element;
         this.scratch = scratch;
@@ -46,6 +52,7 @@ final class AttentionTrial extends ReferenceTrial<Attention> {
         boolean batch = scratch.choose(2) == 1;
         this.sequences = new Attention.Sequences(
                 heads,
+                1,
                 batch ? new int[] {m, 0, 2} : new int[] {m},
                 batch ? new int[] {n, 0, 3} : new int[] {n},
                 m <= n && scratch.choose(2) == 1);
@@ -66,11 +73,35 @@ final class AttentionTrial extends ReferenceTrial<Attention> {
             operands.get(1).set(n - 1, (long) heads * depth - 1, Double.NaN);
         }
         this.blocks = operands.stream().map(Block::of).toList();
+        RowFormat format = depth % 2 == 0 ? RowFormat.F16 : RowFormat.BF16;
+        this.narrow = element == Element.F32 && scratch.pattern() == InputPattern.INTEGERS
+                ? List.of(narrowed(operands.get(1), format), narrowed(operands.get(2), format))
+                : List.of();
+    }
+
+    private static EncodedRows narrowed(Operand operand, RowFormat format) {
+        int cols = (int) operand.cols();
+        byte[] bytes = new byte[Math.toIntExact(operand.rows() * format.bytes(cols))];
+        for (int i = 0; i < bytes.length / 2; i++) {
+            float value = (float) operand.initial(i / cols, i % cols);
+            RowFormat.setHalf(
+                    bytes,
+                    2 * i,
+                    format == RowFormat.F16
+                            ? Float.floatToFloat16(value)
+                            : (short) (Float.floatToIntBits(value) >> Short.SIZE));
+        }
+        return new EncodedRows(
+                format, Memory.of(bytes), 0, format.bytes(cols), (int) operand.rows(), cols, null, null, null);
     }
 
     @Override
     public void run(Attention kernel) {
-        kernel.attend(blocks.get(0), blocks.get(1), blocks.get(2), sequences, scale, blocks.get(3));
+        if (narrow.isEmpty()) {
+            kernel.attend(blocks.get(0), blocks.get(1), blocks.get(2), sequences, scale, blocks.get(3));
+        } else {
+            kernel.attend(blocks.get(0), narrow.get(0), narrow.get(1), sequences, scale, blocks.get(3));
+        }
     }
 
     @Override

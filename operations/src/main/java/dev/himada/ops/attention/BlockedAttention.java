@@ -53,7 +53,7 @@ final class BlockedAttention implements Attention {
                 ? 1
                 : (int) Math.min(Math.ceilDiv(2L * threads, (long) heads * count), Math.ceilDiv(q.rows(), QUERIES));
         long depth = q.cols() / heads;
-        long cols = v.cols() / heads;
+        long cols = out.cols() / heads;
         double workEach = (double) q.rows() * k.rows() / count / count * (double) depth;
         workers.share((long) count * heads * splits, workEach, 1, (first, end) -> {
             AttentionScratch scratch = AttentionScratch.take(context.element, tiles.packsOffHeap());
@@ -63,9 +63,10 @@ final class BlockedAttention implements Attention {
                 int queries = sequences.queries()[sequence];
                 int keys = sequences.keys()[sequence];
                 int start = (int) (part % splits) * QUERIES;
-                Block values = v.part(keyStarts[sequence], head * cols, keys, cols);
+                long shared = head / sequences.group();
+                Block values = v.part(keyStarts[sequence], shared * cols, keys, cols);
                 if (start < queries) {
-                    pack(k.part(keyStarts[sequence], head * depth, keys, depth), values, scratch);
+                    pack(k.part(keyStarts[sequence], shared * depth, keys, depth), values, scratch);
                 }
                 for (long row = start; row < queries; row += (long) splits * QUERIES) {
                     int rows = (int) Math.min(queries - row, QUERIES);

@@ -11,10 +11,12 @@ import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.BlockKernel;
+import dev.himada.ops.analytics.ListedRows;
 import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.base.BuiltInFamily;
 import dev.himada.ops.base.EdgeShapes;
+import dev.himada.ops.base.KernelOperation;
 import dev.himada.ops.base.KnownAnswer;
 import dev.himada.ops.base.VariantFactory;
 import dev.himada.ops.gemm.Tiles;
@@ -85,12 +87,17 @@ final class RoutineFamily extends BuiltInFamily<Routine> {
         return shapes;
     }
 
-    /** A transpose and a sort are nothing but shuffles, which the Vector API does slowly. */
+    /** A transpose, a sort and a gather only move elements, which the Vector API does no faster than plain Java. */
     @Override
     protected boolean runsOn(VariantFactory factory) {
-        if (op == RoutineOp.TRANSPOSE || op == RoutineOp.SORT) {
-            return factory.set().traits().code() == Traits.Code.JAVA
-                    || factory.has(op == RoutineOp.SORT ? BlockKernel.Op.SORT : BlockKernel.Op.TRANSPOSE);
+        KernelOperation<?> mover = switch (op) {
+            case TRANSPOSE -> BlockKernel.Op.TRANSPOSE;
+            case SORT -> BlockKernel.Op.SORT;
+            case GATHER -> ListedRows.Op.GATHER;
+            default -> null;
+        };
+        if (mover != null) {
+            return factory.set().traits().code() == Traits.Code.JAVA || factory.has(mover);
         }
         return factory.hasAll(
                 Reduction.Op.SUM,

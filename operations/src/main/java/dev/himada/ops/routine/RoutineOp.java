@@ -7,6 +7,7 @@ import dev.himada.internal.memory.Element;
 import dev.himada.ops.analytics.ColumnStatistics;
 import dev.himada.ops.analytics.Correlation;
 import dev.himada.ops.analytics.CumulativeSum;
+import dev.himada.ops.analytics.Gather;
 import dev.himada.ops.analytics.Gram;
 import dev.himada.ops.analytics.Largest;
 import dev.himada.ops.analytics.Quicksort;
@@ -41,7 +42,8 @@ public enum RoutineOp {
     CUMSUM(Form.SEQUENCE),
     SORT(Form.SEQUENCE),
     CONV1D(Form.WINDOWS),
-    LARGEST(Form.SELECTION);
+    LARGEST(Form.SELECTION),
+    GATHER(Form.GATHER);
 
     /** The operands of a routine whose shape is m×n. */
     public enum Form {
@@ -63,7 +65,9 @@ public enum RoutineOp {
         /** From an m×n matrix to one of n×n. */
         GRAM,
         /** From an m×n matrix and m indices to any matrix of n columns, which is added to. */
-        SCATTER
+        SCATTER,
+        /** From any matrix of n columns and m indices to an m×n matrix. A timed one has m rows too. */
+        GATHER
     }
 
     /** How many elements a timed selection finds, and how many rows a timed scatter adds to. */
@@ -115,7 +119,7 @@ public enum RoutineOp {
     public Shape output(Shape call, long count) {
         return switch (form) {
             case FOLD -> Shape.vector(0);
-            case SEQUENCE, BROADCAST -> call;
+            case SEQUENCE, BROADCAST, GATHER -> call;
             case SELECTION -> Shape.vector(count);
             case WINDOWS, COLUMNS -> Shape.vector(call.n());
             case ROWS -> Shape.vector(call.m());
@@ -143,6 +147,7 @@ public enum RoutineOp {
                 RowRoutines.broadcast(context, map());
             case GRAM -> new Gram(context);
             case SCATTER_ADD -> new ScatterAdd(context);
+            case GATHER -> new Gather(context);
             case CUMSUM -> new CumulativeSum(context);
             case SORT -> Quicksort.of(context);
             case CONV1D -> new Correlation(context);

@@ -37,6 +37,7 @@ record RoutineReference(RoutineOp op, Element element, Operand in, Operand other
                 col -> sum(in.rows(), i -> in.initial(i, row), i -> in.initial(i, col))
                         .within((double) in.rows() + 2);
             case SCATTER_ADD -> col -> scattered(row, col);
+            case GATHER -> col -> Expected.exactly(in.initial(indices[(int) row], col));
             case CUMSUM -> runningSums();
             case SORT -> {
                 double[] sorted = LongStream.range(0, in.cols())

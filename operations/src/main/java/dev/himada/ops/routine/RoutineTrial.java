@@ -51,8 +51,9 @@ final class RoutineTrial extends ReferenceTrial<Routine> {
             case SEQUENCE, BROADCAST -> scratch.outputOrInPlace("out", element, in);
             default -> scratch.output("out", element, output.m(), output.n());
         };
-        this.indices = op == RoutineOp.SCATTER_ADD
-                ? new SplittableRandom(count).ints(shape.m(), 0, count).toArray()
+        int listed = op == RoutineOp.GATHER ? (int) Math.max(1, shape.m()) : count;
+        this.indices = op == RoutineOp.SCATTER_ADD || op == RoutineOp.GATHER
+                ? new SplittableRandom(count).ints(shape.m(), 0, listed).toArray()
                 : new int[count];
         this.blocks = new Block[] {
             Block.of(in),

@@ -1,11 +1,15 @@
 package dev.himada.ops.search;
 
+import static dev.himada.ops.base.IsaKernels.PIECE;
+
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.base.RangeCall;
 import dev.himada.ops.base.RangeDriver;
+import org.jspecify.annotations.Nullable;
 
 /** Searches each row of a matrix, on one thread for each row. */
-record RowSearchDriver(SearchDriver search, Workers workers) implements RowSearch<Object>, RangeDriver {
+record RowSearchDriver(RowSearch.@Nullable Fused<Object> fused, SearchDriver search, Workers workers)
+        implements RowSearch<Object>, RangeDriver {
     @Override
     public void find(Object in, long offset, long stride, int rows, int cols, int[] out) {
         if (workers.shares(rows, 1)) {
@@ -23,6 +27,15 @@ record RowSearchDriver(SearchDriver search, Workers workers) implements RowSearc
     }
 
     private void findAll(Object in, long offset, long stride, int from, int to, long cols, int[] out) {
+        if (fused != null && cols <= PIECE) {
+            // A row costs at least as much as a vector does, however short it is.
+            int piece = PIECE / (int) Math.max(cols, 16);
+            for (long row = from; row < to; row += piece) {
+                fused.find(
+                        in, offset + row * stride, stride, (int) Math.min(to - row, piece), (int) cols, out, (int) row);
+            }
+            return;
+        }
         Search<Object> kernel = search.upTo(cols);
         for (int row = from; row < to; row++) {
             out[row] = (int) kernel.find(in, offset + row * stride, cols, 0);

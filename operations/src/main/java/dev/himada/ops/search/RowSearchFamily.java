@@ -51,8 +51,11 @@ public final class RowSearchFamily extends BuiltInFamily<RowSearch<Object>> {
 
     @Override
     protected List<Variant<RowSearch<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) ->
-                new RowSearchDriver(new SearchDriver(op, element(), factory.load(op, storage), Workers.NONE), pool));
+        return factory.variants((storage, pool) -> new RowSearchDriver(
+                factory.loadOptional(
+                        op == Search.Op.ARGMAX ? RowSearch.Op.ARGMAX_ROWS : RowSearch.Op.ARGMIN_ROWS, storage),
+                new SearchDriver(op, element(), factory.load(op, storage), Workers.NONE),
+                pool));
     }
 
     @Override

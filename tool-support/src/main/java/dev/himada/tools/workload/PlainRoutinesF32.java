@@ -18,7 +18,7 @@ final class PlainRoutinesF32 {
                 : new float[op == RoutineOp.LARGEST ? Math.min(RoutineOp.USUAL_COUNT, in.length) : 1];
         int rows = s.m;
         int cols = s.k;
-        int[] targets = Workload.targets(rows);
+        int[] targets = Workload.ids(op, rows);
         Runnable loop = switch (op) {
             case MEAN, VARIANCE -> () -> columns(op, in, in.length, 1, out);
             case SUM_COLUMNS, MEAN_COLUMNS, VARIANCE_COLUMNS -> () -> columns(op, in, rows, cols, out);
@@ -28,6 +28,12 @@ final class PlainRoutinesF32 {
                 () -> broadcast(op, in, other, out);
             case GRAM -> () -> gram(in, cols, out);
             case SCATTER_ADD -> () -> scatterAdd(in, targets, cols, out);
+            case GATHER ->
+                () -> {
+                    for (int i = 0; i < rows; i++) {
+                        System.arraycopy(in, targets[i] * cols, out, i * cols, cols);
+                    }
+                };
             case CUMSUM -> () -> cumsum(in, out);
             case SORT ->
                 () -> {

@@ -12,7 +12,7 @@ import java.util.function.DoubleSupplier;
 final class RoutineMethodsF32 {
     private RoutineMethodsF32() {}
 
-    /** Returns a call on operands without gaps, which yields the result or its last element. A scatter takes {@link Workload#targets}. */
+    /** Returns a call on operands without gaps, which yields the result or its last element. A scatter or a gather takes {@link Workload#ids}. */
     static DoubleSupplier of(AdaptiveEngine engine, RoutineOp op, Shape shape, Floats in, Floats other, Floats out) {
         if (op.form == RoutineOp.Form.FOLD) {
             return op == RoutineOp.MEAN ? () -> engine.mean(in) : () -> engine.variance(in);
@@ -23,7 +23,7 @@ final class RoutineMethodsF32 {
         }
         FloatMatrix matrix = matrix(in, op.input(shape));
         FloatMatrix result = matrix(out, op.output(shape, RoutineOp.USUAL_COUNT));
-        int[] ids = Workload.targets(op == RoutineOp.SCATTER_ADD ? matrix.rows() : 0);
+        int[] ids = Workload.ids(op, matrix.rows());
         Runnable call = switch (op) {
             case SUM_COLUMNS -> () -> engine.columnSums(matrix, out);
             case MEAN_COLUMNS -> () -> engine.columnMeans(matrix, out);
@@ -37,6 +37,7 @@ final class RoutineMethodsF32 {
             case BROADCAST_DIVIDE -> () -> engine.divide(matrix, other, result);
             case GRAM -> () -> engine.gram(matrix, result);
             case SCATTER_ADD -> () -> engine.scatterAdd(matrix, ids, result);
+            case GATHER -> () -> engine.gather(matrix, ids, result);
             case CUMSUM -> () -> engine.cumsum(in, out);
             case SORT -> () -> engine.sort(in, out);
             case CONV1D -> () -> engine.conv1d(in, other, out);

@@ -9,6 +9,7 @@ import dev.himada.ops.routine.RoutineOp;
 import dev.himada.tools.terminal.Text;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -52,9 +53,12 @@ public record Workload(String operation, ElementType type, List<Integer> shape) 
         return operation.signature() == MapOperation.Signature.BOUNDS ? -CLAMP_BOUND : FACTOR;
     }
 
-    /** Returns the row that each of so many rows is added to when a scatter is timed. */
-    static int[] targets(int rows) {
-        return IntStream.range(0, rows)
+    /** Returns the ids of so many rows when a scatter or a gather is timed, and none for another routine. */
+    static int[] ids(RoutineOp op, int rows) {
+        if (op == RoutineOp.GATHER) {
+            return new SplittableRandom(1).ints(rows, 0, Math.max(1, rows)).toArray();
+        }
+        return IntStream.range(0, op == RoutineOp.SCATTER_ADD ? rows : 0)
                 .map(row -> RoutineOp.USUAL_COUNT - 1 - row % RoutineOp.USUAL_COUNT)
                 .toArray();
     }
