@@ -80,6 +80,30 @@ public final class TopKSelector {
         add(rank(key), (id << 1 | negativeZero) ^ Integer.MIN_VALUE);
     }
 
+    /**
+     * If k is 1 and nothing has entered, offers only the best of a few keys, and returns true. Among so few, the leader changes too
+     * often for a branch to be predicted.
+     */
+    public boolean offerLeaders(double sign, double[] scores, int start, int[] ids, int count) {
+        if (k > 1 || size > 0 || count > Long.SIZE) {
+            return false;
+        }
+        long best = Long.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            best = Math.max(best, rank(sign * scores[start + i]));
+        }
+        long leaders = 0;
+        for (int i = 0; i < count; i++) {
+            long gap = best ^ rank(sign * scores[start + i]);
+            leaders |= (~(gap | -gap) >>> 63) << i;
+        }
+        for (; leaders != 0; leaders &= leaders - 1) {
+            int i = Long.numberOfTrailingZeros(leaders);
+            offer(sign * scores[start + i], ids[i]);
+        }
+        return true;
+    }
+
     private static long rank(double key) {
         long bits = Double.doubleToRawLongBits(key + 0.0);
         return Double.isNaN(key) ? Long.MIN_VALUE + 1 : bits ^ (bits >> 63 >>> 1);

@@ -59,6 +59,9 @@ public final class BestRows {
         TopKSelector selector = selectors[query];
         int start = slot * RowBlock.ROWS;
         int size = block.size;
+        if (selector.offerLeaders(sign, block.scores, start, block.ids, size)) {
+            return;
+        }
         int i = 0;
         // The threshold is −∞ or NaN until k scores are numbers, and any row may then place.
         for (; i < size && !(selector.threshold() > Double.NEGATIVE_INFINITY); i++) {
