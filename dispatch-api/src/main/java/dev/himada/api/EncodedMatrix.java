@@ -130,8 +130,11 @@ public final class EncodedMatrix {
         AtomicInteger claimed = filled;
         if (claimed == null || total * stride > memory.segment.byteSize() || !claimed.compareAndSet(rows(), total)) {
             memory = Memory.offHeap(Element.I8, (total + total / 2L + LEAST_ROOM) * stride);
-            MemorySegment.copy(encoded.memory().segment, encoded.offset(), memory.segment, 0, rows() * stride);
-            Reference.reachabilityFence(encoded);
+            try {
+                MemorySegment.copy(encoded.memory().segment, encoded.offset(), memory.segment, 0, rows() * stride);
+            } finally {
+                Reference.reachabilityFence(encoded);
+            }
             claimed = new AtomicInteger(total);
         }
         RowEncoder.encodeInto(

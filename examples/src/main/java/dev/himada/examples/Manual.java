@@ -8,6 +8,7 @@ import dev.himada.Snapshot;
 import dev.himada.VectorIndex;
 import dev.himada.api.BatchOutcome;
 import dev.himada.api.Device;
+import dev.himada.api.EncodedMatrix;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
@@ -102,6 +103,17 @@ final class Manual {
         FloatMatrix k = projected.slice(0, width, tokens, width);
         FloatMatrix v = projected.slice(0, 2 * width, tokens, width);
         engine.attention(q, k, v, AttentionLayout.heads(2).sequences(1, 2).causal(), out);
+    }
+
+    static float[] decode(AdaptiveEngine engine) {
+        EncodedMatrix keys = EncodedMatrix.ofF16(new short[0], 0, 2);
+        EncodedMatrix values = keys;
+        keys = keys.append(FloatMatrix.of(new float[] {1, 0}, 1, 2));
+        values = values.append(FloatMatrix.of(new float[] {5, 7}, 1, 2));
+        FloatMatrix token = FloatMatrix.of(new float[] {1, 0, 0, 1}, 1, 4);
+        float[] mixed = new float[4];
+        engine.attention(token, keys, values, AttentionLayout.heads(2), FloatMatrix.of(mixed, 1, 4)); // 5, 7, 5, 7
+        return mixed;
     }
 
     static float largeCosine(AdaptiveEngine engine) {

@@ -142,6 +142,7 @@ class ManualTest {
                     FloatMatrix.of(new float[] {0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 3, 4, 0, 0, 0, 0, 5, 8}, 3, 6),
                     FloatMatrix.of(attended, 3, 2));
             assertThat(attended).containsExactly(1, 2, 3, 4, 4, 6);
+            assertThat(Manual.decode(engine)).containsExactly(5, 7, 5, 7);
             float[] listed = new float[1];
             assertThat(Manual.shortCalls(engine, new float[] {1, 2}, new float[] {3, 4}, new int[] {0}, listed))
                     .isEqualTo(11)
