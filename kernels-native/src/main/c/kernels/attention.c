@@ -55,7 +55,7 @@ INLINE void add_products(enum format format, int queries, const cell **q, const 
     }
 }
 
-/* Turns a query's products into weights, and returns the share that its result so far keeps. Weights add up to 1, so no sum overflows. */
+/* Turns a query's products into weights, and returns the share that its result so far keeps. Weights add up to 1, so sums stay in range. */
 INLINE real weigh(cell *weights, int64_t count, real scale, cell *state) {
     vec greatest = v_set(state[0]), sum = v_set(0);
     for (int64_t i = 0; i < count; i += WIDTH) {

@@ -88,7 +88,7 @@ class AttentionTest {
             for (int round = 0; round < 60; round++) {
                 int keyHeads = random.nextInt(1, 4),
                         heads = keyHeads * random.nextInt(1, 8),
-                        tokens = random.nextInt(1, 7);
+                        tokens = random.nextInt(1, round % 4 == 0 ? 60 : 7);
                 int keys = tokens + random.nextInt(round % 3 == 0 ? 900 : 90),
                         depth = random.nextInt(1, 70),
                         cols = random.nextInt(1, 90);
@@ -113,6 +113,24 @@ class AttentionTest {
                 assertThat(out).as("round %d in %s", round, encoding).containsExactly(expected, within(1e-4f));
             }
         }
+    }
+
+    @Test
+    void eachSequenceOfABatchReadsItsOwnRowsOfANarrowCache() {
+        FloatMatrix q = eighths(12, 4 * 5), k = eighths(12, 2 * 5), v = eighths(12, 2 * 3);
+        float[] out = new float[12 * 12];
+        try (AdaptiveEngine engine = engine("native")) {
+            engine.attention(
+                    q,
+                    EncodedMatrix.encode(k, Encoding.F16),
+                    EncodedMatrix.encode(v, Encoding.F16),
+                    AttentionLayout.heads(4).sequences(5, 0, 7),
+                    FloatMatrix.of(out, 12, 12));
+        }
+        assertThat(Arrays.copyOfRange(out, 5 * 12, out.length))
+                .containsExactly(
+                        plain(q.slice(5, 0, 7, 20), k.slice(5, 0, 7, 10), v.slice(5, 0, 7, 6), 4, false),
+                        within(1e-4f));
     }
 
     @Test

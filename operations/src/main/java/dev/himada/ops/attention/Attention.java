@@ -1,12 +1,9 @@
 package dev.himada.ops.attention;
 
-import dev.himada.internal.encoding.RowReader;
 import dev.himada.internal.memory.EncodedRows;
-import dev.himada.internal.memory.Memory;
 import dev.himada.ops.analytics.Block;
 
 /** Computes softmax(scale·q·kᵀ)·v for each head of each sequence. The heads lie side by side, and the sequences one below another. */
-@FunctionalInterface
 public interface Attention {
     /**
      * How the matrices are divided.
@@ -27,19 +24,6 @@ public interface Attention {
 
     void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out);
 
-    /** Does the same for f32 queries, with keys and values that are both f16 or both bf16. By default it widens them first. */
-    default void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out) {
-        attend(q, widened(k), widened(v), sequences, scale, out);
-    }
-
-    private static Block widened(EncodedRows rows) {
-        RowReader reader = RowReader.of(rows);
-        float[] row = new float[rows.cols()];
-        float[] all = new float[Math.multiplyExact(rows.rows(), row.length)];
-        for (int i = 0; i < rows.rows(); i++) {
-            reader.read(i, row);
-            System.arraycopy(row, 0, all, i * row.length, row.length);
-        }
-        return Block.dense(Memory.of(all), rows.rows(), row.length);
-    }
+    /** Does the same for f32 queries, with keys and values that are both f16 or both bf16. */
+    void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out);
 }

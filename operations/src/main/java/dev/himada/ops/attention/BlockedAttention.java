@@ -1,5 +1,7 @@
 package dev.himada.ops.attention;
 
+import dev.himada.internal.encoding.RowReader;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.analytics.Block;
@@ -38,6 +40,50 @@ final class BlockedAttention implements Attention {
 
     @Override
     public void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out) {
+        attend(q, k::part, v::part, sequences, scale, out, context.workersFor(q, k, v, out));
+    }
+
+    @Override
+    public void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out) {
+        attend(
+                q,
+                widening(k),
+                widening(v),
+                sequences,
+                scale,
+                out,
+                context.workersFor(q, Block.of(k), Block.of(v), out));
+    }
+
+    /** Gives the keys or the values of one head in one sequence. */
+    private interface Heads {
+        Block part(long row, long col, long rows, long cols);
+    }
+
+    /** Widens one head at a time, so that a narrow cache is never held whole in f32. */
+    private static Heads widening(EncodedRows cache) {
+        return (first, col, rows, cols) -> {
+            RowReader reader = RowReader.of(new EncodedRows(
+                    cache.format(),
+                    cache.memory(),
+                    cache.offset() + first * cache.stride() + col * Short.BYTES,
+                    cache.stride(),
+                    (int) rows,
+                    (int) cols,
+                    null,
+                    null,
+                    null));
+            float[] row = new float[(int) cols];
+            float[] head = new float[Math.toIntExact(rows * cols)];
+            for (int i = 0; i < rows; i++) {
+                reader.read(i, row);
+                System.arraycopy(row, 0, head, i * row.length, row.length);
+            }
+            return Block.dense(Memory.of(head), (int) rows, cols);
+        };
+    }
+
+    private void attend(Block q, Heads k, Heads v, Sequences sequences, double scale, Block out, Workers workers) {
         int heads = sequences.heads();
         int count = sequences.queries().length;
         if (out.cols() == 0 || q.rows() == 0) {
@@ -47,16 +93,22 @@ final class BlockedAttention implements Attention {
         int[] keyStarts = starts(sequences.keys());
         // With fewer heads than would keep the threads busy, each head's blocks are dealt out in turn among several
         // parts.
-        Workers workers = context.workersFor(q, k, v, out);
         int threads = workers.threads();
         int splits = threads == 1
                 ? 1
                 : (int) Math.min(Math.ceilDiv(2L * threads, (long) heads * count), Math.ceilDiv(q.rows(), QUERIES));
         long depth = q.cols() / heads;
         long cols = out.cols() / heads;
-        double workEach = (double) q.rows() * k.rows() / count / count * (double) depth;
+        double workEach = (double) q.rows()
+                * (keyStarts[count - 1] + sequences.keys()[count - 1])
+                / count
+                / count
+                * (double) depth;
         workers.share((long) count * heads * splits, workEach, 1, (first, end) -> {
             AttentionScratch scratch = AttentionScratch.take(context.element, tiles.packsOffHeap());
+            // The heads of a group follow each other, and share what is packed.
+            long packed = -1;
+            Block values = null;
             for (long part = first; part < end; part++) {
                 int sequence = (int) (part / splits / heads);
                 long head = part / splits % heads;
@@ -64,8 +116,11 @@ final class BlockedAttention implements Attention {
                 int keys = sequences.keys()[sequence];
                 int start = (int) (part % splits) * QUERIES;
                 long shared = head / sequences.group();
-                Block values = v.part(keyStarts[sequence], shared * cols, keys, cols);
-                if (start < queries) {
+                if (start >= queries) {
+                    continue;
+                } else if (values == null || packed != sequence * (long) heads + shared) {
+                    packed = sequence * (long) heads + shared;
+                    values = v.part(keyStarts[sequence], shared * cols, keys, cols);
                     pack(k.part(keyStarts[sequence], shared * depth, keys, depth), values, scratch);
                 }
                 for (long row = start; row < queries; row += (long) splits * QUERIES) {

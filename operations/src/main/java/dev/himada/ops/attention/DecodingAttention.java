@@ -14,9 +14,13 @@ import org.jspecify.annotations.Nullable;
  * it. Threads take ranges of the keys, whose results are then weighed together. Other calls go to {@link BlockedAttention}.
  */
 final class DecodingAttention implements Attention {
-    /** The most tokens that each take a pass of their own, and the most that share one. */
+    /** The most tokens that each take a pass of their own. */
     private static final int PASSES = 4;
 
+    /** The same for a narrow cache, which would have to be widened as well as packed. */
+    private static final int NARROW_PASSES = 16;
+
+    /** The most tokens that share one pass. */
     private static final int SHARING_TOKENS = 64;
 
     /** Several tokens are packed unless there are this many keys for each. */
@@ -40,7 +44,7 @@ final class DecodingAttention implements Attention {
 
     @Override
     public void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out) {
-        if (full != null && suits(sequences, out)) {
+        if (full != null && suits(sequences, out, PASSES)) {
             decode(new Cache(full, k, v, 1), q, sequences, scale, out);
         } else {
             blocked.attend(q, k, v, sequences, scale, out);
@@ -50,19 +54,19 @@ final class DecodingAttention implements Attention {
     @Override
     public void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out) {
         KeyScan scan = k.format() == RowFormat.F16 ? f16 : bf16;
-        if (scan != null && suits(sequences, out)) {
+        if (scan != null && suits(sequences, out, NARROW_PASSES)) {
             decode(new Cache(scan, Block.of(k), Block.of(v), Short.BYTES), q, sequences, scale, out);
         } else {
-            Attention.super.attend(q, k, v, sequences, scale, out);
+            blocked.attend(q, k, v, sequences, scale, out);
         }
     }
 
-    private static boolean suits(Sequences sequences, Block out) {
+    private static boolean suits(Sequences sequences, Block out, int passes) {
         int tokens = out.rows();
         return sequences.queries().length == 1
                 && out.cols() > 0
                 && tokens > 0
-                && tokens <= (tokensShareKeys(sequences) ? SHARING_TOKENS : PASSES)
+                && tokens <= (tokensShareKeys(sequences) ? SHARING_TOKENS : passes)
                 && (tokens == 1 || tokens * KEYS_PER_TOKEN <= sequences.keys()[0]);
     }
 
