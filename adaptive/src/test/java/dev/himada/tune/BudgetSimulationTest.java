@@ -192,7 +192,7 @@ class BudgetSimulationTest {
                 1,
                 Map.of(),
                 Map.of("opencl-wide", WIDE, "opencl-middle", MIDDLE),
-                (variant, tick) -> variant.equals("opencl-middle") ? 100 : tick == 0 ? 50 : 150);
+                (variant, tick) -> variant.equals("opencl-middle") ? 100 : tick == 0 ? 70 : 150);
         run.extrapolating = true;
         run.program = tick -> tick == 0 ? Map.of() : Map.of(4_000_000, 0.9);
 
