@@ -46,6 +46,9 @@ INLINE double mean_square(const cell *row, real mean, real start, int64_t n) {
 #define EPSILON (1 / FRACTION_SCALE)
 #define TOLERANCE (TOLERATED_EPSILONS * EPSILON)
 #define GREATEST_MEAN (GREATEST_FINITE * EPSILON / 4)
+#define LIFT (0x1p31f / EPSILON)
+
+INLINE bool has_subnormal_mean(real sum, int64_t n) { return sum != 0 && __builtin_fabs(sum) < LEAST_NORMAL * (real)n; }
 
 INLINE bool is_far(double mean, double squares) {
     double far = mean / FAR_DEVIATIONS;
@@ -65,8 +68,9 @@ NOINLINE const cell *rewrite(const cell *row, real mean, real factor, cell *out,
 
 NOINLINE void repair_row(const cell *row, real mean, bool centred, double epsilon, const cell *gain, const cell *shift, cell *out,
                          int64_t n) {
-    if (!(__builtin_fabs(mean) < GREATEST_MEAN)) {
-        real factor = 1 / (VARIANCE_STEP * VARIANCE_STEP);
+    bool tiny = centred && has_subnormal_mean(sum_of(ELEMENT, row, row, n), n) && mean_square(row, 0, 0, n) * (double)n < 1;
+    if (tiny || !(__builtin_fabs(mean) < GREATEST_MEAN)) {
+        real factor = tiny ? LIFT : 1 / (VARIANCE_STEP * VARIANCE_STEP);
         row = rewrite(row, 0, factor, out, n);
         epsilon = scaled_epsilon(epsilon, factor);
         mean = mean_of(row, n);
@@ -106,10 +110,12 @@ struct statistics {
 
 INLINE void measure_rows(struct statistics *s, const cell *from, int64_t stride, int64_t count, int64_t cols, bool centred,
                          double epsilon) {
-    for (int64_t i = 0; i < count; i++) {
-        s->means[i] = centred ? mean_of(from + i * stride, cols) : 0;
-    }
     s->unsound = 0;
+    for (int64_t i = 0; i < count; i++) {
+        real sum = centred ? sum_of(ELEMENT, from + i * stride, from + i * stride, cols) : 0;
+        s->means[i] = sum / (real)cols;
+        s->unsound |= (unsigned)has_subnormal_mean(sum, cols) << i;
+    }
     for (int64_t i = 0; i < count; i++) {
         double squares = mean_square(from + i * stride, s->means[i], SQUARES_START, cols), variance = squares + epsilon;
         s->factors[i] = (real)(1 / __builtin_sqrt(variance));
@@ -122,11 +128,12 @@ INLINE void measure_rows(struct statistics *s, const cell *from, int64_t stride,
 /* Does the same for up to WIDTH rows that each fit a vector, with a lane for each row. */
 INLINE void measure_short_rows(struct statistics *s, const cell *from, int64_t stride, int64_t count, int64_t cols, bool centred,
                                double epsilon) {
-    vec v[WIDTH], means = v_set(0);
+    vec v[WIDTH], sums = v_set(0);
     if (centred) {
         UNROLL for (int i = 0; i < WIDTH; i++) { v[i] = v_load_part(from + least(i, count - 1) * stride, cols); }
-        means = fold_rows(v, cols) / (real)cols;
+        sums = fold_rows(v, cols);
     }
+    vec means = sums / (real)cols;
     v_store(s->means, means);
     UNROLL for (int i = 0; i < WIDTH; i++) {
         vec deviations = v_keep_where(mask_first(cols), v_load_part(from + least(i, count - 1) * stride, cols) - s->means[i]);
@@ -135,7 +142,8 @@ INLINE void measure_short_rows(struct statistics *s, const cell *from, int64_t s
     vec squares = fold_rows(v, cols) / (real)cols, variances = squares + (real)epsilon, far = means / (real)FAR_DEVIATIONS;
     v_store(s->factors, 1 / v_sqrt(variances));
     s->unsound = ~mask_bits(v_below(variances, v_set(INFINITE))) | mask_bits(v_below(variances, v_set(LEAST_VARIANCE)))
-                 | mask_bits(v_below(v_greater(squares, v_set(LEAST_NORMAL)), far * far));
+                 | mask_bits(v_below(v_greater(squares, v_set(LEAST_NORMAL)), far * far))
+                 | (mask_bits(v_below(v_set(0), v_abs(sums))) & mask_bits(v_below(v_abs(sums), v_set(LEAST_NORMAL * (real)cols))));
 }
 
 /* The RMS norm is the layer norm about a mean of zero. Summing deviations in a second pass avoids cancellation. */

@@ -242,15 +242,7 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
      */
     default void attention(FloatMatrix q, EncodedMatrix k, EncodedMatrix v, AttentionLayout layout, FloatMatrix out) {
         new AttentionCalls(((AdaptiveEngine) this).table)
-                .attend(
-                        q,
-                        Views.encoded(k),
-                        Views.encoded(v),
-                        layout.heads,
-                        layout.lengths,
-                        layout.causal,
-                        layout.scale,
-                        out);
+                .attend(q, k, v, layout.heads, layout.lengths, layout.causal, layout.scale, out);
     }
     // End of master only.
 

@@ -133,19 +133,28 @@ class AttentionTest {
                         within(1e-4f));
     }
 
-    @Test
-    void aLongCacheOfHugeValuesDoesNotOverflow() {
-        float[] values = new float[3000], out = new float[2];
-        Arrays.fill(values, 1e38f);
-        try (AdaptiveEngine engine = engine("native")) {
-            engine.attention(
-                    FloatMatrix.of(new float[2], 1, 2),
-                    eighths(3000, 1),
-                    FloatMatrix.of(values, 3000, 1),
-                    AttentionLayout.heads(2),
-                    FloatMatrix.of(out, 1, 2));
+    @ParameterizedTest
+    @ValueSource(strings = {"scalar", "native"})
+    void theGreatestValuesDoNotOverflowButAnInfinityShows(String backend) {
+        try (AdaptiveEngine engine = engine(backend)) {
+            for (int round = 0; round < 40; round++) {
+                int keys = 3 + 77 * round, tokens = round % 2 == 0 ? 1 : 70;
+                float[] values = new float[3 * keys], out = new float[3 * tokens];
+                for (int i = 0; i < values.length; i++) {
+                    values[i] = i % 3 == 1 ? -Float.MAX_VALUE : Float.MAX_VALUE;
+                }
+                values[2] = round % 4 < 2 ? Float.MAX_VALUE : Float.POSITIVE_INFINITY;
+                engine.attention(
+                        eighths(tokens, 1),
+                        eighths(keys, 1),
+                        FloatMatrix.of(values, keys, 3),
+                        AttentionLayout.heads(1),
+                        FloatMatrix.of(out, tokens, 3));
+                for (int i = 0; i < out.length; i++) {
+                    assertThat(out[i]).isCloseTo(values[i % 3], within(1e35f));
+                }
+            }
         }
-        assertThat(out).containsExactly(new float[] {1e38f, 1e38f}, within(1e34f));
     }
 
     @Test
@@ -187,10 +196,11 @@ class AttentionTest {
             assertThatThrownBy(() -> engine.attention(q, eighths(1, 3), v, two, out))
                     .hasMessageContaining("k needs heads of 2 columns");
             assertThatThrownBy(() -> engine.attention(q, k, v, two, out.slice(0, 0, 1, 2)))
-                    .hasMessageContaining("for 2 heads");
+                    .hasMessageContaining("each group of heads");
             assertThatThrownBy(() -> engine.attention(q, half, EncodedMatrix.encode(v, Encoding.BF16), two, out))
                     .hasMessageContaining("both must be F16");
-            assertThatThrownBy(() -> engine.attention(q, half, inOut, two, out)).hasMessage("out overlaps v");
+            assertThatThrownBy(() -> engine.attention(q, half, inOut, two, out))
+                    .hasMessageStartingWith("out overlaps v");
         }
         assertThat(result).containsExactly(5, 7, 5, 7);
     }

@@ -1,10 +1,12 @@
 package dev.himada.call;
 
+import dev.himada.api.EncodedMatrix;
 import dev.himada.api.MatrixView;
 import dev.himada.api.Storage;
 import dev.himada.internal.Arguments;
 import dev.himada.internal.Family;
 import dev.himada.internal.Views;
+import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.FamiliesF32;
@@ -55,13 +57,15 @@ public final class AttentionCalls {
     /** Does the same with narrow keys and values. */
     public void attend(
             MatrixView q,
-            EncodedRows k,
-            EncodedRows v,
+            EncodedMatrix keys,
+            EncodedMatrix values,
             int heads,
             int @Nullable [] lengths,
             boolean causal,
             double scale,
             MatrixView out) {
+        EncodedRows k = Views.encoded(keys);
+        EncodedRows v = Views.encoded(values);
         if (k.format() != v.format() || (k.format() != RowFormat.F16 && k.format() != RowFormat.BF16)) {
             throw new IllegalArgumentException(
                     "k is " + k.format() + " and v is " + v.format() + ", but both must be F16 or both BF16");
@@ -69,8 +73,8 @@ public final class AttentionCalls {
         Block queries = RoutineCalls.block("q", q);
         Block output = RoutineCalls.block("out", out);
         var sequences = sequences(queries, Block.of(k), Block.of(v), heads, lengths, causal, output);
-        disjoint(output, "k", k);
-        disjoint(output, "v", v);
+        Arguments.disjoint("out", out, Element.F32, "k", Views.bytes(keys), Element.I8);
+        Arguments.disjoint("out", out, Element.F32, "v", Views.bytes(values), Element.I8);
         int traits = queries.memory().traits | k.memory().traits | v.memory().traits | output.memory().traits;
         dispatch(
                 FamiliesF32.ATTENTION,
@@ -80,20 +84,6 @@ public final class AttentionCalls {
                 scale,
                 out,
                 (kernel, factor) -> kernel.attend(queries, k, v, sequences, factor, output));
-    }
-
-    private static void disjoint(Block out, String name, EncodedRows rows) {
-        if (out.rows() > 0
-                && out.cols() > 0
-                && out.memory()
-                        .segment
-                        .asSlice(
-                                out.offset() * Float.BYTES,
-                                (out.at(out.rows() - 1, out.cols()) - out.offset()) * Float.BYTES)
-                        .asOverlappingSlice(rows.memory().segment.asSlice(rows.offset(), rows.rows() * rows.stride()))
-                        .isPresent()) {
-            throw new IllegalArgumentException("out overlaps " + name);
-        }
     }
 
     /** Checks the sizes, and returns how they divide. */
@@ -125,7 +115,7 @@ public final class AttentionCalls {
                 "out",
                 output.cols(),
                 "columns",
-                group == 1 ? "v" : "v, for " + heads + " heads,",
+                group == 1 ? "v" : "v, repeated for each group of heads,",
                 values.cols() * group,
                 "columns");
         if (lengths != null) {

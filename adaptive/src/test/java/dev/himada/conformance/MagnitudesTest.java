@@ -21,6 +21,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.data.Offset;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -132,6 +133,20 @@ class MagnitudesTest {
     void theLayerNormOfAConstantRowIsZero(double value) {
         for (Element type : List.of(Element.F32, Element.F64)) {
             assertRows("layer-norm", type, 1e-12, new double[] {value}, n -> new double[] {0, 0}, within(0.0));
+        }
+    }
+
+    @Test
+    void aSubnormalMeanKeepsItsDigits() {
+        for (Element type : List.of(Element.F32, Element.F64)) {
+            double least = type == Element.F32 ? Float.MIN_VALUE : Double.MIN_VALUE;
+            assertRows(
+                    "layer-norm",
+                    type,
+                    0x1p-20,
+                    new double[] {least, 0},
+                    n -> new double[] {512 * least, -512 * least},
+                    within(least));
         }
     }
 }

@@ -76,4 +76,9 @@ final class ViewFields extends ViewAccess {
     protected EncodedRows encoded(EncodedMatrix matrix) {
         return matrix.encoded;
     }
+
+    @Override
+    protected ByteMatrix bytes(EncodedMatrix matrix) {
+        return matrix.asBytes();
+    }
 }

@@ -1,5 +1,6 @@
 package dev.himada.internal;
 
+import dev.himada.api.ByteMatrix;
 import dev.himada.api.DoubleCorpus;
 import dev.himada.api.DoubleWeights;
 import dev.himada.api.EncodedMatrix;
@@ -63,4 +64,6 @@ public abstract class ViewAccess {
     protected abstract MatrixView matrix(MemoryView data, int rows, int cols);
 
     protected abstract EncodedRows encoded(EncodedMatrix matrix);
+
+    protected abstract ByteMatrix bytes(EncodedMatrix matrix);
 }

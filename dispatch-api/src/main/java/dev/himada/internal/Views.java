@@ -1,5 +1,6 @@
 package dev.himada.internal;
 
+import dev.himada.api.ByteMatrix;
 import dev.himada.api.DoubleCorpus;
 import dev.himada.api.DoubleWeights;
 import dev.himada.api.EncodedMatrix;
@@ -59,6 +60,10 @@ public final class Views {
     }
 
     /** Returns the {@link Memory} of full weights, or the {@code EncodedPanels} of narrow ones. */
+    public static ByteMatrix bytes(EncodedMatrix matrix) {
+        return ACCESS.bytes(matrix);
+    }
+
     public static EncodedRows encoded(EncodedMatrix matrix) {
         return ACCESS.encoded(matrix);
     }

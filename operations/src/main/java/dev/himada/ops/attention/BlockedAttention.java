@@ -5,7 +5,9 @@ import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.analytics.Block;
+import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.analytics.RoutineContext;
+import dev.himada.ops.analytics.RowRoutines;
 import dev.himada.ops.gemm.Blocking;
 import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Tiles;
@@ -24,10 +26,13 @@ final class BlockedAttention implements Attention {
     /** The multiply-adds of each query in one call of the tiles, whose panels then stay in cache for all of the block. */
     private static final int PANEL_ELEMENTS = 1 << 15;
 
+    private static final int[] NO_INDICES = {};
+
     private final RoutineContext context;
     private final Tiles<Object> tiles;
     private final Rowwise<Object> softmax;
     private final Reduction<Object> sum;
+    private final Routine rowSums;
     private final int width;
 
     BlockedAttention(RoutineContext context) {
@@ -35,6 +40,7 @@ final class BlockedAttention implements Attention {
         this.tiles = context.factory.load(Tiles.Op.MATMUL, context.storage);
         this.softmax = RowwiseFamily.kernel(context.factory, Rowwise.Op.SOFTMAX, context.storage);
         this.sum = context.reduction(Reduction.Op.SUM);
+        this.rowSums = RowRoutines.sums(new RoutineContext(context.factory, context.storage, Workers.NONE));
         this.width = tiles.columns();
     }
 
@@ -194,9 +200,31 @@ final class BlockedAttention implements Attention {
                 }
             }
         }
+        Block sums = Block.dense(scratch.weights, 1, out.rows());
+        rowSums.run(out, out, NO_INDICES, sums);
+        if (maybeNotFinite(sums, 0)) {
+            for (int row = 0; row < out.rows(); row++) {
+                undoOverflows(values.part(0, 0, causal ? visible + row : visible, values.cols()), out, row);
+            }
+        }
     }
 
-    private boolean maybeNotFinite(Block matrix, int row) {
+    /** A mean of finite values is finite. It overflows only by rounding, and so only where the greatest number is as good a result. */
+    private void undoOverflows(Block values, Block out, int row) {
+        for (long col = 0; col < out.cols(); col++) {
+            double result = context.get(out, row, col);
+            boolean overflowed = Double.isInfinite(result);
+            for (int key = 0; overflowed && key < values.rows(); key++) {
+                overflowed = Double.isFinite(context.get(values, key, col));
+            }
+            if (overflowed) {
+                context.set(
+                        out, row, col, Math.copySign(context.element.precision().maxValue(), result));
+            }
+        }
+    }
+
+    boolean maybeNotFinite(Block matrix, int row) {
         Object base = context.base(matrix);
         return !Double.isFinite(sum.reduce(base, matrix.at(row, 0), base, matrix.at(row, 0), matrix.cols()));
     }

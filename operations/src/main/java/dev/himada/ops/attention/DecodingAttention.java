@@ -27,7 +27,7 @@ final class DecodingAttention implements Attention {
     private static final int KEYS_PER_TOKEN = 16;
 
     private final RoutineContext context;
-    private final Attention blocked;
+    private final BlockedAttention blocked;
     private final Elementwise<Object> axpy;
     private final @Nullable KeyScan full;
     private final @Nullable KeyScan f16;
@@ -44,9 +44,9 @@ final class DecodingAttention implements Attention {
 
     @Override
     public void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out) {
-        if (full != null && suits(sequences, out, PASSES)) {
-            decode(new Cache(full, k, v, 1), q, sequences, scale, out);
-        } else {
+        if (full == null
+                || !suits(sequences, out, PASSES)
+                || !decode(new Cache(full, k, v, 1), q, sequences, scale, out)) {
             blocked.attend(q, k, v, sequences, scale, out);
         }
     }
@@ -54,9 +54,9 @@ final class DecodingAttention implements Attention {
     @Override
     public void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out) {
         KeyScan scan = k.format() == RowFormat.F16 ? f16 : bf16;
-        if (scan != null && suits(sequences, out, NARROW_PASSES)) {
-            decode(new Cache(scan, Block.of(k), Block.of(v), Short.BYTES), q, sequences, scale, out);
-        } else {
+        if (scan == null
+                || !suits(sequences, out, NARROW_PASSES)
+                || !decode(new Cache(scan, Block.of(k), Block.of(v), Short.BYTES), q, sequences, scale, out)) {
             blocked.attend(q, k, v, sequences, scale, out);
         }
     }
@@ -83,7 +83,8 @@ final class DecodingAttention implements Attention {
         }
     }
 
-    private void decode(Cache cache, Block q, Sequences sequences, double scale, Block out) {
+    /** Returns false if a result may have overflowed on the way. */
+    private boolean decode(Cache cache, Block q, Sequences sequences, double scale, Block out) {
         int together = tokensShareKeys(sequences) ? q.rows() : 1;
         for (int token = 0; token < q.rows(); token += together) {
             pass(
@@ -94,6 +95,12 @@ final class DecodingAttention implements Attention {
                     scale,
                     out.part(token, 0, together, out.cols()));
         }
+        for (int token = 0; token < q.rows(); token++) {
+            if (blocked.maybeNotFinite(out, token)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns the rows of q or out that belong to a head of the keys. */

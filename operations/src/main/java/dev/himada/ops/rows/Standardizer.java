@@ -33,6 +33,9 @@ final class Standardizer implements ComposedRows.Row {
     /** Subtracting a mean below this from a finite element cannot overflow. */
     private final double greatestMean;
 
+    /** A subnormal mean has lost digits. This factor makes the mean of any row normal, unless it is zero. */
+    private final double lift;
+
     Standardizer(
             Element element,
             boolean centred,
@@ -52,6 +55,7 @@ final class Standardizer implements ComposedRows.Row {
                 ? MathConstants.F32.VARIANCE_STEP
                 : MathConstants.F64.VARIANCE_STEP;
         this.greatestMean = precision.maxValue() * precision.epsilon() / 4;
+        this.lift = 0x1p31 / precision.epsilon();
     }
 
     @Override
@@ -60,13 +64,15 @@ final class Standardizer implements ComposedRows.Row {
             divideByDeviation(in, from, out, to, n, epsilon, 0);
             return;
         }
-        double mean = mean(in, from, n);
-        if (Math.abs(mean) < greatestMean) {
+        double total = sum.reduce(in, from, in, from, n);
+        double mean = total / (double) n;
+        boolean tiny = total != 0 && Math.abs(mean) < minNormal && dot.reduce(in, from, in, from, n) < 1;
+        if (Math.abs(mean) < greatestMean && !tiny) {
             shift.map(in, from, in, from, out, to, n, -mean, 0);
             divideByDeviation(out, to, out, to, n, epsilon, Math.abs(mean) + minNormal);
             return;
         }
-        double factor = 1 / (step * step);
+        double factor = tiny ? lift : 1 / (step * step);
         scale.map(in, from, in, from, out, to, n, factor, 0);
         mean = mean(out, to, n);
         shift.map(out, to, out, to, out, to, n, -mean, 0);
