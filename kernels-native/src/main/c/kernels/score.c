@@ -182,7 +182,7 @@ INLINE void score_list(const cell *query, const char *rows, int64_t stride, int6
 EXPORT score_kernel KERNEL(score);
 EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t query_stride, int64_t query_count, const void *matrix,
                           int64_t rows_offset, int64_t row_stride, int64_t cols, int64_t count, const int32_t *ids, double *scores,
-                          int32_t metric, bool bytes) {
+                          int32_t metric, bool bytes, int32_t next_quarters) {
     int64_t size = bytes ? 1 : sizeof(real);
     int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
     const char *rows = (const char *)matrix + rows_offset * size;
@@ -202,7 +202,9 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
     for (int64_t i = 0; i < quarter; i++) {
         UNROLL for (int r = 0; r < ROWS; r++) {
             int64_t at = i + r * quarter, later = at + ahead;
-            int64_t id = scan && i + ahead >= quarter ? ids[0] + later - quarter + count : ids[least(later, last)];
+            int64_t id = scan && next_quarters >> r & 1 ? ids[0] + at + count
+                         : scan && i + ahead >= quarter ? ids[0] + later - quarter + count
+                                                        : ids[least(later, last)];
             t.rows[r] = rows + ids[least(at, last)] * stride;
             t.coming[r] = coming + (uintptr_t)id * (uintptr_t)stride;
         }

@@ -26,7 +26,8 @@ record NativeScoreTiles(long kernel, int metric, boolean byteRows) implements Sc
                 block.scores,
                 block.scoresSegment,
                 metric,
-                byteRows);
+                byteRows,
+                block.nextQuarters);
     }
 
     /** The call into the C conversion of bytes, which lies beside the tiles. */

@@ -26,7 +26,6 @@ public final class PrefilterBounds implements Bounds {
     private static final int LEAST_COLS = 32;
 
     private static final int LONG_ROW = 128;
-    private static final int LARGE_K = 1024;
 
     private ScannedScores scanned;
     private int queries;
@@ -68,7 +67,8 @@ public final class PrefilterBounds implements Bounds {
 
     /** Some 2k + 32 rows survive a scan, or little more than a large k. A long row costs not much more in a list than in a scan. */
     private static boolean rulesOutEnough(int cols, int rows, int k) {
-        return Bounds.ruleOutEnough(cols, rows, 2L * k + 32) || (cols >= LONG_ROW && k > LARGE_K && rows >= 8L * k);
+        return Bounds.ruleOutEnough(cols, rows, 2L * k + 32)
+                || (cols >= LONG_ROW && k > BestRows.LARGE_K && rows >= 8L * k);
     }
 
     /** Returns whether searches of one query are likely to repay the memory and the time that it takes to make a prefilter. */
@@ -92,6 +92,13 @@ public final class PrefilterBounds implements Bounds {
                 for (int i = 0; i < block.size; i++) {
                     double key = sign * block.scores[i];
                     survivors.add(query, block.ids[i], threshold, Double.isNaN(key) ? threshold : key);
+                }
+                continue;
+            }
+            if (request.k > BestRows.LARGE_K && Double.isFinite(threshold)) {
+                for (int i = 0, count = block.listReaching(0, sign, threshold); i < count; i++) {
+                    int row = block.reaching[i];
+                    survivors.add(query, block.ids[row], Double.NEGATIVE_INFINITY, sign * block.scores[row]);
                 }
                 continue;
             }

@@ -29,11 +29,17 @@ public final class RowBlock {
     /** Whether the ids are known to be consecutive. */
     public boolean consecutive;
 
+    /** A bit for each quarter of the rows after these that the next call is to prefetch. */
+    public int nextQuarters;
+
     /** The score of query q and the block's row i is at q·ROWS + i. */
     public final double[] scores = new double[NORMS + ROWS];
 
     public final MemorySegment idsSegment = MemorySegment.ofArray(ids);
     public final MemorySegment scoresSegment = MemorySegment.ofArray(scores);
+
+    /** The places that {@link #listReaching} has listed. */
+    public final int[] reaching = new int[ROWS];
 
     final CosineScores cosines = new CosineScores();
 
@@ -54,6 +60,25 @@ public final class RowBlock {
 
     public static int cachedRows(long rowBytes) {
         return Math.clamp((CACHED_BYTES / Math.clamp(rowBytes, 1, CACHED_BYTES)) & -8, 8, ROWS);
+    }
+
+    /** Spreads the prefetches of the next rows over several passes on these, so that the memory is not idle after the first. */
+    public void beginPass(int pass, int passes) {
+        nextQuarters = passes == 1 ? 0 : (1 << Math.min(4, (pass + 1) * 4 / passes)) - (1 << pass * 4 / passes);
+    }
+
+    /**
+     * Lists the rows whose score for a query, times a sign, is at least a finite threshold, and returns how many. NaN may be listed. It has no branch
+     * for the scores to decide, which pays where many reach the threshold.
+     */
+    public int listReaching(int query, double sign, double threshold) {
+        double below = Math.nextDown(threshold);
+        int count = 0;
+        for (int i = 0, start = query * ROWS, end = size; i < end; i++) {
+            reaching[count] = i;
+            count += (int) (Double.doubleToRawLongBits(below - sign * scores[start + i]) >>> 63);
+        }
+        return count;
     }
 
     /** Takes up to {@code most} candidates of a range that the filter accepts, and returns where the rest of the range starts. */

@@ -8,7 +8,11 @@ import java.util.Arrays;
 
 /** The last stage of a search: the best k rows for each of some queries. Its selectors hold keys, of which the greater is better. */
 public final class BestRows {
+    /** With a greater k, so many rows place that no branch on them can be predicted. */
+    public static final int LARGE_K = 1024;
+
     private TopKSelector[] selectors = {};
+    private boolean large;
     private int queries;
     private double sign;
 
@@ -21,6 +25,7 @@ public final class BestRows {
     public long reset(Metric metric, int count, int k) {
         sign = sign(metric);
         queries = count;
+        large = k > LARGE_K;
         if (selectors.length < count) {
             selectors = new TopKSelector[count];
             Arrays.setAll(selectors, query -> new TopKSelector());
@@ -60,6 +65,11 @@ public final class BestRows {
         int start = slot * RowBlock.ROWS;
         int size = block.size;
         if (selector.offerLeaders(sign, block.scores, start, block.ids, size)) {
+            return;
+        } else if (large && Double.isFinite(selector.threshold())) {
+            for (int i = 0, count = block.listReaching(slot, sign, selector.threshold()); i < count; i++) {
+                selector.offer(sign * block.scores[start + block.reaching[i]], block.ids[block.reaching[i]]);
+            }
             return;
         }
         int i = 0;

@@ -28,10 +28,9 @@ final class Sweep {
     /** After a group for which bounds did not pay, their fallback takes this many. */
     private static final int RESTING_GROUPS = 31;
 
-    /** A larger k has its threshold guessed, from a sample of one row in so many, or from less if that has so many of the results. */
-    private static final int GUESSED_ABOVE = 1024;
-
+    /** A large k has its threshold guessed, from a sample of one row in so many, or from less if that has so many of the results. */
     private static final int ROWS_PER_SAMPLED = 32;
+
     private static final int MOST_SAMPLED_RESULTS = 192;
 
     /** A guess is too high about once in ten thousand times. */
@@ -144,7 +143,7 @@ final class Sweep {
      */
     private void guessFloors(SearchRequest request) {
         Corpus corpus = request.corpus;
-        guessed = request.k > GUESSED_ABOVE && corpus.candidates() / 2 > request.k;
+        guessed = request.k > BestRows.LARGE_K && corpus.candidates() / 2 > request.k;
         if (!guessed) {
             return;
         }
@@ -214,7 +213,7 @@ final class Sweep {
         for (int next = from; next < to; ) {
             next = block.gather(request.corpus, next, to, rows);
             for (int done = 0; block.size > 0 && done < count; done += RowBlock.QUERIES) {
-                int some = score(request, exact, done, count);
+                int some = score(request, exact, 0, done, count);
                 for (int q = 0; q < some; q++) {
                     block.store(q, element, out, start + (done + q) * request.scoresStride);
                 }
@@ -329,17 +328,18 @@ final class Sweep {
     /** Scores the block for a range of the group's queries, and offers its rows to them. */
     private void select(SearchRequest request, RowScores exact, int from, int to) {
         for (int done = from; block.size > 0 && done < to; done += RowBlock.QUERIES) {
-            int some = score(request, exact, done, to);
+            int some = score(request, exact, from, done, to);
             for (int q = 0; q < some; q++) {
                 best.offer(done + q, block, q);
             }
         }
     }
 
-    /** Scores the block for as many of a range of the group's queries as it has room for, and returns how many. */
-    private int score(SearchRequest request, RowScores exact, int from, int to) {
-        int some = Math.min(to - from, RowBlock.QUERIES);
-        exact.score(request.queries, request.offset(first), request.stride, from, some, request.corpus, block);
+    /** Scores the block for as many of the rest of a range of the group's queries as it has room for, and returns how many. */
+    private int score(SearchRequest request, RowScores exact, int from, int next, int to) {
+        int some = Math.min(to - next, RowBlock.QUERIES);
+        block.beginPass((next - from) / RowBlock.QUERIES, Math.ceilDiv(to - from, RowBlock.QUERIES));
+        exact.score(request.queries, request.offset(first), request.stride, next, some, request.corpus, block);
         return some;
     }
 
