@@ -133,12 +133,13 @@ INLINE int tallest(struct form f __attribute__((unused))) {
 /* The sums of a register tile have the type that its instruction works on, or the compiler would keep them in both. */
 #define REGISTER_TILE(name, type, step) \
     INLINE void name(struct form f __attribute__((unused)), int height, int vectors, const struct screen *s, const cell *queries, \
-                     const cell *panel, cell *products) { \
+                     const cell *panel, cell *products, int64_t from, int64_t to) { \
         type sums[TILE_ROWS][TILE_VECTORS]; \
-        EACH_QUERY EACH_VECTOR { sums[i][j] = (type)v_set(0); } \
+        EACH_QUERY EACH_VECTOR { sums[i][j] = (type)(from == 0 ? v_set(0) : v_load(products + i * SCREEN_ROWS + j * WIDTH)); } \
         int64_t pitch = s->pitch; \
         struct prefetcher ahead = resume(s, TILE_PACE * height * vectors); \
-        for (const cell *end = queries + used_depth(f, s); queries < end; queries++, panel += WIDTH) { \
+        const cell *end = queries + to; \
+        for (queries += from, panel += from * WIDTH; queries < end; queries++, panel += WIDTH) { \
             prefetch_next(&ahead, TILE_PACE * height * vectors); \
             vec rows[TILE_VECTORS]; \
             EACH_VECTOR { rows[j] = v_load_once(panel + j * WIDTH * pitch); } \
@@ -153,7 +154,7 @@ INLINE int tallest(struct form f __attribute__((unused))) {
         EACH_QUERY EACH_VECTOR { v_store(products + i * SCREEN_ROWS + j * WIDTH, (vec)sums[i][j]); } \
     }
 
-typedef void tile(const struct screen *s, const cell *queries, const cell *panel, cell *products);
+typedef void tile(const struct screen *s, const cell *queries, const cell *panel, cell *products, int64_t from, int64_t to);
 
 /* Each height has a tile of the full width. The last panels of a short block are taken by tall ones, whose spare sums are not used. */
 struct tiles {
@@ -162,9 +163,10 @@ struct tiles {
 };
 
 #define TILE(name, body, form, h, v) \
-    NOINLINE void name##_##h##_##v(const struct screen *s, const cell *queries, const cell *panel, cell *products) { \
+    NOINLINE void name##_##h##_##v(const struct screen *s, const cell *queries, const cell *panel, cell *products, int64_t from, \
+                                   int64_t to) { \
         if (h <= tallest(form) && v < TILE_VECTORS) { \
-            body(form, h ? h : tallest(form), v ? v : TILE_VECTORS, s, queries, panel, products); \
+            body(form, h ? h : tallest(form), v ? v : TILE_VECTORS, s, queries, panel, products, from, to); \
         } \
     }
 
@@ -182,19 +184,26 @@ struct tiles {
     NOINLINE void name(const struct screen *s, const cell *queries, int64_t count, int64_t rows) { \
         static const struct tiles tiles = {{name##_1_0, name##_2_0, name##_3_0, name##_4_0, name##_5_0, name##_6_0}, \
                                            {name##_0_1, name##_0_2, name##_0_3}}; \
-        multiply_in_tiles(&tiles, tallest(form), s, queries, count, rows); \
+        multiply_in_tiles(&tiles, tallest(form), used_depth(form, s), s, queries, count, rows); \
     }
 
-INLINE void multiply_in_tiles(const struct tiles *tiles, int64_t most, const struct screen *s, const cell *queries, int64_t count,
-                              int64_t rows) {
+/* A slab of the panels with this many words at most stays in cache for all of the queries. */
+#define SLAB_WORDS 384
+
+INLINE void multiply_in_tiles(const struct tiles *tiles, int64_t most, int64_t depth, const struct screen *s, const cell *queries,
+                              int64_t count, int64_t rows) {
+    int64_t slabs = count > most ? (depth + SLAB_WORDS - 1) / SLAB_WORDS : 1, slab = (depth + slabs - 1) / slabs;
     for (int64_t row = 0; row < rows; row += TILE_VECTORS * WIDTH) {
         int64_t vectors = (rows - row + WIDTH - 1) / WIDTH;
-        for (int64_t first = 0, height; first < count; first += height) {
-            /* A low tile waits for its sums and its loads, so the last two share what is left. */
-            int64_t left = count - first;
-            height = vectors < TILE_VECTORS || left >= 2 * most ? most : left <= most ? left : (left + 1) / 2;
-            tile *multiply = vectors < TILE_VECTORS ? tiles->by_width[vectors - 1] : tiles->by_height[height - 1];
-            multiply(s, queries + first * s->pitch, s->panels + row * s->pitch, s->products + first * SCREEN_ROWS + row);
+        for (int64_t from = 0; from < depth; from += slab) {
+            for (int64_t first = 0, height; first < count; first += height) {
+                /* A low tile waits for its sums and its loads, so the last two share what is left. */
+                int64_t left = count - first;
+                height = vectors < TILE_VECTORS || left >= 2 * most ? most : left <= most ? left : (left + 1) / 2;
+                tile *multiply = vectors < TILE_VECTORS ? tiles->by_width[vectors - 1] : tiles->by_height[height - 1];
+                multiply(s, queries + first * s->pitch, s->panels + row * s->pitch, s->products + first * SCREEN_ROWS + row, from,
+                         least(from + slab, depth));
+            }
         }
     }
 }

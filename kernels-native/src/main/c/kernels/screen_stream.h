@@ -69,7 +69,7 @@ INLINE void prefetch_next(struct prefetcher *p, int bytes) {
 
 /* Returns the prefetcher of a product, which goes on to the vectors that the next call most likely takes. */
 INLINE struct prefetcher resume(const struct screen *s, int pace) {
-    uintptr_t needed = s->flags & SCREEN_FEW_PRODUCTS ? (uintptr_t)pace : (uintptr_t)pace / 3;
+    uintptr_t needed = NARROW && s->flags & SCREEN_FEW_PRODUCTS ? (uintptr_t)pace : (uintptr_t)pace / 3;
     return (struct prefetcher){s->stream->next, s->stream->next < s->stream->end ? needed : 0};
 }
 
