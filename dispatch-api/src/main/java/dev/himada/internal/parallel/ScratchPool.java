@@ -84,10 +84,7 @@ public final class ScratchPool<T> {
     public void give(T item) {
         for (int i = 0; i < slots.length; i++) {
             Slot<T> slot = slot(i);
-            // If two threads fill one slot, an item is lost to the collector. That is rare, and cheaper than an atomic
-            // step.
-            if (slot.get() == null) {
-                slot.put(item);
+            if (slot.get() == null && slot.compareAndSet(null, item)) {
                 return;
             }
         }

@@ -33,11 +33,6 @@ public abstract class Slot<T> extends Padded {
         return value;
     }
 
-    /** Sets the value without a fence. */
-    public final void put(T next) {
-        VALUE.lazySet(this, next);
-    }
-
     public final void clear() {
         value = null;
     }

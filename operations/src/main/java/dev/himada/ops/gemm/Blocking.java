@@ -72,7 +72,10 @@ public record Blocking(int kc, int blockBytes, int leftBytes) {
     /** The MC of a product that decodes narrow weights into floats. */
     static final int DECODING_MC = 240;
 
-    /** With no more rows than one tile, b is read once at the speed of memory. A few whole rows of it then make long streams. */
+    /**
+     * With no more rows than one tile, b is read once at the speed of memory. A few whole rows of it then make long streams. This many
+     * suit one row of a. With more, the passes over c cost more, so the depth grows with their square.
+     */
     static final int THIN_KC = 8;
 
     static final int THIN_NC = 8192;

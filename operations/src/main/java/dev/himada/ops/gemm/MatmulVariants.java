@@ -33,7 +33,7 @@ final class MatmulVariants {
             variants.addAll(factory.variants(
                     "-direct",
                     shape -> shape.m() <= 256 || shape.k() * shape.n() <= 1 << 17,
-                    MatmulVariants::packingLoses,
+                    this::packingLoses,
                     SHARING_WORK,
                     List.of(),
                     ParallelMatmul.PARAMETERS,
@@ -81,11 +81,12 @@ final class MatmulVariants {
 
     /**
      * Packing b does not pay if few rows use it, if it is one panel already, or if it stays in cache as it is. Rows that are a multiple
-     * of 1 KB apart share too few of the cache's sets for that.
+     * of 1 KB apart share too few of the cache's sets for that. Wider tiles read longer runs of each row, and so do without packing for longer.
      */
-    private static boolean packingLoses(Shape shape) {
+    private boolean packingLoses(Shape shape) {
         boolean spread = shape.k() <= 128 && shape.n() % 256 != 0;
-        return shape.m() <= 8 || shape.n() <= 64 || shape.k() * shape.n() <= (spread ? 1 << 16 : 1 << 13);
+        int few = factory.set().traits().vectorBits() < 512 ? 8 : 32;
+        return shape.m() <= few || shape.n() <= 64 || shape.k() * shape.n() <= (spread ? 1 << 16 : 1 << 13);
     }
 
     private Matmul<Object> direct(Storage storage) {
