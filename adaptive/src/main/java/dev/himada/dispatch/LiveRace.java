@@ -175,9 +175,10 @@ public final class LiveRace<K> implements MeteredKernel.Observer {
             leader = Math.min(leader, Timing.of(history.turns).nanos());
         }
         for (int i = remaining.size() - 1; i >= 0; i--) {
-            // Code that is new to the JIT, a BLAS or a GPU may start far slower than it goes on.
+            // Code that is new to the JIT, a BLAS or a GPU may start far slower than it goes on. So may the incumbent,
+            // whose turn meets the start of the race.
             TurnHistory<K> history = remaining.get(i);
-            if ((history.candidate.predictable() || round >= Policy.MIN_ROUNDS)
+            if (((history.candidate.predictable() && history != all.getFirst()) || round >= Policy.MIN_ROUNDS)
                     && Policy.hasLostLive(history.turns, leader)) {
                 remaining.remove(i);
             }

@@ -25,6 +25,9 @@ final class BucketMonitor<K> {
     /** What timing a live call adds to it. */
     private static final double CLOCK_NANOS = 40;
 
+    private static final double LEAST_UNCHECKED_NANOS = 1e9;
+    private static final double MOST_CHECKED_RATIO = 2;
+
     static final String FIRST = "first race";
     static final String NEW_VARIANTS = "new variants";
     static final String DATA_CHANGED = "the data has changed";
@@ -173,6 +176,28 @@ final class BucketMonitor<K> {
                 && conditions != Measurement.Conditions.HOT
                 && !misfit
                 && (!inVain || schedule.backOffElapsed(tick));
+    }
+
+    /**
+     * Returns the bucket's first choice if it is time to compare that with the present one again. The saving rests on their ratio, which
+     * changes on a shared machine. The intervals grow, and calls are never sent back to a variant that is far slower.
+     */
+    @Nullable
+    Candidate<K> firstChoiceToCheck() {
+        Candidate<K> first = bucket.candidate(bucket.firstChoice());
+        Timing then = bucket.timings().get(bucket.firstChoice());
+        Timing now = bucket.timings().get(bucket.choice().candidate().name());
+        boolean due = spentSinceRaceNanos >= Math.max(LEAST_UNCHECKED_NANOS, spentNanos / 3);
+        return due
+                        && first != null
+                        && first != bucket.choice().candidate()
+                        && first.ready()
+                        && !misfits.contains(first.name())
+                        && then != null
+                        && now != null
+                        && then.nanos() <= MOST_CHECKED_RATIO * now.nanos()
+                ? first
+                : null;
     }
 
     /** Takes note of a race, whose outcome is null if it could not be used. */

@@ -112,7 +112,24 @@ final class RaceCandidates {
         if (loaded && !possible.isEmpty()) {
             candidates.add(estimates.predictedBest(possible));
         }
-        return List.copyOf(candidates);
+        return apartFromNewLibraries(List.copyOf(candidates), measured == null);
+    }
+
+    /**
+     * A library that is still to be checked is raced on scratch data, where the program's own calls would spoil the timings of our threaded
+     * variants. So those race live first, and the library then meets only their winner.
+     */
+    private static <K> List<Candidate<K>> apartFromNewLibraries(List<Candidate<K>> candidates, boolean firstRace) {
+        List<Candidate<K>> own = new ArrayList<>(candidates);
+        own.removeIf(one -> one.traits().code() == Traits.Code.FOREIGN && !one.nearlyReady());
+        if (own.size() == candidates.size() || !candidates.getFirst().threaded()) {
+            return candidates;
+        }
+        return firstRace
+                ? own
+                : candidates.stream()
+                        .filter(one -> one == own.getFirst() || !own.contains(one))
+                        .toList();
     }
 
     /**

@@ -214,7 +214,9 @@ final class RaceCoordinator {
         if (old != null) {
             Timing was = old.timings().get(current.name());
             Timing is = outcome.timings.get(current.name());
-            double factor = old.shape().equals(outcome.shape) && outcome.method != Method.LIVE
+            double factor = old.shape().equals(outcome.shape)
+                            && outcome.method != Method.LIVE
+                            && !(outcome.method == Method.SCRATCH && current.threaded())
                     ? 1
                     : was != null && is != null
                             ? is.nanos() / was.nanos()

@@ -233,6 +233,12 @@ final class RacePlanner {
             if (neighbours.size() > 1) {
                 return new Plan<>(neighbours, NEIGHBOURS);
             }
+            Candidate<K> first = monitor.firstChoiceToCheck();
+            if (first != null
+                    && router.eligibility.pin(monitor.bucket) == null
+                    && raceCandidates.possible(monitor.bucket, shape).contains(first)) {
+                return new Plan<>(List.of(monitor.bucket.choice().candidate(), first), "the first choice again");
+            }
         }
         return new Plan<>(candidates, trigger);
     }

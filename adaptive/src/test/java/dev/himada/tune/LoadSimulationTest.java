@@ -68,4 +68,25 @@ class LoadSimulationTest {
         assertThat(run.run(20).bucket(LENGTH).state()).isEqualTo(Bucket.State.MEASURED);
         assertThat(run.reasons("online")).isEmpty();
     }
+
+    @Test
+    void burstsThatNeverEndAreRacedAsOneLoad() {
+        Simulation run = machine(1, tick -> tick % 2 == 0).run(60);
+        assertThat(run.bucket(LENGTH).state()).isEqualTo(Bucket.State.PROVISIONAL);
+    }
+
+    @Test
+    void aFirstChoiceThatLostInABadMomentGetsAnotherTurn() {
+        Simulation run = new Simulation(
+                home,
+                1,
+                Map.of(),
+                Simulation.variants(),
+                (variant, tick) ->
+                        variant.endsWith("wide") ? (tick < 20 ? 300 : 150) : variant.endsWith("middle") ? 200 : 800);
+        run.program = tick -> Map.of(LENGTH, 0.9);
+        assertThat(run.run(19).selected(LENGTH)).isEqualTo("opencl-middle");
+        assertThat(run.run(30).selected(LENGTH)).isEqualTo("opencl-wide");
+        assertThat(run.reasons("online")).anyMatch(reason -> reason.contains("the first choice again"));
+    }
 }
