@@ -78,7 +78,6 @@ public final class VectorIndex<K, V> {
                 writer.put(batch.size(), i -> batch.get(i).key, i -> batch.get(i).vector, i -> batch.get(i).value);
                 return true;
             });
-            writer.snapshot().prepareAfterAdding(batch.size());
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.himada.index;
 
-import dev.himada.ops.encoded.PrefilterBounds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -8,9 +7,6 @@ import java.util.function.IntFunction;
 
 /** The rows of an index at one moment. Any thread may read a snapshot, but only the latest may be changed, by one thread. */
 public final class IndexSnapshot<K, V> {
-    /** A batch of this many rows is a bulk load. */
-    private static final int BULK_ROWS = 256;
-
     /** A page is compacted once one in this many of its rows has been removed. */
     private static final int ROWS_PER_REMOVED = 4;
 
@@ -147,21 +143,6 @@ public final class IndexSnapshot<K, V> {
                 kept++;
             } else {
                 prefilter.close();
-            }
-        }
-    }
-
-    /**
-     * Extends the prefilters after a bulk load, so that its first searches are as fast as later ones. A few rows are left to searches,
-     * so that adding them is only a copy. Nobody waits for this but the caller.
-     */
-    public void prepareAfterAdding(int rows) {
-        // A prefilter starts again whenever its segment has grown by half, so each row may be encoded three times.
-        int budget = rows < BULK_ROWS ? 0 : (int) Math.min(3L * rows, Integer.MAX_VALUE);
-        for (int i = segments.size() - 1; i >= 0 && budget > 0; i--) {
-            Segment<K, V> segment = segments.get(i);
-            if (PrefilterBounds.worthMaking(cols(), segment.count(), 1)) {
-                budget -= segment.prefilter().extend(segment, cols(), budget);
             }
         }
     }

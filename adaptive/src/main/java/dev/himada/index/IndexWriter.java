@@ -40,6 +40,9 @@ public final class IndexWriter<K, V> {
             }
             base.checkLength("a vector", vectors.apply(i));
         }
+        if (rowOfKey.isEmpty()) {
+            rowOfKey = HashMap.newHashMap(count);
+        }
         List<Row<K, V>> added = new ArrayList<>(count);
         List<Row<K, V>> replaced = new ArrayList<>();
         IndexSnapshot<K, V> next;

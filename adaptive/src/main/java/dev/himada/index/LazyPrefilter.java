@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The prefilter of a segment's first rows. Bulk loads extend it, and so do searches, a little at a time. Nobody
+ * The prefilter of a segment's first rows. Searches extend it a little at a time, so that adding rows is only a copy. Nobody
  * waits for it, because a row that it does not cover can always be scored in full.
  */
 final class LazyPrefilter {

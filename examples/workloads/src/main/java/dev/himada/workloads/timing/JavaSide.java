@@ -80,6 +80,12 @@ public final class JavaSide {
                 lucene = new LuceneTasks(Corpora.named(words[1]), size, library.startsWith("himada"));
                 yield lucene.index();
             }
+            case "adding" -> {
+                StoreTasks stores = stores(words, size);
+                long start = System.nanoTime();
+                var unused = stores.fill(words[2]);
+                yield (double) (System.nanoTime() - start);
+            }
             case "hnsw-search" -> Objects.requireNonNull(lucene).search();
 
             default -> {
@@ -98,8 +104,7 @@ public final class JavaSide {
                 searches(Corpora.named(words[1]))
                         .batch(Metric.valueOf(words[2]), !words[0].equals("batch"), Integer.parseInt(words[3]), size);
 
-            case "LangChain4j" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).langChain4j();
-            case "Spring-AI" -> new StoreTasks(Corpora.named(words[1]), size, library.equals("himada")).springAi();
+            case "LangChain4j", "Spring-AI" -> stores(words, size).fill(words[0]);
             case "attention", "causal-attention", "attention-by-calls" ->
                 AttentionTasks.of(engine(threads), words[0], size);
             case "formula", "formula-loop" -> formula(words, size);
@@ -147,6 +152,10 @@ public final class JavaSide {
             return List.of(tasks.on(engine(threads)), tasks.loop());
         });
         return words[0].equals("formula") ? both.getFirst() : both.getLast();
+    }
+
+    private StoreTasks stores(String[] words, int size) throws IOException {
+        return new StoreTasks(Corpora.named(words[1]), size, library.equals("himada"));
     }
 
     private PrefilterTasks searches(Corpora corpus) throws IOException {

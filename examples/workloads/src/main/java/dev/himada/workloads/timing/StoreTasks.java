@@ -23,7 +23,7 @@ import org.springframework.ai.vectorstore.SearchRequest;
 import org.springframework.ai.vectorstore.SimpleVectorStore;
 import org.springframework.ai.vectorstore.VectorStore;
 
-/** Top-10 searches in the in-memory stores of LangChain4j and Spring AI, or in their replacements. */
+/** Adding and top-10 searches in the in-memory stores of LangChain4j and Spring AI, or in their replacements. */
 final class StoreTasks {
     private final float[][] rows;
     private final float[][] queries;
@@ -32,12 +32,20 @@ final class StoreTasks {
 
     StoreTasks(Corpora corpus, int count, boolean himada) throws IOException {
         FloatMatrix data = corpus.load();
-        this.rows = Corpora.arrays(data, 0, count);
+        float[][] distinct = Corpora.arrays(data, 0, Math.min(count, data.rows() - Corpora.QUERIES));
+        this.rows = IntStream.range(0, count)
+                .mapToObj(i -> distinct[i % distinct.length].clone())
+                .toArray(float[][]::new);
         this.queries = Corpora.arrays(data, data.rows() - Corpora.QUERIES, Corpora.QUERIES);
         this.himada = himada;
     }
 
-    VoidCall langChain4j() {
+    /** Fills a new store of a host, and returns its search. */
+    VoidCall fill(String host) {
+        return host.equals("LangChain4j") ? langChain4j() : springAi();
+    }
+
+    private VoidCall langChain4j() {
         EmbeddingStore<TextSegment> store = himada ? new HimadaEmbeddingStore<>() : new InMemoryEmbeddingStore<>();
         store.addAll(
                 Stream.of(rows).map(Embedding::from).toList(),
@@ -46,7 +54,7 @@ final class StoreTasks {
                 new EmbeddingSearchRequest(Embedding.from(queries[turn++ % queries.length]), 10, 0.0, null));
     }
 
-    VoidCall springAi() {
+    private VoidCall springAi() {
         // The model only looks embeddings up, so that the store alone is timed.
         EmbeddingModel model = new EmbeddingModel() {
             @Override

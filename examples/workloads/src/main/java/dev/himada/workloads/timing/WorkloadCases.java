@@ -260,6 +260,7 @@ record WorkloadCases(Sides sides, Report report) {
 
     void stores() throws IOException {
         for (String host : List.of("LangChain4j", "Spring-AI")) {
+            adding(host);
             for (Corpora corpus : List.of(Corpora.MINILM, Corpora.FASHION)) {
                 var unused = corpus.file();
                 for (int rows : new int[] {100, 50_000}) {
@@ -275,6 +276,20 @@ record WorkloadCases(Sides sides, Report report) {
                 }
             }
         }
+    }
+
+    /** A program fills its store once, so each round has new processes. */
+    private void adding(String host) throws IOException {
+        var unused = Corpora.MINILM.file();
+        List<Turn> turns = Stream.of("himada", "stock")
+                .<Turn>map(library -> () -> {
+                    try (ChildProcess side = sides.java(library)) {
+                        return side.nanos("adding MINILM " + host + " 500000");
+                    }
+                })
+                .toList();
+        List<Samples> times = new InterleavedTimer(turns).run(3, Duration.ZERO);
+        row("adding 500,000, MINILM", host, times.getFirst(), times.getLast());
     }
 
     void lucene() throws IOException {
