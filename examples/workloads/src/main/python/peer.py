@@ -14,7 +14,6 @@ import numpy as np
 BATCH_QUERIES = 256
 ITERATIONS = 5
 QUERIES = 64
-TAPS = 16
 TURN_SECONDS = 0.03
 
 
@@ -45,46 +44,6 @@ def covariance() -> float:
     z /= np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
     _ = z.T @ z / len(z)
     return time.perf_counter() - start
-
-
-@cache
-def family(name: str, side: int) -> Callable[[], object]:
-    """Returns NumPy's equivalent of a family on side x side elements, with its output given wherever it takes one."""
-    a = np.random.default_rng(1).uniform(-1, 1, (side, side)).astype(np.float32)
-    out, row, flat = np.zeros_like(a), a[0].copy(), a.ravel()
-    vector, flat_out, ids = np.zeros_like(row), out.ravel(), np.arange(side) % 10
-
-    def largest() -> np.ndarray:
-        best = np.argpartition(flat, -10)[-10:]
-        return best[np.argsort(-flat[best])]
-
-    def sort() -> None:
-        np.copyto(flat_out, flat)
-        flat_out.sort()
-
-    return {
-        "sin": lambda: np.sin(flat, out=flat_out),
-        "cos": lambda: np.cos(flat, out=flat_out),
-        "mean": flat.mean,
-        "variance": flat.var,
-        "sum-columns": lambda: a.sum(axis=0, out=vector),
-        "mean-columns": lambda: a.mean(axis=0, out=vector),
-        "variance-columns": lambda: a.var(axis=0, out=vector),
-        "sum-rows": lambda: a.sum(axis=1, out=vector),
-        "norm-rows": lambda: np.sqrt(np.einsum("ij,ij->i", a, a), out=vector),
-        "argmin-rows": lambda: a.argmin(axis=1),
-        "transpose": lambda: np.copyto(out, a.T),
-        "broadcast-add": lambda: np.add(a, row, out=out),
-        "broadcast-subtract": lambda: np.subtract(a, row, out=out),
-        "broadcast-multiply": lambda: np.multiply(a, row, out=out),
-        "broadcast-divide": lambda: np.divide(a, row, out=out),
-        "gram": lambda: np.matmul(a.T, a, out=out),
-        "scatter-add": lambda: np.add.at(out, ids, a),
-        "cumsum": lambda: np.cumsum(flat, out=flat_out),
-        "sort": sort,
-        "conv1d": lambda: np.correlate(flat, row[:TAPS], "valid"),
-        "largest": largest,
-    }[name]
 
 
 @cache
@@ -159,5 +118,5 @@ for line in sys.stdin:
     elif task == "bf16":
         seconds = repeated(bf16(*size))
     else:
-        seconds = repeated(flat(int(size[0]), size[1]) if task == "flat" else family(task, int(size[0])))
+        seconds = repeated(flat(int(size[0]), size[1]))
     print("nanos", 1e9 * seconds, flush=True)

@@ -50,13 +50,13 @@ INLINE void add_products(enum format format, int queries, const cell **q, const 
     vec x[KEYS];
     UNROLL for (int key = 0; key < KEYS; key++) { x[key] = read_cache(format, keys[key] + j * size_of(format), n); }
     UNROLL for (int i = 0; i < queries; i++) {
-        vec query = n == WIDTH ? v_load_once(q[i] + j) : v_load_part(q[i] + j, n);
+        vec query = v_load_once(q[i] + j);
         UNROLL for (int key = 0; key < KEYS; key++) { sums[i * KEYS + key] = v_multiply_add(query, x[key], sums[i * KEYS + key]); }
     }
 }
 
-/* Turns a query's products into weights, and returns the share that its result so far keeps. Weights add up to 1, so sums stay in range. */
-INLINE real weigh(cell *weights, int64_t count, real scale, cell *state) {
+/* Turns a query's products into weights, and gives the shares of its result so far and of the new sums. */
+INLINE real weigh(cell *weights, int64_t count, real scale, cell *state, real *added) {
     vec greatest = v_set(state[0]), sum = v_set(0);
     for (int64_t i = 0; i < count; i += WIDTH) {
         vec x = v_select(mask_first(least(count - i, WIDTH)), v_load(weights + i) * scale, v_set(-INFINITE));
@@ -71,9 +71,7 @@ INLINE real weigh(cell *weights, int64_t count, real scale, cell *state) {
     }
     real kept = state[1] * f_exp_non_positive_inexact(v_set(state[0]) - greatest)[0], total = kept + v_fold_sum(sum)[0];
     real factor = total == 0 ? 0 : 1 / total;
-    for (int64_t i = 0; i < count; i += WIDTH) {
-        v_store(weights + i, v_load(weights + i) * factor);
-    }
+    *added = factor;
     state[0] = greatest[0];
     state[1] = total;
     return kept * factor;
@@ -86,6 +84,7 @@ struct tile {
     bool first;
     cell *states;
     real kept[QUERIES];
+    real added[QUERIES];
     cell weights[QUERIES][SCAN_KEYS];
 };
 
@@ -108,7 +107,7 @@ INLINE void add_values(enum format format, int queries, int vectors, struct tile
         UNROLL for (int c = 0; c < vectors; c++) {
             if (i < t->queries) {
                 cell *result = t->states + i * (v.cols + SCAN_TOTALS) + SCAN_TOTALS + j + c * WIDTH;
-                v_store_part(result, n, v_multiply_add(v_load_part(result, n), v_set(t->kept[i]), sums[i][c]));
+                v_store_part(result, n, v_multiply_add(v_load_part(result, n), v_set(t->kept[i]), sums[i][c] * t->added[i]));
             }
         }
     }
@@ -118,7 +117,14 @@ INLINE void add_values(enum format format, int queries, int vectors, struct tile
 INLINE void scan_tile(enum format format, int queries, struct tile *t, const cell *query, int64_t stride, struct cache k, struct cache v,
                       real scale) {
     const cell *q[QUERIES];
-    UNROLL for (int i = 0; i < queries; i++) { q[i] = query + least(i, t->queries - 1) * stride; }
+    /* An array's rows straddle cache lines, which doubles the cost of each load. */
+    vec aligned[QUERIES][SCAN_QUERY_BYTES / sizeof(vec)];
+    UNROLL for (int i = 0; i < queries; i++) {
+        for (int64_t j = 0; j < k.cols; j += WIDTH) {
+            aligned[i][j / WIDTH] = v_load_part(query + least(i, t->queries - 1) * stride + j, least(k.cols - j, WIDTH));
+        }
+        q[i] = (const cell *)aligned[i];
+    }
     for (int64_t first = 0; first < round_up(t->count, WIDTH); first += KEYS) {
         const int8_t *keys[KEYS];
         UNROLL for (int key = 0; key < KEYS; key++) {
@@ -141,7 +147,7 @@ INLINE void scan_tile(enum format format, int queries, struct tile *t, const cel
         }
     }
     for (int i = 0; i < t->queries; i++) {
-        t->kept[i] = weigh(t->weights[i], t->count, scale, t->states + i * (v.cols + SCAN_TOTALS));
+        t->kept[i] = weigh(t->weights[i], t->count, scale, t->states + i * (v.cols + SCAN_TOTALS), t->added + i);
     }
     int64_t j = 0;
     for (; j + VECTORS * WIDTH <= v.cols; j += VECTORS * WIDTH) {

@@ -15,6 +15,15 @@
     }
 
 INLINE void move_row(bool add, const cell *from, cell *to, int64_t n) {
+    if (!add && n >= 4 * WIDTH) {
+        /* The two ends overlap a middle whose stores are aligned. */
+        v_store(to, v_load(from));
+        for (int64_t i = before_boundary(to + 1) + 1; i + WIDTH < n; i += WIDTH) {
+            v_store(to + i, v_load(from + i));
+        }
+        v_store(to + n - WIDTH, v_load(from + n - WIDTH));
+        return;
+    }
     for (const cell *end = from + (n & -WIDTH); from < end; from += WIDTH, to += WIDTH) {
         v_store(to, add ? v_load(to) + v_load(from) : v_load(from));
     }

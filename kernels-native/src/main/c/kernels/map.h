@@ -62,7 +62,8 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
     }
 #endif
 #if HAS_JOIN
-    if (traffic == LIGHT && n >= READER_FROM && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
+    /* A map has the stores to pay for too, so readers gain sooner than in a sum. */
+    if (traffic == LIGHT && n >= READER_FROM / 4 && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
         struct reader from_a = reader_at(a + i), from_b = reader_at(b + i);
         for (; i + 5 * WIDTH <= n; i += 4 * WIDTH) {
             UNROLL for (int j = 0; j < 4; j++) {

@@ -15,7 +15,24 @@ INLINE void transpose_square(bool whole, const cell *a, int64_t a_row, cell *out
     }
 }
 
+/* A square would be nearly empty, and its partial stores would cost more than moving each element. */
+INLINE void transpose_thin(int64_t few, int64_t many, const cell *a, int64_t a_few, int64_t a_many, cell *out, int64_t out_few,
+                           int64_t out_many) {
+    for (int64_t i = 0; i < few; i++) {
+        _Pragma("GCC unroll 4") for (int64_t j = 0; j < many; j++) {
+            out[i * out_few + j * out_many] = *(const volatile cell *)(a + i * a_few + j * a_many);
+        }
+    }
+}
+
 BLOCK_KERNEL(transpose) {
+    if (k.rows <= WIDTH / 3) {
+        transpose_thin(k.rows, k.cols, k.a, k.a_row, 1, k.out, 1, k.out_row);
+        return 0;
+    } else if (k.cols < WIDTH / 3) {
+        transpose_thin(k.cols, k.rows, k.a, 1, k.a_row, k.out, k.out_row, 1);
+        return 0;
+    }
     for (int64_t j = 0; j < k.cols; j += WIDTH) {
         int64_t i = 0;
         for (; i + WIDTH <= k.rows && j + WIDTH <= k.cols; i += WIDTH) {

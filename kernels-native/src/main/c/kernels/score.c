@@ -5,6 +5,7 @@
  */
 #include "../simd/simd.h"
 #include "operations.h"
+#include "transpose.h"
 
 #define ROWS 4
 /* The sums of one query and four rows wait on each other, so a short list of rows is taken this many at a time. */
@@ -175,6 +176,38 @@ INLINE void score_list(const cell *query, const char *rows, int64_t stride, int6
     }
 }
 
+/* Rows of so few columns would leave most of a vector idle, so they are turned, and each takes a lane. */
+#define NARROW (WIDTH < 8 ? (int)WIDTH : 8)
+
+INLINE void store_scores(double *out, vec sums) {
+    UNROLL for (int lane = 0; lane < WIDTH; lane++) { out[lane] = sums[lane]; }
+}
+
+/* The block has room for the scores of a padded last vector. */
+INLINE void score_narrow(int most, bool bytes, const cell *queries, int64_t query_stride, int64_t query_count, const char *rows,
+                         int64_t stride, int64_t cols, int64_t count, const int32_t *ids, double *scores, int32_t metric) {
+    for (int64_t first = 0; first < count; first += WIDTH) {
+        vec columns[WIDTH];
+        UNROLL for (int i = 0; i < WIDTH; i++) {
+            columns[i] = first + i < count ? load(bytes, TAIL, rows + ids[first + i] * stride, 0, cols) : v_set(0);
+        }
+        transpose(columns);
+        for (int64_t q = 0; q < query_count; q++) {
+            vec sum = v_set(0);
+            UNROLL for (int j = 0; j < most; j++) {
+                vec x = v_set(j < cols ? queries[q * query_stride + j] : 0), difference = x - columns[j];
+                sum = metric == TILES_SQUARED_DISTANCES ? v_multiply_add(difference, difference, sum) : v_multiply_add(x, columns[j], sum);
+            }
+            store_scores(scores + q * SCORE_STRIDE + first, sum);
+        }
+        if (metric == TILES_DOTS_AND_NORMS) {
+            vec squares = v_set(SQUARES_START);
+            UNROLL for (int j = 0; j < most; j++) { squares = v_multiply_add(columns[j], columns[j], squares); }
+            store_scores(scores + SCORE_NORMS + first, squares - v_set(SQUARES_START));
+        }
+    }
+}
+
 /*
  * A tile takes a row from each quarter of the block. That makes four long streams, which the processor prefetches twice
  * as well as four neighbouring rows. A short last quarter repeats the last row, and the block has room for its scores.
@@ -186,6 +219,15 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
     int64_t size = bytes ? 1 : sizeof(real);
     int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
     const char *rows = (const char *)matrix + rows_offset * size;
+    if (cols <= NARROW) {
+        queries += query_offset;
+        if (!bytes && cols <= NARROW / 2) {
+            score_narrow(NARROW / 2, false, queries, query_stride, query_count, rows, stride, cols, count, ids, scores, metric);
+        } else {
+            score_narrow(NARROW, bytes, queries, query_stride, query_count, rows, stride, cols, count, ids, scores, metric);
+        }
+        return;
+    }
     /* The next call of a scan most likely starts at the next row. */
     bool scan = ids[last] - ids[0] == last && count * row_bytes >= SCAN_BYTES;
     /* Long rows look ahead within themselves, because four more would not fit the first-level cache. */

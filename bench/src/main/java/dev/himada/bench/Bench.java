@@ -64,10 +64,10 @@ public final class Bench implements Runnable {
             new BenchMode(
                     "--sweep",
                     "Compare every family with a plain loop, at shapes that a seed draws.",
-                    "--family --size --storage --seed",
+                    "--family --size --storage --seed --numpy",
                     (bench, report) -> {
                         report.note("The seed is " + bench.seed + ".");
-                        new SweepStudy(bench.seed)
+                        new SweepStudy(bench.seed, bench.python)
                                 .measure(bench.families, bench.sizes, bench.storages, bench.quick, report);
                     }),
             new BenchMode(
@@ -167,6 +167,12 @@ public final class Bench implements Runnable {
 
     @Option(names = "--seed", paramLabel = "N", description = "For --sweep: draws the shapes. Default: a new one.")
     private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
+
+    @Option(
+            names = "--numpy",
+            paramLabel = "PYTHON",
+            description = "For --sweep: also times NumPy in this Python, from 65,536 elements.")
+    private @Nullable String python;
 
     @Option(names = "--alloc", description = "Also measure the bytes that a call allocates.")
     private boolean allocation;

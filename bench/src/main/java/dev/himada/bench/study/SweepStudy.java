@@ -6,18 +6,28 @@ import dev.himada.internal.Family;
 import dev.himada.ops.Families;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.timing.CallTurn;
+import dev.himada.tools.timing.ChildProcess;
 import dev.himada.tools.timing.InterleavedTimer;
 import dev.himada.tools.timing.Report;
 import dev.himada.tools.timing.ReportRow;
 import dev.himada.tools.timing.Samples;
+import dev.himada.tools.timing.Turn;
 import dev.himada.tools.workload.Operands;
+import dev.himada.tools.workload.Workload;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Times families beside their plain loops on one thread, at shapes that a seed draws, so that each run has some that nobody tuned to.
@@ -27,10 +37,14 @@ public final class SweepStudy {
     private static final Duration TURN = Duration.ofMillis(3);
     private static final int MOST_TRIES = 8;
     private static final int LEAST_ELEMENTS = 256;
+    private static final int LEAST_NUMPY_ELEMENTS = 1 << 16;
 
     private final Random random;
+    private final @Nullable String python;
 
-    public SweepStudy(long seed) {
+    /** Takes the Python that has NumPy, if that is to be timed too. */
+    public SweepStudy(long seed, @Nullable String python) {
+        this.python = python;
         this.random = new Random(seed);
     }
 
@@ -49,11 +63,15 @@ public final class SweepStudy {
             cells.addAll(CellSelection.cells(
                     List.of(name), sizes.isEmpty() ? draw(Families.named(name), quick) : sizes, storages, false));
         }
-        try (AdaptiveEngine engine =
-                Cell.builder(1).persist(false).backends("native").frozen(true).start()) {
+        try (AdaptiveEngine engine = Cell.builder(1)
+                        .persist(false)
+                        .backends("native")
+                        .frozen(true)
+                        .start();
+                ChildProcess numPy = python == null ? null : startNumPy(python)) {
             engine.tune("dot.f32", Storage.HEAP, LEAST_ELEMENTS);
             report.run(cells.stream()
-                    .map(cell -> new Report.Step(cell.work().toString(), () -> report.add(time(engine, cell))))
+                    .map(cell -> new Report.Step(cell.work().toString(), () -> report.add(time(engine, cell, numPy))))
                     .toList());
         }
     }
@@ -92,11 +110,29 @@ public final class SweepStudy {
         return (int) (least * Math.pow((most + 1.0) / least, random.nextDouble()));
     }
 
-    private static ReportRow time(AdaptiveEngine engine, Cell cell) {
-        Operands operands = cell.operands();
+    private static ChildProcess startNumPy(String python) {
+        try (InputStream script = Objects.requireNonNull(SweepStudy.class.getResourceAsStream("sweep.py"))) {
+            return new ChildProcess(
+                    python,
+                    List.of(python, "-c", new String(script.readAllBytes(), StandardCharsets.UTF_8)),
+                    environment -> environment.putAll(Map.of("OMP_NUM_THREADS", "1", "OPENBLAS_NUM_THREADS", "1")));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** One matrix in three is given to the engine with gaps between its rows. Its rivals still get theirs without. */
+    private ReportRow time(AdaptiveEngine engine, Cell cell, @Nullable ChildProcess numPy) {
+        Workload work = cell.work();
+        boolean strided = work.shape().size() > 1 && random.nextInt(3) == 0;
+        Operands operands = strided ? cell.operands().strided() : cell.operands();
         engine.tune(cell.work().family(), cell.storage(), cell.work().sides());
-        InterleavedTimer timer = new InterleavedTimer(
+        List<Turn> turns = new ArrayList<>(
                 List.of(new CallTurn(operands.call(engine), TURN), new CallTurn(operands.plainLoop(), TURN)));
+        if (numPy != null && work.volume() >= LEAST_NUMPY_ELEMENTS && !Double.isNaN(numPy.nanos(work.toString()))) {
+            turns.add(() -> numPy.nanos(work.toString()));
+        }
+        InterleavedTimer timer = new InterleavedTimer(turns);
         // A new shape can send shared code back to the JIT, so a cell is timed until nothing was compiled meanwhile.
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         List<Samples> times;
@@ -109,10 +145,15 @@ public final class SweepStudy {
         return new ReportRow()
                 .text("family", cell.work().family())
                 .aligned("size", Text.shape(cell.work().shape()))
-                .text("storage", Text.label(cell.storage()))
+                .text("storage", Text.label(cell.storage()) + (strided ? ",strided" : ""))
                 .text("variant", cell.selected(engine))
                 .time("engine", times.getFirst())
-                .time("plain", times.getLast())
-                .ratio("speed-up", times.getLast(), times.getFirst());
+                .time("plain", times.get(1))
+                .ratio("speed-up", times.get(1), times.getFirst())
+                .ratio(
+                        "over NumPy",
+                        times.size() > 2
+                                ? times.getLast().over(times.getFirst()).median()
+                                : Double.NaN);
     }
 }

@@ -36,11 +36,11 @@ public final class Rounding {
 
     /** Returns the greatest magnitude, or NaN if there is one. */
     public static float peak(float[] values, int from, int count) {
-        int bits = 0;
+        float peak = 0;
         for (int i = from; i < from + count; i++) {
-            bits = Math.max(bits, magnitudeBits(values[i]));
+            peak = Math.max(peak, Math.abs(values[i]));
         }
-        return Float.intBitsToFloat(bits);
+        return peak;
     }
 
     /** Writes codes from −levels to levels at the same indices, and returns their scale. It is NaN if a value is not finite. */

@@ -24,6 +24,11 @@ public interface BlockKernel {
         ROW_SUMS,
         /** Does the same for norms, but stops at a row whose squares leave the type's range, and returns its index. */
         ROW_NORMS,
+        /** These combine each short row of a with b. */
+        BROADCAST_ADD,
+        BROADCAST_SUBTRACT,
+        BROADCAST_MULTIPLY,
+        BROADCAST_DIVIDE,
         /** Writes a / pivot to out, where the pivot is a power of two above 1. Subnormal results take no longer. */
         SCALE_DOWN,
         /** Writes the running sums of each run of {@link CumulativeSum#RUN} elements of a. */

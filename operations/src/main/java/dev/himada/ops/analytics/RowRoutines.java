@@ -62,8 +62,23 @@ public final class RowRoutines {
     /** Returns the routine that combines each row with one vector. */
     public static Routine broadcast(RoutineContext context, MapOperation op) {
         Elementwise<Object> map = context.map(op);
+        BlockKernel fused =
+                context.factory.loadOptional(BlockKernel.Op.valueOf("BROADCAST_" + op.name()), context.storage);
         return (in, vector, indices, out) -> {
             long cols = in.cols();
+            if (fused != null && cols > 0 && cols <= SHORT_ROW) {
+                Workers workers = context.workersFor(in, vector, out);
+                workers.run(
+                        in.rows(),
+                        workers.partSize(in.rows(), (double) cols, LEAST_ROWS),
+                        IsaKernels.PIECE / cols,
+                        (first, end) -> fused.run(
+                                in.part(first, 0, end - first, cols),
+                                vector,
+                                out.part(first, 0, end - first, cols),
+                                0));
+                return 0;
+            }
             int together = in.isDense() && out.isDense() && cols > 0
                     ? (int) Math.max(1, Math.min(in.rows() / 2, 4 * LEAST_CALL / cols))
                     : 1;

@@ -45,7 +45,7 @@ final class DecodingAttention implements Attention {
     @Override
     public void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out) {
         if (full == null
-                || !suits(sequences, out, PASSES)
+                || !suits(q, sequences, out, PASSES)
                 || !decode(new Cache(full, k, v, 1), q, sequences, scale, out)) {
             blocked.attend(q, k, v, sequences, scale, out);
         }
@@ -55,15 +55,16 @@ final class DecodingAttention implements Attention {
     public void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out) {
         KeyScan scan = k.format() == RowFormat.F16 ? f16 : bf16;
         if (scan == null
-                || !suits(sequences, out, NARROW_PASSES)
+                || !suits(q, sequences, out, NARROW_PASSES)
                 || !decode(new Cache(scan, Block.of(k), Block.of(v), Short.BYTES), q, sequences, scale, out)) {
             blocked.attend(q, k, v, sequences, scale, out);
         }
     }
 
-    private static boolean suits(Sequences sequences, Block out, int passes) {
+    private boolean suits(Block q, Sequences sequences, Block out, int passes) {
         int tokens = out.rows();
         return sequences.queries().length == 1
+                && context.element.bytes(q.cols() / sequences.heads()) <= KeyScan.QUERY_BYTES
                 && out.cols() > 0
                 && tokens > 0
                 && tokens <= (tokensShareKeys(sequences) ? SHARING_TOKENS : passes)

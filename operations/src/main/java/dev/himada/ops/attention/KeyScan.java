@@ -18,7 +18,10 @@ public interface KeyScan {
     }
 
     /** The most keys in a call. They and their values stay in the nearest caches for all of the queries. */
-    int KEYS = 128;
+    int KEYS = 96;
+
+    /** The greatest size of a query, which the kernel keeps on its stack. */
+    int QUERY_BYTES = 1024;
 
     /** The elements of a state before the result. */
     int TOTALS = 2;

@@ -147,15 +147,22 @@ public final class RowBlock {
         normsKnown = false;
     }
 
-    /** Writes one query's scores of gathered rows, each to its candidate's place in a row that starts at an offset. */
-    public void store(int query, Element element, Memory out, long offset) {
+    /** Writes one query's scores of gathered rows, each to its candidate's place in a row that starts at an offset and has a step. */
+    public void store(int query, Element element, Memory out, long offset, long step) {
         int[] places = consecutive ? ids : positions;
-        if (out.array != null && places[size - 1] - places[0] == size - 1) {
+        if (out.array != null && step == 1 && places[size - 1] - places[0] == size - 1) {
             copyScores(query, out.array, (int) offset + places[0]);
             return;
         }
+        if (out.array instanceof float[] floats && consecutive) {
+            for (int i = 0, at = (int) (offset + ids[0] * step), count = size; i < count; i++, at += (int) step) {
+                floats[at] = (float) scores[query * ROWS + i];
+            }
+            return;
+        }
+        Object base = out.array != null ? out.array : out;
         for (int i = 0; i < size; i++) {
-            element.set(out, offset + places[i], scores[query * ROWS + i]);
+            element.set(base, offset + places[i] * step, scores[query * ROWS + i]);
         }
     }
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class SearchRequest {
     private static final ScratchPool<SearchRequest> IDLE = ScratchPool.shared(SearchRequest::new, null);
 
+    private static final int FEW_ROWS = 32;
     private static final AtomicLong SERIALS = new AtomicLong();
 
     public Metric metric;
@@ -54,6 +55,9 @@ public final class SearchRequest {
     /** How far apart the results of two queries start. */
     public long scoresStride;
 
+    /** How far apart the scores of two neighbouring candidates are written, if all are. */
+    public long scoresStep;
+
     /** How many rows the kernel has selected for each query. */
     public int found;
 
@@ -85,6 +89,7 @@ public final class SearchRequest {
         scores = out;
         scoresOffset = outOffset;
         scoresStride = outStride;
+        scoresStep = 1;
         return this;
     }
 
@@ -134,6 +139,30 @@ public final class SearchRequest {
             for (int position = from; position < to; position++) {
                 element.set(scores, scoresOffset + query * scoresStride + position, Double.NaN);
             }
+        }
+    }
+
+    /**
+     * If all scores of many queries and a few rows are wanted, exchanges the two, since a block of so few rows would not repay its call.
+     * Dot products and distances have the same bits either way.
+     */
+    public void turnIfFewRows() {
+        Corpus rows = corpus;
+        if (k == 0
+                && rows.rows() <= FEW_ROWS
+                && count >= 8 * rows.rows()
+                && metric != Metric.COSINE
+                && !rows.bytes()
+                && rows.ids() == null
+                && rows.filter() == null
+                && rows.candidates() == rows.rows()) {
+            corpus = new Corpus(queries, offset, stride, count, rows.cols(), false);
+            queries = rows.memory();
+            offset = rows.offset();
+            stride = rows.stride();
+            count = rows.rows();
+            scoresStep = scoresStride;
+            scoresStride = 1;
         }
     }
 }

@@ -65,6 +65,7 @@ public final class SearchPipeline implements ScoreKernel {
         if (request.exact == null) {
             request.exact = exactScores(request.metric);
         }
+        request.turnIfFewRows();
         int threads = workers.unlessBrief((double) request.count * request.corpus.candidates() * request.corpus.cols())
                 .unlessConfined(request.queries)
                 .unlessConfined(request.corpus.memory())

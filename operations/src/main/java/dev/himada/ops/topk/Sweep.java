@@ -215,7 +215,7 @@ final class Sweep {
             for (int done = 0; block.size > 0 && done < count; done += RowBlock.QUERIES) {
                 int some = score(request, exact, 0, done, count);
                 for (int q = 0; q < some; q++) {
-                    block.store(q, element, out, start + (done + q) * request.scoresStride);
+                    block.store(q, element, out, start + (done + q) * request.scoresStride, request.scoresStep);
                 }
             }
         }

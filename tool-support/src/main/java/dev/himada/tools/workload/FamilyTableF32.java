@@ -9,7 +9,6 @@ import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
 import dev.himada.api.Metric;
-import dev.himada.internal.Shape;
 import dev.himada.internal.Specializer;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.routine.RoutineOp;
@@ -44,8 +43,7 @@ final class FamilyTableF32 {
     static Calls of(OperandsF32 s) {
         RoutineOp routine = RoutineOp.named(s.operation).orElse(null);
         if (routine != null) {
-            Function<AdaptiveEngine, DoubleSupplier> call =
-                    e -> RoutineMethodsF32.of(e, routine, Shape.rows(s.m, s.k), s.near(s.a), s.far(s.b), s.result);
+            Function<AdaptiveEngine, DoubleSupplier> call = e -> RoutineMethodsF32.of(e, routine, s);
             return new Calls(call, call, PlainRoutinesF32.of(routine, s));
         }
         return switch (s.operation) {
@@ -138,7 +136,7 @@ final class FamilyTableF32 {
             return writing(
                     e -> () -> e.argmin(in, s.positions), () -> PlainRowsF32.search(false, s.a, s.k, s.positions));
         }
-        FloatMatrix out = FloatMatrix.of(s.result, s.m, s.k);
+        FloatMatrix out = s.matrix(s.result, s.m, s.k);
         Floats gain = s.b.length == 0 ? null : s.far(s.b);
         Floats shift = s.extra.length == 0 ? null : s.far(s.extra);
         return switch (s.operation) {
@@ -154,7 +152,7 @@ final class FamilyTableF32 {
 
     /** The usual mixed call has its matrix off the heap. */
     private static Calls gemv(OperandsF32 s) {
-        FloatMatrix matrix = FloatMatrix.of(s.far(s.a), s.m, s.k);
+        FloatMatrix matrix = s.matrix(s.far(s.a), s.m, s.k);
         Floats x = s.near(s.b);
         return writing(
                 e -> () -> e.gemv(s.a, s.b, s.c, s.m, s.k),
@@ -164,8 +162,8 @@ final class FamilyTableF32 {
 
     private static Calls product(OperandsF32 s) {
         FloatMatrix a = left(s);
-        FloatMatrix b = FloatMatrix.of(s.far(s.b), s.k, s.n);
-        FloatMatrix c = FloatMatrix.of(s.result, s.m, s.n);
+        FloatMatrix b = s.matrix(s.far(s.b), s.k, s.n);
+        FloatMatrix c = s.matrix(s.result, s.m, s.n);
         VoidCall plain = () -> PlainProductsF32.matmul(s.a, s.b, s.c, s.m, s.k, s.n);
         if (s.operation.equals("matmul")) {
             return writing(e -> () -> e.matmul(s.a, s.b, s.c, s.m, s.k, s.n), e -> () -> e.matmul(a, b, c), plain);
@@ -183,9 +181,9 @@ final class FamilyTableF32 {
 
     private static Calls attention(OperandsF32 s) {
         FloatMatrix queries = left(s);
-        FloatMatrix keys = FloatMatrix.of(s.far(s.b), s.n, s.k);
-        FloatMatrix values = FloatMatrix.of(s.far(s.extra), s.n, s.k);
-        FloatMatrix out = FloatMatrix.of(s.result, s.m, s.k);
+        FloatMatrix keys = s.matrix(s.far(s.b), s.n, s.k);
+        FloatMatrix values = s.matrix(s.far(s.extra), s.n, s.k);
+        FloatMatrix out = s.matrix(s.result, s.m, s.k);
         AttentionLayout layout = AttentionLayout.heads(1);
         return writing(
                 e -> () -> e.attention(queries, keys, values, layout, out),
@@ -195,12 +193,12 @@ final class FamilyTableF32 {
     private static Calls scores(OperandsF32 s) {
         FloatMatrix queries = left(s);
         FloatCorpus corpus = s.corpus();
-        FloatMatrix out = FloatMatrix.of(s.result, s.m, s.n);
+        FloatMatrix out = s.matrix(s.result, s.m, s.n);
         Metric metric = s.work.metric();
         return writing(e -> () -> e.score(metric, queries, corpus, out), PlainScoresF32.of(s));
     }
 
     private static FloatMatrix left(OperandsF32 s) {
-        return FloatMatrix.of(s.near(s.a), s.m, s.k);
+        return s.matrix(s.near(s.a), s.m, s.k);
     }
 }

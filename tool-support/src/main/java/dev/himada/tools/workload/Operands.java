@@ -36,6 +36,11 @@ public interface Operands {
 
     DoubleSupplier call(AdaptiveEngine engine);
 
+    /** Returns operands whose matrices the engine gets as copies with gaps between their rows, if this kind has those. They are only for timing. */
+    default Operands strided() {
+        return this;
+    }
+
     /** Returns the loop that a programmer would write without a library. */
     DoubleSupplier plainLoop();
 

@@ -63,6 +63,8 @@ public final class OperandsF32 implements Operands {
     /** Padding that shifts the next array's address. It is kept so that the JIT cannot remove the allocation. */
     private final List<byte[]> gaps = new ArrayList<>();
 
+    private int gap;
+
     private record Lengths(long a, long b, long extra, long c) {}
 
     /**
@@ -169,10 +171,28 @@ public final class OperandsF32 implements Operands {
         };
     }
 
+    @Override
+    public Operands strided() {
+        OperandsF32 strided = new OperandsF32(work, storage, a, b, extra, c);
+        strided.gap = 3;
+        return strided;
+    }
+
+    FloatMatrix matrix(Floats values, int rows, int cols) {
+        if (gap == 0) {
+            return FloatMatrix.of(values, rows, cols);
+        }
+        float[] spread = new float[rows * (cols + gap)];
+        for (int i = 0; i < rows * cols; i++) {
+            spread[i + i / cols * gap] = values.get(i);
+        }
+        return FloatMatrix.of(far(spread), rows, cols + gap).slice(0, 0, rows, cols);
+    }
+
     FloatCorpus corpus() {
         return work.hasByteRows()
                 ? FloatCorpus.of(ByteMatrix.of(ByteOperands.view(byteRows, storage == Storage.HEAP), n, k))
-                : FloatCorpus.of(FloatMatrix.of(far(b, storage), n, k));
+                : FloatCorpus.of(matrix(far(b, storage), n, k));
     }
 
     @Override
@@ -220,7 +240,7 @@ public final class OperandsF32 implements Operands {
     @Override
     public DoubleSupplier call(AdaptiveEngine engine) {
         FamilyTableF32.Calls calls = FamilyTableF32.of(this);
-        return (storage == Storage.HEAP ? calls.onHeap() : calls.onViews()).apply(engine);
+        return (storage == Storage.HEAP && gap == 0 ? calls.onHeap() : calls.onViews()).apply(engine);
     }
 
     @Override

@@ -12,8 +12,12 @@ import java.util.function.DoubleSupplier;
 final class RoutineMethodsF32 {
     private RoutineMethodsF32() {}
 
-    /** Returns a call on operands without gaps, which yields the result or its last element. A scatter or a gather takes {@link Workload#ids}. */
-    static DoubleSupplier of(AdaptiveEngine engine, RoutineOp op, Shape shape, Floats in, Floats other, Floats out) {
+    /** Returns a call, which yields the result or its last element. A scatter or a gather takes {@link Workload#ids}. */
+    static DoubleSupplier of(AdaptiveEngine engine, RoutineOp op, OperandsF32 s) {
+        Shape shape = Shape.rows(s.m, s.k);
+        Floats in = s.near(s.a);
+        Floats other = s.far(s.b);
+        Floats out = s.result;
         if (op.form == RoutineOp.Form.FOLD) {
             return op == RoutineOp.MEAN ? () -> engine.mean(in) : () -> engine.variance(in);
         } else if (op == RoutineOp.LARGEST) {
@@ -21,8 +25,8 @@ final class RoutineMethodsF32 {
             float[] values = new float[indices.length];
             return () -> values[engine.largest(in, indices, values) - 1];
         }
-        FloatMatrix matrix = matrix(in, op.input(shape));
-        FloatMatrix result = matrix(out, op.output(shape, RoutineOp.USUAL_COUNT));
+        FloatMatrix matrix = matrix(s, in, op.input(shape));
+        FloatMatrix result = matrix(s, out, op.output(shape, RoutineOp.USUAL_COUNT));
         int[] ids = Workload.ids(op, matrix.rows());
         Runnable call = switch (op) {
             case SUM_COLUMNS -> () -> engine.columnSums(matrix, out);
@@ -49,7 +53,7 @@ final class RoutineMethodsF32 {
         };
     }
 
-    private static FloatMatrix matrix(Floats values, Shape shape) {
-        return FloatMatrix.of(values, (int) shape.m(), (int) shape.n());
+    private static FloatMatrix matrix(OperandsF32 s, Floats values, Shape shape) {
+        return s.matrix(values, (int) shape.m(), (int) shape.n());
     }
 }

@@ -32,7 +32,7 @@ public final class Comparison implements Runnable {
             new Case("covariance", cases -> cases.job("covariance", "NumPy"), List.of(1, 2)),
             new Case("formulas", WorkloadCases::formulas, List.of(1, 2)),
             new Case("formula-loops", WorkloadCases::formulaLoops, List.of(1, 2)),
-            new Case("families", WorkloadCases::families, List.of(1)),
+            new Case("attention", WorkloadCases::attention, List.of(1)),
             new Case("prefilter", WorkloadCases::prefilter, List.of(1, 2)),
             new Case("recall", cases -> Recall.measure(cases.report()), List.of(1)),
             new Case("narrow-scores", WorkloadCases::narrowScores, List.of(1)),

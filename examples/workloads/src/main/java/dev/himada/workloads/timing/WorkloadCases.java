@@ -3,7 +3,6 @@ package dev.himada.workloads.timing;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
 import dev.himada.ops.Families;
-import dev.himada.ops.routine.RoutineOp;
 import dev.himada.tools.terminal.Text;
 import dev.himada.tools.timing.ChildProcess;
 import dev.himada.tools.timing.InterleavedTimer;
@@ -32,7 +31,6 @@ record WorkloadCases(Sides sides, Report report) {
     private static final int WARM_ROUNDS = 3;
     private static final Duration REST = Duration.ofMillis(40);
     private static final int JIT_ROUNDS = 30;
-    private static final int TAPS = 16;
 
     /** Each is a family and its rows of 128 floats. The first ones are short, and the others take 10 µs or more. */
     private static final List<String> JDK_CALLS =
@@ -120,23 +118,8 @@ record WorkloadCases(Sides sides, Report report) {
         }
     }
 
-    void families() throws IOException {
-        try (ChildProcess ours = sides.java("himada");
-                ChildProcess python = sides.python()) {
-            List<String> families = new ArrayList<>(List.of("sin", "cos", "argmin-rows"));
-            Stream.of(RoutineOp.values()).map(RoutineOp::label).forEach(families::add);
-            for (String family : families) {
-                // Short calls feel the JIT, so they are warmed for longer.
-                new InterleavedTimer(tasks(ours, call(family, 64, 64))).warm(JIT_ROUNDS);
-                for (int side : new int[] {64, 1024}) {
-                    String work = family + " of " + side * side;
-                    String call = call(family, side, side);
-                    compare(work, "NumPy", tasks(ours, call), tasks(python, family + " " + side));
-                    if (family.equals("sort")) {
-                        compare(work, "Arrays.sort", tasks(ours, call), tasks(ours, "loop " + call));
-                    }
-                }
-            }
+    void attention() {
+        try (ChildProcess ours = sides.java("himada")) {
             for (String attention : List.of("attention", "causal-attention")) {
                 compare(
                         attention + " of 2048 tokens",
@@ -351,7 +334,6 @@ record WorkloadCases(Sides sides, Report report) {
     /** Returns the task that calls a family on rows × cols floats. */
     private static String call(String family, int rows, int cols) {
         String shape = switch (family) {
-            case "conv1d" -> TAPS + "x" + (rows * cols - TAPS + 1);
             case "matmul" -> rows + "x" + cols + "x" + cols;
             case "score-dot" -> "1x" + cols + "x" + rows;
             default ->

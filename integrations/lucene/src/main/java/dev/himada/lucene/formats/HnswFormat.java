@@ -31,6 +31,10 @@ public final class HnswFormat extends KnnVectorsFormat {
                 Lucene99HnswVectorsFormat.DEFAULT_MAX_CONN, Lucene99HnswVectorsFormat.DEFAULT_BEAM_WIDTH, 1, null);
     }
 
+    /** A graph is built from scores of a few rows, which Lucene's own Vector API code gives sooner than a native call. */
+    private static final boolean LUCENE_HAS_VECTOR_API =
+            ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+
     private final KnnVectorsFormat stock;
     private final FlatVectorsFormat flat;
     private final Graph graph;
@@ -48,6 +52,9 @@ public final class HnswFormat extends KnnVectorsFormat {
 
     @Override
     public KnnVectorsWriter fieldsWriter(SegmentWriteState state) throws IOException {
+        if (LUCENE_HAS_VECTOR_API) {
+            return stock.fieldsWriter(state);
+        }
         return new Lucene99HnswVectorsWriter(
                 state,
                 graph.maxConn,
