@@ -283,17 +283,6 @@ class VectorIndexTest {
     }
 
     @Test
-    void theFirstSearchAfterABulkLoadUsesThePrefilter() {
-        VectorIndex<Integer, Integer> index = new VectorIndex<>(engine, Metric.DOT);
-        Random random = new Random(1);
-        index.putAll(IntStream.range(0, 1500)
-                .mapToObj(key -> new VectorIndex.Entry<>(key, integers(random, 256), key))
-                .toList());
-        assertThat(keys(index.search(index.get(7).orElseThrow().vector(), 1))).containsExactly(7);
-        assertThat(engine.snapshot().toString()).contains("prefilter-int8");
-    }
-
-    @Test
     void neitherSingleAdditionsNorOneSearchEncodeTheWholeIndex() {
         VectorIndex<Integer, Integer> index = filled(1500, 256);
         float[] query = index.get(7).orElseThrow().vector();

@@ -74,11 +74,14 @@ public record Blocking(int kc, int blockBytes, int leftBytes) {
 
     /**
      * With no more rows than one tile, b is read once at the speed of memory. A few whole rows of it then make long streams. This many
-     * suit one row of a. With more, the passes over c cost more, so the depth grows with their square.
+     * suit one row of a. With more, the passes over c cost more, so the depth grows with their square if b is in cache.
      */
     static final int THIN_KC = 8;
 
     static final int THIN_NC = 8192;
+
+    /** A greater b comes from memory, where reading many of its rows side by side defeats the prefetchers of Intel processors. */
+    static final int CACHED_BYTES = 16 << 20;
 
     /** Under this many rows, packed weights come from memory as fast as they are used, and are read a panel at a time. */
     static final int STREAMED_ROWS = 120;

@@ -53,7 +53,8 @@ final class DirectMatmul<S> implements Matmul<S> {
         boolean thin = gemm.m <= Blocking.COMMON_MR
                 && gemm.n >= 4 * NR
                 && element.bytes((long) gemm.k * gemm.n) > blocking.blockBytes();
-        int kc = Math.min(gemm.k, thin ? Math.min(Blocking.THIN_KC * gemm.m * gemm.m, blocking.kc()) : blocking.kc());
+        int growth = element.bytes((long) gemm.k * gemm.n) <= Blocking.CACHED_BYTES ? gemm.m * gemm.m : 1;
+        int kc = Math.min(gemm.k, thin ? Math.min(Blocking.THIN_KC * growth, blocking.kc()) : blocking.kc());
         int nc = Math.min(gemm.n, thin ? Blocking.THIN_NC : blocking.nc(element, kc, NR));
         int slab = Blocking.slab(Blocking.DIRECT_SLAB_PRODUCTS, kc, nc, Blocking.COMMON_MR, NR);
         for (long j = 0; j < gemm.n; j += nc) {

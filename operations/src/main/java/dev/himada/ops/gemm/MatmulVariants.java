@@ -85,7 +85,10 @@ final class MatmulVariants {
      */
     private boolean packingLoses(Shape shape) {
         boolean spread = shape.k() <= 128 && shape.n() % 256 != 0;
-        int few = factory.set().traits().vectorBits() < 512 ? 8 : 32;
+        int few = factory.set().traits().vectorBits() < 512
+                        || factory.element().bytes(shape.k() * shape.n()) > Blocking.CACHED_BYTES
+                ? 8
+                : 32;
         return shape.m() <= few || shape.n() <= 64 || shape.k() * shape.n() <= (spread ? 1 << 16 : 1 << 13);
     }
 
