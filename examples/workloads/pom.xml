@@ -21,6 +21,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.himada</groupId>
+      <artifactId>himada-kernels-gpu</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.himada</groupId>
       <artifactId>himada-tool-support</artifactId>
       <version>${project.version}</version>
     </dependency>

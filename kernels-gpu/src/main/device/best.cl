@@ -1,6 +1,7 @@
 /* Picks the k best of each segment of each row: the first step of top-k. The host merges segments. */
 
 #define BEST_EACH 16
+#define BEST_MOST_K 128
 
 /* Returns a number that orders as x does, with the zeros alike and NaN lowest. 0 marks a place as taken. */
 FUNCTION word rank_of(real x) {

@@ -27,7 +27,8 @@ typedef unsigned long long word64;
 typedef long wide;
 typedef ulong word64;
 #define BOUNDED_KERNEL(groups) __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-#define FUNCTION static inline
+/* PoCL lets all groups share a local array whose address its compiler has propagated into a function. */
+#define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
 #define LOCAL_ARRAY __local
@@ -52,6 +53,11 @@ typedef word64 word;
 /* BOUNDED_KERNEL(n) limits registers so that n groups fit on a multiprocessor. With 0 the compiler decides. */
 #define KERNEL BOUNDED_KERNEL(0)
 
+/* A thread of an elementwise kernel takes this many elements, a group apart, so that enough loads are in flight. */
+#define MAP_EACH 4
+#define MAP_FIRST (GROUP_ID * (GROUP * MAP_EACH) + THREAD)
+
 #define UNROLL _Pragma("unroll")
 #define SIGN_BIT ((word)1 << (BITS - 1))
+#define NOT_A_NUMBER (INFINITE - INFINITE)
 #define INFINITE to_real((word)(2 * EXPONENT_BIAS + 1) << FRACTION_BITS)

@@ -1,68 +1,77 @@
 /* What surrounds a product of F16 or BF16 matrices, whose sums are f32. The product itself is the vendor's, or that of matmul.cl. */
 #if BITS == 32
 
-FUNCTION real load_half(int brain, GLOBAL const unsigned short *halves, wide at) {
-    if (brain) {
-        return to_real((word)halves[at] << 16);
-    }
-#ifdef __CUDACC__
-    real x;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(halves[at]));
-    return x;
-#else
-    return vload_half(at, (GLOBAL const half *)halves);
-#endif
-}
-
-KERNEL narrow(int brain, GLOBAL const real *floats, GLOBAL unsigned short *halves, wide length) {
-    wide i = GROUP_ID * GROUP + THREAD;
-    if (i >= length) {
-        return;
-    }
-    real x = floats[i];
-    if (brain) {
-        word bits = to_word(x);
-        halves[i] = (unsigned short)((x != x ? bits | 0x400000 : bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
-    } else {
-#ifdef __CUDACC__
-        asm("cvt.rn.f16.f32 %0, %1;" : "=h"(halves[i]) : "f"(x));
-#else
-        vstore_half_rte(x, i, (GLOBAL half *)halves);
-#endif
+KERNEL narrow(int stored, GLOBAL const real *floats, GLOBAL half_bits *halves, wide length) {
+    real x[MAP_EACH];
+    UNROLL for (int j = 0; j < MAP_EACH; j++) { x[j] = MAP_FIRST + j * GROUP < length ? floats[MAP_FIRST + j * GROUP] : 0; }
+    UNROLL for (int j = 0; j < MAP_EACH; j++) {
+        if (MAP_FIRST + j * GROUP < length) {
+            store_half(stored, halves, MAP_FIRST + j * GROUP, x[j]);
+        }
     }
 }
 
-KERNEL widen(int brain, GLOBAL const unsigned short *halves, wide first, GLOBAL real *floats, wide length) {
+KERNEL widen(int stored, GLOBAL const half_bits *halves, wide first, GLOBAL real *floats, wide length) {
     wide i = GROUP_ID * GROUP + THREAD;
     if (i < length) {
-        floats[i] = load_half(brain, halves, first + i);
+        floats[i] = load_element(stored, halves, first + i);
     }
 }
 
 /* Writes the squared norm of each row, which a team sums. */
-KERNEL half_squares(int brain, GLOBAL const unsigned short *halves, wide first_row, int rows, int cols, int team, GLOBAL real *out) {
+KERNEL half_squares(int stored, GLOBAL const half_bits *halves, wide first_row, int rows, int cols, int team, GLOBAL real *out) {
     LOCAL_ARRAY real scratch[GROUP];
     wide row = GROUP_ID * (GROUP / team) + THREAD / team;
-    real squares = 0;
-    for (int i = THREAD & (team - 1); row < rows && i < cols; i += team) {
-        real x = load_half(brain, halves, (first_row + row) * cols + i);
-        squares = fma(x, x, squares);
-    }
-    squares = team_reduce(FOLD_SUM, squares, team, scratch);
+    real squares = row_squares(stored, halves, (first_row + row) * cols, row < rows ? cols : 0, team, scratch);
     if (row < rows && (THREAD & (team - 1)) == 0) {
         out[row] = squares;
     }
 }
 
-/* Turns dot products into cosines or squared distances. */
-KERNEL finish_scores(int op, GLOBAL real *scores, wide length, int rows, GLOBAL const real *query_squares, GLOBAL const real *row_squares) {
+/*
+ * Turns dot products into cosines or squared distances. A product errs by about an epsilon of the squares for every 16 columns, so a
+ * distance that is too small a part of them is summed again from its differences.
+ */
+KERNEL finish_scores(int op, GLOBAL real *scores, wide length, int rows, GLOBAL const real *query_squares, GLOBAL const real *squares,
+                     int stored, GLOBAL const half_bits *queries, GLOBAL const half_bits *matrix, wide first_row, int cols) {
     wide i = GROUP_ID * GROUP + THREAD;
-    if (i < length) {
-        real xx = query_squares[i / rows], yy = row_squares[i % rows], xy = scores[i];
-        real distance = (xx - xy) + (yy - xy);
-        scores[i] = op != FOLD_COSINE                    ? (distance < 0 ? 0 : distance)
-                    : in_range(xx, 1) && in_range(yy, 1) ? bounded_cosine(xy, sqrt(xx) * sqrt(yy))
-                                                         : INFINITE - INFINITE;
+    if (i >= length) {
+        return;
+    }
+    real xx = query_squares[i / rows], yy = squares[i % rows], xy = scores[i];
+    running_sum distance = {(xx - xy) + (yy - xy), 0};
+    if (op == FOLD_COSINE) {
+        scores[i] = in_range(xx, 1) && in_range(yy, 1) ? bounded_cosine(xy, sqrt(xx) * sqrt(yy)) : NOT_A_NUMBER;
+        return;
+    } else if (!(distance.total >= (xx + yy) * (real)(cols / 16 + 8) / 128 && distance.total < INFINITE)) {
+        distance.total = 0;
+        for (int j = 0; j < cols; j++) {
+            real gap = load_element(stored, queries, i / rows * cols + j) - load_element(stored, matrix, (first_row + i % rows) * cols + j);
+            accumulate(&distance, gap * gap);
+        }
+    }
+    scores[i] = distance.total;
+}
+
+/*
+ * Writes each element, times a scale, as the exact sum of three bf16 pieces. SplitProduct says why. Every two bits of the order
+ * name the piece for the next of some copies. An element that is too large, or not finite, sets the flag to the mark.
+ */
+KERNEL split(GLOBAL const real *from, wide offset, int length, int line, real scale, real limit, GLOBAL half_bits *to, wide line_stride,
+             wide copy_stride, int copies, int order, GLOBAL int *flag, int mark) {
+    real x[MAP_EACH];
+    UNROLL for (int j = 0; j < MAP_EACH; j++) { x[j] = MAP_FIRST + j * GROUP < length ? from[offset + MAP_FIRST + j * GROUP] : 0; }
+    UNROLL for (int j = 0; j < MAP_EACH; j++) {
+        unsigned int i = (unsigned int)MAP_FIRST + j * GROUP;
+        if (!(fabs(x[j]) <= limit)) {
+            *flag = mark;
+        }
+        real whole = x[j] * scale, first = as_float(nearest_bf16(whole)), second = as_float(nearest_bf16(whole - first));
+        word64 pieces = as_uint(first) >> 16 | as_uint(second) | (word64)(as_uint(whole - first - second) >> 16) << 32;
+        GLOBAL half_bits *place = to + (wide)(i / (unsigned int)line) * line_stride + i % (unsigned int)line;
+        for (int copy = 0; i < (unsigned int)length && copy < copies; copy++, place += copy_stride) {
+            *place = (half_bits)(pieces >> (order >> 2 * copy & 3) * 16);
+        }
     }
 }
 #endif

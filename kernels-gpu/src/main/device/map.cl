@@ -1,10 +1,8 @@
 /* The elementwise families. */
 
-#define MAP_EACH 4
-
 /* Loads come before any store, so that they are in flight together although the output may be an input. */
 KERNEL map(int op, GLOBAL const real *a, GLOBAL const real *b, GLOBAL real *out, wide n, real p, real q) {
-    wide first = GROUP_ID * (GROUP * MAP_EACH) + THREAD;
+    wide first = MAP_FIRST;
     real x[MAP_EACH], y[MAP_EACH];
     UNROLL for (int j = 0; j < MAP_EACH; j++) {
         wide i = first + j * GROUP;

@@ -51,9 +51,13 @@ FUNCTION void fetch(slab_loader *f, int depth_left, real *next) {
 /* A thread's rows and columns are two runs of four, which it reads from a slab as vectors. */
 FUNCTION int tile_index(int thread, int i) { return i / 4 * (TILE / 2) + thread * 4 + i % 4; }
 
+/* If there is a flag, it does nothing unless that has the mark. */
 BOUNDED_KERNEL(BITS == 32 ? 2 : 1)
 matmul(int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const real *b, int b_transposed, real alpha, real beta,
-       GLOBAL real *c, wide b_offset) {
+       GLOBAL real *c, wide b_offset, GLOBAL const int *flag, int mark) {
+    if (flag && *flag != mark) {
+        return;
+    }
     b += b_offset;
     LOCAL_ARRAY real a_slabs[2 * SLAB];
     LOCAL_ARRAY real b_slabs[2 * SLAB];
@@ -101,12 +105,18 @@ matmul(int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const
 
 /* Adds the bias and applies the activation, after either this product or a vendor's. */
 KERNEL activate(GLOBAL real *c, wide length, int n, GLOBAL const real *bias, int activation) {
-    wide i = GROUP_ID * GROUP + THREAD;
-    if (i < length) {
-        real x = bias ? c[i] + bias[i % n] : c[i];
-        c[i] = activation == ACTIVATION_RELU   ? f_relu(x)
-               : activation == ACTIVATION_GELU ? f_gelu(x)
-               : activation == ACTIVATION_SILU ? f_silu(x)
-                                               : x;
+    unsigned int col = (unsigned int)(MAP_FIRST % n);
+    real x[MAP_EACH];
+    UNROLL for (int j = 0; j < MAP_EACH; j++) {
+        x[j] = MAP_FIRST + j * GROUP < length ? c[MAP_FIRST + j * GROUP] : 0;
+        x[j] = bias ? x[j] + bias[(col + j * GROUP) % (unsigned int)n] : x[j];
+    }
+    UNROLL for (int j = 0; j < MAP_EACH; j++) {
+        if (MAP_FIRST + j * GROUP < length) {
+            c[MAP_FIRST + j * GROUP] = activation == ACTIVATION_RELU   ? f_relu(x[j])
+                                       : activation == ACTIVATION_GELU ? f_gelu(x[j])
+                                       : activation == ACTIVATION_SILU ? f_silu(x[j])
+                                                                       : x[j];
+        }
     }
 }

@@ -3,7 +3,12 @@
 /* The scoring kernel takes the reductions of operations.h, and numbers the cosine after them. */
 enum { FOLD_COSINE = FOLD_COUNT };
 
-FUNCTION real combine(int op, real a, real b) { return op == FOLD_MIN ? lesser(a, b) : op == FOLD_MAX ? greater(a, b) : a + b; }
+/* A maximum that passes over NaN, which takes one instruction. */
+enum { FOLD_GREATEST = FOLD_COSINE + 1 };
+
+FUNCTION real combine(int op, real a, real b) {
+    return op == FOLD_GREATEST ? fmax(a, b) : op == FOLD_MIN ? lesser(a, b) : op == FOLD_MAX ? greater(a, b) : a + b;
+}
 
 /* Reduces the values of a team, and returns the result to each of its threads. The whole group must call it. */
 FUNCTION real team_reduce(int op, real value, int team, LOCAL real *scratch) {

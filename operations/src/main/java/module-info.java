@@ -64,9 +64,11 @@ module dev.himada.operations {
             dev.himada.kernels.natives,
             dev.himada.kernels.gpu;
     exports dev.himada.ops.analytics to
+            dev.himada.kernels.gpu,
             dev.himada,
             dev.himada.kernels.natives;
     exports dev.himada.ops.routine to
+            dev.himada.kernels.gpu,
             dev.himada,
             dev.himada.tools,
             dev.himada.cli;
@@ -77,14 +79,17 @@ module dev.himada.operations {
             dev.himada.tools,
             dev.himada.cli;
     exports dev.himada.ops.language to
+            dev.himada.kernels.gpu,
             dev.himada,
             dev.himada.kernels.natives,
             dev.himada.cli;
     exports dev.himada.ops.formula to
+            dev.himada.kernels.gpu,
             dev.himada,
             dev.himada.kernels.natives,
             dev.himada.cli;
     exports dev.himada.ops.attention to
+            dev.himada.kernels.gpu,
             dev.himada.kernels.natives,
             dev.himada;
     exports dev.himada.ops.topk to

@@ -115,6 +115,9 @@ for line in sys.stdin:
     elif task == "formula":
         # formulas.py is run ahead of this file.
         seconds = repeated(formula(" ".join(size)))
+    elif task == "gpu":
+        # So is gpu.py.
+        seconds = repeated(on_gpu(*size))
     elif task == "bf16":
         seconds = repeated(bf16(*size))
     else:

@@ -57,10 +57,12 @@ BLOCK_KERNEL(add_bases) {
         vec high = v_set(k.b[0]), low = v_set(k.b[1]);
         int64_t i = first, end = least(k.cols, first + RUNNING_SUM_RUN);
         for (; i + WIDTH <= end; i += WIDTH) {
-            v_store(k.out + i, high + (low + v_load(k.a + i)));
+            __builtin_prefetch((const void *)((uintptr_t)(k.a + i) + (uintptr_t)k.cols * sizeof(real)), 0, 2);
+            __builtin_prefetch((const void *)((uintptr_t)(k.out + i) + (uintptr_t)k.cols * sizeof(real)), 0, 2);
+            v_store(k.out + i, high + (low + v_load(k.out + i)));
         }
         if (i < end) {
-            v_store_part(k.out + i, end - i, high + (low + v_load_part(k.a + i, end - i)));
+            v_store_part(k.out + i, end - i, high + (low + v_load_part(k.out + i, end - i)));
         }
     }
     return 0;

@@ -175,6 +175,11 @@ public final class AdaptiveEngine
         return core.explain(family, storage, shape);
     }
 
+    /** Returns what is known of the calls of a family on resident buffers, such as {@code matmul.f32}, at a shape. This opens the device. */
+    public Explanation explainResident(String family, long... shape) {
+        return core.explainResident(family, shape);
+    }
+
     /** Returns the names of the families. */
     public List<String> families() {
         return core.families();

@@ -6,8 +6,10 @@ import dev.himada.api.EncodedMatrix;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.FloatWeights;
 import dev.himada.api.Floats;
+import dev.himada.api.ResidentFloats;
 import dev.himada.call.AttentionCalls;
 import dev.himada.call.ProductCalls;
+import dev.himada.device.EngineDevice;
 import dev.himada.internal.Arguments;
 import dev.himada.internal.Views;
 import dev.himada.internal.memory.Element;
@@ -226,6 +228,22 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
      */
     default void attention(FloatMatrix q, FloatMatrix k, FloatMatrix v, AttentionLayout layout, FloatMatrix out) {
         new AttentionCalls(((AdaptiveEngine) this).table)
+                .attend(FamiliesF32.ATTENTION, q, k, v, layout.heads, layout.lengths, layout.causal, layout.scale, out);
+    }
+
+    /**
+     * Does the same on the engine's {@linkplain AdaptiveEngine#device device}. Any operand may be a slice.
+     *
+     * @param q the queries
+     * @param k the keys
+     * @param v the values, with a row for each key
+     * @param layout the heads, the sequences, the mask and the scale
+     * @param out the result
+     */
+    default void attention(
+            ResidentFloats q, ResidentFloats k, ResidentFloats v, AttentionLayout layout, ResidentFloats out) {
+        ((EngineDevice) ((AdaptiveEngine) this).device())
+                .calls()
                 .attend(FamiliesF32.ATTENTION, q, k, v, layout.heads, layout.lengths, layout.causal, layout.scale, out);
     }
 

@@ -4,8 +4,11 @@ import dev.himada.api.DoubleMatrix;
 import dev.himada.api.Doubles;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Floats;
+import dev.himada.api.ResidentDoubles;
+import dev.himada.api.ResidentFloats;
 import dev.himada.call.FormulaBinding;
 import dev.himada.call.FormulaCalls;
+import dev.himada.call.ResidentOperand;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.language.Script;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +97,18 @@ public final class Formula {
         /** Binds a name to a matrix, and returns this. */
         public Binding set(String name, DoubleMatrix matrix) {
             bound.set(name, Element.F64, matrix);
+            return this;
+        }
+
+        /** Binds a name to a buffer of the engine's device, as a matrix, and returns this. All other arrays must then be resident too. */
+        public Binding set(String name, ResidentFloats buffer) {
+            bound.set(name, (ResidentOperand) buffer);
+            return this;
+        }
+
+        /** Binds a name to a buffer of the engine's device, as a matrix, and returns this. All other arrays must then be resident too. */
+        public Binding set(String name, ResidentDoubles buffer) {
+            bound.set(name, (ResidentOperand) buffer);
             return this;
         }
 

@@ -12,6 +12,7 @@ import dev.himada.internal.memory.RowFormat;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.attention.Attention;
+import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ public final class AttentionCalls {
         Block keys = RoutineCalls.block("k", k);
         Block values = RoutineCalls.block("v", v);
         Block output = RoutineCalls.block("out", out);
-        var sequences = sequences(queries, keys, values, heads, lengths, causal, output);
+        var sequences = sequences(size(queries), size(keys), size(values), heads, lengths, causal, size(output));
         Arguments.disjoint("out", out, "k", k, family.element());
         Arguments.disjoint("out", out, "v", v, family.element());
         dispatch(
@@ -72,7 +73,8 @@ public final class AttentionCalls {
         }
         Block queries = RoutineCalls.block("q", q);
         Block output = RoutineCalls.block("out", out);
-        var sequences = sequences(queries, Block.of(k), Block.of(v), heads, lengths, causal, output);
+        var sequences =
+                sequences(size(queries), size(Block.of(k)), size(Block.of(v)), heads, lengths, causal, size(output));
         Arguments.disjoint("out", out, Element.F32, "k", Views.bytes(keys), Element.I8);
         Arguments.disjoint("out", out, Element.F32, "v", Views.bytes(values), Element.I8);
         int traits = queries.memory().traits | k.memory().traits | v.memory().traits | output.memory().traits;
@@ -86,15 +88,16 @@ public final class AttentionCalls {
                 (kernel, factor) -> kernel.attend(queries, k, v, sequences, factor, output));
     }
 
+    /** The sides of an operand. */
+    public record Size(int rows, long cols) {}
+
+    private static Size size(Block block) {
+        return new Size(block.rows(), block.cols());
+    }
+
     /** Checks the sizes, and returns how they divide. */
-    private static Attention.Sequences sequences(
-            Block queries,
-            Block keys,
-            Block values,
-            int heads,
-            int @Nullable [] lengths,
-            boolean causal,
-            Block output) {
+    public static Attention.Sequences sequences(
+            Size queries, Size keys, Size values, int heads, int @Nullable [] lengths, boolean causal, Size output) {
         if (queries.cols() == 0 || queries.cols() % heads != 0) {
             throw new IllegalArgumentException(
                     "q has " + queries.cols() + " columns, but each of " + heads + " heads needs an equal share");
@@ -144,14 +147,30 @@ public final class AttentionCalls {
             ObjDoubleConsumer<Attention> call) {
         Arguments.writable("out", out);
         Arguments.disjoint("out", out, "q", q, family.element());
-        long m = Math.min((long) Views.rows(q) * sequences.heads(), Integer.MAX_VALUE);
-        long width = Views.cols(q) / sequences.heads();
+        Size size = new Size(Views.rows(q), Views.cols(q));
+        double factor = factor(family, size, sequences, scale);
+        run(family, storage, size, sequences, kernel -> call.accept(kernel, factor));
+    }
+
+    /** Returns what products are multiplied by, given a layout's scale. */
+    public static double factor(Family<Attention> family, Size q, Attention.Sequences sequences, double scale) {
+        return family.element().round(Double.isNaN(scale) ? 1 / Math.sqrt((double) q.cols / sequences.heads()) : scale);
+    }
+
+    /** Dispatches a call that has been checked. */
+    public void run(
+            Family<Attention> family,
+            Storage storage,
+            Size q,
+            Attention.Sequences sequences,
+            Consumer<Attention> call) {
+        long m = Math.min((long) q.rows * sequences.heads(), Integer.MAX_VALUE);
+        long width = q.cols / sequences.heads();
         int count = sequences.keys().length;
-        long n = count == 1 ? sequences.keys()[0] : Views.rows(q) / Math.max(1, count);
+        long n = count == 1 ? sequences.keys()[0] : q.rows / Math.max(1, count);
         var metered = table.select(family, storage, m, width, n);
         long start = metered.begin();
-        call.accept(
-                metered.kernel, family.element().round(Double.isNaN(scale) ? 1 / Math.sqrt((double) width) : scale));
+        call.accept(metered.kernel);
         metered.end(start, m, width, n);
     }
 }

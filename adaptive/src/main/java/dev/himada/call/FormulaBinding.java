@@ -70,6 +70,11 @@ public final class FormulaBinding {
         bind(variable, element, null, view, Views.length(view));
     }
 
+    public void set(String variable, ResidentOperand buffer) {
+        operands[script.variable(variable).index].bind(buffer);
+        family = null;
+    }
+
     private void bind(
             String variable,
             @Nullable Element element,
@@ -89,7 +94,12 @@ public final class FormulaBinding {
         for (int i = 0; storage != Storage.HEAP && i < arrayCount; i++) {
             checkAccess(arrays[i]);
         }
-        calls.run(chosen, storage, call);
+        ResidentOperand resident = arrayCount == 0 ? null : arrays[0].resident;
+        if (resident == null) {
+            FormulaCalls.run(calls.table(), chosen, storage, call);
+        } else {
+            resident.run(chosen, call);
+        }
         for (int i = 0; updatesNumbers && i < operands.length; i++) {
             if (operands[i].variable.isAssigned() && extents[i] == Extent.NUMBER) {
                 call.arguments[i].number = call.values[operands[i].variable.value()];
@@ -158,6 +168,11 @@ public final class FormulaBinding {
                                 + " holds "
                                 + Objects.requireNonNull(arrays[i].element).label()
                                 + ": all arrays must have one type");
+            } else if ((arrays[i].resident == null) != (arrays[0].resident == null)) {
+                throw script.error(
+                        arrays[i].variable,
+                        "only one of " + arrays[0].variable.name + " and " + arrays[i].variable.name
+                                + " is resident: all arrays must be, or none");
             }
         }
         return element;

@@ -22,7 +22,7 @@ public record FormulaCalls(DispatchTable table, FormulaFamilies families) {
     }
 
     /** A family may serve programs of unlike cost, so a call counts as the length at which the family's own would take as long. */
-    void run(FormulaFamily family, Storage storage, FormulaCall call) {
+    public static void run(DispatchTable table, FormulaFamily family, Storage storage, FormulaCall call) {
         long n = call.rows * call.cols;
         if (call.program.structure != family.sample().structure) {
             n = (long) (n * cost(call.program) / cost(family.sample()));

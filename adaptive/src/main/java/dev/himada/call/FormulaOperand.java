@@ -14,14 +14,17 @@ import dev.himada.ops.language.Variable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What one name of a formula is bound to: nothing, a number, an array or a view. */
+/** What one name of a formula is bound to: nothing, a number, an array, a view or a resident buffer. */
 final class FormulaOperand {
     final Variable variable;
     boolean bound;
 
-    /** Null unless it is an array or a view. */
+    /** Null if it is a number. */
     @Nullable
     Element element;
+
+    @Nullable
+    ResidentOperand resident;
 
     long rows;
     long cols;
@@ -39,24 +42,31 @@ final class FormulaOperand {
     void bind(@Nullable Element type, @Nullable Object newArray, @Nullable MemoryView newView, long length) {
         view = newArray != null && newArray == array ? view : newView;
         bound = true;
+        resident = null;
         element = type;
         array = newArray;
         rows = view instanceof MatrixView matrix ? Views.rows(matrix) : 1;
         cols = view instanceof MatrixView matrix ? Views.cols(matrix) : length;
     }
 
+    void bind(ResidentOperand buffer) {
+        bind(buffer.buffer().element(), null, null, buffer.cols());
+        resident = buffer;
+        rows = buffer.rows();
+    }
+
     boolean isMatrix() {
-        return view instanceof MatrixView;
+        return view instanceof MatrixView || resident != null;
     }
 
     boolean isMovable() {
         return view instanceof FloatRow || view instanceof DoubleRow;
     }
 
-    /** Returns the memory of a view, or null for a bare array, which can always be read and written. */
+    /** Returns the memory of a view, or null for anything that needs no check of access here. */
     @Nullable
     Memory memory() {
-        return array != null ? null : Views.memory(view());
+        return array != null || resident != null ? null : Views.memory(view());
     }
 
     private MemoryView view() {
@@ -68,7 +78,9 @@ final class FormulaOperand {
 
     @SuppressWarnings("ReferenceEquality") // Arrays overlap only if they are one.
     Overlap overlap(FormulaOperand other) {
-        if (array != null && other.array != null) {
+        if (resident != null && other.resident != null) {
+            return resident.buffer().overlap(other.resident.buffer());
+        } else if (array != null && other.array != null) {
             return array == other.array && cols > 0 ? Overlap.SAME : Overlap.NONE;
         } else if ((array != null && !other.mayLieIn(array)) || (other.array != null && !mayLieIn(other.array))) {
             return Overlap.NONE;
@@ -91,11 +103,17 @@ final class FormulaOperand {
 
     /** Describes it to the kernels, as an operand of a call of this shape. */
     void describe(FormulaCall.Argument argument, Storage storage, long allRows, long allCols) {
+        argument.colStride = cols != allCols ? 0 : colStride();
+        argument.identity = variable.index;
+        if (resident != null) {
+            argument.base = resident;
+            argument.offset = resident.buffer().offset();
+            argument.rowStride = rows != allRows ? 0 : resident.buffer().stride();
+            return;
+        }
         argument.base = array != null && storage == Storage.HEAP ? array : Views.base(view(), storage);
         argument.offset = array != null ? 0 : Views.offset(view());
         argument.rowStride = rows != allRows ? 0 : view instanceof MatrixView matrix ? Views.rowStride(matrix) : cols;
-        argument.colStride = cols != allCols ? 0 : colStride();
-        argument.identity = variable.index;
     }
 
     /** Returns its name and its shape, for a message. */

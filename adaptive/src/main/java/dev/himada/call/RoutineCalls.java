@@ -84,7 +84,7 @@ public final class RoutineCalls {
     }
 
     /** Checks that each row of one matrix has an id, which names a row of another. */
-    private static void checkIds(int[] ids, String matrix, int rows, String table, int tableRows) {
+    public static void checkIds(int[] ids, String matrix, int rows, String table, int tableRows) {
         Arguments.atLeast("ids", ids.length, matrix, rows, "rows");
         // A loop without a branch is vectorised.
         int signs = 0;

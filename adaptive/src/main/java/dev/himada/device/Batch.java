@@ -147,7 +147,10 @@ final class Batch implements MatmulBatch {
     private int run(int inFlight, BatchStatistics statistics) {
         DeviceFailure failure;
         try {
-            products.stream().map(Residence.Product::family).distinct().forEach(device.requireVerified);
+            products.stream()
+                    .map(Residence.Product::family)
+                    .distinct()
+                    .forEach(family -> device.requireVerified.accept(family, null));
             device.residence.run(products, inFlight, statistics);
             return 0;
         } catch (DeviceFailure e) {

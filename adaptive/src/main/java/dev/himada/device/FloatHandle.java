@@ -11,6 +11,15 @@ final class FloatHandle extends Handle implements ResidentFloats {
         super(calls, buffer);
     }
 
+    private FloatHandle(Handle whole, Residence.Buffer part) {
+        super(whole.calls, part, whole.owner);
+    }
+
+    @Override
+    public ResidentFloats slice(int row, int col, int rows, int cols) {
+        return new FloatHandle(this, part(row, col, rows, cols));
+    }
+
     @Override
     public void write(Floats from) {
         calls.write(from, this);

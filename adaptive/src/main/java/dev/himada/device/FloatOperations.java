@@ -13,7 +13,9 @@ import dev.himada.internal.Arguments;
 import dev.himada.internal.memory.Element;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.map.MapOperation;
+import java.util.BitSet;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each f32 operation of a device its family. */
 interface FloatOperations extends FloatDevice {
@@ -82,7 +84,27 @@ interface FloatOperations extends FloatDevice {
 
     @Override
     default void softmax(ResidentFloats in, ResidentFloats out) {
-        calls().softmax(FamiliesF32.SOFTMAX, in, out);
+        calls().byRow(FamiliesF32.SOFTMAX, in, out, null, null, 0);
+    }
+
+    @Override
+    default void layerNorm(
+            ResidentFloats in,
+            @Nullable ResidentFloats gain,
+            @Nullable ResidentFloats shift,
+            float epsilon,
+            ResidentFloats out) {
+        calls().byRow(FamiliesF32.LAYER_NORM, in, out, gain, shift, epsilon);
+    }
+
+    @Override
+    default void rmsNorm(ResidentFloats in, @Nullable ResidentFloats gain, float epsilon, ResidentFloats out) {
+        calls().byRow(FamiliesF32.RMS_NORM, in, out, gain, null, epsilon);
+    }
+
+    @Override
+    default void gather(ResidentFloats in, int[] ids, ResidentFloats out) {
+        calls().gather(in, ids, out);
     }
 
     @Override
@@ -178,7 +200,27 @@ interface FloatOperations extends FloatDevice {
 
     @Override
     default int topK(Metric metric, ResidentFloats queries, ResidentFloats corpus, int k, int[] ids, float[] scores) {
-        return calls().top(FamiliesF32.score(metric, false), queries, corpus, k, ids, scores, scores.length);
+        return calls().top(FamiliesF32.score(metric, false), queries, corpus, null, k, ids, scores, scores.length);
+    }
+
+    @Override
+    default int topK(
+            Metric metric,
+            ResidentFloats queries,
+            ResidentFloats corpus,
+            BitSet filter,
+            int k,
+            int[] ids,
+            float[] scores) {
+        return calls().top(
+                        FamiliesF32.score(metric, false),
+                        queries,
+                        corpus,
+                        Objects.requireNonNull(filter, "filter"),
+                        k,
+                        ids,
+                        scores,
+                        scores.length);
     }
 
     // Master only.
@@ -221,7 +263,7 @@ interface FloatOperations extends FloatDevice {
 
     @Override
     default int topK(Metric metric, ResidentHalves queries, ResidentHalves corpus, int k, int[] ids, float[] scores) {
-        return calls().top(FamiliesF32.score(metric, false), queries, corpus, k, ids, scores, scores.length);
+        return calls().top(FamiliesF32.score(metric, false), queries, corpus, null, k, ids, scores, scores.length);
     }
 
     // End of master only.

@@ -1,21 +1,48 @@
 package dev.himada.device;
 
-import dev.himada.api.Resident;
+import dev.himada.call.ResidentOperand;
 import dev.himada.ops.device.Residence;
+import dev.himada.ops.formula.FormulaCall;
+import dev.himada.ops.formula.FormulaFamily;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What a resident buffer of either type is. */
-abstract class Handle implements Resident {
+abstract class Handle implements ResidentOperand {
     final ResidentCalls calls;
     final Residence.Buffer buffer;
+
+    /** The buffer whose memory this is: itself, unless it is a slice. */
+    final Handle owner;
 
     private boolean closed;
     private int uses;
 
     Handle(ResidentCalls calls, Residence.Buffer buffer) {
+        this(calls, buffer, null);
+    }
+
+    Handle(ResidentCalls calls, Residence.Buffer buffer, @Nullable Handle owner) {
+        this.owner = owner == null ? this : owner;
         this.calls = calls;
         this.buffer = buffer;
+    }
+
+    @Override
+    public final Residence.Buffer buffer() {
+        return buffer;
+    }
+
+    @Override
+    public final void run(FormulaFamily family, FormulaCall call) {
+        calls.run(family, call);
+    }
+
+    final Residence.Buffer part(int row, int col, int rows, int cols) {
+        Objects.checkFromIndexSize(row, rows, rows());
+        Objects.checkFromIndexSize(col, cols, cols());
+        return buffer.slice(row, col, rows, cols);
     }
 
     @Override
@@ -30,7 +57,7 @@ abstract class Handle implements Resident {
 
     @Override
     public final void close() {
-        if (markClosed()) {
+        if (markClosed() && equals(owner)) {
             calls.release(buffer);
         }
     }
@@ -42,8 +69,11 @@ abstract class Handle implements Resident {
         return wasOpen && uses == 0;
     }
 
-    /** Keeps the memory until {@link #endUse}, or returns false if the buffer is closed. */
+    /** Keeps the memory until its owner's {@link #endUse}, or returns false if the buffer is closed. */
     final synchronized boolean beginUse() {
+        if (!equals(owner)) {
+            return !closed && owner.beginUse();
+        }
         uses += closed ? 0 : 1;
         return !closed;
     }

@@ -4,9 +4,12 @@ import dev.himada.api.Activation;
 import dev.himada.api.BatchOutcome;
 import dev.himada.api.MatrixView;
 import dev.himada.api.MemoryView;
+import dev.himada.call.AttentionCalls;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.ElementwiseCalls;
+import dev.himada.call.FormulaCalls;
 import dev.himada.call.ProductCalls;
+import dev.himada.call.RoutineCalls;
 import dev.himada.call.RowCalls;
 import dev.himada.call.ScoringCalls;
 import dev.himada.call.VectorCalls;
@@ -24,7 +27,11 @@ import dev.himada.internal.memory.Memory;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.FamiliesF64;
+import dev.himada.ops.analytics.Block;
+import dev.himada.ops.attention.Attention;
 import dev.himada.ops.device.Residence;
+import dev.himada.ops.formula.FormulaCall;
+import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
@@ -35,6 +42,7 @@ import dev.himada.ops.search.Search;
 import dev.himada.ops.topk.ScoreFamily;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -45,12 +53,13 @@ public final class HostResidence implements Residence {
     private static final long IDLE_BYTES = 256 << 20;
 
     /** The arena is shared so that any thread may use and free it. */
-    private record Block(Arena arena, MemorySegment segment) {}
+    private record Allocation(Arena arena, MemorySegment segment) {}
 
-    private record Held(BufferPool.Lease<Block> lease, MemoryView vector, MatrixView matrix) {}
+    private record Held(BufferPool.Lease<Allocation> lease, Memory memory) {}
 
+    private final DispatchTable table;
     private final Workers workers;
-    private final BufferPool<Block> pool;
+    private final BufferPool<Allocation> pool;
     private final VectorCalls vectors;
     private final ElementwiseCalls elementwise;
     private final RowCalls rows;
@@ -58,6 +67,7 @@ public final class HostResidence implements Residence {
     private final ScoringCalls scoring;
 
     public HostResidence(DispatchTable table, Workers workers, long memoryLimit, DeviceObserver observer) {
+        this.table = table;
         this.workers = workers;
         this.pool =
                 new BufferPool<>(HostResidence::block, block -> block.arena.close(), memoryLimit, IDLE_BYTES, observer);
@@ -68,10 +78,10 @@ public final class HostResidence implements Residence {
         this.scoring = new ScoringCalls(table);
     }
 
-    private static Block block(long bytes) {
+    private static Allocation block(long bytes) {
         Arena arena = Arena.ofShared();
         try {
-            return new Block(arena, UncountedMemory.allocate(arena, bytes));
+            return new Allocation(arena, UncountedMemory.allocate(arena, bytes));
         } catch (OutOfMemoryError e) {
             arena.close();
             throw new DeviceFailure(DeviceFailure.Kind.OUT_OF_MEMORY, "the host has no " + bytes + " bytes to spare");
@@ -83,15 +93,19 @@ public final class HostResidence implements Residence {
     }
 
     private static MemoryView vector(Buffer buffer) {
-        return held(buffer).vector;
+        return Views.vector(held(buffer).memory, (long) buffer.rows() * buffer.cols());
     }
 
     static MatrixView matrix(Buffer buffer) {
-        return held(buffer).matrix;
+        return Views.matrix(vector(buffer), buffer.rows(), buffer.cols());
     }
 
     static MemorySegment segment(Buffer buffer) {
-        return Views.memory(vector(buffer)).segment;
+        return held(buffer).memory.segment.asSlice(0, buffer.bytes());
+    }
+
+    private static Block strided(Buffer buffer) {
+        return new Block(held(buffer).memory, buffer.offset(), buffer.stride(), buffer.rows(), buffer.cols());
     }
 
     @Override
@@ -102,10 +116,9 @@ public final class HostResidence implements Residence {
     @Override
     public Buffer allocate(Element element, int rows, int cols) {
         long bytes = Buffer.bytes(element, rows, cols);
-        BufferPool.Lease<Block> lease = pool.take(bytes);
-        MemoryView vector =
-                Views.vector(Memory.of(lease.memory().segment.asSlice(0, bytes), element), (long) rows * cols);
-        return new Buffer(new Held(lease, vector, Views.matrix(vector, rows, cols)), element, rows, cols);
+        BufferPool.Lease<Allocation> lease = pool.take(bytes);
+        return new Buffer(
+                new Held(lease, Memory.of(lease.memory().segment.asSlice(0, bytes), element)), element, rows, cols);
     }
 
     @Override
@@ -124,6 +137,16 @@ public final class HostResidence implements Residence {
             HostHalves.widen(from, to);
         } else if (to.halves() != null) {
             HostHalves.narrow(from, to);
+        } else if (!from.isDense() || !to.isDense()) {
+            Element element = from.element();
+            for (int row = 0; row < from.rows(); row++) {
+                MemorySegment.copy(
+                        held(from).memory.segment,
+                        element.bytes(strided(from).at(row, 0)),
+                        held(to).memory.segment,
+                        element.bytes(strided(to).at(row, 0)),
+                        element.bytes(from.cols()));
+            }
         } else {
             write(Region.vector(Views.memory(vector(from)), from.element(), 0, from.length()), to);
         }
@@ -155,8 +178,55 @@ public final class HostResidence implements Residence {
     }
 
     @Override
-    public void softmax(Family<Rowwise<Object>> family, Buffer in, Buffer out) {
-        rows.byRow(family, matrix(in), matrix(out), null, null, 0);
+    public void byRow(
+            Family<Rowwise<Object>> family,
+            Buffer in,
+            Buffer out,
+            @Nullable Buffer gain,
+            @Nullable Buffer shift,
+            double epsilon) {
+        rows.byRow(
+                family,
+                matrix(in),
+                matrix(out),
+                gain == null ? null : vector(gain),
+                shift == null ? null : vector(shift),
+                epsilon);
+    }
+
+    @Override
+    public void gather(Buffer in, int[] ids, Buffer out) {
+        new RoutineCalls(table).gather(in.element(), matrix(in), ids, matrix(out));
+    }
+
+    @Override
+    public void attend(
+            Family<Attention> family,
+            Buffer q,
+            Buffer k,
+            Buffer v,
+            Attention.Sequences sequences,
+            double scale,
+            Buffer out) {
+        new AttentionCalls(table)
+                .run(
+                        family,
+                        Views.storage(held(q).memory.traits),
+                        new AttentionCalls.Size(q.rows(), q.cols()),
+                        sequences,
+                        kernel -> kernel.attend(strided(q), strided(k), strided(v), sequences, scale, strided(out)));
+    }
+
+    @Override
+    public void run(FormulaFamily family, FormulaCall call) {
+        int traits = 0;
+        for (FormulaCall.Argument argument : call.arguments) {
+            if (argument.base instanceof Buffer buffer) {
+                argument.base = held(buffer).memory;
+                traits |= held(buffer).memory.traits;
+            }
+        }
+        FormulaCalls.run(table, family, Views.storage(traits), call);
     }
 
     @Override
@@ -170,7 +240,7 @@ public final class HostResidence implements Residence {
     }
 
     @Override
-    public void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm) {
+    public void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm, @Nullable String variant) {
         MemoryView bias = gemm.bias == null ? null : vector(gemm.bias);
         try (Widened a = new Widened(gemm.a);
                 Widened b = new Widened((Buffer) gemm.b)) {
@@ -186,9 +256,24 @@ public final class HostResidence implements Residence {
     }
 
     @Override
-    public int top(ScoreFamily family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+    public int top(
+            ScoreFamily family,
+            Buffer queries,
+            Buffer corpus,
+            @Nullable BitSet filter,
+            int k,
+            int[] ids,
+            Object scores,
+            @Nullable String variant) {
         try (Widened wide = new Widened(queries)) {
-            return scoring.top(family, wide.floats, corpus(corpus), k, ids, scores, ids.length);
+            return scoring.top(
+                    family,
+                    wide.floats,
+                    filter == null ? corpus(corpus) : corpus(corpus).withFilter(filter),
+                    k,
+                    ids,
+                    scores,
+                    ids.length);
         }
     }
 

@@ -20,7 +20,7 @@ public record BucketExplanation(
         List<Explanation.Candidate> candidates)
         implements Explanation {
 
-    private record Row(
+    public record Row(
             String name,
             OptionalDouble nanos,
             double spread,

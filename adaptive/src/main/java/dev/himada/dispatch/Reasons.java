@@ -3,15 +3,15 @@ package dev.himada.dispatch;
 import dev.himada.policy.HotProcessors;
 
 /** The reasons for a choice, as an explanation gives them. */
-final class Reasons {
+public final class Reasons {
     static final String FALLBACK = "a fallback, until the variant that it should run is ready";
-    static final String PREDICTED =
+    public static final String PREDICTED =
             "the variant that the processor and the shape predict, until this bucket is measured";
-    static final String PINNED = "pinned by himada.pin";
-    static final String FASTEST = "the fastest verified variant";
+    public static final String PINNED = "pinned by himada.pin";
+    public static final String FASTEST = "the fastest verified variant";
     static final String NEARLY_FASTEST = "the fastest verified variant, given the margin that a switch needs, the load"
             + " during the race, and the handicaps for threads, shared arenas and calls that are not inlined";
-    static final String RACING = "taking turns with its rivals on the program's own calls";
+    public static final String RACING = "taking turns with its rivals on the program's own calls";
 
     private Reasons() {}
 

@@ -16,6 +16,7 @@ import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
 import dev.himada.trace.Tracing;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -29,6 +30,7 @@ final class DeviceAccess implements Supplier<DeviceProbe.Outcome> {
     private final Workers workers;
     private final @Nullable List<DeviceBackend> given;
     private final Set<Candidate<?>> reported = ConcurrentHashMap.newKeySet();
+    private final Map<String, Candidate<?>> verified = new ConcurrentHashMap<>();
     private @Nullable EngineDevice device;
     private boolean closed;
 
@@ -56,23 +58,29 @@ final class DeviceAccess implements Supplier<DeviceProbe.Outcome> {
             Accelerator gpu = runtime.backends.openDevice().accelerator();
             HostResidence host = new HostResidence(runtime.table(), workers, runtime.settings.deviceMemory, meter);
             device = gpu == null
-                    ? new EngineDevice(host, host, unused -> {}, unused -> {})
-                    : new EngineDevice(gpu.residence(), host, this::requireVerified, this::batchFailed);
+                    ? new EngineDevice(host, host, (family, variant) -> {}, unused -> {}, runtime.settings)
+                    : new EngineDevice(
+                            gpu.residence(), host, this::requireVerified, this::batchFailed, runtime.settings);
         }
         return device;
     }
 
-    /** Resident operations run the kernels of a family's device variant, so they wait until that is verified. */
-    private void requireVerified(Family<?> family) {
+    /** Resident operations run the kernels of a family's device variants, so they wait until the named one, or else the first, is verified. */
+    private void requireVerified(Family<?> family, @Nullable String variant) {
+        Candidate<?> known = verified.get(family.name() + " " + variant);
+        if (known != null && known.ready()) {
+            return;
+        }
         for (Candidate<?> candidate : runtime.router
                 .detached(family, Storage.HEAP, family.sizing().shape(1), null)
                 .candidates()) {
-            if (candidate.onDevice()) {
+            if (candidate.onDevice() && (variant == null || candidate.name().equals(variant))) {
                 VariantState state = Tracing.untraced(() -> {
                     candidate.check(() -> {});
                     return candidate.state();
                 });
                 if (state == VariantState.READY) {
+                    verified.put(family.name() + " " + variant, candidate);
                     return;
                 }
                 throw state == VariantState.QUARANTINED

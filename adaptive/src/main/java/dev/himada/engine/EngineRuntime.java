@@ -11,6 +11,7 @@ import dev.himada.backend.Catalog;
 import dev.himada.backend.DeviceProbe;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.FormulaCalls;
+import dev.himada.device.EngineDevice;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.BucketExplanation;
 import dev.himada.dispatch.Candidate;
@@ -239,6 +240,14 @@ public final class EngineRuntime implements AutoCloseable {
     public Explanation explain(String name, Storage storage, long... sides) {
         Family<?> family = catalog.named(name);
         return BucketExplanation.of(router.peek(family, storage, family.sizing().shape(sides)));
+    }
+
+    public Explanation explainResident(String name, long... sides) {
+        Family<?> family = catalog.named(name);
+        return ((EngineDevice) device())
+                .calls()
+                .races
+                .explain(family, family.sizing().shape(sides));
     }
 
     public List<String> families() {

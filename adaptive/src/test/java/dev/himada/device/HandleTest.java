@@ -29,7 +29,8 @@ class HandleTest {
                         }
                         return null;
                     }),
-            unused -> {});
+            (family, variant) -> {},
+            null);
 
     private Handle handle(String name) {
         return new FloatHandle(calls, new Residence.Buffer(name, Element.F32, 1, 1));

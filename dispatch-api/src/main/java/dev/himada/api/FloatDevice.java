@@ -1,12 +1,15 @@
 // Twins: f64
 package dev.himada.api;
 
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The operations of a {@link Device} on f32 buffers. Each computes what the engine's method of the same name does.
  *
  * <p>Shapes that do not agree, and a buffer of another device, are refused with an {@link IllegalArgumentException}
  * before anything is written. Where a vector is meant, any buffer with that many elements will do. Elementwise
- * operations and softmax work in place.
+ * operations, softmax and the norms work in place.
  */
 public interface FloatDevice {
     /** Returns a buffer of zeros. */
@@ -73,6 +76,35 @@ public interface FloatDevice {
 
     /** Writes the softmax of each row. */
     void softmax(ResidentFloats in, ResidentFloats out);
+
+    /**
+     * Writes the layer norm of each row.
+     *
+     * @param in the rows
+     * @param gain a factor for each column, or null
+     * @param shift a term for each column, or null
+     * @param epsilon what is added to the variance
+     * @param out the results, which may be {@code in} itself
+     */
+    void layerNorm(
+            ResidentFloats in,
+            @Nullable ResidentFloats gain,
+            @Nullable ResidentFloats shift,
+            float epsilon,
+            ResidentFloats out);
+
+    /**
+     * Writes the RMS norm of each row.
+     *
+     * @param in the rows
+     * @param gain a factor for each column, or null
+     * @param epsilon what is added to the mean square
+     * @param out the results, which may be {@code in} itself
+     */
+    void rmsNorm(ResidentFloats in, @Nullable ResidentFloats gain, float epsilon, ResidentFloats out);
+
+    /** Copies the row of {@code in} that {@code ids[i]} names to row i of {@code out}. */
+    void gather(ResidentFloats in, int[] ids, ResidentFloats out);
 
     /**
      * Writes {@code Math.clamp(x, lo, hi)} of each element.
@@ -156,6 +188,27 @@ public interface FloatDevice {
      */
     int topK(Metric metric, ResidentFloats queries, ResidentFloats corpus, int k, int[] ids, float[] scores);
 
+    /**
+     * Does the same among the rows whose bits are set in a filter.
+     *
+     * @param metric how a query is compared with a row
+     * @param queries one query in each row, as long as a row of the corpus
+     * @param corpus the rows to compare with
+     * @param filter a bit for each row that may be found
+     * @param k the most rows to find for each query
+     * @param ids receives the ids of the best rows
+     * @param scores receives their scores
+     * @return how many were written for each query
+     */
+    int topK(
+            Metric metric,
+            ResidentFloats queries,
+            ResidentFloats corpus,
+            BitSet filter,
+            int k,
+            int[] ids,
+            float[] scores);
+
     // Master only.
 
     /** Returns a buffer of zeros in F16 or BF16. */
@@ -184,8 +237,7 @@ public interface FloatDevice {
      */
     void matmulBias(ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentFloats c);
 
-    /**
-     * Writes a row of scores for each row of {@code queries}, which have the encoding of the corpus. A GPU works them out from a
+    /** Writes a row of scores for each row of {@code queries}, which have the encoding of the corpus. A GPU works cosines out from a
      * product and the squared norms, so those must lie within the range of a float.
      *
      * @param metric how a query is compared with a row

@@ -108,7 +108,11 @@ public final class Arguments {
     /** Checks the same of operands of different types. */
     public static void disjoint(
             String output, MemoryView out, Element outType, String input, MemoryView in, Element inType) {
-        if (Overlap.between(out, outType.bytes(), in, inType.bytes()) != Overlap.NONE) {
+        disjoint(output, input, Overlap.between(out, outType.bytes(), in, inType.bytes()));
+    }
+
+    public static void disjoint(String output, String input, Overlap overlap) {
+        if (overlap != Overlap.NONE) {
             throw overlapping(output, input);
         }
     }
@@ -126,7 +130,11 @@ public final class Arguments {
 
     /** Checks that an output is an input exactly, or shares no element with it. */
     public static void inPlaceOrDisjoint(String output, MemoryView out, String input, MemoryView in, Element element) {
-        if (Overlap.between(out, element.bytes(), in, element.bytes()) == Overlap.PARTIAL) {
+        inPlaceOrDisjoint(output, input, Overlap.between(out, element.bytes(), in, element.bytes()));
+    }
+
+    public static void inPlaceOrDisjoint(String output, String input, Overlap overlap) {
+        if (overlap == Overlap.PARTIAL) {
             throw new IllegalArgumentException(
                     output + " partly overlaps " + input + ": pass the same elements, or separate ones");
         }

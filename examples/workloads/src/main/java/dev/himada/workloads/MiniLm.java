@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
 public final class MiniLm {
     public static final String MODEL = "/all-minilm-l6-v2.onnx";
     public static final int WIDTH = 384;
-    private static final int HEADS = 12;
-    private static final int LAYERS = 6;
-    private static final float EPSILON = 1e-12f;
+    static final int HEADS = 12;
+    static final int LAYERS = 6;
+    static final float EPSILON = 1e-12f;
 
     private record Dense(FloatWeights weights, Floats bias) {
         static Dense of(OnnxWeights model, Function<FloatMatrix, FloatWeights> packer, String name) {
@@ -66,10 +66,7 @@ public final class MiniLm {
 
     private MiniLm(AdaptiveEngine engine, Function<FloatMatrix, FloatWeights> packer) throws IOException {
         this.engine = engine;
-        OnnxWeights model;
-        try (InputStream in = Objects.requireNonNull(MiniLm.class.getResourceAsStream(MODEL))) {
-            model = new OnnxWeights(in);
-        }
+        OnnxWeights model = weights();
         words = model.matrix("embeddings.word_embeddings.weight");
         positions = model.matrix("embeddings.position_embeddings.weight");
         engine.add(
@@ -132,5 +129,11 @@ public final class MiniLm {
 
     private void normalize(FloatMatrix x, Norm norm) {
         engine.layerNorm(x, norm.gain, norm.shift, EPSILON, x);
+    }
+
+    static OnnxWeights weights() throws IOException {
+        try (InputStream in = Objects.requireNonNull(MiniLm.class.getResourceAsStream(MODEL))) {
+            return new OnnxWeights(in);
+        }
     }
 }

@@ -11,13 +11,26 @@ import java.util.regex.Pattern;
 
 /** The device code that the build has put in the jar. */
 public final class DeviceCode {
-    private static final String SOURCE =
-            read("kernels.cl").orElseThrow(() -> new IllegalStateException("kernels.cl is missing from the jar"));
+    private static final String SOURCE = source("kernels.cl");
 
     private DeviceCode() {}
 
     public static String openCl() {
         return SOURCE;
+    }
+
+    /** Returns the functions that the kernels of formulas call, in OpenCL C. */
+    public static String formulaSource() {
+        return source("formula.cl");
+    }
+
+    /** Returns them in PTX. */
+    public static String formulaPtx(Element element) {
+        return source("formula-" + element.label() + ".ptx");
+    }
+
+    private static String source(String name) {
+        return read(name).orElseThrow(() -> new IllegalStateException(name + " is missing from the jar"));
     }
 
     /** Returns a whole number that the source defines as a macro, such as a size that launches must agree with. */
@@ -36,7 +49,7 @@ public final class DeviceCode {
 
     /** Returns a text that changes with the kernels. */
     public static String version() {
-        return Integer.toHexString(openCl().hashCode());
+        return Integer.toHexString(openCl().hashCode() ^ formulaSource().hashCode());
     }
 
     private static Optional<String> read(String name) {

@@ -53,6 +53,8 @@ class ConformanceTest {
                 "min.f32",
                 "argmax.f32",
                 "softmax.f32",
+                "layer-norm.f32",
+                "attention.f32",
                 "clamp.f32",
                 "tanh.f32",
                 "score-cosine-i8.f32");
@@ -81,7 +83,7 @@ class ConformanceTest {
     void aDeviceRunsOnlyWhatItCanRoundRightly() {
         Driver.Hardware modest = new Driver.Hardware(
                 "opencl", 0, "", "", 1, Set.of(Element.F32), false, false, new DeviceObserver.Capacity(1, 0, 0, 0, 0));
-        assertThat(Stream.of("add.f32", "exp.f32", "add.f64", "divide.f32", "tanh.f32", "layer-norm.f32"))
+        assertThat(Stream.of("add.f32", "exp.f32", "add.f64", "divide.f32", "tanh.f32", "formula.f32"))
                 .filteredOn(name -> SupportedFamilies.covers(modest, Families.named(name)))
                 .containsExactly("add.f32", "exp.f32");
         assertThat(SupportedFamilies.gaps(modest)).hasSize(2).first().asString().startsWith("f64 is unsupported");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptationEvent;
 import dev.himada.AdaptiveEngine;
+import dev.himada.Formula;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
 import dev.himada.api.Metric;
@@ -81,9 +82,9 @@ class OffloadTest {
             }
         }
         assertThat(found.getFirst()).isEqualTo(found.getLast());
-        // A screen takes a product, the terms of both sides and its own kernel. Without one, rows are scored and then
+        // A screen takes the norms of both sides, a product and three passes. Without one, rows are scored and then
         // picked.
-        assertThat(launches).containsExactly(4L, 2L);
+        assertThat(launches).containsExactly(6L, 2L);
     }
 
     @Test
@@ -126,8 +127,7 @@ class OffloadTest {
                 .filteredOn(event -> event.getEventType().getName().equals("dev.himada.Launch"))
                 .map(event -> event.getString("family") + " " + event.getString("operation") + " "
                         + event.getBoolean("inCall"))
-                .containsExactly(
-                        "min.f32 offload true", "min.f32 offload true", "resident null false", "relu.f32 queue false");
+                .containsExactly("min.f32 offload true", "resident null false", "relu.f32 queue false");
     }
 
     @ParameterizedTest
@@ -200,5 +200,29 @@ class OffloadTest {
                 .contains(
                         "thermal(pressure 93, opencl:0 88.0 C of 90.0 C)",
                         "cooled(pressure 0, opencl:0 40.0 C of 90.0 C)");
+    }
+
+    @Test
+    void aFormulaOnViewsRunsOnTheDeviceAndAfterAFailureOnlyOnceOnTheCpu(@TempDir Path home) {
+        Rig rig = new Rig();
+        try (AdaptiveEngine engine = rig.builder(home)
+                .pin("formula-offloaded.f32", "opencl")
+                .frozen(true)
+                .start()) {
+            float[] x = {1, 2, 3, 4, 5, 6};
+            Formula.Binding binding = engine.formula("offloaded", "x = x + sum(row) * row")
+                    .bind()
+                    .set("x", FloatMatrix.of(x, 2, 3).transpose())
+                    .set("row", new float[] {1, 2});
+            binding.run();
+            engine.tune("formula-offloaded.f32", Storage.HEAP, 6);
+            long before = engine.snapshot().device().bytesDownloaded();
+            binding.run();
+            assertThat(engine.snapshot().device().bytesDownloaded()).isGreaterThan(before);
+            rig.fail("download", 1, DeviceFailure.Kind.DEVICE_ERROR);
+            binding.run();
+            assertThat(x).containsExactly(10, 11, 12, 22, 23, 24);
+            assertThat(engine.snapshot().device().fallbacks()).isNotEmpty();
+        }
     }
 }

@@ -129,6 +129,8 @@ class ResidentTest {
             values[i] = i / 8 % 1000 == 7 ? 0 : (float) Math.scalb(random.nextGaussian(), i / 8 % 900 == 5 ? 62 : 0);
         }
         values[4000] = Float.NaN;
+        // This loads the native kernels, or the first search on the CPU would have the bits of plain Java.
+        assertThat(engine.variants("score-dot.f32")).isNotEmpty();
         System.arraycopy(values, 0, values, values.length - 80, 80);
         var corpus = device.upload(FloatMatrix.of(values, rows, 8));
         int[] ids = new int[queries * k];

@@ -6,11 +6,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.himada.AdaptationEvent;
 import dev.himada.AdaptiveEngine;
 import dev.himada.EngineBuilder;
+import dev.himada.api.FloatMatrix;
 import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Shape;
 import dev.himada.internal.UnavailableException;
 import dev.himada.internal.device.DeviceFailure;
+import dev.himada.kernels.gpu.cuda.CudaBackend;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.opencl.OpenClBackend;
 import dev.himada.ops.device.Accelerator;
@@ -45,6 +47,8 @@ public final class Rig implements DeviceBackend {
     /** If set, the device has an {@link EagerBlas}, whose products this counts. */
     AtomicInteger vendorProducts;
 
+    private boolean tensorCores;
+
     private final AtomicInteger countdown = new AtomicInteger(-1);
     private volatile String failing = "";
     private volatile DeviceFailure.Kind kind;
@@ -72,6 +76,31 @@ public final class Rig implements DeviceBackend {
                 .listener(events::add);
         Internals.of(builder).devices = List.of(this);
         return builder;
+    }
+
+    /** Returns a builder for {@code cpu}, for {@code opencl} with a stand-in for tensor cores, or for {@code cuda} if there is such a GPU. */
+    static EngineBuilder on(String kind, Path home) {
+        if (kind.equals("opencl")) {
+            Rig rig = new Rig();
+            rig.vendorProducts = new AtomicInteger();
+            rig.tensorCores = true;
+            return rig.builder(home);
+        }
+        try {
+            assumeTrue(kind.equals("cpu") || !new CudaBackend().list().isEmpty());
+        } catch (UnavailableException e) {
+            assumeTrue(false, e.getMessage());
+        }
+        return AdaptiveEngine.builder().home(home).startupBudget(Duration.ZERO).device(kind);
+    }
+
+    static FloatMatrix gaussian(int rows, int cols, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        float[] values = new float[rows * cols];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = (float) random.nextGaussian();
+        }
+        return FloatMatrix.of(values, rows, cols);
     }
 
     /** Returns an engine that sends every call of a family to the device, and races nothing. */
@@ -128,7 +157,7 @@ public final class Rig implements DeviceBackend {
                         throw new DeviceFailure(kind, "planted");
                     }
                     if (method.getName().equals("blas") && vendorProducts != null) {
-                        return Optional.of(new EagerBlas(real, vendorProducts));
+                        return Optional.of(new EagerBlas(real, vendorProducts, tensorCores));
                     }
                     if (method.getName().equals("heat")) {
                         return new Accelerator.Heat(celsius, 90, 0);

@@ -67,7 +67,7 @@ public final class CumulativeSum implements Routine {
             Block to = out.part(0, start, 1, n);
             workers.run(n, PIECE, PIECE, (first, end) -> apply(runningSums, from, bases, to, first, end));
             chain(to, bases, total);
-            workers.run(n, PIECE, PIECE, (first, end) -> apply(addBases, to, bases, to, first, end));
+            workers.run(n, PIECE, PIECE, (first, end) -> apply(addBases, from, bases, to, first, end));
         }
         return 0;
     }

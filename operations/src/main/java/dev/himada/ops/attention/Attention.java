@@ -17,7 +17,7 @@ public interface Attention {
     @SuppressWarnings("ArrayRecordComponent") // They are private copies.
     record Sequences(int heads, int group, int[] queries, int[] keys, boolean causal) {
         /** Returns how many keys a query of a sequence sees. */
-        int visible(int sequence, int query) {
+        public int visible(int sequence, int query) {
             return causal ? keys[sequence] - queries[sequence] + query + 1 : keys[sequence];
         }
     }

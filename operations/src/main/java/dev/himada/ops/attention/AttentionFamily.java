@@ -6,7 +6,9 @@ import dev.himada.internal.Variant;
 import dev.himada.internal.check.Depth;
 import dev.himada.internal.check.Scratch;
 import dev.himada.internal.check.Trial;
+import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.EncodedRows;
 import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.base.BuiltInFamily;
@@ -17,6 +19,8 @@ import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.RowwiseFamily;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Attention. A shape is the queries of all heads and sequences together × the width of a head × the keys of a sequence. */
 public final class AttentionFamily extends BuiltInFamily<Attention> {
@@ -62,6 +66,35 @@ public final class AttentionFamily extends BuiltInFamily<Attention> {
             shapes.addAll(List.of(new Shape(2, 259, 131), new Shape(3, 2, 515), new Shape(100, 2, 100)));
         }
         return shapes;
+    }
+
+    @Override
+    public Enum<?> operation() {
+        return KeyScan.Op.ATTEND;
+    }
+
+    /** The result is never an input, so the whole call can be done again. */
+    @Override
+    public Attention withFallback(Attention gpu, Function<DeviceFailure, Attention> cpu) {
+        return new Attention() {
+            @Override
+            public void attend(Block q, Block k, Block v, Sequences sequences, double scale, Block out) {
+                run(kernel -> kernel.attend(q, k, v, sequences, scale, out));
+            }
+
+            @Override
+            public void attend(Block q, EncodedRows k, EncodedRows v, Sequences sequences, double scale, Block out) {
+                run(kernel -> kernel.attend(q, k, v, sequences, scale, out));
+            }
+
+            private void run(Consumer<Attention> call) {
+                try {
+                    call.accept(gpu);
+                } catch (DeviceFailure e) {
+                    call.accept(cpu.apply(e));
+                }
+            }
+        };
     }
 
     @Override

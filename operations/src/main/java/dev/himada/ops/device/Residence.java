@@ -3,10 +3,15 @@ package dev.himada.ops.device;
 import dev.himada.api.Encoding;
 import dev.himada.api.MatrixView;
 import dev.himada.internal.Family;
+import dev.himada.internal.Overlap;
+import dev.himada.internal.Shape;
 import dev.himada.internal.device.BatchStatistics;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
+import dev.himada.ops.attention.Attention;
+import dev.himada.ops.formula.FormulaCall;
+import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
@@ -15,6 +20,7 @@ import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.Search;
 import dev.himada.ops.topk.ScoreFamily;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Residence {
     /**
-     * A dense matrix in memory that only its residence understands.
+     * A matrix in memory that only its residence understands. It is {@linkplain #isDense dense} unless a method says that it need not be.
      *
      * @param halves is F16 or BF16 if each two of its bytes are such a number
      */
@@ -33,13 +39,38 @@ public interface Residence {
             Element element,
             int rows,
             int cols,
-            @Nullable Encoding halves) {
+            @Nullable Encoding halves,
+            long offset,
+            long stride) {
         public Buffer(Object memory, Element element, int rows, int cols) {
-            this(memory, element, rows, cols, null);
+            this(memory, element, rows, cols, null, 0, cols);
         }
 
         public Buffer asHalves(Encoding encoding) {
-            return new Buffer(memory, element, rows, cols, encoding);
+            return new Buffer(memory, element, rows, cols, encoding, offset, stride);
+        }
+
+        public Buffer slice(int row, int col, int height, int width) {
+            return new Buffer(memory, element, height, width, null, offset + row * stride + col, stride);
+        }
+
+        /** Returns whether it starts its memory, and has no gaps. */
+        public boolean isDense() {
+            return length() == 0 || (offset == 0 && (stride == cols || rows == 1));
+        }
+
+        @SuppressWarnings("ReferenceEquality") // Slices of one buffer have its very memory, and its stride.
+        public Overlap overlap(Buffer other) {
+            if (memory != other.memory || length() == 0 || other.length() == 0) {
+                return Overlap.NONE;
+            } else if (equals(other)) {
+                return Overlap.SAME;
+            }
+            long down = other.offset / stride - offset / stride;
+            long across = other.offset % stride - offset % stride;
+            return down < rows && -down < other.rows && across < cols && -across < other.cols
+                    ? Overlap.PARTIAL
+                    : Overlap.NONE;
         }
 
         /** Returns how many numbers a row has. */
@@ -74,7 +105,7 @@ public interface Residence {
 
     void clear(Buffer buffer);
 
-    /** One of the two may be halves if the other is f32. */
+    /** One of the two may be halves if the other is f32. If neither is, and they have one shape, they need not be dense. */
     void copy(Buffer from, Buffer to);
 
     void write(Region from, Buffer to);
@@ -88,16 +119,51 @@ public interface Residence {
 
     long find(Family<Search<Object>> family, Buffer a);
 
-    void softmax(Family<Rowwise<Object>> family, Buffer in, Buffer out);
+    void byRow(
+            Family<Rowwise<Object>> family,
+            Buffer in,
+            Buffer out,
+            @Nullable Buffer gain,
+            @Nullable Buffer shift,
+            double epsilon);
+
+    /** There is an id for each row of out, and nobody changes them. */
+    void gather(Buffer in, int[] ids, Buffer out);
+
+    /** No operand need be dense. */
+    void attend(
+            Family<Attention> family,
+            Buffer q,
+            Buffer k,
+            Buffer v,
+            Attention.Sequences sequences,
+            double scale,
+            Buffer out);
+
+    /** The base of each array is a buffer, which need not be dense. */
+    void run(FormulaFamily family, FormulaCall call);
+
+    /** Returns the variants of a family that are worth a race at a shape, likeliest first. The next call may name one of them. */
+    default List<String> variants(Family<?> family, Shape shape) {
+        return List.of();
+    }
 
     void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y);
 
     /** The operands are whole buffers. Both factors may be halves of one encoding, as the queries and the corpus below may. */
-    void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm);
+    void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm, @Nullable String variant);
 
     void score(ScoreFamily family, Buffer queries, Buffer corpus, Buffer scores);
 
-    int top(ScoreFamily family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores);
+    int top(
+            ScoreFamily family,
+            Buffer queries,
+            Buffer corpus,
+            @Nullable BitSet filter,
+            int k,
+            int[] ids,
+            Object scores,
+            @Nullable String variant);
 
     void synchronize();
 

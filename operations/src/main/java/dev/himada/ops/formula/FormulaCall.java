@@ -2,6 +2,9 @@ package dev.himada.ops.formula;
 
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
+import dev.himada.ops.language.Extent;
+import dev.himada.ops.language.Node;
+import dev.himada.ops.language.Pass;
 import dev.himada.ops.language.Program;
 import dev.himada.ops.language.Script;
 
@@ -69,6 +72,31 @@ public final class FormulaCall {
                 traversals[i][pass] = new Traversal(this, stage.passes()[pass]);
             }
         }
+    }
+
+    /** Works out the numbers that are known at the start of a stage. */
+    public void computeNumbers(int stage) {
+        for (int node : numbers[stage]) {
+            values[node] = number(program.script.nodes.get(node));
+        }
+    }
+
+    private double number(Node node) {
+        int[] given = node.arguments();
+        if (given.length == 0) {
+            return element.round(arguments[node.name()].number);
+        }
+        double x = values[given[0]];
+        double y = values[given[Math.min(1, given.length - 1)]];
+        return Elements.apply(node.op(), element, x, y, values[given[given.length - 1]]);
+    }
+
+    public long rowsOf(Pass pass) {
+        return (pass.extent & Extent.ALL_ROWS) != 0 ? rows : 1;
+    }
+
+    public long colsOf(Pass pass) {
+        return (pass.extent & Extent.ALL_COLUMNS) != 0 ? cols : 1;
     }
 
     /** Returns a call for a check or a race, whose arrays will all be vectors of one length. */

@@ -7,6 +7,7 @@ import dev.himada.internal.Variant;
 import dev.himada.internal.check.Depth;
 import dev.himada.internal.check.Scratch;
 import dev.himada.internal.check.Trial;
+import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.Memory;
 import dev.himada.ops.base.BuiltInFamily;
@@ -19,6 +20,7 @@ import dev.himada.ops.language.Script;
 import dev.himada.ops.language.Variable;
 import dev.himada.ops.map.MapOperation;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +88,23 @@ public final class FormulaFamily extends BuiltInFamily<FormulaKernel> {
     @Override
     public List<Shape> edgeShapes(Depth depth) {
         return EdgeShapes.formulas(depth);
+    }
+
+    @Override
+    public Enum<?> operation() {
+        return Interpreter.Op.FORMULA;
+    }
+
+    /** A GPU writes no output until all of a call has succeeded. */
+    @Override
+    public FormulaKernel withFallback(FormulaKernel gpu, Function<DeviceFailure, FormulaKernel> cpu) {
+        return call -> {
+            try {
+                gpu.run(call);
+            } catch (DeviceFailure e) {
+                cpu.apply(e).run(call);
+            }
+        };
     }
 
     @Override

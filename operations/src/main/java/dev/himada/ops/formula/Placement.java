@@ -1,7 +1,6 @@
 package dev.himada.ops.formula;
 
 import dev.himada.internal.memory.Memory;
-import dev.himada.ops.language.Extent;
 import dev.himada.ops.language.Pass;
 import java.util.Arrays;
 
@@ -83,8 +82,8 @@ public final class Placement {
     }
 
     private void orient(boolean ordered) {
-        long down = (pass.extent & Extent.ALL_ROWS) != 0 ? call.rows : 1;
-        long across = (pass.extent & Extent.ALL_COLUMNS) != 0 ? call.cols : 1;
+        long down = call.rowsOf(pass);
+        long across = call.colsOf(pass);
         int votes = 0;
         for (int i = 0; down > 1 && i < pass.operands.length; i++) {
             if (argument(i).rowStride != 0 && argument(i).colStride != 0) {

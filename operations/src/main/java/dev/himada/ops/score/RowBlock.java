@@ -5,6 +5,7 @@ import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.EncodedRows;
 import dev.himada.internal.memory.Memory;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.BitSet;
 import java.util.Objects;
 
@@ -40,6 +41,8 @@ public final class RowBlock {
 
     /** The places that {@link #listReaching} has listed. */
     public final int[] reaching = new int[ROWS];
+
+    private final float[] narrowed = new float[ROWS];
 
     final CosineScores cosines = new CosineScores();
 
@@ -158,6 +161,20 @@ public final class RowBlock {
             for (int i = 0, at = (int) (offset + ids[0] * step), count = size; i < count; i++, at += (int) step) {
                 floats[at] = (float) scores[query * ROWS + i];
             }
+            return;
+        }
+        if (out.array == null && consecutive && step == 1) {
+            Object array = element == Element.F32 ? narrowed : scores;
+            if (element == Element.F32) {
+                copyScores(query, narrowed, 0);
+            }
+            MemorySegment.copy(
+                    array,
+                    element == Element.F32 ? 0 : query * ROWS,
+                    out.segment,
+                    element == Element.F32 ? ValueLayout.JAVA_FLOAT_UNALIGNED : ValueLayout.JAVA_DOUBLE_UNALIGNED,
+                    element.bytes(offset + ids[0]),
+                    size);
             return;
         }
         Object base = out.array != null ? out.array : out;

@@ -42,6 +42,7 @@ public final class Comparison implements Runnable {
             // The stores run on the shared engine, which may use every core.
             new Case("stores", WorkloadCases::stores, List.of(CORES)),
             new Case("lucene", WorkloadCases::lucene, List.of(1)),
+            new Case("gpu", WorkloadCases::gpu, List.of(CORES)),
             new Case("jdk21", WorkloadCases::jdk21, List.of(1)));
 
     @Spec

@@ -48,6 +48,7 @@ public final class JavaSide {
     private final Map<Corpora, PrefilterTasks> corpora = new EnumMap<>(Corpora.class);
     private @Nullable EmbeddingTasks embedding;
     private @Nullable LuceneTasks lucene;
+    private @Nullable GpuTasks gpu;
 
     private JavaSide(String library, int threads) {
         this.library = library;
@@ -59,11 +60,13 @@ public final class JavaSide {
         BufferedReader tasks = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line; (line = tasks.readLine()) != null; ) {
             System.out.println(
-                    line.equals("hnsw-recall")
-                            ? "recall "
-                                    + Recall.text(
-                                            Objects.requireNonNull(side.lucene).recall())
-                            : "nanos " + side.run(line));
+                    line.equals("gpu-accuracy")
+                            ? "accuracy " + side.gpu().accuracy()
+                            : line.equals("hnsw-recall")
+                                    ? "recall "
+                                            + Recall.text(Objects.requireNonNull(side.lucene)
+                                                    .recall())
+                                    : "nanos " + side.run(line));
         }
     }
 
@@ -108,6 +111,7 @@ public final class JavaSide {
             case "attention", "causal-attention", "attention-by-calls" ->
                 AttentionTasks.of(engine(threads), words[0], size);
             case "formula", "formula-loop" -> formula(words, size);
+            case "gpu" -> gpu().call(words[1], words[2]);
             case "loop" ->
                 Operands.of(Workload.parse(words[1] + " " + words[2]), Storage.HEAP)
                         .plainLoop();
@@ -168,6 +172,13 @@ public final class JavaSide {
     private AdaptiveEngine engine(int count) {
         return engines.computeIfAbsent(
                 count, absent -> AdaptiveEngine.builder().threads(count).start());
+    }
+
+    private GpuTasks gpu() {
+        if (gpu == null) {
+            gpu = new GpuTasks(engine(threads));
+        }
+        return gpu;
     }
 
     private EmbeddingTasks embedding() throws IOException {

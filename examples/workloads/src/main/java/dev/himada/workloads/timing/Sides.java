@@ -47,7 +47,7 @@ record Sides(int threads) {
         String python = System.getenv().getOrDefault("PYTHON", "python3");
         return new ChildProcess(
                 python + " (set PYTHON to one that has NumPy, and the other libraries of its case)",
-                List.of(python, "-c", script("/formulas.py") + script("/peer.py")),
+                List.of(python, "-c", script("/formulas.py") + script("/gpu.py") + script("/peer.py")),
                 this::limitThreads);
     }
 

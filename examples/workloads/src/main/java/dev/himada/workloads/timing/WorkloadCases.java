@@ -306,6 +306,31 @@ record WorkloadCases(Sides sides, Report report) {
         }
     }
 
+    void gpu() throws IOException {
+        try (ChildProcess ours = sides.java("himada");
+                ChildProcess python = sides.python()) {
+            for (String job : List.of(
+                    "sentences f32",
+                    "sentences halves",
+                    "chain f32",
+                    "black-scholes f32",
+                    "top-10 256",
+                    "top-10 1",
+                    "matmul 2048",
+                    "matmul 4096",
+                    "matmul 8192")) {
+                new InterleavedTimer(tasks(ours, "gpu " + job)).warm(ROUNDS);
+                compare(job, "PyTorch", ours, python, "gpu " + job);
+            }
+            compare(
+                    "chain, of three arrays",
+                    "a copy, of two",
+                    tasks(ours, "gpu chain f32"),
+                    tasks(ours, "gpu copy f32"));
+            report.note(ours.send("gpu-accuracy").await("accuracy"));
+        }
+    }
+
     void jdk21() {
         String home = System.getenv("JDK21_HOME");
         if (home == null) {

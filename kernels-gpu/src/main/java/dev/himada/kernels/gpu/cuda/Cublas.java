@@ -21,8 +21,8 @@ final class Cublas {
     private static final int PLAIN = 0;
     private static final int TRANSPOSED = 1;
 
-    /** The mode in which f32 stays f32, rather than being rounded to TF32. */
-    private static final int DEFAULT_MATH = 0;
+    /** The mode in which f32 stays f32, rather than being rounded to TF32, and no partial sum is rounded to a narrow result's type. */
+    private static final int FULL_PRECISION = 16;
 
     // The values of cudaDataType and cublasComputeType_t, and the algorithm that lets cuBLAS choose.
     private static final int F32 = 0;
@@ -115,7 +115,7 @@ final class Cublas {
             }
 
             @Override
-            public void gemm(long stream, Encoding encoding, Gemm<Long> p) {
+            public void gemm(long stream, Encoding encoding, Gemm<Long> p, boolean narrowResult) {
                 int type = encoding == Encoding.F16 ? F16 : BF16;
                 try (Arena arena = Arena.ofConfined()) {
                     call(
@@ -123,20 +123,20 @@ final class Cublas {
                             "cublasGemmEx",
                             handleOn(context, stream),
                             p.bCol != 1 ? TRANSPOSED : PLAIN,
-                            PLAIN,
+                            p.aCol != 1 ? TRANSPOSED : PLAIN,
                             p.n,
                             p.m,
                             p.k,
-                            DriverLibrary.cell(arena, 1f),
+                            DriverLibrary.cell(arena, (float) p.alpha),
                             (Long) p.b + Short.BYTES * p.bOffset,
                             type,
-                            p.bCol != 1 ? p.k : p.n,
-                            p.a,
+                            (int) (p.bCol != 1 ? p.bCol : Math.max(p.bRow, p.n)),
+                            p.a + Short.BYTES * p.aOffset,
                             type,
-                            p.k,
-                            DriverLibrary.cell(arena, 0f),
+                            (int) (p.aCol != 1 ? p.aCol : Math.max(p.aRow, p.k)),
+                            DriverLibrary.cell(arena, (float) p.beta),
                             p.c,
-                            F32,
+                            narrowResult ? type : F32,
                             p.n,
                             SUMS_IN_F32,
                             ANY_ALGORITHM);
@@ -177,7 +177,7 @@ final class Cublas {
     private long handleOn(CudaContext context, long stream) {
         if (handle == 0) {
             handle = DriverLibrary.result(out -> create(context, out));
-            call(context, "cublasSetMathMode", handle, DEFAULT_MATH);
+            call(context, "cublasSetMathMode", handle, FULL_PRECISION);
         }
         call(context, "cublasSetStream_v2", handle, stream);
         return handle;

@@ -2,10 +2,12 @@ package dev.himada.kernels.gpu.cuda;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
+import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.device.DeviceObserver;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.gpu.DeviceCode;
+import dev.himada.kernels.gpu.driver.ComposedKernel;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.driver.VendorBlas;
@@ -16,8 +18,10 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,7 @@ final class CudaDriver implements Driver {
     private final Nvml nvml;
     private final CudaContext context;
     private final Map<Element, Long> modules = new EnumMap<>(Element.class);
+    private final Map<LoadedKernel, Long> compiledModules = new HashMap<>();
     private final List<Long> streams = new ArrayList<>();
 
     CudaDriver(Cuda cuda, int index, @Nullable Cublas cublas) {
@@ -129,12 +134,38 @@ final class CudaDriver implements Driver {
 
     @Override
     public LoadedKernel load(Element element, String kernel) {
+        return function(
+                modules.computeIfAbsent(
+                        element, absent -> module(DeviceCode.ptx(element).orElseThrow())),
+                kernel);
+    }
+
+    @Override
+    public LoadedKernel compile(Element element, ComposedKernel kernel) {
+        long module = module(new PtxWriter(element).module(kernel));
+        try {
+            LoadedKernel loaded = function(module, ComposedKernel.NAME);
+            compiledModules.put(loaded, module);
+            return loaded;
+        } catch (DeviceFailure e) {
+            release("cuModuleUnload", module);
+            throw e;
+        }
+    }
+
+    @Override
+    public void unload(LoadedKernel compiled) {
+        release("cuModuleUnload", Objects.requireNonNull(compiledModules.remove(compiled)));
+    }
+
+    private long module(String ptx) {
         try (Arena arena = Arena.ofConfined()) {
-            long module = modules.computeIfAbsent(element, absent -> {
-                MemorySegment ptx =
-                        NativeCopies.of(arena, DeviceCode.ptx(element).orElseThrow());
-                return DriverLibrary.result(out -> context.call("cuModuleLoadData", out, ptx));
-            });
+            return DriverLibrary.result(out -> context.call("cuModuleLoadData", out, NativeCopies.of(arena, ptx)));
+        }
+    }
+
+    private LoadedKernel function(long module, String kernel) {
+        try (Arena arena = Arena.ofConfined()) {
             long function = DriverLibrary.result(
                     out -> context.call("cuModuleGetFunction", out, module, NativeCopies.of(arena, kernel)));
             int groupsEach = (int) DriverLibrary.result(out ->

@@ -74,6 +74,12 @@ public interface Driver extends AutoCloseable {
     /** Loads a kernel, and first the module of its type if need be. */
     LoadedKernel load(Element element, String kernel);
 
+    /** Compiles a kernel, which lasts until it is unloaded. */
+    LoadedKernel compile(Element element, ComposedKernel kernel);
+
+    /** Frees a compiled kernel that no stream is still to run. */
+    void unload(LoadedKernel compiled);
+
     /** Queues a kernel. The arguments are boxed numbers of the kernel's own types, and a buffer is a Long. */
     void launch(long stream, LoadedKernel loaded, long groups, Object... arguments);
 

@@ -15,8 +15,8 @@ public interface VendorBlas {
         return false;
     }
 
-    /** Multiplies halves into floats, with sums in f32. */
-    default void gemm(long stream, Encoding encoding, Gemm<Long> product) {
+    /** Multiplies halves, whose rows may have gaps, with sums in f32. The result is in f32 too, unless it is to be narrow. */
+    default void gemm(long stream, Encoding encoding, Gemm<Long> product, boolean narrowResult) {
         throw new UnsupportedOperationException(name() + " does not multiply " + encoding);
     }
 

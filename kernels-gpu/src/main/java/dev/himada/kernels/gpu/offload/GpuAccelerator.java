@@ -2,7 +2,6 @@ package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Metric;
 import dev.himada.internal.Family;
-import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
 import dev.himada.internal.UnavailableException;
 import dev.himada.internal.Variant;
@@ -13,20 +12,18 @@ import dev.himada.internal.parallel.Workers;
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.stream.GpuContext;
+import dev.himada.ops.attention.KeyScan;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.device.DeviceBackend;
 import dev.himada.ops.device.Residence;
-import dev.himada.ops.gemm.Matmul;
+import dev.himada.ops.formula.Interpreter;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.ops.score.ScoreTrial;
 import dev.himada.ops.search.Search;
-import dev.himada.ops.topk.ScoreFamily;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -98,39 +95,28 @@ public final class GpuAccelerator implements Accelerator {
         if (!SupportedFamilies.covers(hardware, family)) {
             return List.of();
         }
-        Enum<?> operation = SupportedFamilies.operation(family);
-        boolean product = operation == Matmul.Op.PRODUCT || operation == Gemv.Op.GEMV;
-        String suffix = gpu.driver
-                .blas()
-                .filter(unused -> product)
-                .map(blas -> "-" + blas.name())
-                .orElse("");
-        String name = hardware.backend() + suffix;
         Traits traits = new Traits(Traits.Code.DEVICE, 0, gpu.workers.threads(), false);
-        Predicate<Shape> suits = shape -> Accelerator.mightPay(family, shape);
-        Variant<K> usual = new Variant<>(name, traits, suits, unused -> (K) kernel(family, operation));
-        if (!(family instanceof ScoreFamily scores) || scores.hasByteRows()) {
-            return List.of(usual);
-        }
-        return List.of(
-                usual,
-                new Variant<>(
-                        name + "-unscreened",
+        return GpuForm.of(gpu, family).stream()
+                .map(form -> new Variant<K>(
+                        form.variant(gpu, family),
                         traits,
-                        suits.and(shape ->
-                                TopKSelection.screenApplies(shape.m(), shape.k(), shape.n(), ScoreTrial.usualK(shape))),
-                        unused -> (K) new ScoreOffload(gpu, family, family.element(), false)));
+                        shape -> Accelerator.mightPay(family, shape) && form.suits(shape, false),
+                        unused -> (K) kernel(family, form)))
+                .toList();
     }
 
-    private Object kernel(Family<?> family, Object operation) {
+    private Object kernel(Family<?> family, GpuForm form) {
+        Object operation = SupportedFamilies.operation(family);
         VectorOffload vectors = new VectorOffload(gpu, family, family.element());
-        ProductOffload products = new ProductOffload(gpu, family, family.element());
+        ProductOffload products = new ProductOffload(gpu, family, family.element(), form);
         return switch (operation) {
             case MapOperation op -> vectors.elementwise(op);
             case Reduction.Op op -> vectors.reduction(op);
             case Search.Op op -> vectors.search(op);
-            case Metric metric -> new ScoreOffload(gpu, family, family.element(), true);
-            case Rowwise.Op.SOFTMAX -> vectors.softmax();
+            case Metric metric -> new ScoreOffload(gpu, family, family.element(), form);
+            case Rowwise.Op op -> vectors.byRow(op);
+            case KeyScan.Op op -> new AttentionOffload(gpu, family);
+            case Interpreter.Op op -> new FormulaOffload(gpu, family);
             case Gemv.Op.GEMV -> products.gemv();
             default -> products;
         };

@@ -2,27 +2,38 @@ package dev.himada.kernels.gpu.offload;
 
 import dev.himada.api.Encoding;
 import dev.himada.internal.Family;
+import dev.himada.internal.Shape;
 import dev.himada.internal.device.BatchStatistics;
 import dev.himada.internal.device.BufferPool;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.RowFormat;
+import dev.himada.kernels.gpu.stream.FormulaKernels;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
 import dev.himada.kernels.gpu.stream.HalfKernels;
+import dev.himada.kernels.gpu.stream.RowKernels;
+import dev.himada.kernels.gpu.stream.Strided;
 import dev.himada.ops.FamiliesEncoded;
+import dev.himada.ops.attention.Attention;
 import dev.himada.ops.device.Residence;
+import dev.himada.ops.formula.FormulaCall;
+import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
+import dev.himada.ops.routine.RoutineOp;
 import dev.himada.ops.rows.Rowwise;
 import dev.himada.ops.search.Search;
 import dev.himada.ops.topk.ScoreFamily;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,23 +42,19 @@ import org.jspecify.annotations.Nullable;
 /** Resident buffers on a GPU. Their operations queue on one stream, and wait only when they have a result to give. */
 final class GpuResidence implements Residence {
     /** A stream with more commands than this is waited for, because each command holds events and scratch memory. */
-    private static final int LONGEST_BACKLOG = 64;
+    private static final int LONGEST_BACKLOG = 256;
 
     private static final int BATCH_STREAMS = 8;
 
-    /** The most scores that a top-k holds at once. */
-    private static final int SCORES = 1 << 28;
-
-    /** A top-k with at most this many scores does not ask the driver how much memory is free. */
-    private static final int FEW_SCORES = 1 << 20;
-
     private final GpuContext gpu;
+    private final ResidentSearch search;
 
     /** A failure of queued work that has not been thrown yet. The next operation throws it. */
     private @Nullable DeviceFailure deferredFailure;
 
     GpuResidence(GpuContext gpu) {
         this.gpu = gpu;
+        this.search = new ResidentSearch(gpu);
     }
 
     @Override
@@ -60,8 +67,23 @@ final class GpuResidence implements Residence {
         return (BufferPool.Lease<Long>) buffer.memory();
     }
 
-    private static long at(Buffer buffer) {
-        return lease(buffer).memory();
+    static long at(@Nullable Buffer buffer) {
+        return buffer == null ? 0 : lease(buffer).memory();
+    }
+
+    /** Returns the memory of a buffer that is about to be written. */
+    private long to(Buffer buffer) {
+        search.forget(buffer);
+        return at(buffer);
+    }
+
+    private static Strided strided(Buffer buffer) {
+        return new Strided(at(buffer), buffer.offset(), buffer.stride(), 1);
+    }
+
+    private Strided stridedTo(Buffer buffer) {
+        search.forget(buffer);
+        return strided(buffer);
     }
 
     private <T> T on(String family, Element element, Function<GpuStream, T> work) {
@@ -76,6 +98,7 @@ final class GpuResidence implements Residence {
                 if (stream.backlog() > LONGEST_BACKLOG) {
                     stream.finish();
                 }
+                stream.recycle();
                 return work.apply(stream);
             } catch (RuntimeException | Error e) {
                 if (!(e instanceof DeviceFailure failure) || failure.outOfMemory()) {
@@ -110,7 +133,7 @@ final class GpuResidence implements Residence {
     @Override
     public Buffer allocate(Element element, int rows, int cols) {
         long bytes = Buffer.bytes(element, rows, cols);
-        return new Buffer(gpu.exclusively(() -> gpu.buffers.take(bytes)), element, rows, cols);
+        return new Buffer(gpu.exclusively(() -> gpu.take(bytes)), element, rows, cols);
     }
 
     @Override
@@ -123,6 +146,7 @@ final class GpuResidence implements Residence {
                 } catch (DeviceFailure e) {
                     deferredFailure = e;
                 }
+                search.forget(buffer);
                 gpu.buffers.give(lease(buffer));
                 return buffer;
             });
@@ -134,7 +158,7 @@ final class GpuResidence implements Residence {
     @Override
     public void clear(Buffer buffer) {
         if (buffer.bytes() > 0) {
-            queue("resident", buffer.element(), stream -> stream.clear(at(buffer), buffer.bytes()));
+            queue("resident", buffer.element(), stream -> stream.clear(to(buffer), buffer.bytes()));
         }
     }
 
@@ -143,21 +167,26 @@ final class GpuResidence implements Residence {
         Encoding wide = from.halves();
         Encoding narrow = to.halves();
         if (wide != null) {
-            queue("resident", Element.F32, stream -> HalfKernels.widen(stream, wide, at(from), 0, at(to), to.length()));
+            queue("resident", Element.F32, stream -> HalfKernels.widen(stream, wide, at(from), 0, to(to), to.length()));
         } else if (narrow != null) {
-            queue("resident", Element.F32, stream -> HalfKernels.narrow(stream, narrow, at(from), at(to), to.length()));
+            queue("resident", Element.F32, stream -> HalfKernels.narrow(stream, narrow, at(from), to(to), to.length()));
+        } else if (!from.isDense() || !to.isDense()) {
+            queue(
+                    "resident",
+                    from.element(),
+                    stream -> RowKernels.copy(stream, strided(from), null, stridedTo(to), to.rows(), to.cols()));
         } else if (from.bytes() > 0 && at(from) != at(to)) {
             queue(
                     "resident",
                     from.element(),
                     stream -> stream.launchVendor(
-                            "copy", handle -> gpu.driver.copy(handle, at(from), at(to), from.bytes())));
+                            "copy", handle -> gpu.driver.copy(handle, at(from), to(to), from.bytes())));
         }
     }
 
     @Override
     public void write(Region from, Buffer to) {
-        queue("resident", to.element(), stream -> stream.upload(from, at(to)));
+        queue("resident", to.element(), stream -> stream.upload(from, to(to)));
     }
 
     @Override
@@ -175,18 +204,18 @@ final class GpuResidence implements Residence {
     @Override
     public void map(Family<Elementwise<Object>> family, Buffer a, Buffer b, Buffer out, double p, double q) {
         MapOperation op = (MapOperation) SupportedFamilies.operation(family);
-        queue(family, stream -> GpuKernels.map(stream, op, at(a), at(b), at(out), a.length(), p, q));
+        queue(family, stream -> GpuKernels.map(stream, op, at(a), at(b), to(out), a.length(), p, q));
     }
 
     @Override
     public double reduce(Family<Reduction<Object>> family, Buffer a, Buffer b) {
-        double[] result = {0};
+        Reduction.Op op = (Reduction.Op) SupportedFamilies.operation(family);
+        DoubleSummaryStatistics parts = new DoubleSummaryStatistics();
         queue(family, stream -> {
-            Reduction.Op op = (Reduction.Op) SupportedFamilies.operation(family);
-            GpuKernels.fold(stream, op, at(a), at(b), a.length(), value -> result[0] = value);
+            GpuKernels.fold(stream, op, at(a), at(b), a.length(), parts);
             stream.finish();
         });
-        return result[0];
+        return family.element().round(GpuKernels.join(op, parts));
     }
 
     @Override
@@ -200,8 +229,72 @@ final class GpuResidence implements Residence {
     }
 
     @Override
-    public void softmax(Family<Rowwise<Object>> family, Buffer in, Buffer out) {
-        queue(family, stream -> GpuKernels.softmax(stream, at(in), at(out), in.rows(), in.cols()));
+    public void byRow(
+            Family<Rowwise<Object>> family,
+            Buffer in,
+            Buffer out,
+            @Nullable Buffer gain,
+            @Nullable Buffer shift,
+            double epsilon) {
+        Rowwise.Op op = (Rowwise.Op) SupportedFamilies.operation(family);
+        queue(
+                family,
+                stream -> RowKernels.byRow(
+                        stream, op, at(in), to(out), in.rows(), in.cols(), at(gain), at(shift), epsilon));
+    }
+
+    @Override
+    public void gather(Buffer in, int[] ids, Buffer out) {
+        queue(
+                RoutineOp.GATHER.on(in.element()),
+                stream -> RowKernels.copy(stream, strided(in), ids, stridedTo(out), out.rows(), out.cols()));
+    }
+
+    @Override
+    public void attend(
+            Family<Attention> family,
+            Buffer q,
+            Buffer k,
+            Buffer v,
+            Attention.Sequences sequences,
+            double scale,
+            Buffer out) {
+        queue(
+                family,
+                stream -> RowKernels.attend(
+                        stream,
+                        strided(q),
+                        strided(k),
+                        strided(v),
+                        sequences,
+                        scale,
+                        stridedTo(out),
+                        q.cols(),
+                        out.cols()));
+    }
+
+    @Override
+    public void run(FormulaFamily family, FormulaCall call) {
+        queue(
+                family,
+                stream -> FormulaKernels.run(stream, call, variable -> {
+                    FormulaCall.Argument array = call.arguments[variable];
+                    Buffer buffer = (Buffer) array.base;
+                    boolean assigned =
+                            call.program.script.variables.get(variable).isAssigned();
+                    return new Strided(
+                            assigned ? to(buffer) : at(buffer), array.offset, array.rowStride, array.colStride);
+                }));
+    }
+
+    /** Codes come last for a few queries, which repay them only over many searches. */
+    @Override
+    public List<String> variants(Family<?> family, Shape shape) {
+        return GpuForm.of(gpu, family).stream()
+                .filter(form -> form.suits(shape, true))
+                .sorted(shape.m() < GpuForm.SCREENED_QUERIES ? Comparator.reverseOrder() : Comparator.naturalOrder())
+                .map(form -> form.variant(gpu, family))
+                .toList();
     }
 
     @Override
@@ -209,20 +302,23 @@ final class GpuResidence implements Residence {
         queue(
                 family,
                 stream ->
-                        GpuKernels.gemv(stream, Gemm.dense(matrix.rows(), matrix.cols(), 1, at(matrix), at(x), at(y))));
+                        GpuKernels.gemv(stream, Gemm.dense(matrix.rows(), matrix.cols(), 1, at(matrix), at(x), to(y))));
     }
 
     @Override
-    public void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm) {
+    public void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm, @Nullable String variant) {
         Gemm<Long> product = Gemm.dense(gemm.m, gemm.k, gemm.n, at(gemm.a), at((Buffer) gemm.b), at(gemm.c))
                 .scaled(gemm.alpha, gemm.beta)
                 .finished(gemm.bias == null ? null : at(gemm.bias), 0, gemm.activation);
         Encoding halves = gemm.a.halves();
-        if (halves == null) {
-            queue(family, stream -> GpuKernels.matmul(stream, product));
-        } else {
-            queue(FamiliesEncoded.matmul(halves), stream -> HalfKernels.matmul(stream, halves, product));
-        }
+        queue(halves == null ? family : FamiliesEncoded.matmul(halves), stream -> {
+            search.forget(gemm.c);
+            if (halves == null) {
+                GpuForm.named(variant).matmul(stream, product);
+            } else {
+                HalfKernels.matmul(stream, halves, product);
+            }
+        });
     }
 
     /** Work on halves is counted under the family that does the same on the CPU. */
@@ -231,7 +327,7 @@ final class GpuResidence implements Residence {
         return halves == null ? family : FamiliesEncoded.score(RowFormat.of(halves));
     }
 
-    private static GpuKernels.Rows rows(Buffer corpus, long first, int count) {
+    static GpuKernels.Rows rows(Buffer corpus, long first, int count) {
         return new GpuKernels.Rows(at(corpus), false, corpus.halves(), first, count, corpus.width(), 0);
     }
 
@@ -240,34 +336,29 @@ final class GpuResidence implements Residence {
         GpuKernels.Rows rows = rows(corpus, 0, corpus.rows());
         queue(
                 counted(family, corpus),
-                stream -> GpuKernels.score(stream, family.operation(), at(queries), queries.rows(), rows, at(scores)));
+                stream -> GpuKernels.score(stream, family.operation(), at(queries), queries.rows(), rows, to(scores)));
     }
 
-    /** Ranks a corpus in blocks that fit the free memory. */
     @Override
-    public int top(ScoreFamily family, Buffer queries, Buffer corpus, int k, int[] ids, Object scores) {
+    public int top(
+            ScoreFamily family,
+            Buffer queries,
+            Buffer corpus,
+            @Nullable BitSet filter,
+            int k,
+            int[] ids,
+            Object scores,
+            @Nullable String variant) {
         int wanted = Math.min(k, corpus.rows());
         if (wanted == 0 || queries.rows() == 0) {
             return 0;
         }
+        GpuForm form = GpuForm.named(variant);
         TopKSelection selection =
-                new TopKSelection(family.element(), family.operation(), queries.rows(), wanted, null, null, true);
-        // Without tensor cores, a block of halves is widened.
-        long perRow = (long) queries.rows() + (corpus.halves() == null ? 0 : corpus.width());
-        long all = perRow * corpus.rows();
-        // Picking from a block may take twice its memory again.
-        long held = all <= FEW_SCORES
-                ? all
-                : Math.min(SCORES, freeBytes() / 4 / family.element().bytes());
-        long step = Math.max(1, held / perRow);
-        queue(counted(family, corpus), stream -> {
-            for (long first = 0; first < corpus.rows(); first += step) {
-                selection.rank(
-                        stream, at(queries), rows(corpus, first, (int) Math.min(step, corpus.rows() - first)), (int)
-                                first);
-                stream.finish();
-            }
-        });
+                new TopKSelection(family.element(), family.operation(), queries.rows(), wanted, null, filter, form);
+        queue(
+                counted(family, corpus),
+                stream -> search.rank(stream, selection, queries, corpus, form == GpuForm.CODED));
         return selection.drain(k, ids, scores);
     }
 
@@ -283,7 +374,7 @@ final class GpuResidence implements Residence {
 
     @Override
     public long freeBytes() {
-        return gpu.exclusively(() -> gpu.buffers.available(gpu.driver.freeBytes()));
+        return gpu.exclusively(search::freeBytes);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuStream;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -25,6 +26,11 @@ final class Pipeline {
     /** Returns the number of rows or elements in a piece, given the most elements that any operand has for each. */
     static long step(Element element, long elementsEach) {
         return Math.max(1, GpuContext.PIECE_BYTES / element.bytes() / Math.max(1, elementsEach));
+    }
+
+    /** Runs a call that is not cut into pieces. After a failure, none of its output has been written. */
+    static void whole(GpuContext gpu, Family<?> family, Consumer<GpuStream> work) {
+        run(gpu, family, 1, 1, unused -> (stream, first, count) -> work.accept(stream));
     }
 
     /** Runs a call on two streams. The plan uploads what all pieces need to the stream that it is given. */

@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Matrix products on host operands. The right operand is uploaded once, and the others move in panels of rows. */
-record ProductOffload(GpuContext gpu, Family<?> family, Element element) implements Matmul<Object> {
+record ProductOffload(GpuContext gpu, Family<?> family, Element element, GpuForm form) implements Matmul<Object> {
     @Override
     public void multiply(Gemm<Object> gemm) {
         Pipeline.run(gpu, family, gemm.m, Pipeline.step(element, Math.max(gemm.k, gemm.n)), common -> {
@@ -26,12 +26,13 @@ record ProductOffload(GpuContext gpu, Family<?> family, Element element) impleme
             Long bias = gemm.bias == null
                     ? null
                     : common.upload(Region.vector(gemm.bias, element, gemm.biasOffset, gemm.n));
-            return (stream, first, count) -> queue(stream, gemm.block(first, 0, 0, count, gemm.k, gemm.n), b, bias);
+            return (stream, first, count) ->
+                    queue(stream, form, gemm.block(first, 0, 0, count, gemm.k, gemm.n), b, bias);
         });
     }
 
     /** Queues a product whose b and bias are on the device already. */
-    private static void queue(GpuStream stream, Gemm<Object> host, long b, @Nullable Long bias) {
+    private static void queue(GpuStream stream, GpuForm form, Gemm<Object> host, long b, @Nullable Long bias) {
         HostMatrix left = HostMatrix.a(host, stream.element());
         Region out = HostMatrix.c(host, stream.element()).stored();
         long a = stream.upload(left.stored());
@@ -43,7 +44,7 @@ record ProductOffload(GpuContext gpu, Family<?> family, Element element) impleme
         if (host.bCol != 1) {
             product.b(b, 0, 1, host.k);
         }
-        GpuKernels.matmul(stream, product.scaled(host.alpha, host.beta).finished(bias, 0, host.activation));
+        form.matmul(stream, product.scaled(host.alpha, host.beta).finished(bias, 0, host.activation));
         stream.download(c, out);
     }
 
@@ -76,6 +77,7 @@ record ProductOffload(GpuContext gpu, Family<?> family, Element element) impleme
                     try (Gemm<Object> gemm = describe(product.a(), product.b(), product.c())) {
                         queue(
                                 stream,
+                                GpuForm.USUAL,
                                 gemm,
                                 stream.upload(HostMatrix.b(gemm, element).stored()),
                                 null);

@@ -15,10 +15,8 @@ import java.util.BitSet;
 
 /**
  * Bulk scoring and top-k on host operands. The queries are uploaded once, and the candidates move in blocks.
- *
- * @param screens whether a top-k has bounds, where they apply
  */
-record ScoreOffload(GpuContext gpu, Family<?> family, Element element, boolean screens) implements ScoreKernel {
+record ScoreOffload(GpuContext gpu, Family<?> family, Element element, GpuForm form) implements ScoreKernel {
     /** Takes a block of rows on the device, which are the candidates from {@code first} on. */
     private interface RowConsumer {
         void take(GpuStream stream, long queries, GpuKernels.Rows rows, int first);
@@ -29,9 +27,9 @@ record ScoreOffload(GpuContext gpu, Family<?> family, Element element, boolean s
         Corpus corpus = request.corpus;
         int count = request.count;
         if (request.k > 0) {
-            TopKSelection selection = new TopKSelection(
-                    element, request.metric, count, request.k, corpus.ids(), corpus.filter(), screens);
-            scan(request, selection::rank);
+            TopKSelection selection =
+                    new TopKSelection(element, request.metric, count, request.k, corpus.ids(), corpus.filter(), form);
+            scan(request, (stream, queries, rows, first) -> selection.rank(stream, queries, rows, null, first));
             request.found = selection.drain((int) request.scoresStride, request.ids, request.scores);
             return;
         }

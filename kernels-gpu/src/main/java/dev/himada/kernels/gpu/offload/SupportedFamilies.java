@@ -5,7 +5,9 @@ import dev.himada.internal.Family;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.stream.GpuKernels;
+import dev.himada.ops.attention.KeyScan;
 import dev.himada.ops.base.BuiltInFamily;
+import dev.himada.ops.formula.Interpreter;
 import dev.himada.ops.gemm.Matmul;
 import dev.himada.ops.gemv.Gemv;
 import dev.himada.ops.map.FormulaTableF32;
@@ -39,7 +41,9 @@ public final class SupportedFamilies {
                                 || family.element() != Element.F32
                                 || !FormulaTableF32.divides(map));
 
-            case Rowwise.Op.SOFTMAX, Matmul.Op.PRODUCT -> true;
+            case Interpreter.Op.FORMULA -> hardware.roundsF32Quotients() || family.element() != Element.F32;
+            case Rowwise.Op op -> op != Rowwise.Op.NORMALIZE;
+            case KeyScan.Op.ATTEND, Matmul.Op.PRODUCT -> true;
             case null, default ->
                 operation instanceof Reduction.Op
                         || operation instanceof Search.Op
@@ -61,7 +65,7 @@ public final class SupportedFamilies {
                     .filter(FormulaTableF32::divides)
                     .map(MapOperation::label)
                     .collect(Collectors.joining(
-                            ", ", "f32 ", " are unsupported: they need correctly rounded quotients")));
+                            ", ", "f32 formulas, ", " are unsupported: they need correctly rounded quotients")));
         }
         return gaps;
     }

@@ -5,8 +5,8 @@ import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.stream.GpuKernels;
 import dev.himada.kernels.gpu.stream.GpuStream;
+import dev.himada.kernels.gpu.stream.ProductScreen;
 import dev.himada.ops.topk.BestRows;
-import dev.himada.ops.topk.Bounds;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopKSelection {
     /** The device selects one row at a time, so for a larger k it is quicker to download every score. */
-    private static final int MAX_DEVICE_K = DeviceCode.constant("SCREEN_MOST_K");
-
-    private static final int SCREENED_QUERIES = 8;
+    private static final int MAX_DEVICE_K = DeviceCode.constant("BEST_MOST_K");
 
     private final Element element;
     private final Metric metric;
@@ -27,7 +25,7 @@ final class TopKSelection {
     private final int k;
     private final int @Nullable [] ids;
     private final @Nullable BitSet filter;
-    private final boolean screens;
+    private GpuForm form;
     private final BestRows best = new BestRows();
 
     /** Takes a k from 1 to the number of candidates. */
@@ -38,8 +36,8 @@ final class TopKSelection {
             int k,
             int @Nullable [] ids,
             @Nullable BitSet filter,
-            boolean screens) {
-        this.screens = screens;
+            GpuForm form) {
+        this.form = form;
         this.element = element;
         this.metric = metric;
         this.queries = queries;
@@ -49,37 +47,58 @@ final class TopKSelection {
         best.reset(metric, queries, k);
     }
 
-    /** Queues the scoring and ranking of some rows, which are the candidates from {@code first} on. */
-    void rank(GpuStream stream, long queryBuffer, GpuKernels.Rows rows, int first) {
+    /**
+     * Queues the scoring and ranking of some rows, which are the candidates from {@code first} on. A screen that rules out too little gives
+     * way, for the rest of the search, to a tighter one or to none.
+     *
+     * @param kept their norms and codes, if those are at hand
+     */
+    void rank(GpuStream stream, long queryBuffer, GpuKernels.Rows rows, ProductScreen.@Nullable Coded kept, int first) {
         int count = rows.count();
+        while (!rows.ofBytes()
+                && ProductScreen.applies(rows.cols(), count, k)
+                && (form == GpuForm.CODED
+                        || (form == GpuForm.USUAL && (queries >= GpuForm.SCREENED_QUERIES || rows.halves() != null)))) {
+            boolean narrow = form == GpuForm.CODED;
+            ProductScreen.Coded coded = narrow && kept != null ? kept : ProductScreen.code(stream, rows, narrow);
+            if (new ProductScreen(stream, metric, queryBuffer, queries, rows, coded, accepted(first, count), k)
+                    .select((query, position, score) -> best.offer(query, id(first + position), score))) {
+                return;
+            }
+            form = narrow ? GpuForm.USUAL : GpuForm.UNSCREENED;
+        }
         // The device breaks ties by position and cannot filter, so ids and filters are handled on the host.
         boolean picksOnDevice = k <= MAX_DEVICE_K && ids == null && filter == null;
         int picks = Math.min(k, count);
-        if (screens && picksOnDevice && rows.arePlain() && screenApplies(queries, rows.cols(), count, k)) {
-            long pairs = GpuKernels.screen(stream, metric, queryBuffer, queries, rows, picks);
-            takePicks(stream, pairs, first, count, GpuKernels.SCREEN_SEGMENT, picks);
-            return;
-        }
         long scores = stream.borrow((long) queries * count);
-        GpuKernels.score(stream, metric, queryBuffer, queries, rows, scores);
+        GpuKernels.scoreExactly(stream, metric, queryBuffer, queries, rows, scores);
         if (picksOnDevice) {
             long pairs = GpuKernels.best(stream, scores, queries, count, BestRows.sign(metric), picks);
-            takePicks(stream, pairs, first, count, GpuKernels.BEST_SEGMENT, picks);
+            takePicks(stream, pairs, first, count, picks);
         } else {
             stream.download(
                     scores, 0, (long) count * queries * element.bytes(), pinned -> offerAll(pinned, first, count));
         }
     }
 
-    /** Returns whether a matrix product can rule out enough of some float rows. */
-    static boolean screenApplies(long queries, long cols, long rows, long k) {
-        return queries >= SCREENED_QUERIES
-                && k <= MAX_DEVICE_K
-                && cols <= 1 << 16
-                && Bounds.ruleOutEnough(cols, rows, k);
+    private int id(int candidate) {
+        return ids == null ? candidate : ids[candidate];
     }
 
-    private void takePicks(GpuStream stream, long pairs, int first, int count, int segment, int picks) {
+    /** Returns the positions in a block that the filter accepts, or null if there is none. */
+    private @Nullable BitSet accepted(int first, int count) {
+        if (filter == null || ids == null) {
+            return filter == null ? null : filter.get(first, first + count);
+        }
+        BitSet positions = new BitSet(count);
+        for (int i = 0; i < count; i++) {
+            positions.set(i, filter.get(ids[first + i]));
+        }
+        return positions;
+    }
+
+    private void takePicks(GpuStream stream, long pairs, int first, int count, int picks) {
+        int segment = GpuKernels.BEST_SEGMENT;
         int segments = Math.ceilDiv(count, segment);
         stream.download(pairs, 0, 2L * segments * picks * queries * element.bytes(), pinned -> {
             for (int query = 0; query < queries; query++) {
@@ -103,7 +122,7 @@ final class TopKSelection {
     private void offerAll(MemorySegment scores, int first, int count) {
         for (int query = 0; query < queries; query++) {
             for (int i = 0; i < count; i++) {
-                int id = ids == null ? first + i : ids[first + i];
+                int id = id(first + i);
                 if (filter == null || filter.get(id)) {
                     best.offer(query, id, GpuKernels.get(element, scores, (long) query * count + i));
                 }

@@ -5,6 +5,7 @@ import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.stream.GpuContext;
 import dev.himada.kernels.gpu.stream.GpuKernels;
+import dev.himada.kernels.gpu.stream.RowKernels;
 import dev.himada.ops.map.Elementwise;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
@@ -26,7 +27,6 @@ record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
 
     Reduction<Object> reduction(Reduction.Op op) {
         return (a, aOffset, b, bOffset, n) -> {
-            // This class uses a compensated sum, and treats NaN and zeros as Math.min and Math.max do.
             DoubleSummaryStatistics pieces = new DoubleSummaryStatistics();
             run(n, (stream, first, count) -> {
                 long x = stream.upload(Region.vector(a, element, aOffset + first, count));
@@ -35,11 +35,7 @@ record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
                         : stream.upload(Region.vector(b, element, bOffset + first, count));
                 GpuKernels.fold(stream, op, x, y, count, pieces);
             });
-            return switch (op) {
-                case MIN -> pieces.getMin();
-                case MAX -> pieces.getMax();
-                case DOT, SQUARED_DISTANCE, SUM -> element.round(pieces.getSum());
-            };
+            return element.round(GpuKernels.join(op, pieces));
         };
     }
 
@@ -54,7 +50,7 @@ record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
         };
     }
 
-    Rowwise<Object> softmax() {
+    Rowwise<Object> byRow(Rowwise.Op op) {
         return (in,
                 inOffset,
                 inStride,
@@ -70,10 +66,14 @@ record VectorOffload(GpuContext gpu, Family<?> family, Element element) {
                 epsilon) -> {
             Region from = Region.of(in, element, inOffset, inStride, rows, cols);
             Region to = Region.of(out, element, outOffset, outStride, rows, cols);
-            Pipeline.run(gpu, family, rows, Pipeline.step(element, cols), unused -> (stream, first, count) -> {
-                long buffer = stream.upload(from.rows(first, count));
-                GpuKernels.softmax(stream, buffer, buffer, count, cols);
-                stream.download(buffer, to.rows(first, count));
+            Pipeline.run(gpu, family, rows, Pipeline.step(element, cols), common -> {
+                long gains = gain == null ? 0 : common.upload(Region.vector(gain, element, gainOffset, cols));
+                long shifts = shift == null ? 0 : common.upload(Region.vector(shift, element, shiftOffset, cols));
+                return (stream, first, count) -> {
+                    long buffer = stream.upload(from.rows(first, count));
+                    RowKernels.byRow(stream, op, buffer, buffer, count, cols, gains, shifts, epsilon);
+                    stream.download(buffer, to.rows(first, count));
+                };
             });
         };
     }

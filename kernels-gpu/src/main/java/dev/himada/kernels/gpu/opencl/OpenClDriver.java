@@ -4,6 +4,7 @@ import dev.himada.internal.device.DeviceFailure;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.memory.NativeCopies;
 import dev.himada.kernels.gpu.DeviceCode;
+import dev.himada.kernels.gpu.driver.ComposedKernel;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import dev.himada.kernels.gpu.driver.VendorBlas;
@@ -148,7 +149,31 @@ final class OpenClDriver implements Driver {
 
     @Override
     public LoadedKernel load(Element element, String kernel) {
-        long program = programs.computeIfAbsent(element, absent -> SignalGuard.preserved(() -> build(element)));
+        return kernel(
+                programs.computeIfAbsent(
+                        element, absent -> SignalGuard.preserved(() -> build(element, DeviceCode.openCl()))),
+                kernel);
+    }
+
+    @Override
+    public LoadedKernel compile(Element element, ComposedKernel kernel) {
+        long program = SignalGuard.preserved(() -> build(element, SourceWriter.program(kernel)));
+        try {
+            return kernel(program, ComposedKernel.NAME);
+        } finally {
+            // A kernel keeps its program.
+            openCl.library.call("clReleaseProgram", program);
+        }
+    }
+
+    @Override
+    public void unload(LoadedKernel compiled) {
+        kernels.remove(Long.valueOf(compiled.handle()));
+        launched.remove(compiled.handle());
+        openCl.library.call("clReleaseKernel", compiled.handle());
+    }
+
+    private LoadedKernel kernel(long program, String kernel) {
         try (Arena arena = Arena.ofConfined()) {
             long handle = openCl.create("clCreateKernel", program, NativeCopies.of(arena, kernel));
             kernels.add(handle);
@@ -158,10 +183,10 @@ final class OpenClDriver implements Driver {
         }
     }
 
-    private long build(Element element) {
+    private long build(Element element, String source) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment sources = DriverLibrary.cell(
-                    arena, NativeCopies.of(arena, DeviceCode.openCl()).address());
+            MemorySegment sources =
+                    DriverLibrary.cell(arena, NativeCopies.of(arena, source).address());
             long program = openCl.create("clCreateProgramWithSource", context, 1, sources, 0L);
             // With -w, a driver does not print its count of warnings to the program's standard error.
             String options = "-w -DBITS=" + Byte.SIZE * element.bytes()

@@ -12,6 +12,7 @@ import dev.himada.ops.gemm.Gemm;
 import dev.himada.ops.map.MapOperation;
 import dev.himada.ops.reduce.Reduction;
 import java.lang.foreign.MemorySegment;
+import java.util.DoubleSummaryStatistics;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +22,15 @@ public final class GpuKernels {
     public static final int GROUP = DeviceCode.constant("GROUP");
 
     public static final int BEST_SEGMENT = GROUP * DeviceCode.constant("BEST_EACH");
-    public static final int SCREEN_SEGMENT = GROUP * DeviceCode.constant("SCREEN_SEGMENT_EACH");
+
     public static final int FOLD_RUN = GROUP * DeviceCode.constant("FOLD_EACH") * DeviceCode.constant("FOLD_STEPS");
-    private static final int MAP_RUN = GROUP * DeviceCode.constant("MAP_EACH");
+    static final int MAP_RUN = GROUP * DeviceCode.constant("MAP_EACH");
     private static final int SOFTMAX_EACH = DeviceCode.constant("SOFTMAX_EACH");
     private static final int COOPERATIVE_BYTES = DeviceCode.constant("TOGETHER_BYTES");
     private static final int TILE = DeviceCode.constant("TILE");
+
+    /** The host joins up to this many results of a reduction. */
+    private static final int MOST_PARTS = 1024;
 
     /** The elements of a row that each thread of a scoring team gets, or more in a row too long for one group. */
     static final int SCORE_SHARE = 16;
@@ -43,13 +47,21 @@ public final class GpuKernels {
      */
     public record Rows(
             long buffer, boolean ofBytes, @Nullable Encoding halves, long first, int count, int cols, long norms) {
-        private Rows(long buffer, int count, int cols) {
+        Rows(long buffer, int count, int cols) {
             this(buffer, false, null, 0, count, cols, 0);
         }
 
-        /** Returns whether they are of the stream's type, and have no stored norms. */
-        public boolean arePlain() {
-            return !ofBytes && halves == null && norms == 0;
+        /** Returns the number that {@code elements.cl} has for their type. */
+        int stored() {
+            return halves != null ? HalfKernels.stored(halves) : ofBytes ? 1 : 0;
+        }
+
+        /** Returns queries for these rows in the stream's type. */
+        long inFull(GpuStream stream, long queries, int queryCount) {
+            long length = (long) queryCount * cols;
+            return halves == null
+                    ? queries
+                    : HalfKernels.widen(stream, halves, queries, 0, stream.borrow(length), length);
         }
 
         /** Describes the dot products of some queries with these rows. */
@@ -64,21 +76,30 @@ public final class GpuKernels {
         stream.launch("map", Math.ceilDiv(n, MAP_RUN), op.ordinal(), a, b, out, n, p, q);
     }
 
-    /** Queues a reduction. Its result is passed to {@code result}, unless the vector is empty. */
-    public static void fold(GpuStream stream, Reduction.Op op, long a, long b, long n, DoubleConsumer result) {
+    /** Queues a reduction, whose partial results go to {@code parts}. Each is an exact count if the terms are. */
+    public static void fold(GpuStream stream, Reduction.Op op, long a, long b, long n, DoubleConsumer parts) {
         if (n == 0) {
             return;
         }
         long groups = Math.ceilDiv(n, FOLD_RUN);
         long partial = stream.borrow(groups);
         stream.launch("fold", groups, op.ordinal(), a, b, partial, n);
-        if (groups > 1) {
+        if (groups > MOST_PARTS) {
             boolean extreme = op == Reduction.Op.MIN || op == Reduction.Op.MAX;
-            fold(stream, extreme ? op : Reduction.Op.SUM, partial, partial, groups, result);
+            fold(stream, extreme ? op : Reduction.Op.SUM, partial, partial, groups, parts);
         } else {
             Element element = stream.element();
-            stream.download(partial, 0, element.bytes(), pinned -> result.accept(get(element, pinned, 0)));
+            stream.download(partial, 0, element.bytes(groups), pinned -> {
+                for (int i = 0; i < groups; i++) {
+                    parts.accept(get(element, pinned, i));
+                }
+            });
         }
+    }
+
+    /** Returns a reduction's result from its parts. Their class compensates its sum, and treats NaN and zeros as {@link Math#min} does. */
+    public static double join(Reduction.Op op, DoubleSummaryStatistics parts) {
+        return op == Reduction.Op.MIN ? parts.getMin() : op == Reduction.Op.MAX ? parts.getMax() : parts.getSum();
     }
 
     /** Returns a buffer with the first extreme of each run: its place there, and its value times {@code sign}. */
@@ -135,8 +156,13 @@ public final class GpuKernels {
         if (rows.halves != null) {
             HalfKernels.score(stream, rows.halves, metric, queries, count, rows, out);
         } else {
-            score(stream, operation(metric), queries, count, rows, 1, 0, out);
+            scoreExactly(stream, metric, queries, count, rows, out);
         }
+    }
+
+    /** Does the same without a matrix product, even for halves, so that the scores are those of a screen's survivors. */
+    public static void scoreExactly(GpuStream stream, Metric metric, long queries, int count, Rows rows, long out) {
+        score(stream, operation(metric), rows.inFull(stream, queries, count), count, rows, 1, 0, out);
     }
 
     static int operation(Metric metric) {
@@ -145,53 +171,6 @@ public final class GpuKernels {
             case SQUARED_DISTANCE -> Reduction.Op.SQUARED_DISTANCE.ordinal();
             case COSINE -> COSINE;
         };
-    }
-
-    /**
-     * Returns what {@link #best} would find among the scores, for segments of {@link #SCREEN_SEGMENT} rows, but scores only the
-     * rows that a matrix product cannot rule out. The rows {@linkplain Rows#arePlain are plain}.
-     */
-    public static long screen(GpuStream stream, Metric metric, long queries, int count, Rows rows, int k) {
-        int op = operation(metric);
-        long products = stream.borrow((long) count * rows.count);
-        matmul(stream, rows.products(queries, count, products));
-        long queryTerms = screenTerms(stream, op, new Rows(queries, count, rows.cols));
-        long rowTerms = screenTerms(stream, op, rows);
-        long groups = (long) count * Math.ceilDiv(rows.count, SCREEN_SEGMENT);
-        long pairs = stream.borrow(2 * groups * k);
-        stream.launch(
-                "screen",
-                groups,
-                op,
-                queries,
-                count,
-                rows.buffer,
-                rows.first,
-                rows.count,
-                rows.cols,
-                team(rows.cols, SCORE_SHARE),
-                products,
-                queryTerms,
-                rowTerms,
-                k,
-                pairs);
-        return pairs;
-    }
-
-    private static long screenTerms(GpuStream stream, int op, Rows rows) {
-        int team = team(rows.cols, SCORE_SHARE);
-        long terms = stream.borrow(rows.count);
-        stream.launch(
-                "screen_terms",
-                Math.ceilDiv(rows.count, GROUP / team),
-                op,
-                rows.buffer,
-                rows.first,
-                rows.count,
-                rows.cols,
-                team,
-                terms);
-        return terms;
     }
 
     private static void score(
@@ -204,7 +183,7 @@ public final class GpuKernels {
                 queries,
                 count,
                 rows.buffer,
-                rows.ofBytes ? 1 : 0,
+                rows.stored(),
                 rows.first,
                 rows.count,
                 rows.cols,
@@ -233,32 +212,39 @@ public final class GpuKernels {
         if (blas != null) {
             stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, element, p));
         } else {
-            long tiles = (long) Math.ceilDiv(p.m, TILE) * Math.ceilDiv(p.n, TILE);
-            int aTransposed = p.aCol == 1 ? 0 : 1;
-            int bTransposed = p.bCol == 1 ? 0 : 1;
-            stream.launch(
-                    "matmul",
-                    tiles,
-                    p.m,
-                    p.k,
-                    p.n,
-                    p.a,
-                    aTransposed,
-                    p.b,
-                    bTransposed,
-                    p.alpha,
-                    p.beta,
-                    p.c,
-                    p.bOffset);
+            ownProduct(stream, p, 0, 0);
         }
         activate(stream, p);
+    }
+
+    /** Queues our own kernel. If there is a flag, that does nothing unless the flag has the mark. */
+    static void ownProduct(GpuStream stream, Gemm<Long> p, long flag, int mark) {
+        long tiles = (long) Math.ceilDiv(p.m, TILE) * Math.ceilDiv(p.n, TILE);
+        int aTransposed = p.aCol == 1 ? 0 : 1;
+        int bTransposed = p.bCol == 1 ? 0 : 1;
+        stream.launch(
+                "matmul",
+                tiles,
+                p.m,
+                p.k,
+                p.n,
+                p.a,
+                aTransposed,
+                p.b,
+                bTransposed,
+                p.alpha,
+                p.beta,
+                p.c,
+                p.bOffset,
+                flag,
+                mark);
     }
 
     static void activate(GpuStream stream, Gemm<Long> p) {
         if (p.hasEpilogue()) {
             long length = (long) p.m * p.n;
             long bias = p.bias == null ? 0 : p.bias;
-            stream.launch("activate", Math.ceilDiv(length, GROUP), p.c, length, p.n, bias, p.activation.ordinal());
+            stream.launch("activate", Math.ceilDiv(length, MAP_RUN), p.c, length, p.n, bias, p.activation.ordinal());
         }
     }
 

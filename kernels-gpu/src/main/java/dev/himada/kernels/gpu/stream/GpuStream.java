@@ -6,12 +6,14 @@ import dev.himada.internal.device.BufferPool;
 import dev.himada.internal.device.DeviceObserver;
 import dev.himada.internal.device.Region;
 import dev.himada.internal.memory.Element;
+import dev.himada.internal.memory.Memory;
 import dev.himada.kernels.gpu.driver.Driver;
 import dev.himada.kernels.gpu.driver.DriverLibrary;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
@@ -37,6 +39,9 @@ public final class GpuStream {
     private final Deque<Slice> slices = new ArrayDeque<>();
     private final List<Runnable> completions = new ArrayList<>();
     private Element element = Element.F32;
+
+    /** How many of the borrowed buffers, from the first, can be lent again. */
+    private int spare;
 
     GpuStream(GpuContext gpu, int number, long handle) {
         this.gpu = gpu;
@@ -70,9 +75,25 @@ public final class GpuStream {
         return borrowBytes(elements * element.bytes());
     }
 
-    private long borrowBytes(long bytes) {
-        borrowed.add(gpu.buffers.take(bytes));
+    long borrowBytes(long bytes) {
+        for (int i = 0; i < spare; i++) {
+            if (borrowed.get(i).bytes() == BufferPool.rounded(bytes)) {
+                Collections.swap(borrowed, i, --spare);
+                return borrowed.get(spare).memory();
+            }
+        }
+        borrowed.add(gpu.take(bytes));
         return borrowed.getLast().memory();
+    }
+
+    /** Lets the next commands borrow the buffers of the earlier ones, which will be done with them by then. */
+    public void recycle() {
+        spare = borrowed.size();
+    }
+
+    /** Returns a borrowed buffer that will hold some numbers. */
+    long upload(MemorySegment array) {
+        return upload(Region.vector(Memory.of(array, Element.I8), Element.I8, 0, array.byteSize()));
     }
 
     /** Returns a borrowed buffer that will hold a dense copy of host memory. */
@@ -121,11 +142,12 @@ public final class GpuStream {
     /** Queues one of our kernels. An argument that is a Double is passed as this stream's element type. */
     void launch(String kernel, long groups, Object... arguments) {
         if (groups > 0) {
-            Driver.LoadedKernel loaded = gpu.kernel(element, kernel);
-            timer.launch(
-                    describe(kernel, loaded, groups),
-                    () -> gpu.driver.launch(handle, loaded, groups, typed(arguments)));
+            launch(kernel, gpu.kernel(element, kernel), groups, arguments);
         }
+    }
+
+    void launch(String name, Driver.LoadedKernel loaded, long groups, Object[] arguments) {
+        timer.launch(describe(name, loaded, groups), () -> gpu.driver.launch(handle, loaded, groups, typed(arguments)));
     }
 
     /** Returns the most groups of a kernel that {@link #launchCooperative} takes, which is 0 on some devices. */
@@ -200,6 +222,7 @@ public final class GpuStream {
     private void release() {
         borrowed.forEach(gpu.buffers::give);
         borrowed.clear();
+        spare = 0;
         staged.forEach(gpu.staging::give);
         staged.clear();
     }

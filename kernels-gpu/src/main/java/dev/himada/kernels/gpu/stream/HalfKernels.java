@@ -10,17 +10,17 @@ public final class HalfKernels {
 
     private HalfKernels() {}
 
-    private static int brain(Encoding encoding) {
-        return encoding == Encoding.BF16 ? 1 : 0;
+    static int stored(Encoding encoding) {
+        return encoding == Encoding.BF16 ? 3 : 2;
     }
 
     public static void narrow(GpuStream stream, Encoding encoding, long floats, long halves, long length) {
-        stream.launch("narrow", Math.ceilDiv(length, GpuKernels.GROUP), brain(encoding), floats, halves, length);
+        stream.launch("narrow", Math.ceilDiv(length, GpuKernels.MAP_RUN), stored(encoding), floats, halves, length);
     }
 
     /** Widens the elements from {@code first} on, and returns the buffer of floats. */
     public static long widen(GpuStream stream, Encoding encoding, long halves, long first, long floats, long length) {
-        stream.launch("widen", Math.ceilDiv(length, GpuKernels.GROUP), brain(encoding), halves, first, floats, length);
+        stream.launch("widen", Math.ceilDiv(length, GpuKernels.GROUP), stored(encoding), halves, first, floats, length);
         return floats;
     }
 
@@ -28,7 +28,7 @@ public final class HalfKernels {
     public static void matmul(GpuStream stream, Encoding encoding, Gemm<Long> p) {
         VendorBlas blas = GpuKernels.vendor(stream, p);
         if (blas != null && blas.multipliesHalves(encoding)) {
-            stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, encoding, p));
+            stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, encoding, p, false));
             GpuKernels.activate(stream, p);
             return;
         }
@@ -61,7 +61,12 @@ public final class HalfKernels {
                     length,
                     rows.count(),
                     querySquares,
-                    rowSquares);
+                    rowSquares,
+                    stored(encoding),
+                    queries,
+                    rows.buffer(),
+                    rows.first(),
+                    rows.cols());
         }
     }
 
@@ -71,7 +76,7 @@ public final class HalfKernels {
         stream.launch(
                 "half_squares",
                 Math.ceilDiv(rows, GpuKernels.GROUP / team),
-                brain(encoding),
+                stored(encoding),
                 halves,
                 first,
                 rows,

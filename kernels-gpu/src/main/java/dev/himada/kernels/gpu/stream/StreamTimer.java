@@ -95,12 +95,9 @@ public final class StreamTimer {
         if (events.isEmpty()) {
             return;
         }
-        onHost(BatchOutcome.Stage.WAIT, 0, () -> {
-            // In OpenCL only an event tells of a command that failed.
-            driver.await(events.getLast());
-            driver.synchronize(stream);
-        });
+        // Each command is counted while the device runs the next. In OpenCL only an event tells of one that failed.
         for (Entry entry : entries) {
+            onHost(BatchOutcome.Stage.WAIT, 0, () -> driver.await(entry.after));
             long start = origin + driver.nanosBetween(events.getFirst(), entry.before);
             long nanos = driver.nanosBetween(entry.before, entry.after);
             DeviceObserver.Interval interval =
@@ -114,6 +111,7 @@ public final class StreamTimer {
                 statistics.add(entry.stage, entry.bytes, entry.hostNanos, nanos);
             }
         }
+        driver.synchronize(stream);
         clear();
     }
 
