@@ -12,7 +12,7 @@
 #define QUERY_PITCH (TILE_QUERIES + 4)
 #define KEY_PITCH (TILE_KEYS + 4)
 /* The values come in slabs of 32 columns, and a group takes this many columns at most. */
-#define VALUE_COLUMNS 128
+#define VALUE_COLUMNS 64
 #define VALUE_SLABS (VALUE_COLUMNS / 32)
 
 #define EACH_QUERY UNROLL for (int i = 0; i < 4; i++)
@@ -33,7 +33,7 @@ FUNCTION void add_values(int masks, LOCAL const real *weights, LOCAL const real 
 }
 
 /* Four numbers describe a tile: its first query, the number of them, its first key, and the keys that its first query sees. */
-BOUNDED_KERNEL(BITS == 32 ? 2 : 1)
+BOUNDED_KERNEL(BITS == 32 ? 3 : 1)
 attention(GLOBAL const int *tiles, int heads, int group, int depth, int cols, int causal, real scale, GLOBAL const real *q, wide q_offset,
           wide q_stride, GLOBAL const real *k, wide k_offset, wide k_stride, GLOBAL const real *v, wide v_offset, wide v_stride,
           GLOBAL real *out, wide out_offset, wide out_stride) {
@@ -84,8 +84,8 @@ attention(GLOBAL const int *tiles, int heads, int group, int depth, int cols, in
                 peak = fmax(peak, products[i][j]);
             }
             peak = team_reduce(FOLD_GREATEST, peak, 16, slabs);
-            EACH_KEY { sum += products[i][j] = f_exp_non_positive(products[i][j] - peak); }
-            real kept = first == 0 ? 0 : total[i] * f_exp_non_positive(greatest[i] - peak);
+            EACH_KEY { sum += products[i][j] = f_exp_non_positive_inexact(products[i][j] - peak); }
+            real kept = first == 0 ? 0 : total[i] * f_exp_non_positive_inexact(greatest[i] - peak);
             greatest[i] = peak;
             total[i] = kept + team_reduce(FOLD_SUM, sum, 16, slabs);
             real factor = total[i] == 0 ? 0 : 1 / total[i];

@@ -53,24 +53,33 @@ KERNEL finish_scores(int op, GLOBAL real *scores, wide length, int rows, GLOBAL 
     scores[i] = distance.total;
 }
 
+/* Returns the bits of three bf16 numbers whose sum is x, the greatest in the lowest bits. */
+FUNCTION word64 pieces_of(real x) {
+    real first = as_float(nearest_bf16(x)), second = as_float(nearest_bf16(x - first));
+    return as_uint(first) >> 16 | as_uint(second) | (word64)(as_uint(x - first - second) >> 16) << 32;
+}
+
 /*
- * Writes each element, times a scale, as the exact sum of three bf16 pieces. SplitProduct says why. Every two bits of the order
- * name the piece for the next of some copies. An element that is too large, or not finite, sets the flag to the mark.
+ * Writes the pieces of each element times a scale, for SplitProduct. A thread takes pairs of neighbours, so lines have an even length.
+ * Every two bits of the order name the piece for the next of some copies. An element beyond the limit sets the flag to the mark.
  */
 KERNEL split(GLOBAL const real *from, wide offset, int length, int line, real scale, real limit, GLOBAL half_bits *to, wide line_stride,
              wide copy_stride, int copies, int order, GLOBAL int *flag, int mark) {
-    real x[MAP_EACH];
-    UNROLL for (int j = 0; j < MAP_EACH; j++) { x[j] = MAP_FIRST + j * GROUP < length ? from[offset + MAP_FIRST + j * GROUP] : 0; }
+    real x[MAP_EACH][2];
+    UNROLL for (int j = 0; j < 2 * MAP_EACH; j++) {
+        wide i = 2 * (MAP_FIRST + j / 2 * GROUP) + j % 2;
+        x[j / 2][j % 2] = i < length ? from[offset + i] : 0;
+    }
     UNROLL for (int j = 0; j < MAP_EACH; j++) {
-        unsigned int i = (unsigned int)MAP_FIRST + j * GROUP;
-        if (!(fabs(x[j]) <= limit)) {
+        unsigned int i = 2 * ((unsigned int)MAP_FIRST + j * GROUP);
+        if (!(fabs(x[j][0]) <= limit && fabs(x[j][1]) <= limit)) {
             *flag = mark;
         }
-        real whole = x[j] * scale, first = as_float(nearest_bf16(whole)), second = as_float(nearest_bf16(whole - first));
-        word64 pieces = as_uint(first) >> 16 | as_uint(second) | (word64)(as_uint(whole - first - second) >> 16) << 32;
+        word64 even = pieces_of(x[j][0] * scale), odd = pieces_of(x[j][1] * scale);
         GLOBAL half_bits *place = to + (wide)(i / (unsigned int)line) * line_stride + i % (unsigned int)line;
         for (int copy = 0; i < (unsigned int)length && copy < copies; copy++, place += copy_stride) {
-            *place = (half_bits)(pieces >> (order >> 2 * copy & 3) * 16);
+            int shift = (order >> 2 * copy & 3) * 16;
+            *(GLOBAL unsigned int *)place = (unsigned int)(even >> shift & 0xFFFF) | (unsigned int)(odd >> shift) << 16;
         }
     }
 }

@@ -257,6 +257,12 @@ interface FloatOperations extends FloatDevice {
     }
 
     @Override
+    default void matmulBias(
+            ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentHalves c) {
+        calls().matmul(FamiliesF32.matmul(activation), 1, a, w, 0, c, Objects.requireNonNull(bias, "bias"), activation);
+    }
+
+    @Override
     default void score(Metric metric, ResidentHalves queries, ResidentHalves corpus, ResidentFloats scores) {
         calls().score(FamiliesF32.score(metric, false), queries, corpus, scores);
     }

@@ -243,8 +243,12 @@ public final class HostResidence implements Residence {
     public void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm, @Nullable String variant) {
         MemoryView bias = gemm.bias == null ? null : vector(gemm.bias);
         try (Widened a = new Widened(gemm.a);
-                Widened b = new Widened((Buffer) gemm.b)) {
-            products.general(family, gemm.alpha, a.floats, b.floats, gemm.beta, matrix(gemm.c), bias, gemm.activation);
+                Widened b = new Widened((Buffer) gemm.b);
+                Widened c = new Widened(gemm.c)) {
+            products.general(family, gemm.alpha, a.floats, b.floats, gemm.beta, c.floats, bias, gemm.activation);
+            if (c.copy != null) {
+                HostHalves.narrow(c.copy, gemm.c);
+            }
         }
     }
 

@@ -237,6 +237,17 @@ public interface FloatDevice {
      */
     void matmulBias(ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentFloats c);
 
+    /**
+     * Does the same, and rounds the result to halves, which saves a copy before the next product.
+     *
+     * @param a the left matrix, m×k
+     * @param w the weights, k×n
+     * @param bias n values, which are added to each row of the product
+     * @param activation the function that is applied to each element last
+     * @param c the result, m×n
+     */
+    void matmulBias(ResidentHalves a, ResidentHalves w, ResidentFloats bias, Activation activation, ResidentHalves c);
+
     /** Writes a row of scores for each row of {@code queries}, which have the encoding of the corpus. A GPU works cosines out from a
      * product and the squared norms, so those must lie within the range of a float.
      *

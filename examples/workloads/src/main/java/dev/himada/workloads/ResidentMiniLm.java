@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,7 @@ public final class ResidentMiniLm {
         ResidentFloats y = floats("change", tokens, WIDTH);
         ResidentFloats projected = floats("projected", tokens, 3 * WIDTH);
         ResidentFloats attended = floats("attended", tokens, WIDTH);
-        ResidentFloats hidden = floats("hidden", tokens, 4 * WIDTH);
+        Resident hidden = halves == null ? floats("hidden", tokens, 4 * WIDTH) : halves(tokens, 4 * WIDTH);
 
         device.gather(words, ids, x);
         device.gather(positions, places, y);
@@ -143,17 +144,27 @@ public final class ResidentMiniLm {
         vectors.download(out);
     }
 
-    private void apply(ResidentFloats in, Dense dense, Activation activation, ResidentFloats out) {
-        if (dense.weights instanceof ResidentHalves weights) {
-            ResidentHalves narrow = (ResidentHalves) buffer(
-                    "halves of " + in.cols(),
-                    in.rows(),
-                    () -> device.allocateHalves(in.rows(), in.cols(), weights.encoding()));
-            device.copy(in, narrow);
-            device.matmulBias(narrow, weights, dense.bias, activation, out);
-        } else {
-            device.matmulBias(in, (ResidentFloats) dense.weights, dense.bias, activation, out);
+    private void apply(Resident in, Dense dense, Activation activation, Resident out) {
+        if (!(dense.weights instanceof ResidentHalves weights)) {
+            device.matmulBias(
+                    (ResidentFloats) in, (ResidentFloats) dense.weights, dense.bias, activation, (ResidentFloats) out);
+            return;
         }
+        ResidentHalves narrow = halves(in.rows(), in.cols());
+        if (in instanceof ResidentFloats floats) {
+            device.copy(floats, narrow);
+        }
+        if (out instanceof ResidentHalves result) {
+            device.matmulBias(narrow, weights, dense.bias, activation, result);
+        } else {
+            device.matmulBias(narrow, weights, dense.bias, activation, (ResidentFloats) out);
+        }
+    }
+
+    /** There is one buffer of halves for each width. */
+    private ResidentHalves halves(int rows, int cols) {
+        return (ResidentHalves) buffer(
+                "halves of " + cols, rows, () -> device.allocateHalves(rows, cols, Objects.requireNonNull(halves)));
     }
 
     private void addAndNormalize(ResidentFloats x, ResidentFloats change, Norm norm) {

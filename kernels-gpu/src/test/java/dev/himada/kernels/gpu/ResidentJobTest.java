@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
 import dev.himada.Formula;
+import dev.himada.api.Activation;
 import dev.himada.api.Device;
 import dev.himada.api.EncodedMatrix;
 import dev.himada.api.Encoding;
@@ -158,5 +159,18 @@ class ResidentJobTest {
         ResidentFloats distances = device.allocateFloats(2, 2);
         device.score(Metric.SQUARED_DISTANCE, rows, rows, distances);
         assertThat(distances.toArray()).containsExactly(0, 0.25f, 0.25f, 0);
+    }
+
+    @Test
+    void aProductIntoHalvesIsRoundedOnceAtTheEnd() {
+        ResidentHalves a =
+                device.upload(EncodedMatrix.encode(FloatMatrix.of(new float[] {2048, 1}, 1, 2), Encoding.F16));
+        ResidentHalves w =
+                device.upload(EncodedMatrix.encode(FloatMatrix.of(new float[] {1, -1, 1, 1}, 2, 2), Encoding.F16));
+        ResidentHalves c = device.allocateHalves(1, 2, Encoding.F16);
+        ResidentFloats bias = device.upload(new float[] {-2048, 0});
+        device.matmulBias(a, w, bias, Activation.RELU, c);
+        device.copy(c, bias);
+        assertThat(bias.toArray()).containsExactly(1, 0);
     }
 }

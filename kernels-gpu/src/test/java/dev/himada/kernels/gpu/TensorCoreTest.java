@@ -79,7 +79,7 @@ class TensorCoreTest {
     @ValueSource(ints = {40, 600})
     void aSplitProductWithTheIdentityIsExactAtAnyMagnitude(int side) {
         SplittableRandom random = new SplittableRandom(1);
-        float[] identity = new float[side * side], a = new float[3 * side];
+        float[] identity = new float[side * side], a = new float[4 * side];
         for (int i = 0; i < side; i++) {
             identity[i * side + i] = 1;
         }
@@ -87,11 +87,11 @@ class TensorCoreTest {
             for (int i = 0; i < a.length; i++) {
                 a[i] = (i % 2 == 0 ? 1 : -1) * Float.intBitsToFloat(random.nextInt(1, i % 3 == 0 ? 1 << 23 : limit));
             }
-            assertThat(split(a, identity, 3, side, side)).containsExactly(a);
-            assertThat(split(identity, a, side, side, 3)).containsExactly(a);
+            assertThat(split(a, identity, 4, side, side)).containsExactly(a);
+            assertThat(split(identity, a, side, side, 4)).containsExactly(a);
         }
         a[0] = Float.POSITIVE_INFINITY;
-        assertThat(split(a, identity, 3, side, side)).startsWith(Float.POSITIVE_INFINITY, Float.NaN);
+        assertThat(split(a, identity, 4, side, side)).startsWith(Float.POSITIVE_INFINITY, Float.NaN);
     }
 
     private String search(String suffix, Metric metric, float[] rows, Corpus corpus, int k) {

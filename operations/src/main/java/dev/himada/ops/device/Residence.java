@@ -150,7 +150,7 @@ public interface Residence {
 
     void gemv(Family<Gemv<Object>> family, Buffer matrix, Buffer x, Buffer y);
 
-    /** The operands are whole buffers. Both factors may be halves of one encoding, as the queries and the corpus below may. */
+    /** The operands are whole buffers. Both factors may be halves of one encoding, as the queries and the corpus below may, and then so may c. */
     void matmul(Family<Matmul<Object>> family, Gemm<Buffer> gemm, @Nullable String variant);
 
     void score(ScoreFamily family, Buffer queries, Buffer corpus, Buffer scores);

@@ -63,13 +63,15 @@ final class FormulaTrial extends ReferenceTrial<FormulaKernel> {
         this.element = element;
         this.a = scratch.input("a", Role.FIRST, element, 1, n);
         this.b = scratch.input("b", Role.SECOND, element, 1, n);
-        MapOperation op = FUNCTIONS.get(scratch.choose(FUNCTIONS.size()));
+        // One choice decides the whole program, since a GPU must compile each.
+        int choice = scratch.choose(FUNCTIONS.size());
+        MapOperation op = FUNCTIONS.get(choice);
         op.harden(a, element, scratch);
         statements.add(new Statement(
                 op.label() + (op.inputs() == 2 ? "(a, b)" : "(a)"), (x, y) -> op.expected(element, x, y, 0, 0)));
         List<Statement> arithmetic = arithmetic(element::round);
-        statements.add(arithmetic.get(scratch.choose(arithmetic.size())));
-        statements.add(arithmetic.get(scratch.choose(arithmetic.size())));
+        statements.add(arithmetic.get(choice % arithmetic.size()));
+        statements.add(arithmetic.get(choice * 2 / 3));
         StringBuilder text = new StringBuilder("total = sum(b); least = min(a); most = max(a); below = count(a < b)");
         for (int i = 0; i < statements.size(); i++) {
             text.append("\ny").append(i).append(" = ").append(statements.get(i).expression);

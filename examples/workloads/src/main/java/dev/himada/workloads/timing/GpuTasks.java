@@ -41,9 +41,6 @@ final class GpuTasks {
     GpuTasks(AdaptiveEngine engine) {
         this.engine = engine;
         this.device = engine.device();
-        if (device.name().equals("cpu")) {
-            throw new IllegalStateException("there is no GPU to measure: see 'himada devices'");
-        }
     }
 
     VoidCall call(String job, String variant) throws IOException {

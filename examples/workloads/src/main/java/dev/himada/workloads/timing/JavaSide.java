@@ -60,13 +60,16 @@ public final class JavaSide {
         BufferedReader tasks = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line; (line = tasks.readLine()) != null; ) {
             System.out.println(
-                    line.equals("gpu-accuracy")
-                            ? "accuracy " + side.gpu().accuracy()
-                            : line.equals("hnsw-recall")
-                                    ? "recall "
-                                            + Recall.text(Objects.requireNonNull(side.lucene)
-                                                    .recall())
-                                    : "nanos " + side.run(line));
+                    switch (line) {
+                        case "device" ->
+                            "device " + side.engine(side.threads).device().name();
+                        case "gpu-accuracy" -> "accuracy " + side.gpu().accuracy();
+                        case "hnsw-recall" ->
+                            "recall "
+                                    + Recall.text(
+                                            Objects.requireNonNull(side.lucene).recall());
+                        default -> "nanos " + side.run(line);
+                    });
         }
     }
 

@@ -309,6 +309,10 @@ record WorkloadCases(Sides sides, Report report) {
     void gpu() throws IOException {
         try (ChildProcess ours = sides.java("himada");
                 ChildProcess python = sides.python()) {
+            if (ours.send("device").await("device").equals("cpu")) {
+                report.note("gpu is left out, because there is none: see 'himada devices'");
+                return;
+            }
             for (String job : List.of(
                     "sentences f32",
                     "sentences halves",

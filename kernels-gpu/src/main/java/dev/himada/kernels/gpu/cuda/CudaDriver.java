@@ -45,6 +45,7 @@ final class CudaDriver implements Driver {
     private final CudaContext context;
     private final Map<Element, Long> modules = new EnumMap<>(Element.class);
     private final Map<LoadedKernel, Long> compiledModules = new HashMap<>();
+    private final Map<Element, PtxWriter> writers = new EnumMap<>(Element.class);
     private final List<Long> streams = new ArrayList<>();
 
     CudaDriver(Cuda cuda, int index, @Nullable Cublas cublas) {
@@ -142,7 +143,7 @@ final class CudaDriver implements Driver {
 
     @Override
     public LoadedKernel compile(Element element, ComposedKernel kernel) {
-        long module = module(new PtxWriter(element).module(kernel));
+        long module = module(writers.computeIfAbsent(element, PtxWriter::new).module(kernel));
         try {
             LoadedKernel loaded = function(module, ComposedKernel.NAME);
             compiledModules.put(loaded, module);

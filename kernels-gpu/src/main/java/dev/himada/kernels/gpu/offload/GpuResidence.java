@@ -311,10 +311,13 @@ final class GpuResidence implements Residence {
                 .scaled(gemm.alpha, gemm.beta)
                 .finished(gemm.bias == null ? null : at(gemm.bias), 0, gemm.activation);
         Encoding halves = gemm.a.halves();
+        Encoding result = gemm.c.halves();
         queue(halves == null ? family : FamiliesEncoded.matmul(halves), stream -> {
             search.forget(gemm.c);
             if (halves == null) {
                 GpuForm.named(variant).matmul(stream, product);
+            } else if (result != null) {
+                HalfKernels.matmul(stream, halves, product, result);
             } else {
                 HalfKernels.matmul(stream, halves, product);
             }

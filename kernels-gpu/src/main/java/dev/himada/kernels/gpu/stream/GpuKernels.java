@@ -242,10 +242,26 @@ public final class GpuKernels {
 
     static void activate(GpuStream stream, Gemm<Long> p) {
         if (p.hasEpilogue()) {
-            long length = (long) p.m * p.n;
-            long bias = p.bias == null ? 0 : p.bias;
-            stream.launch("activate", Math.ceilDiv(length, MAP_RUN), p.c, length, p.n, bias, p.activation.ordinal());
+            activate(stream, p, 1, 0, 0, 0, 0);
         }
+    }
+
+    static void activate(GpuStream stream, Gemm<Long> p, double factor, long flag, int mark, int stored, long halves) {
+        long length = (long) p.m * p.n;
+        long bias = p.bias == null ? 0 : p.bias;
+        stream.launch(
+                "activate",
+                Math.ceilDiv(length, MAP_RUN),
+                p.c,
+                length,
+                p.n,
+                bias,
+                p.activation.ordinal(),
+                factor,
+                flag,
+                mark,
+                stored,
+                halves);
     }
 
     /**

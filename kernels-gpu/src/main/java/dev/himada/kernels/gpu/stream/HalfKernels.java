@@ -39,6 +39,14 @@ public final class HalfKernels {
         GpuKernels.matmul(stream, p.a(a, 0, p.k, 1).b(b, 0, p.bRow, p.bCol));
     }
 
+    /** Does the same into halves, which are rounded once, after the bias and the activation. */
+    public static void matmul(GpuStream stream, Encoding encoding, Gemm<Long> p, Encoding result) {
+        long floats = stream.borrow((long) p.m * p.n);
+        matmul(stream, encoding, Gemm.dense(p.m, p.k, p.n, p.a, (Long) p.b, floats));
+        long halves = p.c;
+        GpuKernels.activate(stream, p.c(floats, 0, p.n), 1, 0, 0, stored(result), halves);
+    }
+
     /** Writes a row of {@code rows.count()} scores for each query. */
     static void score(
             GpuStream stream,

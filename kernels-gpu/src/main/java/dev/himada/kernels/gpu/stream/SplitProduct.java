@@ -51,13 +51,14 @@ public final class SplitProduct {
         this.flag = stream.borrow(1);
     }
 
-    /** Queues what {@link GpuKernels#matmul} does, which is also what takes the products that this cannot. */
+    /** Queues what {@link GpuKernels#matmul} does, which also takes the products that this cannot, such as those with rows of odd length. */
     public static void matmul(GpuStream stream, Gemm<Long> p) {
         VendorBlas blas = stream.gpu.tensorCores(Encoding.BF16);
         if (blas == null
                 || p.alpha != 1
                 || p.beta != 0
                 || p.isEmpty()
+                || ((p.aCol == 1 ? p.k : p.m) | (p.bCol == 1 ? p.n : p.k)) % 2 != 0
                 || p.k < LEAST_DEPTH
                 || p.k > MOST_DEPTH
                 || (long) Math.max(p.m, p.n) * p.k > 1 << 30) {
@@ -65,7 +66,6 @@ public final class SplitProduct {
             return;
         }
         new SplitProduct(stream, p.k).multiply(blas, p);
-        GpuKernels.activate(stream, p);
     }
 
     private void multiply(VendorBlas blas, Gemm<Long> p) {
@@ -82,18 +82,20 @@ public final class SplitProduct {
         stream.launchVendor(blas.name() + "-gemm", handle -> {
             for (int i = 0; i < terms.size(); i++) {
                 int[] term = terms.get(i);
-                double factor = i == terms.size() - 1 ? 1 / (SCALE * SCALE) : 1;
+
                 blas.gemm(
                         handle,
                         Encoding.BF16,
                         Gemm.dense(p.m, term[2], p.n, a.buffer, b.buffer, p.c)
                                 .a(a.buffer, term[0] * a.depthStride, a.sideStride, a.depthStride)
                                 .b(b.buffer, term[1] * b.depthStride, b.depthStride, b.sideStride)
-                                .scaled(factor, i == 0 ? 0 : factor),
+                                .scaled(1, i == 0 ? 0 : 1),
                         false);
             }
         });
         GpuKernels.ownProduct(stream, p, flag, mark);
+        // The vendor would flush subnormal results if it scaled them.
+        GpuKernels.activate(stream, p, 1 / (SCALE * SCALE), flag, mark, 0, 0);
     }
 
     private Pieces split(long factor, long offset, int side, boolean alongDepth, int[] pieces) {
@@ -106,7 +108,7 @@ public final class SplitProduct {
         long lineStride = alongDepth ? (long) copies * depth : side;
         stream.launch(
                 "split",
-                Math.ceilDiv(length, GpuKernels.MAP_RUN),
+                Math.ceilDiv(length / 2, GpuKernels.MAP_RUN),
                 factor,
                 offset,
                 length,

@@ -27,6 +27,9 @@ public final class StreamTimer {
     @Nullable
     public BatchStatistics statistics;
 
+    /** A command that follows another this closely starts at that one's last event, since each event costs the device microseconds. */
+    private static final long FOLLOWING_NANOS = 20_000;
+
     private final Driver driver;
     private final DeviceObserver observer;
     private final int number;
@@ -36,6 +39,8 @@ public final class StreamTimer {
 
     /** The host's time at the first event. The stream was idle then, so that is also when the device reached it. */
     private long origin;
+
+    private long lastQueued;
 
     public StreamTimer(Driver driver, DeviceObserver observer, int number, long stream) {
         this.driver = driver;
@@ -60,11 +65,11 @@ public final class StreamTimer {
     private long queue(BatchOutcome.Stage stage, long bytes, DeviceObserver.@Nullable Launch launch, Runnable command) {
         long start = System.nanoTime();
         origin = events.isEmpty() ? start : origin;
-        long before = mark();
+        long before = !events.isEmpty() && start - lastQueued < FOLLOWING_NANOS ? events.getLast() : mark();
         command.run();
         long after = mark();
-        entries.add(
-                new Entry(family, stage, bytes, launch, System.nanoTime() - start, before, after, observer.origin()));
+        lastQueued = System.nanoTime();
+        entries.add(new Entry(family, stage, bytes, launch, lastQueued - start, before, after, observer.origin()));
         return after;
     }
 
