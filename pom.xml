@@ -65,6 +65,7 @@
     <!-- Most tests end before the optimising compiler has paid for itself. Modules that test its output turn it on. -->
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
     <test.jvm>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g ${test.jit}</test.jvm>
+    <ejml.version>0.46.1</ejml.version>
   </properties>
 
   <dependencyManagement>

@@ -17,7 +17,6 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <jmh.version>1.37</jmh.version>
-    <ejml.version>0.46.1</ejml.version>
   </properties>
 
   <dependencies>

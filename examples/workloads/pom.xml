@@ -85,6 +85,16 @@
     </dependency>
     <!-- These are only read for the library, the models and the text that they hold. -->
     <dependency>
+      <groupId>org.ejml</groupId>
+      <artifactId>ejml-ddense</artifactId>
+      <version>${ejml.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ojalgo</groupId>
+      <artifactId>ojalgo</artifactId>
+      <version>56.0.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.tjake</groupId>
       <artifactId>jlama-native</artifactId>
       <version>0.8.4</version>

@@ -92,6 +92,8 @@ module dev.himada.operations {
             dev.himada.kernels.gpu,
             dev.himada.kernels.natives,
             dev.himada;
+    exports dev.himada.ops.solve to
+            dev.himada;
     exports dev.himada.ops.topk to
             dev.himada,
             dev.himada.kernels.natives,

@@ -13,6 +13,7 @@ import numpy as np
 
 BATCH_QUERIES = 256
 ITERATIONS = 5
+PENALTY = 1e6
 QUERIES = 64
 TURN_SECONDS = 0.03
 
@@ -44,6 +45,51 @@ def covariance() -> float:
     z /= np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
     _ = z.T @ z / len(z)
     return time.perf_counter() - start
+
+
+@cache
+def one_hot() -> np.ndarray:
+    with gzip.open(os.path.join(os.path.dirname(os.environ["FASHION_MNIST"]), "train-labels-idx1-ubyte.gz")) as file:
+        return np.eye(10, dtype=np.float32)[np.frombuffer(file.read(), np.uint8, offset=8)]
+
+
+def ridge(x: np.ndarray) -> tuple[np.ndarray, float]:
+    """Returns the weights, and the time that they took."""
+    from scipy.linalg import solve
+
+    y = one_hot()
+    start = time.perf_counter()
+    gram = x.T @ x
+    gram.flat[:: len(gram) + 1] += PENALTY
+    return solve(gram, (y.T @ x).T, assume_a="pos"), time.perf_counter() - start
+
+
+def ridge_error(text: str) -> str:
+    exact = ridge(images().astype(np.float64))[0].ravel()
+    sides = np.array(text.split(","), float), ridge(images())[0].ravel()
+    ours, theirs = (np.linalg.norm(weights - exact) / np.linalg.norm(exact) for weights in sides)
+    return f"The weights differ from SciPy's in f64 by {ours:.1e} of their norm, and SciPy's own in f32 by {theirs:.1e}."
+
+
+@cache
+def lapack(method: str, n: int) -> Callable[[], object]:
+    """Returns a call of a LAPACK driver, on a copy of a matrix that is stored by columns already."""
+    from scipy.linalg import lapack as routines
+
+    m = 2 * n if method == "qr" else n
+    random = np.random.default_rng(n)
+    a, b = random.uniform(-1, 1, (n, m)).T, random.uniform(-1, 1, m)
+    if method == "cholesky":
+        np.fill_diagonal(a, n)
+    work = np.empty_like(a)
+    options = {"lower": True} if method == "cholesky" else {"lwork": 128 * m} if method == "qr" else {}
+    driver = {"cholesky": routines.dposv, "lu": routines.dgesv, "qr": routines.dgels}[method]
+
+    def call() -> None:
+        np.copyto(work, a)
+        assert driver(work, b, overwrite_a=True, **options)[-1] == 0
+
+    return call
 
 
 @cache
@@ -110,6 +156,13 @@ for line in sys.stdin:
         seconds = k_means(int(size[0]))
     elif task == "covariance":
         seconds = covariance()
+    elif task == "ridge":
+        seconds = ridge(images())[1]
+    elif task == "ridge-error":
+        print("error", ridge_error(size[0]), flush=True)
+        continue
+    elif task == "solve":
+        seconds = repeated(lapack(size[0], int(size[1])))
     elif task == "batch":
         seconds = repeated(batch(*size[0].split(","), size[1]))
     elif task == "formula":

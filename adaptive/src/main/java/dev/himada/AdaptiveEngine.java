@@ -9,6 +9,7 @@ import dev.himada.call.ProductCalls;
 import dev.himada.call.RoutineCalls;
 import dev.himada.call.RowCalls;
 import dev.himada.call.ScoringCalls;
+import dev.himada.call.SolveCalls;
 import dev.himada.call.VectorCalls;
 import dev.himada.engine.EngineRuntime;
 import dev.himada.internal.Sizing;
@@ -56,6 +57,7 @@ public final class AdaptiveEngine
     final ProductCalls products;
     final ScoringCalls scoring;
     final RoutineCalls routines;
+    final SolveCalls solves;
 
     private final EngineRuntime core;
     private final boolean shared;
@@ -70,6 +72,7 @@ public final class AdaptiveEngine
         this.products = new ProductCalls(table);
         this.scoring = new ScoringCalls(table);
         this.routines = new RoutineCalls(table);
+        this.solves = new SolveCalls(table, core.solves());
     }
 
     /**

@@ -9,6 +9,7 @@ import dev.himada.api.Floats;
 import dev.himada.api.ResidentFloats;
 import dev.himada.call.AttentionCalls;
 import dev.himada.call.ProductCalls;
+import dev.himada.call.SolveCalls;
 import dev.himada.device.EngineDevice;
 import dev.himada.internal.Arguments;
 import dev.himada.internal.Views;
@@ -214,6 +215,27 @@ public sealed interface FloatProductKernels permits AdaptiveEngine {
     /** Writes the symmetric product {@code c = aᵀ·a}, in about half the time of a {@code matmul}. Neither may be a transpose. */
     default void gram(FloatMatrix a, FloatMatrix c) {
         ((AdaptiveEngine) this).routines.run(RoutineOp.GRAM, Element.F32, a, c);
+    }
+
+    /**
+     * Writes the x for which {@code a·x = b}, or for a tall a the x that comes closest in the sense of least squares. The method follows
+     * from a: substitution if it is triangular, Cholesky if it is symmetric and positive definite, LU if it is square, and otherwise QR.
+     * Any matrix may be strided or transposed. If this throws, x is unchanged.
+     *
+     * @param a the matrix, with at least as many rows as columns
+     * @param b a column for each right-hand side
+     * @param x a column for each solution. It may be b itself.
+     * @throws ArithmeticException if a is singular or rank-deficient to working precision, or the solution overflows
+     * @throws IllegalArgumentException if a is wide, or an element of a or b is not finite
+     */
+    default void solve(FloatMatrix a, FloatMatrix b, FloatMatrix x) {
+        ((AdaptiveEngine) this).solves.solve(FamiliesF32.SOLVE, a, b, x);
+    }
+
+    /** Factors a as {@link #solve} does, and throws what that would for it. The result solves for other right-hand sides in far less time. */
+    default FloatFactorization factor(FloatMatrix a) {
+        SolveCalls solves = ((AdaptiveEngine) this).solves;
+        return new FloatFactorization(solves, solves.factor(FamiliesF32.SOLVE, a));
     }
 
     /**

@@ -37,6 +37,12 @@ public interface Snapshot {
     /** Returns what was done on the GPU, and the calls that fell back to the CPU. */
     DeviceCounters device();
 
+    /** Returns the number of solves by each method that was used: {@code substitution}, {@code cholesky}, {@code lu} or {@code qr}. */
+    Map<String, Long> solves();
+
+    /** Returns how often a factorisation was given up, by reason: {@code not-positive-definite}, {@code element-growth} or {@code row-scales}. */
+    Map<String, Long> solveFallbacks();
+
     /** Returns the time that the engine's own thread has spent verifying, warming and racing. */
     Duration tuningTime();
 

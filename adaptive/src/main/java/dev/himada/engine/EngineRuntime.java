@@ -11,6 +11,7 @@ import dev.himada.backend.Catalog;
 import dev.himada.backend.DeviceProbe;
 import dev.himada.call.DispatchTable;
 import dev.himada.call.FormulaCalls;
+import dev.himada.call.SolveCounts;
 import dev.himada.device.EngineDevice;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.BucketExplanation;
@@ -124,6 +125,10 @@ public final class EngineRuntime implements AutoCloseable {
 
     public Device device() {
         return devices.device();
+    }
+
+    public SolveCounts solves() {
+        return stats.solves;
     }
 
     public Snapshot snapshot() {

@@ -25,6 +25,8 @@ public record EngineSnapshot(
         OptionalInt pressure,
         List<AdaptationEvent> decisions,
         DeviceCounters device,
+        Map<String, Long> solves,
+        Map<String, Long> solveFallbacks,
         Duration tuningTime,
         long races)
         implements Snapshot {

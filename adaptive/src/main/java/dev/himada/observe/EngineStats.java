@@ -3,6 +3,7 @@ package dev.himada.observe;
 import dev.himada.AdaptationEvent;
 import dev.himada.Snapshot;
 import dev.himada.backend.Backends;
+import dev.himada.call.SolveCounts;
 import dev.himada.device.DeviceMeter;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Choice;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** An engine's totals since its start or its last reset. Any thread may read them. */
 public final class EngineStats {
     private static final int DECISIONS = 100;
+
+    public final SolveCounts solves = new SolveCounts();
 
     private final Router router;
     private final Backends backends;
@@ -75,6 +78,7 @@ public final class EngineStats {
         races.set(0);
         decisions.set(List.of());
         meter.reset();
+        solves.reset();
         router.buckets().forEach(Bucket::resetUsage);
     }
 
@@ -90,6 +94,8 @@ public final class EngineStats {
                 pressure().level(),
                 Objects.requireNonNull(decisions.get()),
                 meter.read(),
+                solves.methods(),
+                solves.fallbacks(),
                 Duration.ofNanos(tuningNanos.get()),
                 races.get());
     }

@@ -50,6 +50,8 @@ public final class Telemetry {
         ArrayNode decisions = root.putArray("decisions");
         snapshot.decisions().forEach(event -> decisions.add(LogEvent.fields(event)));
         put(root.putObject("device"), snapshot.device());
+        snapshot.solves().forEach(root.putObject("solves")::put);
+        snapshot.solveFallbacks().forEach(root.putObject("solve_fallbacks")::put);
         root.putObject("tuning")
                 .put("races", snapshot.races())
                 .put("nanos", snapshot.tuningTime().toNanos());

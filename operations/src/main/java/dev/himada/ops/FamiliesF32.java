@@ -23,6 +23,8 @@ import dev.himada.ops.search.RowSearch;
 import dev.himada.ops.search.RowSearchFamily;
 import dev.himada.ops.search.Search;
 import dev.himada.ops.search.SearchFamily;
+import dev.himada.ops.solve.SolveFamily;
+import dev.himada.ops.solve.Solver;
 import dev.himada.ops.topk.ScoreFamily;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +71,7 @@ public final class FamiliesF32 {
     public static final ScoreFamily SCORE_SQUARED_DISTANCE_I8 =
             new ScoreFamily("score-squared-distance-i8", Metric.SQUARED_DISTANCE, true, Element.F32);
 
+    public static final Family<Solver> SOLVE = new SolveFamily(Element.F32);
     public static final FormulaFamily FORMULA = new FormulaFamily(Element.F32);
 
     private FamiliesF32() {}
@@ -121,7 +124,7 @@ public final class FamiliesF32 {
         for (RoutineOp op : RoutineOp.values()) {
             all.add(op.on(Element.F32));
         }
-        all.add(FORMULA);
+        all.addAll(List.of(FORMULA, SOLVE));
         return all;
     }
 }

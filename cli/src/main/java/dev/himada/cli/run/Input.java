@@ -67,6 +67,10 @@ record Input(ArrayFile file, Tensor tensor, List<Integer> layout, boolean text) 
     }
 
     /** Returns the rows of what must be a matrix. */
+    boolean isVector() {
+        return longSides(layout).size() <= 1;
+    }
+
     int rows() {
         return side(0);
     }
@@ -84,7 +88,7 @@ record Input(ArrayFile file, Tensor tensor, List<Integer> layout, boolean text) 
 
     /** Requires a vector with an element for each of another operand's rows or columns. */
     void requireVector(int length, Input other, String units) {
-        if (size() != length || longSides(layout).size() > 1) {
+        if (size() != length || !isVector()) {
             throw CommandException.badInput("mismatched shapes: " + other + " has " + length + " " + units + ", so "
                     + this + " must be a vector of " + length);
         }

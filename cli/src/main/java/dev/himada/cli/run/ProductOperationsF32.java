@@ -42,6 +42,7 @@ final class ProductOperationsF32 {
                     family(activation),
                     RunOperation.of(2, in -> matmul(in, activation, null), "--transpose-a", "--transpose-b", "--bias"));
         }
+        table.put("solve", RunOperation.of(2, ProductOperationsF32::solve, "--transpose-a", "--transpose-b"));
         table.put(
                 "gemv", RunOperation.of(2, ProductOperationsF32::gemv, "--transpose-a", "--alpha", "--beta", "--add"));
     }
@@ -104,6 +105,28 @@ final class ProductOperationsF32 {
         return transposed
                 ? Call.of(List.of(1, a.cols(), a.rows()), body).as("matmul")
                 : Call.of(List.of(a.rows(), a.cols()), body);
+    }
+
+    /** A right-hand side that is a vector, in a row or a column, gives a vector. */
+    private static Call solve(RunOperands in) {
+        FloatMatrix a = matrix(in.first(), in.options().transposeA);
+        boolean vector = in.second().size() == a.rows() && in.second().isVector();
+        FloatMatrix b = vector || in.second().shape().size() == 1
+                ? FloatMatrix.of(data(in.second()), in.second().size(), 1)
+                : matrix(in.second(), in.options().transposeB);
+        if (a.rows() != b.rows()) {
+            throw in.first().mismatch(a.rows() + " equations", in.second(), "right-hand sides for " + b.rows());
+        }
+        Function<AdaptiveEngine, Tensor> body =
+                onto(in, vector ? List.of(a.cols()) : List.of(a.cols(), b.cols()), (engine, x) -> {
+                    try {
+                        engine.solve(a, b, FloatMatrix.of(x, a.cols(), b.cols()));
+                    } catch (ArithmeticException | IllegalArgumentException e) {
+                        throw CommandException.badInput("cannot solve with " + in.first() + " as a and " + in.second()
+                                + " as b: " + e.getMessage());
+                    }
+                });
+        return Call.of(List.of(a.rows(), a.cols()), body);
     }
 
     private static float beta(RunOperands in) {

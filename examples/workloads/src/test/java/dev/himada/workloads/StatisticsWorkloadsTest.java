@@ -51,4 +51,14 @@ class StatisticsWorkloadsTest {
                     .containsExactly(1, -1, 0);
         }
     }
+
+    @Test
+    void ridgeShrinksTheWeightsOfOrthogonalColumns() {
+        try (AdaptiveEngine engine = AdaptiveEngine.builder().home(home).start()) {
+            FloatMatrix weights =
+                    Ridge.fit(engine, FloatMatrix.of(new float[] {1, 0, 0, 2}, 2, 2), new int[] {1, 0}, 2, 4);
+            assertThat(new float[] {weights.get(0, 0), weights.get(0, 1), weights.get(1, 0)})
+                    .containsExactly(0, 0.2f, 0.25f);
+        }
+    }
 }

@@ -49,7 +49,7 @@ public record Block(Memory memory, long offset, long stride, int rows, long cols
     }
 
     /** Returns whether the rows follow each other without gaps. */
-    boolean isDense() {
+    public boolean isDense() {
         return stride == cols || rows <= 1;
     }
 }

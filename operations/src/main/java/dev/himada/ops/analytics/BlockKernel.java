@@ -42,7 +42,15 @@ public interface BlockKernel {
         /** Sorts the keys of out. */
         SORT,
         /** Exchanges the elements of a and out. */
-        SWAP
+        SWAP,
+        /** Replaces the few rows of a by their solution with the triangle in out, whose kind the pivot gives. */
+        SUBSTITUTE,
+        /** Replaces a small square by both its Cholesky factors, and returns how many of its rows had a positive pivot. */
+        CHOLESKY,
+        /** Factors the few columns that are the rows of a. Writes to out how far along each its pivot lay. */
+        LU,
+        /** Exchanges each row i of a in turn with row i + b[i], which may lie beyond a. */
+        INTERCHANGE
     }
 
     long run(Block a, Block b, Block out, double pivot);

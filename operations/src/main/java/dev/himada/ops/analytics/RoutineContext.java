@@ -62,7 +62,7 @@ public final class RoutineContext {
     }
 
     /** Copies the first row of a block to another, unless they are the same. */
-    void copy(Block from, Block to) {
+    public void copy(Block from, Block to) {
         if (from.memory() != to.memory() || from.offset() != to.offset()) {
             MemorySegment.copy(
                     from.memory().segment,
@@ -82,7 +82,7 @@ public final class RoutineContext {
     }
 
     /** Returns the set's microkernel, or else a form that is composed of others. */
-    BlockKernel fusedOr(BlockKernel.Op op, Supplier<BlockKernel> composed) {
+    public BlockKernel fusedOr(BlockKernel.Op op, Supplier<BlockKernel> composed) {
         return factory.has(op) ? factory.load(op, storage) : composed.get();
     }
 

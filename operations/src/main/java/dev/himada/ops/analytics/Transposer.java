@@ -46,7 +46,7 @@ public final class Transposer implements Routine {
     }
 
     /** Transposes on this thread. */
-    void copy(Block in, Block out) {
+    public void copy(Block in, Block out) {
         long tall = Math.max(TILE_ROWS, TILE_ELEMENTS / Math.max(16, in.cols()) & -TILE_ROWS);
         long wide = TILE_ELEMENTS / TILE_ROWS;
         for (long row = 0; row < in.rows(); row += tall) {

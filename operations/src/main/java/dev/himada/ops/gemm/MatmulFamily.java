@@ -1,6 +1,7 @@
 package dev.himada.ops.gemm;
 
 import dev.himada.api.Activation;
+import dev.himada.api.Storage;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Sizing;
 import dev.himada.internal.Variant;
@@ -103,5 +104,10 @@ public final class MatmulFamily extends BuiltInFamily<Matmul<Object>> {
                 cpu.apply(e).multiply(gemm.block(e.progress(), 0, 0, gemm.m, gemm.k, gemm.n));
             }
         };
+    }
+
+    /** Returns a product on one thread, for a driver whose products have all kinds of shapes. */
+    public static Matmul<Object> serial(VariantFactory factory, Storage storage) {
+        return new MatmulVariants(factory).byShape(storage);
     }
 }

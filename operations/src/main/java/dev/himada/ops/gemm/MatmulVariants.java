@@ -28,7 +28,7 @@ final class MatmulVariants {
     /** Returns the products of plain matrices. A set that can read b unpacked is raced in two more forms. */
     List<Variant<Matmul<Object>>> onMatrices() {
         List<Variant<Matmul<Object>>> variants = blockedForm("", Variant.ALWAYS, Variant.NEVER, false, usual);
-        if (factory.widest() && factory.has(Tiles.Direct.MATMUL_DIRECT) && factory.has(DenseProduct.Op.MATMUL_DENSE)) {
+        if (factory.widest() && readsUnpacked()) {
             Blocking deep = Blocking.deep(factory.set().cacheBytes());
             variants.addAll(factory.variants(
                     "-direct",
@@ -51,6 +51,20 @@ final class MatmulVariants {
     /** Returns the products whose b is a {@link Memory} laid out by {@link Panels}. */
     List<Variant<Matmul<Object>>> onPanels() {
         return blockedForm("", Variant.ALWAYS, Variant.NEVER, true, usual);
+    }
+
+    /** Returns a product on one thread that packs b only where that is expected to pay. */
+    Matmul<Object> byShape(Storage storage) {
+        Matmul<Object> blocked = blocked(storage);
+        if (!readsUnpacked()) {
+            return blocked;
+        }
+        Matmul<Object> direct = direct(storage);
+        return gemm -> (packingLoses(new Shape(gemm.m, gemm.k, gemm.n)) ? direct : blocked).multiply(gemm);
+    }
+
+    private boolean readsUnpacked() {
+        return factory.has(Tiles.Direct.MATMUL_DIRECT) && factory.has(DenseProduct.Op.MATMUL_DENSE);
     }
 
     /** Returns the plain product on one thread. */

@@ -1,5 +1,6 @@
 package dev.himada.ops.gemv;
 
+import dev.himada.api.Storage;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Sizing;
 import dev.himada.internal.Variant;
@@ -73,10 +74,15 @@ public final class GemvFamily extends BuiltInFamily<Gemv<Object>> {
 
     @Override
     protected List<Variant<Gemv<Object>>> variants(VariantFactory factory) {
-        return factory.variants((storage, pool) -> new GemvDriver(
+        return factory.variants((storage, pool) -> kernel(factory, storage, pool));
+    }
+
+    public static Gemv<Object> kernel(VariantFactory factory, Storage storage, Workers pool) {
+        return new GemvDriver(
                 factory.loadOptional(Gemv.Op.GEMV, storage),
-                new ComposedGemv(element(), ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, Workers.NONE)),
-                pool));
+                new ComposedGemv(
+                        factory.element(), ReductionFamily.kernel(factory, Reduction.Op.DOT, storage, Workers.NONE)),
+                pool);
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class RowBlock {
 
     /** Spreads the prefetches of the next rows over several passes on these, so that the memory is not idle after the first. */
     public void beginPass(int pass, int passes) {
-        nextQuarters = passes == 1 ? 0 : (1 << Math.min(4, (pass + 1) * 4 / passes)) - (1 << pass * 4 / passes);
+        nextQuarters = passes == 1 ? 0 : (1 << Math.min(4, (pass + 1) * 4 / passes)) - (1 << (pass * 4 / passes));
     }
 
     /**

@@ -50,6 +50,7 @@ final class FamilyTableF32 {
             case "softmax", "normalize" -> s.m == 1 ? vectors(s) : rows(s);
             case "layer-norm", "rms-norm", "argmax-rows", "argmin-rows" -> rows(s);
             case "gemv" -> gemv(s);
+            case "solve" -> solve(s);
             case "attention" -> attention(s);
             default -> s.work.scores() ? scores(s) : s.work.shape().size() == 3 ? product(s) : vectors(s);
         };
@@ -158,6 +159,14 @@ final class FamilyTableF32 {
                 e -> () -> e.gemv(s.a, s.b, s.c, s.m, s.k),
                 e -> () -> e.gemv(matrix, x, s.result),
                 () -> PlainProductsF32.gemv(s.a, s.b, s.c));
+    }
+
+    /** A wide shape stands for its transpose. */
+    private static Calls solve(OperandsF32 s) {
+        FloatMatrix a = s.matrix(s.near(s.a), s.b.length, s.c.length);
+        FloatMatrix b = FloatMatrix.of(s.far(s.b), s.b.length, 1);
+        FloatMatrix x = FloatMatrix.of(s.result, s.c.length, 1);
+        return writing(e -> () -> e.solve(a, b, x), () -> PlainSolveF32.solve(s.a, s.b, s.c));
     }
 
     private static Calls product(OperandsF32 s) {

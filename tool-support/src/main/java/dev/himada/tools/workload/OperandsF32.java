@@ -141,6 +141,7 @@ public final class OperandsF32 implements Operands {
                 new Lengths(size, 0, 0, 0);
             case "layer-norm", "rms-norm" -> new Lengths(size, k, k, size);
             case "gemv" -> new Lengths(size, k, 0, m);
+            case "solve" -> new Lengths(size, Math.max(m, k), 0, Math.min(m, k));
             case "attention" -> new Lengths(size, right, right, size);
             default ->
                 work.shape().size() == 3
@@ -199,6 +200,9 @@ public final class OperandsF32 implements Operands {
     public void fill(Values values, AdaptiveEngine engine) {
         if (work.hasByteRows()) {
             ByteOperands.fill(byteRows, values);
+        } else if (operation.equals("solve")) {
+            // Most kinds of values would make the matrix singular, so it is the right-hand side that gets them.
+            fill(b, b.length, values, engine);
         } else {
             fill(work.scores() ? b : a, operation.equals("conv1d") ? a.length : k, values, engine);
         }

@@ -17,6 +17,7 @@ import dev.himada.workloads.Covariance;
 import dev.himada.workloads.FashionMnist;
 import dev.himada.workloads.KMeans;
 import dev.himada.workloads.MiniLm;
+import dev.himada.workloads.Ridge;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -29,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +66,7 @@ public final class JavaSide {
                     switch (line) {
                         case "device" ->
                             "device " + side.engine(side.threads).device().name();
+                        case "ridge-weights" -> "weights " + side.ridgeWeights();
                         case "gpu-accuracy" -> "accuracy " + side.gpu().accuracy();
                         case "hnsw-recall" ->
                             "recall "
@@ -82,6 +86,13 @@ public final class JavaSide {
             case "callers" -> embedding().callers(size);
             case "k-means" -> kMeans(size);
             case "covariance" -> covariance();
+            case "ridge" -> {
+                FloatMatrix data = images().getFirst();
+                int[] labels = FashionMnist.labels();
+                long start = System.nanoTime();
+                var unused = Ridge.fit(engine(threads), data, labels, Ridge.CLASSES, Ridge.PENALTY);
+                yield (double) (System.nanoTime() - start);
+            }
             case "hnsw-index" -> {
                 lucene = new LuceneTasks(Corpora.named(words[1]), size, library.startsWith("himada"));
                 yield lucene.index();
@@ -114,6 +125,9 @@ public final class JavaSide {
             case "attention", "causal-attention", "attention-by-calls" ->
                 AttentionTasks.of(engine(threads), words[0], size);
             case "formula", "formula-loop" -> formula(words, size);
+            case "solve" -> SolveTasks.of(words[1], size).on(engine(threads));
+            case "ejml" -> SolveTasks.of(words[1], size).ejml(threads);
+            case "ojalgo" -> SolveTasks.of(words[1], size).ojAlgo(threads);
             case "gpu" -> gpu().call(words[1], words[2]);
             case "loop" ->
                 Operands.of(Workload.parse(words[1] + " " + words[2]), Storage.HEAP)
@@ -221,6 +235,14 @@ public final class JavaSide {
             clustering.iterate();
         }
         return (double) (System.nanoTime() - start) / ITERATIONS;
+    }
+
+    private String ridgeWeights() throws IOException {
+        FloatMatrix weights =
+                Ridge.fit(engine(threads), FashionMnist.images(), FashionMnist.labels(), Ridge.CLASSES, Ridge.PENALTY);
+        return IntStream.range(0, weights.rows() * weights.cols())
+                .mapToObj(i -> Float.toString(weights.get(i / weights.cols(), i % weights.cols())))
+                .collect(Collectors.joining(","));
     }
 
     private double covariance() throws IOException {

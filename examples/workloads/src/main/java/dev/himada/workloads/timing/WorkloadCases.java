@@ -31,6 +31,7 @@ record WorkloadCases(Sides sides, Report report) {
     private static final int WARM_ROUNDS = 3;
     private static final Duration REST = Duration.ofMillis(40);
     private static final int JIT_ROUNDS = 30;
+    private static final List<String> SOLVE_METHODS = List.of("cholesky", "lu", "qr");
 
     /** Each is a family and its rows of 128 floats. The first ones are short, and the others take 10 µs or more. */
     private static final List<String> JDK_CALLS =
@@ -70,6 +71,42 @@ record WorkloadCases(Sides sides, Report report) {
                 ChildProcess python = sides.python()) {
             row(name + ", first run", peer, Samples.of(ours.nanos(name)), Samples.of(python.nanos(name)));
             compare(name, peer, ours, python, name);
+        }
+    }
+
+    void ridge() throws IOException {
+        job("ridge", "NumPy and SciPy");
+        try (ChildProcess ours = sides.java("himada");
+                ChildProcess python = sides.python()) {
+            report.note(python.send("ridge-error " + ours.send("ridge-weights").await("weights"))
+                    .await("error"));
+        }
+    }
+
+    void solve() throws IOException {
+        for (String method : SOLVE_METHODS) {
+            try (ChildProcess ours = sides.java("himada");
+                    ChildProcess python = sides.python()) {
+                new InterleavedTimer(tasks(ours, "solve " + method + " 200")).warm(2 * JIT_ROUNDS);
+                for (int order : List.of(200, 500, 1000, 2000, 4000)) {
+                    compare(method + " " + order, "OpenBLAS", ours, python, "solve " + method + " " + order);
+                }
+            }
+        }
+    }
+
+    void solveInJava() {
+        for (String method : SOLVE_METHODS) {
+            try (ChildProcess ours = sides.java("himada");
+                    ChildProcess theirs = sides.java("stock")) {
+                for (int order : List.of(4, 8, 16, 32, 64, 500, 1000)) {
+                    String task = " " + method + " " + order;
+                    List<Turn> own = tasks(ours, "solve" + task);
+                    List<Turn> others = tasks(theirs, "ejml" + task, "ojalgo" + task);
+                    timer(own, others).warm(order == 4 ? JIT_ROUNDS : order < 500 ? JIT_ROUNDS / 3 : 0);
+                    compare(task.strip(), "EJML or ojAlgo", own, others);
+                }
+            }
         }
     }
 

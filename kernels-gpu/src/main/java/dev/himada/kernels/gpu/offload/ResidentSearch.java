@@ -8,7 +8,6 @@ import dev.himada.kernels.gpu.stream.ProductScreen;
 import dev.himada.ops.device.Residence;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,7 @@ final class ResidentSearch {
     private final GpuContext gpu;
 
     /** By the memory of the rows. */
-    private final Map<Object, Kept> kept = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Kept> kept = new IdentityHashMap<>();
 
     ResidentSearch(GpuContext gpu) {
         this.gpu = gpu;

@@ -3,7 +3,6 @@ package dev.himada.kernels.gpu.stream;
 import dev.himada.internal.memory.Element;
 import dev.himada.kernels.gpu.DeviceCode;
 import dev.himada.kernels.gpu.driver.ComposedKernel;
-import dev.himada.kernels.gpu.driver.ComposedKernel.Type;
 import dev.himada.kernels.gpu.driver.ComposedKernel.Value;
 import dev.himada.ops.language.Operator;
 import dev.himada.ops.language.Step;
@@ -46,22 +45,26 @@ record FormulaCode(Element element, List<Step> steps, List<Boolean> flat, int in
     /** Each place holds a value for each of a thread's elements. All loads come first and all stores last, so an output may be an input. */
     private final class Composer {
         private final ComposedKernel kernel = new ComposedKernel();
-        private final Value left = kernel.call(Type.INT, "elements_left", kernel.parameter(Type.WIDE));
-        private final Value cols = kernel.parameter(Type.WIDE);
-        private final Value meanScale = kernel.parameter(Type.REAL);
-        private final List<Value> rows =
-                flat.contains(false) ? each(j -> kernel.call(Type.WIDE, "row_of", Value.of(j), cols)) : List.of();
+        private final Value left =
+                kernel.call(ComposedKernel.Type.INT, "elements_left", kernel.parameter(ComposedKernel.Type.WIDE));
+        private final Value cols = kernel.parameter(ComposedKernel.Type.WIDE);
+        private final Value meanScale = kernel.parameter(ComposedKernel.Type.REAL);
+        private final List<Value> rows = flat.contains(false)
+                ? each(j -> kernel.call(ComposedKernel.Type.WIDE, "row_of", Value.of(j), cols))
+                : List.of();
         private final Map<Integer, List<Value>> places = new HashMap<>();
 
         ComposedKernel compose() {
             List<List<Value>> arrays = flat.stream().map(this::pointers).toList();
             for (int number = 0; number < numbers; number++) {
-                places.put(~number, Collections.nCopies(EACH, kernel.parameter(Type.REAL)));
+                places.put(~number, Collections.nCopies(EACH, kernel.parameter(ComposedKernel.Type.REAL)));
             }
             for (int array = 0; array < inputs; array++) {
                 List<Value> pointers = arrays.get(array);
                 places.put(
-                        array, each(j -> kernel.call(Type.REAL, "load_operand", pointers.get(j), Value.of(j), left)));
+                        array,
+                        each(j -> kernel.call(
+                                ComposedKernel.Type.REAL, "load_operand", pointers.get(j), Value.of(j), left)));
             }
             steps.forEach(this::take);
             for (int array = inputs; array < arrays.size(); array++) {
@@ -81,15 +84,16 @@ record FormulaCode(Element element, List<Step> steps, List<Boolean> flat, int in
         }
 
         private List<Value> pointers(boolean isFlat) {
-            Value buffer = kernel.parameter(Type.POINTER);
-            Value offset = kernel.parameter(Type.WIDE);
+            Value buffer = kernel.parameter(ComposedKernel.Type.POINTER);
+            Value offset = kernel.parameter(ComposedKernel.Type.WIDE);
             if (isFlat) {
-                return Collections.nCopies(EACH, kernel.call(Type.POINTER, "place_in_vector", buffer, offset));
+                return Collections.nCopies(
+                        EACH, kernel.call(ComposedKernel.Type.POINTER, "place_in_vector", buffer, offset));
             }
-            Value rowStride = kernel.parameter(Type.WIDE);
-            Value colStride = kernel.parameter(Type.WIDE);
+            Value rowStride = kernel.parameter(ComposedKernel.Type.WIDE);
+            Value colStride = kernel.parameter(ComposedKernel.Type.WIDE);
             return each(j -> kernel.call(
-                    Type.POINTER,
+                    ComposedKernel.Type.POINTER,
                     "place_in_matrix",
                     buffer,
                     offset,
@@ -112,17 +116,22 @@ record FormulaCode(Element element, List<Step> steps, List<Boolean> flat, int in
                             Value x = scaled
                                     ? apply(MapOperation.MULTIPLY, at(step.x(), j), meanScale, meanScale)
                                     : at(step.x(), j);
-                            return kernel.call(Type.REAL, "term_of", op, x, Value.of(j), left);
+                            return kernel.call(ComposedKernel.Type.REAL, "term_of", op, x, Value.of(j), left);
                         })
                         .stream()
-                        .reduce((a, b) -> kernel.call(Type.REAL, "join_terms", op, a, b))
+                        .reduce((a, b) -> kernel.call(ComposedKernel.Type.REAL, "join_terms", op, a, b))
                         .orElseThrow();
-                kernel.run("store_total", op, total, kernel.parameter(Type.POINTER));
+                kernel.run("store_total", op, total, kernel.parameter(ComposedKernel.Type.POINTER));
             }
         }
 
         private Value apply(Enum<?> op, Value x, Value y, Value z) {
-            return kernel.call(Type.REAL, (op instanceof MapOperation ? "step_MAP_" : "step_") + op.name(), x, y, z);
+            return kernel.call(
+                    ComposedKernel.Type.REAL,
+                    (op instanceof MapOperation ? "step_MAP_" : "step_") + op.name(),
+                    x,
+                    y,
+                    z);
         }
     }
 }

@@ -103,7 +103,7 @@ public final class SplitProduct {
         long buffer = stream.borrowBytes((long) length * copies * Short.BYTES);
         int order = 0;
         for (int copy = 0; copy < copies; copy++) {
-            order |= pieces[copy] << 2 * copy;
+            order |= pieces[copy] << (2 * copy);
         }
         long lineStride = alongDepth ? (long) copies * depth : side;
         stream.launch(
