@@ -104,7 +104,8 @@ matmul(int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const
 }
 
 /* Adds the bias and applies the activation, after either this product or a vendor's. A split product's factor comes first, unless its flag has the mark. If there are halves, they get the result. */
-KERNEL activate(GLOBAL real *c, wide length, int n, GLOBAL const real *bias, int activation, real factor, GLOBAL const int *flag, int mark, int stored, GLOBAL half_bits *halves) {
+KERNEL activate(GLOBAL real *c, wide length, int n, GLOBAL const real *bias, int activation, real factor, GLOBAL const int *flag, int mark,
+                int stored, GLOBAL half_bits *halves) {
     factor = flag && *flag != mark ? factor : 1;
     unsigned int col = (unsigned int)(MAP_FIRST % n);
     real x[MAP_EACH];
@@ -114,7 +115,10 @@ KERNEL activate(GLOBAL real *c, wide length, int n, GLOBAL const real *bias, int
     }
     UNROLL for (int j = 0; j < MAP_EACH; j++) {
         wide i = MAP_FIRST + j * GROUP;
-        real y = activation == ACTIVATION_RELU ? f_relu(x[j]) : activation == ACTIVATION_GELU ? f_gelu(x[j]) : activation == ACTIVATION_SILU ? f_silu(x[j]) : x[j];
+        real y = activation == ACTIVATION_RELU   ? f_relu(x[j])
+                 : activation == ACTIVATION_GELU ? f_gelu(x[j])
+                 : activation == ACTIVATION_SILU ? f_silu(x[j])
+                                                 : x[j];
         if (i < length && halves) {
             store_half(stored, halves, i, (float)y);
         } else if (i < length) {

@@ -20,31 +20,40 @@ INLINE void substitute_columns(bool whole, bool unit, const real t[LEAF][LEAF], 
     }
 }
 
+/* The partial stores of a single column would overlap, and each load would wait for the last. */
+INLINE void substitute_column(bool unit, const cell *t, int64_t t_row, int64_t t_col, cell *x, int64_t x_row, int64_t rows) {
+    real solved[LEAF];
+    UNROLL for (int i = 0; i < LEAF; i++) {
+        if (i >= rows) {
+            return;
+        }
+        real v = x[i * x_row];
+        UNROLL for (int p = 0; p < i; p++) { v -= t[i * t_row + p * t_col] * solved[p]; }
+        x[i * x_row] = solved[i] = unit ? v : v / t[i * (t_row + t_col)];
+    }
+}
+
 BLOCK_KERNEL(substitute) {
     /* An upper triangle is a lower one when it is read backwards. */
     int64_t step = k.pivot == UPPER ? -1 : 1, start = step < 0 ? k.rows - 1 : 0;
     const cell *corner = k.out + start * (k.out_row + 1);
+    cell *x = k.a + start * k.a_row;
+    if (k.cols == 1) {
+        substitute_column(k.pivot == UNIT_LOWER, corner, step * k.out_row, step, x, step * k.a_row, k.rows);
+        return 0;
+    }
     real t[LEAF][LEAF];
     for (int64_t i = 0; i < k.rows; i++) {
         for (int64_t p = 0; p <= i; p++) {
             t[i][p] = *(const volatile cell *)(corner + step * (i * k.out_row + p));
         }
     }
-    cell *x = k.a + start * k.a_row;
     int64_t j = 0;
     for (; k.rows == LEAF && j + WIDTH <= k.cols; j += WIDTH) {
         substitute_columns(true, k.pivot == UNIT_LOWER, t, x + j, step * k.a_row, LEAF, WIDTH);
     }
-    for (; k.cols > 1 && j < k.cols; j += WIDTH) {
+    for (; j < k.cols; j += WIDTH) {
         substitute_columns(false, k.pivot == UNIT_LOWER, t, x + j, step * k.a_row, k.rows, least(k.cols - j, WIDTH));
-    }
-    /* The partial stores of a single column would overlap, and each load would wait for the last. */
-    for (int64_t i = 0; k.cols == 1 && i < k.rows; i++) {
-        real v = x[i * step * k.a_row];
-        for (int64_t p = 0; p < i; p++) {
-            v -= t[i][p] * x[p * step * k.a_row];
-        }
-        x[i * step * k.a_row] = k.pivot == UNIT_LOWER ? v : v / t[i][i];
     }
     return 0;
 }

@@ -5,8 +5,14 @@ import dev.himada.ops.solve.Unblocked.Triangle;
 
 /** A = L·Lᵀ. The upper triangle of a square turns into Lᵀ, and the lower gets L, so that no product reads a transpose. */
 final class Cholesky extends PanelFactors {
+    /** A leaf works on whole rows, so a wider panel would hold up the threads that wait for it. */
+    static final int WIDEST = 128;
+
     /** A square on the diagonal is updated whole once it is this small. */
-    private static final int SMALL_SQUARE = 48;
+    private static final int SMALL_SQUARE = 32;
+
+    /** A multiple of the rows and the columns of every register tile. */
+    private static final int WHOLE_TILES = 96;
 
     private final Block a;
 
@@ -38,7 +44,8 @@ final class Cholesky extends PanelFactors {
             subtract(from, to, first, end, first, right);
             return;
         }
-        int middle = first + Math.ceilDiv(end - first, 2 * Unblocked.LEAF) * Unblocked.LEAF;
+        int unit = end - first > WHOLE_TILES ? WHOLE_TILES : SMALL_SQUARE;
+        int middle = first + Math.ceilDiv(end - first, 2 * unit) * unit;
         subtract(from, to, first, end, end, right);
         update(from, to, first, middle, end);
         update(from, to, middle, end, end);

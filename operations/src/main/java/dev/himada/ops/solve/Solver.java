@@ -6,7 +6,6 @@ import dev.himada.ops.analytics.Block;
 import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.solve.Unblocked.Triangle;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -39,6 +38,7 @@ public final class Solver {
     final Staging staging;
     final Equilibration equilibration;
     private final RoutineContext context;
+    private final Structure structure;
     private final int panel;
 
     Solver(RoutineContext context, int panel) {
@@ -46,6 +46,7 @@ public final class Solver {
         this.blas = new Blas(context);
         this.staging = new Staging(blas);
         this.equilibration = new Equilibration(blas);
+        this.structure = new Structure(blas, context);
         this.panel = panel;
     }
 
@@ -62,8 +63,8 @@ public final class Solver {
         int n = Views.cols(view);
         Staging.checkLength((long) m * n);
         Block a = staging.read(view);
-        Triangle triangle = m == n ? triangle(a) : null;
-        boolean symmetric = m == n && triangle == null && mayBePositiveDefinite(a);
+        Triangle triangle = m == n ? structure.triangle(a) : null;
+        boolean symmetric = m == n && triangle == null && structure.mayBePositiveDefinite(a);
         Factorization factored = symmetric ? cholesky(a, borrowed) : null;
         if (factored == null) {
             int[] cols = equilibration.columns("a", a);
@@ -100,54 +101,6 @@ public final class Solver {
         return 1 / (context.element.precision().epsilon() * (8 + 2 * Math.sqrt(n + m / 256.0)));
     }
 
-    private @Nullable Triangle triangle(Block a) {
-        boolean lower = true;
-        boolean upper = true;
-        int n = a.rows();
-        for (int i = 1; i < n && (lower || upper); i++) {
-            upper = upper && context.get(a, i, 0) == 0 && blas.peak(a, i, 0, i) == 0;
-            lower = lower && context.get(a, i - 1, i) == 0 && blas.peak(a, i - 1, i, n) == 0;
-        }
-        return upper ? Triangle.UPPER : lower ? Triangle.LOWER : null;
-    }
-
-    /** Returns whether a square is symmetric, with a positive and finite diagonal. */
-    private boolean mayBePositiveDefinite(Block a) {
-        int n = a.rows();
-        for (int i = 0; i < n; i++) {
-            double diagonal = context.get(a, i, i);
-            if (!(diagonal > 0 && Double.isFinite(diagonal)) || context.get(a, i, 0) != context.get(a, 0, i)) {
-                return false;
-            }
-        }
-        Block strip = context.scratch(Math.min(n, Unblocked.LEAF), n);
-        for (int first = 0; first < n; first += strip.rows()) {
-            int rows = Math.min(strip.rows(), n - first);
-            blas.transposer.copy(a.part(first, first, n - first, rows), strip);
-            for (int i = 0; i < rows; i++) {
-                if (!equal(a.part(first + i, first, 1, n - first), strip.part(i, 0, 1, n - first))) {
-                    return false;
-                }
-            }
-        }
-        return true;
-    }
-
-    /** Compares two rows by their bits, and from where those differ by their values, since the zeros are equal. */
-    private boolean equal(Block row, Block other) {
-        long start = context.element.bytes(row.offset());
-        long otherStart = context.element.bytes(other.offset());
-        long bytes = context.element.bytes(row.cols());
-        long same = MemorySegment.mismatch(
-                row.memory().segment, start, start + bytes, other.memory().segment, otherStart, otherStart + bytes);
-        for (long j = same / context.element.bytes(); same >= 0 && j < row.cols(); j++) {
-            if (context.get(row, 0, j) != context.get(other, 0, j)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     private @Nullable Factorization cholesky(Block a, boolean borrowed) {
         int n = a.rows();
         int[] exponents = new int[n];
@@ -156,7 +109,7 @@ public final class Solver {
         }
         Block room = staging.room(n + Lu.spareRows(n), n, borrowed);
         equilibration.copy(a, exponents, exponents, true, room);
-        Cholesky cholesky = new Cholesky(blas, room.part(0, 0, n, n), width(n));
+        Cholesky cholesky = new Cholesky(blas, room.part(0, 0, n, n), Math.min(width(n), Cholesky.WIDEST));
         cholesky.factor();
         if (cholesky.failed) {
             staging.release(room);

@@ -18,7 +18,7 @@ final class Staging {
     private static final int LEAD_BYTES = 48;
 
     /** New memory of this many elements would cost more in page faults than a factorisation of it does. */
-    private static final int REUSED = 4096;
+    private static final int REUSED = 128;
 
     /** For each element type, the array of the last solve. The collector may take it. */
     private static final AtomicReferenceArray<WeakReference<Memory>> SPARE =
