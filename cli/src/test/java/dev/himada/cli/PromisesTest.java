@@ -42,8 +42,16 @@ class PromisesTest {
     private static final Path BASELINE = Path.of("../checks/api/surface.txt");
 
     /** The keys of these objects are data, such as the names of families. */
-    private static final Set<String> MAPS =
-            Set.of("families", "launches", "launch_nanos", "fallbacks", "machine", "nanos", "total_rows");
+    private static final Set<String> MAPS = Set.of(
+            "families",
+            "launches",
+            "launch_nanos",
+            "fallbacks",
+            "solves",
+            "solve_fallbacks",
+            "machine",
+            "nanos",
+            "total_rows");
 
     @TempDir
     Path home;

@@ -25,6 +25,8 @@ class RunFamiliesTest {
         Files.writeString(folder.resolve("m.csv"), "1,-2,2\n0,3,4\n");
         Files.writeString(folder.resolve("x.csv"), "2\n1\n0\n");
         Files.writeString(folder.resolve("y.csv"), "3;-4\n");
+        Files.writeString(folder.resolve("square.csv"), "2,1\n4,3\n");
+        Files.writeString(folder.resolve("singular.csv"), "1,2\n2,4\n");
         Files.writeString(folder.resolve("ids.csv"), "1\n");
         Files.writeString(folder.resolve("huge.csv"), "1,70000,2\n0,3,4\n");
         NpyFiles npy = new NpyFiles(folder);
@@ -44,6 +46,12 @@ class RunFamiliesTest {
         return Outcome.of(Stream.of(("run " + line).split(" "))
                 .map(word -> word.matches(".*\\.(csv|npy)") ? folder.resolve(word) : word)
                 .toArray());
+    }
+
+    @Test
+    void aSystemThatCannotBeSolvedIsRefusedWithTheCause() {
+        assertThat(run("solve singular.csv y.csv").err()).contains("singular.csv", "singular to working precision");
+        assertThat(run("solve m.csv y.csv").err()).contains("wide");
     }
 
     @Test
@@ -77,6 +85,8 @@ class RunFamiliesTest {
                 "transpose m.csv|transpose|1.0 0.0/-2.0 3.0/2.0 4.0",
                 "broadcast-subtract m.csv x.csv|broadcast-subtract|-1.0 -3.0 2.0/-2.0 2.0 4.0",
                 "gram y.csv|gram|9.0 -12.0/-12.0 16.0",
+                "solve square.csv y.csv|solve|6.5/-10.0",
+                "solve square.csv m.csv|solve|1.5 -4.5 1.0/-2.0 7.0 0.0",
                 "gather m.csv --ids ids.npy|gather|0.0 3.0 4.0/1.0 -2.0 2.0",
                 "scatter-add m.csv --ids ids.npy --add m.csv|scatter-add|1.0 1.0 6.0/1.0 1.0 6.0",
                 "cumsum x.csv|cumsum|2.0/3.0/3.0",

@@ -2,12 +2,14 @@ package dev.himada.examples;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
+import dev.himada.DoubleFactorization;
 import dev.himada.FloatMetric;
 import dev.himada.Operation;
 import dev.himada.Snapshot;
 import dev.himada.VectorIndex;
 import dev.himada.api.BatchOutcome;
 import dev.himada.api.Device;
+import dev.himada.api.DoubleMatrix;
 import dev.himada.api.EncodedMatrix;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
@@ -128,6 +130,22 @@ final class Manual {
                 .pin("dot.f32", "scalar")
                 .start();
         return engine;
+    }
+
+    static double[] solve(AdaptiveEngine engine) {
+        DoubleMatrix a = DoubleMatrix.of(new double[] {2, 1, 4, 3}, 2, 2);
+        DoubleMatrix b = DoubleMatrix.of(new double[] {4, 10}, 2, 1);
+        double[] x = new double[2];
+        engine.solve(a, b, DoubleMatrix.of(x, 2, 1)); // x is now {1, 2}
+        return x;
+    }
+
+    static void solveMany(
+            AdaptiveEngine engine, DoubleMatrix a, List<DoubleMatrix> rightSides, List<DoubleMatrix> solutions) {
+        DoubleFactorization factored = engine.factor(a);
+        for (int i = 0; i < rightSides.size(); i++) {
+            factored.solve(rightSides.get(i), solutions.get(i));
+        }
     }
 
     static void choices(AdaptiveEngine engine) {

@@ -43,6 +43,8 @@ import picocli.CommandLine.Spec;
             "  cumsum, sort and largest take one file. conv1d takes a signal and its taps.",
             "  matmul takes two matrices. It gives alpha*a*b + beta*add, or else",
             "    activation(a*b + bias). attention takes q, k and v.",
+            "  solve takes a matrix a and right-hand sides b, and gives the x for which a*x",
+            "    is b, or is closest to it if a is tall.",
             "  score and top-k take the queries and then the rows, which may be int8. top-k",
             "    and largest print a line with the query, id and score of each hit.",
             "  memchr takes an array of int8 or uint8, or the bytes of any other file.",
