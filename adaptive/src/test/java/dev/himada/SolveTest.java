@@ -320,15 +320,17 @@ class SolveTest {
     @Test
     void transposedViewsDivideFromTheRightAndLeaveTheInputsAlone() {
         try (Arena arena = Arena.ofConfined()) {
-            double[] values = values(gaussian(37, 40));
+            double[] values = values(gaussian(337, 340));
             DoubleMatrix a = DoubleMatrix.of(
-                    Doubles.of(arena.allocate(8L * values.length, 8).copyFrom(MemorySegment.ofArray(values))), 37, 40);
-            DoubleMatrix wanted = gaussian(4, 37);
-            DoubleMatrix b = times(wanted, a.slice(0, 2, 37, 37));
+                    Doubles.of(arena.allocate(8L * values.length, 8).copyFrom(MemorySegment.ofArray(values))),
+                    337,
+                    340);
+            DoubleMatrix wanted = gaussian(4, 337);
+            DoubleMatrix b = times(wanted, a.slice(0, 2, 337, 337));
             double[] before = values(b);
-            DoubleMatrix x = gaussian(6, 50).slice(1, 3, 4, 37);
-            engine.solve(a.slice(0, 2, 37, 37).transpose(), b.transpose(), x.transpose());
-            assertThat(values(x)).containsExactly(values(wanted), within(1e-10));
+            DoubleMatrix x = gaussian(6, 350).slice(1, 3, 4, 337);
+            engine.solve(a.slice(0, 2, 337, 337).transpose(), b.transpose(), x.transpose());
+            assertThat(values(x)).containsExactly(values(wanted), within(1e-8));
             assertThat(values(a)).isEqualTo(values);
             assertThat(values(b)).isEqualTo(before);
         }

@@ -12,6 +12,7 @@ import dev.himada.internal.check.Scratch;
 import dev.himada.internal.memory.Element;
 import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.Families;
+import dev.himada.ops.FamiliesF32;
 import java.lang.foreign.Arena;
 import java.util.HashSet;
 import java.util.List;
@@ -40,8 +41,13 @@ class SharedWorkTest {
         }
     }
 
+    /** A solver first copies confined memory to the heap, where its threads may work on it. */
+    static List<Family<?>> familiesThatWorkInPlace() {
+        return families().stream().filter(family -> family != FamiliesF32.SOLVE).toList();
+    }
+
     @ParameterizedTest
-    @MethodSource("families")
+    @MethodSource("familiesThatWorkInPlace")
     void confinedMemoryStaysOnItsThread(Family<?> family) throws MismatchException {
         try (Arena arena = Arena.ofConfined();
                 Scratch scratch = Scratch.forChecks(Storage.OFF_HEAP, arena)) {

@@ -25,8 +25,8 @@ class RunFamiliesTest {
         Files.writeString(folder.resolve("m.csv"), "1,-2,2\n0,3,4\n");
         Files.writeString(folder.resolve("x.csv"), "2\n1\n0\n");
         Files.writeString(folder.resolve("y.csv"), "3;-4\n");
-        Files.writeString(folder.resolve("square.csv"), "2,1\n4,3\n");
-        Files.writeString(folder.resolve("singular.csv"), "1,2\n2,4\n");
+        Files.writeString(folder.resolve("square.csv"), "2;1\n4;3\n");
+        Files.writeString(folder.resolve("singular.csv"), "1;2\n2;4\n");
         Files.writeString(folder.resolve("ids.csv"), "1\n");
         Files.writeString(folder.resolve("huge.csv"), "1,70000,2\n0,3,4\n");
         NpyFiles npy = new NpyFiles(folder);

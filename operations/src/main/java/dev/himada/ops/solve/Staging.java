@@ -89,8 +89,8 @@ final class Staging {
                         Views.memory(view),
                         Views.offset(view),
                         Views.colStride(view),
-                        Views.cols(view),
-                        Views.rows(view));
+                        /* rows= */ Views.cols(view),
+                        /* cols= */ Views.rows(view));
     }
 
     private Block transposed(Block matrix) {

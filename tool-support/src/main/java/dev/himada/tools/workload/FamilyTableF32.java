@@ -166,7 +166,7 @@ final class FamilyTableF32 {
         FloatMatrix a = s.matrix(s.near(s.a), s.b.length, s.c.length);
         FloatMatrix b = FloatMatrix.of(s.far(s.b), s.b.length, 1);
         FloatMatrix x = FloatMatrix.of(s.result, s.c.length, 1);
-        return writing(e -> () -> e.solve(a, b, x), () -> PlainSolveF32.solve(s.a, s.b, s.c));
+        return writing(e -> () -> e.solve(a, b, x), () -> PlainProductsF32.solve(s.a, s.b, s.c));
     }
 
     private static Calls product(OperandsF32 s) {
