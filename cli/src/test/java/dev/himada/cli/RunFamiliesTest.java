@@ -86,7 +86,7 @@ class RunFamiliesTest {
                 "broadcast-subtract m.csv x.csv|broadcast-subtract|-1.0 -3.0 2.0/-2.0 2.0 4.0",
                 "gram y.csv|gram|9.0 -12.0/-12.0 16.0",
                 "solve square.csv y.csv|solve|6.5/-10.0",
-                "solve square.csv m.csv|solve|1.5 -4.5 1.0/-2.0 7.0 0.0",
+                "solve square.csv m.csv|solve|1.5 -4.5 1.0/-2.0 7.0 -0.0",
                 "gather m.csv --ids ids.npy|gather|0.0 3.0 4.0/1.0 -2.0 2.0",
                 "scatter-add m.csv --ids ids.npy --add m.csv|scatter-add|1.0 1.0 6.0/1.0 1.0 6.0",
                 "cumsum x.csv|cumsum|2.0/3.0/3.0",

@@ -5,7 +5,7 @@ import dev.himada.api.Activation;
 import dev.himada.ops.map.MapOperation;
 import java.util.Arrays;
 
-/** The f32 matrix products as plain loops. */
+/** The f32 matrix products and solves as plain loops. */
 final class PlainProductsF32 {
     private PlainProductsF32() {}
 
