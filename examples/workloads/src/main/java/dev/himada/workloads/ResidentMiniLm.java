@@ -2,6 +2,7 @@ package dev.himada.workloads;
 
 import dev.himada.AdaptiveEngine;
 import dev.himada.AttentionLayout;
+import dev.himada.Formula;
 import dev.himada.api.Activation;
 import dev.himada.api.Device;
 import dev.himada.api.Encoding;
@@ -32,6 +33,7 @@ public final class ResidentMiniLm {
 
     private final AdaptiveEngine engine;
     private final Device device;
+    private final Formula residual;
     private final OnnxWeights model = MiniLm.weights();
     private final @Nullable Encoding halves;
     private final ResidentFloats words;
@@ -47,6 +49,7 @@ public final class ResidentMiniLm {
         this.engine = engine;
         this.device = engine.device();
         this.halves = halves;
+        residual = engine.formula("x = x + (product + bias)");
         words = device.upload(model.matrix("embeddings.word_embeddings.weight"));
         FloatMatrix places = model.matrix("embeddings.position_embeddings.weight");
         engine.add(
@@ -117,7 +120,8 @@ public final class ResidentMiniLm {
 
         device.gather(words, ids, x);
         device.gather(positions, places, y);
-        addAndNormalize(x, y, embedded);
+        device.add(x, y, x);
+        normalize(x, embedded);
         AttentionLayout layout = AttentionLayout.heads(MiniLm.HEADS).sequences(lengths);
         for (Layer layer : layers) {
             apply(x, layer.projection, Activation.NONE, projected);
@@ -127,11 +131,11 @@ public final class ResidentMiniLm {
                     projected.slice(0, 2 * WIDTH, tokens, WIDTH),
                     layout,
                     attended);
-            apply(attended, layer.mix, Activation.NONE, y);
-            addAndNormalize(x, y, layer.mixed);
+            addProduct(x, attended, layer.mix, y);
+            normalize(x, layer.mixed);
             apply(x, layer.up, Activation.GELU, hidden);
-            apply(hidden, layer.down, Activation.NONE, y);
-            addAndNormalize(x, y, layer.done);
+            addProduct(x, hidden, layer.down, y);
+            normalize(x, layer.done);
         }
 
         // With queries and keys of zeros, each token attends to all of its sentence alike, which gives their mean.
@@ -150,15 +154,34 @@ public final class ResidentMiniLm {
                     (ResidentFloats) in, (ResidentFloats) dense.weights, dense.bias, activation, (ResidentFloats) out);
             return;
         }
-        ResidentHalves narrow = halves(in.rows(), in.cols());
-        if (in instanceof ResidentFloats floats) {
-            device.copy(floats, narrow);
-        }
+        ResidentHalves narrow = narrowed(in);
         if (out instanceof ResidentHalves result) {
             device.matmulBias(narrow, weights, dense.bias, activation, result);
         } else {
             device.matmulBias(narrow, weights, dense.bias, activation, (ResidentFloats) out);
         }
+    }
+
+    /** Adds the bias together with the residual, which saves a pass over the product. */
+    private void addProduct(ResidentFloats x, Resident in, Dense dense, ResidentFloats product) {
+        if (dense.weights instanceof ResidentHalves weights) {
+            device.matmul(narrowed(in), weights, product);
+        } else {
+            device.matmul((ResidentFloats) in, (ResidentFloats) dense.weights, product);
+        }
+        residual.bind()
+                .set("x", x)
+                .set("product", product)
+                .set("bias", dense.bias)
+                .run();
+    }
+
+    private ResidentHalves narrowed(Resident in) {
+        ResidentHalves narrow = halves(in.rows(), in.cols());
+        if (in instanceof ResidentFloats floats) {
+            device.copy(floats, narrow);
+        }
+        return narrow;
     }
 
     /** There is one buffer of halves for each width. */
@@ -167,8 +190,7 @@ public final class ResidentMiniLm {
                 "halves of " + cols, rows, () -> device.allocateHalves(rows, cols, Objects.requireNonNull(halves)));
     }
 
-    private void addAndNormalize(ResidentFloats x, ResidentFloats change, Norm norm) {
-        device.add(x, change, x);
+    private void normalize(ResidentFloats x, Norm norm) {
         device.layerNorm(x, norm.gain, norm.shift, MiniLm.EPSILON, x);
     }
 
