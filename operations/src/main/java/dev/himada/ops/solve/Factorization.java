@@ -52,8 +52,9 @@ public final class Factorization {
      */
     double condition() {
         double limit = solver.singularFrom(m, n);
-        if (n <= Unblocked.LEAF && bound() * 16 < limit) {
-            return bound();
+        double bound = n <= Unblocked.LEAF ? bound() : limit;
+        if (bound * 16 < limit) {
+            return bound;
         }
         double first = limit > MARGIN * Math.sqrt(n) ? probe(1) : limit;
         return first * MARGIN < limit ? first : probe(PROBES);
