@@ -56,6 +56,8 @@ typedef word64 word;
 /* A thread of an elementwise kernel takes this many elements, a group apart, so that enough loads are in flight. */
 #define MAP_EACH 4
 #define MAP_FIRST (GROUP_ID * (GROUP * MAP_EACH) + THREAD)
+/* How many of n elements there are from a thread's first on, or at least enough. */
+#define MAP_LEFT(n) ((n) - MAP_FIRST < GROUP * MAP_EACH ? (int)((n) - MAP_FIRST) : GROUP * MAP_EACH)
 
 #define UNROLL _Pragma("unroll")
 #define SIGN_BIT ((word)1 << (BITS - 1))

@@ -11,8 +11,7 @@
 #define IS_GLOBAL(p)
 #endif
 
-/* Returns how many elements there are from this thread's first on, or at least enough. */
-CALLED int elements_left(wide n) { return n - MAP_FIRST < GROUP * MAP_EACH ? (int)(n - MAP_FIRST) : GROUP * MAP_EACH; }
+CALLED int elements_left(wide n) { return MAP_LEFT(n); }
 
 /* These return where a thread would find its first element, if the others lay a group apart as its j-th does. */
 CALLED GLOBAL real *place_in_vector(GLOBAL real *p, wide offset) { return p + offset + MAP_FIRST; }

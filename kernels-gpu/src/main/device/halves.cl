@@ -53,10 +53,12 @@ KERNEL finish_scores(int op, GLOBAL real *scores, wide length, int rows, GLOBAL 
     scores[i] = distance.total;
 }
 
-/* Returns the bits of three bf16 numbers whose sum is x, the greatest in the lowest bits. */
-FUNCTION word64 pieces_of(real x) {
-    real first = as_float(nearest_bf16(x)), second = as_float(nearest_bf16(x - first));
-    return as_uint(first) >> 16 | as_uint(second) | (word64)(as_uint(x - first - second) >> 16) << 32;
+/* Takes the nearest bf16 off each of two numbers, and returns both as they lie in memory. */
+FUNCTION unsigned int take_pieces(real x[2]) {
+    unsigned int even = nearest_bf16(x[0]), odd = nearest_bf16(x[1]);
+    x[0] -= as_float(even);
+    x[1] -= as_float(odd);
+    return even >> 16 | odd;
 }
 
 /*
@@ -75,11 +77,15 @@ KERNEL split(GLOBAL const real *from, wide offset, int length, int line, real sc
         if (!(fabs(x[j][0]) <= limit && fabs(x[j][1]) <= limit)) {
             *flag = mark;
         }
-        word64 even = pieces_of(x[j][0] * scale), odd = pieces_of(x[j][1] * scale);
+        x[j][0] *= scale;
+        x[j][1] *= scale;
+        unsigned int first = take_pieces(x[j]), second = take_pieces(x[j]), third = as_uint(x[j][0]) >> 16 | as_uint(x[j][1]);
         GLOBAL half_bits *place = to + (wide)(i / (unsigned int)line) * line_stride + i % (unsigned int)line;
-        for (int copy = 0; i < (unsigned int)length && copy < copies; copy++, place += copy_stride) {
-            int shift = (order >> 2 * copy & 3) * 16;
-            *(GLOBAL unsigned int *)place = (unsigned int)(even >> shift & 0xFFFF) | (unsigned int)(odd >> shift) << 16;
+        UNROLL for (int copy = 0; copy < 6; copy++) {
+            int piece = order >> 2 * copy & 3;
+            if (i < (unsigned int)length && copy < copies) {
+                *(GLOBAL unsigned int *)(place + copy * copy_stride) = piece == 0 ? first : piece == 1 ? second : third;
+            }
         }
     }
 }

@@ -104,25 +104,29 @@ matmul(int m, int k, int n, GLOBAL const real *a, int a_transposed, GLOBAL const
 }
 
 /* Adds the bias and applies the activation, after either this product or a vendor's. A split product's factor comes first, unless its flag has the mark. If there are halves, they get the result. */
-KERNEL activate(GLOBAL real *c, wide length, int n, GLOBAL const real *bias, int activation, real factor, GLOBAL const int *flag, int mark,
-                int stored, GLOBAL half_bits *halves) {
+KERNEL activate(GLOBAL real *c, wide length, int n, int col_step, GLOBAL const real *bias, int activation, real factor,
+                GLOBAL const int *flag, int mark, int stored, GLOBAL half_bits *halves) {
     factor = flag && *flag != mark ? factor : 1;
-    unsigned int col = (unsigned int)(MAP_FIRST % n);
+    unsigned int col = bias ? (unsigned int)(MAP_FIRST % n) : 0;
+    int left = MAP_LEFT(length);
     real x[MAP_EACH];
-    UNROLL for (int j = 0; j < MAP_EACH; j++) {
-        x[j] = MAP_FIRST + j * GROUP < length ? c[MAP_FIRST + j * GROUP] * factor : 0;
-        x[j] = bias ? x[j] + bias[(col + j * GROUP) % (unsigned int)n] : x[j];
+    UNROLL for (int j = 0; j < MAP_EACH; j++) { x[j] = j * GROUP < left ? c[MAP_FIRST + j * GROUP] * factor : 0; }
+    UNROLL for (int j = 0; bias && j < MAP_EACH; j++) {
+        x[j] += bias[col];
+        col = col + col_step < (unsigned int)n ? col + col_step : col + col_step - n;
+    }
+    if (activation == ACTIVATION_RELU) {
+        UNROLL for (int j = 0; j < MAP_EACH; j++) { x[j] = f_relu(x[j]); }
+    } else if (activation == ACTIVATION_GELU) {
+        UNROLL for (int j = 0; j < MAP_EACH; j++) { x[j] = f_gelu(x[j]); }
+    } else if (activation == ACTIVATION_SILU) {
+        UNROLL for (int j = 0; j < MAP_EACH; j++) { x[j] = f_silu(x[j]); }
     }
     UNROLL for (int j = 0; j < MAP_EACH; j++) {
-        wide i = MAP_FIRST + j * GROUP;
-        real y = activation == ACTIVATION_RELU   ? f_relu(x[j])
-                 : activation == ACTIVATION_GELU ? f_gelu(x[j])
-                 : activation == ACTIVATION_SILU ? f_silu(x[j])
-                                                 : x[j];
-        if (i < length && halves) {
-            store_half(stored, halves, i, (float)y);
-        } else if (i < length) {
-            c[i] = y;
+        if (j * GROUP < left && halves) {
+            store_half(stored, halves, MAP_FIRST + j * GROUP, (float)x[j]);
+        } else if (j * GROUP < left) {
+            c[MAP_FIRST + j * GROUP] = x[j];
         }
     }
 }

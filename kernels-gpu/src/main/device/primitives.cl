@@ -24,3 +24,19 @@ FUNCTION real v_at_most(real x, real limit) { return x > limit ? limit : x; }
 FUNCTION real v_at_least(real x, real limit) { return x < limit ? limit : x; }
 FUNCTION real v_if_below(real x, real limit, real below, real otherwise) { return x < limit ? below : otherwise; }
 FUNCTION real v_if_negative(real test, real negative, real otherwise) { return test < 0 ? negative : otherwise; }
+
+/* These take the place of the formulas of the same names. */
+#define TUNED_RELU
+FUNCTION real f_relu(real x) { return v_at_least(x, 0) + 0; }
+
+#define TUNED_PRODUCT_LESS
+FUNCTION real f_product_less(real a, real b, real c) { return fma(a, b, -c); }
+
+#if defined __CUDACC__ && BITS == 32
+#define TUNED_MODEST_QUOTIENT
+FUNCTION real f_modest_quotient(real x, real y) {
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(y));
+    return fma(fma(-y, x * inverse, x), inverse, x * inverse);
+}
+#endif

@@ -11,19 +11,28 @@ KERNEL copy_rows(GLOBAL const real *from, wide from_offset, wide from_stride, GL
 
 #define NORM_EACH 12
 
-/* Runs a statement on each element x of a thread's share of its row, whose first ones it keeps in registers. */
-#define EACH_OF_ROW(...) \
+/* These run a statement on each element x of a thread's share of its row. It keeps the first ones in registers. */
+#define EACH_KEPT(...) \
     UNROLL for (int j = 0; j < NORM_EACH; j++) { \
-        wide i = lane + j * team; \
+        int i = j * team; \
         real x = kept[j]; \
-        if (i < length) { \
+        if (i < near) { \
             __VA_ARGS__; \
         } \
-    } \
-    for (wide i = lane + NORM_EACH * team; i < length; i += team) { \
+    }
+#define EACH_LATER(...) \
+    _Pragma("unroll 1") for (wide i = NORM_EACH * team; i < length; i += team) { \
         real x = in[i]; \
         __VA_ARGS__; \
     }
+#define EACH_OF_ROW(...) EACH_KEPT(__VA_ARGS__) EACH_LATER(__VA_ARGS__)
+
+/* Declares the mean of a term over the row. */
+#define MEAN_OF_ROW(name, term) \
+    running_sum name##_sum = {0, 0}; \
+    EACH_KEPT(name##_sum.total += (term)) \
+    EACH_LATER(accumulate(&name##_sum, term)) \
+    real name = team_reduce(FOLD_SUM, name##_sum.total, team, scratch) / (real)cols
 
 /*
  * Layer norm, or RMS norm if it is not centred. The row is first scaled by a power of two, so that nothing leaves the range. A second
@@ -33,24 +42,22 @@ BOUNDED_KERNEL(BITS == 32 ? 4 : 2)
 standardize(int centred, GLOBAL const real *in, GLOBAL real *out, wide rows, wide cols, int team, GLOBAL const real *gain,
             GLOBAL const real *shift, real epsilon) {
     LOCAL_ARRAY real scratch[GROUP];
-    wide row = GROUP_ID * (GROUP / team) + THREAD / team, length = row < rows ? cols : 0;
     int lane = THREAD & (team - 1);
-    in += row * cols;
-    out += row * cols;
+    wide row = GROUP_ID * (GROUP / team) + THREAD / team, length = row < rows ? cols - lane : 0;
+    int near = length < NORM_EACH * team ? (int)length : NORM_EACH * team;
+    in += row * cols + lane;
+    out += row * cols + lane;
     real kept[NORM_EACH], peak = sqrt(epsilon);
-    UNROLL for (int j = 0; j < NORM_EACH; j++) { kept[j] = lane + j * team < length ? in[lane + j * team] : 0; }
+    UNROLL for (int j = 0; j < NORM_EACH; j++) { kept[j] = j * team < near ? in[j * team] : 0; }
     EACH_OF_ROW(peak = fmax(peak, fabs(x)))
     int exponent = (int)(to_word(team_reduce(FOLD_GREATEST, peak, team, scratch)) >> FRACTION_BITS) & (2 * EXPONENT_BIAS + 1);
     real scale = to_real((word)max(2 * EXPONENT_BIAS - exponent, 1) << FRACTION_BITS);
 
-    running_sum first = {0, 0}, second = {0, 0}, squares = {0, 0};
-    EACH_OF_ROW(accumulate(&first, x * scale))
-    real mean = team_reduce(FOLD_SUM, centred ? first.total : 0, team, scratch) / (real)cols;
-    EACH_OF_ROW(accumulate(&second, x * scale - mean))
-    real rest = team_reduce(FOLD_SUM, centred ? second.total : 0, team, scratch) / (real)cols;
-    EACH_OF_ROW(x = x * scale - mean - rest; accumulate(&squares, x * x))
+    MEAN_OF_ROW(mean, centred ? x * scale : 0);
+    MEAN_OF_ROW(rest, centred ? x * scale - mean : 0);
+    MEAN_OF_ROW(variance, (x * scale - mean - rest) * (x * scale - mean - rest));
     /* An epsilon must not vanish, because it keeps a constant row from becoming 0 / 0. */
-    real added = epsilon == 0 ? 0 : fmax(epsilon * scale * scale, LEAST_NORMAL);
-    real factor = 1 / sqrt(team_reduce(FOLD_SUM, squares.total, team, scratch) / (real)cols + added);
-    EACH_OF_ROW(x = (x * scale - mean - rest) * factor; x = gain ? x * gain[i] : x; out[i] = shift ? x + shift[i] : x)
+    real factor = 1 / sqrt(variance + (epsilon == 0 ? 0 : fmax(epsilon * scale * scale, LEAST_NORMAL)));
+    /* Adding -0 changes nothing. */
+    EACH_OF_ROW(out[i] = (x * scale - mean - rest) * factor * (gain ? (gain + lane)[i] : 1) + (shift ? (shift + lane)[i] : -(real)0))
 }

@@ -13,9 +13,7 @@ FUNCTION real combine(int op, real a, real b) {
 /* Reduces the values of a team, and returns the result to each of its threads. The whole group must call it. */
 FUNCTION real team_reduce(int op, real value, int team, LOCAL real *scratch) {
 #ifdef __CUDACC__
-    for (int gap = min(team, 32) / 2; gap > 0; gap /= 2) {
-        value = combine(op, value, __shfl_xor_sync(~0u, value, gap));
-    }
+    UNROLL for (int gap = 16; gap > 0; gap /= 2) { value = gap < team ? combine(op, value, __shfl_xor_sync(~0u, value, gap)) : value; }
     if (team > 32) {
         scratch[THREAD] = value;
         BARRIER();

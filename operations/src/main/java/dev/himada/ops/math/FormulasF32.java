@@ -128,7 +128,12 @@ public final class FormulasF32 {
 
     /** Returns the sigmoid of x, given exp(−|x|). */
     private static float sigmoidFrom(float x, float e) {
-        return ifNegative(x, e, 1) / (1 + e);
+        return modestQuotient(ifNegative(x, e, 1), 1 + e);
+    }
+
+    /** Returns x / y, where y is from 1 to 2<sup>60</sup> and x is no greater in magnitude. A GPU then needs no test of their range. */
+    static float modestQuotient(float x, float y) {
+        return x / y;
     }
 
     /** Returns the hyperbolic tangent, within 4 ulp. It is t / (t + 2) for t = exp(2|x|) − 1, with the sign of x. */
@@ -141,7 +146,7 @@ public final class FormulasF32 {
         float r = remainder(twice, biased - rounder);
         float power = powerOfTwo(biased);
         float t = multiplyAdd(expm1NearZero(r), power, power - 1);
-        return withSign(t / (t + 2), x);
+        return withSign(modestQuotient(t, t + 2), x);
     }
 
     /** Makes a magnitude negative if x has its sign bit set. */
@@ -182,7 +187,7 @@ public final class FormulasF32 {
         float n = biasedExponent(normal)
                 - ifNegative(subnormal, F32.EXPONENT_BIAS + F32.FRACTION_BITS, F32.EXPONENT_BIAS);
         float f = m - 1;
-        float s = f / (m + 1);
+        float s = modestQuotient(f, m + 1);
         float square = s * s;
         float ofM = multiplyAdd(s, multiplyAdd(polynomial(F32.LOG_SERIES, square), square, -f), f);
         return logOfSpecial(x, normal, multiplyAdd(n, F32.LN2_HIGH, multiplyAdd(n, F32.LN2_LOW, ofM)));

@@ -6,6 +6,7 @@ import static dev.himada.ops.math.FormulasF32.biasedPower;
 import static dev.himada.ops.math.FormulasF32.expNearZero;
 import static dev.himada.ops.math.FormulasF32.expm1NearZero;
 import static dev.himada.ops.math.FormulasF32.log;
+import static dev.himada.ops.math.FormulasF32.modestQuotient;
 import static dev.himada.ops.math.FormulasF32.powerOfTwo;
 import static dev.himada.ops.math.FormulasF32.remainder;
 import static dev.himada.ops.math.FormulasF32.significand;
@@ -156,7 +157,7 @@ public final class FunctionsF32 {
      * reaches the hundreds, so what its rounding loses is added back.
      */
     private static float gaussianTail(float a, float stretch, float rate, float weight) {
-        float inverse = 1 / multiplyAdd(a, stretch, F32.TAIL_MIDDLE);
+        float inverse = modestQuotient(1, multiplyAdd(a, stretch, F32.TAIL_MIDDLE));
         float factor = polynomial(F32.TAIL_SERIES, multiplyAdd(inverse, -2 * F32.TAIL_MIDDLE, 1)) * inverse;
         float exponent = a * rate * a;
         float rest = productLess(a * rate, a, exponent);

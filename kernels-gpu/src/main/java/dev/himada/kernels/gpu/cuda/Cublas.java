@@ -25,10 +25,10 @@ final class Cublas {
     private static final int FULL_PRECISION = 16;
 
     // The values of cudaDataType and cublasComputeType_t, and the algorithm that lets cuBLAS choose.
-    private static final int F32 = 0;
+    static final int F32 = 0;
     private static final int F16 = 2;
     private static final int BF16 = 14;
-    private static final int SUMS_IN_F32 = 68;
+    static final int SUMS_IN_F32 = 68;
     private static final int ANY_ALGORITHM = -1;
 
     private final DriverLibrary library;
@@ -69,7 +69,7 @@ final class Cublas {
         check(function, context.status(library, function, arguments));
     }
 
-    private static void check(String function, int status) {
+    static void check(String function, int status) {
         if (status != 0) {
             throw new DeviceFailure(
                     status == OUT_OF_MEMORY ? DeviceFailure.Kind.OUT_OF_MEMORY : DeviceFailure.Kind.DEVICE_ERROR,
@@ -87,7 +87,6 @@ final class Cublas {
 
             @Override
             public void gemm(long stream, Element element, Gemm<Long> p) {
-
                 try (Arena arena = Arena.ofConfined()) {
                     call(
                             context,
@@ -141,6 +140,13 @@ final class Cublas {
                             SUMS_IN_F32,
                             ANY_ALGORITHM);
                 }
+            }
+
+            @Override
+            public boolean gemmWithBias(long stream, Encoding encoding, Gemm<Long> p, long bias) {
+                int type = encoding == Encoding.F16 ? F16 : BF16;
+                return CublasLt.isIn(library)
+                        && new CublasLt(library, context).gemm(handleOn(context, stream), stream, type, p, bias);
             }
 
             @Override

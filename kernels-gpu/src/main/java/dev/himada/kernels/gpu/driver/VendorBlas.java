@@ -20,6 +20,11 @@ public interface VendorBlas {
         throw new UnsupportedOperationException(name() + " does not multiply " + encoding);
     }
 
+    /** Multiplies dense halves into f32 and adds the bias in the same kernel. Returns false, having done nothing, if it cannot. */
+    default boolean gemmWithBias(long stream, Encoding encoding, Gemm<Long> product, long bias) {
+        return false;
+    }
+
     /** Takes a product whose b is one column. */
     void gemv(long stream, Element element, Gemm<Long> product);
 }

@@ -255,6 +255,7 @@ public final class GpuKernels {
                 p.c,
                 length,
                 p.n,
+                GROUP % Math.max(p.n, 1),
                 bias,
                 p.activation.ordinal(),
                 factor,

@@ -1,5 +1,6 @@
 package dev.himada.kernels.gpu.stream;
 
+import dev.himada.api.Activation;
 import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
 import dev.himada.kernels.gpu.driver.VendorBlas;
@@ -28,7 +29,14 @@ public final class HalfKernels {
     public static void matmul(GpuStream stream, Encoding encoding, Gemm<Long> p) {
         VendorBlas blas = GpuKernels.vendor(stream, p);
         if (blas != null && blas.multipliesHalves(encoding)) {
-            stream.launchVendor(blas.name() + "-gemm", handle -> blas.gemm(handle, encoding, p, false));
+            stream.launchVendor(blas.name() + "-gemm", handle -> {
+                Long bias = p.activation == Activation.NONE ? p.bias : null;
+                if (bias != null && blas.gemmWithBias(handle, encoding, p, bias)) {
+                    p.finished(null, 0, Activation.NONE);
+                } else {
+                    blas.gemm(handle, encoding, p, false);
+                }
+            });
             GpuKernels.activate(stream, p);
             return;
         }
