@@ -76,6 +76,14 @@ class TuningCommandsTest {
     }
 
     @Test
+    void explainSaysWhatRunsOnResidentBuffers() {
+        assertThat(Outcome.of("explain", "--resident", "matmul", "30x20x10", "--home", home)
+                        .out())
+                .contains("matmul.f32 at 30x20x10, on resident buffers of", "the only kernel");
+        Outcome.of("explain", "--resident", "dot", "768", "--home", home).assertRefused("--resident", "dot.f32");
+    }
+
+    @Test
     void explainShowsTimesExclusionsAndAPin() {
         System.setProperty("himada.pin", "dot.f32=scalar");
         System.setProperty("himada.backends", "native");

@@ -51,9 +51,18 @@ public final class ExplainCommand extends Subcommand implements Runnable {
             description = "heap (default), off-heap, mixed, shared or mapped.")
     private String storage;
 
+    @Option(
+            names = "--resident",
+            description = "Races the kernels of a product or a search on resident buffers instead.")
+    private boolean resident;
+
     @Override
     public void run() {
         long[] sides = Names.sides(size);
+        if (resident) {
+            explainResident(Names.families(name).getFirst(), sides);
+            return;
+        }
         try (EngineRuntime core = options.observe()) {
             List<Profile.Entry> saved = SavedProfile.of(core).entries();
             boolean own = saved.stream()
@@ -72,7 +81,7 @@ public final class ExplainCommand extends Subcommand implements Runnable {
             engine.backends();
             engine.tune();
             Explanation explanation = engine.explain(family, Names.storage(storage), sides);
-            if (explanation.candidates().stream().allMatch(one -> one.nanos().isEmpty())) {
+            if (!wasRaced(explanation)) {
                 engine.tune(family, Names.storage(storage), sides);
                 explanation = engine.explain(family, Names.storage(storage), sides);
             } else {
@@ -93,6 +102,29 @@ public final class ExplainCommand extends Subcommand implements Runnable {
             out().println();
             print(explanation, engine.backends(), out());
         }
+    }
+
+    private void explainResident(Family<?> family, long[] sides) {
+        try (AdaptiveEngine engine = options.builder().start()) {
+            Explanation explanation = ResidentRace.run(engine, family, sides);
+            say(family.name() + " at " + explanation.shape() + ", on resident buffers of "
+                    + engine.device().name());
+            if (explanation.candidates().size() < 2) {
+                say("Runs " + explanation.selected() + ", the only kernel for this size.");
+                return;
+            }
+            say("Runs " + explanation.selected() + ": " + explanation.reason() + ".");
+            out().println();
+            print(explanation, List.of(), out());
+        }
+    }
+
+    /** A lone estimate is what is left of another machine's profile, or of an earlier release's. */
+    private static boolean wasRaced(Explanation explanation) {
+        List<Explanation.Candidate> timed = explanation.candidates().stream()
+                .filter(one -> one.nanos().isPresent())
+                .toList();
+        return timed.size() > 1 || timed.stream().anyMatch(one -> !one.estimated());
     }
 
     /** Puts a bucket's label into words. The last bucket is open-ended, so its label may be below the shape's work. */

@@ -1,5 +1,6 @@
 package dev.himada.tools.terminal;
 
+import dev.himada.api.DeviceException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -77,6 +78,7 @@ public final class Shell {
             case CommandException e -> message;
             case IllegalArgumentException e -> message;
             case UncheckedIOException e -> message;
+            case DeviceException e -> message;
             case OutOfMemoryError unused -> "out of memory: allow more with, for example, JAVA_OPTS=-Xmx16g";
             default -> problem.toString();
         };
