@@ -186,6 +186,42 @@ class SolveTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"cholesky", "lu", "qr"})
+    void smallSystemsOfEverySizeAreSolved(String method) {
+        for (int n = 2; n <= 33; n++) {
+            for (boolean single : new boolean[] {true, false}) {
+                DoubleMatrix a = suiting(method, n, j -> 1 + 10 * j);
+                assertThat(residual(a, times(a, gaussian(n, 1 + n % 4)), single))
+                        .as("order %d", n)
+                        .isLessThan(30);
+            }
+        }
+        assertThat(engine.snapshot().solves()).containsExactly(entry(method, 64L));
+    }
+
+    @Test
+    void aSmallSystemTakesStridedAndTransposedViews() {
+        DoubleMatrix a = gaussian(9, 9).slice(1, 2, 6, 6).transpose();
+        DoubleMatrix wanted = gaussian(6, 2);
+        DoubleMatrix b = gaussian(6, 5).slice(0, 1, 6, 2);
+        engine.matmul(a, wanted, b);
+        for (DoubleMatrix x : List.of(gaussian(2, 6).transpose(), gaussian(7, 3).slice(1, 1, 6, 2), b)) {
+            engine.solve(a, b, x);
+            assertThat(values(x)).containsExactly(values(wanted), within(1e-10));
+        }
+    }
+
+    /** Its rows are values of polynomials, so their differences vanish. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 4, 5, 6, 8, 32})
+    void aSmallMatrixOfWholeNumbersIsSingular(int n) {
+        DoubleMatrix a = matrix(n, n, (i, j) -> Math.pow(i + 1, j % Math.min(n - 1, 4)) + j);
+        for (boolean single : new boolean[] {true, false}) {
+            assertThatThrownBy(() -> solve(a, matrix(n, 1, a::get), single)).hasMessageContaining("singular");
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {4, 6, 7, 8, 12, 60, 200})
     void wilkinsonsMatrixFallsBackOnQr(int n) {
         DoubleMatrix a = matrix(n, n, (i, j) -> i == j || j == n - 1 ? 1 : i > j ? -1 : 0);
@@ -258,7 +294,7 @@ class SolveTest {
                     .isInstanceOf(ArithmeticException.class)
                     .hasMessageContainingAll("singular", "estimated condition");
             assertThat(x).isEqualTo(before);
-            assertThatThrownBy(() -> engine.factor(floats(a)), "round %d", round)
+            assertThatThrownBy(() -> solve(a, gaussian(m, 1), true), "round %d", round)
                     .hasMessageContaining("singular");
         }
     }
@@ -300,8 +336,8 @@ class SolveTest {
     void aValueThatIsNotFiniteIsNamed(double bad) {
         for (String method : List.of("substitution", "cholesky", "lu", "qr")) {
             DoubleMatrix a = suiting(method, 20, j -> 1 + j);
-            assertThatThrownBy(() ->
-                            engine.factor(matrix(a.rows(), 20, (i, j) -> i * j == 6 && i + j == 5 ? bad : a.get(i, j))))
+            DoubleMatrix spoilt = matrix(a.rows(), 20, (i, j) -> i * j == 6 && i + j == 5 ? bad : a.get(i, j));
+            assertThatThrownBy(() -> solve(spoilt, gaussian(a.rows(), 1), false))
                     .isInstanceOf(IllegalArgumentException.class)
                     .hasMessage("a is not finite: it has " + bad + " at row 3, column 2");
             assertThatThrownBy(() -> solve(a, matrix(a.rows(), 1, (i, j) -> bad), false))

@@ -21,28 +21,33 @@ public final class SolveCalls {
         checkNotWide(a);
         checkSides(Views.rows(a), Views.cols(a), b, x);
         Arguments.disjoint("x", x, "a", a, family.element());
-        Factorization factored = factor(family, a, true);
+        var metered = table.select(family, Views.storage(a, a), Views.rows(a), 1, Views.cols(a));
+        long start = metered.begin();
+        Solver.Method method = metered.kernel.solveSmall(a, b, x);
+        if (method != null) {
+            metered.end(start, Views.rows(a), 1, Views.cols(a));
+            counts.solved(method);
+            return;
+        }
+        Factorization factored = metered.kernel.factor(a, true, counts);
+        metered.end(start, Views.rows(a), 1, Views.cols(a));
         solve(factored, b, x);
         factored.release();
     }
 
     public Factorization factor(Family<Solver> family, MatrixView a) {
         checkNotWide(a);
-        return factor(family, a, false);
+        var metered = table.select(family, Views.storage(a, a), Views.rows(a), 1, Views.cols(a));
+        long start = metered.begin();
+        Factorization factored = metered.kernel.factor(a, false, counts);
+        metered.end(start, Views.rows(a), 1, Views.cols(a));
+        return factored;
     }
 
     public void solve(Factorization factored, MatrixView b, MatrixView x) {
         checkSides(factored.m, factored.n, b, x);
         factored.solve(b, x);
         counts.solved(factored.method);
-    }
-
-    private Factorization factor(Family<Solver> family, MatrixView a, boolean borrowed) {
-        var metered = table.select(family, Views.storage(a, a), Views.rows(a), 1, Views.cols(a));
-        long start = metered.begin();
-        Factorization factored = metered.kernel.factor(a, borrowed, counts);
-        metered.end(start, Views.rows(a), 1, Views.cols(a));
-        return factored;
     }
 
     private static void checkNotWide(MatrixView a) {

@@ -50,7 +50,12 @@ public interface BlockKernel {
         /** Factors the few columns that are the rows of a. Writes to out how far along each its pivot lay. */
         LU,
         /** Exchanges each row i of a in turn with row i + b[i], which may lie beyond a. */
-        INTERCHANGE
+        INTERCHANGE,
+        /**
+         * Writes to out the solution of a small system, whose b has as many columns as the pivot says and no gaps. Returns the ordinal of
+         * its method, or −1 if it has left the system alone. It has no composed form, and no part in deterministic mode.
+         */
+        SMALL_SYSTEM
     }
 
     long run(Block a, Block b, Block out, double pivot);

@@ -52,24 +52,8 @@ public final class Factorization {
      */
     double condition() {
         double limit = solver.singularFrom(m, n);
-        double bound = n <= Unblocked.LEAF ? bound() : limit;
-        if (bound * 16 < limit) {
-            return bound;
-        }
         double first = limit > MARGIN * Math.sqrt(n) ? probe(1) : limit;
         return first * MARGIN < limit ? first : probe(PROBES);
-    }
-
-    /** Returns a bound on the condition, which is of use only for a small matrix. No singular value is great, so a small one shows in their product. */
-    private double bound() {
-        double determinant = 1;
-        for (int i = 0; i < n; i++) {
-            determinant *= context.get(room, i, method == Solver.Method.QR ? m + i : i);
-        }
-        return Math.E
-                * n
-                * (1 << n)
-                / Math.abs(method == Solver.Method.CHOLESKY ? determinant * determinant : determinant);
     }
 
     private double probe(int count) {

@@ -111,6 +111,8 @@ public final class SolveFamily extends BuiltInFamily<Solver> {
                 new SolveTrial(element(), 13, 9, 0))) {
             trial.run(kernel);
             known.add(trial.solution);
+            trial.factorAndSolve(kernel);
+            known.add(trial.solution);
         }
     }
 }

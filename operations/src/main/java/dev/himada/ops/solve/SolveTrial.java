@@ -64,6 +64,12 @@ final class SolveTrial implements Trial<Solver> {
 
     @Override
     public void run(Solver kernel) {
+        if (kernel.solveSmall(a, b, x) == null) {
+            factorAndSolve(kernel);
+        }
+    }
+
+    void factorAndSolve(Solver kernel) {
         Factorization factored = kernel.factor(a, true, fallback -> {
             throw new ArithmeticException("a needless fallback: " + fallback);
         });
@@ -73,9 +79,16 @@ final class SolveTrial implements Trial<Solver> {
 
     @Override
     public long check(Solver kernel) throws MismatchException {
+        if (Views.rows(a) <= Solver.SMALL_ROWS) {
+            check(() -> factorAndSolve(kernel));
+        }
+        return check(() -> run(kernel));
+    }
+
+    private long check(Runnable solve) throws MismatchException {
         solution.segment.fill((byte) 0);
         try {
-            run(kernel);
+            solve.run();
         } catch (RuntimeException e) {
             throw new MismatchException("the kernel threw " + e, e);
         }

@@ -3,6 +3,7 @@ package dev.himada.ops.solve;
 import dev.himada.api.MatrixView;
 import dev.himada.internal.Views;
 import dev.himada.ops.analytics.Block;
+import dev.himada.ops.analytics.BlockKernel;
 import dev.himada.ops.analytics.Routine;
 import dev.himada.ops.analytics.RoutineContext;
 import dev.himada.ops.solve.Unblocked.Triangle;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernel of the solve family. It picks a method from the matrix, and falls back on another where that one fails. */
 public final class Solver {
-    /** How a system is solved. */
+    /** How a system is solved. The native kernel knows the ordinals. */
     public enum Method {
         SUBSTITUTION,
         CHOLESKY,
@@ -34,11 +35,19 @@ public final class Solver {
     /** Rows are scaled only if that changes one by more than this power of two. */
     private static final int ALIKE_ROWS = 3;
 
+    /** The most rows and right-hand sides that {@code small_system.c} takes. */
+    static final int SMALL_ROWS = 32;
+
+    private static final int SMALL_SIDES = 4;
+
+    private static final Method[] METHODS = Method.values();
+
     final Blas blas;
     final Staging staging;
     final Equilibration equilibration;
     private final RoutineContext context;
     private final Structure structure;
+    private final @Nullable BlockKernel small;
     private final int panel;
 
     Solver(RoutineContext context, int panel) {
@@ -47,7 +56,25 @@ public final class Solver {
         this.staging = new Staging(blas);
         this.equilibration = new Equilibration(blas);
         this.structure = new Structure(blas, context);
+        this.small = context.factory.set().traits().exact()
+                ? null
+                : context.factory.loadOptional(BlockKernel.Op.SMALL_SYSTEM, context.storage);
         this.panel = panel;
+    }
+
+    /** Solves a small and ordinary system in one step, and returns the method. For any other it does nothing, and returns null. */
+    public @Nullable Method solveSmall(MatrixView a, MatrixView b, MatrixView x) {
+        int count = Views.cols(b);
+        if (small == null || Views.rows(a) > SMALL_ROWS || Views.cols(a) == 0 || count == 0 || count > SMALL_SIDES) {
+            return null;
+        }
+        boolean inPlace = Staging.isPlain(x);
+        Block solution = inPlace ? Block.of(x) : context.scratch(Views.rows(x), count);
+        int method = (int) small.run(staging.read(a), staging.readDense(b), solution, count);
+        if (method >= 0 && !inPlace) {
+            staging.write(solution, x);
+        }
+        return method < 0 ? null : METHODS[method];
     }
 
     /**

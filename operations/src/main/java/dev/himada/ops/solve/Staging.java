@@ -68,8 +68,21 @@ final class Staging {
 
     /** Returns a matrix in an array, with contiguous rows. It is a copy unless the view is such a matrix. */
     Block read(MatrixView view) {
+        return isPlain(view) ? Block.of(view) : copy(view);
+    }
+
+    /** Does the same with no gaps between the rows. */
+    Block readDense(MatrixView view) {
+        return isPlain(view) && Views.rowStride(view) == Views.cols(view) ? Block.of(view) : copy(view);
+    }
+
+    static boolean isPlain(MatrixView view) {
+        return Views.memory(view).traits == Memory.ARRAY && Views.colStride(view) == 1;
+    }
+
+    private Block copy(MatrixView view) {
         Block stored = stored(view);
-        if (stored.memory().traits != Memory.ARRAY) {
+        if (stored.memory().traits != Memory.ARRAY || Views.colStride(view) == 1) {
             Block copy = context.scratch(stored.rows(), stored.cols());
             copy(stored, copy);
             stored = copy;
