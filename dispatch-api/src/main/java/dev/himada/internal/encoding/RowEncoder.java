@@ -6,6 +6,7 @@ import dev.himada.internal.memory.RowFormat;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /** Writes rows of floats to {@link EncodedRows}. One thread uses it. */
 public final class RowEncoder {
@@ -28,24 +29,18 @@ public final class RowEncoder {
      * @throws IllegalArgumentException if the encoding cannot hold one of its elements
      */
     public static EncodedRows encode(RowReader reader, int count, int cols, Encoding encoding) {
-        EncodedRows rows = EncodedRows.allocate(RowFormat.of(encoding), count, cols);
-        try {
-            encodeInto(rows, reader, encoding);
-        } catch (IllegalArgumentException e) {
-            rows.memory().free();
-            throw e;
-        }
-        return rows;
+        return allocateAndFill(RowFormat.of(encoding), count, cols, rows -> encodeInto(rows, reader, encoding));
     }
 
-    /** Does the same into rows that exist, whose memory may hold others too. */
-    public static void encodeInto(EncodedRows rows, RowReader reader, Encoding encoding) {
+    /** Does the same into rows that exist, whose memory may hold others too, and returns them. */
+    public static EncodedRows encodeInto(EncodedRows rows, RowReader reader, Encoding encoding) {
         RowEncoder encoder = new RowEncoder(rows);
         float[] values = new float[rows.cols()];
         for (int row = 0; row < rows.rows(); row++) {
             encoder.read(reader, row, encoding, values);
             encoder.write(row, values);
         }
+        return rows;
     }
 
     /**
@@ -60,27 +55,25 @@ public final class RowEncoder {
         if (directions.length == 0) {
             return encode(reader, count, cols, encoding);
         }
+        return allocateAndFill(
+                format, count, cols, rows -> new RowEncoder(rows).writeAllCentred(reader, encoding, directions));
+    }
+
+    /** If an element is refused, the native memory is freed at once and does not wait for the garbage collector. */
+    private static EncodedRows allocateAndFill(RowFormat format, int count, int cols, UnaryOperator<EncodedRows> fill) {
         EncodedRows rows = EncodedRows.allocate(format, count, cols);
-        EncodedRows.Centring parts = new EncodedRows.Centring(directions, count, null);
-        float meanCode;
         try {
-            meanCode = new RowEncoder(rows).writeAllCentred(reader, encoding, parts);
+            return fill.apply(rows);
         } catch (IllegalArgumentException e) {
             rows.memory().free();
             throw e;
         }
-        if (format != RowFormat.BINARY) {
-            return rows.with(parts);
-        }
-        // A query of bits cannot be centred, so the Hamming distance needs the signs of the rows as they are.
-        EncodedRows signs = encode(reader, count, cols, encoding).withoutScales();
-        return rows.with(new EncodedRows.Centring(
-                directions, parts.along(), parts.norms(), parts.restNorms(), meanCode, null, signs));
     }
 
-    /** Returns the mean code of the rests that are not all zeros. */
-    private float writeAllCentred(RowReader reader, Encoding encoding, EncodedRows.Centring parts) {
+    /** Writes what the directions leave of every row, and returns the rows together with their parts along those. */
+    private EncodedRows writeAllCentred(RowReader reader, Encoding encoding, float[][] directions) {
         int cols = rows.cols();
+        EncodedRows.Centring parts = new EncodedRows.Centring(directions, rows.rows(), null);
         float[] scales = Objects.requireNonNull(rows.scales());
         float[] values = new float[cols];
         long sum = 0;
@@ -94,7 +87,14 @@ public final class RowEncoder {
                 summed += cols;
             }
         }
-        return (float) ((double) sum / Math.max(1, summed));
+        if (rows.format() != RowFormat.BINARY) {
+            return rows.with(parts);
+        }
+        float meanCode = (float) ((double) sum / Math.max(1, summed));
+        // A query of bits cannot be centred, so the Hamming distance needs the signs of the rows as they are.
+        EncodedRows signs = encode(reader, rows.rows(), cols, encoding).withoutScales();
+        return rows.with(new EncodedRows.Centring(
+                directions, parts.along(), parts.norms(), parts.restNorms(), meanCode, null, signs));
     }
 
     private void read(RowReader reader, int row, Encoding encoding, float[] values) {
