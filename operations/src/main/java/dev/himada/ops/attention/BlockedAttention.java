@@ -184,9 +184,8 @@ final class BlockedAttention implements Attention {
         multiply(weights, scratch.values, values.rows(), 1, out, scratch);
         if (seen > visible && maybeNotFinite(out, 0)) {
             // A hidden value has a weight of 0, which makes a NaN of one that is not finite. The first query hides the
-            // most, so
-            // it shows that. The queries before each such value are then multiplied again, by only the values that they
-            // see.
+            // most, so it shows that. The queries before each such value are then multiplied again, by only the values
+            // that they see.
             for (int first = 0, end = 1; end < q.rows(); end++) {
                 if (maybeNotFinite(values, visible + end - 1)) {
                     multiply(

@@ -41,9 +41,8 @@ public final class PackedSearch {
     static final int GUESSES = 256;
 
     // The terms that a screen keeps of each vector: the norms of the vector, of its rest and of what the rounding of
-    // that lost; the
-    // scale of its codes; its stored norm; what the rows' bias adds to a query's products; and its part along each
-    // direction.
+    // that lost; the scale of its codes; its stored norm; what the rows' bias adds to a query's products; and its part
+    // along each direction.
     private static final int NORM = 0;
     private static final int REST = 1;
     private static final int ERROR = 2;
