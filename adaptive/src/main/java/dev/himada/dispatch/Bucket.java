@@ -170,13 +170,17 @@ public final class Bucket<K> {
     }
 
     private void configure(String name) {
-        Candidate<K> plain = name.indexOf(Variant.SEPARATOR) < 0 || candidate(name) != null
-                ? null
-                : candidate(Variant.plainName(name));
-        Variant<K> variant = plain == null ? null : plain.variant().named(name);
-        if (plain != null && variant != null) {
-            add(plain, variant);
+        Variant<K> variant = candidate(name) == null ? configuration(name) : null;
+        if (variant != null) {
+            add(Objects.requireNonNull(candidate(Variant.plainName(name))), variant);
         }
+    }
+
+    /** Returns the variant that a name with parameters describes, or null if it has none or describes nothing here. */
+    @Nullable
+    Variant<K> configuration(String name) {
+        Candidate<K> plain = name.indexOf(Variant.SEPARATOR) < 0 ? null : candidate(Variant.plainName(name));
+        return plain == null ? null : plain.variant().named(name);
     }
 
     /** Returns the candidate that is another with one of its parameters at one of its values. This waits for no lock. */

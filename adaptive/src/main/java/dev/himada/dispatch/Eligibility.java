@@ -5,6 +5,7 @@ import dev.himada.backend.Catalog;
 import dev.himada.custom.CustomDescriptor;
 import dev.himada.internal.Shape;
 import dev.himada.internal.Traits;
+import dev.himada.internal.Variant;
 import dev.himada.ops.device.Accelerator;
 import dev.himada.ops.formula.FormulaFamily;
 import dev.himada.settings.Settings;
@@ -69,10 +70,14 @@ public final class Eligibility {
         return pinned.isEmpty() ? candidates : pinned;
     }
 
-    /** Returns the name, or the start of the name, that a bucket's family is pinned to. */
+    /** Returns the name, or the start of the name, that a bucket's family is pinned to, as candidates spell it. */
     public @Nullable String pin(Bucket<?> bucket) {
         String pin = settings.pins.getOrDefault(bucket.family.name(), settings.pins.get(bucket.family.builtInName()));
-        return pin == null || catalog.shadowed(bucket.family) ? null : pin;
+        if (pin == null || catalog.shadowed(bucket.family)) {
+            return null;
+        }
+        Variant<?> configured = bucket.configuration(pin);
+        return configured == null ? pin : configured.name();
     }
 
     /** Returns whether the family's pin names this variant. A pin that is a variant's whole name names no other. */

@@ -19,6 +19,7 @@ import dev.himada.internal.parallel.Workers;
 import dev.himada.ops.Families;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -91,5 +92,23 @@ class ConfigurationsTest {
                 assertThat(engine.variants("matmul.f32")).containsExactly("scalar", "scalar-mt");
             }
         }
+    }
+
+    @Test
+    void aPinMayGiveUsualValuesAndAnyOrder() {
+        Map.of(
+                        "scalar-mt/threads:2", "scalar-mt",
+                        "scalar-mt/kc:128/threads:2/split:rows", "scalar-mt/split:rows/kc:128")
+                .forEach((pin, name) -> {
+                    try (AdaptiveEngine engine = Engines.quiet(home)
+                            .backends("scalar")
+                            .threads(2)
+                            .frozen(true)
+                            .pin("matmul.f32", pin)
+                            .start()) {
+                        assertThat(engine.explain("matmul.f32", Storage.HEAP, 2).selected())
+                                .isEqualTo(name);
+                    }
+                });
     }
 }

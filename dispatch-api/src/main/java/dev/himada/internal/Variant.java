@@ -71,14 +71,14 @@ public record Variant<K>(
                 : null;
     }
 
-    /** Returns the configuration of this variant that has a name, if there is one. */
+    /** Returns the configuration that a name describes, if this variant has it. The name may give usual values, and any order. */
     public @Nullable Variant<K> named(String fullName) {
-        Variant<K> variant = this;
         String[] words = fullName.split("[/:]", -1);
+        Variant<K> variant = words.length % 2 == 1 && words[0].equals(name) ? this : null;
         for (int i = 1; i + 1 < words.length && variant != null; i += 2) {
             variant = variant.at(words[i], words[i + 1]);
         }
-        return variant != null && variant.name.equals(fullName) ? variant : null;
+        return variant;
     }
 
     /** Returns a variant's name without its parameters. */
