@@ -61,7 +61,7 @@ public final class ThermalHysteresis {
             steps = 0;
         } else if (coolTicks >= wait) {
             // The last step that was given back has held, so the machine has changed.
-            wait = gaveBack > judged ? SETTLING_TICKS : wait;
+            wait = gaveBack > judged && tick - gaveBack >= RELAPSE_TICKS ? SETTLING_TICKS : wait;
             gaveBack = steps > 0 ? tick : gaveBack;
             steps = Math.max(0, steps - 1);
             coolTicks = 0;

@@ -171,6 +171,15 @@ class HeatSimulationTest {
     }
 
     @Test
+    void heatThatTakesAMinuteToReturnAlsoLengthensTheWait() {
+        Simulation run = at(at(machine(Map.of()), 60, 1), 0, 3);
+        at(at(at(at(run, 0, 60), 60, 1), 0, 24), 0, 60);
+        assertThat(run.selected()).isEqualTo("opencl-wide");
+        assertThat(at(at(run, 60, 1), 0, 191).selected()).isEqualTo("opencl-middle");
+        assertThat(at(run, 0, 1).selected()).isEqualTo("opencl-wide");
+    }
+
+    @Test
     void driftWaitsUntilItIsCool() {
         Simulation run = at(at(machine(Map.of()), 0, 5), 80, 1);
         times.put("opencl-wide", 5000.0);
