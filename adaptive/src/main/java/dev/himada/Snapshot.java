@@ -75,7 +75,7 @@ public interface Snapshot {
         /** Returns the number of races that have ended. */
         long races();
 
-        /** Returns whether a race, in this run or an earlier one, found a better variant than the predicted one. */
+        /** Returns whether a race, in this run or an earlier one, has moved the calls off the predicted variant. */
         boolean leftFirstChoice();
     }
 

@@ -11,6 +11,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import javax.management.JMX;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
@@ -54,6 +55,26 @@ class SnapshotTest {
             assertThat(fresh.buckets()).extracting(Snapshot.Bucket::calls).containsExactly(0L, 2L);
             assertThat(fresh.decisions()).isEmpty();
             assertThat(fresh.tuningTime()).isZero();
+        }
+    }
+
+    @Test
+    void checkingAUsersVariantCountsAsTuning() {
+        CustomFamily<IntUnaryOperator> twice = CustomFamily.<IntUnaryOperator, Integer>of(
+                        "twice", (size, random) -> kernel -> kernel.applyAsInt(size), Integer::equals)
+                .variant("sum", x -> x + x)
+                .variant("shift", x -> x << 1);
+        try (AdaptiveEngine engine = Engines.quiet(home)
+                .frozen(true)
+                .family(twice)
+                .pin("twice", "shift")
+                .start()) {
+            engine.tune("twice", Storage.HEAP, 100);
+            Snapshot snapshot = engine.snapshot();
+            assertThat(snapshot.races()).isZero();
+            assertThat(snapshot.tuningTime()).isPositive();
+            assertThat(snapshot.buckets().getFirst().savedOverFirstChoice())
+                    .isEqualTo(snapshot.tuningTime().negated());
         }
     }
 

@@ -2,7 +2,6 @@ package dev.himada.dispatch;
 
 import dev.himada.policy.Account;
 import dev.himada.policy.CostModel;
-import dev.himada.policy.Measurement;
 import dev.himada.policy.Timing;
 import java.time.Duration;
 import java.util.HashMap;
@@ -63,8 +62,9 @@ final class Savings {
         Map<String, Timing> timings = bucket.timings();
         Candidate<?> plain = bucket.knownCandidates().getFirst();
         String first = bucket.firstChoice();
-        Measurement measured = bucket.measurement();
-        leftFirstChoice |= measured != null && !measured.winner().equals(first);
+        // A saved winner may be one that a pin overrides, or that this process cannot run.
+        leftFirstChoice |= bucket.measurement() != null
+                && !bucket.router.rules.pickIfCool(bucket).name().equals(first);
         for (Map.Entry<String, Use> entry : Map.copyOf(open).entrySet()) {
             String variant = entry.getKey();
             Use use = entry.getValue();

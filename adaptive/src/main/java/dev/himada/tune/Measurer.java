@@ -34,6 +34,9 @@ interface Measurer {
             int tries,
             Runnable checkpoint);
 
+    /** Makes a variant's checks. One that a caller could not make counts as work on scratch data. */
+    void check(Candidate<?> candidate, Runnable checkpoint);
+
     /** Returns how many cores' worth of time the process may use. */
     double cores();
 

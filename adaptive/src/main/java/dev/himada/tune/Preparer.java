@@ -120,7 +120,7 @@ final class Preparer {
     }
 
     private <K> void prepare(Candidate<K> candidate) {
-        candidate.check(checkpoint);
+        measurer.check(candidate, checkpoint);
         try {
             if (candidate.state() == VariantState.COMPILING) {
                 measurer.prepare(candidate.bucket, List.of(candidate), checkpoint);

@@ -90,6 +90,7 @@ final class RacePlanner {
     private final TuningContext engine;
     private final Router router;
     private final RaceCandidates raceCandidates;
+    private final Measurer measurer;
     private final RaceCoordinator coordinator;
     private final ProfileCache profile;
     private final ThermalState thermal;
@@ -101,11 +102,13 @@ final class RacePlanner {
     private final List<Proposal<?>> proposals = new ArrayList<>();
     private final List<Running<?>> running = new ArrayList<>();
     private boolean racedBefore;
+    private boolean busy;
     private long tick;
     private long tickedAt;
 
     RacePlanner(
             TuningContext engine,
+            Measurer measurer,
             RaceCoordinator coordinator,
             ProfileCache profile,
             ThermalState thermal,
@@ -116,6 +119,7 @@ final class RacePlanner {
         this.engine = engine;
         this.router = engine.router();
         this.raceCandidates = new RaceCandidates(router);
+        this.measurer = measurer;
         this.coordinator = coordinator;
         this.profile = profile;
         this.thermal = thermal;
@@ -131,7 +135,8 @@ final class RacePlanner {
     }
 
     /** Takes in a tick's timed calls, and lists the races that are due. An idle bucket has none. */
-    void tick(long ageNanos) {
+    void tick() {
+        long ageNanos = measurer.ageNanos();
         double elapsed = Math.max(1, ageNanos - tickedAt);
         tickedAt = ageNanos;
         tick++;
@@ -148,7 +153,8 @@ final class RacePlanner {
                 spent += active.getLast().latestNanos;
             }
         }
-        boolean busy = budget.rate() > 0 && (spent >= BUSY_SHARE * elapsed || !running.isEmpty());
+        // The calls that a live race takes are not seen here, so a busy program stays so while one runs.
+        busy = budget.rate() > 0 && (spent >= BUSY_SHARE * elapsed || (busy && !running.isEmpty()));
         for (BucketMonitor<?> monitor : active) {
             if ((busy || budget.affords(CHEAPEST_NANOS))
                     && load.settled()
@@ -322,7 +328,7 @@ final class RacePlanner {
             boolean repays) {
         Bucket<K> bucket = monitor.bucket;
         if (RaceCandidates.live(candidates, monitor.callNanos)) {
-            candidates.forEach(candidate -> candidate.check(checkpoint));
+            candidates.forEach(candidate -> measurer.check(candidate, checkpoint));
             double cost = repays ? 0 : RaceCandidates.cost(candidates, monitor.callNanos);
             budget.spend(cost);
             LiveRace<K> race = LiveRace.start(

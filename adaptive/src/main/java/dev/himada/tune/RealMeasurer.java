@@ -38,6 +38,18 @@ final class RealMeasurer implements Measurer {
     }
 
     @Override
+    public void check(Candidate<?> candidate, Runnable checkpoint) {
+        if (candidate.nearlyReady()) {
+            candidate.check(checkpoint);
+        } else {
+            accounted(candidate.bucket, false, () -> {
+                candidate.check(checkpoint);
+                return candidate;
+            });
+        }
+    }
+
+    @Override
     public <K> void prepare(Bucket<K> bucket, List<Candidate<K>> candidates, Runnable checkpoint) {
         accounted(
                 bucket, false, () -> new ScratchRace<>(bucket, bucket.shape(), probe, checkpoint).prepare(candidates));

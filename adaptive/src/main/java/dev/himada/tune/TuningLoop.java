@@ -63,7 +63,7 @@ public final class TuningLoop {
         this.profile = new ProfileCache(engine, home);
         this.preparer = new Preparer(engine, measurer, profile, notifier, checkpoint);
         RaceCoordinator coordinator = new RaceCoordinator(router, measurer, thermal, preparer, profile, notifier);
-        this.planner = new RacePlanner(engine, coordinator, profile, thermal, load, budget, checkpoint);
+        this.planner = new RacePlanner(engine, measurer, coordinator, profile, thermal, load, budget, checkpoint);
         this.startup = new StartupBenchmark(engine, coordinator, profile, measurer, checkpoint);
         this.requested = new RequestedTuning(engine, preparer, coordinator, profile, startup, thermal, checkpoint);
     }
@@ -85,7 +85,7 @@ public final class TuningLoop {
         if (accounted >= 0 && !settings.frozen) {
             load.update();
             long races = measurer.scratchNanos();
-            planner.tick(measurer.ageNanos());
+            planner.tick();
             forgetOwnLoadSince(races);
         }
         notifier.tick(measurer.ageNanos());

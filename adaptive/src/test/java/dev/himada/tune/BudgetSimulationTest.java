@@ -71,6 +71,28 @@ class BudgetSimulationTest {
     }
 
     @Test
+    void aLiveRaceThatGetsNoMoreCallsDoesNotMakeALightProgramBusy() {
+        Simulation run = machine(Map.of(Setting.BUDGET, "0.001"));
+        run.raceNanos = 5_000_000_000L;
+        run.program = tick -> Map.of(4_000_000, 0.05);
+        while (run.bucket(4_000_000).state() != Bucket.State.RACING) {
+            run.run(1);
+        }
+        run.program = tick -> Map.of(2000, 0.05, 4000, 0.05);
+        assertThat(run.run(100).scratchRaces)
+                .as("the first has used the budget up")
+                .hasSize(1);
+    }
+
+    @Test
+    void aPinnedBucketHasNotLeftItsFirstChoiceWhateverTheProfileSays() {
+        machine(Map.of(Setting.PERSIST, "true")).tune(1000);
+        Simulation run = machine(Map.of(Setting.PIN, "dot.f32=opencl-wide")).run(2);
+        assertThat(run.bucket(1000).measurement().winner()).isEqualTo("opencl-middle");
+        assertThat(run.bucket(1000).account().leftFirstChoice()).isFalse();
+    }
+
+    @Test
     void aQuotaOfAQuarterOfACoreLeavesAQuarterOfTheBudget() {
         Simulation run = machine(Map.of(Setting.DRIFT_OBSERVATIONS, "1"));
         run.cores = 0.25;

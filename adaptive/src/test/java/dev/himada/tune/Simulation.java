@@ -275,6 +275,11 @@ final class Simulation implements Measurer {
     }
 
     @Override
+    public void check(Candidate<?> candidate, Runnable checkpoint) {
+        candidate.check(checkpoint);
+    }
+
+    @Override
     public <K> void prepare(Bucket<K> bucket, List<Candidate<K>> field, Runnable checkpoint) {
         for (Candidate<K> candidate : field) {
             candidate.check(checkpoint);
