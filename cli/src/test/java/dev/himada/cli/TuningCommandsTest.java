@@ -106,6 +106,8 @@ class TuningCommandsTest {
                         "start-up benchmark", "medians", "SIMULATED heat wave", "SIMULATED slowdown", "adapt-log");
         assertThat(Outcome.of("adapt-log", "--home", home).out())
                 .contains("startup(demo, ")
+                .containsPattern("median .* sorting +counting")
+                .doesNotContainPattern("dot.f32 .* account\\(")
                 .doesNotContain("thermal(demo, pressure");
     }
 

@@ -40,7 +40,11 @@ public final class DemoCommand extends Subcommand implements Callable<Integer> {
         Path home = Files.createTempDirectory("himada-demo");
         try {
             new Story(out()).play(home, adapt);
-            keep(AdaptLog.read(new AdaptLog(home).file()));
+            // The summary would add the totals of the simulated acts to those of the user's own dot products.
+            keep(AdaptLog.read(new AdaptLog(home).file()).stream()
+                    .filter(event ->
+                            event.account().isEmpty() || !event.text("family").equals(Story.DOT))
+                    .toList());
         } finally {
             try (Stream<Path> files = Files.walk(home)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

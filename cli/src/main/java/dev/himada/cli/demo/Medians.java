@@ -26,7 +26,7 @@ final class Medians {
         return kernel -> kernel.applyAsInt(readings);
     }
 
-    private static int bySorting(int[] readings) {
+    static int bySorting(int[] readings) {
         int[] sorted = readings.clone();
         Arrays.sort(sorted);
         return sorted[sorted.length / 2];

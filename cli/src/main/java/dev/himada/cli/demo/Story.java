@@ -5,6 +5,7 @@ import dev.himada.AdaptiveEngine;
 import dev.himada.BackendStatus;
 import dev.himada.EngineBuilder;
 import dev.himada.ThermalPolicy;
+import dev.himada.api.Storage;
 import dev.himada.engine.Internals;
 import dev.himada.internal.Median;
 import dev.himada.thermal.Sensor;
@@ -29,7 +30,7 @@ final class Story {
     private static final int TIMED_CALLS = 9;
     private static final long PATIENCE_NANOS = 4_000_000_000L;
 
-    /** This long without a change end an act. */
+    /** An act ends after this long without a change. */
     private static final long CALM_NANOS = 800_000_000L;
 
     private final PrintWriter out;
@@ -106,13 +107,17 @@ final class Story {
         say("\n2. A program takes medians of " + READINGS
                 + " readings, with two variants of its own. The engine checks the");
         say("   second against the first, and races them on the program's own calls.");
-        engine.pause();
-        double before = nanos(median);
-        engine.resume();
-        watch(median, "median", "");
-        double after = nanos(median);
-        say("   A call took " + Text.time(before) + " and now takes " + Text.time(after) + ": "
-                + Text.figure(before / after) + "x.");
+        if (!changes(median, "median", "")) {
+            say(
+                    "   The engine puts races off while other work loads the machine, so the program asks for one with tune().");
+            engine.tune("median", Storage.HEAP, READINGS);
+            watch(median, "median", "");
+        }
+        // Both are timed now, so that the JIT's work is not taken for the engine's.
+        double first = nanos(() -> Medians.bySorting(readings));
+        double chosen = nanos(median);
+        say("   A call takes " + Text.time(first) + " by sorting, and " + Text.time(chosen) + " as the engine runs it: "
+                + Text.figure(first / chosen) + "x.");
     }
 
     private static double nanos(Runnable call) {
@@ -125,8 +130,14 @@ final class Story {
         return Median.of(times);
     }
 
-    /** Makes calls, and shows the family's changes, until those of a kind have come and ended. */
     private void watch(Runnable call, String family, String kind) {
+        if (!changes(call, family, kind)) {
+            say("     No change: no other variant would do better here, or the machine is too loaded for a race.");
+        }
+    }
+
+    /** Makes calls, and shows the family's changes, until those of a kind have come and ended. Returns whether any came. */
+    private boolean changes(Runnable call, String family, String kind) {
         boolean seen = false;
         for (long end = System.nanoTime() + PATIENCE_NANOS; System.nanoTime() < end; ) {
             call.run();
@@ -137,9 +148,7 @@ final class Story {
                 end = seen ? System.nanoTime() + CALM_NANOS : end;
             }
         }
-        if (!seen) {
-            say("     No change: no other variant on this machine would do better.");
-        }
+        return seen;
     }
 
     private void say(String line) {
