@@ -33,8 +33,9 @@ launch() {
     C | POSIX) export LC_ALL=C.UTF-8 ;;
   esac
   export HIMADA_BENCH_LIB="${HIMADA_BENCH_LIB:-$bin/../../../../bench/target/lib}"
-  # An archive of loaded classes shortens the start. The JVM passes over one that was made for other jars or another JDK.
-  case ${JAVA_OPTS:-} in
+  # An archive of loaded classes shortens the start. The JVM passes over one that was made for other jars or another JDK,
+  # but does not start if it is also given an AOT cache.
+  case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
     *Archive* | *AOT*) ;;
     *) [ ! -r "$bin/../classes.jsa" ] || set -- "-XX:SharedArchiveFile=$bin/../classes.jsa" '-Xlog:cds*=off' "$@" ;;
   esac

@@ -70,6 +70,15 @@ class DistributionIT {
     }
 
     @Test
+    void theArchiveOfClassesGivesWayToAnAotCacheInTheEnvironment() throws Exception {
+        Path archive = Files.createFile(folder.resolve("my tools/classes.jsa"));
+        String options = "JAVA_TOOL_OPTIONS=-XX:+IgnoreUnrecognizedVMOptions -XX:AOTCache=absent.aot";
+        Outcome outcome = run("env", "", options, "./himada", "--version");
+        Files.delete(archive);
+        assertThat(outcome.status()).as(outcome.out()).isZero();
+    }
+
+    @Test
     void adaptLogIsACommandOfItsOwn() throws Exception {
         String log = Path.of("src/test/resources/formats/v1/adapt.json")
                 .toAbsolutePath()
