@@ -5,6 +5,7 @@ import dev.himada.internal.Shape;
 import dev.himada.internal.waiting.PollingLock;
 import dev.himada.policy.Account;
 import dev.himada.policy.Timing;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the calls of one bucket, over all the metered kernels that it has had. The table's lock guards it. */
@@ -42,69 +43,64 @@ public final class BucketStats {
 
     private void carryOver() {
         Total now = total();
-        if (current != null) {
-            savings.add(current.subject.variant(), now.calls - earlier.calls, now.nanos - earlier.nanos);
-            start = current.count();
-        }
+        addCurrent(savings, now);
+        start = current == null ? start : current.count();
         earlier = now;
+    }
+
+    private void addCurrent(Savings to, Total now) {
+        if (current != null) {
+            to.add(current.subject.variant(), now.calls - earlier.calls, now.nanos - earlier.nanos);
+        }
     }
 
     /** Values the calls so far by the timings that a race is about to replace. */
     void settle() {
-        PollingLock lock = bucket.router.table.lock;
-        lock.lock();
-        try {
+        change(() -> {
             if (current != null && bucket.measurement() != null) {
                 carryOver();
                 savings.settle(false);
             }
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     void tuned(double nanos, boolean raced) {
-        PollingLock lock = bucket.router.table.lock;
-        lock.lock();
-        try {
-            savings.tuned(nanos, raced);
-        } finally {
-            lock.unlock();
-        }
+        change(() -> savings.tuned(nanos, raced));
     }
 
     Account account() {
-        PollingLock lock = bucket.router.table.lock;
-        lock.lock();
-        try {
+        return locked(() -> {
             Total now = total();
             Savings all = savings.copy();
-            if (current != null) {
-                all.add(current.subject.variant(), now.calls - earlier.calls, now.nanos - earlier.nanos);
-            }
+            addCurrent(all, now);
             return all.close(now);
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     void reset() {
-        PollingLock lock = bucket.router.table.lock;
-        lock.lock();
-        try {
+        change(() -> {
             earlier = new Total(0, 0, total().shape);
             savings = new Savings(bucket);
             start = current == null ? MeteredKernel.Count.NONE : current.count();
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     Total read() {
+        return locked(this::total);
+    }
+
+    private void change(Runnable action) {
+        locked(() -> {
+            action.run();
+            return this;
+        });
+    }
+
+    private <T> T locked(Supplier<T> action) {
         PollingLock lock = bucket.router.table.lock;
         lock.lock();
         try {
-            return total();
+            return action.get();
         } finally {
             lock.unlock();
         }

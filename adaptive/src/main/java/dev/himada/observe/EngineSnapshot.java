@@ -21,7 +21,7 @@ public record EngineSnapshot(
         Instant since,
         Instant taken,
         List<BackendStatus> backends,
-        List<Snapshot.Bucket> buckets,
+        List<Row> rows,
         OptionalInt pressure,
         List<AdaptationEvent> decisions,
         DeviceCounters device,
@@ -39,24 +39,63 @@ public record EngineSnapshot(
             String selected,
             String firstChoice,
             String reason,
-            long calls,
-            Duration time,
-            Duration savedOverFirstChoice,
-            Duration savedOverPlainJava,
-            boolean plainJavaEstimated,
-            long races,
-            boolean leftFirstChoice)
-            implements Snapshot.Bucket {}
+            Account account)
+            implements Snapshot.Bucket {
+        @Override
+        public long calls() {
+            return account.calls();
+        }
+
+        @Override
+        public Duration time() {
+            return account.time();
+        }
+
+        @Override
+        public Duration savedOverFirstChoice() {
+            return account.savedOverFirstChoice();
+        }
+
+        @Override
+        public Duration savedOverPlainJava() {
+            return account.savedOverPlainJava();
+        }
+
+        @Override
+        public boolean plainJavaEstimated() {
+            return account.plainJavaEstimated();
+        }
+
+        @Override
+        public long races() {
+            return account.races();
+        }
+
+        @Override
+        public boolean leftFirstChoice() {
+            return account.leftFirstChoice();
+        }
+    }
+
+    @Override
+    public List<Bucket> buckets() {
+        return Collections.unmodifiableList(rows);
+    }
 
     @Override
     public Map<String, Usage> families() {
+        return Collections.unmodifiableMap(accounts());
+    }
+
+    /** Returns the totals of each family that has had calls. */
+    Map<String, Account> accounts() {
         Map<String, Account> families = new TreeMap<>();
-        for (Bucket bucket : buckets) {
-            if (bucket.calls() > 0) {
-                families.merge(bucket.family(), Account.of(bucket), Account::plus);
+        for (Row row : rows) {
+            if (row.calls() > 0) {
+                families.merge(row.family, row.account, Account::plus);
             }
         }
-        return Collections.unmodifiableMap(families);
+        return families;
     }
 
     @Override

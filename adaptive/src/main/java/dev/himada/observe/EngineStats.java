@@ -1,14 +1,12 @@
 package dev.himada.observe;
 
 import dev.himada.AdaptationEvent;
-import dev.himada.Snapshot;
 import dev.himada.backend.Backends;
 import dev.himada.call.SolveCounts;
 import dev.himada.device.DeviceMeter;
 import dev.himada.dispatch.Bucket;
 import dev.himada.dispatch.Choice;
 import dev.himada.dispatch.Router;
-import dev.himada.policy.Account;
 import dev.himada.thermal.Pressure;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,7 +80,7 @@ public final class EngineStats {
         router.buckets().forEach(Bucket::resetUsage);
     }
 
-    public Snapshot snapshot() {
+    public EngineSnapshot snapshot() {
         return new EngineSnapshot(
                 Instant.ofEpochMilli(sinceMillis),
                 Instant.now(),
@@ -100,9 +98,8 @@ public final class EngineStats {
                 races.get());
     }
 
-    private static Snapshot.Bucket row(Bucket<?> bucket) {
+    private static EngineSnapshot.Row row(Bucket<?> bucket) {
         Choice<?> choice = bucket.choice();
-        Account account = bucket.account();
         return new EngineSnapshot.Row(
                 bucket.family.name(),
                 bucket.label(),
@@ -111,12 +108,6 @@ public final class EngineStats {
                 choice.candidate().name(),
                 bucket.firstChoice(),
                 choice.reason(),
-                account.calls(),
-                account.time(),
-                account.savedOverFirstChoice(),
-                account.savedOverPlainJava(),
-                account.plainJavaEstimated(),
-                account.races(),
-                account.leftFirstChoice());
+                bucket.account());
     }
 }

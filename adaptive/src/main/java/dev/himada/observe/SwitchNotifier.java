@@ -124,18 +124,18 @@ public final class SwitchNotifier {
         if (!Tracing.recording() && (!settings.persist || nanos < LEAST_ACCOUNTED_NANOS)) {
             return;
         }
-        Snapshot snapshot = stats.snapshot();
+        EngineSnapshot snapshot = stats.snapshot();
         if (Tracing.recording()) {
             trace(snapshot);
         }
         convert();
-        snapshot.families().forEach((family, usage) -> {
+        snapshot.accounts().forEach((family, usage) -> {
             boolean notable = usage.time().toNanos() >= nanos / 100 || usage.races() > 0;
             if (settings.persist
                     && nanos >= LEAST_ACCOUNTED_NANOS
                     && notable
                     && !Objects.equals(accounted.put(family, usage.calls()), usage.calls())) {
-                pending.add(LogEvent.of(accountEvent(snapshot, family, Account.of(usage)), snapshot.since(), usage));
+                pending.add(LogEvent.of(accountEvent(snapshot, family, usage), snapshot.since(), usage));
             }
         });
     }

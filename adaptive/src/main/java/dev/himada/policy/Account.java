@@ -13,17 +13,6 @@ public record Account(
         long races,
         boolean leftFirstChoice)
         implements Snapshot.Usage {
-    public static Account of(Snapshot.Usage usage) {
-        return new Account(
-                usage.calls(),
-                usage.time(),
-                usage.savedOverFirstChoice(),
-                usage.savedOverPlainJava(),
-                usage.plainJavaEstimated(),
-                usage.races(),
-                usage.leftFirstChoice());
-    }
-
     public Account plus(Account other) {
         return new Account(
                 calls + other.calls,

@@ -1,7 +1,6 @@
 package dev.himada.race;
 
 import dev.himada.internal.parallel.Workers;
-import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 
 /** Tells whether other work, in this JVM or outside it, is using the processors that an engine's calls would. */
@@ -22,7 +21,7 @@ public final class LoadProbe {
     /** Returns how many cores' worth of time this process may use, which under a quota need not be a whole number. */
     public double cores() {
         if (cores == 0) {
-            cores = Math.min(Runtime.getRuntime().availableProcessors(), CpuQuota.cores(Path.of("/")));
+            cores = Math.min(Runtime.getRuntime().availableProcessors(), CpuQuota.cores());
         }
         return cores;
     }
