@@ -141,6 +141,23 @@ def bf16(shape: str, way: str) -> Callable[[], object]:
     return lambda: torch.mm(a, b, out=out)
 
 
+@cache
+def decoding(kind: str, way: str) -> Callable[[], object]:
+    """Returns one of PyTorch's ways to write a token's attention. Its narrow cache is in bf16, for which it has the faster kernels."""
+    import torch
+
+    dtype = torch.float32 if kind == "f32" else torch.bfloat16
+    attend = torch.nn.functional.scaled_dot_product_attention
+    q = torch.rand(1, 2, 7, 64).to(dtype)
+    caches = itertools.cycle([tuple(torch.rand(2, 1, 2, 4096, 64).to(dtype)) for _ in range(96)])
+    ways: dict[str, Callable[[Any, Any], object]] = {
+        "grouped": lambda k, v: attend(q.view(1, 14, 1, 64), k, v, enable_gqa=True),
+        "tokens": lambda k, v: attend(q, k, v),
+        "products": lambda k, v: (q / 8 @ k.mT).softmax(-1) @ v,
+    }
+    return lambda: ways[way](*next(caches))
+
+
 def repeated(call: Callable[[], object]) -> float:
     calls, start = 0, time.perf_counter()
     while (elapsed := time.perf_counter() - start) < TURN_SECONDS:
@@ -171,6 +188,8 @@ for line in sys.stdin:
     elif task == "gpu":
         # So is gpu.py.
         seconds = repeated(on_gpu(*size))
+    elif task == "decoding":
+        seconds = repeated(decoding(*size))
     elif task == "bf16":
         seconds = repeated(bf16(*size))
     else:

@@ -9,7 +9,7 @@
 #include "block.h"
 
 /* As dev.himada.ops.solve.Solver has them. */
-#define MOST_ROWS 32
+#define MOST_ROWS 40
 #define MOST_SIDES 4
 enum { DECLINED = -1, CHOLESKY = 1, LU, QR };
 
@@ -25,7 +25,7 @@ enum { DECLINED = -1, CHOLESKY = 1, LU, QR };
 /* The most that elimination may multiply the squared norm of a column by. */
 #define MOST_GROWTH 64
 
-typedef real row[MOST_ROWS + SIDES];
+typedef real row[(MOST_ROWS + WIDTH - 1) / WIDTH * WIDTH + SIDES];
 
 #define EACH_VECTOR(c, from, to) for (int64_t c = (from) & -WIDTH; c < (to); c += WIDTH)
 
@@ -33,21 +33,34 @@ INLINE void add_multiple(real *to, real factor, const real *from, int64_t first,
     EACH_VECTOR(c, first, end) { v_store(to + c, v_multiply_add(v_set(factor), v_load(from + c), v_load(to + c))); }
 }
 
+INLINE bool is_upper(const cell *a, int64_t row_stride, int64_t col_stride, int64_t n) {
+    for (int64_t i = 1; i < n; i++) {
+        for (int64_t j = 0; j < i; j++) {
+            if (a[i * row_stride + j * col_stride] != 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 INLINE int method_of(struct block k) {
     if (k.rows > k.cols) {
         return QR;
+    } else if (is_upper(k.a, k.a_row, 1, k.rows) || is_upper(k.a, 1, k.a_row, k.rows)) {
+        return DECLINED;
     }
-    bool symmetric = true, below = false, above = false;
-    for (int64_t i = 0; i < k.rows && (symmetric || !below || !above); i++) {
-        symmetric &= k.a[i * k.a_row + i] > 0;
+    for (int64_t i = 0; i < k.rows; i++) {
         for (int64_t j = 0; j < i; j++) {
-            real x = k.a[i * k.a_row + j], y = k.a[j * k.a_row + i];
-            symmetric &= x == y;
-            below = below || x != 0;
-            above = above || y != 0;
+            if (k.a[i * k.a_row + j] != k.a[j * k.a_row + i]) {
+                return LU;
+            }
+        }
+        if (!(k.a[i * k.a_row + i] > 0)) {
+            return LU;
         }
     }
-    return !below || !above ? DECLINED : symmetric ? CHOLESKY : LU;
+    return CHOLESKY;
 }
 
 /* This is Cholesky's method without its roots. It keeps only the upper triangle up to date. */
@@ -155,12 +168,14 @@ INLINE bool has_grown(row *w, int64_t n, const real *squares) {
 INLINE real substitute(row *w, int64_t n, int64_t side, const real *squares) {
     vec total = v_set(0);
     EACH_VECTOR(c, 0, SIDES) {
+        vec x = v_set(0);
         for (int64_t i = n - 1; i >= 0; i--) {
-            vec x = v_load(w[i] + side + c);
-            for (int64_t p = n - 1; p > i; p--) {
-                x = v_multiply_add(v_set(w[i][p]), -v_load(w[p] + side + c), x);
+            vec rest = v_load(w[i] + side + c);
+            for (int64_t p = n - 1; p > i + 1; p--) {
+                rest = v_multiply_add(-v_set(w[i][p]), v_load(w[p] + side + c), rest);
             }
-            x /= v_set(w[i][i]);
+            /* The last solution is still in its register. */
+            x = v_multiply_add(v_set(i + 1 < n ? -w[i][i + 1] : 0), x, rest) / v_set(w[i][i]);
             v_store(w[i] + side + c, x);
             total = v_multiply_add(x * v_load(PROBED + c), x * squares[i], total);
         }

@@ -36,7 +36,7 @@ public final class Solver {
     private static final int ALIKE_ROWS = 3;
 
     /** The most rows and right-hand sides that {@code small_system.c} takes. */
-    static final int SMALL_ROWS = 32;
+    static final int SMALL_ROWS = 40;
 
     private static final int SMALL_SIDES = 4;
 

@@ -36,6 +36,7 @@ public final class Comparison implements Runnable {
             new Case("formulas", WorkloadCases::formulas, List.of(1, 2)),
             new Case("formula-loops", WorkloadCases::formulaLoops, List.of(1, 2)),
             new Case("attention", WorkloadCases::attention, List.of(1)),
+            new Case("decoding", WorkloadCases::decoding, List.of(1, 2)),
             new Case("prefilter", WorkloadCases::prefilter, List.of(1, 2)),
             new Case("recall", cases -> Recall.measure(cases.report()), List.of(1)),
             new Case("narrow-scores", WorkloadCases::narrowScores, List.of(1)),

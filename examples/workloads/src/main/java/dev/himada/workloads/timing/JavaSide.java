@@ -125,6 +125,7 @@ public final class JavaSide {
             case "attention", "causal-attention", "attention-by-calls" ->
                 AttentionTasks.of(engine(threads), words[0], size);
             case "formula", "formula-loop" -> formula(words, size);
+            case "decoding" -> AttentionTasks.decoding(engine(threads), words[1]);
             case "solve" -> SolveTasks.of(words[1], size).on(engine(threads));
             case "ejml" -> SolveTasks.of(words[1], size).ejml(threads);
             case "ojalgo" -> SolveTasks.of(words[1], size).ojAlgo(threads);

@@ -99,7 +99,7 @@ record WorkloadCases(Sides sides, Report report) {
         for (String method : SOLVE_METHODS) {
             try (ChildProcess ours = sides.java("himada");
                     ChildProcess theirs = sides.java("stock")) {
-                for (int order : List.of(4, 8, 16, 32, 64, 500, 1000)) {
+                for (int order : List.of(4, 8, 16, 32, 44, 64, 500, 1000)) {
                     String task = " " + method + " " + order;
                     List<Turn> own = tasks(ours, "solve" + task);
                     List<Turn> others = tasks(theirs, "ejml" + task, "ojalgo" + task);
@@ -163,6 +163,21 @@ record WorkloadCases(Sides sides, Report report) {
                         "three calls",
                         tasks(ours, attention + " 2048"),
                         tasks(ours, "attention-by-calls 2048"));
+            }
+        }
+    }
+
+    void decoding() throws IOException {
+        for (String type : List.of("f32", "f16")) {
+            try (ChildProcess ours = sides.java("himada");
+                    ChildProcess python = sides.python()) {
+                String task = "decoding " + type;
+                new InterleavedTimer(tasks(ours, task)).warm(JIT_ROUNDS);
+                compare(
+                        "a token's attention on " + type,
+                        "PyTorch",
+                        tasks(ours, task),
+                        tasks(python, task + " grouped", task + " tokens", task + " products"));
             }
         }
     }
