@@ -39,11 +39,26 @@ INLINE vec read_cache(enum format format, const int8_t *p, int64_t n) {
     return n == WIDTH ? v_load((const cell *)p) : v_load_part((const cell *)p, n);
 }
 
-/* The address may lie outside the operand. */
-INLINE void prefetch_row(enum format format, struct cache c, int64_t row) {
-    for (int64_t at = 0; at < c.cols * size_of(format); at += 64) {
-        __builtin_prefetch((const void *)((uintptr_t)c.start + (uintptr_t)(row * c.row_bytes + at)), 0, 2);
+/*
+ * A head's part of the next keys or values, which it asks for while it works on these. That is a run of whole rows and not its own columns,
+ * and is spread over the whole call, because memory is fastest when it is read steadily and in order. It may lie outside the operand.
+ */
+struct ahead {
+    uintptr_t next;
+    int64_t pace;
+};
+
+INLINE struct ahead ahead_of(enum format format, struct cache c, int64_t count, int64_t head, int64_t tiles) {
+    int64_t bytes = head < 0 ? 0 : c.cols * size_of(format);
+    return (struct ahead){(uintptr_t)c.start + (uintptr_t)(count * c.row_bytes + head * (count - 1) * bytes), (bytes + tiles - 1) / tiles};
+}
+
+/* Each tile does this for each key. */
+INLINE void prefetch_on(struct ahead *a, int keys) {
+    for (int64_t at = 0; at < keys * a->pace; at += 64) {
+        __builtin_prefetch((const void *)(a->next + (uintptr_t)at));
     }
+    a->next += (uintptr_t)(keys * a->pace);
 }
 
 INLINE void add_products(enum format format, int queries, const cell **q, const int8_t **keys, int64_t j, int64_t n, vec *sums) {
@@ -80,19 +95,20 @@ INLINE real weigh(cell *weights, int64_t count, real scale, cell *state, real *a
 struct tile {
     int64_t queries;
     int64_t count;
-    /* The values are asked for while the keys are read, and the next keys while the values are, but only by the first tile. */
-    bool first;
+    struct ahead keys;
+    struct ahead values;
     cell *states;
     real kept[QUERIES];
     real added[QUERIES];
     cell weights[QUERIES][SCAN_KEYS];
 };
 
-INLINE void add_values(enum format format, int queries, int vectors, struct tile *t, struct cache k, struct cache v, int64_t j, int64_t n) {
+INLINE void add_values(enum format format, int queries, int vectors, struct tile *t, struct cache v, int64_t j, int64_t n) {
     vec sums[QUERIES][VECTORS] = {0};
+    struct ahead ahead = t->values;
     for (int64_t key = 0; key < t->count; key++) {
-        if (t->first && j == 0) {
-            prefetch_row(format, k, t->count + key);
+        if (j == 0) {
+            prefetch_on(&ahead, 1);
         }
         vec x[VECTORS];
         UNROLL for (int c = 0; c < vectors; c++) {
@@ -103,6 +119,7 @@ INLINE void add_values(enum format format, int queries, int vectors, struct tile
             UNROLL for (int c = 0; c < vectors; c++) { sums[i][c] = v_multiply_add(weight, x[c], sums[i][c]); }
         }
     }
+    t->values = ahead;
     UNROLL for (int i = 0; i < queries; i++) {
         UNROLL for (int c = 0; c < vectors; c++) {
             if (i < t->queries) {
@@ -127,12 +144,8 @@ INLINE void scan_tile(enum format format, int queries, struct tile *t, const cel
     }
     for (int64_t first = 0; first < round_up(t->count, WIDTH); first += KEYS) {
         const int8_t *keys[KEYS];
-        UNROLL for (int key = 0; key < KEYS; key++) {
-            keys[key] = k.start + least(first + key, t->count - 1) * k.row_bytes;
-            if (t->first) {
-                prefetch_row(format, v, first + key);
-            }
-        }
+        UNROLL for (int key = 0; key < KEYS; key++) { keys[key] = k.start + least(first + key, t->count - 1) * k.row_bytes; }
+        prefetch_on(&t->keys, KEYS);
         vec sums[WIDTH] = {0};
         int64_t j = 0;
         for (; j + WIDTH <= k.cols; j += WIDTH) {
@@ -151,10 +164,10 @@ INLINE void scan_tile(enum format format, int queries, struct tile *t, const cel
     }
     int64_t j = 0;
     for (; j + VECTORS * WIDTH <= v.cols; j += VECTORS * WIDTH) {
-        add_values(format, queries, VECTORS, t, k, v, j, WIDTH);
+        add_values(format, queries, VECTORS, t, v, j, WIDTH);
     }
     for (; j < v.cols; j += WIDTH) {
-        add_values(format, queries, 1, t, k, v, j, least(v.cols - j, WIDTH));
+        add_values(format, queries, 1, t, v, j, least(v.cols - j, WIDTH));
     }
 }
 
@@ -162,15 +175,16 @@ INLINE void scan_tile(enum format format, int queries, struct tile *t, const cel
     EXPORT key_scan_kernel KERNEL(name); \
     EXPORT void KERNEL(name)(const cell *q, int64_t q_offset, int64_t q_stride, int64_t queries, const void *keys, int64_t key_offset, \
                              int64_t key_stride, int64_t depth, const void *values, int64_t value_offset, int64_t value_stride, \
-                             int64_t cols, int64_t count, cell *states, int64_t state_offset, double scale) { \
+                             int64_t cols, int64_t count, cell *states, int64_t state_offset, double scale, int64_t head) { \
         int64_t unit = format == FULL ? (int64_t)sizeof(real) : 1; \
         struct cache k = {(const int8_t *)keys + key_offset * unit, key_stride * unit, depth}; \
         struct cache v = {(const int8_t *)values + value_offset * unit, value_stride * unit, cols}; \
         struct tile t; \
         t.count = count; \
+        t.keys = ahead_of(format, k, count, head, (queries + QUERIES - 1) / QUERIES); \
+        t.values = ahead_of(format, v, count, head, (queries + QUERIES - 1) / QUERIES); \
         for (int64_t i = 0; i < queries; i += QUERIES) { \
             t.queries = least(queries - i, QUERIES); \
-            t.first = i == 0; \
             t.states = states + state_offset + i * (cols + SCAN_TOTALS); \
             if (t.queries == 1) { \
                 scan_tile(format, 1, &t, q + q_offset + i * q_stride, q_stride, k, v, (real)scale); \

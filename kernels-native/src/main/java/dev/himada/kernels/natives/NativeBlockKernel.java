@@ -55,7 +55,7 @@ record NativeBlockKernel(long kernel) implements BlockKernel {
     /** The call into a kernel of attention. */
     record Keys(long kernel) implements KeyScan {
         @Override
-        public void scan(Block q, Block k, Block v, double scale, Block states) {
+        public void scan(Block q, Block k, Block v, double scale, Block states, int head) {
             Calls.KeyScan.call(
                     kernel,
                     q.memory(),
@@ -73,7 +73,8 @@ record NativeBlockKernel(long kernel) implements BlockKernel {
                     k.rows(),
                     states.memory(),
                     states.offset(),
-                    scale);
+                    scale,
+                    head);
         }
     }
 }

@@ -78,6 +78,11 @@ final class DecodingAttention implements Attention {
 
     /** Keys and values, and their kernel. A column lies {@code step} after the one before. */
     private record Cache(KeyScan scan, Block k, Block v, int step) {
+        /** Returns whether the rows have no gaps, or the keys and values fill each other's. */
+        boolean isCompact() {
+            return Math.max(k.stride(), v.stride()) <= (k.cols() + v.cols()) * step;
+        }
+
         Block part(Block matrix, int heads, int head, long first, long keys) {
             long cols = matrix.cols() / heads;
             return matrix.part(first, head * cols * step, keys, cols);
@@ -140,7 +145,8 @@ final class DecodingAttention implements Attention {
                                 cache.part(cache.k, heads, head, key, count),
                                 cache.part(cache.v, heads, head, key, count),
                                 scale,
-                                states.part(r * rowsEach + (long) head * queries, 0, queries, states.cols()));
+                                states.part(r * rowsEach + (long) head * queries, 0, queries, states.cols()),
+                                cache.isCompact() ? head : -1);
                     }
                 }
             }

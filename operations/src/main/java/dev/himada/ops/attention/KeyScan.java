@@ -18,7 +18,7 @@ public interface KeyScan {
     }
 
     /** The most keys in a call. They and their values stay in the nearest caches for all of the queries. */
-    int KEYS = 96;
+    int KEYS = 32;
 
     /** The greatest size of a query, which the kernel keeps on its stack. */
     int QUERY_BYTES = 1024;
@@ -26,6 +26,10 @@ public interface KeyScan {
     /** The elements of a state before the result. */
     int TOTALS = 2;
 
-    /** Updates the state of each query. The states have no gaps between them, and nothing is empty. */
-    void scan(Block q, Block k, Block v, double scale, Block states);
+    /**
+     * Updates the state of each query. The states have no gaps between them, and nothing is empty.
+     *
+     * @param head which head of the cache this is, and so which part of the next rows it prefetches, or −1 for none
+     */
+    void scan(Block q, Block k, Block v, double scale, Block states, int head);
 }
