@@ -65,6 +65,8 @@ public final class HostResidence implements Residence {
     private final RowCalls rows;
     private final ProductCalls products;
     private final ScoringCalls scoring;
+    private final RoutineCalls routines;
+    private final AttentionCalls attention;
 
     public HostResidence(DispatchTable table, Workers workers, long memoryLimit, DeviceObserver observer) {
         this.table = table;
@@ -76,6 +78,8 @@ public final class HostResidence implements Residence {
         this.rows = new RowCalls(table);
         this.products = new ProductCalls(table);
         this.scoring = new ScoringCalls(table);
+        this.routines = new RoutineCalls(table);
+        this.attention = new AttentionCalls(table);
     }
 
     private static Allocation block(long bytes) {
@@ -196,7 +200,7 @@ public final class HostResidence implements Residence {
 
     @Override
     public void gather(Buffer in, int[] ids, Buffer out) {
-        new RoutineCalls(table).gather(in.element(), matrix(in), ids, matrix(out));
+        routines.gather(in.element(), matrix(in), ids, matrix(out));
     }
 
     @Override
@@ -208,13 +212,12 @@ public final class HostResidence implements Residence {
             Attention.Sequences sequences,
             double scale,
             Buffer out) {
-        new AttentionCalls(table)
-                .run(
-                        family,
-                        Views.storage(held(q).memory.traits),
-                        new AttentionCalls.Size(q.rows(), q.cols()),
-                        sequences,
-                        kernel -> kernel.attend(strided(q), strided(k), strided(v), sequences, scale, strided(out)));
+        attention.run(
+                family,
+                Views.storage(held(q).memory.traits),
+                new AttentionCalls.Size(q.rows(), q.cols()),
+                sequences,
+                kernel -> kernel.attend(strided(q), strided(k), strided(v), sequences, scale, strided(out)));
     }
 
     @Override

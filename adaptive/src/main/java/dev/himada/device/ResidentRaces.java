@@ -4,6 +4,7 @@ import dev.himada.Explanation;
 import dev.himada.dispatch.BucketExplanation;
 import dev.himada.dispatch.Reasons;
 import dev.himada.internal.Family;
+import dev.himada.internal.Median;
 import dev.himada.internal.Shape;
 import dev.himada.internal.device.DeviceFailure;
 import dev.himada.ops.device.Residence;
@@ -165,7 +166,7 @@ public final class ResidentRaces {
                             of(variant).isEmpty()
                                     ? OptionalDouble.empty()
                                     : OptionalDouble.of(best(variant) * shape.work()),
-                            0,
+                            of(variant).isEmpty() ? 0 : Median.relativeDeviation(of(variant)),
                             false,
                             0,
                             Optional.ofNullable(exclusions.get(variant))))

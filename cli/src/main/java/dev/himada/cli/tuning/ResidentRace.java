@@ -8,13 +8,17 @@ import dev.himada.api.Metric;
 import dev.himada.api.ResidentFloats;
 import dev.himada.internal.Family;
 import dev.himada.internal.Shape;
+import java.time.Duration;
 import java.util.Map;
 import java.util.SplittableRandom;
 
 /** Races the kernels of a resident operation on Gaussian buffers. Such races run on a program's own calls, and no profile keeps them. */
 final class ResidentRace {
-    /** This is enough for a bucket's first race, and too few to start its second. */
-    private static final int CALLS = 24;
+    /** This is enough for a bucket's first race. */
+    private static final int LEAST_CALLS = 24;
+
+    /** Until the JIT has compiled them, launches take longer than short kernels. Those are therefore called on into later races. */
+    private static final Duration LEAST_TIME = Duration.ofSeconds(2);
 
     /** Buffers are filled in blocks of about this many elements, so that they may be larger than the heap. */
     private static final int BLOCK = 1 << 22;
@@ -56,8 +60,10 @@ final class ResidentRace {
         }
         boolean raced =
                 engine.explainResident(family.name(), sides).candidates().size() > 1;
-        for (int i = 0; raced && i < CALLS; i++) {
+        long start = System.nanoTime();
+        for (int i = 0; raced && (i < LEAST_CALLS || System.nanoTime() - start < LEAST_TIME.toNanos()); i++) {
             call.run();
+            device.synchronize();
         }
         return engine.explainResident(family.name(), sides);
     }
