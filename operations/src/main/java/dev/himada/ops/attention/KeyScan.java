@@ -18,7 +18,7 @@ public interface KeyScan {
     }
 
     /** The most keys in a call. They and their values stay in the nearest caches for all of the queries. */
-    int KEYS = 32;
+    int KEYS = 128;
 
     /** The greatest size of a query, which the kernel keeps on its stack. */
     int QUERY_BYTES = 1024;
