@@ -38,7 +38,16 @@ public final class ResidentRaces {
     /** A variant's first turn may load a kernel or make codes, so none is dropped before its second. */
     private static final int LEAST_ROUNDS = 2;
 
-    private static final int MOST_ROUNDS = 4;
+    /** A race has a round for every {@link #GROWTH} calls so far, within these limits. */
+    private static final int FIRST_ROUNDS = 4;
+
+    private static final int MOST_ROUNDS = 256;
+
+    /**
+     * A variant that is not in use launches its kernels from code that the JIT has not compiled, which costs up to this. It is not dropped
+     * for so small a loss, or it would never run often enough to be compiled.
+     */
+    private static final double COLD_LAUNCH_NANOS = 500_000;
 
     private final Residence residence;
     private final BiConsumer<Family<?>, @Nullable String> requireVerified;
@@ -65,7 +74,7 @@ public final class ResidentRaces {
         long start = System.nanoTime();
         int result = call.applyAsInt(variant);
         residence.synchronize();
-        race.timed(variant, (double) (System.nanoTime() - start) / shape.work());
+        race.timed(variant, (double) (System.nanoTime() - start), shape.work());
         return result;
     }
 
@@ -92,6 +101,7 @@ public final class ResidentRaces {
         private @Nullable String selected;
         private long calls;
         private long due = FIRST_CALLS;
+        private int rounds;
 
         Race(Family<?> family, List<String> variants) {
             this.family = family;
@@ -107,7 +117,8 @@ public final class ResidentRaces {
 
         synchronized @Nullable String nextTurn() {
             if (++calls > due && turns.size() > 1 && !pinned && !settings.frozen) {
-                due = GROWTH * (calls + (long) MOST_ROUNDS * turns.size());
+                rounds = Math.clamp(calls / GROWTH, FIRST_ROUNDS, MOST_ROUNDS);
+                due = GROWTH * (calls + (long) rounds * turns.size());
                 turns.values().forEach(List::clear);
                 exclusions.clear();
                 remaining.clear();
@@ -136,15 +147,16 @@ public final class ResidentRaces {
             }
         }
 
-        synchronized void timed(String variant, double nanos) {
-            of(variant).add(nanos);
+        synchronized void timed(String variant, double nanos, double work) {
+            of(variant).add(nanos / work);
             int round =
                     remaining.stream().mapToInt(other -> of(other).size()).min().orElse(0);
             if (round >= LEAST_ROUNDS) {
                 String leader = Collections.min(remaining, Comparator.comparingDouble(this::best));
                 selected = leader;
-                remaining.removeIf(other -> Policy.hasLostLive(of(other), best(leader)));
-                if (remaining.size() == 1 || round >= MOST_ROUNDS) {
+                remaining.removeIf(other -> Policy.hasLostLive(of(other), best(leader))
+                        && (best(other) - best(leader)) * work > COLD_LAUNCH_NANOS);
+                if (remaining.size() == 1 || round >= rounds) {
                     remaining.clear();
                 }
             }
