@@ -9,7 +9,6 @@ import dev.himada.api.Metric;
 import dev.himada.tools.workload.VoidCall;
 import dev.himada.workloads.Corpora;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +66,16 @@ final class PrefilterTasks {
         engine.topK(by, queries, corpus, k, ids, scores);
         for (int q = 0; q < count; q++) {
             int[] alone = new int[k];
-            engine.topK(by, queries.row(q), plain, alone, new float[k]);
-            if (!Arrays.equals(alone, 0, k, ids, q * k, (q + 1) * k)) {
-                throw new IllegalStateException("the batch changed the result of query " + q);
+            float[] expected = new float[k];
+            engine.topK(by, queries.row(q), plain, alone, expected);
+            // The two calls may run variants whose last bits differ, and rows that all but tie may then change places.
+            double rounding = 4 * Math.ulp(Math.max(Math.abs(expected[0]), Math.abs(expected[k - 1])));
+            for (int i = 0; i < k; i++) {
+                if (ids[q * k + i] != alone[i] && !(Math.abs(scores[q * k + i] - expected[i]) <= rounding)) {
+                    throw new IllegalStateException(
+                            "the batch changed place " + i + " of query " + q + " from row " + alone[i] + " at "
+                                    + expected[i] + " to row " + ids[q * k + i] + " at " + scores[q * k + i]);
+                }
             }
         }
         return () -> engine.topK(by, queries, corpus, k, ids, scores);
