@@ -9,8 +9,10 @@
 #include "block.h"
 
 /* As dev.himada.ops.solve.Solver has them. */
-#define MOST_ROWS 40
+#define MOST_ROWS 64
 #define MOST_SIDES 4
+#define STACK_ROWS 24
+#define ROOM (70 * 80)
 enum { DECLINED = -1, CHOLESKY = 1, LU, QR };
 
 #define PROBES 4
@@ -26,6 +28,8 @@ enum { DECLINED = -1, CHOLESKY = 1, LU, QR };
 #define MOST_GROWTH 64
 
 typedef real row[(MOST_ROWS + WIDTH - 1) / WIDTH * WIDTH + SIDES];
+
+_Static_assert(MOST_ROWS * MOST_SIDES * sizeof(real) + 63 + (MOST_ROWS + 1) * sizeof(row) <= ROOM * sizeof(real), "the work fits");
 
 #define EACH_VECTOR(c, from, to) for (int64_t c = (from) & -WIDTH; c < (to); c += WIDTH)
 
@@ -183,8 +187,10 @@ INLINE real substitute(row *w, int64_t n, int64_t side, const real *squares) {
     return v_fold_sum(total)[0] * 2 / PROBES;
 }
 
+/* With more rows than the stack has room for, out has no gaps and starts an array of ROOM elements, whose rest holds the work. */
 BLOCK_KERNEL(small_system) {
-    _Alignas(64) row w[MOST_ROWS + 1], squares;
+    _Alignas(64) row stack[STACK_ROWS + 1], squares;
+    row *w = k.rows <= STACK_ROWS ? stack : (row *)(((uintptr_t)(k.out + MOST_ROWS * MOST_SIDES) + 63) & -(uintptr_t)64);
     int64_t n = k.cols, count = (int64_t)k.pivot, side = round_up(n, WIDTH), end = side + SIDES;
     int method = method_of(k);
     if (method == DECLINED) {

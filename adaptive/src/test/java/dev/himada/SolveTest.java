@@ -188,7 +188,7 @@ class SolveTest {
     @ParameterizedTest
     @ValueSource(strings = {"cholesky", "lu", "qr"})
     void smallSystemsOfEverySizeAreSolved(String method) {
-        for (int n = 2; n <= 41; n++) {
+        for (int n = 2; n <= 65; n++) {
             for (boolean single : new boolean[] {true, false}) {
                 DoubleMatrix a = suiting(method, n, j -> 1 + 10 * j);
                 assertThat(residual(a, times(a, gaussian(n, 1 + n % 4)), single))
@@ -196,7 +196,7 @@ class SolveTest {
                         .isLessThan(30);
             }
         }
-        assertThat(engine.snapshot().solves()).containsExactly(entry(method, 80L));
+        assertThat(engine.snapshot().solves()).containsExactly(entry(method, 128L));
     }
 
     @Test

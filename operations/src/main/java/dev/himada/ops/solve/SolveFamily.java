@@ -58,7 +58,7 @@ public final class SolveFamily extends BuiltInFamily<Solver> {
     @Override
     public Shape warmingShape(Shape small) {
         int n = (int) Math.min(small.m(), small.n());
-        return n > Solver.SMALL_ROWS ? small : Shape.rows(small.m() == small.n() ? 44 : 54, 44);
+        return n > Solver.SMALL_ROWS ? small : Shape.rows(small.m() == small.n() ? 68 : 78, 68);
     }
 
     @Override

@@ -36,9 +36,15 @@ public final class Solver {
     private static final int ALIKE_ROWS = 3;
 
     /** The most rows and right-hand sides that {@code small_system.c} takes. */
-    static final int SMALL_ROWS = 40;
+    static final int SMALL_ROWS = 64;
 
     private static final int SMALL_SIDES = 4;
+
+    /** With more rows than this, that kernel works behind the solution, in a room of so many rows and columns. */
+    private static final int STACK_ROWS = 24;
+
+    private static final int ROOM_ROWS = 70;
+    private static final int ROOM_COLS = 80;
 
     private static final Method[] METHODS = Method.values();
 
@@ -68,11 +74,17 @@ public final class Solver {
         if (small == null || Views.rows(a) > SMALL_ROWS || Views.cols(a) == 0 || count == 0 || count > SMALL_SIDES) {
             return null;
         }
-        boolean inPlace = Staging.isPlain(x);
-        Block solution = inPlace ? Block.of(x) : context.scratch(Views.rows(x), count);
+        Block room = Views.rows(a) > STACK_ROWS ? staging.room(ROOM_ROWS, ROOM_COLS, true) : null;
+        boolean inPlace = room == null && Staging.isPlain(x);
+        Block solution = room != null
+                ? new Block(room.memory(), room.offset(), count, Views.rows(x), count)
+                : inPlace ? Block.of(x) : context.scratch(Views.rows(x), count);
         int method = (int) small.run(staging.read(a), staging.readDense(b), solution, count);
         if (method >= 0 && !inPlace) {
             staging.write(solution, x);
+        }
+        if (room != null) {
+            staging.release(room);
         }
         return method < 0 ? null : METHODS[method];
     }

@@ -99,7 +99,7 @@ record WorkloadCases(Sides sides, Report report) {
         for (String method : SOLVE_METHODS) {
             try (ChildProcess ours = sides.java("himada");
                     ChildProcess theirs = sides.java("stock")) {
-                for (int order : List.of(4, 8, 16, 32, 44, 64, 500, 1000)) {
+                for (int order : List.of(4, 8, 16, 32, 44, 64, 72, 500, 1000)) {
                     String task = " " + method + " " + order;
                     List<Turn> own = tasks(ours, "solve" + task);
                     List<Turn> others = tasks(theirs, "ejml" + task, "ojalgo" + task);
