@@ -8,15 +8,12 @@
  */
 #include "block.h"
 
-/* As dev.himada.ops.solve.Solver has them. */
-#define MOST_ROWS 64
-#define MOST_SIDES 4
-#define STACK_ROWS 24
-#define ROOM (70 * 80)
+/* The ordinals of dev.himada.ops.solve.Solver.Method. */
 enum { DECLINED = -1, CHOLESKY = 1, LU, QR };
 
 #define PROBES 4
-#define SIDES (WIDTH > MOST_SIDES + PROBES ? WIDTH : MOST_SIDES + PROBES)
+#define ROOM (SMALL_ROOM_ROWS * SMALL_ROOM_COLS)
+#define SIDES (WIDTH > SMALL_SIDES + PROBES ? WIDTH : SMALL_SIDES + PROBES)
 
 /* Four probes give less than a thirtieth of the condition about once in a million, and thirty times this is not yet singular. */
 #define MOST_CONDITION BY_TYPE(0x1p13f, 0x1p40)
@@ -27,9 +24,9 @@ enum { DECLINED = -1, CHOLESKY = 1, LU, QR };
 /* The most that elimination may multiply the squared norm of a column by. */
 #define MOST_GROWTH 64
 
-typedef real row[(MOST_ROWS + WIDTH - 1) / WIDTH * WIDTH + SIDES];
+typedef real row[(SMALL_ROWS + WIDTH - 1) / WIDTH * WIDTH + SIDES];
 
-_Static_assert(MOST_ROWS * MOST_SIDES * sizeof(real) + 63 + (MOST_ROWS + 1) * sizeof(row) <= ROOM * sizeof(real), "the work fits");
+_Static_assert(SMALL_ROWS * SMALL_SIDES * sizeof(real) + 63 + (SMALL_ROWS + 1) * sizeof(row) <= ROOM * sizeof(real), "the work fits");
 
 #define EACH_VECTOR(c, from, to) for (int64_t c = (from) & -WIDTH; c < (to); c += WIDTH)
 
@@ -124,7 +121,7 @@ INLINE void reflect(row *w, int64_t m, int64_t n, int64_t end) {
 }
 
 /* The probes follow the chaotic map p -> 1 - 2p², whose values are uncorrelated and have a variance of 1/2. */
-static const real FIRST_PROBES[16] = {[MOST_SIDES] = 0.3141f, -0.8271f, 0.6173f, -0.1423f}, PROBED[16] = {[MOST_SIDES] = 1, 1, 1, 1};
+static const real FIRST_PROBES[16] = {[SMALL_SIDES] = 0.3141f, -0.8271f, 0.6173f, -0.1423f}, PROBED[16] = {[SMALL_SIDES] = 1, 1, 1, 1};
 
 INLINE void load(struct block k, int64_t count, row *w, int64_t side, real *squares) {
     EACH_VECTOR(c, 0, side) {
@@ -189,8 +186,8 @@ INLINE real substitute(row *w, int64_t n, int64_t side, const real *squares) {
 
 /* With more rows than the stack has room for, out has no gaps and starts an array of ROOM elements, whose rest holds the work. */
 BLOCK_KERNEL(small_system) {
-    _Alignas(64) row stack[STACK_ROWS + 1], squares;
-    row *w = k.rows <= STACK_ROWS ? stack : (row *)(((uintptr_t)(k.out + MOST_ROWS * MOST_SIDES) + 63) & -(uintptr_t)64);
+    _Alignas(64) row stack[SMALL_STACK_ROWS + 1], squares;
+    row *w = k.rows <= SMALL_STACK_ROWS ? stack : (row *)(((uintptr_t)(k.out + SMALL_ROWS * SMALL_SIDES) + 63) & -(uintptr_t)64);
     int64_t n = k.cols, count = (int64_t)k.pivot, side = round_up(n, WIDTH), end = side + SIDES;
     int method = method_of(k);
     if (method == DECLINED) {
