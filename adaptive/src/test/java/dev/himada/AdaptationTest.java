@@ -10,7 +10,6 @@ import dev.himada.engine.Internals;
 import dev.himada.internal.Traits;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.reduce.Reduction;
-import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Sensor;
 import java.io.IOException;
@@ -96,9 +95,7 @@ class AdaptationTest {
                     () -> heard("online"), () -> assertThat(engine.dot(A, A)).isEqualTo(EXPECTED));
             assertThat(selected(engine)).isNotEqualTo(first);
         }
-        assertThat(AdaptLog.read(home.resolve("adapt.json")))
-                .extracting(LogEvent::kind)
-                .startsWith("startup", "online");
+        assertThat(Engines.decisions(home)).extracting(LogEvent::kind).startsWith("startup", "online");
     }
 
     /**

@@ -16,9 +16,13 @@ import dev.himada.internal.memory.NativeCopies;
 import dev.himada.ops.FamiliesEncoded;
 import dev.himada.ops.score.ScoreKernel;
 import dev.himada.ops.score.SearchRequest;
+import dev.himada.store.AdaptLog;
+import dev.himada.store.LogEvent;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -38,6 +42,13 @@ public final class Engines {
                 .filter(one -> one.name().equals(name))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** Returns a home's log without its accounts, since a run leaves those only if its calls took long enough. */
+    public static List<LogEvent> decisions(Path home) throws IOException {
+        return AdaptLog.read(home.resolve("adapt.json")).stream()
+                .filter(event -> event.account().isEmpty())
+                .toList();
     }
 
     /** Repeats an action until a condition holds, and fails after a minute. */

@@ -8,7 +8,6 @@ import dev.himada.engine.Internals;
 import dev.himada.ops.FamiliesF32;
 import dev.himada.ops.reduce.Reduction;
 import dev.himada.ops.rows.Rowwise;
-import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import dev.himada.thermal.Sensor;
 import java.io.IOException;
@@ -57,7 +56,7 @@ class OwnKernelsTest {
             celsius.set(99);
             Engines.await(() -> engine.selectedName("triangle", 100).equals("slow"));
         }
-        assertThat(AdaptLog.read(home.resolve("adapt.json")))
+        assertThat(Engines.decisions(home))
                 .extracting(LogEvent::kind)
                 .containsExactly("quarantine", "startup", "thermal");
         assertThat(events.getFirst().reason()).contains("wrong", "it gave 0 where slow gave 1");

@@ -3,9 +3,9 @@ package dev.himada.forked;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.himada.AdaptiveEngine;
+import dev.himada.Engines;
 import dev.himada.Jvm;
 import dev.himada.api.Storage;
-import dev.himada.store.AdaptLog;
 import dev.himada.store.LogEvent;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,7 +59,7 @@ class SysfsHeatTest {
 
         assertThat(result.out() + result.err())
                 .isEqualToIgnoringNewLines("WARNING: Using incubator modules: jdk.incubator.vector");
-        List<LogEvent> log = AdaptLog.read(home.resolve("adapt.json"));
+        List<LogEvent> log = Engines.decisions(home);
         assertThat(log).extracting(LogEvent::kind).containsSubsequence("startup", "thermal", "cooled");
         assertThat(log.subList(1, log.size()))
                 .allMatch(event -> !event.text("kernel_before").equals(event.text("kernel_after")));
