@@ -6,6 +6,7 @@ import dev.himada.index.IndexSnapshot;
 import dev.himada.index.IndexWriter;
 import dev.himada.index.PageLayout;
 import dev.himada.index.Row;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -156,13 +157,22 @@ public final class VectorIndex<K, V> {
      * a few dozen takes a fraction of the time of its searches one by one.
      */
     public List<List<Hit<K, V>>> searchAll(List<float[]> queries, int k) {
-        return find(List.copyOf(queries), k, Double.NaN, null);
+        return find(copy(queries), k, Double.NaN, null);
     }
 
     /** Returns, for each query, the k nearest of the entries whose values a filter accepts. The filter tests each value once. */
     public List<List<Hit<K, V>>> searchAll(List<float[]> queries, int k, Predicate<? super V> filter) {
         Objects.requireNonNull(filter, "filter");
-        return find(List.copyOf(queries), k, Double.NaN, filter);
+        return find(copy(queries), k, Double.NaN, filter);
+    }
+
+    private static List<float[]> copy(List<float[]> queries) {
+        List<float[]> copy = new ArrayList<>(Objects.requireNonNull(queries, "queries"));
+        int missing = copy.indexOf(null);
+        if (missing >= 0) {
+            throw new NullPointerException("query " + missing + " is null");
+        }
+        return copy;
     }
 
     private List<Hit<K, V>> find(float[] query, int k, double threshold, @Nullable Predicate<? super V> filter) {

@@ -113,6 +113,8 @@ class VectorIndexTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> index.searchAll(List.of(new float[cols], new float[3]), 1))
                 .withMessageContaining("query 1 has 3 elements");
+        assertThatThrownBy(() -> index.searchAll(Arrays.asList(new float[cols], null), 1))
+                .hasMessage("query 1 is null");
     }
 
     private static List<Integer> keys(List<VectorIndex.Hit<Integer, Integer>> hits) {

@@ -116,15 +116,19 @@ public final class EncodedMatrix {
      * stays as it is. Rows are copied only when the room has to grow, or when this matrix has been appended to before, so on average
      * a row takes constant time.
      *
-     * @throws IllegalArgumentException if this has another encoding or other columns, or an element is not finite or is beyond the encoding's range
+     * @throws IllegalArgumentException if this has another encoding or other columns, there would be 2³¹ rows or more, or an element is
+     *     not finite or is beyond the encoding's range
      */
     public EncodedMatrix append(FloatMatrix more) {
         RowFormat format = encoded.format();
         if ((format != RowFormat.F16 && format != RowFormat.BF16) || more.cols() != cols()) {
             throw new IllegalArgumentException("cannot append rows of " + more.cols() + " to " + this
                     + ": it must be F16 or BF16, with as many columns");
+        } else if (more.rows() > Integer.MAX_VALUE - rows()) {
+            throw new IllegalArgumentException("cannot append " + more.rows() + " rows to " + this
+                    + ": a matrix has at most " + Integer.MAX_VALUE);
         }
-        int total = Math.addExact(rows(), more.rows());
+        int total = rows() + more.rows();
         long stride = encoded.stride();
         Memory memory = encoded.memory();
         AtomicInteger claimed = filled;
