@@ -5,6 +5,7 @@
  */
 #include "../simd/simd.h"
 #include "operations.h"
+#include "row_prefetch.h"
 #include "transpose.h"
 
 #define ROWS 4
@@ -176,8 +177,12 @@ INLINE void score_list(const cell *query, const char *rows, int64_t stride, int6
     }
 }
 
-/* Rows of so few columns would leave most of a vector idle, so they are turned, and each takes a lane. */
+/*
+ * Rows of up to two vectors would spend more on their folds than on their products, so they are turned, and each takes a lane. There is
+ * a loop for half of NARROW columns, for NARROW, for one vector and for two.
+ */
 #define NARROW (WIDTH < 8 ? (int)WIDTH : 8)
+#define NARROW_ROWS_AHEAD 64
 
 INLINE void store_scores(double *out, vec sums) {
     UNROLL for (int lane = 0; lane < WIDTH; lane++) { out[lane] = sums[lane]; }
@@ -186,12 +191,20 @@ INLINE void store_scores(double *out, vec sums) {
 /* The block has room for the scores of a padded last vector. */
 INLINE void score_narrow(int most, bool bytes, const cell *queries, int64_t query_stride, int64_t query_count, const char *rows,
                          int64_t stride, int64_t cols, int64_t count, const int32_t *ids, double *scores, int32_t metric) {
+    /* Only the rows of a scan can be foreseen. */
+    uintptr_t ahead = ids[count - 1] - ids[0] == count - 1 ? NARROW_ROWS_AHEAD * (uintptr_t)stride : 0;
     for (int64_t first = 0; first < count; first += WIDTH) {
-        vec columns[WIDTH];
-        UNROLL for (int i = 0; i < WIDTH; i++) {
-            columns[i] = first + i < count ? load(bytes, TAIL, rows + ids[first + i] * stride, 0, cols) : v_set(0);
+        vec columns[2 * WIDTH];
+        UNROLL for (int j = 0; j < most; j += WIDTH) {
+            UNROLL for (int i = 0; i < WIDTH; i++) {
+                const char *row = rows + ids[least(first + i, count - 1)] * stride;
+                if (most > NARROW / 2 && (j == 0 || (sizeof(vec) == 64 && !bytes))) {
+                    prefetch_at((const cell *)row + j, ahead);
+                }
+                columns[j + i] = load(bytes, j + WIDTH < most ? WHOLE : TAIL, row, j, cols - j);
+            }
+            transpose(columns + j);
         }
-        transpose(columns);
         for (int64_t q = 0; q < query_count; q++) {
             vec sum = v_set(0);
             UNROLL for (int j = 0; j < most; j++) {
@@ -219,12 +232,16 @@ EXPORT void KERNEL(score)(const cell *queries, int64_t query_offset, int64_t que
     int64_t size = bytes ? 1 : sizeof(real);
     int64_t row_bytes = cols * size, stride = row_stride * size, last = count - 1;
     const char *rows = (const char *)matrix + rows_offset * size;
-    if (cols <= NARROW) {
+    if (cols <= 2 * WIDTH) {
         queries += query_offset;
         if (!bytes && cols <= NARROW / 2) {
             score_narrow(NARROW / 2, false, queries, query_stride, query_count, rows, stride, cols, count, ids, scores, metric);
-        } else {
+        } else if (cols <= NARROW) {
             score_narrow(NARROW, bytes, queries, query_stride, query_count, rows, stride, cols, count, ids, scores, metric);
+        } else if (cols <= WIDTH) {
+            score_narrow(WIDTH, bytes, queries, query_stride, query_count, rows, stride, cols, count, ids, scores, metric);
+        } else {
+            score_narrow(2 * WIDTH, bytes, queries, query_stride, query_count, rows, stride, cols, count, ids, scores, metric);
         }
         return;
     }
