@@ -30,7 +30,10 @@ final class BlockedMatmul<S> implements Matmul<S> {
         }
         int kc = blocking.kc();
         int nr = gemm.inPanels ? (int) gemm.bRow : tiles.columns();
-        boolean streams = gemm.inPanels && tiles.packsOffHeap() && gemm.m <= Blocking.STREAMED_ROWS;
+        boolean streams = gemm.inPanels
+                && tiles.packsOffHeap()
+                && gemm.m <= Blocking.STREAMED_ROWS
+                && gemm.k >= Blocking.LEAST_STREAMED_DEPTH;
         int nc = streams ? nr : blocking.nc(element, Math.min(gemm.k, kc), nr);
         // Rows of a that lie far apart cost a page walk and a cold start each time that a block of b passes over them.
         boolean packsLeft = gemm.aCol == 1

@@ -86,6 +86,9 @@ public record Blocking(int kc, int blockBytes, int leftBytes) {
     /** Under this many rows, packed weights come from memory as fast as they are used, and are read a panel at a time. */
     static final int STREAMED_ROWS = 120;
 
+    /** A shallower panel is too little work for a call of its own. */
+    static final int LEAST_STREAMED_DEPTH = 128;
+
     /** The rows of a are copied if there are this many, a page or more apart, and more than a few blocks of b pass over them. */
     static final int LEAST_PACKED_ROWS = 192;
 
