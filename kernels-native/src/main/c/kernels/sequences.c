@@ -1,6 +1,7 @@
 // Builds: f32, f64, exact-if-fused
 /* Correlation, running sums and the maxima of runs. */
 #include "block.h"
+#include "transpose.h"
 
 /* Two multiply-adds a cycle, with a latency of 4, need eight sums. They share each tap. */
 #define OUTPUT_VECTORS 8
@@ -30,7 +31,25 @@ BLOCK_KERNEL(correlate) {
     return 0;
 }
 
-/* A running sum is one chain of additions, so several runs go side by side. */
+/* A running sum is one chain of additions, so runs go side by side. Here each of WIDTH runs is turned into a lane. */
+INLINE void sum_runs_in_lanes(const cell *a, cell *out) {
+    vec sums = v_set(0), square[WIDTH];
+    for (int64_t i = 0; i < RUNNING_SUM_RUN; i += WIDTH) {
+        UNROLL for (int run = 0; run < WIDTH; run++) {
+            square[run] = v_load(a + run * RUNNING_SUM_RUN + i);
+            if (run * sizeof(vec) % 64 == 0) {
+                prefetch_ahead(a + (i + run) * WIDTH);
+                prefetch_ahead(out + (i + run) * WIDTH);
+            }
+        }
+        transpose(square);
+        UNROLL for (int j = 0; j < WIDTH; j++) { square[j] = sums += square[j]; }
+        transpose(square);
+        UNROLL for (int run = 0; run < WIDTH; run++) { v_store(out + run * RUNNING_SUM_RUN + i, square[run]); }
+    }
+}
+
+/* Of the runs that are too few for that, this many go side by side in scalar registers. */
 #define RUNS_AT_ONCE 4
 
 INLINE void sum_runs(int runs, const cell *a, cell *out, int64_t n) {
@@ -43,6 +62,9 @@ INLINE void sum_runs(int runs, const cell *a, cell *out, int64_t n) {
 
 BLOCK_KERNEL(running_sums) {
     int64_t i = 0;
+    for (; i + WIDTH * RUNNING_SUM_RUN <= k.cols; i += WIDTH * RUNNING_SUM_RUN) {
+        sum_runs_in_lanes(k.a + i, k.out + i);
+    }
     for (; i + RUNS_AT_ONCE * RUNNING_SUM_RUN <= k.cols; i += RUNS_AT_ONCE * RUNNING_SUM_RUN) {
         sum_runs(RUNS_AT_ONCE, k.a + i, k.out + i, RUNNING_SUM_RUN);
     }
@@ -57,8 +79,6 @@ BLOCK_KERNEL(add_bases) {
         vec high = v_set(k.b[0]), low = v_set(k.b[1]);
         int64_t i = first, end = least(k.cols, first + RUNNING_SUM_RUN);
         for (; i + WIDTH <= end; i += WIDTH) {
-            __builtin_prefetch((const void *)((uintptr_t)(k.a + i) + (uintptr_t)k.cols * sizeof(real)), 0, 2);
-            __builtin_prefetch((const void *)((uintptr_t)(k.out + i) + (uintptr_t)k.cols * sizeof(real)), 0, 2);
             v_store(k.out + i, high + (low + v_load(k.out + i)));
         }
         if (i < end) {

@@ -33,7 +33,7 @@ public interface BlockKernel {
         SCALE_DOWN,
         /** Writes the running sums of each run of {@link CumulativeSum#RUN} elements of a. */
         RUNNING_SUMS,
-        /** Makes each x of out high + (low + x), where b has such a pair for each run. It prefetches what follows a and out. */
+        /** Makes each x of out high + (low + x), where b has such a pair for each run. */
         ADD_BASES,
         /** Copies a to out with +∞ for NaN and +0 for −0. Returns the count of NaNs times 2³², plus that of −0. */
         SORT_KEYS,
