@@ -65,10 +65,13 @@ INLINE void map(int operation, enum traffic traffic, bool binary, const cell *a,
     /* A map has the stores to pay for too, so readers gain sooner than in a sum. */
     if (traffic == LIGHT && n >= READER_FROM / 4 && (before_boundary(a + i) | before_boundary(b + i)) != 0) {
         struct reader from_a = reader_at(a + i), from_b = reader_at(b + i);
+        /* In place, as in axpy, b is aligned because out is. */
+        bool aligned = before_boundary(b + i) == 0;
         for (; i + 5 * WIDTH <= n; i += 4 * WIDTH) {
             UNROLL for (int j = 0; j < 4; j++) {
                 vec x = read_next(&from_a);
-                v_store(out + i + j * WIDTH, apply(operation, x, binary ? read_next(&from_b) : x, p, q));
+                vec y = !binary ? x : aligned ? v_load(b + i + j * WIDTH) : read_next(&from_b);
+                v_store(out + i + j * WIDTH, apply(operation, x, y, p, q));
             }
         }
     }
