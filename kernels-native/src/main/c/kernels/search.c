@@ -1,6 +1,7 @@
 // Builds: f32, f64
 /* The operations of dev.himada.ops.search.Search. */
 #include "extreme.h"
+#include "row_prefetch.h"
 
 /* Tracking a position in each lane would triple the work, so only the best chunk is noted, and then read again. */
 #define CHUNK (33 * WIDTH)
@@ -73,24 +74,30 @@ INLINE int32_t position_in_vectors(bool greatest, int vectors, const cell *a, in
     return __builtin_ctzll((nans != 0 ? nans : found) | 1ull << (n - 1));
 }
 
-INLINE void positions_in_rows(bool greatest, const cell *a, int64_t stride, int64_t rows, int64_t cols, int32_t *out) {
+/* Prefetches cost rows in the cache a quarter of their time, so they start only this far into a matrix. */
+#define CACHED_ELEMENTS ((int64_t)(4 << 20) / (int64_t)sizeof(real))
+
+INLINE void positions_in_rows(bool greatest, const cell *a, int64_t stride, int64_t rows, int64_t cols, int32_t *out, int64_t first) {
     for (int64_t row = 0; row < rows; row++, a += stride) {
-        out[row] = cols > 4 * WIDTH   ? (int32_t)position_of_extreme(greatest, a, cols)
-                   : cols > 2 * WIDTH ? position_in_vectors(greatest, 4, a, cols)
-                   : cols > WIDTH     ? position_in_vectors(greatest, 2, a, cols)
-                   : cols > 4         ? position_in_vector(greatest, a, cols, sizeof(vec))
-                                      : position_in_vector(greatest, a, cols, 4 * sizeof(real));
+        if (first * cols > CACHED_ELEMENTS) {
+            prefetch_later_row(a, stride, rows, cols);
+        }
+        out[first + row] = cols > 4 * WIDTH   ? (int32_t)position_of_extreme(greatest, a, cols)
+                           : cols > 2 * WIDTH ? position_in_vectors(greatest, 4, a, cols)
+                           : cols > WIDTH     ? position_in_vectors(greatest, 2, a, cols)
+                           : cols > 4         ? position_in_vector(greatest, a, cols, sizeof(vec))
+                                              : position_in_vector(greatest, a, cols, 4 * sizeof(real));
     }
 }
 
 EXPORT find_rows_kernel KERNEL(argmax_rows);
 EXPORT void KERNEL(argmax_rows)(const cell *a, int64_t offset, int64_t stride, int64_t rows, int64_t cols, int32_t *out, int64_t first) {
-    positions_in_rows(true, a + offset, stride, rows, cols, out + first);
+    positions_in_rows(true, a + offset, stride, rows, cols, out, first);
 }
 
 EXPORT find_rows_kernel KERNEL(argmin_rows);
 EXPORT void KERNEL(argmin_rows)(const cell *a, int64_t offset, int64_t stride, int64_t rows, int64_t cols, int32_t *out, int64_t first) {
-    positions_in_rows(false, a + offset, stride, rows, cols, out + first);
+    positions_in_rows(false, a + offset, stride, rows, cols, out, first);
 }
 
 #if HAS_STREAM

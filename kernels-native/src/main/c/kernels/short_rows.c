@@ -1,28 +1,39 @@
-// Builds: f32, f64
+// Builds: f32, f64, exact-if-fused
 /*
  * Kernels for many short rows, where a call and a fold for each row would cost more than its arithmetic. WIDTH rows share their
- * folds, so that row i ends in lane i. The sums have the order of deterministic mode, so one build serves it too.
+ * folds, so that row i ends in lane i. The sums have the order of deterministic mode.
  */
 #include "block.h"
 #include "constants.h"
 #include "map.h"
+#include "row_prefetch.h"
 #include "sum.h"
 
 #define EXACT_VECTORS (256 / (int)sizeof(vec))
 
 INLINE vec term(bool squares, vec x) { return squares ? x * x : x; }
 
-/* Returns a vector whose lanes add up to the sum of a row that is longer than one. */
-INLINE vec lane_sums(bool squares, const cell *row, int64_t n) {
-    vec sums[EXACT_VECTORS] = {0};
-    for (; n > 0; n -= EXACT_VECTORS * WIDTH, row += EXACT_VECTORS * WIDTH) {
-        UNROLL for (int j = 0; j < EXACT_VECTORS; j++) {
-            if (n <= j * WIDTH) {
-                break;
-            }
-            sums[j] += term(squares, v_load_some(n >= (j + 1) * WIDTH, row + j * WIDTH, n - j * WIDTH));
+INLINE void add_terms(bool squares, vec *sums, const cell *row, int64_t n, uintptr_t ahead) {
+    UNROLL for (int j = 0; j < EXACT_VECTORS; j++) {
+        if (n <= j * WIDTH) {
+            break;
+        } else if (j * sizeof(vec) % 64 == 0) {
+            prefetch_at(row + j * WIDTH, ahead);
         }
+        vec x = v_load_some(n >= (j + 1) * WIDTH, row + j * WIDTH, n - j * WIDTH);
+        sums[j] = squares ? v_multiply_add(x, x, sums[j]) : sums[j] + x;
     }
+}
+
+/* Returns a vector whose lanes add up to the sum of a row that is longer than one. */
+INLINE vec lane_sums(bool squares, const cell *row, int64_t n, uintptr_t ahead) {
+    vec sums[EXACT_VECTORS], start = v_set(squares ? SQUARES_START : 0);
+    UNROLL for (int j = 0; j < EXACT_VECTORS; j++) { sums[j] = start; }
+    for (; n > EXACT_VECTORS * WIDTH; n -= EXACT_VECTORS * WIDTH, row += EXACT_VECTORS * WIDTH) {
+        add_terms(squares, sums, row, EXACT_VECTORS * WIDTH, ahead);
+    }
+    add_terms(squares, sums, row, n, ahead);
+    UNROLL for (int j = 0; j < EXACT_VECTORS; j++) { sums[j] -= start; }
     UNROLL for (int round = 1; round <= __builtin_ctz(EXACT_VECTORS); round++) {
         UNROLL for (int j = 0; j < EXACT_VECTORS >> round; j++) { sums[j] += sums[j + (EXACT_VECTORS >> round)]; }
     }
@@ -40,10 +51,10 @@ INLINE vec sums_of_rows(bool squares, const cell *a, int64_t stride, int64_t row
         }
         return fold_rows(v, cols);
     } else if (rows == 1) {
-        return v_fold_sum(lane_sums(squares, a, cols));
+        return v_fold_sum(lane_sums(squares, a, cols, 0));
     }
     for (int i = 0; i < WIDTH; i++) {
-        v[i] = i < rows ? lane_sums(squares, a + i * stride, cols) : v_set(0);
+        v[i] = i < rows ? lane_sums(squares, a + i * stride, cols, lead(stride, cols)) : v_set(0);
     }
     return fold_used(v, WIDTH);
 }
@@ -79,6 +90,7 @@ INLINE int64_t reduce_rows(bool norms, struct block k) {
 BLOCK_KERNEL(row_sums) { return reduce_rows(false, k); }
 BLOCK_KERNEL(row_norms) { return reduce_rows(true, k); }
 
+#if !EXACT
 /* Divides by the greatest magnitude first, after which the squares are in range. */
 NOINLINE void normalize_rescaled(const cell *in, cell *out, int64_t n) {
     real greatest = greatest_magnitude(in, n);
@@ -99,11 +111,14 @@ NOINLINE void normalize_long(const cell *in, cell *out, int64_t n) {
     }
 }
 
+/* A vector of longer rows would leave the first-level cache before it was scaled. */
+#define NORMALIZED_TOGETHER 128
+
 EXPORT softmax_kernel KERNEL(normalize);
 EXPORT void KERNEL(normalize)(const cell *in, int64_t in_offset, int64_t in_stride, cell *out, int64_t out_offset, int64_t out_stride,
                               int64_t rows, int64_t cols) {
     in += in_offset, out += out_offset;
-    for (int64_t first = 0; cols > 0 && cols <= SHORT_ROW && first < rows; first += WIDTH) {
+    for (int64_t first = 0; cols > 0 && cols <= NORMALIZED_TOGETHER && first < rows; first += WIDTH) {
         int64_t count = least(rows - first, WIDTH);
         vec squares = sums_of_rows(true, in + first * in_stride, in_stride, count, cols), factors = 1 / v_sqrt(squares);
         unsigned doubts = out_of_range(squares, cols);
@@ -121,37 +136,8 @@ EXPORT void KERNEL(normalize)(const cell *in, int64_t in_offset, int64_t in_stri
             v_store_part(to + j, cols - j, v_load_part(from + j, cols - j) * factors[i]);
         }
     }
-    for (int64_t row = 0; cols > SHORT_ROW && row < rows; row++) {
+    for (int64_t row = 0; cols > NORMALIZED_TOGETHER && row < rows; row++) {
         normalize_long(in + row * in_stride, out + row * out_stride, cols);
     }
 }
-
-/* Rows without gaps are one vector, under which the second operand repeats. */
-INLINE int64_t broadcast(int operation, struct block k) {
-    if (k.a_row != k.cols || k.out_row != k.cols) {
-        for (int64_t row = 0; row < k.rows; row++) {
-            map(operation, HEAVY, true, k.a + row * k.a_row, k.b, k.out + row * k.out_row, k.cols, 0, 0);
-        }
-        return 0;
-    }
-    real repeated[SHORT_ROW + 2 * WIDTH];
-    for (int64_t start = 0; start < k.cols + WIDTH; start += k.cols) {
-        for (int64_t j = 0; j < k.cols && start + j < k.cols + WIDTH; j += WIDTH) {
-            v_store(repeated + start + j, v_load_part(k.b + j, least(k.cols - j, WIDTH)));
-        }
-    }
-    int64_t n = k.rows * k.cols, i = 0, phase = 0, step = (uint32_t)WIDTH % (uint32_t)k.cols;
-    for (; i + WIDTH <= n; i += WIDTH) {
-        v_store(k.out + i, apply(operation, v_load(k.a + i), v_load(repeated + phase), 0, 0));
-        phase += phase + step < k.cols ? step : step - k.cols;
-    }
-    if (i < n) {
-        v_store_part(k.out + i, n - i, apply(operation, v_load_part(k.a + i, n - i), v_load(repeated + phase), 0, 0));
-    }
-    return 0;
-}
-
-BLOCK_KERNEL(broadcast_add) { return broadcast(MAP_ADD, k); }
-BLOCK_KERNEL(broadcast_subtract) { return broadcast(MAP_SUBTRACT, k); }
-BLOCK_KERNEL(broadcast_multiply) { return broadcast(MAP_MULTIPLY, k); }
-BLOCK_KERNEL(broadcast_divide) { return broadcast(MAP_DIVIDE, k); }
+#endif

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.himada.api.DoubleMatrix;
+import dev.himada.api.Doubles;
 import dev.himada.api.Encoding;
 import dev.himada.api.FloatCorpus;
 import dev.himada.api.FloatMatrix;
@@ -15,6 +16,7 @@ import dev.himada.api.Storage;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,39 @@ class AnalyticsTest {
     @AfterAll
     static void close() {
         engine.close();
+    }
+
+    @Test
+    void inDeterministicModeTheSumsAndNormsOfRowsAreThoseOfEachRowAlone() {
+        Random random = new Random(3);
+        int rows = 19;
+        try (AdaptiveEngine exact = Engines.quiet(home).deterministic(true).start()) {
+            exact.tune("sum-rows.f32", Storage.HEAP, rows, 200);
+            for (int cols : new int[] {5, 64, 128, 129, 256, 257, 700, 1024, 1025}) {
+                double[] doubles = random.doubles((long) rows * cols, -1, 2).toArray();
+                float[] floats = new float[doubles.length];
+                IntStream.range(0, floats.length).forEach(i -> floats[i] = (float) doubles[i]);
+                FloatMatrix singles = FloatMatrix.of(floats, rows, cols);
+                DoubleMatrix wide = DoubleMatrix.of(doubles, rows, cols);
+                float[][] out = new float[2][rows];
+                double[][] wideOut = new double[2][rows];
+                exact.rowSums(singles, Floats.of(out[0]));
+                exact.rowNorms(singles, Floats.of(out[1]));
+                exact.rowSums(wide, Doubles.of(wideOut[0]));
+                exact.rowNorms(wide, Doubles.of(wideOut[1]));
+                for (int row = 0; row < rows; row++) {
+                    assertThat(new double[] {out[0][row], out[1][row], wideOut[0][row], wideOut[1][row]})
+                            .as("row %d of %d columns", row, cols)
+                            .containsExactly(
+                                    exact.sum(singles.row(row)),
+                                    exact.norm(singles.row(row)),
+                                    exact.sum(wide.row(row)),
+                                    exact.norm(wide.row(row)));
+                }
+                assertThat(exact.selectedName("norm-rows.f32", Storage.HEAP, rows, cols))
+                        .startsWith("native");
+            }
+        }
     }
 
     @Test

@@ -18,7 +18,7 @@ public final class RowRoutines {
     private static final int LEAST_ROWS = 16;
 
     /** Rows of up to this many elements go through a microkernel many at a time. */
-    public static final int SHORT_ROW = 128;
+    public static final int SHORT_ROW = 1024;
 
     private RowRoutines() {}
 
