@@ -1,5 +1,6 @@
 package dev.himada.conformance;
 
+import dev.himada.Sweep;
 import dev.himada.api.Encoding;
 import dev.himada.api.Metric;
 import dev.himada.api.Storage;
@@ -23,14 +24,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The top-k of many queries rules rows out by bounds. It must find just what sorting every score finds, on data that strains them. */
+/**
+ * The top-k of many queries rules rows out by bounds. It must find just what sorting every score finds, on data that strains them. The
+ * {@link Sweep} pairs three times as many kernels with each kind of data.
+ */
+@Tag(Sweep.TAG)
 class ScreenedTopKTest {
     private static final int QUERIES = 70;
     private static final int COLS = 67;
+    private static final int SPARSITY = Sweep.ON ? 1 : 3;
 
     enum Data {
         RANDOM,
@@ -79,6 +88,7 @@ class ScreenedTopKTest {
     @ParameterizedTest
     @EnumSource
     @SuppressWarnings("unchecked")
+    @Execution(ExecutionMode.CONCURRENT)
     void findsWhatScoringEveryRowFinds(Data data) {
         Random random = new Random(data.ordinal());
         // A long corpus is visited in sections.
@@ -89,7 +99,8 @@ class ScreenedTopKTest {
             for (String metric : List.of("dot", "cosine", "squared-distance")) {
                 var family = (Family<ScoreKernel>) Families.named("score-" + metric + "." + type.label());
                 Subjects.all().kernels(family, Storage.HEAP).forEach((name, scorer) -> {
-                    if (name.startsWith("native") && (data != Data.RISING || random.nextInt(4) == 0)) {
+                    if (name.startsWith("native")
+                            && random.nextInt(data == Data.RISING ? 4 * SPARSITY : SPARSITY) == 0) {
                         // Stored norms count even if they are wrong, as these are.
                         Memory norms = random.nextInt(3) == 0 ? data.matrix(type, count / COLS + 1) : null;
                         int[] listed = random.nextInt(4) == 0
@@ -118,6 +129,7 @@ class ScreenedTopKTest {
     /** The rows are then packed once for all groups of queries, and a group for which the bounds fail changes those of the next. */
     @ParameterizedTest
     @EnumSource
+    @Execution(ExecutionMode.CONCURRENT)
     void findsTheNearestOfAFewRowsForManyQueries(Data data) {
         Random random = new Random(data.ordinal());
         Memory queries = data.matrix(Element.F32, 600);
@@ -135,6 +147,7 @@ class ScreenedTopKTest {
 
     @ParameterizedTest
     @EnumSource
+    @Execution(ExecutionMode.CONCURRENT)
     void findsTheSameFromTheCodesOfAPrefilter(Data data) {
         Random random = new Random(data.ordinal());
         Corpus rows = new Corpus(data.matrix(Element.F32, 900), 0, COLS, 900, COLS, false);
@@ -153,6 +166,7 @@ class ScreenedTopKTest {
     /** The threshold of a large k is guessed from a sample. */
     @ParameterizedTest
     @EnumSource
+    @Execution(ExecutionMode.CONCURRENT)
     void findsALargeK(Data data) {
         Corpus rows = new Corpus(data.matrix(Element.F32, 5000), 0, COLS, 5000, COLS, false);
         screens(FamiliesF32.score(Metric.DOT, false))

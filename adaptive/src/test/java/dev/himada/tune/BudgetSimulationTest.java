@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -56,6 +58,7 @@ class BudgetSimulationTest {
 
     @ParameterizedTest
     @ValueSource(ints = {2, 3, 6, 16})
+    @Execution(ExecutionMode.CONCURRENT)
     void aBusyProgramGetsTheBestNumberOfThreadsWithinTenSeconds(int best) {
         Simulation run = new Simulation(
                 home,

@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -149,6 +151,7 @@ class HeatSimulationTest {
 
     @ParameterizedTest
     @CsvSource({"1, 3.7, 12", "2, 3.7, 12", "1, 5.5, 8", "2, 5.5, 8"})
+    @Execution(ExecutionMode.CONCURRENT)
     void backsOffAsFarAsThePressureAsksAndComesBackInSteps(long seed, double perCore, int sustainable) {
         HeatingProcessor cpu = new HeatingProcessor(home, seed, perCore);
         cpu.run.run(900);
@@ -163,6 +166,7 @@ class HeatSimulationTest {
 
     /** Eight threads are too hot and six are cool, so the engine tries eight ever more rarely. */
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aProcessorWithNoSteadyStateDoesNotFlap() {
         HeatingProcessor cpu = new HeatingProcessor(home, 1, 16);
         cpu.ambient = -72;
