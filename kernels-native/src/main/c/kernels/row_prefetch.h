@@ -8,9 +8,6 @@ INLINE uintptr_t lead(int64_t stride, int64_t cols) {
     return (4096 / (uint32_t)(cols * sizeof(real)) + 1) * (uintptr_t)stride * sizeof(real);
 }
 
-/* The line may lie outside the operand. */
-INLINE void prefetch_at(const cell *p, uintptr_t ahead) { __builtin_prefetch((const void *)((uintptr_t)p + ahead)); }
-
 /* Asks for a whole later row. Very short rows and long ones are left to the processor, and a few rows are taken to be in the cache. */
 INLINE void prefetch_later_row(const cell *row, int64_t stride, int64_t rows, int64_t cols) {
     for (int64_t j = 0; rows > 16 && cols > 4 * WIDTH && cols <= SHORT_ROW && j < cols; j += 64 / sizeof(real)) {

@@ -5,7 +5,6 @@
  */
 #include "../simd/simd.h"
 #include "operations.h"
-#include "row_prefetch.h"
 #include "transpose.h"
 
 #define ROWS 4

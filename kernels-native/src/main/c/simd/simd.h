@@ -107,8 +107,11 @@ INLINE uint64_t load_few_bytes(const int8_t *p, int64_t n) {
 
 typedef word words __attribute__((vector_size(sizeof(vec))));
 
-/* Asks for the line that a long scan will reach in about one latency of memory. It may lie outside the operand. */
-INLINE void prefetch_ahead(const cell *p) { __builtin_prefetch((const void *)((uintptr_t)p + 4096)); }
+/* Asks for the line that lies some bytes ahead. It may lie outside the operand. */
+INLINE void prefetch_at(const cell *p, uintptr_t ahead) { __builtin_prefetch((const void *)((uintptr_t)p + ahead)); }
+
+/* Asks for the line that a long scan will reach in about one latency of memory. */
+INLINE void prefetch_ahead(const cell *p) { prefetch_at(p, 4096); }
 
 /* A core reads memory a third faster from this many places at once than from one, since it prefetches for each. */
 #define STREAMS 4
@@ -116,7 +119,7 @@ INLINE void prefetch_ahead(const cell *p) { __builtin_prefetch((const void *)((u
 /* Prefetches for one of those. Where a line is two vectors, the processors measured do better by themselves. */
 INLINE void prefetch_stream(const cell *p) {
     if (sizeof(vec) == 64) {
-        __builtin_prefetch((const void *)((uintptr_t)p + 4096 / STREAMS));
+        prefetch_at(p, 4096 / STREAMS);
     }
 }
 
