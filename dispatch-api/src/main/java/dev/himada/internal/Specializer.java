@@ -1,10 +1,13 @@
 package dev.himada.internal;
 
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -59,9 +62,16 @@ public final class Specializer {
     }
 
     private static Object define(MethodHandles.Lookup lookup, Class<?> template, Object op) {
-        String file = template.getName().replace('.', '/') + ".class";
-        try (InputStream in = template.getModule().getResourceAsStream(file)) {
-            byte[] bytes = Objects.requireNonNull(in, file).readAllBytes();
+        try {
+            // A virtual thread that waits for the class loader's monitor gives up its carrier. If busy threads then
+            // keep it from
+            // another, every thread that loads a class waits behind it.
+            byte[] bytes = Thread.currentThread().isVirtual()
+                    ? CompletableFuture.supplyAsync(
+                                    () -> classFile(template),
+                                    Thread.ofPlatform().daemon()::start)
+                            .join()
+                    : classFile(template);
             MethodHandles.Lookup copy =
                     MethodHandles.privateLookupIn(template, lookup).defineHiddenClassWithClassData(bytes, op, true);
             return copy.findConstructor(copy.lookupClass(), MethodType.methodType(void.class))
@@ -70,6 +80,15 @@ public final class Specializer {
             throw e;
         } catch (Throwable e) {
             throw new LinkageError("cannot specialise " + template.getName() + " for " + op, e);
+        }
+    }
+
+    private static byte[] classFile(Class<?> template) {
+        String file = template.getName().replace('.', '/') + ".class";
+        try (InputStream in = template.getModule().getResourceAsStream(file)) {
+            return Objects.requireNonNull(in, file).readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }
